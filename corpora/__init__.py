@@ -1,0 +1,1 @@
+"""Word lists and sample documents, installed as docmining.corpora."""

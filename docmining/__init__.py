@@ -1,0 +1,29 @@
+"""Sort Vietnamese documents into titled groups."""
+
+from importlib import import_module
+from typing import Any
+
+# Names are imported on first use, so that `docmining --help` does not wait for numpy.
+_HOMES = {
+    "read": "reading",
+    "read_labelled": "reading",
+    "cluster": "pipeline",
+    "tokenize": "language.segmenter",
+    "categorise": "categories",
+    "train": "categories",
+    "load_model": "categories",
+    "Document": "records",
+    "Result": "records",
+    "DocminingError": "errors",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'docmining' has no attribute {name!r}")
+    return getattr(import_module(f"docmining.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

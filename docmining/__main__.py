@@ -1,0 +1,3 @@
+from docmining.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""Train, apply, save and load a category model."""

@@ -1,0 +1,61 @@
+"""The command line. Each command parses, calls the library and prints."""
+
+import io
+import sys
+from importlib import import_module
+
+import click
+
+from docmining.errors import DocminingError, UsageError
+
+COMMANDS = ("serve", "cluster", "organise", "categorise", "train", "compare", "text")
+SPELLINGS = {"categorize": "categorise", "organize": "organise"}
+
+
+class Commands(click.Group):
+    """Finds each command in the module of its name. Those modules import the library only when they run."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        name = SPELLINGS.get(cmd_name, cmd_name)
+        return import_module(f"docmining.cli.{name}").command if name in COMMANDS else None
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(package_name="docmining")
+def docmining() -> None:
+    """Sort Vietnamese documents into titled groups.
+
+    Add --debug to any command to see the traceback of a failure.
+    """
+
+
+def main() -> None:
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):  # the locale's encoding may have no Vietnamese letters
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    arguments = [argument for argument in sys.argv[1:] if argument != "--debug"]
+    try:
+        sys.exit(docmining.main(arguments, prog_name="docmining", standalone_mode=False))
+    except click.ClickException as error:
+        error.show()
+        sys.exit(error.exit_code)
+    except Exception as error:
+        if "--debug" in sys.argv:
+            raise
+        click.echo(f"docmining: {_explain(error)}", err=True)
+        sys.exit(2 if isinstance(error, UsageError) else 1)
+
+
+def _explain(error: Exception) -> str:
+    if isinstance(error, DocminingError):
+        return str(error)
+    if isinstance(error, click.Abort):
+        return "Stopped at your request."
+    if isinstance(error, MemoryError):
+        return "The computer ran out of memory. Close other programs, or give fewer documents."
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
+    return f"Unexpected {type(error).__name__}: {error}. Run again with --debug, and report what it prints."

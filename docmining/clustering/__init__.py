@@ -1,0 +1,1 @@
+"""Clustering methods: arrays in, labels out."""

@@ -1,0 +1,22 @@
+"""The errors that users can meet and act on."""
+
+from docmining.messages import Message
+
+
+class DocminingError(Exception):
+    """A job cannot be done. `message` holds the code and parameters of the explanation."""
+
+    def __init__(self, code: str, **params: str | int | float) -> None:
+        super().__init__(code)
+        self.message = Message(code, params)
+
+    def __str__(self) -> str:
+        return self.message.text()
+
+
+class UsageError(DocminingError, ValueError):
+    """The options are wrong whatever the documents hold."""
+
+
+class UnreadableError(DocminingError):
+    """One input cannot be used. It is listed as skipped, and the rest go on."""

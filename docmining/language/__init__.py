@@ -1,0 +1,1 @@
+"""The Vietnamese language: old fonts, normalising, word segmentation and word lists."""

@@ -1,0 +1,58 @@
+"""One spelling for text that looks the same.
+
+`clean` gives text as it is shown. `normalise` gives text as it is segmented and compared.
+"""
+
+import re
+import unicodedata
+from functools import cache
+
+from docmining import limits
+
+_INVISIBLE = "\u00ad\u200b\u200c\u200d\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\ufeff"
+_LOOK_ALIKES = {"Ð": "Đ", "Ɖ": "Đ", "ƣ": "ư", "Ƣ": "Ư", "ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"}
+_REPLACEMENTS = dict.fromkeys(_INVISIBLE, "") | _LOOK_ALIKES
+# Beside those: control characters, lone surrogates and Word's private-use bullets, which all become spaces.
+_UNWANTED = re.compile(f"[{''.join(_REPLACEMENTS)}\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\uf8ff\ufffe\uffff]")
+_LONG_RUN = re.compile(rf"(?<!\S)\S{{{limits.UNBROKEN_CHARACTERS + 1},}}")
+
+_TONES = "\u0300\u0301\u0303\u0309\u0323"
+_TONE_ON_SECOND = {
+    unicodedata.normalize("NFC", first + tone + second): unicodedata.normalize("NFC", first + second + tone)
+    for firsts, seconds in (("oO", "aAeE"), ("uU", "yY"))
+    for first in firsts
+    for second in seconds
+    for tone in _TONES
+}
+_TONE_ON_FIRST = re.compile(r"[òóõỏọÒÓÕỎỌ][aAeE]|[ùúũủụÙÚŨỦỤ][yY]")
+
+
+def clean(text: str) -> str:
+    """Compose accents, mend look-alike letters and drop invisible characters."""
+    text = _UNWANTED.sub(lambda found: _REPLACEMENTS.get(found[0], " "), text.replace("\r\n", "\n"))
+    return unicodedata.normalize("NFC", text)
+
+
+def cut_long_runs(text: str) -> str:
+    size = limits.UNBROKEN_CHARACTERS
+    return _LONG_RUN.sub(lambda run: " ".join(run[0][at : at + size] for at in range(0, len(run[0]), size)), text)
+
+
+def move_tones(text: str) -> str:
+    """Spell hóa as hoá and thủy as thuỷ, as pyvi's word list does. The length does not change."""
+    return _TONE_ON_FIRST.sub(lambda pair: _TONE_ON_SECOND[pair[0]], text)
+
+
+def normalise(text: str) -> str:
+    return move_tones(cut_long_runs(clean(text)))
+
+
+def fold(text: str) -> str:
+    """Lower-case and strip accents, so that Đại học equals dai hoc. Each composed letter stays one letter."""
+    return text.translate(_folding())
+
+
+@cache
+def _folding() -> dict[int, str]:
+    latin = map(chr, (*range(0x41, 0x5B), *range(0xC0, 0x250), *range(0x1E00, 0x1F00)))
+    return {ord(letter): unicodedata.normalize("NFD", letter.lower())[0].replace("đ", "d") for letter in latin}

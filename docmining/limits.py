@@ -1,0 +1,24 @@
+"""Every limit on input, in one place. docs/limits.md explains them."""
+
+MB = 1024**2
+GB = 1024**3
+
+FILE_BYTES = 200 * MB
+ARCHIVE_BYTES = 4 * GB
+ARCHIVE_FILES = 200_000
+ARCHIVE_DEPTH = 2
+OFFICE_FILE_BYTES = 1 * GB  # .docx, .xlsx, .pptx and .odt are zips, and this is what one may expand to
+
+READING_SECONDS = 60
+READING_SECONDS_PER_MB = 3
+
+PAGE_BYTES = 20 * MB
+REDIRECTS = 5
+PAGE_SECONDS = 30
+CONNECTIONS_PER_HOST = 6
+
+UPLOAD_FILES = 20_000
+UPLOAD_BYTES = 2 * GB
+
+# pyvi's token pattern is quadratic in a run of characters without a space, so longer runs are cut.
+UNBROKEN_CHARACTERS = 300

@@ -1,0 +1,27 @@
+"""What the product tells its users: a code with parameters, put into words where it is shown.
+
+Each module here holds one area's English wordings. A wording names the cause and the remedy.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+from docmining.messages import categories, clustering, grouping, output, reading, workspace
+
+WORDINGS = {
+    **reading.WORDINGS,
+    **clustering.WORDINGS,
+    **grouping.WORDINGS,
+    **categories.WORDINGS,
+    **output.WORDINGS,
+    **workspace.WORDINGS,
+}
+
+
+@dataclass(frozen=True)
+class Message:
+    code: str
+    params: Mapping[str, str | int | float] = field(default_factory=dict)
+
+    def text(self, translate: Callable[[str], str] = str) -> str:
+        return translate(WORDINGS[self.code]).format_map(self.params)

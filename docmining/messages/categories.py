@@ -1,0 +1,3 @@
+"""Wordings about category models and examples."""
+
+WORDINGS: dict[str, str] = {}

@@ -1,0 +1,3 @@
+"""Wordings about the clustering methods."""
+
+WORDINGS: dict[str, str] = {}

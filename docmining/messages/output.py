@@ -1,0 +1,3 @@
+"""Wordings about reports and sorted folders."""
+
+WORDINGS: dict[str, str] = {}

@@ -1,0 +1,3 @@
+"""Wordings about the workspace and the web application."""
+
+WORDINGS: dict[str, str] = {}

@@ -1,0 +1,1 @@
+"""Results as files: JSON, CSV, Excel, Word, HTML and sorted folders."""

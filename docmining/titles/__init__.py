@@ -1,0 +1,1 @@
+"""Titles for groups and documents."""

@@ -1,0 +1,53 @@
+"""Row operations that work alike on dense and sparse matrices."""
+
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from docmining.workers import blocks, thread_map
+
+Matrix = Any  # a numpy array or a scipy CSR array; they share no useful type
+
+
+def dense(rows: Matrix) -> np.ndarray:
+    return rows.toarray() if sparse.issparse(rows) else rows
+
+
+def squared_lengths(rows: Matrix) -> np.ndarray:
+    if sparse.issparse(rows):
+        squares = sparse.csr_array((rows.data * rows.data, rows.indices, rows.indptr), shape=rows.shape)
+        return squares @ np.ones(rows.shape[1], rows.dtype)
+    return np.einsum("ij,ij->i", rows, rows)
+
+
+def unit_rows(rows: Matrix) -> Matrix:
+    """Scale each row to length 1. A row of zeros stays as it is."""
+    lengths = np.sqrt(squared_lengths(rows))
+    lengths[lengths == 0] = 1
+    if sparse.issparse(rows):
+        data = rows.data / np.repeat(lengths, np.diff(rows.indptr))
+        return sparse.csr_array((data, rows.indices, rows.indptr), shape=rows.shape)
+    return rows / lengths[:, None]
+
+
+def group_sums(rows: Matrix, labels: np.ndarray, k: int) -> np.ndarray:
+    """Return the (k, columns) sums of each group's rows. Rows labelled -1 count nowhere."""
+    count = len(labels)
+    members = sparse.csc_array(
+        ((labels >= 0).astype(rows.dtype), np.maximum(labels, 0), np.arange(count + 1)), (k, count)
+    )
+    return dense(members.tocsr() @ rows) if sparse.issparse(rows) else members @ rows
+
+
+def nearest(rows: Matrix, centres: np.ndarray) -> np.ndarray:
+    """Return the centre with the highest dot product for each row, without holding all the products."""
+    found = thread_map(lambda block: (rows[block] @ centres.T).argmax(axis=1), blocks(rows.shape[0], 4096))
+    return np.concatenate(found) if found else np.zeros(0, np.intp)
+
+
+def sample(count: int, most: int) -> np.ndarray:
+    """Return the same sorted random choice of at most `most` row numbers on every run."""
+    if count <= most:
+        return np.arange(count)
+    return np.sort(np.random.default_rng(0).choice(count, most, replace=False))

@@ -1,0 +1,1 @@
+"""Collections, edits, search and jobs, kept in SQLite."""

@@ -1,0 +1,1 @@
+"""Style sheets and scripts, installed as docmining.static."""

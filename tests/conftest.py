@@ -1,0 +1,37 @@
+import os
+import subprocess
+import sys
+from importlib.resources import files
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def samples():
+    """The folder of sample documents. Each file's name starts with its topic."""
+    return Path(str(files("docmining.corpora") / "samples"))
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """Other people's measuring data, which is kept beside the checkout and never in it."""
+    folder = Path(__file__).resolve().parents[2] / "shared"
+    if not folder.is_dir():
+        pytest.skip("the measuring data is not here")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def run():
+    """Run the command line in a process of its own."""
+
+    def run_command(*arguments, env=None, **options):
+        command = [sys.executable, "-m", "docmining", *map(str, arguments)]
+        return subprocess.run(command, capture_output=True, encoding="utf-8", env=os.environ | (env or {}), **options)
+
+    return run_command

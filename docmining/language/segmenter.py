@@ -1,0 +1,179 @@
+"""Word segmentation: pyvi's model as table look-ups on arrays, giving exactly pyvi's words."""
+
+import string
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import pairwise
+
+import numpy as np
+
+from docmining.language import pyvi_model
+from docmining.language.normalise import move_tones
+from docmining.language.syllables import Syllables
+from docmining.language.tables import Column
+
+_LISTED_PAIR, _STARTS_TRIPLE = 1, 2
+_NEVER_JOINS, _SMALL, _CAPITAL = 0, 1, 2
+_MOST_SYLLABLES = 1_000_000  # past this many distinct ones a segmenter is replaced, to bound its memory
+
+
+class Segmenter:
+    """Remembers what it has worked out about each syllable, so it is not to be shared between threads."""
+
+    def __init__(self) -> None:
+        self.syllables = Syllables()
+        self._chain = pyvi_model.chain()
+        (begin_begin, begin_continue), (continue_begin, continue_continue) = self._chain.transitions.tolist()
+        self._low = begin_begin - continue_begin
+        self._high = begin_continue - continue_continue
+        self._after_beginning = begin_continue - begin_begin
+
+        # What a syllable adds to the lead of "continues a word": its own, the next syllable's, the previous one's.
+        self._own, self._to_next, self._to_previous = Column(np.float64), Column(np.float64), Column(np.float64)
+        self._listed = Column(np.int32)
+        self._kind = Column(np.uint8)
+        # The boundary always begins a word, and cancels the transitions into and out of it.
+        self._own.extend([-1e6])
+        self._to_next.extend([-self._after_beginning])
+        self._to_previous.extend([self._low])
+        self._listed.extend([0])
+        self._kind.extend([_NEVER_JOINS])
+
+    def segment(self, texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+        """Return the texts' syllable ids, with a boundary around each text, and whether each continues a word."""
+        ids = self.syllables.number(texts)
+        self._describe(self.syllables.spellings[len(self._own) :])
+        continues = self._best_labels(self._leads(ids))
+        kinds = self._kind.values.take(ids)
+        # pyvi overrules its model beside punctuation and numbers, and where a capital follows a small letter.
+        continues[1:] &= (kinds[1:] != _NEVER_JOINS) & (kinds[:-1] >= kinds[1:])
+        return ids, continues
+
+    def _describe(self, spellings: list[str]) -> None:
+        if not spellings:
+            return
+        text = move_tones("\t".join(spellings).replace(" ", ""))
+        tokens, lowered = text.split("\t"), text.lower().split("\t")
+        leads = self._chain.leads
+        upper, title, digits = (np.array(list(map(test, tokens))) for test in (str.isupper, str.istitle, str.isdigit))
+
+        def lead(position: str) -> np.ndarray:
+            by_word = _leads_by_word(position)
+            return (
+                np.array([by_word.get(token, 0.0) for token in lowered])
+                + upper * leads[f"{position}word.isupper()"]
+                + title * leads[f"{position}word.istitle()"]
+            )
+
+        self._own.extend(lead("") + digits * leads["word.isdigit()"] + leads["bias"])
+        self._to_next.extend(lead("-1:"))
+        self._to_previous.extend(lead("+1:"))
+        listed = _phrases().numbers
+        self._listed.extend([listed.get(token, 0) for token in lowered])
+        self._kind.extend(list(map(_kind, tokens)))
+
+    def _leads(self, ids: np.ndarray) -> np.ndarray:
+        """Return by how much the features favour continuing a word over beginning one, at each position."""
+        weights, phrases = self._chain.leads, _phrases()
+        leads = self._own.values.take(ids)
+        leads[1:] += self._to_next.values.take(ids[:-1])
+        leads[:-1] += self._to_previous.values.take(ids[1:])
+
+        listed = self._listed.values.take(ids)
+        pairs = listed[:-1] * phrases.width + listed[1:]
+        flags = phrases.pairs.take(pairs)
+        at = np.flatnonzero((flags & _LISTED_PAIR).view(bool))
+        leads[at] += weights["+1:word.bi_gram()"]
+        leads[at + 1] += weights["-1:word.bi_gram()"]
+
+        at = np.flatnonzero(flags >= _STARTS_TRIPLE)
+        triples = pairs[at].astype(np.int64) * phrases.width + listed[at + 2]
+        at = at[phrases.triples.take(np.searchsorted(phrases.triples, triples), mode="clip") == triples]
+        leads[at] += weights["+2:word.tri_gram()"]
+        leads[at + 2] += weights["-2:word.tri_gram()"]
+        return leads
+
+    def _best_labels(self, leads: np.ndarray) -> np.ndarray:
+        """Viterbi for two labels, on the margin by which the best path to "continues" beats that to "begins".
+
+        margin[t] = leads[t] + after_beginning - (clip(margin[t - 1], low, high) - low)
+
+        Above `high` a syllable continues a word whatever follows, and up to `low` it begins one. Between them it
+        takes the opposite of the next label. The band is narrow, so few positions are left for the loops.
+        """
+        low, high = self._low, self._high
+        ceiling = leads + self._after_beginning  # the margin, if the previous syllable surely begins a word
+        continues = ceiling > low
+        doubtful = np.flatnonzero(continues & (ceiling <= 2 * high - low))
+
+        margins: list[float] = []
+        previous = -1
+        for at, top, after_continuing in zip(
+            doubtful.tolist(), ceiling[doubtful].tolist(), continues[doubtful - 1].tolist(), strict=True
+        ):
+            before = min(max(margins[-1], low), high) if at - 1 == previous else high if after_continuing else low
+            margins.append(top - (before - low))
+            previous = at
+        found = np.array(margins)
+        continues[doubtful] = found > high
+        for at in doubtful[(found > low) & (found <= high)][::-1].tolist():
+            continues[at] = not continues[at + 1]
+        return continues
+
+
+_this_thread = threading.local()
+
+
+def segmenter() -> Segmenter:
+    """Return the calling thread's segmenter."""
+    if not hasattr(_this_thread, "segmenter") or len(_this_thread.segmenter.syllables.spellings) > _MOST_SYLLABLES:
+        _this_thread.segmenter = Segmenter()
+    return _this_thread.segmenter
+
+
+def tokenize(text: str) -> list[str]:
+    """Split Vietnamese text into words, numbers and punctuation marks, spelt as the text spells them."""
+    own = segmenter()
+    ids, continues = own.segment([text])
+    syllables = [own.syllables.spellings[number].strip() for number in ids.tolist()]
+    words = (" ".join(syllables[start:end]).split() for start, end in pairwise(np.flatnonzero(~continues).tolist()))
+    return [" ".join(word) for word in words if word]
+
+
+def _kind(token: str) -> int:
+    if token in string.punctuation or token[0].isdigit():
+        return _NEVER_JOINS
+    return _CAPITAL if token[0].istitle() else _SMALL
+
+
+@cache
+def _leads_by_word(position: str) -> dict[str, float]:
+    prefix = f"{position}word.lower():"
+    return {name[len(prefix) :]: lead for name, lead in pyvi_model.chain().leads.items() if name.startswith(prefix)}
+
+
+@dataclass(frozen=True, eq=False)
+class _Phrases:
+    """The word list's entries of two and three syllables. Number 0 is any syllable that is in none of them."""
+
+    numbers: dict[str, int]
+    width: int
+    pairs: np.ndarray  # flags, at first * width + second
+    triples: np.ndarray  # sorted
+
+
+@cache
+def _phrases() -> _Phrases:
+    twos, threes = (
+        " ".join(word for word in pyvi_model.word_list() if word.count(" ") == spaces).split(" ") for spaces in (1, 2)
+    )
+    numbers = {syllable: number for number, syllable in enumerate(dict.fromkeys(twos + threes), 1)}
+    width = len(numbers) + 1
+    two = np.array([numbers[syllable] for syllable in twos], np.int64).reshape(-1, 2)
+    three = np.array([numbers[syllable] for syllable in threes], np.int64).reshape(-1, 3)
+    pairs = np.zeros(width * width, np.uint8)
+    pairs[two @ (width, 1)] = _LISTED_PAIR
+    pairs[three[:, :2] @ (width, 1)] |= _STARTS_TRIPLE
+    return _Phrases(numbers, width, pairs, np.sort(three @ (width * width, width, 1)))

@@ -1,3 +1,15 @@
 """Wordings about reports and sorted folders."""
 
-WORDINGS: dict[str, str] = {}
+WORDINGS = {
+    "unknown_output_format": "Cannot tell the format of {name}. End its name with one of {suffixes}.",
+    "output_folder_missing": "Cannot write {name}: there is no folder {folder}. Create it, or name another place.",
+    "output_folder_read_only": "Cannot write {name}: the folder {folder} is read-only. Name another place.",
+    "output_is_folder": "Cannot write {name}: it is a folder. Name a file.",
+    "output_is_file": "Cannot sort into {name}: it is a file. Name a folder.",
+    "output_is_input": "Writing {name} would replace one of your documents. Choose another name.",
+    "output_locked": "Cannot replace {name}: it is read-only, or open in a program such as Excel. "
+    "Close it, or choose another name.",
+    "disk_full": "There is no room on the disk for {name}. Free some space, or name another place.",
+    "cannot_write": "Cannot write {name}: {cause}. Name another place.",
+    "original_gone": "The original can no longer be read. Check that it is still in its place, and run again.",
+}

@@ -1,0 +1,69 @@
+"""What the commands share in presenting a result: --out, the summary and the progress bar."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+import click
+
+from docmining.records import Progress, no_progress
+
+if TYPE_CHECKING:
+    from docmining.reports.common import Reportable
+
+out_option = click.option(
+    "--out",
+    "outputs",
+    multiple=True,
+    metavar="FILE",
+    help="Write the result to a .xlsx, .docx, .html, .csv or .json file; - prints JSON. May be repeated.",
+)
+
+
+def deliver(result: Reportable, outputs: Sequence[str]) -> None:
+    """Write the result to each output, or print its summary if there are none. Skipped files are always listed."""
+    from docmining import reports
+    from docmining.reports.terminal import list_skipped
+
+    if not outputs:
+        click.echo(reports.summary(result))
+        return
+    for note in getattr(result, "notes", ()):
+        click.echo(note.text(), err=True)
+    if result.skipped:
+        click.echo(list_skipped(result.skipped), err=True)
+    for output in dict.fromkeys(outputs):
+        if output == "-":
+            reports.render(result, ".json", sys.stdout.buffer)
+            sys.stdout.buffer.flush()
+        else:
+            reports.write(result, output)
+            if sys.stderr.isatty():
+                click.echo(f"Wrote {output}", err=True)
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    """Give a Progress that draws on standard error if that is a terminal, and wipe the bar afterwards."""
+    if not sys.stderr.isatty():
+        yield no_progress
+        return
+    from tqdm import tqdm
+
+    with tqdm(desc="Starting", bar_format="{desc}…", leave=False, dynamic_ncols=True, miniters=0) as bar:
+
+        def show(stage: str, done: int, total: int) -> None:
+            if total:
+                bar.bar_format = "{desc} {percentage:3.0f}%|{bar}| {n:,}/{total:,} [{elapsed}]"
+            else:
+                bar.bar_format = "{desc}… {n:,} [{elapsed}]" if done else "{desc}… [{elapsed}]"
+            bar.total, bar.n = total or None, done
+            if bar.desc == stage.capitalize():
+                bar.update(0)  # redraws only now and then
+            else:
+                bar.set_description_str(stage.capitalize())
+
+        yield show

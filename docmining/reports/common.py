@@ -1,0 +1,51 @@
+"""What every format needs."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+
+from docmining.records import Categorised, Result
+
+Reportable = Result | Categorised
+Translate = Callable[[str], str]
+
+GENERATOR = "docmining"  # every format carries this mark, by which the readers pass over our own outputs
+
+# Control characters, which XML forbids and terminals obey, and the surrogates that stand for a file name's bad bytes.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+
+
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub("\ufffd", text)
+
+
+def one_line(text: str) -> str:
+    return printable(" ".join(text.split()))
+
+
+def shorten(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: most - 1].rstrip(" ,") + "…"
+
+
+def number(value: float, _: Translate, places: int = 0) -> str:
+    """Write a number with the marks of the reader's language."""
+    # NOTE: write this number as your language does; its two marks are used for all numbers in reports.
+    example = _("1,234.5")
+    return f"{value:,.{places}f}".translate({ord(","): example[1], ord("."): example[-2]})
+
+
+class Names:
+    """Hands out names that differ in more than letter case, as Windows and Excel need."""
+
+    def __init__(self, *taken: str) -> None:
+        self._uses = {name.casefold(): 1 for name in taken}
+
+    def claim(self, stem: str, suffix: str = "") -> str:
+        name = stem + suffix
+        wanted = name.casefold()
+        while name.casefold() in self._uses:
+            self._uses[wanted] += 1
+            name = f"{stem} ({self._uses[wanted]}){suffix}"
+        self._uses[name.casefold()] = 1
+        return name

@@ -1,0 +1,12 @@
+"""Figures as inline SVG and HTML, for the offline report and the web pages alike.
+
+They need static/figures.css and nothing else: no script and no style attribute, so they pass a strict content
+security policy. Places are given in percent, so text keeps its size on any screen.
+"""
+
+from docmining.reports.figures.charts import choice_chart
+from docmining.reports.figures.dendrogram import dendrogram
+from docmining.reports.figures.document_map import document_map
+from docmining.reports.figures.drawing import colour_class
+
+__all__ = ["choice_chart", "colour_class", "dendrogram", "document_map"]

@@ -1,0 +1,54 @@
+"""What the figures share: colours, axes and the templates."""
+
+import math
+from collections.abc import Callable
+from functools import cache, partial
+from importlib.resources import files
+from typing import Any
+
+import jinja2
+from markupsafe import Markup
+
+from docmining.reports.common import Translate, number
+
+Lookup = Callable[[int], str]
+
+COLOURS = 20  # as many as static/figures.css defines
+
+
+def colour_class(group: int | None) -> str:
+    """Return the CSS class that sets `--colour` to a group's colour, or to grey for no group."""
+    return "colour-none" if group is None or group < 0 else f"colour-{(group - 1) % COLOURS + 1}"
+
+
+def ticks(low: float, high: float, most: int = 5, least_step: float = 0) -> tuple[list[float], int]:
+    """Return round values from `low` to `high`, and the decimal places that tell them apart."""
+    rough = max((high - low) / most, least_step, 1e-6)
+    power = 10.0 ** math.floor(math.log10(rough))
+    step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough)
+    values = [step * index for index in range(math.ceil(low / step), math.floor(high / step) + 1)]
+    return values, max(0, -math.floor(math.log10(step) + 1e-9))
+
+
+def percent(share: float) -> str:
+    return f"{100 * share:.2f}%"
+
+
+def template(name: str, translate: Translate, **values: Any) -> Markup:
+    """Fill in one of templates/reports. Every value is escaped."""
+    page = _templates().get_template(f"{name}.html")
+    return Markup(page.render(values, _=translate, number=partial(number, _=translate)))
+
+
+@cache
+def _templates() -> jinja2.Environment:
+    folder = files("docmining.templates") / "reports"
+    environment = jinja2.Environment(
+        loader=jinja2.FunctionLoader(lambda name: (folder / name).read_text("utf-8")),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {"percent": percent, "colour": colour_class}
+    return environment

@@ -41,6 +41,8 @@ class Syllables:
 
     def __init__(self) -> None:
         self.spellings = [""]
+        self.is_word = Column(bool)  # as opposed to a mark or a line break
+        self.is_word.extend([False])
         self._ids = {"\t": _CHUNK_END}
         self._chunks = KeyNumbers()
         self._chunk_starts = Column(np.intp)
@@ -71,6 +73,7 @@ class Syllables:
         fresh = [token for token in dict.fromkeys(tokens) if token not in self._ids]
         self._ids.update(zip(fresh, count(len(self.spellings))))
         self.spellings += fresh
+        self.is_word.extend([token.lstrip(" ")[0].isalnum() for token in fresh])
         self._store(np.fromiter(map(self._ids.__getitem__, tokens), np.intp, len(tokens)))
 
     def _store(self, ids: np.ndarray) -> None:

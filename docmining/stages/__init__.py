@@ -1,0 +1,1 @@
+"""The stages of clustering a collection, which pipeline.py runs in order."""

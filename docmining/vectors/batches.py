@@ -1,0 +1,125 @@
+"""Turn a batch of documents into word ids. This is the part of the work that runs in worker processes."""
+
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from docmining.language.headings import find_heading
+from docmining.language.segmenter import Segmenter, segmenter
+from docmining.language.syllables import BOUNDARY
+from docmining.language.tables import KeyNumbers, scramble
+from docmining.records import Document, Origin, Skipped
+
+# Segmenting this much at a time keeps the arrays in the processor's cache, and a huge file's memory bounded.
+_PIECE_CHARACTERS = 1_000_000
+_LONGEST_WORD = 16  # syllables; only a run of capitals or of one repeated syllable gets there
+
+
+class Entry(NamedTuple):
+    """What is kept of a document besides its words."""
+
+    name: str
+    heading: str | None
+    label: str | None
+    fields: Mapping[str, str] | None
+    origin: Origin | None
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    entries: list[Entry]
+    skipped: list[Skipped]
+    forms: list[str]
+    words: np.ndarray  # indexes into forms, document after document
+    lengths: np.ndarray
+
+
+def segment_batch(inputs: Sequence[Document | Skipped]) -> Batch:
+    documents = [item for item in inputs if isinstance(item, Document)]
+    speller = _speller()
+    words = [np.zeros(0, np.intp)]
+    lengths = np.zeros(len(documents), np.int64)
+    for owners, texts in _pieces(documents):
+        found = speller.number_words(texts)
+        is_boundary = found == BOUNDARY
+        np.add.at(lengths, owners, np.diff(np.flatnonzero(is_boundary)) - 1)
+        words.append(found[~is_boundary])
+
+    # The speller's numbers mean nothing outside this process, so the batch carries a list of its own.
+    numbers = np.concatenate(words)
+    is_used = np.zeros(len(speller.forms), bool)
+    is_used[numbers] = True
+    return Batch(
+        entries=[Entry(d.name, d.heading or find_heading(d.text), d.label, d.fields, d.origin) for d in documents],
+        skipped=[item for item in inputs if isinstance(item, Skipped)],
+        forms=list(map(speller.forms.__getitem__, np.flatnonzero(is_used).tolist())),
+        words=(np.cumsum(is_used, dtype=np.int32) - 1).take(numbers),
+        lengths=lengths,
+    )
+
+
+def _pieces(documents: Sequence[Document]) -> Iterator[tuple[list[int], list[str]]]:
+    """Yield about a piece's worth of texts at a time, with the document that each comes from."""
+    owners: list[int] = []
+    texts: list[str] = []
+    size = 0
+    for number, document in enumerate(documents):
+        text, start = document.text, 0
+        while start < len(text):
+            end = text.find("\n", start + _PIECE_CHARACTERS, start + 2 * _PIECE_CHARACTERS)
+            end = end if end > 0 else start + 2 * _PIECE_CHARACTERS
+            owners.append(number)
+            texts.append(text[start:end])
+            size += len(texts[-1])
+            start = end
+            if size >= _PIECE_CHARACTERS:
+                yield owners, texts
+                owners, texts, size = [], [], 0
+    if texts:
+        yield owners, texts
+
+
+class _Speller:
+    """Numbers each distinct written form of a word."""
+
+    def __init__(self, own: Segmenter) -> None:
+        self.segmenter = own
+        self.forms = [""]
+        self._numbers = KeyNumbers()
+        self._numbers.number(scramble(np.array([BOUNDARY], np.uint64)))
+
+    def number_words(self, texts: list[str]) -> np.ndarray:
+        ids, continues = self.segmenter.segment(texts)
+        # pyvi now and then joins a line break or a typographic mark to a word, which would make a false term.
+        is_word = self.segmenter.syllables.is_word.values.take(ids)
+        continues[1:] &= is_word[1:] & is_word[:-1]
+        ids, starts = ids.view(np.uint64), np.flatnonzero(~continues)
+
+        keys = scramble(ids.take(starts))
+        longer = np.flatnonzero(continues.take(starts + 1, mode="clip"))
+        for depth in range(1, _LONGEST_WORD):
+            at = starts[longer] + depth
+            keys[longer] = scramble(keys[longer] + ids[at])
+            longer = longer[continues[at + 1]]
+        numbers, fresh = self._numbers.number(keys)
+
+        spelling = self.segmenter.syllables.spellings.__getitem__
+        ends = np.minimum(starts[fresh + 1], starts[fresh] + _LONGEST_WORD)
+        self.forms += [
+            "".join(map(spelling, ids[start:end].tolist()))
+            for start, end in zip(starts[fresh].tolist(), ends.tolist(), strict=True)
+        ]
+        return numbers
+
+
+_this_thread = threading.local()
+
+
+def _speller() -> _Speller:
+    own = segmenter()
+    if not hasattr(_this_thread, "speller") or _this_thread.speller.segmenter is not own:
+        _this_thread.speller = _Speller(own)
+    return _this_thread.speller

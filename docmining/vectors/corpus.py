@@ -1,0 +1,73 @@
+"""A collection as word ids. From here on, no document's text is held."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from itertools import count, pairwise
+from typing import TypeVar
+
+import numpy as np
+
+from docmining.errors import DocminingError
+from docmining.language.tables import spans
+from docmining.reading import as_reading
+from docmining.records import Document, Progress, Skipped, no_progress
+from docmining.vectors.batches import Entry, segment_batch
+from docmining.vectors.vocabulary import Vocabulary
+from docmining.workers import thread_map
+
+Outcome = TypeVar("Outcome")
+_BLOCK_WORDS = 250_000
+
+
+@dataclass(frozen=True, eq=False)
+class Corpus:
+    """Document i is `words[starts[i]:ends[i]]`, so choosing, reordering or trimming documents copies no words."""
+
+    entries: list[Entry]
+    vocabulary: Vocabulary
+    words: np.ndarray  # int32 indexes into vocabulary.forms
+    starts: np.ndarray
+    ends: np.ndarray
+    skipped: tuple[Skipped, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.entries)
+
+    def select(self, rows: np.ndarray) -> "Corpus":
+        entries = list(map(self.entries.__getitem__, rows.tolist()))
+        return replace(self, entries=entries, starts=self.starts[rows], ends=self.ends[rows])
+
+    def flatten(self, rows: np.ndarray | slice, most: int | None = None) -> tuple[np.ndarray, np.ndarray]:
+        """Return some documents' words end to end, at most `most` of each, and how many each gave."""
+        lengths = self.ends[rows] - self.starts[rows]
+        lengths = lengths if most is None else np.minimum(lengths, most)
+        return self.words.take(spans(self.starts[rows], lengths)), lengths
+
+    def map_blocks(
+        self, function: Callable[[np.ndarray, np.ndarray], Outcome], most: int | None = None
+    ) -> list[Outcome]:
+        """Call a function on each flattened run of documents, on all cores. Runs are small enough for the cache."""
+        lengths = self.ends - self.starts
+        block_of = np.cumsum((lengths if most is None else np.minimum(lengths, most)) + 20) // _BLOCK_WORDS
+        edges = [0, *(np.flatnonzero(np.diff(block_of)) + 1).tolist(), len(self)]
+        return thread_map(lambda edge: function(*self.flatten(slice(*edge), most)), pairwise(edges))
+
+
+def gather(documents: Iterable[str | Document | Skipped], progress: Progress = no_progress) -> Corpus:
+    """Read and segment the documents, in their own order. Raises if none can be used."""
+    entries: list[Entry] = []
+    skipped: list[Skipped] = []
+    numbers: dict[str, int] = defaultdict(count().__next__)
+    words, lengths = [], []
+    for batch in as_reading(documents).digest(segment_batch, progress):
+        entries += batch.entries
+        skipped += batch.skipped
+        words.append(np.fromiter(map(numbers.__getitem__, batch.forms), np.int32, len(batch.forms)).take(batch.words))
+        lengths.append(batch.lengths)
+    if not entries and not skipped:
+        raise DocminingError("no_documents")
+    if not entries:
+        raise DocminingError("nothing_usable", count=len(skipped), name=skipped[0].name, reason=skipped[0].reason)
+    edges = np.cumsum(np.concatenate([[0], *lengths]))
+    return Corpus(entries, Vocabulary.of(list(numbers)), np.concatenate(words), edges[:-1], edges[1:], tuple(skipped))

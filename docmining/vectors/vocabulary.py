@@ -1,0 +1,50 @@
+"""Words as they were written (forms) and as they are counted (terms)."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from docmining.language.normalise import move_tones
+
+NO_TERM = -1
+
+
+@dataclass(frozen=True, eq=False)
+class Vocabulary:
+    # A form is led by a space if one stood before it, so "".join() of a run of forms is the text. Marks, numbers
+    # and line breaks (" \n") are forms too. Their order depends on the order of the documents; that of terms does not.
+    forms: list[str]
+    terms: list[str]  # lower-case, tones placed as in hoá and thuỷ, sorted
+    term_of: np.ndarray  # for each form; NO_TERM for marks and line breaks
+
+    @classmethod
+    def of(cls, forms: list[str]) -> "Vocabulary":
+        spelt = move_tones("\t".join(forms)).lower().replace("_", " ").split("\t") if forms else []
+        return cls.with_terms(forms, list(map(str.strip, spelt)))
+
+    @classmethod
+    def with_terms(cls, forms: list[str], spelt: list[str]) -> "Vocabulary":
+        terms = sorted(term for term in dict.fromkeys(spelt) if term[:1].isalnum())
+        numbers = dict(zip(terms, range(len(terms)), strict=True))
+        return cls(forms, terms, np.array([numbers.get(term, NO_TERM) for term in spelt], np.int32))
+
+    @cached_property
+    def is_number(self) -> np.ndarray:
+        """For each term."""
+        return np.array([term[0].isdigit() for term in self.terms], bool)
+
+    @cached_property
+    def is_capitalised(self) -> np.ndarray:
+        """For each form."""
+        return np.array([form.lstrip()[:1].isupper() for form in self.forms], bool)
+
+    def terms_in(self, words: Collection[str]) -> np.ndarray:
+        """Return, for each term, whether it is one of the words."""
+        return np.fromiter(map(words.__contains__, self.terms), bool, len(self.terms))
+
+    def forms_in(self, spellings: Collection[str]) -> np.ndarray:
+        """Return, for each form, whether it is one of the spellings, with or without a space before it."""
+        both = {*spellings, *(f" {spelling}" for spelling in spellings)}
+        return np.fromiter(map(both.__contains__, self.forms), bool, len(self.forms))

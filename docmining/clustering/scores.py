@@ -1,0 +1,94 @@
+"""How good a grouping is, by its own geometry and against known labels.
+
+Rows labelled -1 count as one more group, so that a method gains nothing by leaving the hard ones out.
+"""
+
+import numpy as np
+
+from docmining.clustering.distances import EUCLIDEAN
+from docmining.vectors.arrays import Matrix, group_sums, sample, squared_lengths, unit_rows
+
+
+def sse(rows: Matrix, labels: np.ndarray, centres: np.ndarray | None = None) -> float:
+    """Return the sum of squared distances from each row to its group's centre, which by default is its mean."""
+    if centres is None:
+        labels, _, centres = _groups(rows, labels)
+    return float(_squared_errors(rows, labels, centres).sum())
+
+
+def silhouette(rows: Matrix, labels: np.ndarray) -> float | None:
+    """Return the mean silhouette by cosine distance: -1 to 1, higher is better, None for a single group.
+
+    A unit row's mean distance to a group is 1 minus its dot product with the group's mean, so no pairs are needed.
+    """
+    rows = unit_rows(rows)
+    labels, sizes, means = _groups(rows, labels)
+    if len(sizes) < 2:
+        return None
+    chosen = sample(len(labels), max(1000, 20_000_000 // len(sizes)))  # all of them, unless groups are very many
+    rows, labels, each = rows[chosen], labels[chosen], np.arange(len(chosen))
+    distances = 1 - rows @ means.T
+    others = sizes[labels] - 1
+    own = (distances[each, labels] * sizes[labels] - (1 - squared_lengths(rows))) / np.maximum(others, 1)
+    distances[each, labels] = np.inf
+    nearest = distances.min(axis=1)
+    larger = np.maximum(own, nearest)
+    widths = np.divide(nearest - own, larger, out=np.zeros(len(each)), where=(others > 0) & (larger > 1e-6))
+    return float(widths.clip(-1, 1).mean())
+
+
+def davies_bouldin(rows: Matrix, labels: np.ndarray) -> float | None:
+    """Return how far, on average, a group overlaps the one most like it: lower is better, None for a single group."""
+    labels, sizes, means = _groups(rows, labels)
+    if len(sizes) < 2:
+        return None
+    spreads = np.bincount(labels, np.sqrt(_squared_errors(rows, labels, means))) / sizes
+    gaps = EUCLIDEAN.between(means, means)
+    gaps[gaps < 1e-9] = np.inf
+    return float(((spreads[:, None] + spreads) / gaps).max(axis=1).mean())
+
+
+def purity(confusion: np.ndarray) -> float:
+    """Return the share of rows that carry their group's commonest label. `confusion` counts (groups, labels)."""
+    return float(confusion.max(axis=1).sum() / confusion.sum())
+
+
+def entropy(confusion: np.ndarray) -> float:
+    """Return the bits of doubt about a row's label that remain once its group is known: lower is better."""
+    return max(0.0, _bits(confusion) - _bits(confusion.sum(axis=1)))
+
+
+def nmi(confusion: np.ndarray) -> float:
+    """Return the mutual information of groups and labels over the mean of their entropies."""
+    groups, labels = _bits(confusion.sum(axis=1)), _bits(confusion.sum(axis=0))
+    return max(0.0, 2 * (labels - entropy(confusion)) / (groups + labels)) if groups + labels else 1.0
+
+
+def ari(confusion: np.ndarray) -> float:
+    """Return the adjusted Rand index: agreement on which pairs belong together, 0 for chance and 1 for perfect."""
+    both, grouped, labelled, every = (
+        int((counts * (counts - 1) // 2).sum())
+        for counts in (confusion, confusion.sum(axis=1), confusion.sum(axis=0), confusion.sum())
+    )
+    most = every * (grouped + labelled) - 2 * grouped * labelled
+    return 2 * (every * both - grouped * labelled) / most if most else 1.0
+
+
+def _bits(counts: np.ndarray) -> float:
+    shares = counts[counts > 0] / counts.sum()
+    return float(-(shares * np.log2(shares)).sum())
+
+
+def _groups(rows: Matrix, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Return the labels as 0 and up, and each group's size and mean."""
+    _, labels, sizes = np.unique(labels, return_inverse=True, return_counts=True)
+    return labels, sizes, group_sums(rows.astype(np.float64), labels, len(sizes)) / sizes[:, None]
+
+
+def _squared_errors(rows: Matrix, labels: np.ndarray, centres: np.ndarray) -> np.ndarray:
+    rows = rows.astype(np.float64)
+    products = np.empty(len(labels))
+    for group, centre in enumerate(centres):
+        members = np.flatnonzero(labels == group)
+        products[members] = rows[members] @ centre
+    return np.maximum(squared_lengths(rows) - 2 * products + squared_lengths(centres)[labels], 0)

@@ -1,5 +1,7 @@
 """Paths, archives, tables and links become Documents, or are Skipped with a reason."""
 
-from docmining.reading.stream import Reading, as_reading, read
+from docmining.reading.archives import original
+from docmining.reading.inputs import as_reading, read, read_labelled, read_links, read_uploads
+from docmining.reading.stream import Reading
 
-__all__ = ["Reading", "as_reading", "read"]
+__all__ = ["Reading", "as_reading", "original", "read", "read_labelled", "read_links", "read_uploads"]

@@ -1,88 +1,155 @@
-"""The lazy stream of documents that every job starts from."""
+"""The lazy stream of documents that every job starts from, and how its work is shared among processes."""
 
-import os
+from __future__ import annotations
+
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain, islice
-from pathlib import Path
 from typing import TypeVar
 
 from docmining import limits
-from docmining.messages import Message
-from docmining.records import Document, Origin, Progress, Skipped, no_progress
-from docmining.workers import Failure, process_map
+from docmining.reading import formats
+from docmining.reading.items import File, Item, Names, Text, skip
+from docmining.records import Document, Progress, Skipped, no_progress
+from docmining.workers import Failure, cores, process_map
 
 Digest = TypeVar("Digest")
-BATCH_BYTES = 4 * limits.MB
 
-
-@dataclass(frozen=True)
-class Source:
-    name: str
-    path: str
-    size: int
-
-
-Item = Source | Document | Skipped
+# Effort is counted in bytes of plain text that would take as long.
+BATCH_EFFORT = 4 * limits.MB
+ITEM_EFFORT = 200
+INLINE_BATCHES = 2  # up to here, starting processes costs more than it saves
+LOOK_AHEAD_BYTES = 32 * limits.MB
 
 
 class Reading:
     """Documents that are read only when they are wanted. Iterating gives each input as a Document or a Skipped."""
 
-    def __init__(self, items: Callable[[], Iterable[Item]]) -> None:
+    def __init__(self, items: Callable[[], Iterable[Item]], count: int = 0) -> None:
         self._items = items
+        self._count = count  # 0 if it is not known in advance
 
     def __iter__(self) -> Iterator[Document | Skipped]:
-        return chain.from_iterable(self.digest(list))
+        for batch in self.digest(list):
+            yield from batch
+
+    def __add__(self, other: Reading) -> Reading:
+        count = self._count + other._count if self._count and other._count else 0
+        return Reading(lambda: chain(self._items(), other._items()), count)
 
     def digest(
         self, function: Callable[[list[Document | Skipped]], Digest], progress: Progress = no_progress
     ) -> Iterator[Digest]:
-        """Apply a function to batches of documents, in order, in the process that read them."""
-        batches = _batches(self._items())
-        first = list(islice(batches, 3))
-        work = partial(_read_and_apply, function)
-        if len(first) < 3:
-            yield from map(work, first)
-            return
-        for _, outcome in process_map(work, chain(first, batches), lambda batch: limits.READING_SECONDS):
-            assert not isinstance(outcome, Failure)
+        """Apply a picklable function to batches of documents, in the process that read them. Outcomes keep their order.
+
+        Whatever the function does counts towards the time limit on reading.
+        """
+        done, total = 0, self._count
+
+        def listed(count: int) -> None:
+            nonlocal total
+            total = count
+
+        progress("reading", done, total)
+        batches = _look_ahead(_batches(_with_unique_names(self._items())), listed)
+        first = list(islice(batches, INLINE_BATCHES + 1))
+        if _can_run_inline(first):
+            outcomes: Iterator[tuple[int, Digest]] = ((len(b.items), _read_and_apply(function, b)) for b in first)
+        else:
+            outcomes = _in_workers(function, chain(first, batches))
+        for count, outcome in outcomes:
+            done += count
+            progress("reading", done, total)
             yield outcome
 
 
-def read(*inputs: str | os.PathLike[str]) -> Reading:
-    def items() -> Iterator[Item]:
-        for folder in inputs:
-            for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
-                yield Source(entry.name, entry.path, entry.stat().st_size)
+@dataclass
+class _Batch:
+    items: list[Item] = field(default_factory=list)
+    size: int = 0
+    effort: int = 0
+    held: int = 0  # the bytes that it keeps in memory while it waits
 
-    return Reading(items)
+    def add(self, item: Item) -> _Batch:
+        self.items.append(item)
+        if isinstance(item, File):
+            size, held = item.size, item.size if item.data else 0
+            self.effort += formats.effort(item.suffix)
+        else:
+            size = held = 0 if isinstance(item, Skipped) else len(item.text)
+            if isinstance(item, Text) and item.fields:
+                size = held = size + sum(map(len, item.fields.values()))
+        self.size += size
+        self.effort += size + ITEM_EFFORT
+        self.held += held + ITEM_EFFORT
+        return self
+
+    def seconds(self) -> int:
+        return limits.READING_SECONDS + limits.READING_SECONDS_PER_MB * self.size // limits.MB
 
 
-def as_reading(documents: Iterable[str | Document | Skipped]) -> Reading:
-    if isinstance(documents, Reading):
-        return documents
-    return Reading(lambda: (Document(str(n), d) if isinstance(d, str) else d for n, d in enumerate(documents, 1)))
-
-
-def _batches(items: Iterable[Item]) -> Iterator[list[Item]]:
-    batch: list[Item] = []
-    size = 0
+def _with_unique_names(items: Iterable[Item]) -> Iterator[Item]:
+    names = Names()
     for item in items:
-        batch.append(item)
-        size += item.size if isinstance(item, Source) else len(item.text) if isinstance(item, Document) else 0
-        if size >= BATCH_BYTES:
+        name = names.unique(item.name)
+        if name == item.name:
+            yield item
+        else:
+            yield item._replace(name=name) if isinstance(item, File | Text) else replace(item, name=name)
+
+
+def _batches(items: Iterable[Item]) -> Iterator[_Batch]:
+    batch = _Batch()
+    for item in items:
+        if batch.add(item).effort >= BATCH_EFFORT:
             yield batch
-            batch, size = [], 0
-    if batch:
+            batch = _Batch()
+    if batch.items:
         yield batch
 
 
-def _read_and_apply(function: Callable[[list[Document | Skipped]], Digest], batch: list[Item]) -> Digest:
-    return function([_read(item) if isinstance(item, Source) else item for item in batch])
+def _look_ahead(batches: Iterator[_Batch], listed: Callable[[int], None]) -> Iterator[_Batch]:
+    """Once the workers have their first tasks, list the rest while they start, so that progress has a total."""
+    waiting: deque[_Batch] = deque()
+    count = held = 0
+    for number, batch in enumerate(batches, 1):
+        waiting.append(batch)
+        count += len(batch.items)
+        held += batch.held
+        # Content in hand means that listing is itself slow work, such as downloading, which must not hold up the rest.
+        is_slow = batch.held > ITEM_EFFORT * len(batch.items)
+        while waiting and (number < 2 * cores() or is_slow or held > LOOK_AHEAD_BYTES):
+            held -= waiting[0].held
+            yield waiting.popleft()
+    listed(count)
+    yield from waiting
 
 
-def _read(source: Source) -> Document | Skipped:
-    text = Path(source.path).read_text(encoding="utf-8")
-    return Document(source.name, text, origin=Origin(source.path)) if text else Skipped(source.name, Message("empty"))
+def _can_run_inline(batches: list[_Batch]) -> bool:
+    if len(batches) > INLINE_BATCHES:
+        return False
+    items = [item for batch in batches for item in batch.items]
+    files = [item for item in items if isinstance(item, File)]
+    if len(items) == len(files) == 1 and formats.is_small_saved_page(files[0]):
+        return True  # there is no other document to protect, and a process would double the wait
+    return all(file.suffix in formats.PLAIN for file in files)
+
+
+def _in_workers(
+    function: Callable[[list[Document | Skipped]], Digest], batches: Iterable[_Batch]
+) -> Iterator[tuple[int, Digest]]:
+    for batch, outcome in process_map(partial(_read_and_apply, function), batches, _Batch.seconds):
+        if not isinstance(outcome, Failure):
+            yield len(batch.items), outcome
+        elif len(batch.items) > 1:
+            yield from _in_workers(function, (_Batch().add(item) for item in batch.items))
+        elif outcome.hung:
+            yield 1, function([skip(batch.items[0].name, "reader_hung", seconds=batch.seconds())])
+        else:
+            yield 1, function([skip(batch.items[0].name, "reader_crashed")])
+
+
+def _read_and_apply(function: Callable[[list[Document | Skipped]], Digest], batch: _Batch) -> Digest:
+    return function([formats.read_item(item) for item in batch.items])

@@ -1,0 +1,43 @@
+"""The encodings of Vietnamese from before Unicode. Text in them reaches us as Western letters and signs."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+
+# TCVN3, the .VnTime fonts: one character a letter.
+TCVN3 = dict(
+    zip(
+        "¡¢£¤¥¦§¨©ª«¬\xad®µ¸¶·¹»¾¼½ÆÇÊÈÉËÌÐÎÏÑÒÕÓÔÖ×ÝØÜÞßãáâäåèæçéêíëìîïóñòôõøö÷ùúýûüþ",
+        "ĂÂÊÔƠƯĐăâêôơưđàáảãạằắẳẵặầấẩẫậèéẻẽẹềếểễệìíỉĩịòóỏõọồốổỗộờớởỡợùúủũụừứửữựỳýỷỹỵ",
+        strict=True,
+    )
+)
+_TCVN3_TABLE = str.maketrans(TCVN3)
+
+# VNI, the VNI-Times fonts: a vowel is followed by one character for all its marks.
+_TONES = ("", "\u0301", "\u0300", "\u0309", "\u0303", "\u0323")
+_VNI_MARKS = {
+    **dict(zip("ùøûõï", _TONES[1:], strict=True)),
+    **{mark: "\u0302" + tone for mark, tone in zip("âáàåãä", _TONES, strict=True)},
+    **{mark: "\u0306" + tone for mark, tone in zip("êéèúüë", _TONES, strict=True)},
+}
+_VNI_LETTERS = str.maketrans("ñôöæóòîÑÔÖÆÓÒÎ", "đơưỉĩịỵĐƠƯỈĨỊỴ")
+_VNI_MARK = re.compile("(?<=[aeiouyôö])[ùøûõï]|(?<=[aeo])[âáàåãä]|(?<=a)[êéèúüë]", re.IGNORECASE)
+
+_CP1258_TABLE = {code: bytes([code]).decode("cp1258") for code in range(0xA0, 0x100)}
+
+
+def _from_tcvn3(word: str) -> str:
+    return word.translate(_TCVN3_TABLE)
+
+
+def _from_vni(word: str) -> str:
+    marked = _VNI_MARK.sub(lambda mark: _VNI_MARKS[mark[0].lower()], word)
+    return unicodedata.normalize("NFC", marked.translate(_VNI_LETTERS))
+
+
+def _from_cp1258(word: str) -> str:
+    return unicodedata.normalize("NFC", word.translate(_CP1258_TABLE))
+
+
+FONTS: dict[str, Callable[[str], str]] = {"tcvn3": _from_tcvn3, "vni": _from_vni, "cp1258": _from_cp1258}

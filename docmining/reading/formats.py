@@ -1,0 +1,153 @@
+"""One item becomes a Document or a Skipped: tell its format, call its parser, repair its text."""
+
+import os
+import re
+from collections.abc import Callable
+from importlib import import_module
+from typing import TypeVar
+
+from docmining import limits
+from docmining.errors import UnreadableError
+from docmining.language.legacy import repair
+from docmining.language.legacy_garbled import is_garbled
+from docmining.reading import own_outputs
+from docmining.reading.decoding import decode
+from docmining.reading.items import File, Item, Text
+from docmining.records import Document, Origin, Skipped
+
+Parsed = TypeVar("Parsed")
+
+PLAIN = frozenset({".txt", ".text", ".md", ".markdown", ".csv", ".tsv", ".jsonl"})
+PAGES = frozenset({".html", ".htm", ".xhtml", ".mht", ".mhtml"})
+SPREADSHEETS = frozenset({".xlsx", ".xlsm", ".xls", ".ods"})
+OFFICE = frozenset(
+    {".doc", ".docx", ".docm", ".dot", ".dotx", ".rtf", ".odt", ".ppt", ".pps", ".pptx", ".ppsx", ".odp"}
+)
+KNOWN = PLAIN | PAGES | SPREADSHEETS | OFFICE | {".pdf"}
+
+ZIP_SIGNATURE = b"PK\x03\x04"
+OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"
+_PAGE_START = re.compile(r"\s*(<\?xml[^>]*>\s*)?<(!doctype html|!--|html|head|body|meta|table|div|p|h1)", re.IGNORECASE)
+_LETTER = re.compile(r"[^\W_]")
+
+
+def is_worth_opening(suffix: str) -> bool:
+    """A name such as "Báo cáo 3.2019" has no real suffix, so only its content can tell."""
+    return suffix in KNOWN or suffix == ".json" or not re.fullmatch(r"\.(?=\d?[a-z])[a-z0-9]{1,8}", suffix)
+
+
+def effort(suffix: str) -> int:
+    """What parsing such a file costs beyond its size, in bytes of plain text that would take as long."""
+    return 0 if suffix in PLAIN else 400_000 if suffix in PAGES or suffix == ".pdf" else 40_000
+
+
+def is_small_saved_page(file: File) -> bool:
+    return file.suffix in PAGES and file.named and file.path is not None and file.size <= limits.MB
+
+
+def read_item(item: Item) -> Document | Skipped:
+    try:
+        if isinstance(item, File):
+            return _read_file(item)
+        return _read_text(item) if isinstance(item, Text) else item
+    except UnreadableError as error:
+        return Skipped(item.name, error.message)
+
+
+def load(file: File) -> bytes:
+    if file.path is None or file.data is not None:
+        return file.data or b""
+    try:
+        with open(file.path, "rb", buffering=0) as stream:
+            return stream.readall()
+    except OSError as error:
+        raise cannot_open(error) from error
+
+
+def cannot_open(error: OSError) -> UnreadableError:
+    return UnreadableError("cannot_open", cause=os.strerror(error.errno) if error.errno else str(error))
+
+
+def guarded(parser: Callable[[bytes], Parsed], data: bytes) -> Parsed:
+    """Run a parser. Whatever it raises, the cause is the file."""
+    try:
+        return parser(data)
+    except (UnreadableError, ImportError, KeyboardInterrupt, SystemExit):
+        raise
+    except MemoryError as error:
+        raise UnreadableError("too_big_for_memory") from error
+    except BaseException as error:  # a panic in a Rust library is not an Exception
+        is_locked = re.search("password|encrypted", f"{type(error).__name__} {error}", re.IGNORECASE)
+        raise UnreadableError("password" if is_locked else "damaged") from error
+
+
+def _read_file(file: File) -> Document:
+    data = load(file)
+    if not data:
+        raise UnreadableError("empty")
+    if not file.named and own_outputs.is_marked(file.suffix, data):
+        raise UnreadableError("own_output")
+    text, heading = guarded(_parser(file.suffix, data), data)
+    text = _usable(repair(text), "no_text")
+    return Document(
+        file.name,
+        text,
+        heading and " ".join(repair(heading).split()),
+        file.label,
+        origin=Origin(file.path, file.members) if file.path else None,
+    )
+
+
+def _read_text(row: Text) -> Document:
+    text = _usable(repair(row.text, row.fonts), "blank_text")
+    fields = row.fields and {column: repair(cell, row.fonts) for column, cell in row.fields.items()}
+    return Document(row.name, text, label=row.label and repair(row.label, row.fonts), fields=fields or None)
+
+
+def _usable(text: str, code_if_blank: str) -> str:
+    if is_garbled(text):
+        raise UnreadableError("garbled")
+    if not _LETTER.search(text):
+        raise UnreadableError(code_if_blank)
+    return text
+
+
+def _parser(suffix: str, data: bytes) -> Callable[[bytes], tuple[str, str | None]]:
+    """The function that gives a file's text and heading. Content decides before the suffix, which often lies."""
+    if data.startswith(b"{\\rtf"):
+        return _lazy("office", "read_rtf")
+    is_binary = data.startswith((ZIP_SIGNATURE, OLE_SIGNATURE, b"%PDF-"))
+    if suffix in PLAIN:
+        if is_binary:
+            raise UnreadableError("not_text")
+        return _lazy("delimited", "read_json_lines") if suffix == ".jsonl" else _read_plain
+    if data.startswith((ZIP_SIGNATURE, OLE_SIGNATURE)):
+        return _lazy("office", "read_office")
+    if b"%PDF-" in data[:1024]:
+        return _lazy("pdf", "read_pdf")
+    if data[:13].lower() == b"mime-version:" or suffix in (".mht", ".mhtml"):
+        return _lazy("pages", "read_web_archive")
+    if suffix in PAGES or _PAGE_START.match(data[:1024].replace(b"\0", b"").decode("ascii", "ignore")):
+        return _lazy("pages", "read_page")
+    if suffix == ".json":
+        raise UnreadableError("unknown_format")
+    if suffix in KNOWN and (suffix not in (".doc", ".xls") or data.startswith(b"<?xml")):
+        raise UnreadableError("damaged")
+    return _read_plain if suffix not in KNOWN else _read_misnamed_text
+
+
+def _lazy(module: str, function: str) -> Callable[[bytes], tuple[str, str | None]]:
+    """Parsers are slow to import, so each waits until its format turns up."""
+    return getattr(import_module(f"docmining.reading.{module}"), function)
+
+
+def _read_plain(data: bytes) -> tuple[str, None]:
+    return decode(data), None
+
+
+def _read_misnamed_text(data: bytes) -> tuple[str, None]:
+    """Word and Excel open plain text that is named .doc or .xls, so programs export it under those names."""
+    try:
+        return _read_plain(data)
+    except UnreadableError as error:
+        raise UnreadableError("damaged") from error

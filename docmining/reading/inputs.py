@@ -1,0 +1,191 @@
+"""The ways to say what to read. Each gives a Reading; only mistakes in the request itself are raised at once."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Sized
+from functools import partial
+from itertools import chain, groupby
+from pathlib import Path
+
+from docmining.errors import DocminingError, UnreadableError, UsageError
+from docmining.language.normalise import clean
+from docmining.reading import formats
+from docmining.reading.decoding import decode
+from docmining.reading.items import File, Item, Text, skip
+from docmining.reading.listing import comparable, is_hidden, list_file, list_folder, printable
+from docmining.reading.stream import Reading
+from docmining.records import Document, Skipped
+
+PathLike = str | os.PathLike[str]
+TABLES = formats.SPREADSHEETS | {".csv", ".tsv", ".jsonl"}
+
+
+def read(
+    *inputs: PathLike | Iterable[PathLike],
+    urls: PathLike | None = None,
+    text_column: str | None = None,
+    exclude: Iterable[PathLike] = (),
+    tables: bool = True,
+) -> Reading:
+    """Read files, folders, zips and http(s) links.
+
+    `urls` is a file with one link a line. A table that is named here gives one document a row, from `text_column`
+    or else the column with the most text; with `tables=False` it is one document. Paths in `exclude` are passed over
+    inside folders. A link may lead to a private address only if it names that address itself.
+    """
+    given = [os.fspath(one) for some in inputs for one in ([some] if isinstance(some, str | os.PathLike) else some)]
+    links = [one for one in given if _is_link(one)] + (_links_in(urls) if urls is not None else [])
+    paths = list({comparable(path): path for path in map(_existing, (p for p in given if not _is_link(p)))}.values())
+    if not paths and not links:
+        raise UsageError("no_input") if urls is None else DocminingError("no_links", name=os.fspath(urls))
+    folders = [path for path in paths if os.path.isdir(path)]
+    names = _short_names(folders) | _short_names([path for path in paths if not os.path.isdir(path)])
+    excluded = frozenset(map(comparable, exclude))
+
+    def items() -> Iterator[Item]:
+        for path in paths:
+            if path in folders:
+                yield from list_folder(path, f"{names[path]}/" if len(folders) > 1 else "", excluded)
+            else:
+                yield from _list_named(names[path], path, tables, text_column)
+
+    if not links:
+        return Reading(items)
+    pages = read_links(links, allow_private=True)
+    return Reading(items) + pages if paths else pages
+
+
+def read_links(urls: Iterable[str], allow_private: bool = False) -> Reading:
+    """Read web links, and never a local file. Unless `allow_private`, only public addresses are contacted."""
+    from docmining.reading.links import list_links
+
+    links = list(dict.fromkeys(filter(None, map(str.strip, [urls] if isinstance(urls, str) else urls))))
+    return Reading(partial(list_links, links, allow_private), len(links))
+
+
+def read_uploads(
+    uploads: Iterable[tuple[str, PathLike]], text_column: str | None = None, tables: bool = False
+) -> Reading:
+    """Read files that are stored under other names than their owner's. Each upload is (owner's name, path)."""
+    files = [(name.replace("\\", "/"), os.path.abspath(path)) for name, path in uploads]
+    files = [(name, path) for name, path in files if not any(map(is_hidden, Path(name.lstrip("/")).parts))]
+    return Reading(
+        lambda: chain.from_iterable(
+            _list_named(name, path, tables, text_column, alone=len(files) == 1) for name, path in files
+        )
+    )
+
+
+def read_labelled(path: PathLike, label_column: str | None = None, text_column: str | None = None) -> Reading:
+    """Read examples: a folder or a zip with one subfolder a category, or a table with a column of categories."""
+    path = _existing(os.fspath(path))
+    name = printable(os.path.basename(path))
+
+    def items() -> Iterable[Item]:
+        if os.path.isdir(path):
+            return _labelled(list_folder(path), lambda file: file.name)
+        if name.lower().endswith(".zip"):
+            return _labelled_zip(name, path)
+        return _list_named(name, path, True, text_column, labelled=True, label_column=label_column)
+
+    if not os.path.isdir(path) and Path(name).suffix.lower() not in TABLES | {".zip"}:
+        raise UsageError("not_labelled", name=name)
+    return Reading(items)
+
+
+def as_reading(documents: Iterable[str | Document | Skipped]) -> Reading:
+    """Take texts that are already in memory. Strings are named "1", "2" and so on."""
+    if isinstance(documents, Reading):
+        return documents
+    if isinstance(documents, str | bytes | os.PathLike):
+        raise UsageError("not_documents")
+    if hasattr(documents, "columns"):  # iterating over a data frame gives its column names
+        raise UsageError("whole_data_frame")
+    kept = documents if isinstance(documents, Sized) else list(documents)  # a generator can be run only once
+    return Reading(lambda: (_as_item(str(number), one) for number, one in enumerate(kept, 1)), len(kept))
+
+
+def _as_item(name: str, document: object) -> Item:
+    if isinstance(document, Document | Skipped):
+        return document
+    if isinstance(document, os.PathLike):
+        raise UsageError("not_documents")
+    return (
+        Text(name, str(document))
+        if isinstance(document, str)
+        else skip(name, "not_a_string", value=repr(document)[:40])
+    )
+
+
+def _is_link(text: str) -> bool:
+    return text[:8].lower().startswith(("http://", "https://"))
+
+
+def _existing(path: str) -> str:
+    found = path if os.path.lexists(path) else os.path.expanduser(path)
+    if not os.path.exists(found):
+        raise DocminingError("input_missing", name=printable(path[:300]))
+    return os.path.abspath(found)
+
+
+def _links_in(path: PathLike) -> list[str]:
+    try:
+        lines = clean(decode(Path(_existing(os.fspath(path))).read_bytes()).replace("\r", "\n")).splitlines()
+    except UnreadableError as error:
+        raise DocminingError("no_links", name=os.fspath(path)) from error
+    return [line for line in map(str.strip, lines) if line and not line.startswith("#")]
+
+
+def _short_names(paths: list[str]) -> dict[str, str]:
+    """Each path's last part, led by as many of its folders as it takes to tell it from its namesakes."""
+    names = {}
+    for _, group in groupby(sorted(paths, key=os.path.basename), os.path.basename):
+        parts = {path: Path(path).parts[1:] for path in group}
+        depths = range(1, max(map(len, parts.values())) + 1)
+        depth = next((n for n in depths if len({each[-n:] for each in parts.values()}) == len(parts)), 1)
+        names |= {path: printable("/".join(each[-depth:])) for path, each in parts.items()}
+    return names
+
+
+def _list_named(
+    name: str,
+    path: str,
+    tables: bool,
+    text_column: str | None,
+    alone: bool = True,
+    labelled: bool = False,
+    label_column: str | None = None,
+) -> Iterator[Item]:
+    try:
+        status = os.stat(path)
+    except OSError as error:
+        yield Skipped(name, formats.cannot_open(error).message)
+        return
+    for item in list_file(name, path, status, named=alone):
+        if tables and isinstance(item, File) and not item.members and item.suffix in TABLES:
+            from docmining.reading.tables import Wanted, list_rows
+
+            yield from list_rows(item, Wanted(text_column, labelled, label_column))
+        else:
+            yield item
+
+
+def _labelled(items: Iterable[Item], place: Callable[[File], str]) -> Iterator[Item]:
+    """Label each file with the first folder of its place."""
+    for item in items:
+        if isinstance(item, File):
+            folder, slash, _ = place(item).partition("/")
+            is_inside = slash and not (item.members and item.path and folder == os.path.basename(item.path))
+            item = item._replace(label=clean(folder).strip()) if is_inside else skip(item.name, "outside_categories")
+        yield item
+
+
+def _labelled_zip(name: str, path: str) -> Iterator[Item]:
+    from docmining.reading.archives import Allowance, Archive
+
+    try:
+        members = [m for m in Archive(path, Allowance()).members if not any(map(is_hidden, m.split("/")))]
+    except UnreadableError as error:
+        return iter([Skipped(name, error.message)])
+    # Zipping a folder usually wraps the categories in that folder's own name.
+    wrapper = os.path.commonprefix(members).rpartition("/")[0] + "/"
+    return _labelled(list_file(name, path, os.stat(path)), lambda file: file.members[0].removeprefix(wrapper))

@@ -1,0 +1,119 @@
+"""Folders and zips become a flat list of files, in the order of their names."""
+
+import os
+import stat
+from collections.abc import Collection, Iterator
+from operator import attrgetter
+
+from docmining import limits
+from docmining.errors import UnreadableError
+from docmining.reading import archives, formats, own_outputs
+from docmining.reading.items import File, Item, skip, suffix_of
+from docmining.records import Skipped
+
+_SYSTEM_NAMES = frozenset({"thumbs.db", "ehthumbs.db", "desktop.ini", "__macosx", "$recycle.bin"})
+
+
+def is_hidden(name: str) -> bool:
+    """Hidden files, lock files and what the operating system leaves behind: nobody expects to see them listed."""
+    return name.startswith((".", "~$")) or name.lower() in _SYSTEM_NAMES
+
+
+def printable(name: str) -> str:
+    """A file name in another encoding than the system's holds lone surrogates, which no report could store."""
+    return name if name.isascii() else name.encode("utf-8", "surrogateescape").decode("utf-8", "replace")
+
+
+def comparable(path: str | os.PathLike[str]) -> str:
+    return os.path.normcase(os.path.realpath(path))
+
+
+def list_folder(root: str, prefix: str = "", exclude: Collection[str] = ()) -> Iterator[Item]:
+    """Everything under a folder. `exclude` holds `comparable` paths."""
+    excluded_names = {os.path.basename(path) for path in exclude}
+    entered = [os.path.join(comparable(root), "")]
+    stack = [(prefix, iter(_entries(root)))]
+    while stack:
+        prefix, entries = stack[-1]
+        entry = next(entries, None)
+        if entry is None:
+            stack.pop()
+            continue
+        if is_hidden(entry.name):
+            continue
+        if exclude and os.path.normcase(entry.name) in excluded_names and comparable(entry.path) in exclude:
+            continue
+        name = prefix + printable(entry.name)
+        try:
+            status = entry.stat()
+            if getattr(status, "st_file_attributes", 0) & stat.FILE_ATTRIBUTE_HIDDEN:
+                continue
+            if not stat.S_ISDIR(status.st_mode):
+                yield from list_file(name, entry.path, status)
+            elif os.path.exists(os.path.join(entry.path, own_outputs.FOLDER_MARK)):
+                yield skip(name, "own_folder")
+            elif _is_new_ground(entry, entered):
+                stack.append((f"{name}/", iter(_entries(entry.path))))
+        except OSError as error:
+            yield Skipped(name, formats.cannot_open(error).message)
+
+
+def list_file(name: str, path: str, status: os.stat_result, named: bool = False) -> Iterator[Item]:
+    """A file itself, or the members of a zip."""
+    suffix = suffix_of(name)
+    if not stat.S_ISREG(status.st_mode):
+        yield skip(name, "not_a_file")
+    elif suffix == ".zip":
+        yield from _list_zip(File(name, suffix, status.st_size, path), archives.Allowance())
+    else:
+        yield refusal(name, suffix, status.st_size) or File(name, suffix, status.st_size, path, named=named)
+
+
+def refusal(name: str, suffix: str, size: int) -> Skipped | None:
+    """Why a file need not even be opened."""
+    if suffix not in formats.KNOWN and suffix != ".zip" and not formats.is_worth_opening(suffix):
+        return skip(name, "own_output" if suffix == own_outputs.MODEL_SUFFIX else "unknown_format")
+    if size > limits.FILE_BYTES:
+        return skip(name, "file_too_big", megabytes=limits.FILE_BYTES // limits.MB)
+    return None
+
+
+def _entries(folder: str) -> list[os.DirEntry[str]]:
+    with os.scandir(folder) as entries:
+        return sorted(entries, key=attrgetter("name"))
+
+
+def _is_new_ground(folder: os.DirEntry[str], entered: list[str]) -> bool:
+    """False for a link into, or above, a tree that is being listed anyway. That ends every loop."""
+    target = os.path.join(comparable(folder.path), "")
+    if target == os.path.join(comparable(os.path.dirname(folder.path)), os.path.normcase(folder.name), ""):
+        return True  # neither a symbolic link nor a Windows junction
+    if any(target.startswith(tree) or tree.startswith(target) for tree in entered):
+        return False
+    entered.append(target)
+    return True
+
+
+def _list_zip(file: File, allowance: archives.Allowance) -> Iterator[Item]:
+    assert file.path is not None
+    try:
+        if len(file.members) >= limits.ARCHIVE_DEPTH:
+            raise UnreadableError("archive_too_deep", levels=limits.ARCHIVE_DEPTH)
+        archive = archives.Archive(file.path if file.data is None else file.data, allowance)
+    except UnreadableError as error:
+        yield Skipped(file.name, error.message)
+        return
+    members = [member for member in sorted(archive.members) if not any(map(is_hidden, member.split("/")))]
+    if not members:
+        yield skip(file.name, "empty")
+    for member in members:
+        name, suffix, size = f"{file.name}/{member}", archive.suffix(member), archive.members[member].file_size
+        if refused := refusal(name, suffix, size):
+            yield refused
+            continue
+        try:
+            inner = File(name, suffix, size, file.path, (*file.members, member), archive.read(member))
+        except UnreadableError as error:
+            yield Skipped(name, error.message)
+            continue
+        yield from _list_zip(inner, allowance) if suffix == ".zip" else [inner]

@@ -5,7 +5,7 @@ WORDINGS = {
     "output_folder_missing": "Cannot write {name}: there is no folder {folder}. Create it, or name another place.",
     "output_folder_read_only": "Cannot write {name}: the folder {folder} is read-only. Name another place.",
     "output_is_folder": "Cannot write {name}: it is a folder. Name a file.",
-    "output_is_file": "Cannot sort into {name}: it is a file. Name a folder.",
+    "output_needs_folder": "Cannot sort into {name}: {folder} is not a folder. Name another place.",
     "output_is_input": "Writing {name} would replace one of your documents. Choose another name.",
     "output_locked": "Cannot replace {name}: it is read-only, or open in a program such as Excel. "
     "Close it, or choose another name.",

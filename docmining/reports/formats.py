@@ -9,6 +9,7 @@ from typing import BinaryIO
 
 from docmining.errors import DocminingError, UsageError
 from docmining.files import explaining, writing
+from docmining.reading.own_outputs import MODEL_SUFFIX, is_marked
 from docmining.reports.common import Reportable, Translate
 
 PathLike = str | os.PathLike[str]
@@ -78,8 +79,6 @@ def _is_input(path: Path, inputs: Iterable[PathLike]) -> bool:
     if any(path.samefile(source) for source in present):
         return True
     folders = {*path.resolve().parents, *Path(os.path.abspath(path)).parents}
-    return any(folder.samefile(source) for folder in folders for source in present) and not _is_ours(path)
-
-
-def _is_ours(path: Path) -> bool:
-    return False
+    inside = any(folder.samefile(source) for folder in folders for source in present)
+    suffix = path.suffix.lower()
+    return inside and suffix != MODEL_SUFFIX and not is_marked(suffix, path.read_bytes())

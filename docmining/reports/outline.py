@@ -7,7 +7,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from docmining.records import Answer, Categorised, Choice, Placement, Result
-from docmining.reports.common import Reportable, Translate, number
+from docmining.reports.common import Reportable, Translate, number, shorten
 
 
 class Entry(NamedTuple):
@@ -16,6 +16,17 @@ class Entry(NamedTuple):
     proposed: bool = False  # its title is not the document's own heading
     remark: str = ""
     copies: Sequence[Placement] = ()
+
+    @property
+    def other_columns(self) -> str:
+        fields = self.document.fields or {}
+        return shorten(" · ".join(f"{key}: {shorten(value, 80)}" for key, value in fields.items() if value), 400)
+
+    def name_copies(self, most: int, _: Translate) -> str:
+        names = ", ".join(copy.name for copy in self.copies[:most])
+        if len(self.copies) > most:
+            names += " " + _("and {count} more").format(count=number(len(self.copies) - most, _))
+        return _("Duplicates: {names}").format(names=names)
 
 
 @dataclass(frozen=True)
@@ -31,7 +42,10 @@ class Section:
 
     @property
     def size(self) -> int:
-        return sum(1 + len(entry.copies) for entry in self.entries)
+        return self.size_after(0)
+
+    def size_after(self, listed: int) -> int:
+        return sum(1 + len(entry.copies) for entry in self.entries[listed:])
 
 
 @dataclass(frozen=True)
@@ -40,8 +54,23 @@ class Outline:
     facts: Sequence[tuple[str, str]]  # such as ("Documents", "1,200")
     notes: Sequence[str]
     sections: Sequence[Section]
+    sections_heading: str
     section_heading: str
     score_heading: str
+
+    @property
+    def proposes_titles(self) -> bool:
+        return any(entry.proposed for section in self.sections for entry in section.entries)
+
+    def quota(self, most: int) -> int:
+        """Return how many entries each section may list, for about `most` in all. Small sections are listed whole."""
+        sizes = sorted(len(section.entries) for section in self.sections)
+        for index, size in enumerate(sizes):
+            share = most // (len(sizes) - index)
+            if size > share:
+                return max(share, 1)
+            most -= size
+        return max(sizes, default=0)
 
 
 def outline(result: Reportable, _: Translate) -> Outline:
@@ -83,7 +112,7 @@ def _grouping(result: Result, _: Translate) -> Outline:
     notes = [explain_choice(result.choice, _)] if result.choice else []
     notes += [note.text(_) for note in result.notes]
     facts = [*_facts(counts, _), (_("Method"), result.method)]
-    return Outline(_("Groups of documents"), facts, notes, sections, _("Group"), _("Fit"))
+    return Outline(_("Groups of documents"), facts, notes, sections, _("Groups"), _("Group"), _("Fit"))
 
 
 def _categories(result: Categorised, _: Translate) -> Outline:
@@ -105,7 +134,8 @@ def _categories(result: Categorised, _: Translate) -> Outline:
         _("Unsure"): len(unsure),
         _("Skipped"): len(result.skipped),
     }
-    return Outline(_("Categories of documents"), _facts(counts, _), (), sections, _("Category"), _("Confidence"))
+    headings = _("Categories"), _("Category"), _("Confidence")
+    return Outline(_("Categories of documents"), _facts(counts, _), (), sections, *headings)
 
 
 def _facts(counts: dict[str, int], _: Translate) -> list[tuple[str, str]]:

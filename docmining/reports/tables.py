@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from docmining.records import Answer, Categorised, Placement, Result
-from docmining.reports.common import Names, Reportable, Translate
+from docmining.records import Answer, Categorised, Choice, Placement, Result
+from docmining.reports.common import Names, Reportable, Translate, number
+from docmining.reports.outline import Outline
 
 Cell = str | int | float | bool | None
 
@@ -23,6 +24,14 @@ class Table:
     rows: Iterable[Sequence[Cell]]  # may be good for one pass only
 
 
+def cell_text(value: Cell, _: Translate) -> str:
+    if isinstance(value, bool):
+        return _("yes") if value else _("no")
+    if isinstance(value, int | float):
+        return number(value, _, 3 if isinstance(value, float) else 0)
+    return value or ""
+
+
 def documents_table(result: Reportable, _: Translate) -> Table:
     """One row a document, in the order they were read, followed by the other columns of the table they came from."""
     own = _placements(result, _) if isinstance(result, Result) else _answers(result, _)
@@ -34,6 +43,25 @@ def documents_table(result: Reportable, _: Translate) -> Table:
     columns = [*own.columns, *(Column(keys.claim(field), headings.claim(field), 20) for field in fields)]
     rows = ([*row, *map((d.fields or {}).get, fields)] for row, d in zip(own.rows, documents, strict=True))
     return Table(own.title, columns, rows)
+
+
+def sections_table(view: Outline, _: Translate) -> Table:
+    columns = [
+        Column("id", _("No."), 7),
+        Column("title", view.section_heading, 36),
+        Column("size", _("Documents"), 13),
+        Column("terms", _("Key terms"), 70),
+    ]
+    width = 4 if any(section.terms for section in view.sections) else 3
+    rows = [(s.id, s.title, s.size, ", ".join(s.terms))[:width] for s in view.sections]
+    return Table(view.sections_heading, columns[:width], rows)
+
+
+def choice_table(choice: Choice, _: Translate) -> Table:
+    columns = [Column("k", _("Groups"), 10), Column("score", _("Score"), 10), Column("remark", _("Remark"), 24)]
+    remarks = dict.fromkeys(choice.next_best, _("next best")) | {choice.k: _("chosen")}
+    rows = [(k, round(float(score), 3), remarks.get(k)) for k, score in sorted(choice.scores.items())]
+    return Table(_("Number of groups"), columns, rows)
 
 
 def skipped_table(result: Reportable, _: Translate) -> Table:

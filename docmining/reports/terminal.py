@@ -36,7 +36,7 @@ def _section(section: Section, most: int, grouped: bool) -> Iterator[str]:
         yield "   Key terms: " + one_line(", ".join(section.terms[:_TERMS]))
     for entry in section.entries[:most]:
         yield from _entry(entry, grouped)
-    if hidden := sum(1 + len(entry.copies) for entry in section.entries[most:]):
+    if hidden := section.size_after(most):
         yield f"   … and {hidden:,} more"
 
 
@@ -44,9 +44,7 @@ def _entry(entry: Entry, grouped: bool) -> Iterator[str]:
     title = shorten(one_line(entry.document.title), 70)
     yield f"   - {one_line(entry.document.name)}{': ' if title else ''}{title}"
     if entry.copies:
-        names = ", ".join(copy.name for copy in entry.copies[:_TYPICAL])
-        more = f" and {len(entry.copies) - _TYPICAL:,} more" if len(entry.copies) > _TYPICAL else ""
-        yield f"     Duplicates: {one_line(names)}{more}"
+        yield f"     {one_line(entry.name_copies(_TYPICAL, str))}"
     if not grouped:
         yield f"     Confidence {entry.score:.0%}. {one_line(entry.remark)}".rstrip()
     elif entry.remark:

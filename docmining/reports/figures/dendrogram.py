@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from markupsafe import Markup
 
+from docmining.clustering import trees
 from docmining.records import Group, Tree
 from docmining.reports.common import Translate
 from docmining.reports.figures.drawing import Lookup, colour_class, template, ticks
@@ -56,7 +57,7 @@ def dendrogram(
     children = {node: tree.merges[node - leaves, :2].astype(int).tolist() for node in range(root - shown + 2, root + 1)}
     tops = _below(root, {node: pair for node, pair in children.items() if node > root - cut + 1})
     branches = [Branch(_below(top, children)) for top in tops]
-    _describe(branches, _twig_of_documents(tree, shown), np.asarray(membership), groups, detailed)
+    _describe(branches, _twig_of_documents(tree, _below(root, children)), np.asarray(membership), groups, detailed)
 
     # Centroid and median linkage can merge lower than before; drawing that would cross the cut.
     heights = np.maximum.accumulate(tree.merges[:, 2])[leaves - shown :]
@@ -89,13 +90,15 @@ def _below(node: int, children: dict[int, list[int]]) -> list[int]:
     return [end for child in children[node] for end in _below(child, children)] if node in children else [node]
 
 
-def _twig_of_documents(tree: Tree, shown: int) -> np.ndarray:
-    leaves = len(tree.merges) + 1
-    above = np.arange(2 * leaves - 1)
-    above[tree.merges[: leaves - shown, :2].astype(int)] = np.arange(leaves, 2 * leaves - shown)[:, None]
-    for _ in range(leaves.bit_length()):  # each pass doubles the steps climbed
-        above = above[above]
-    return np.where(tree.leaves >= 0, above[tree.leaves], -1)
+def _twig_of_documents(tree: Tree, twigs: list[int]) -> np.ndarray:
+    labels = trees.cut(tree.merges, len(twigs))
+    twig_of_label = np.empty(len(twigs), np.intp)
+    for twig in twigs:
+        node = twig
+        while node >= len(labels):  # down to any leaf of it
+            node = int(tree.merges[node - len(labels), 0])
+        twig_of_label[labels[node]] = twig
+    return np.where(tree.leaves >= 0, twig_of_label[labels[tree.leaves]], -1)
 
 
 def _describe(

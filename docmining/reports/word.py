@@ -1,0 +1,99 @@
+"""The look of our Word reports, over python-docx."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from typing import Any
+
+import docx
+from docx.enum.style import WD_STYLE_TYPE
+from docx.enum.text import WD_ALIGN_PARAGRAPH
+from docx.oxml import OxmlElement
+from docx.oxml.ns import qn
+from docx.shared import Cm, Pt, RGBColor
+
+from docmining.reports.common import GENERATOR, Translate, one_line, shorten
+from docmining.reports.tables import Cell, Table, cell_text
+
+_TEXT_WIDTH = 17.0  # cm: A4 less its margins
+_INK, _ACCENT, _MUTED = "1F2933", "27497F", "5F6B78"
+# size, colour, points before, points after
+_STYLES = {
+    "Normal": (10.5, _INK, 0, 6),
+    "Title": (24, _INK, 0, 10),
+    "Heading 1": (15, _ACCENT, 20, 6),
+    "Note": (9.5, _MUTED, 4, 6),
+    "Cell": (9.5, _INK, 2, 2),
+    "Cell Number": (9.5, _INK, 2, 2),
+    "Cell Detail": (8.5, _MUTED, 0, 2),
+}
+
+
+class Report:
+    def __init__(self, title: str, translate: Translate) -> None:
+        self.document: Any = docx.Document()
+        self._translate = translate
+        properties = self.document.core_properties
+        properties.author = properties.last_modified_by = GENERATOR
+        properties.title, properties.comments = title, ""
+        properties.created = properties.modified = datetime.now(UTC)
+        self._set_styles()
+        page = self.document.sections[0]
+        page.page_width, page.page_height = Cm(21), Cm(29.7)
+        page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Cm(2)
+        footer = page.footer.paragraphs[0]
+        footer.alignment = WD_ALIGN_PARAGRAPH.CENTER
+        footer._p.append(_element("fldSimple", instr="PAGE"))
+        self.text(title, "Title")
+
+    def text(self, text: str, style: str = "Normal", keep_with_next: bool = False) -> None:
+        paragraph = self.document.add_paragraph(one_line(text), style)
+        paragraph.paragraph_format.keep_with_next = keep_with_next or None
+
+    def table(self, table: Table) -> None:
+        """Add a table. A line break in a cell starts its smaller, grey details."""
+        rows = list(table.rows)
+        grid = self.document.add_table(0, len(table.columns), "Light List Accent 1")
+        grid.autofit = False
+        for grid_column, column in zip(grid.columns, table.columns, strict=True):
+            grid_column.width = Cm(_TEXT_WIDTH * column.width / sum(c.width for c in table.columns))
+        numeric = [any(isinstance(row[index], int | float) for row in rows) for index in range(len(table.columns))]
+        header = self._add_row(grid, [column.heading for column in table.columns], numeric)
+        header._tr.trPr.append(_element("tblHeader"))  # repeated on each page
+        for cell in header.cells:
+            cell.paragraphs[0].paragraph_format.keep_with_next = True
+        for row in rows:
+            self._add_row(grid, row, numeric)
+
+    def _add_row(self, grid: Any, values: Sequence[Cell], numeric: Sequence[bool]) -> Any:
+        row = grid.add_row()
+        row._tr.get_or_add_trPr().append(_element("cantSplit"))
+        for cell, value, is_number in zip(row.cells, values, numeric, strict=True):
+            for index, line in enumerate(cell_text(value, self._translate).split("\n")):
+                paragraph = cell.add_paragraph() if index else cell.paragraphs[0]
+                paragraph.add_run(shorten(one_line(line), 600))
+                # By id, because python-docx searches all the styles for each name.
+                paragraph._p.style = "CellDetail" if index else "CellNumber" if is_number else "Cell"
+        return row
+
+    def _set_styles(self) -> None:
+        styles = self.document.styles
+        for name, (size, colour, before, after) in _STYLES.items():
+            style = styles[name] if name in styles else styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
+            style.font.size, style.font.color.rgb = Pt(size), RGBColor.from_string(colour)
+            spacing = style.paragraph_format
+            spacing.space_before, spacing.space_after, spacing.line_spacing = Pt(before), Pt(after), 1.05
+            fonts = style.element.get_or_add_rPr().get_or_add_rFonts()
+            fonts.attrib.clear()  # the theme's fonts would win
+            style.font.name = "Calibri"
+        styles["Cell Number"].paragraph_format.alignment = WD_ALIGN_PARAGRAPH.RIGHT
+        # Thin grey rules and a pale header, in place of this built-in style's strong blue.
+        table_style = styles["Light List Accent 1"].element
+        for part in table_style.xpath("w:tblStylePr[@w:type!='firstRow']|.//w:color"):
+            part.getparent().remove(part)
+        [borders], [shading] = table_style.xpath(".//w:tblBorders"), table_style.xpath(".//w:shd")
+        borders[:] = [_element(side, val="single", sz="4", color="D5DBE1") for side in ("top", "bottom", "insideH")]
+        shading.getparent().replace(shading, _element("shd", val="clear", fill="E8EEF5"))
+
+
+def _element(tag: str, **attributes: str) -> Any:
+    return OxmlElement(f"w:{tag}", {qn(f"w:{name}"): value for name, value in attributes.items()})

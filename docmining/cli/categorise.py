@@ -1,0 +1,30 @@
+"""docmining categorise"""
+
+import click
+
+from docmining.cli.inputs import input_options, read_inputs
+from docmining.cli.outputs import deliver, out_option, progress_bar
+
+
+@click.command("categorise")
+@input_options
+@click.option(
+    "--model",
+    metavar="FILE",
+    help="A model saved by train or cluster --save, or a .txt file of keywords. [default: 14 news sections]",
+)
+@out_option
+def command(
+    inputs: tuple[str, ...], urls: str | None, text_column: str | None, model: str | None, outputs: tuple[str, ...]
+) -> None:
+    """Put each document or web page in a category.
+
+    INPUT is a file, a folder, a zip, a table or a link. Answers that should not be trusted are marked unsure.
+    """
+    from docmining.categories import categorise, load_model
+
+    documents = read_inputs(inputs, urls, text_column, [*outputs, model])
+    loaded = None if model is None else load_model(model)
+    with progress_bar() as progress:
+        result = categorise(documents, loaded, progress)
+    deliver(result, outputs)

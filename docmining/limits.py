@@ -16,6 +16,7 @@ PAGE_BYTES = 20 * MB
 REDIRECTS = 5
 PAGE_SECONDS = 30
 CONNECTIONS_PER_HOST = 6
+WAIT_SECONDS = 60  # the longest Retry-After or Crawl-delay that we sit out
 
 UPLOAD_FILES = 20_000
 UPLOAD_BYTES = 2 * GB

@@ -44,7 +44,7 @@ WORDINGS = {
     "which_label_column": "Say which column of {name} holds the categories, with --label-column: {columns}.",
     # Links
     "bad_link": "This is not a web link. A link starts with http:// or https://.",
-    "private_address": "The link leads to a private address, which is not allowed here. Save the page and give the file.",
+    "private_address": "The link leads to a private address, which is not allowed. Save the page and give the file.",
     "unknown_host": "No site called {host} was found. Check the link and your internet connection.",
     "no_connection": "The connection to {host} failed. Check the link, or try again later.",
     "bad_certificate": "The security certificate of {host} is not valid. Save the page in a browser and give the file.",
@@ -54,6 +54,6 @@ WORDINGS = {
     "page_refused": "The site refused the request (error {status}). Save the page in a browser and give the file.",
     "site_failed": "The site has a fault or is too busy (error {status}). Try again later.",
     "too_many_redirects": "The link is redirected more than {redirects} times. Open it and copy the final address.",
-    "robots_forbid": "The site's robots.txt asks programs not to fetch this page. Save it in a browser and give the file.",
+    "robots_forbid": "The site's robots.txt asks programs not to fetch this page. Save it and give the file.",
     "page_without_text": "The page has no text of its own; scripts may fill it in. Print it to PDF and give that file.",
 }

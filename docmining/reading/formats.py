@@ -27,6 +27,7 @@ KNOWN = PLAIN | PAGES | SPREADSHEETS | OFFICE | {".pdf"}
 
 ZIP_SIGNATURE = b"PK\x03\x04"
 OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"
+BINARY_SIGNATURES = (ZIP_SIGNATURE, OLE_SIGNATURE, b"%PDF-")
 _PAGE_START = re.compile(r"\s*(<\?xml[^>]*>\s*)?<(!doctype html|!--|html|head|body|meta|table|div|p|h1)", re.IGNORECASE)
 _LETTER = re.compile(r"[^\W_]")
 
@@ -39,6 +40,10 @@ def is_worth_opening(suffix: str) -> bool:
 def effort(suffix: str) -> int:
     """What parsing such a file costs beyond its size, in bytes of plain text that would take as long."""
     return 0 if suffix in PLAIN else 400_000 if suffix in PAGES or suffix == ".pdf" else 40_000
+
+
+def time_limit(size: int) -> int:
+    return limits.READING_SECONDS + limits.READING_SECONDS_PER_MB * size // limits.MB
 
 
 def is_small_saved_page(file: File) -> bool:
@@ -116,9 +121,8 @@ def _parser(suffix: str, data: bytes) -> Callable[[bytes], tuple[str, str | None
     """The function that gives a file's text and heading. Content decides before the suffix, which often lies."""
     if data.startswith(b"{\\rtf"):
         return _lazy("office", "read_rtf")
-    is_binary = data.startswith((ZIP_SIGNATURE, OLE_SIGNATURE, b"%PDF-"))
     if suffix in PLAIN:
-        if is_binary:
+        if data.startswith(BINARY_SIGNATURES):
             raise UnreadableError("not_text")
         return _lazy("delimited", "read_json_lines") if suffix == ".jsonl" else _read_plain
     if data.startswith((ZIP_SIGNATURE, OLE_SIGNATURE)):

@@ -1,6 +1,7 @@
 """The ways to say what to read. Each gives a Reading; only mistakes in the request itself are raised at once."""
 
 import os
+import posixpath
 from collections.abc import Callable, Iterable, Iterator, Sized
 from functools import partial
 from itertools import chain, groupby
@@ -187,5 +188,5 @@ def _labelled_zip(name: str, path: str) -> Iterator[Item]:
     except UnreadableError as error:
         return iter([Skipped(name, error.message)])
     # Zipping a folder usually wraps the categories in that folder's own name.
-    wrapper = os.path.commonprefix(members).rpartition("/")[0] + "/"
+    wrapper = posixpath.commonpath([posixpath.dirname(member) for member in members] or [""]) + "/"
     return _labelled(list_file(name, path, os.stat(path)), lambda file: file.members[0].removeprefix(wrapper))

@@ -5,9 +5,17 @@ import io
 
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
+from docmining.reading.formats import BINARY_SIGNATURES
+from docmining.reading.office import kind_of
+
 
 def read_sheets(data: bytes) -> dict[str, list[list[str]]]:
     """The rows of each visible sheet that has any, from cell A1 on."""
+    if not data.startswith(BINARY_SIGNATURES):
+        from docmining.reading.pages import read_tables
+
+        return read_tables(data)  # what many programs export as .xls
+    kind_of(data)
     sheets = {}
     with CalamineWorkbook.from_filelike(io.BytesIO(data)) as workbook:
         for sheet in workbook.sheets_metadata:

@@ -87,7 +87,7 @@ class _Batch:
         return self
 
     def seconds(self) -> int:
-        return limits.READING_SECONDS + limits.READING_SECONDS_PER_MB * self.size // limits.MB
+        return formats.time_limit(self.size)
 
 
 def _with_unique_names(items: Iterable[Item]) -> Iterator[Item]:

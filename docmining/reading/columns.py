@@ -1,0 +1,113 @@
+"""Make sense of a table as people type it: where its header is, and which columns hold the text and the category."""
+
+from collections import Counter
+from dataclasses import dataclass
+from statistics import median
+
+from docmining.errors import UsageError
+from docmining.language.legacy import repair
+from docmining.language.normalise import fold
+from docmining.reading.items import Names
+
+TITLE_ROWS = 20
+_LABEL_NAMES = ("label", "category", "class", "topic", "nhan", "chu de", "chuyen muc", "the loai", "danh muc", "loai")
+
+
+@dataclass(frozen=True)
+class Wanted:
+    text_column: str | None = None
+    labelled: bool = False
+    label_column: str | None = None
+
+
+def find_header(rows: list[list[str]], wanted: Wanted, fonts: tuple[str, ...]) -> tuple[list[str], int]:
+    """The names of the columns, and the index of the first row of data. Unnamed columns get Excel's letters."""
+    top = [[" ".join(repair(cell, fonts).split()) for cell in row] for row in rows[:TITLE_ROWS]]
+    filled = [sum(1 for cell in row if cell.strip()) for row in rows]
+    usual = Counter(filter(None, filled)).most_common(1)[0][0]
+    widest = max(filled[:TITLE_ROWS])
+    # A title fills a cell or two, and a header at least as many as most rows do.
+    enough = min(widest, max(usual if usual < 4 else usual * 3 // 4, 2))
+    start = next(index for index, count in enumerate(filled) if count >= max(enough, 1))
+    named = [
+        index for index, row in enumerate(top) if _position(row, wanted.text_column or wanted.label_column) is not None
+    ]
+    if named:
+        start = next((index for index in named if index >= start), named[0])
+    elif widest == 1 and filled[start + 1 : start + 2] == [0]:  # one column: only a gap sets a title apart
+        below = next((index for index in range(start + 1, len(top)) if filled[index]), start)
+        start = below if _is_header(top[below], rows[below + 1 :]) else start
+    has_header = start < len(top) and (bool(named) or _is_header(top[start], rows[start + 1 :]))
+    header = top[start] if has_header else []
+    names = Names()
+    width = max(map(len, rows[start:]))
+    columns = [names.unique((header[at] if at < len(header) else "") or letter(at)) for at in range(width)]
+    return columns, start + has_header
+
+
+def choose_columns(name: str, columns: list[str], rows: list[list[str]], wanted: Wanted) -> tuple[int, int | None]:
+    """The positions of the text and of the category."""
+    text, label = (_required(name, columns, column) for column in (wanted.text_column, wanted.label_column))
+    if text is None:
+        amounts = [_amount_of_text([row[at] for row in rows if at < len(row)]) for at in range(len(columns))]
+        text = max(range(len(columns)), key=lambda at: (at != label, amounts[at]))
+    if wanted.labelled and label is None:
+        others = [
+            at for at in range(len(columns)) if at != text and any(row[at : at + 1] not in ([], [""]) for row in rows)
+        ]
+        likely = [at for at in others if _plain(columns[at]) in _LABEL_NAMES] or others
+        if len(likely) != 1:
+            raise UsageError("which_label_column", name=name, columns=", ".join(columns))
+        label = likely[0]
+    return text, label
+
+
+def letter(position: int) -> str:
+    return (letter(position // 26 - 1) if position >= 26 else "") + chr(ord("A") + position % 26)
+
+
+def _required(name: str, columns: list[str], column: str | None) -> int | None:
+    position = _position(columns, column)
+    if column is not None and position is None:
+        raise UsageError("no_such_column", name=name, column=column, columns=", ".join(columns))
+    return position
+
+
+def _position(cells: list[str], column: str | None) -> int | None:
+    """Find a column by its exact name, or failing that in any letter case and without accents."""
+    if column is None:
+        return None
+    for spelling in (str, lambda text: repair(text).strip().casefold(), _plain):
+        spelt = [spelling(cell) for cell in cells]
+        if spelling(column) in spelt:
+            return spelt.index(spelling(column))
+    return None
+
+
+def _plain(text: str) -> str:
+    return " ".join(fold(repair(text)).replace("_", " ").split())
+
+
+def _amount_of_text(cells: list[str]) -> tuple[int, int]:
+    """Words count before characters, so that a column of links loses to one of headlines."""
+    words = [word for cell in cells for word in cell[:5000].split() if not word[0].isdigit()]
+    return len(words), sum(len(word) for word in words if "://" not in word)
+
+
+def _is_header(row: list[str], below: list[list[str]]) -> bool:
+    """A header differs from the rows below it. Where nothing tells, the first row is one, as in most tables."""
+    votes = 0
+    for at, cell in enumerate(row):
+        cells = [other[at].strip() for other in below[:200] if at < len(other) and other[at].strip()]
+        if not cell or not cells:
+            continue
+        usual = median(len(other.split()) for other in cells)
+        if all(other[0].isdigit() for other in cells):
+            votes += -2 if cell[0].isdigit() else 2
+        elif (cells.count(cell) > len(cells) / 50 and len(cell.split()) > 0 and not _repeats_whole(row, below)) or len(cell.split()) > max(4, usual / 2) or (usual > 4 and cell[-1] in ".!…"):
+            votes -= 1
+    return votes >= 0
+
+
+def _repeats_whole(row: list[str], below: list[list[str]]) -> bool:
+    return any([cell.strip() for cell in other] == row for other in below)

@@ -1,0 +1,103 @@
+"""Tables kept as text: .csv, .tsv and .jsonl."""
+
+import csv
+import json
+import re
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+
+from docmining import limits
+from docmining.reading.decoding import decode
+
+SEPARATORS = "\t;,|"
+NO_SEPARATOR = "\x1f"
+SAMPLE_LINES = 500
+
+
+def separated_rows(lines: Iterator[str]) -> Iterator[list[str]]:
+    """The rows of a .csv or .tsv file, whatever its separator."""
+    csv.field_size_limit(limits.FILE_BYTES)
+    sample = list(islice(lines, SAMPLE_LINES))
+    if sample and (declared := re.fullmatch(r'"?sep=(.)"?\s*', sample[0])):  # a first line that Excel obeys and hides
+        return _rows(chain(sample[1:], lines), declared[1])
+    return _rows(chain(sample, lines), _separator(sample))
+
+
+def json_cells(line: str) -> dict[str, str] | None:
+    """One line of a .jsonl file, or None if it is not JSON."""
+    try:
+        value = json.loads(line.strip().removesuffix(","), strict=False)
+    except (ValueError, RecursionError):
+        return None
+    cells = value if isinstance(value, dict) else {"text": value}
+    return {key: _as_text(cell) for key, cell in cells.items()}
+
+
+def read_json_lines(data: bytes) -> tuple[str, None]:
+    """A .jsonl file as one document."""
+    rows = ((line, json_cells(line)) for line in decode(data).split("\n"))
+    return "\n".join(line if cells is None else "\t".join(cells.values()) for line, cells in rows), None
+
+
+def _as_text(cell: object) -> str:
+    return cell if isinstance(cell, str) else "" if cell is None else json.dumps(cell, ensure_ascii=False)
+
+
+def _separator(sample: list[str]) -> str:
+    """The separator that gives the most rows of one width, starting near the top.
+
+    csv.Sniffer is misled by a title above the header, and by the commas of prose.
+    """
+
+    def evidence(separator: str) -> float:
+        rows = [row for row in _rows(sample, separator) if any(row)]
+        widths = Counter(len(row) for row in rows if len(row) > 1)
+        if not widths:
+            return 0
+        header = next(row for row in rows if len(row) > 1)
+        width, count = widths.most_common(1)[0]
+        if separator in ",;" and _is_prose(rows):
+            return 0
+        # Rows may be ragged, if a program left out empty cells or did not quote its commas.
+        return count / len(rows) + widths.total() / len(rows) + (len(header) == width) / 10
+
+    best = max(SEPARATORS, key=evidence)
+    return best if evidence(best) > 0.9 else NO_SEPARATOR
+
+
+def _is_prose(rows: list[list[str]]) -> bool:
+    """A writer puts a space after a comma; a table does so only if its header does too."""
+    cut = [row for row in rows if len(row) > 1]
+    is_spaced = all(cell[:1] == " " for row in cut for cell in row[1:] if cell and not cell[0].isdigit())
+    has_header = all(len(cell.split()) <= 3 for cell in cut[0]) and 2 * len(cut) > len(rows)
+    return is_spaced and any(row[1][:1] == " " for row in cut) and not has_header
+
+
+def _rows(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
+    """Like csv.reader, except that a stray quotation mark does not swallow the rows below it."""
+    source = iter(lines)
+    again: deque[str] = deque()
+    taken: list[str] = []
+
+    def feed() -> Iterator[str]:
+        while (line := again.popleft() if again else next(source, None)) is not None:
+            taken.append(line)
+            yield line
+
+    while True:
+        try:
+            for row in csv.reader(feed(), delimiter=separator, strict=True):
+                if len(row) > 1 and any(cell.startswith(' "') for cell in row):  # typed as: 1, "a, b"
+                    row = next(csv.reader(taken, delimiter=separator, skipinitialspace=True))
+                taken.clear()
+                yield row
+            return
+        except csv.Error:
+            line, *rest = taken
+            taken.clear()
+            again.extendleft(reversed(rest))
+            is_balanced = line.count('"') % 2 == 0
+            yield next(
+                csv.reader([line], delimiter=separator, quoting=csv.QUOTE_MINIMAL if is_balanced else csv.QUOTE_NONE)
+            )

@@ -51,7 +51,11 @@ def _add_section(report: Report, view: Outline, section: Section, quota: int, _:
 
 
 def _row(entry: Entry, _: Translate) -> list[Cell]:
-    title = [entry.document.title + (" *" if entry.proposed else ""), entry.remark, entry.other_columns]
+    title = [
+        entry.document.title + ("*" if entry.proposed and entry.document.title else ""),
+        entry.remark,
+        entry.other_columns,
+    ]
     name = [entry.document.name, entry.name_copies(10, _) if entry.copies else ""]
     return [*("\n".join(one_line(line) for line in lines if line) for lines in (title, name)), float(entry.score)]
 

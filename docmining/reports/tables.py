@@ -47,10 +47,10 @@ def documents_table(result: Reportable, _: Translate) -> Table:
 
 def sections_table(view: Outline, _: Translate) -> Table:
     columns = [
-        Column("id", _("No."), 7),
-        Column("title", view.section_heading, 36),
-        Column("size", _("Documents"), 13),
-        Column("terms", _("Key terms"), 70),
+        Column("id", _("No."), 10),
+        Column("title", view.section_heading, 42),
+        Column("size", _("Documents"), 23),
+        Column("terms", _("Key terms"), 80),
     ]
     width = 4 if any(section.terms for section in view.sections) else 3
     rows = [(s.id, s.title, s.size, ", ".join(s.terms))[:width] for s in view.sections]

@@ -67,8 +67,9 @@ def _place_discs(centres: np.ndarray, radii: np.ndarray) -> tuple[np.ndarray, np
         if (overlap < 0.02 * room).all():
             break
         places += (apart / distances * overlap * share).sum(axis=1)
-    places -= places.mean()
-    places *= np.exp(-0.5j * np.angle((places**2).sum()))  # the long way of the map lies across the page
+    turned = np.exp(1j * np.linspace(0, np.pi, 36, endpoint=False))[:, None] * places
+    heights = (turned.imag + radii).max(axis=1) - (turned.imag - radii).min(axis=1)
+    places = turned[heights.argmin()]  # the long way of the map lies across the page
     return places, radii * min(1, (_differences(places)[1] / room).min())
 
 
@@ -120,6 +121,7 @@ def _spread(offsets: np.ndarray, loose: np.ndarray) -> np.ndarray:
     for rows, inner, width in (~loose, 0, 1), (loose, 1.03, _MARGIN - 1.06):
         ranks = abs(offsets[rows]).argsort(kind="stable").argsort()
         reach[rows] = inner + width * ((ranks + 0.5) / max(len(ranks), 1)) ** 0.6
+    reach *= len(offsets) / (len(offsets) + 2)  # a handful of points must huddle to look like a group
     return reach * np.exp(1j * np.angle(offsets))
 
 

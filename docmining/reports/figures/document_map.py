@@ -16,12 +16,19 @@ _WIDTH = 1000
 # Titles are laid out once for each range of widths in figures.css, at the narrowest of the range, in pixels.
 _SCREENS = {"narrow": 300, "medium": 520, "wide": 780}
 _LETTER, _LINE = 7.0, 15  # pixels
+_LONGEST = 26  # letters in a line
 
 
 class Label(NamedTuple):
     x: float  # as a share of the map
     y: float
+    above: bool  # it stands on this point and not around it
     lines: Sequence[str]
+
+    @property
+    def rise(self) -> float:
+        """Return how many pixels above the point its top is."""
+        return _LINE * len(self.lines) * (1 if self.above else 0.5)
 
 
 def document_map(
@@ -46,16 +53,16 @@ def document_map(
     rows_of = dict(zip(ids.tolist(), np.split(np.argsort(membership, kind="stable"), sizes.cumsum()[:-1]), strict=True))
     drawn = _thin(rows_of, len(membership))
     count = sum(map(len, drawn.values()))
-    radius = round(float(np.clip(0.17 * np.sqrt(_WIDTH * height / count), 3, 11)), 1)
+    radius = round(float(np.clip(0.17 * np.sqrt(_WIDTH * height / count), 3, 9)), 1)
     named = [group for group in groups if group.id in rows_of][:_MOST_NAMED]
-    middles = [points[rows_of[group.id]].mean(axis=0) / (_WIDTH, height) for group in named]
+    numbers = [_number(at, points[rows_of[group.id]], radius, height) for at, group in enumerate(named, 1)]
     return template(
         "map",
         translate,
         width=_WIDTH,
         height=height,
         dots=Markup("".join(_dots(id, rows, points, radius, name, link) for id, rows in drawn.items())),
-        labels={screen: _labels(named, middles, px, px * height / _WIDTH) for screen, px in _SCREENS.items()},
+        labels={screen: _labels(named, numbers, px, px * height / _WIDTH) for screen, px in _SCREENS.items()},
         groups=named,
         unnamed=len(ids[ids >= 0]) - len(named),
         sizes={id: len(rows) for id, rows in rows_of.items()},
@@ -69,7 +76,7 @@ def _fit(points: np.ndarray) -> tuple[np.ndarray, int]:
     """Centre the points on a page of about their own shape, and return its height."""
     low, high = points.min(axis=0), points.max(axis=0)
     span = np.maximum(high - low, 1e-6)
-    height = int(_WIDTH * np.clip(span[1] / span[0], 0.45, 0.8))
+    height = int(_WIDTH * np.clip(span[1] / span[0], 0.45, 0.75))
     page = np.array([_WIDTH, height])
     border = 50 if len(points) > 200 else 130  # the titles of small groups reach past their dots
     return (points - (low + high) / 2) * ((page - border) / span).min() + page / 2, height
@@ -91,14 +98,20 @@ def _dots(group: int, rows: np.ndarray, points: np.ndarray, radius: float, name:
     return f'<g class="{colour_class(group)}">{"".join(dots)}</g>'
 
 
-def _labels(groups: Sequence[Group], middles: Sequence[np.ndarray], width: float, height: float) -> list[Label]:
-    """Give each group its number, then in turn the longest form of its title that covers no other label."""
-    labels = [Label(x, y, [str(position)]) for position, (x, y) in enumerate(middles, 1)]
+def _number(position: int, points: np.ndarray, radius: float, height: int) -> Label:
+    x, y = points.mean(axis=0)
+    above = len(points) < 25  # a label on top of a small group would hide much of it
+    return Label(x / _WIDTH, (points[:, 1].min() - radius if above else y) / height, above, [str(position)])
+
+
+def _labels(groups: Sequence[Group], numbers: Sequence[Label], width: float, height: float) -> list[Label]:
+    """Replace each group's number, in turn, with the longest form of its title that covers no other label."""
+    labels = list(numbers)
 
     def box(label: Label) -> tuple[float, float, float, float]:
-        half_width, half_height = max(map(len, label.lines)) * _LETTER / 2 + 2, len(label.lines) * _LINE / 2
-        x, y = label.x * width, label.y * height
-        return x - half_width, y - half_height, x + half_width, y + half_height
+        half_width = max(map(len, label.lines)) * _LETTER / 2 + 2
+        x, top = label.x * width, label.y * height - label.rise
+        return x - half_width, top, x + half_width, top + _LINE * len(label.lines)
 
     boxes = np.array([box(label) for label in labels])
     for index, group in enumerate(groups):
@@ -113,7 +126,10 @@ def _labels(groups: Sequence[Group], middles: Sequence[np.ndarray], width: float
 
 
 def _wordings(title: str) -> Iterator[list[str]]:
-    first, _, rest = title.partition(", ")
-    if rest:
-        yield [shorten(first, 26) + ",", shorten(rest, 26)]
-    yield [shorten(first, 26) + ("…" if rest and len(first) <= 26 else "")]
+    if len(title) > 18 and ", " in title:
+        commas = (at + 1 for at in range(len(title)) if title.startswith(", ", at))
+        middle = min(commas, key=lambda at: abs(at - len(title) / 2))
+        yield [shorten(title[:middle], _LONGEST), shorten(title[middle + 1 :], _LONGEST)]
+    else:
+        yield [shorten(title, _LONGEST)]
+    yield [shorten(title.partition(", ")[0], _LONGEST)]

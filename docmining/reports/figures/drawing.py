@@ -34,7 +34,7 @@ def percent(share: float) -> str:
     return f"{100 * share:.2f}%"
 
 
-def template(name: str, translate: Translate, **values: Any) -> Markup:
+def template(name: str, translate: Translate, /, **values: Any) -> Markup:
     """Fill in one of templates/reports. Every value is escaped."""
     page = _templates().get_template(f"{name}.html")
     return Markup(page.render(values, _=translate, number=partial(number, _=translate)))

@@ -1,0 +1,52 @@
+"""Phrases as 64-bit keys, so that arrays can count them and look them up."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from docmining.language.tables import scramble, spans
+
+_BASE = np.uint64(0xD1342543DE82EF95)  # any odd number with well-mixed bits would do
+
+
+def phrase_keys(phrases: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+    """Return each phrase's key and shift. The key of "a b" is key(a) + shift(a) * key(b).
+
+    A phrase therefore has one key, however the segmenter cut it into words.
+    """
+    lengths = np.fromiter(map(len, phrases), np.intp, len(phrases)) + 1
+    letters = np.frombuffer(" ".join([*phrases, ""]).encode("utf-32-le"), np.uint32)
+    powers = np.cumprod(np.append(np.uint64(1), np.full(lengths.max(initial=0), _BASE)))
+    weighted = letters * powers.take(spans(np.zeros_like(lengths), lengths))
+    return np.add.reduceat(weighted, np.cumsum(lengths) - lengths), powers.take(lengths)
+
+
+def bring_together(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return an order that puts equal keys side by side, each kind in its old order, and where each kind starts."""
+    # The index replaces the key's low bits, since sorting values is several times faster than a stable argsort.
+    bits = np.uint64(len(keys).bit_length())
+    packed = scramble(keys.astype(np.uint64, copy=False)) >> bits << bits | np.arange(len(keys), dtype=np.uint64)
+    packed.sort()
+    kinds = packed >> bits
+    return (packed - (kinds << bits)).view(np.int64), run_starts(kinds)
+
+
+def run_starts(*columns: np.ndarray) -> np.ndarray:
+    """Return the rows that differ from the row before in any column."""
+    differs = np.zeros(len(columns[0]), bool)
+    differs[:1] = True
+    for column in columns:
+        differs[1:] |= column[1:] != column[:-1]
+    return np.flatnonzero(differs)
+
+
+def run_numbers(starts: np.ndarray, count: int) -> np.ndarray:
+    """Return, for each of `count` rows, the number of the run that it is in."""
+    return np.repeat(np.arange(len(starts)), np.diff(starts, append=count))
+
+
+def best_of_runs(scores: np.ndarray, owners: np.ndarray) -> np.ndarray:
+    """Return the first row with the highest score in each run of equal owners."""
+    starts = run_starts(owners)
+    best = np.flatnonzero(scores == np.maximum.reduceat(scores, starts)[run_numbers(starts, len(scores))])
+    return best[run_starts(owners[best])]

@@ -1,0 +1,90 @@
+"""The bounded part of each group that its title is drawn from."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from docmining.language.tables import scramble, spans
+from docmining.titles.keys import bring_together, run_numbers, run_starts
+from docmining.titles.words import Words
+from docmining.vectors.corpus import Corpus
+
+_GROUP_WORDS = 25_000
+_ALL_WORDS = 1_500_000
+_DOCUMENT_WORDS = (200, 1500)  # the least and the most that are read of a long document
+_TYPICAL_SHARE = 0.8  # of a large group, by fit; the rest are its strays
+
+_OPENING_WORDS = 25
+_FORMULA_WORDS = 8
+_SIGNATURE_WORDS = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """Documents come group by group, best fit first. The background is the last group."""
+
+    words: Words
+    rows: np.ndarray  # each document's row in the corpus
+    groups: np.ndarray  # each document's group
+    counts: np.ndarray  # how many documents each group has here
+    sizes: np.ndarray  # and how many in the corpus
+
+
+def draw_sample(corpus: Corpus, labels: np.ndarray, fits: np.ndarray) -> Sample:
+    k = int(labels.max()) + 1
+    labels = np.where(labels < 0, k, labels)
+    sizes = np.bincount(labels, minlength=k + 1)
+    budget = min(_GROUP_WORDS, _ALL_WORDS // k)
+    most = np.clip(budget // np.maximum(sizes, 1), *_DOCUMENT_WORDS)
+    lengths = np.minimum(corpus.ends - corpus.starts, most[labels])
+    wanted = np.ceil(sizes * budget / np.maximum(np.bincount(labels, lengths, k + 1), 1))
+    counts = np.minimum(sizes, np.maximum(wanted, 5)).astype(np.intp)
+
+    # Even steps down the order of fit: the best fits alone would all be about one story.
+    groups = np.repeat(np.arange(k + 1), counts)
+    steps = np.maximum(1, _TYPICAL_SHARE * sizes[groups] / counts[groups])
+    ranks = (spans(np.zeros_like(counts), counts) * steps).astype(np.intp)
+    # Rounded, so that the last bits of a sum, which vary between machines, decide nothing.
+    rows = np.lexsort((-np.round(fits, 4), labels))[(np.cumsum(sizes) - sizes)[groups] + ranks]
+    ids = corpus.words.take(spans(corpus.starts[rows], lengths[rows]))
+    return Sample(Words(corpus.vocabulary, ids, lengths[rows]), rows, groups, counts, sizes)
+
+
+def weigh_places(sample: Sample) -> np.ndarray:
+    """Return how much a phrase counts for at each place: more in an opening, little in a formula or a signature."""
+    words = sample.words
+    weights = np.where(words.place < _OPENING_WORDS, 2.0, 1.0)
+    weights[_in_formula(sample)] = 0.15
+    weights[_in_signature(words)] = 0.02
+    return weights
+
+
+def _in_formula(sample: Sample) -> np.ndarray:
+    """Mark passages that many of a group's documents repeat word for word: mottos, footers, closing clauses."""
+    words = sample.words
+    keys, width = words.key, 1
+    while width < _FORMULA_WORDS:
+        keys, width = scramble(keys[:-width]) + keys[width:], 2 * width
+    order, kinds = bring_together(keys)
+    repeats = np.diff(kinds, append=len(order))
+    at = order[spans(kinds[repeats > 2], repeats[repeats > 2])]
+    documents = words.document[at]
+    groups = sample.groups[documents]
+    cells = run_numbers(run_starts(keys[at], groups), len(at))
+    holders = np.bincount(cells[run_starts(cells, documents)])[cells]
+    starts = at[holders >= np.maximum(3, 0.15 * sample.counts[groups])]
+    marked = np.zeros(len(words), bool)
+    marked[spans(starts, np.full(len(starts), _FORMULA_WORDS))] = True
+    return marked
+
+
+def _in_signature(words: Words) -> np.ndarray:
+    """Mark the short lines that close a text of longer ones: a byline, a source, a title and a name."""
+    lines = np.flatnonzero(words.after(words.among("\n"), at_edge=True))
+    lengths = np.diff(lines, append=len(words))
+    is_long = lengths > _SIGNATURE_WORDS
+    ends = words.firsts + words.lengths
+    body_ends = np.zeros_like(ends)
+    np.maximum.at(body_ends, words.document[lines[is_long]], (lines + lengths)[is_long])
+    is_signed = (ends - body_ends) * 2 < words.lengths
+    return np.arange(len(words)) >= np.where(is_signed & (body_ends > 0), body_ends, ends).take(words.document)

@@ -1,0 +1,110 @@
+"""Some documents' words end to end, with what titles need to know about each."""
+
+from collections.abc import Collection
+from functools import cached_property
+
+import numpy as np
+
+from docmining.titles.keys import phrase_keys
+from docmining.titles.lexicon import lexicon
+from docmining.vectors.vocabulary import Vocabulary
+
+_LEAST_ACCENTED = 0.1  # of a text's words; Vietnamese has about 0.85
+
+
+class Words:
+    """Every public array but `lengths` and `firsts` has one item for each word, mark or line break in the text."""
+
+    def __init__(self, vocabulary: Vocabulary, ids: np.ndarray, lengths: np.ndarray) -> None:
+        # Python only ever steps through the forms that occur here, which are few beside the whole vocabulary.
+        is_used = np.zeros(len(vocabulary.forms), bool)
+        is_used[ids] = True
+        used = np.flatnonzero(is_used)
+        self._forms = list(map(vocabulary.forms.__getitem__, used.tolist()))
+        self._terms = [
+            vocabulary.terms[term] if term >= 0 else form.lstrip(" ")
+            for form, term in zip(self._forms, vocabulary.term_of[used].tolist(), strict=True)
+        ]
+        self._keys, self._shifts = phrase_keys(self._terms)
+        self._spellings = np.array(self._forms, "U4")  # enough to tell the case
+        self.form = (np.cumsum(is_used) - 1).take(ids)
+        self.lengths = lengths
+        self.firsts = np.cumsum(lengths) - lengths
+        self.document = np.repeat(np.arange(len(lengths)), lengths)
+        self.place = np.arange(len(ids)) - self.firsts.take(self.document)
+
+    def __len__(self) -> int:
+        return len(self.form)
+
+    def texts(self, starts: np.ndarray, ends: np.ndarray) -> list[str]:
+        """Return stretches of words as they were written."""
+        spell = self._forms.__getitem__
+        stretches = map(slice, starts.tolist(), ends.tolist())
+        return ["".join(map(spell, self.form[stretch].tolist())).strip() for stretch in stretches]
+
+    def term_text(self, start: int, end: int) -> str:
+        return " ".join(self._terms[form] for form in self.form[start:end].tolist())
+
+    def among(self, terms: Collection[str]) -> np.ndarray:
+        """Mark the given terms and marks."""
+        return np.isin(self._keys, phrase_keys(list(terms))[0]).take(self.form)
+
+    def before(self, marked: np.ndarray, at_edge: bool = False) -> np.ndarray:
+        """Mark the words that a marked word follows. A document's last word gets `at_edge`."""
+        return np.where(np.roll(self.place, -1) == 0, at_edge, np.roll(marked, -1))
+
+    def after(self, marked: np.ndarray, at_edge: bool = False) -> np.ndarray:
+        """Mark the words that follow a marked word. A document's first word gets `at_edge`."""
+        return np.where(self.place == 0, at_edge, np.roll(marked, 1))
+
+    @cached_property
+    def key(self) -> np.ndarray:
+        return self._keys.take(self.form)
+
+    @cached_property
+    def shift(self) -> np.ndarray:
+        return self._shifts.take(self.form)
+
+    @cached_property
+    def entry(self) -> np.ndarray:
+        """The row in the lexicon."""
+        return lexicon().find(self._keys).take(self.form)
+
+    @cached_property
+    def syllables(self) -> np.ndarray:
+        """None for a mark."""
+        return np.array([term.count(" ") + term[:1].isalnum() for term in self._terms], np.int8).take(self.form)
+
+    @cached_property
+    def is_wordlike(self) -> np.ndarray:
+        """Not a mark, number, lone letter, initial, link or address."""
+        wordlike = [len(term) > 1 and term[0].isalpha() and term.replace(" ", "").isalnum() for term in self._terms]
+        return np.array(wordlike, bool).take(self.form)
+
+    @cached_property
+    def is_spaced(self) -> np.ndarray:
+        return np.strings.startswith(self._spellings, " ").take(self.form)
+
+    @cached_property
+    def is_capitalised(self) -> np.ndarray:
+        return np.strings.isupper(np.strings.lstrip(self._spellings).astype("U1")).take(self.form)
+
+    @cached_property
+    def is_upper(self) -> np.ndarray:
+        return np.strings.isupper(self._spellings).take(self.form)
+
+    @cached_property
+    def is_accented(self) -> np.ndarray:
+        return ~np.fromiter(map(str.isascii, self._forms), bool, len(self._forms)).take(self.form)
+
+    @cached_property
+    def is_stop(self) -> np.ndarray:
+        accented = np.bincount(self.document, self.is_accented & self.is_wordlike, len(self.lengths))
+        is_bare = (accented < _LEAST_ACCENTED * self.lengths).take(self.document)
+        return lexicon().is_stop.take(self.entry) | (is_bare & lexicon().is_bare_stop.take(self.entry))
+
+    @cached_property
+    def is_glue(self) -> np.ndarray:
+        """A mark inside a written word, as in Covid-19, 12/QĐ-UBND or example.vn."""
+        is_word = self.syllables > 0
+        return self.among("-/&.:'’+") & ~self.is_spaced & self.after(is_word) & self.before(is_word & ~self.is_spaced)

@@ -4,10 +4,16 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from typing import TYPE_CHECKING, TypeAlias
 
 from docmining.records import Categorised, Result
 
-Reportable = Result | Categorised
+if TYPE_CHECKING:
+    from docmining.comparing import Comparison
+
+# Comparison brings in every clustering method, so formats tell it apart as whatever is not Sorted.
+Sorted = Result | Categorised
+Reportable: TypeAlias = "Sorted | Comparison"
 Translate = Callable[[str], str]
 
 GENERATOR = "docmining"  # every format carries this mark, by which the readers pass over our own outputs

@@ -1,4 +1,4 @@
-"""One row a document, in the CSV that Excel opens correctly: UTF-8 with a byte order mark."""
+"""One row a document, or a method, in the CSV that Excel opens correctly: UTF-8 with a byte order mark."""
 
 import codecs
 import csv
@@ -6,14 +6,16 @@ import io
 from itertools import chain, islice
 from typing import BinaryIO
 
-from docmining.reports.common import Reportable, Translate
+from docmining.reports.common import Reportable, Sorted, Translate
+from docmining.reports.comparison import methods_table
 from docmining.reports.tables import Cell, documents_table
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def render(result: Reportable, stream: BinaryIO, translate: Translate) -> None:
-    table = documents_table(result, str)  # programs read this file too, so its words are the same in every language
+    # Programs read this file too, so its words are the same in every language.
+    table = documents_table(result, str) if isinstance(result, Sorted) else methods_table(result, str)
     rows = chain([[column.key for column in table.columns]], table.rows)
     stream.write(codecs.BOM_UTF8)
     while batch := list(islice(rows, 10_000)):

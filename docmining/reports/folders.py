@@ -19,7 +19,7 @@ from docmining.reading import original
 from docmining.reading.listing import is_hidden
 from docmining.reading.own_outputs import FOLDER_MARK
 from docmining.records import Origin, Progress, Skipped, no_progress
-from docmining.reports.common import Names, Reportable, Translate, one_line
+from docmining.reports.common import Names, Sorted, Translate, one_line
 from docmining.reports.formats import PathLike, check_folder, render
 from docmining.reports.outline import outline
 
@@ -62,9 +62,7 @@ def check_destination(into: PathLike) -> None:
     check_folder(present, into)
 
 
-def organise(
-    result: Reportable, into: PathLike, translate: Translate = str, progress: Progress = no_progress
-) -> Organised:
+def organise(result: Sorted, into: PathLike, translate: Translate = str, progress: Progress = no_progress) -> Organised:
     """Copy each document's original into a folder named after its group or category.
 
     Nothing is overwritten, and two groupings are never mixed: a folder that is there already is used only if all that
@@ -95,7 +93,7 @@ def organise(
     return Organised(tuple(folders), len(result.documents) - listed - len(failed), listed, tuple(failed))
 
 
-def zip_originals(result: Reportable, stream: BinaryIO, translate: Translate = str) -> None:
+def zip_originals(result: Sorted, stream: BinaryIO, translate: Translate = str) -> None:
     """Write a zip laid out as `organise` lays out a folder, with a list of the files that are not in it."""
     _ = translate
     names, missing = Names(), list(result.skipped)
@@ -124,7 +122,7 @@ def legal_name(text: str, most: int) -> str:
     return f"_{name}" if is_hidden(name) else name
 
 
-def _plan(result: Reportable, _: Translate) -> Iterator[tuple[str, dict[str, _File]]]:
+def _plan(result: Sorted, _: Translate) -> Iterator[tuple[str, dict[str, _File]]]:
     """Yield each folder's name and its files by their new names."""
     for section in outline(result, _).sections:
         names, files = Names(), {}

@@ -1,23 +1,58 @@
 """A single HTML file with the figures, which runs no script and fetches nothing."""
 
+from __future__ import annotations
+
 from importlib.resources import files
-from typing import Any, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 import numpy as np
 from markupsafe import Markup
 
 from docmining.records import Result
 from docmining.reports import figures
-from docmining.reports.common import GENERATOR, Reportable, Translate, printable
+from docmining.reports.common import GENERATOR, Reportable, Sorted, Translate, printable
+from docmining.reports.comparison import best_trial, comparison_outline
 from docmining.reports.figures.drawing import template
 from docmining.reports.outline import outline
 from docmining.reports.tables import skipped_table
 from docmining.vectors.map import layout
 
+if TYPE_CHECKING:
+    from docmining.comparing import Comparison
+
 MOST_LISTED = 50_000  # documents; browsers struggle with more
 
 
 def render(result: Reportable, stream: BinaryIO, translate: Translate) -> None:
+    sheets = (files("docmining.static") / sheet for sheet in ("figures.css", "report.css"))
+    style = Markup("\n".join(sheet.read_text("utf-8") for sheet in sheets))
+    if isinstance(result, Sorted):
+        name, values = "report", _sorted(result, translate)
+    else:
+        name, values = "comparison", _compared(result, translate)
+    page = template(
+        name, translate, generator=GENERATOR, style=style, skipped=skipped_table(result, translate), **values
+    )
+    stream.write(printable(page).encode())
+
+
+def _compared(comparison: Comparison, _: Translate) -> dict[str, Any]:
+    drawn = {
+        _("Methods"): figures.scores_table(comparison, translate=_),
+        _("Ranking"): figures.score_bars(comparison, _),
+        _("Scores by number of groups"): figures.curve_charts(comparison, _),
+        _("Number of groups"): comparison.choice and figures.choice_chart(comparison.choice, translate=_),
+    }
+    trials = comparison.trials if comparison.labels else ()
+    return {
+        "view": comparison_outline(comparison, _),
+        "figures": drawn,
+        "confusions": {trial.method: figures.confusion_table(comparison, trial, _) for trial in trials},
+        "best": trials and best_trial(comparison).method,
+    }
+
+
+def _sorted(result: Sorted, translate: Translate) -> dict[str, Any]:
     view = outline(result, translate)
     quota = view.quota(MOST_LISTED)
     anchors: dict[str, str] = {}  # each listed document's row; a copy shares that of its original
@@ -25,15 +60,7 @@ def render(result: Reportable, stream: BinaryIO, translate: Translate) -> None:
         for document in entry.document, *entry.copies:
             anchors[document.name] = anchors.get(entry.document.name, f"d{len(anchors)}")
     drawn = _figures(result, anchors, translate) if isinstance(result, Result) else {}
-    page = _page("report", result, view.title, translate, view=view, quota=quota, anchors=anchors, figures=drawn)
-    stream.write(printable(page).encode())
-
-
-def _page(name: str, result: Reportable, title: str, translate: Translate, **values: Any) -> str:
-    sheets = (files("docmining.static") / sheet for sheet in ("figures.css", "report.css"))
-    style = Markup("\n".join(sheet.read_text("utf-8") for sheet in sheets))
-    skipped = skipped_table(result, translate)
-    return str(template(name, translate, title=title, generator=GENERATOR, style=style, skipped=skipped, **values))
+    return {"view": view, "quota": quota, "anchors": anchors, "figures": drawn}
 
 
 def _figures(result: Result, anchors: dict[str, str], _: Translate) -> dict[str, Markup]:
@@ -54,4 +81,4 @@ def _figures(result: Result, anchors: dict[str, str], _: Translate) -> dict[str,
         drawn[_("Tree")] = figures.dendrogram(result.tree, *shared, translate=_)
     if result.choice:
         drawn[_("Number of groups")] = figures.choice_chart(result.choice, translate=_)
-    return {heading: figure for heading, figure in drawn.items() if figure}
+    return drawn

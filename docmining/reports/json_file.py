@@ -1,17 +1,26 @@
 """A result as JSON. Its keys are a promise to users: add some, but rename none."""
 
-import json
-from typing import Any, BinaryIO
+from __future__ import annotations
 
-from docmining.records import Categorised, Result
+import json
+from typing import TYPE_CHECKING, Any, BinaryIO
+
+from docmining.records import Categorised, Choice, Result
 from docmining.reports.common import GENERATOR, Reportable, Translate
+from docmining.reports.comparison import measures
+
+if TYPE_CHECKING:
+    from docmining.comparing import Comparison, Scores
 
 Json = dict[str, Any]
 
 
 def as_json(result: Reportable, translate: Translate = str) -> Json:
     """Return the result as plain dicts and lists."""
-    body = _grouping(result, translate) if isinstance(result, Result) else _categories(result)
+    if isinstance(result, Result):
+        body = _grouping(result, translate)
+    else:
+        body = _categories(result) if isinstance(result, Categorised) else _comparison(result, translate)
     skipped = [{"name": s.name, "reason": s.message.text(translate), "code": s.message.code} for s in result.skipped]
     return {"format": 1, "generator": GENERATOR, **body, "skipped": skipped}
 
@@ -42,15 +51,11 @@ def _grouping(result: Result, translate: Translate) -> Json:
         if placed.fields:
             document["fields"] = dict(placed.fields)
         documents.append(document)
-    choice = result.choice and {
-        "k": result.choice.k,
-        "next_best": list(result.choice.next_best),
-        "scores": {str(k): round(float(score), 4) for k, score in sorted(result.choice.scores.items())},
-    }
     groups = [
         {"id": g.id, "title": g.title, "terms": list(g.terms), "size": g.size, "alternatives": list(g.alternatives)}
         for g in result.groups
     ]
+    choice = _choice(result.choice)
     notes = [note.text(translate) for note in result.notes]
     return {"method": result.method, "choice": choice, "notes": notes, "groups": groups, "documents": documents}
 
@@ -70,3 +75,47 @@ def _categories(result: Categorised) -> Json:
         for answer in result.documents
     ]
     return {"categories": list(result.categories), "documents": documents}
+
+
+def _comparison(comparison: Comparison, translate: Translate) -> Json:
+    shown = measures(comparison, str)
+
+    def values(scores: Scores) -> Json:
+        return {measure.key: measure.rounded(scores, 4) for measure in shown}
+
+    methods = [
+        {
+            "method": trial.method,
+            "groups": trial.groups,
+            "ungrouped": trial.ungrouped,
+            "seconds": round(trial.seconds, 3),
+            **values(trial.scores),
+            "sizes": list(trial.sizes),
+            "titles": list(trial.titles),
+            **({"confusion": [*map(list, trial.scores.agreement.confusion)]} if trial.scores.agreement else {}),
+            "notes": [note.text(translate) for note in trial.notes],
+        }
+        for trial in comparison.trials
+    ]
+    return {
+        "k": comparison.k,
+        "choice": _choice(comparison.choice),
+        "notes": [note.text(translate) for note in comparison.notes],
+        "labels": list(comparison.labels),
+        "methods": methods,
+        "curves": {
+            method: [{"k": k, **values(scores)} for k, scores in curve.items()]
+            for method, curve in comparison.curves.items()
+        },
+        "documents": [
+            {"name": name, "groups": {trial.method: trial.assignment[row] for trial in comparison.trials}}
+            for row, name in enumerate(comparison.names)
+        ],
+    }
+
+
+def _choice(choice: Choice | None) -> Json | None:
+    if choice is None:
+        return None
+    scores = {str(k): round(float(score), 4) for k, score in sorted(choice.scores.items())}
+    return {"k": choice.k, "next_best": list(choice.next_best), "scores": scores}

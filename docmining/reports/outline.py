@@ -1,13 +1,13 @@
 """A result as people read it: sections of documents, the most typical first, with copies under their originals."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
 from typing import NamedTuple
 
 from docmining.records import Answer, Categorised, Choice, Placement, Result
-from docmining.reports.common import Reportable, Translate, number, shorten
+from docmining.reports.common import Sorted, Translate, number, shorten
 
 
 class Entry(NamedTuple):
@@ -51,12 +51,16 @@ class Section:
 @dataclass(frozen=True)
 class Outline:
     title: str
-    facts: Sequence[tuple[str, str]]  # such as ("Documents", "1,200")
+    facts: Mapping[str, str]  # such as {"Documents": "1,200"}
     notes: Sequence[str]
-    sections: Sequence[Section]
-    sections_heading: str
-    section_heading: str
-    score_heading: str
+    sections: Sequence[Section] = ()
+    sections_heading: str = ""
+    section_heading: str = ""
+    score_heading: str = ""
+
+    @property
+    def fact_lines(self) -> list[str]:
+        return [f"{label}: {value}" for label, value in self.facts.items()]
 
     @property
     def proposes_titles(self) -> bool:
@@ -73,7 +77,7 @@ class Outline:
         return max(sizes, default=0)
 
 
-def outline(result: Reportable, _: Translate) -> Outline:
+def outline(result: Sorted, _: Translate) -> Outline:
     return _grouping(result, _) if isinstance(result, Result) else _categories(result, _)
 
 
@@ -111,7 +115,7 @@ def _grouping(result: Result, _: Translate) -> Outline:
     }
     notes = [explain_choice(result.choice, _)] if result.choice else []
     notes += [note.text(_) for note in result.notes]
-    facts = [*_facts(counts, _), (_("Method"), result.method)]
+    facts = facts_of(counts, _) | {_("Method"): result.method}
     return Outline(_("Groups of documents"), facts, notes, sections, _("Groups"), _("Group"), _("Fit"))
 
 
@@ -135,8 +139,8 @@ def _categories(result: Categorised, _: Translate) -> Outline:
         _("Skipped"): len(result.skipped),
     }
     headings = _("Categories"), _("Category"), _("Confidence")
-    return Outline(_("Categories of documents"), _facts(counts, _), (), sections, *headings)
+    return Outline(_("Categories of documents"), facts_of(counts, _), (), sections, *headings)
 
 
-def _facts(counts: dict[str, int], _: Translate) -> list[tuple[str, str]]:
-    return [(label, number(count, _)) for label, count in counts.items() if count]
+def facts_of(counts: dict[str, int], _: Translate) -> dict[str, str]:
+    return {label: number(count, _) for label, count in counts.items() if count}

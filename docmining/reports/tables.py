@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from docmining.records import Answer, Categorised, Choice, Placement, Result
-from docmining.reports.common import Names, Reportable, Translate, number
+from docmining.reports.common import Names, Reportable, Sorted, Translate, number
 from docmining.reports.outline import Outline
 
 Cell = str | int | float | bool | None
@@ -32,7 +32,7 @@ def cell_text(value: Cell, _: Translate) -> str:
     return value or ""
 
 
-def documents_table(result: Reportable, _: Translate) -> Table:
+def documents_table(result: Sorted, _: Translate) -> Table:
     """One row a document, in the order they were read, followed by the other columns of the table they came from."""
     own = _placements(result, _) if isinstance(result, Result) else _answers(result, _)
     documents: Sequence[Placement | Answer] = result.documents

@@ -1,24 +1,33 @@
 """The readable summary that the command line prints."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from docmining.records import Result, Skipped
-from docmining.reports.common import Reportable, one_line, shorten
-from docmining.reports.outline import Entry, Section, outline
+from docmining.reports.common import Reportable, Sorted, one_line, shorten
+from docmining.reports.comparison import best_trial, comparison_outline, confusion, explain_measures, methods_table
+from docmining.reports.outline import Entry, Outline, Section, outline
+from docmining.reports.tables import cell_text
+
+if TYPE_CHECKING:
+    from docmining.comparing import Comparison
 
 _WHOLE_UP_TO = 40  # documents; a larger result shows only the most typical ones
 _TYPICAL = 3
 _TERMS = 8
+_WIDEST_CONFUSION = 15  # labels
 
 
 def summary(result: Reportable) -> str:
-    """Return the groups or categories with their most typical documents, and every skipped file."""
-    view = outline(result, str)
-    most = _TYPICAL if len(result.documents) > _WHOLE_UP_TO else _WHOLE_UP_TO
-    blocks = [["   ".join(f"{label}: {value}" for label, value in view.facts), *view.notes]]
-    blocks += [list(_section(section, most, isinstance(result, Result))) for section in view.sections]
-    if any(len(section.entries) > most for section in view.sections):
-        blocks.append(["To list every document, add --out result.xlsx (or .html, .docx, .csv, .json)."])
+    """Return the groups or categories with their most typical documents, or the methods, and every skipped file."""
+    if isinstance(result, Sorted):
+        view = outline(result, str)
+        body = _sections(result, view)
+    else:
+        view, body = comparison_outline(result, str), _comparison(result)
+    blocks = [["   ".join(view.fact_lines), *map(one_line, view.notes)], *body]
     if result.skipped:
         blocks.append([list_skipped(result.skipped)])
     return "\n\n".join("\n".join(block) for block in blocks)
@@ -27,6 +36,14 @@ def summary(result: Reportable) -> str:
 def list_skipped(skipped: Sequence[Skipped], heading: str = "Skipped") -> str:
     lines = (f"  {one_line(item.name)}: {one_line(item.reason)}" for item in skipped)
     return "\n".join([f"{heading} ({len(skipped):,}):", *lines])
+
+
+def _sections(result: Sorted, view: Outline) -> Iterator[list[str]]:
+    most = _TYPICAL if len(result.documents) > _WHOLE_UP_TO else _WHOLE_UP_TO
+    for section in view.sections:
+        yield list(_section(section, most, isinstance(result, Result)))
+    if any(len(section.entries) > most for section in view.sections):
+        yield ["To list every document, add --out result.xlsx (or .html, .docx, .csv, .json)."]
 
 
 def _section(section: Section, most: int, grouped: bool) -> Iterator[str]:
@@ -49,3 +66,28 @@ def _entry(entry: Entry, grouped: bool) -> Iterator[str]:
         yield f"     Confidence {entry.score:.0%}. {one_line(entry.remark)}".rstrip()
     elif entry.remark:
         yield f"     {one_line(entry.remark)}"
+
+
+def _comparison(comparison: Comparison) -> Iterator[list[str]]:
+    table = methods_table(comparison, str)
+    rows = [[cell_text(value, str) or "-" for value in row] for row in table.rows]
+    yield _aligned([[column.heading for column in table.columns], *rows])
+    yield [explain_measures(comparison, str)]
+    best = best_trial(comparison)
+    if not (counted := confusion(comparison, best, str)):
+        return
+    yield [f"Confusion table of {best.method}, which has the highest NMI:"]
+    if len(counted.labels) > _WIDEST_CONFUSION:
+        yield [one_line(f"{group} = {counted.spell_out(counts, str)}") for group, counts in counted.rows]
+    else:
+        letters = [chr(ord("A") + at) for at in range(len(counted.labels))]
+        rows = [[shorten(one_line(group), 34), *(str(n or ".") for n in counts)] for group, counts in counted.rows]
+        yield _aligned([["Group", *letters], *rows])
+        yield [f"{letter} = {one_line(label)}" for letter, label in zip(letters, counted.labels, strict=True)]
+    yield ["For every method's table, and plots, add --out report.html."]
+
+
+def _aligned(rows: list[list[str]]) -> list[str]:
+    """Line up a first column of names and further columns of numbers."""
+    first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
+    return ["  ".join([name.ljust(first), *map(str.rjust, numbers, widths)]) for name, *numbers in rows]

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 import docx
+from docx.enum.section import WD_ORIENTATION
 from docx.enum.style import WD_STYLE_TYPE
 from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.oxml import OxmlElement
@@ -14,7 +15,6 @@ from docx.shared import Cm, Pt, RGBColor
 from docmining.reports.common import GENERATOR, Translate, one_line, shorten
 from docmining.reports.tables import Cell, Table, cell_text
 
-_TEXT_WIDTH = 17.0  # cm: A4 less its margins
 _INK, _ACCENT, _MUTED = "1F2933", "27497F", "5F6B78"
 # size, colour, points before, points after
 _STYLES = {
@@ -32,18 +32,23 @@ class Report:
     def __init__(self, title: str, translate: Translate) -> None:
         self.document: Any = docx.Document()
         self._translate = translate
+        self._page: Any = self.document.sections[0]
         properties = self.document.core_properties
         properties.author = properties.last_modified_by = GENERATOR
         properties.title, properties.comments = title, ""
         properties.created = properties.modified = datetime.now(UTC)
         self._set_styles()
-        page = self.document.sections[0]
+        page = self._page
         page.page_width, page.page_height = Cm(21), Cm(29.7)
         page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Cm(2)
         footer = page.footer.paragraphs[0]
         footer.alignment = WD_ALIGN_PARAGRAPH.CENTER
         footer._p.append(_element("fldSimple", instr="PAGE"))
         self.text(title, "Title")
+
+    def turn_page_sideways(self) -> None:
+        self._page.orientation = WD_ORIENTATION.LANDSCAPE
+        self._page.page_width, self._page.page_height = self._page.page_height, self._page.page_width
 
     def text(self, text: str, style: str = "Normal", keep_with_next: bool = False) -> None:
         paragraph = self.document.add_paragraph(one_line(text), style)
@@ -54,8 +59,9 @@ class Report:
         rows = list(table.rows)
         grid = self.document.add_table(0, len(table.columns), "Light List Accent 1")
         grid.autofit = False
+        room = self._page.page_width - self._page.left_margin - self._page.right_margin
         for grid_column, column in zip(grid.columns, table.columns, strict=True):
-            grid_column.width = Cm(_TEXT_WIDTH * column.width / sum(c.width for c in table.columns))
+            grid_column.width = room * column.width // sum(c.width for c in table.columns)
         numeric = [any(isinstance(row[index], int | float) for row in rows) for index in range(len(table.columns))]
         header = self._add_row(grid, [column.heading for column in table.columns], numeric)
         header._tr.trPr.append(_element("tblHeader"))  # repeated on each page

@@ -9,8 +9,8 @@ from typing import Any, BinaryIO
 from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 
-from docmining.records import Result
-from docmining.reports.common import GENERATOR, Names, Reportable, Translate, printable
+from docmining.reports import comparison
+from docmining.reports.common import GENERATOR, Names, Reportable, Sorted, Translate, printable
 from docmining.reports.outline import outline
 from docmining.reports.tables import (
     Column,
@@ -47,13 +47,22 @@ def render(result: Reportable, stream: BinaryIO, translate: Translate) -> None:
 
 
 def _tables(result: Reportable, _: Translate) -> Iterator[Table]:
-    view = outline(result, _)
-    yield sections_table(view, _)
-    yield documents_table(result, _)
+    if isinstance(result, Sorted):
+        view = outline(result, _)
+        yield sections_table(view, _)
+        yield documents_table(result, _)
+    else:
+        view = comparison.comparison_outline(result, _)
+        yield comparison.methods_table(result, _)
+        yield comparison.curves_table(result, _)
+        for trial in result.trials:
+            if counts := comparison.confusion(result, trial, _):
+                yield counts.table(trial.method, _)
+        yield comparison.assignments_table(result, _)
     yield skipped_table(result, _)
-    if isinstance(result, Result) and result.choice:
-        yield choice_table(result.choice, _)
-    lines = [*(f"{label}: {value}" for label, value in view.facts), *view.notes]
+    if choice := getattr(result, "choice", None):
+        yield choice_table(choice, _)
+    lines = [*view.fact_lines, *view.notes]
     yield Table(_("Notes"), [Column("note", _("Notes"), 120)], [[line] for line in lines])
 
 

@@ -8,5 +8,15 @@ from docmining.reports.figures.charts import choice_chart
 from docmining.reports.figures.dendrogram import dendrogram
 from docmining.reports.figures.document_map import document_map
 from docmining.reports.figures.drawing import colour_class
+from docmining.reports.figures.scores import confusion_table, curve_charts, score_bars, scores_table
 
-__all__ = ["choice_chart", "colour_class", "dendrogram", "document_map"]
+__all__ = [
+    "choice_chart",
+    "colour_class",
+    "confusion_table",
+    "curve_charts",
+    "dendrogram",
+    "document_map",
+    "score_bars",
+    "scores_table",
+]

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Iterator
+from itertools import islice
 from typing import TYPE_CHECKING, Any, BinaryIO
 
-from docmining.records import Categorised, Choice, Result
+from docmining.records import Answer, Categorised, Choice, Placement, Result
 from docmining.reports.common import GENERATOR, Reportable, Translate
 from docmining.reports.comparison import measures
 
@@ -17,64 +19,84 @@ Json = dict[str, Any]
 
 def as_json(result: Reportable, translate: Translate = str) -> Json:
     """Return the result as plain dicts and lists."""
-    if isinstance(result, Result):
-        body = _grouping(result, translate)
-    else:
-        body = _categories(result) if isinstance(result, Categorised) else _comparison(result, translate)
-    skipped = [{"name": s.name, "reason": s.message.text(translate), "code": s.message.code} for s in result.skipped]
-    return {"format": 1, "generator": GENERATOR, **body, "skipped": skipped}
+    head, records = _parts(result, translate)
+    return head | {key: list(items) for key, items in records.items()}
 
 
 def render(result: Reportable, stream: BinaryIO, translate: Translate) -> None:
-    text = json.dumps(as_json(result, translate), ensure_ascii=False, check_circular=False)
-    # A surrogate from a badly encoded file name becomes its JSON escape, so that names stay unique.
-    data = text.encode("utf-8", "backslashreplace")
-    # One record a line, since `indent` would switch off the C encoder. A bare quote is never inside a string.
-    stream.write(data.replace(b'}, {"name": ', b'},\n{"name": ').replace(b'}, {"id": ', b'},\n{"id": '))
-    stream.write(b"\n")
+    """Write the records in batches, which is quicker than all at once and takes little memory."""
+    head, records = _parts(result, translate)
+    stream.write(_encode(head).removesuffix(b"}"))
+    for key, items in records.items():
+        stream.write(f',\n"{key}": ['.encode())
+        separator = b"\n"
+        while batch := list(islice(items, 250)):
+            # One record a line, since `indent` would switch off the C encoder. A bare quote is never inside a string.
+            stream.write(separator + _encode(batch)[1:-1].replace(b'}, {"name": ', b'},\n{"name": '))
+            separator = b",\n"
+        stream.write(b"]")
+    stream.write(b"}\n")
+
+
+def _encode(value: Any) -> bytes:
+    # A lone surrogate, which UTF-8 cannot hold, becomes its JSON escape.
+    return json.dumps(value, ensure_ascii=False, check_circular=False).encode("utf-8", "backslashreplace")
+
+
+def _parts(result: Reportable, translate: Translate) -> tuple[Json, dict[str, Iterator[Json]]]:
+    """Return the keys that describe the whole, and those that hold a record for each input."""
+    documents: Iterator[Json]
+    if isinstance(result, Result):
+        head, documents = _grouping(result, translate), map(_placement, result.documents)
+    elif isinstance(result, Categorised):
+        head, documents = {"categories": list(result.categories)}, map(_answer, result.documents)
+    else:
+        head = _comparison(result, translate)
+        documents = (
+            {"name": name, "groups": {trial.method: trial.assignment[row] for trial in result.trials}}
+            for row, name in enumerate(result.names)
+        )
+    skipped = ({"name": s.name, "reason": s.message.text(translate), "code": s.message.code} for s in result.skipped)
+    return {"format": 1, "generator": GENERATOR, **head}, {"documents": documents, "skipped": skipped}
+
+
+def _placement(placed: Placement) -> Json:
+    document: Json = {
+        "name": placed.name,
+        "group": placed.group,
+        "title": placed.title,
+        "title_source": placed.title_source,
+        "fit": round(float(placed.fit), 3),
+        "duplicate_of": placed.duplicate_of,
+        "second_group": placed.second_group,
+    }
+    if placed.label is not None:
+        document["label"] = placed.label
+    if placed.fields:
+        document["fields"] = dict(placed.fields)
+    return document
+
+
+def _answer(answer: Answer) -> Json:
+    return {
+        "name": answer.name,
+        "category": answer.category,
+        "confidence": round(float(answer.confidence), 3),
+        "unsure": answer.unsure,
+        "runner_up": answer.runner_up,
+        "words": list(answer.words),
+        "title": answer.title,
+        **({"fields": dict(answer.fields)} if answer.fields else {}),
+    }
 
 
 def _grouping(result: Result, translate: Translate) -> Json:
-    documents = []
-    for placed in result.documents:
-        document: Json = {
-            "name": placed.name,
-            "group": placed.group,
-            "title": placed.title,
-            "title_source": placed.title_source,
-            "fit": round(float(placed.fit), 3),
-            "duplicate_of": placed.duplicate_of,
-            "second_group": placed.second_group,
-        }
-        if placed.label is not None:
-            document["label"] = placed.label
-        if placed.fields:
-            document["fields"] = dict(placed.fields)
-        documents.append(document)
     groups = [
         {"id": g.id, "title": g.title, "terms": list(g.terms), "size": g.size, "alternatives": list(g.alternatives)}
         for g in result.groups
     ]
-    choice = _choice(result.choice)
     notes = [note.text(translate) for note in result.notes]
-    return {"method": result.method, "choice": choice, "notes": notes, "groups": groups, "documents": documents}
-
-
-def _categories(result: Categorised) -> Json:
-    documents = [
-        {
-            "name": answer.name,
-            "category": answer.category,
-            "confidence": round(float(answer.confidence), 3),
-            "unsure": answer.unsure,
-            "runner_up": answer.runner_up,
-            "words": list(answer.words),
-            "title": answer.title,
-            **({"fields": dict(answer.fields)} if answer.fields else {}),
-        }
-        for answer in result.documents
-    ]
-    return {"categories": list(result.categories), "documents": documents}
+    return {"method": result.method, "choice": _choice(result.choice), "notes": notes, "groups": groups}
 
 
 def _comparison(comparison: Comparison, translate: Translate) -> Json:
@@ -107,10 +129,6 @@ def _comparison(comparison: Comparison, translate: Translate) -> Json:
             method: [{"k": k, **values(scores)} for k, scores in curve.items()]
             for method, curve in comparison.curves.items()
         },
-        "documents": [
-            {"name": name, "groups": {trial.method: trial.assignment[row] for trial in comparison.trials}}
-            for row, name in enumerate(comparison.names)
-        ],
     }
 
 

@@ -54,6 +54,12 @@ def test_json_has_the_promised_shape():
     assert data["choice"] == {"k": 2, "next_best": [3], "scores": {"2": 0.4, "3": 0.25}}
 
 
+def test_json_of_many_documents_has_one_a_line():
+    data = rendered(blobs(1001, 2), ".json")
+    assert json.loads(data) == reports.as_json(blobs(1001, 2))
+    assert data.count(b'\n{"name": ') == 1001
+
+
 def test_json_of_categories_and_of_a_comparison():
     answer = reports.as_json(categories())["documents"][1]
     assert (answer["category"], answer["confidence"], answer["unsure"]) == ("Xe", 0.2, True)

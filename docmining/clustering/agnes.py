@@ -2,10 +2,8 @@
 
 import numpy as np
 
-from docmining.clustering.distances import COSINE, EUCLIDEAN, Metric, require_one_of
+from docmining.clustering.distances import COSINE, EUCLIDEAN, Metric, require_free_memory, require_one_of
 from docmining.clustering.reciprocal import merge_reciprocal_neighbours
-from docmining.errors import DocminingError
-from docmining.limits import GB
 from docmining.records import LINKAGES
 from docmining.vectors.arrays import Matrix, unit_rows
 
@@ -39,16 +37,11 @@ def agnes(rows: Matrix, linkage: str = "average", metric: Metric = COSINE) -> np
 
 def check_memory(count: int, linkage: str, metric: Metric = COSINE) -> None:
     """Refuse a linkage whose distances would not fit in the memory that is free now."""
-    if not _needs_matrix(linkage, metric):
-        return
-    import psutil
-
-    # Eight bytes a pair, and scipy works on a copy for all linkages but single.
-    needed = 8 * count * (count - 1) // 2 * (1 if linkage == "single" else 2)
-    free = psutil.virtual_memory().available
-    if needed > free:
+    if _needs_matrix(linkage, metric):
+        # Eight bytes a pair, and scipy works on a copy for all linkages but single.
+        size = 8 * count * (count - 1) // 2 * (1 if linkage == "single" else 2)
         code = "linkage_needs_memory" if metric.name == "cosine" else "metric_needs_memory"
-        raise DocminingError(code, linkage=linkage, count=count, needed=round(needed / GB, 1), free=round(free / GB, 1))
+        require_free_memory(size, code, linkage=linkage, count=count)
 
 
 def _needs_matrix(linkage: str, metric: Metric) -> bool:

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from docmining.errors import UsageError
+from docmining.errors import DocminingError, UsageError
+from docmining.limits import GB
 from docmining.vectors.arrays import Matrix, dense, squared_lengths, unit_rows
 from docmining.workers import blocks, thread_map
 
@@ -16,6 +17,13 @@ BLOCK_CELLS = 2_000_000  # distances held at once by each thread
 def require_one_of(setting: str, value: object, allowed: tuple[str, ...]) -> None:
     if value not in allowed:
         raise UsageError("unknown_setting", setting=setting, value=str(value), allowed=", ".join(allowed))
+
+
+def require_free_memory(size: int, code: str, **params: str | int) -> None:
+    import psutil
+
+    if size > (free := psutil.virtual_memory().available):
+        raise DocminingError(code, needed=round(size / GB, 1), free=round(free / GB, 1), **params)
 
 
 def row_blocks(count: int, width: int) -> list[slice]:
@@ -32,6 +40,8 @@ class Metric:
 
     def __post_init__(self) -> None:
         require_one_of("metric", self.name, METRICS)
+        if not self.p > 0:
+            raise UsageError("bad_exponent", p=self.p)
 
     def between(self, these: Matrix, those: Matrix) -> np.ndarray:
         """Return the distance from each of these rows to each of those."""
@@ -49,10 +59,19 @@ class Metric:
             return np.array(dense(rows[these][:, those]))
         return self.between(rows[these], rows[those])
 
+    def select(self, rows: Matrix, chosen: np.ndarray) -> Matrix:
+        """Return a choice of rows as a data set of its own."""
+        return rows[chosen][:, chosen] if self.name == "precomputed" else rows[chosen]
+
     def square(self, rows: Matrix, chosen: np.ndarray) -> np.ndarray:
         """Return all the distances within a choice of rows."""
-        parts = thread_map(lambda block: self.among(rows, chosen[block], chosen), row_blocks(len(chosen), len(chosen)))
-        distances = np.concatenate(parts)
+        exact = self.name in ("euclidean", "manhattan", "minkowski")  # scipy gives these in double precision
+        distances = np.empty((len(chosen), len(chosen)), np.float64 if exact else rows.dtype)
+
+        def fill(block: slice) -> None:
+            distances[block] = self.among(rows, chosen[block], chosen)
+
+        thread_map(fill, row_blocks(len(chosen), len(chosen)))
         np.fill_diagonal(distances, 0)
         return distances
 
@@ -78,6 +97,11 @@ class Metric:
 
         places, distances = zip(*thread_map(search, row_blocks(rows.shape[0], len(chosen))), strict=True)
         return np.concatenate(places), np.concatenate(distances)
+
+    def closest(self, rows: Matrix, centres: np.ndarray) -> np.ndarray:
+        """Return each row's nearest centre."""
+        parts = row_blocks(rows.shape[0], len(centres))
+        return np.concatenate(thread_map(lambda block: self.between(rows[block], centres).argmin(axis=1), parts))
 
 
 COSINE = Metric("cosine")

@@ -1,19 +1,32 @@
 """Every method with the settings that suit documents, behind one call."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
 
-from docmining.clustering.agnes import agnes
+from docmining.clustering import kmedoids
+from docmining.clustering.agnes import agnes, check_memory
+from docmining.clustering.birch import birch
+from docmining.clustering.cure import CURE_ROWS, cure
+from docmining.clustering.diana import diana
 from docmining.clustering.distances import COSINE, require_one_of
+from docmining.clustering.em import em
 from docmining.clustering.kmeans import kmeans
-from docmining.clustering.trees import cut
+from docmining.clustering.narrowing import main_directions, narrow
+from docmining.clustering.sequential import sequential
+from docmining.clustering.som import grid, som
+from docmining.clustering.trees import cut, renumber
 from docmining.messages import Message
-from docmining.vectors.arrays import Matrix, sample
+from docmining.records import METHODS
+from docmining.vectors.arrays import Matrix, group_sums, sample, squared_lengths, unit_rows
 
-__all__ = ["Partition", "cut", "partition"]
+__all__ = ["Partition", "check_linkage_fits", "cut", "partition"]
+
+AGNES_ROWS = 40_000
+SPARSE_AGNES_ROWS = 3_000
+DIANA_ROWS = 3_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,21 +38,91 @@ class Partition:
 
 
 def partition(rows: Matrix, k: int, method: str = "kmeans", linkage: str | None = None) -> Partition:
-    """Sort unit rows into exactly k groups, the same on every run. k is from 1 to the number of rows."""
-    require_one_of("method", method, ("kmeans", "agnes"))
+    """Sort unit rows into exactly k groups, the same on every run. k is from 1 to the number of rows.
+
+    dbscan ignores k, and finds at least one group.
+    """
+    require_one_of("method", method, METHODS)
     if method == "agnes":
-        most = 5_000 if sparse.issparse(rows) else 40_000
-        return _hierarchy(rows, k, most, lambda rows: agnes(rows, linkage or "average"))
-    return Partition(kmeans(rows, k).labels)
+        most = SPARSE_AGNES_ROWS if sparse.issparse(rows) else AGNES_ROWS
+        return _hierarchy(rows, k, most, lambda chosen: agnes(rows[chosen], linkage or "average"))
+    if method == "diana":
+        return _hierarchy(rows, k, DIANA_ROWS, lambda chosen: diana(COSINE.square(rows, chosen)))
+    if method == "dbscan":
+        return _dbscan(rows)
+    if k == 1:
+        return Partition(np.zeros(rows.shape[0], np.intp))
+    found = _FLAT_METHODS[method](rows, k)
+    return replace(found, labels=_split_up_to(rows, found.labels, k))
 
 
-def _hierarchy(rows: Matrix, k: int, most: int, build: Callable[[Matrix], np.ndarray]) -> Partition:
-    count = rows.shape[0]
-    chosen = sample(count, max(most, k))
-    merges = build(rows[chosen])
-    if len(chosen) == count:
-        return Partition(cut(merges, k), merges, chosen)
-    leaves = COSINE.nearest(rows, chosen)[0]
-    leaves[chosen] = np.arange(len(chosen))
-    note = Message("clustered_a_sample", {"sample": len(chosen), "count": count})
-    return Partition(cut(merges, k)[leaves], merges, leaves, (note,))
+def check_linkage_fits(count: int, linkage: str | None) -> None:
+    """Refuse, before the vectors are made, a linkage that would run out of memory on that many dense rows."""
+    check_memory(min(count, AGNES_ROWS), linkage or "average")
+
+
+def _hierarchy(rows: Matrix, k: int, most: int, build: Callable[[np.ndarray], np.ndarray]) -> Partition:
+    leaves = chosen = sample(rows.shape[0], max(most, k))
+    merges = build(chosen)
+    if len(chosen) < rows.shape[0]:
+        leaves = kmedoids.assign(rows, chosen)
+    return Partition(cut(merges, k)[leaves], merges, leaves, _sample_note(len(chosen), rows))
+
+
+def _dbscan(rows: Matrix) -> Partition:
+    from docmining.clustering.dbscan import DBSCAN_ROWS, dbscan  # scipy's graph and tree modules are slow to import
+
+    return Partition(dbscan(rows).labels, notes=_sample_note(DBSCAN_ROWS, rows))
+
+
+def _kmedoids(rows: Matrix, k: int) -> Partition:
+    size = kmedoids.PAM_ROWS if rows.shape[0] <= kmedoids.PAM_ROWS else max(kmedoids.CLARA_ROWS, 2 * k)
+    return Partition(kmedoids.assign(rows, kmedoids.kmedoids(rows, k, size=size)), notes=_sample_note(size, rows))
+
+
+def _cure(rows: np.ndarray, k: int) -> Partition:
+    chosen = sample(len(rows), max(CURE_ROWS, k))
+    # The top of its authors' range, 0.2 to 0.7. With less, neighbouring topics chain together.
+    return Partition(cure(rows[chosen], k, shrink=0.7).predict(rows), notes=_sample_note(len(chosen), rows))
+
+
+def _em(rows: np.ndarray, k: int) -> Partition:
+    # With the usual tiny floor, one wide component gathers the fringes of every topic.
+    return Partition(em(rows, k, floor=1).predict(rows))
+
+
+def _on_dense_rows(method: Callable[[np.ndarray, int], Partition]) -> Callable[[Matrix, int], Partition]:
+    def run(rows: Matrix, k: int) -> Partition:
+        directions = main_directions(rows)
+        found = method(unit_rows(narrow(rows, directions)), k)
+        if directions is None:
+            return found
+        return replace(found, notes=(*found.notes, Message("reduced_columns", {"dimensions": directions.shape[1]})))
+
+    return run
+
+
+_FLAT_METHODS: dict[str, Callable[[Matrix, int], Partition]] = {
+    "kmeans": lambda rows, k: Partition(kmeans(rows, k).labels),
+    "kmedoids": _kmedoids,
+    "birch": _on_dense_rows(lambda rows, k: Partition(birch(rows, k).labels)),
+    "cure": _on_dense_rows(_cure),
+    "sequential": lambda rows, k: Partition(sequential(rows, k)[0]),
+    "em": _on_dense_rows(_em),
+    "som": lambda rows, k: Partition(som(rows, grid(k)).labels),
+}
+
+
+def _sample_note(size: int, rows: Matrix) -> tuple[Message, ...]:
+    return (Message("clustered_a_sample", {"sample": size, "count": rows.shape[0]}),) if size < rows.shape[0] else ()
+
+
+def _split_up_to(rows: Matrix, labels: np.ndarray, k: int) -> np.ndarray:
+    """Where a method left a cell or a component empty, halve the loosest group until there are k."""
+    labels = renumber(labels)
+    for new in range(labels.max() + 1, k):
+        sizes = np.bincount(labels)
+        errors = sizes - squared_lengths(group_sums(rows, labels, new)) / sizes
+        members = np.flatnonzero(labels == np.where(sizes > 1, errors, -np.inf).argmax())
+        labels[members[kmeans(rows[members], 2, runs=3).labels == 1]] = new
+    return labels

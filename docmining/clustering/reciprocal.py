@@ -16,13 +16,16 @@ from docmining.workers import thread_map
 UNKNOWN = -1
 
 
-def merge_reciprocal_neighbours(rows: Matrix, ward: bool) -> np.ndarray:
-    """Return the merges of float64 rows, which for average linkage have unit length."""
+def merge_reciprocal_neighbours(rows: Matrix, ward: bool, sizes: np.ndarray | None = None) -> np.ndarray:
+    """Return the merges of float64 rows, which for average linkage have unit length.
+
+    With `sizes`, each row is the mean of that many.
+    """
     count = rows.shape[0]
     if ward and not sparse.issparse(rows):
         rows = rows - rows.mean(axis=0)  # far from the origin, squared lengths would swamp the distances
-    groups = _Groups(rows, ward)
-    merges = []
+    groups = _Groups(rows, np.ones(count) if sizes is None else sizes.astype(np.float64), ward)
+    merges = [np.zeros((0, 4))]
     neighbour, distance = np.full(count, UNKNOWN), np.zeros(count)
     asking = np.arange(count)
     while len(neighbour) > 1:
@@ -58,10 +61,10 @@ def _reciprocal_pairs(neighbour: np.ndarray, distance: np.ndarray) -> tuple[np.n
 class _Groups:
     """The groups that are still to be merged."""
 
-    def __init__(self, rows: Matrix, ward: bool) -> None:
+    def __init__(self, rows: Matrix, sizes: np.ndarray, ward: bool) -> None:
         self.ward = ward
         self.means = rows
-        self.sizes = np.ones(rows.shape[0])
+        self.sizes = sizes
         self.heights = np.zeros(rows.shape[0])
         self.nodes = np.arange(rows.shape[0])
         self.next_node = rows.shape[0]

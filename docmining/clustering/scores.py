@@ -21,20 +21,26 @@ def silhouette(rows: Matrix, labels: np.ndarray) -> float | None:
 
     A unit row's mean distance to a group is 1 minus its dot product with the group's mean, so no pairs are needed.
     """
-    rows = unit_rows(rows)
+    rows = unit_rows(rows.astype(np.float64))
     labels, sizes, means = _groups(rows, labels)
     if len(sizes) < 2:
         return None
     chosen = sample(len(labels), max(1000, 20_000_000 // len(sizes)))  # all of them, unless groups are very many
-    rows, labels, each = rows[chosen], labels[chosen], np.arange(len(chosen))
-    distances = 1 - rows @ means.T
-    others = sizes[labels] - 1
-    own = (distances[each, labels] * sizes[labels] - (1 - squared_lengths(rows))) / np.maximum(others, 1)
-    distances[each, labels] = np.inf
-    nearest = distances.min(axis=1)
+    rows, labels = rows[chosen], labels[chosen]
+    totals = (1 - rows @ means.T) * sizes
+    totals[np.arange(len(labels)), labels] -= 1 - squared_lengths(rows)  # a row of zeros is at 1 from itself
+    return float(silhouette_widths(totals.round(6), labels, sizes).mean())
+
+
+def silhouette_widths(totals: np.ndarray, labels: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """Return each row's silhouette from its (rows, groups) summed distances. It is 0 for a row alone."""
+    each, others = np.arange(len(labels)), sizes[labels] - 1
+    own = totals[each, labels] / np.maximum(others, 1)
+    means = totals / sizes
+    means[each, labels] = np.inf
+    nearest = means.min(axis=1)
     larger = np.maximum(own, nearest)
-    widths = np.divide(nearest - own, larger, out=np.zeros(len(each)), where=(others > 0) & (larger > 1e-6))
-    return float(widths.clip(-1, 1).mean())
+    return np.divide(nearest - own, larger, out=np.zeros(len(each)), where=(others > 0) & (larger > 0))
 
 
 def davies_bouldin(rows: Matrix, labels: np.ndarray) -> float | None:

@@ -10,8 +10,21 @@ WORDINGS = {
         "The {linkage} linkage needs {needed} GB of memory for {count} rows, and {free} GB is free. "
         "Use the average linkage with cosine distance, or ward with cosine or Euclidean, which need very little."
     ),
+    "method_needs_memory": (
+        "{method} needs {needed} GB of memory for {count} rows, and {free} GB is free. Give it a sample of the rows."
+    ),
+    "more_groups_than_rows": "Cannot make {k} groups from {count} rows (n_samples={count}). Ask for {count} or fewer.",
+    "not_a_distance_matrix": (
+        "Precomputed distances must form a square, symmetric matrix with zeros on its diagonal. "
+        "Fill in both halves, and turn similarities into distances."
+    ),
+    "wrong_starting_centres": "The starting centres must be {k} rows of {columns} numbers.",
+    "bad_exponent": "Minkowski's exponent cannot be {p}. Give a number above 0.",
+    "reduced_columns": (
+        "This method cannot work on sparse TF-IDF vectors, so they were reduced to {dimensions} dimensions first."
+    ),
     "clustered_a_sample": (
         "This method is slow on large collections, so it grouped a sample of {sample} of the {count} documents. "
-        "Each of the others joined the nearest group."
+        "The others were then placed by their nearness to it."
     ),
 }

@@ -1,0 +1,280 @@
+"""The methods as scikit-learn estimators. docs/methods.md lists their settings and what they learn.
+
+They are dataclasses only to spare each a constructor that copies its arguments.
+"""
+
+from dataclasses import KW_ONLY, dataclass
+from typing import Any
+
+import numpy as np
+
+from docmining.clustering import kmedoids
+from docmining.clustering.agnes import agnes
+from docmining.clustering.birch import birch
+from docmining.clustering.cure import CURE_ROWS, cure
+from docmining.clustering.dbscan import dbscan
+from docmining.clustering.diana import diana
+from docmining.clustering.distances import EUCLIDEAN, require_free_memory, require_one_of
+from docmining.clustering.em import em
+from docmining.clustering.estimator import Estimator
+from docmining.clustering.kmeans import kmeans
+from docmining.clustering.narrowing import main_directions, narrow
+from docmining.clustering.sequential import sequential
+from docmining.clustering.som import grid, som
+from docmining.clustering.trees import cut
+from docmining.errors import UsageError
+from docmining.vectors.arrays import Matrix, dense, sample
+
+MEAN_METRICS = ("cosine", "euclidean")  # those under which a group's best centre is its mean
+
+
+@dataclass(eq=False, repr=False)
+class KMeans(Estimator):
+    """k-means from several k-means++ starts, or from the centres in `init`. No group is empty."""
+
+    n_clusters: int = 8
+    _: KW_ONLY
+    metric: str = "cosine"
+    init: Any = "k-means++"
+    n_init: int = 10
+    max_iter: int = 300
+    random_state: Any = 0
+
+    def _fit(self, rows: Matrix) -> np.ndarray:
+        require_one_of("metric", self.metric, MEAN_METRICS)
+        init = None
+        if isinstance(self.init, str):
+            require_one_of("init", self.init, ("k-means++",))
+        elif (init := np.array(dense(self.init), float)).shape != (self.n_clusters, rows.shape[1]):
+            raise UsageError("wrong_starting_centres", k=self.n_clusters, columns=rows.shape[1])
+        fit = kmeans(
+            rows.astype(np.float64) if self.metric == "euclidean" else rows,  # or far-off rows would lose their gaps
+            self.n_clusters,
+            metric=self.metric,
+            init=init,
+            runs=self.n_init,
+            max_rounds=self.max_iter,
+            seed=self._seed,
+        )
+        self.cluster_centers_, self.inertia_, self.n_iter_ = fit.centres, fit.sse, fit.rounds
+        return fit.labels
+
+    def predict(self, X: Any) -> np.ndarray:
+        return self._metric.closest(self._new_rows(X), self.cluster_centers_)
+
+
+class _Hierarchy(Estimator):
+    def _fit(self, rows: Matrix) -> np.ndarray:
+        self.merges_ = self._build(rows)
+        self.children_, self.distances_ = self.merges_[:, :2].astype(np.intp), self.merges_[:, 2]
+        return self.cut(self.n_clusters)
+
+    def cut(self, n_clusters: int) -> np.ndarray:
+        """Return the labels for another number of groups, from the same tree."""
+        return cut(self.merges_, n_clusters)
+
+
+@dataclass(eq=False, repr=False)
+class Agnes(_Hierarchy):
+    """A hierarchy from the bottom up. `merges_` is in the format that scipy's `dendrogram` draws."""
+
+    n_clusters: int = 2
+    _: KW_ONLY
+    linkage: str = "average"
+    metric: str = "cosine"
+    p: float = 2
+
+    def _build(self, rows: Matrix) -> np.ndarray:
+        return agnes(rows, self.linkage, self._metric)
+
+
+@dataclass(eq=False, repr=False)
+class Diana(_Hierarchy):
+    """A hierarchy from the top down. `merges_` is in the format that scipy's `dendrogram` draws."""
+
+    n_clusters: int = 2
+    _: KW_ONLY
+    metric: str = "cosine"
+    p: float = 2
+
+    def _build(self, rows: Matrix) -> np.ndarray:
+        require_free_memory(8 * rows.shape[0] ** 2, "method_needs_memory", count=rows.shape[0], method="DIANA")
+        return diana(self._metric.square(rows, np.arange(rows.shape[0])))
+
+
+@dataclass(eq=False, repr=False)
+class KMedoids(Estimator):
+    """Groups centred on real rows. `algorithm` is pam, clara, clarans, or auto for PAM on small sets and else CLARA."""
+
+    n_clusters: int = 8
+    _: KW_ONLY
+    metric: str = "cosine"
+    p: float = 2
+    algorithm: str = "auto"
+    sample_size: int = kmedoids.CLARA_ROWS
+    random_state: Any = 0
+
+    def _fit(self, rows: Matrix) -> np.ndarray:
+        medoids = kmedoids.kmedoids(rows, self.n_clusters, self._metric, self.algorithm, self.sample_size, self._seed)
+        self.medoid_indices_ = medoids
+        self.cluster_centers_ = None if self.metric == "precomputed" else dense(rows[medoids])
+        self.inertia_ = float(self._metric.nearest(rows, medoids)[1].sum(dtype=np.float64))
+        return kmedoids.assign(rows, medoids, self._metric)
+
+    def predict(self, X: Any) -> np.ndarray:
+        rows = self._new_rows(X)
+        if self.cluster_centers_ is None:
+            return self._metric.nearest(rows, self.medoid_indices_)[0]
+        return self._metric.closest(rows, self.cluster_centers_)
+
+
+class _OnDenseRows(Estimator):
+    """Wide sparse rows are first projected onto `directions_`, and what is learnt lies in that space."""
+
+    def _fit(self, rows: Matrix) -> np.ndarray:
+        self.directions_ = main_directions(rows)
+        return self._fit_dense(narrow(rows, self.directions_))
+
+    def _new_rows(self, X: Any) -> np.ndarray:
+        return narrow(super()._new_rows(X), self.directions_)
+
+
+@dataclass(eq=False, repr=False)
+class Birch(_OnDenseRows):
+    """A CF tree whose leaves have at most the radius `threshold`, by default chosen from the data."""
+
+    n_clusters: int = 8
+    _: KW_ONLY
+    threshold: float | None = None
+    branching_factor: int = 50
+
+    def _fit_dense(self, rows: np.ndarray) -> np.ndarray:
+        fit = birch(rows, self.n_clusters, self.threshold, self.branching_factor)
+        self.subcluster_centers_, self.subcluster_labels_ = fit.leaf_centres, fit.leaf_labels
+        self.threshold_ = fit.threshold
+        return fit.labels
+
+    def predict(self, X: Any) -> np.ndarray:
+        leaves = EUCLIDEAN.closest(self._new_rows(X), self.subcluster_centers_)
+        return self.subcluster_labels_[leaves]
+
+
+@dataclass(eq=False, repr=False)
+class Cure(_OnDenseRows):
+    """Several shrunken representatives a group, found on a sample. Every row then joins its nearest one."""
+
+    n_clusters: int = 8
+    _: KW_ONLY
+    metric: str = "cosine"
+    n_representatives: int = 10
+    shrink: float = 0.3
+    remove_outliers: bool = True
+    sample_size: int = CURE_ROWS
+
+    def _fit_dense(self, rows: np.ndarray) -> np.ndarray:
+        require_one_of("metric", self.metric, MEAN_METRICS)
+        chosen = rows[sample(len(rows), max(self.sample_size, self.n_clusters))]
+        self._found = cure(
+            chosen, self.n_clusters, self.metric, self.n_representatives, self.shrink, self.remove_outliers
+        )
+        self.representatives_, self.representative_labels_ = self._found.points, self._found.owners
+        return self._found.predict(rows)
+
+    def predict(self, X: Any) -> np.ndarray:
+        rows = self._new_rows(X)
+        return self._found.predict(rows)
+
+
+@dataclass(eq=False, repr=False)
+class Em(_OnDenseRows):
+    """A Gaussian mixture, started from k-means. `predict_proba` gives each row's share in every group."""
+
+    n_clusters: int = 8
+    _: KW_ONLY
+    covariance_type: str = "spherical"
+    random_state: Any = 0
+
+    def _fit_dense(self, rows: np.ndarray) -> np.ndarray:
+        self.mixture_ = em(rows, self.n_clusters, self.covariance_type, self._seed)
+        self.cluster_centers_ = self.mixture_.means_
+        return self.mixture_.predict(rows)
+
+    def predict(self, X: Any) -> np.ndarray:
+        return self.predict_proba(X).argmax(axis=1)
+
+    def predict_proba(self, X: Any) -> np.ndarray:
+        rows = self._new_rows(X)
+        return self.mixture_.predict_proba(rows)
+
+
+@dataclass(eq=False, repr=False)
+class Sequential(Estimator):
+    """BSAS, MBSAS or TTSAS, then merging and reassignment. The result depends on the order of the rows.
+
+    With neither `n_clusters` nor `threshold`, the number of groups is estimated by sweeping the threshold.
+    """
+
+    n_clusters: int | None = None
+    _: KW_ONLY
+    scheme: str = "bsas"
+    metric: str = "cosine"
+    p: float = 2
+    threshold: float | None = None
+    upper_threshold: float | None = None
+    max_clusters: int | None = None
+    merge_threshold: float = 0
+    reassign: bool = True
+
+    def _fit(self, rows: Matrix) -> np.ndarray:
+        labels, self.threshold_ = sequential(
+            rows,
+            self.n_clusters,
+            self._metric,
+            scheme=self.scheme,
+            threshold=self.threshold,
+            upper=self.upper_threshold,
+            most=self.max_clusters,
+            merge_within=self.merge_threshold,
+            reassign=self.reassign,
+        )
+        self.n_clusters_ = int(labels.max()) + 1
+        return labels
+
+
+@dataclass(eq=False, repr=False)
+class Dbscan(Estimator):
+    """Dense regions amid noise, which is labelled -1. `eps` and `min_samples` are by default chosen from the data."""
+
+    eps: float | None = None
+    _: KW_ONLY
+    min_samples: int | None = None
+    metric: str = "cosine"
+    p: float = 2
+
+    def _fit(self, rows: Matrix) -> np.ndarray:
+        fit = dbscan(rows, self._metric, self.eps, self.min_samples)
+        self.core_sample_indices_, self.eps_ = fit.cores, fit.radius
+        return fit.labels
+
+
+@dataclass(eq=False, repr=False)
+class Som(Estimator):
+    """A self-organising map of `n_clusters` cells, `grid_width` to a line. `grid_` gives each cell's place."""
+
+    n_clusters: int = 9
+    _: KW_ONLY
+    grid_width: int | None = None
+    metric: str = "cosine"
+    n_init: int = 4
+    max_iter: int = 40
+    random_state: Any = 0
+
+    def _fit(self, rows: Matrix) -> np.ndarray:
+        require_one_of("metric", self.metric, MEAN_METRICS)
+        self.grid_ = grid(self.n_clusters, self.grid_width)
+        fit = som(rows.astype(np.float64), self.grid_, self.metric, self.max_iter, self.n_init, self._seed)
+        self.cluster_centers_, self.inertia_, self.n_iter_ = fit.centres, fit.error, self.max_iter
+        return fit.labels
+
+    def predict(self, X: Any) -> np.ndarray:
+        return self._metric.closest(self._new_rows(X), self.cluster_centers_)

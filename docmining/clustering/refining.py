@@ -1,0 +1,54 @@
+"""A finish for k-means on averaged vectors, which blur the documents that lie between two groups."""
+
+import numpy as np
+from scipy import sparse
+
+from docmining.vectors.arrays import group_sums, squared_lengths, times, unit_rows
+
+_WORDS_WEIGHT = 12  # cosines between sparse rows are about a tenth of those between dense ones
+_TRUSTED_SIZE = 10  # a group of this size counts its words at half weight; fewer documents say too little
+_MOST_GROUPS_WITH_WORDS = 100  # the sparse centres cost time and memory for each group
+_ROUNDS = 5
+_SETTLED = 0.01
+
+
+def refine(
+    labels: np.ndarray,
+    views: list[np.ndarray],
+    words: sparse.csr_array,
+    pinned: np.ndarray | None = None,
+) -> np.ndarray:
+    """Move rows to the group that the dense views and the sparse unit rows, taken together, put them nearest."""
+    k, count = labels.max() + 1, len(labels)
+    if k > _MOST_GROUPS_WITH_WORDS:
+        return labels
+    weight = _WORDS_WEIGHT * count / (count + _TRUSTED_SIZE * k)
+    own_lengths = squared_lengths(words)
+    for _ in range(_ROUNDS):
+        closeness = np.float32(weight) * cosines_without_self(words, labels, k, own_lengths)
+        for view in views:
+            closeness += times(view, unit_rows(group_sums(view, labels, k)).T)
+        moved = closeness.argmax(axis=1)
+        if pinned is not None:
+            moved = np.where(pinned >= 0, pinned, moved)
+        emptied = np.bincount(moved, minlength=k) == 0
+        if emptied.any():
+            break
+        labels, share = moved, np.mean(moved != labels)
+        if share <= _SETTLED:
+            break
+    return labels
+
+
+def cosines_without_self(rows: sparse.csr_array, labels: np.ndarray, k: int, own_lengths: np.ndarray) -> np.ndarray:
+    """Return each row's cosine with each group's centre, leaving the row out of its own group.
+
+    Among thousands of sparse columns, a row's own share of the centre would hold it wherever it happens to be.
+    """
+    sums = group_sums(rows, labels, k)
+    products, lengths = times(rows, sums.T), squared_lengths(sums)
+    own = np.arange(len(labels)), labels
+    remaining = lengths[labels] - 2 * products[own] + own_lengths
+    cosines = products / np.sqrt(np.maximum(lengths, 1e-3))
+    cosines[own] = (products[own] - own_lengths) / np.sqrt(np.maximum(remaining, 1e-3))
+    return cosines

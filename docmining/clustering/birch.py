@@ -10,6 +10,7 @@ from docmining.clustering.trees import cut
 from docmining.vectors.arrays import sample
 
 LANDMARKS = 300
+RADIUS = 0.6  # of a leaf, as a share of the usual gap between landmarks
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,4 +39,4 @@ def _threshold(rows: np.ndarray, k: int) -> float:
     """Take the leaves' radius from the gaps within a sample, so that their number hardly grows with the rows."""
     landmarks = rows[sample(len(rows), max(LANDMARKS, 4 * k))]
     gaps = np.sort(EUCLIDEAN.between(landmarks[:LANDMARKS], landmarks))[:, :2].max(axis=1)  # the least is to itself
-    return max(float(np.median(gaps)) / 2, 1e-6)
+    return max(float(np.median(gaps)) * RADIUS, 1e-6 * float(abs(landmarks).max()) or 1.0)

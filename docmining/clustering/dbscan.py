@@ -61,8 +61,11 @@ def _choose_radius(distances: np.ndarray, least: int) -> float:
     # Two rows are linked cores from this radius on, so one single-link tree holds the groups for every radius.
     linked_at = np.maximum(distances, np.maximum(core_radius[:, None], core_radius))
     tree = hierarchy.linkage(squareform(linked_at, checks=False), "single")
-    ranks = np.concatenate([np.linspace(0, len(tree) - 1, 25), len(tree) - np.geomspace(1, len(tree), 12)])
-    heights = np.unique(tree[ranks.astype(np.intp), 2])[::-1]  # of equally good radii, the widest comes first
+    # Evenly spread ranks, more towards the top where whole groups join, and the last before each long pause.
+    ranks = [np.linspace(0, len(tree) - 1, 22), len(tree) - np.geomspace(1, len(tree), 10)]
+    ranks.append(np.argsort(np.diff(tree[:, 2]), kind="stable")[-4:])
+    heights = np.unique(tree[np.concatenate(ranks).astype(np.intp), 2])[::-1]  # the widest wins a tie
+    # A little wider, so that rounding does not part copies. In single precision it is not relative to the distance.
     radii = heights + 8 * np.finfo(distances.dtype).eps * np.maximum(heights, distances.dtype == np.float32)
 
     def merit(radius: float) -> float:

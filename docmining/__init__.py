@@ -8,6 +8,7 @@ _HOMES = {
     "read": "reading",
     "read_labelled": "reading",
     "cluster": "pipeline",
+    "compare": "comparing",
     "tokenize": "language.segmenter",
     "categorise": "categories",
     "train": "categories",

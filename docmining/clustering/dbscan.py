@@ -62,9 +62,9 @@ def _choose_radius(distances: np.ndarray, least: int) -> float:
     linked_at = np.maximum(distances, np.maximum(core_radius[:, None], core_radius))
     tree = hierarchy.linkage(squareform(linked_at, checks=False), "single")
     # Evenly spread ranks, more towards the top where whole groups join, and the last before each long pause.
-    ranks = [np.linspace(0, len(tree) - 1, 22), len(tree) - np.geomspace(1, len(tree), 10)]
-    ranks.append(np.argsort(np.diff(tree[:, 2]), kind="stable")[-4:])
-    heights = np.unique(tree[np.concatenate(ranks).astype(np.intp), 2])[::-1]  # the widest wins a tie
+    spread, top = np.linspace(0, len(tree) - 1, 22), len(tree) - np.geomspace(1, len(tree), 10)
+    pauses = np.argsort(np.diff(tree[:, 2]), kind="stable")[-4:]
+    heights = np.unique(tree[np.concatenate([spread, top, pauses]).astype(np.intp), 2])[::-1]  # the widest wins a tie
     # A little wider, so that rounding does not part copies. In single precision it is not relative to the distance.
     radii = heights + 8 * np.finfo(distances.dtype).eps * np.maximum(heights, distances.dtype == np.float32)
 
@@ -78,8 +78,8 @@ def _choose_radius(distances: np.ndarray, least: int) -> float:
         if len(sizes) < 2 or not sizes.all():
             return 0.0
         widths = silhouette_widths(group_sums(distances, labels, len(sizes)).T[grouped], labels[grouped], sizes)
-        # The silhouette alone would favour a few tiny groups, or one giant beside them.
-        pairs_told_apart = sizes.sum() ** 2 - sizes @ sizes
-        return float(widths.sum() * pairs_told_apart)
+        # The silhouette alone would accept one giant group beside a few small ones.
+        evenness = 1 - sizes @ sizes / sizes.sum() ** 2
+        return float(widths.sum() * evenness)
 
     return float(radii[np.argmax(thread_map(merit, radii))])

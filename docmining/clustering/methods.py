@@ -22,7 +22,7 @@ from docmining.messages import Message
 from docmining.records import METHODS
 from docmining.vectors.arrays import Matrix, group_sums, sample, squared_lengths, unit_rows
 
-__all__ = ["Partition", "check_linkage_fits", "cut", "partition"]
+__all__ = ["Partition", "check_linkage_fits", "cut", "partition", "warm_up"]
 
 AGNES_ROWS = 40_000
 SPARSE_AGNES_ROWS = 3_000
@@ -59,6 +59,11 @@ def partition(rows: Matrix, k: int, method: str = "kmeans", linkage: str | None 
 def check_linkage_fits(count: int, linkage: str | None) -> None:
     """Refuse, before the vectors are made, a linkage that would run out of memory on that many dense rows."""
     check_memory(min(count, AGNES_ROWS), linkage or "average")
+
+
+def warm_up(method: str, linkage: str | None = None) -> None:
+    """Have a method import its libraries, which on a small collection takes far longer than its work."""
+    partition(np.eye(4, dtype=np.float32), 2, method, linkage)
 
 
 def _hierarchy(rows: Matrix, k: int, most: int, build: Callable[[np.ndarray], np.ndarray]) -> Partition:

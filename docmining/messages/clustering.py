@@ -20,6 +20,7 @@ WORDINGS = {
     ),
     "wrong_starting_centres": "The starting centres must be {k} rows of {columns} numbers.",
     "bad_exponent": "Minkowski's exponent cannot be {p}. Give a number above 0.",
+    "linkage_not_compared": "Only agnes has a linkage. Add agnes to the methods to compare, or leave the linkage out.",
     "reduced_columns": (
         "This method cannot work on sparse TF-IDF vectors, so they were reduced to {dimensions} dimensions first."
     ),

@@ -1,0 +1,51 @@
+"""docmining compare"""
+
+import click
+
+from docmining.cli.inputs import input_options, read_inputs
+from docmining.cli.outputs import deliver, out_option, progress_bar
+from docmining.records import LINKAGES, METHODS, SPACES
+
+
+@click.command("compare")
+@input_options
+@click.option("-k", type=click.IntRange(min=1), metavar="N", help="The number of groups. [default: chosen for you]")
+@click.option("--labels", is_flag=True, help="INPUT has one subfolder a category: score the groups against those too.")
+@click.option("--label-column", metavar="NAME", help="A table's column of categories. It implies --labels.")
+@click.option(
+    "--method", "methods", multiple=True, type=click.Choice(METHODS), help="May be repeated. [default: all ten]"
+)
+@click.option("--linkage", type=click.Choice(LINKAGES), help="For agnes. [default: average]")
+@click.option("--space", type=click.Choice(SPACES), default="topics", show_default=True, help="What to group on.")
+@out_option
+def command(
+    inputs: tuple[str, ...],
+    urls: str | None,
+    text_column: str | None,
+    k: int | None,
+    labels: bool,
+    label_column: str | None,
+    methods: tuple[str, ...],
+    linkage: str | None,
+    space: str,
+    outputs: tuple[str, ...],
+) -> None:
+    """Score the clustering methods on your documents.
+
+    Every method gets the same vectors and the same number of groups. An .html report adds plots.
+    """
+    from docmining.comparing import compare
+    from docmining.reading import read_labelled
+    from docmining.reports import check_outputs
+
+    labelled = labels or label_column is not None
+    if labelled and (len(inputs) != 1 or urls):
+        raise click.UsageError("With --labels, give one INPUT: a folder, a zip or a table.")
+    check_outputs(outputs, [*inputs, *filter(None, [urls])])
+    if labelled:
+        documents = read_labelled(inputs[0], label_column, text_column)
+    else:
+        documents = read_inputs(inputs, urls, text_column, outputs)
+    with progress_bar() as progress:
+        comparison = compare(documents, k, methods=methods or METHODS, linkage=linkage, space=space, progress=progress)
+    deliver(comparison, outputs)

@@ -6,6 +6,7 @@ from itertools import chain, combinations, count, islice
 
 import numpy as np
 
+from docmining.language.headings import capitalise
 from docmining.language.normalise import fold
 from docmining.titles.documents import title_documents
 from docmining.titles.phrases import Phrase, rank_phrases
@@ -14,7 +15,7 @@ from docmining.vectors.corpus import Corpus
 
 _TERMS = 10
 _ALTERNATIVES = 4
-_LEAST_SHARES = (0.15, 0.25)  # of the first phrase's score, for a second and a third phrase
+_LEAST_SHARES = (0.2, 0.45)  # of the first phrase's score, for a second and a third phrase
 _MOST_SYLLABLES = (10, 8)  # in a title of two and of three phrases
 
 
@@ -54,8 +55,7 @@ def _offers(phrases: list[Phrase]) -> Iterator[str]:
     combined = (parts for size in (2, 1, 3) for parts in combinations(phrases[:6], size))
     for parts in chain(led, combined):
         if not any(_overlap(one, other) for one, other in combinations(parts, 2)):
-            title = ", ".join(part.text for part in parts)
-            yield title[0].upper() + title[1:] if title.split()[0].islower() else title  # iPhone stays
+            yield capitalise(", ".join(part.text for part in parts))
 
 
 def _complete(phrases: list[Phrase]) -> tuple[Phrase, ...]:
@@ -69,7 +69,7 @@ def _complete(phrases: list[Phrase]) -> tuple[Phrase, ...]:
         support = np.array([other.support for other in rest])
         fresh = np.maximum(support - covered, 0).sum(axis=1) / support.sum(axis=1)
         gains = np.array([other.score for other in rest]) * (0.5 + 0.5 * fresh)
-        if gains.max() < least * chosen[0].score:
+        if gains.max() < least * chosen[0].score / chosen[0].generality ** 0.7:
             break
         chosen.append(rest[gains.argmax()])
         covered = np.maximum(covered, chosen[-1].support)
@@ -77,7 +77,7 @@ def _complete(phrases: list[Phrase]) -> tuple[Phrase, ...]:
 
 
 def _overlap(one: Phrase, other: Phrase) -> bool:
-    return not set(one.text.lower().split()).isdisjoint(other.text.lower().split())
+    return not one.syllables.isdisjoint(other.syllables)
 
 
 def _key_terms(phrases: list[Phrase]) -> tuple[str, ...]:

@@ -1,29 +1,39 @@
 """Find the phrases that say most about each group."""
 
+import re
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import cached_property, partial
 
 import numpy as np
 from scipy import sparse
 
+from docmining.language.normalise import fold, move_tones
 from docmining.language.tables import scramble, spans
 from docmining.language.wordlists import word_set
 from docmining.titles.keys import best_of_runs, bring_together, phrase_keys, run_numbers, run_starts
 from docmining.titles.lexicon import lexicon
-from docmining.titles.sample import Sample, weigh_places
+from docmining.titles.sample import Sample, find_in_headings, weigh_places
 from docmining.titles.words import Words
 
 _MOST_WORDS = 4
 _MOST_SYLLABLES = 6
 _FULL_SUPPORT = 3  # uses in one document
 _SHORTLIST = 50
+_SYLLABLE = re.compile("(?:[^aeiouy]|[cgknpt]h|ngh?|tr)?[aeiouy]{1,3}(?:[cmnpt]|ch|ng|nh)?")
 
 
 @dataclass(frozen=True, eq=False)
 class Phrase:
     text: str  # as the documents spell it inside a sentence
     score: float
-    support: np.ndarray  # from 0 to 1, for each of the group's sampled documents
+    generality: float  # the factor of the score that it owes to naming a subject
+    support: np.ndarray  # for each of the group's sampled documents
+
+    @cached_property
+    def syllables(self) -> frozenset[str]:
+        """Without the s of an English plural, which no Vietnamese syllable ends in."""
+        return frozenset(part.removesuffix("s") for part in move_tones(self.text).lower().split())
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,10 +71,14 @@ def rank_phrases(sample: Sample, stop_words: Collection[str]) -> list[list[Phras
     if not len(uses.starts):
         return ranked
     groups = sample.groups[words.document[uses.starts[uses.firsts]]]
-    support = _support(sample, uses)
+    support, opened = _support(sample, uses)
     entries = lexicon().find(uses.keys[uses.firsts])
-    scores = _salience(sample, support, groups, uses.keys[uses.firsts]) * _wording(words, uses, entries)
-    scores *= _generality(scores, entries, groups)
+    # What most headings start with is the kind of document, a fine name however vague the word is elsewhere.
+    is_kind = (opened > 1) & (2 * opened >= sample.counts[groups])
+    scores = _salience(sample, support, groups, uses.keys[uses.firsts])
+    scores *= np.maximum(_wording(words, uses, entries), is_kind)
+    generality = _generality(scores, entries, groups)
+    scores *= generality
 
     chosen = _best_of_groups(scores, groups, len(ranked))
     uses, groups, entries, support = uses.of(chosen), groups[chosen], entries[chosen], support[chosen]
@@ -76,7 +90,7 @@ def rank_phrases(sample: Sample, stop_words: Collection[str]) -> list[list[Phras
     for group, phrases in enumerate(ranked):
         own = slice(edges[group], edges[group + 1])
         shares = support[own, offsets[group] : offsets[group + 1]].toarray()
-        phrases += sorted(map(Phrase, texts[own], scores[own].tolist(), shares), key=lambda phrase: -phrase.score)
+        phrases += sorted(map(Phrase, texts[own], scores[own].tolist(), generality[chosen[own]], shares), key=lambda phrase: -phrase.score)
     return ranked
 
 
@@ -92,7 +106,7 @@ def _find_uses(sample: Sample, stop_words: Collection[str]) -> _Uses:
     banned = phrase_keys(list(stop_words))[0]
 
     starts = np.flatnonzero(is_allowed & (words.is_wordlike | words.is_capitalised & ~words.is_stop))
-    starts = starts[~words.after(words.is_glue)[starts]]
+    starts = starts[(words.is_spaced | ~words.after(words.is_glue | (words.syllables > 0)))[starts]]
     keys, shifts, syllables, is_clean = (v[starts] for v in (words.key, words.shift, words.syllables, is_content))
     found = []
     for size in range(1, _MOST_WORDS + 1):
@@ -116,13 +130,15 @@ def _find_uses(sample: Sample, stop_words: Collection[str]) -> _Uses:
     return _Uses(starts, ends, keys, run_numbers(firsts, len(starts)), firsts)
 
 
-def _support(sample: Sample, uses: _Uses) -> sparse.csr_array:
-    """Return (candidates, documents): how far each document is about each candidate, from 0 to 1."""
+def _support(sample: Sample, uses: _Uses) -> tuple[sparse.csr_array, np.ndarray]:
+    """Return (candidates, documents), how far each document is about each, and how many headings each starts."""
     documents = sample.words.document[uses.starts]
     cells = run_starts(uses.candidate, documents)
+    in_heading, opens_heading = find_in_headings(sample, documents[cells], uses.keys[cells], _MOST_SYLLABLES)
     shares = np.minimum(np.add.reduceat(weigh_places(sample)[uses.starts], cells) / _FULL_SUPPORT, 1)
     edges = np.searchsorted(cells, np.append(uses.firsts, len(documents)))
-    return sparse.csr_array((shares, documents[cells], edges), (len(uses.firsts), len(sample.rows)))
+    support = sparse.csr_array((shares + 0.7 * in_heading, documents[cells], edges), (len(uses.firsts), len(sample.rows)))
+    return support, np.bincount(uses.candidate[cells], opens_heading)
 
 
 def _salience(sample: Sample, support: sparse.csr_array, groups: np.ndarray, keys: np.ndarray) -> np.ndarray:
@@ -143,11 +159,7 @@ def _wording(words: Words, uses: _Uses, entries: np.ndarray) -> np.ndarray:
     """Favour what reads as the name of a subject."""
     known = lexicon()
     starts, ends = uses.starts[uses.firsts], uses.ends[uses.firsts]
-
-    def total(values: np.ndarray) -> np.ndarray:
-        sums = np.append(0, np.cumsum(values))
-        return sums[ends] - sums[starts]
-
+    total = partial(words.total, starts=starts, ends=ends)
     syllables, size = total(words.syllables), ends - starts
     weak = total(known.is_weak.take(words.entry))
     is_topical, is_word = known.is_topical[entries], known.is_word[entries]
@@ -158,10 +170,11 @@ def _wording(words: Words, uses: _Uses, entries: np.ndarray) -> np.ndarray:
             (syllables == 1) & is_word,
             is_topical,
             is_word | (size == 1),
-            (weak == size) | is_rare,
+            is_rare,
+            weak == size,
             weak > 0,
         ],
-        [0.1, np.where(is_topical, 0.35, 0.15), np.where(syllables > 2, 1.4, 1), 0.55, 0.1, 0.6],
+        [0.1, np.where(is_topical, 0.35, 0.15), np.where(syllables > 2, 1.4, 1), 0.55, 0, 0.1, 0.6],
         np.where(syllables > 2, 1.1, 0.6),
     )
 
@@ -175,7 +188,8 @@ def _generality(scores: np.ndarray, entries: np.ndarray, groups: np.ndarray) -> 
     shares = (by_group @ known.subjects).toarray()
     heads = known.heads[entries[listed]].tocoo()
     factors = np.ones(len(scores))
-    factors[listed] += 8 * np.bincount(heads.row, shares[groups[listed[heads.row]], heads.col], len(listed))
+    share = np.bincount(heads.row, shares[groups[listed[heads.row]], heads.col], len(listed))
+    factors[listed] += 5 * share + 15 * share**2
     return factors
 
 
@@ -188,33 +202,34 @@ def _best_of_groups(scores: np.ndarray, groups: np.ndarray, k: int) -> np.ndarra
 
 
 def _wholeness(words: Words, uses: _Uses, entries: np.ndarray) -> np.ndarray:
-    """Mark down a phrase that is cut off: one that mostly has the same word next to it."""
-    is_content = words.is_wordlike & ~words.is_stop
-    is_led, is_followed = words.after(is_content)[uses.starts], words.before(is_content)[uses.ends - 1]
-    _, left = uses.commonest(words.key.take(uses.starts - 1), is_led)
-    _, right = uses.commonest(words.key.take(uses.ends, mode="clip"), is_followed)
-    bound = np.maximum(left, right)
+    """Mark down a phrase that is cut off, having mostly one word next to it, or that only ever qualifies others."""
     is_word = lexicon().is_word[entries]
-    return np.where(is_word, np.interp(bound, [0.5, 0.9], [1, 0.4]), np.interp(bound, [0.35, 0.7], [1, 0.1]))
+    is_content = words.is_wordlike & ~words.is_stop
+    bound = np.zeros(len(entries))
+    for beside, at, step in ((words.after, uses.starts, -1), (words.before, uses.ends - 1, 1)):
+        # A stop word takes nothing from a known word, but an unknown phrase may have been cut at one.
+        counts = np.where(is_word[uses.candidate], beside(is_content)[at], beside(words.syllables > 0)[at])
+        bound = np.maximum(bound, uses.commonest(words.key.take(at + step, mode="clip"), counts)[1])
+    whole = np.where(is_word, np.interp(bound, [0.5, 0.9], [1, 0.4]), np.interp(bound, [0.35, 0.7], [1, 0.1]))
+    return whole * np.interp(uses.mean(words.after(is_content)[uses.starts]), [0.85, 1], [1, 0.2])
 
 
 def _spell(words: Words, uses: _Uses, entries: np.ndarray) -> tuple[list[str], np.ndarray]:
     """Return each candidate's commonest spelling inside a sentence, and whether that is a name's."""
     is_inside = words.after((words.syllables > 0) | words.among(","))[uses.starts]
     is_upper, is_capitalised = words.is_upper[uses.starts], words.is_capitalised[uses.starts]
-    accents = np.append(0, np.cumsum(words.is_accented))
-    votes = np.where(is_capitalised, np.where(is_inside & ~is_upper, 1, 0.01), 3)
-    votes = votes * np.where(is_upper, 0.1, 1) * np.where(accents[uses.ends] > accents[uses.starts], 1, 1e-6)
+    votes = np.where(is_capitalised, np.where(is_inside & ~is_upper, 1, 0.01), np.where(lexicon().is_word[entries], 10, 1)[uses.candidate])
+    votes = votes * np.where(is_upper, 0.1, 1) * np.where(words.total(words.is_accented, uses.starts, uses.ends), 1, 1e-6)
     best, _ = uses.commonest(words.form[uses.starts] * len(words) + words.form[uses.ends - 1], votes)
 
     texts = []
     for at, text in zip(best.tolist(), words.texts(uses.starts[best], uses.ends[best]), strict=True):
-        rows = words.entry[uses.starts[at] : uses.ends[at]]
-        if text.isupper() and (" " in text or (not text.isascii() and lexicon().is_word[rows].all())):
-            text = text.lower()
-        elif not is_inside[at] and text[1:].islower() and lexicon().is_word[rows[0]]:
-            text = text.lower()
-        texts.append(" ".join(text.replace("_", " ").split()))
+        syllables = text.replace("_", " ").split()
+        if text.isupper() and (len(syllables) > 1 or not text.isascii()):  # only ever in a heading; UBND stays
+            syllables = [part.lower() if _SYLLABLE.fullmatch(fold(part)) else part for part in syllables]
+        elif not is_inside[at] and text[1:].islower() and lexicon().is_word[words.entry[uses.starts[at]]]:
+            syllables[0] = syllables[0].lower()
+        texts.append(" ".join(syllables))
     return texts, np.array([text[0].isupper() for text in texts], bool)
 
 
@@ -222,4 +237,5 @@ def _naming(texts: list[str], is_name: np.ndarray, entries: np.ndarray) -> np.nd
     """Mark down names, and above all people's."""
     families = word_set("family-names")
     is_person = np.array([text.istitle() and text.split()[0].lower() in families for text in texts], bool)
-    return np.select([is_person & ~lexicon().is_word[entries], is_name], [0.2, 0.7], 1)
+    is_word = lexicon().is_word[entries]
+    return np.select([is_person & ~is_word, is_name & ~is_word, is_name], [0.2, 0.55, 0.8], 1)

@@ -1,11 +1,13 @@
 """The bounded part of each group that its title is drawn from."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
 
-from docmining.language.tables import scramble, spans
-from docmining.titles.keys import bring_together, run_numbers, run_starts
+from docmining.language.normalise import normalise
+from docmining.language.tables import KeyNumbers, scramble, spans
+from docmining.titles.keys import bring_together, phrase_keys, run_numbers, run_starts
 from docmining.titles.words import Words
 from docmining.vectors.corpus import Corpus
 
@@ -17,6 +19,7 @@ _TYPICAL_SHARE = 0.8  # of a large group, by fit; the rest are its strays
 _OPENING_WORDS = 25
 _FORMULA_WORDS = 8
 _SIGNATURE_WORDS = 10
+_PIECE = re.compile(r"\w+|[^\w ]")
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +28,7 @@ class Sample:
 
     words: Words
     rows: np.ndarray  # each document's row in the corpus
+    headings: list[str]  # each document's, or ""
     groups: np.ndarray  # each document's group
     counts: np.ndarray  # how many documents each group has here
     sizes: np.ndarray  # and how many in the corpus
@@ -47,16 +51,48 @@ def draw_sample(corpus: Corpus, labels: np.ndarray, fits: np.ndarray) -> Sample:
     # Rounded, so that the last bits of a sum, which vary between machines, decide nothing.
     rows = np.lexsort((-np.round(fits, 4), labels))[(np.cumsum(sizes) - sizes)[groups] + ranks]
     ids = corpus.words.take(spans(corpus.starts[rows], lengths[rows]))
-    return Sample(Words(corpus.vocabulary, ids, lengths[rows]), rows, groups, counts, sizes)
+    headings = [corpus.entries[row].heading or "" for row in rows.tolist()]
+    return Sample(Words(corpus.vocabulary, ids, lengths[rows]), rows, headings, groups, counts, sizes)
 
 
 def weigh_places(sample: Sample) -> np.ndarray:
-    """Return how much a phrase counts for at each place: more in an opening, little in a formula or a signature."""
+    """Return how much a use of a phrase counts at each place: less in a long text, little in set wording."""
     words = sample.words
-    weights = np.where(words.place < _OPENING_WORDS, 2.0, 1.0)
-    weights[_in_formula(sample)] = 0.15
-    weights[_in_signature(words)] = 0.02
+    weights = (np.maximum(words.lengths / _DOCUMENT_WORDS[0], 1) ** -0.6).take(words.document)
+    lacks_heading = np.array([not heading for heading in sample.headings]).take(words.document)
+    weights[lacks_heading & (words.place < _OPENING_WORDS)] = 2
+    weights[_in_formula(sample) | _in_field_name(words)] *= 0.15
+    weights[_in_signature(words)] *= 0.02
     return weights
+
+
+def find_in_headings(sample: Sample, documents: np.ndarray, keys: np.ndarray, most: int) -> tuple[np.ndarray, np.ndarray]:
+    """Return whether each document's heading holds the phrase of at most `most` syllables, and starts with it."""
+    lines = "\n".join(heading.replace("\n", " ") for heading in sample.headings)
+    pieces = _PIECE.findall(f"\n{normalise(lines).lower()}")
+    is_break = np.array(pieces) == "\n"
+    owners = (np.cumsum(is_break) - 1).astype(np.uint64)
+    own_keys, shifts = phrase_keys(pieces)
+    held = [own_keys]
+    for _ in range(1, most):
+        held.append(own_keys + shifts * np.roll(held[-1], -1))
+    cells = scramble(scramble(np.array(held)) + owners)
+    wanted = scramble(scramble(keys) + documents.astype(np.uint64))
+    table = KeyNumbers()
+    table.number(cells[:, np.roll(is_break, 1)].ravel())
+    openers = len(table)
+    table.number(cells.ravel())
+    numbers = table.find(wanted)
+    return numbers >= 0, (numbers >= 0) & (numbers < openers)
+
+
+def _in_field_name(words: Words) -> np.ndarray:
+    """Mark the few words before a colon that a form prints beside a blank."""
+    is_inside = words.syllables > 0
+    is_name = is_inside & words.before(words.among(":"))
+    for _ in range(2):
+        is_name |= is_inside & words.before(is_name)
+    return is_name
 
 
 def _in_formula(sample: Sample) -> np.ndarray:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from docmining.titles.keys import phrase_keys
+from docmining.titles.keys import code_points, phrase_keys
 from docmining.titles.lexicon import lexicon
 from docmining.vectors.vocabulary import Vocabulary
 
@@ -27,9 +27,12 @@ class Words:
         ]
         self._keys, self._shifts = phrase_keys(self._terms)
         self._spellings = np.array(self._forms, "U4")  # enough to tell the case
+        self._initials = np.strings.lstrip(self._spellings).astype("U1")
+        self._letters, self._widths = code_points(self._terms)
         self.form = (np.cumsum(is_used) - 1).take(ids)
         self.lengths = lengths
         self.firsts = np.cumsum(lengths) - lengths
+        self._edges = self.firsts[lengths > 0]
         self.document = np.repeat(np.arange(len(lengths)), lengths)
         self.place = np.arange(len(ids)) - self.firsts.take(self.document)
 
@@ -42,20 +45,28 @@ class Words:
         stretches = map(slice, starts.tolist(), ends.tolist())
         return ["".join(map(spell, self.form[stretch].tolist())).strip() for stretch in stretches]
 
-    def term_text(self, start: int, end: int) -> str:
-        return " ".join(self._terms[form] for form in self.form[start:end].tolist())
+    def total(self, values: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+        """Return the sum of whole numbers over each stretch."""
+        sums = np.zeros(len(self) + 1, np.int32)
+        np.cumsum(values, dtype=np.int32, out=sums[1:])
+        return sums[ends] - sums[starts]
 
     def among(self, terms: Collection[str]) -> np.ndarray:
         """Mark the given terms and marks."""
-        return np.isin(self._keys, phrase_keys(list(terms))[0]).take(self.form)
+        wanted = np.sort(phrase_keys([*terms, ""])[0])
+        return (wanted.take(np.searchsorted(wanted, self._keys), mode="clip") == self._keys).take(self.form)
 
     def before(self, marked: np.ndarray, at_edge: bool = False) -> np.ndarray:
         """Mark the words that a marked word follows. A document's last word gets `at_edge`."""
-        return np.where(np.roll(self.place, -1) == 0, at_edge, np.roll(marked, -1))
+        shifted = np.roll(marked, -1)
+        shifted[self._edges - 1] = at_edge
+        return shifted
 
     def after(self, marked: np.ndarray, at_edge: bool = False) -> np.ndarray:
         """Mark the words that follow a marked word. A document's first word gets `at_edge`."""
-        return np.where(self.place == 0, at_edge, np.roll(marked, 1))
+        shifted = np.roll(marked, 1)
+        shifted[self._edges] = at_edge
+        return shifted
 
     @cached_property
     def key(self) -> np.ndarray:
@@ -73,13 +84,12 @@ class Words:
     @cached_property
     def syllables(self) -> np.ndarray:
         """None for a mark."""
-        return np.array([term.count(" ") + term[:1].isalnum() for term in self._terms], np.int8).take(self.form)
+        return (self._count_letters(" ") * np.strings.isalnum(self._initials)).astype(np.int8).take(self.form)
 
     @cached_property
     def is_wordlike(self) -> np.ndarray:
         """Not a mark, number, lone letter, initial, link or address."""
-        wordlike = [len(term) > 1 and term[0].isalpha() and term.replace(" ", "").isalnum() for term in self._terms]
-        return np.array(wordlike, bool).take(self.form)
+        return (np.strings.isalpha(self._initials) & (self._widths > 2) & (self._count_letters(".:") == 0)).take(self.form)
 
     @cached_property
     def is_spaced(self) -> np.ndarray:
@@ -87,7 +97,7 @@ class Words:
 
     @cached_property
     def is_capitalised(self) -> np.ndarray:
-        return np.strings.isupper(np.strings.lstrip(self._spellings).astype("U1")).take(self.form)
+        return np.strings.isupper(self._initials).take(self.form)
 
     @cached_property
     def is_upper(self) -> np.ndarray:
@@ -108,3 +118,8 @@ class Words:
         """A mark inside a written word, as in Covid-19, 12/QĐ-UBND or example.vn."""
         is_word = self.syllables > 0
         return self.among("-/&.:'’+") & ~self.is_spaced & self.after(is_word) & self.before(is_word & ~self.is_spaced)
+
+    def _count_letters(self, letters: str) -> np.ndarray:
+        """For each form, counting the space that ends its term."""
+        is_wanted = np.any([self._letters == ord(letter) for letter in letters], axis=0)
+        return np.add.reduceat(is_wanted, np.cumsum(self._widths) - self._widths, dtype=np.intp)

@@ -25,10 +25,9 @@ _LINKS = parse_terms("""
     nhưng, nên, vì, bởi, bởi vì, do, để, nhằm, khi, sau khi, trước khi, trong khi, nếu, khiến, mà, dù, mặc dù, tuy,
     trong đó, gồm, bao gồm, đồng thời, theo, sau, nhờ, kể từ, trừ, thì""")
 _LOOSE_LINKS = parse_terms("và, hoặc, với, tại, ở, trong, từ, vào, như, bằng, đối với, cùng, thông qua, trên, trước")
+_TIMES = parse_terms("ngày, sáng, trưa, chiều, tối, đêm, hôm, hôm qua, hôm nay, mới đây, hiện nay")
 # With a capital, one of these starts a sentence even where the line break after a headline has been lost.
-_OPENERS = parse_terms("""
-    ngày, sáng, chiều, tối, hôm, hôm qua, hôm nay, mới đây, hiện nay, theo, một, các, những, nhiều, đó, đây, sau,
-    sau khi, trước, trong, tại, với, khi, vào, để, không, ông, bà, ảnh""")
+_OPENERS = _TIMES + _LINKS + parse_terms("một, các, những, nhiều, đó, đây, trước, trong, tại, với, vào, ông, bà, ảnh")
 # These point at something outside the clause.
 _POINTERS = parse_terms("này, đó, đây, ấy, họ, nó, vậy, nay, hôm, hôm qua, hôm nay, sau đây, tuy nhiên, cũng, còn")
 
@@ -53,7 +52,7 @@ def _propose(vocabulary: Vocabulary, ids: np.ndarray, lengths: np.ndarray) -> li
         clause_starts, clause_ends = _best_clauses(words, is_long)
         owners = words.document[clause_starts]
         starts[owners], ends[owners], is_cut_off[owners] = clause_starts, clause_ends, False
-    texts = (" ".join(text.split()).rstrip(".,;: ") for text in words.texts(starts, ends))
+    texts = (text.rstrip(".,;: ") for text in words.texts(starts, ends))
     return [capitalise(text) + "…" * cut if text else "" for text, cut in zip(texts, is_cut_off.tolist(), strict=True)]
 
 
@@ -64,7 +63,11 @@ def _best_clauses(words: Words, is_wanted: np.ndarray) -> tuple[np.ndarray, np.n
     is_full_stop |= words.among(["...", "…"]) & words.before(words.is_capitalised | words.among("\n"), at_edge=True)
     is_pause = words.among(",(") | (words.among("-–—") & words.is_spaced & words.before(words.is_spaced))
     is_opener = words.among(_OPENERS) & words.is_capitalised & ~words.is_upper & words.after(is_word)
-    opens = _openings(words, words.after(is_full_stop, at_edge=True) | is_opener, is_pause) * ~is_full_stop * is_wanted[words.document]
+    opens = (
+        _openings(words, words.after(is_full_stop, at_edge=True) | is_opener, is_pause)
+        * ~is_full_stop
+        * is_wanted[words.document]
+    )
     closes = _closings(words, words.before(is_full_stop | is_opener), is_pause)
 
     # Pair each opening with the next few closings.
@@ -77,9 +80,14 @@ def _best_clauses(words: Words, is_wanted: np.ndarray) -> tuple[np.ndarray, np.n
     syllables = total(words.syllables)
     scores = total(_weights(words)) / np.maximum(syllables, 1) ** 0.7 * np.interp(syllables, *_SYLLABLES, 0, 0)
     scores *= opens[starts] * closes[ends - 1] / (1 + words.place[starts] / 40)
+    scores *= np.where(closes[ends - 1] < 1, np.interp(syllables, [7, 13], [0.4, 1]), 1)  # else a subject, with no verb
     scores *= 0.6 ** total(words.among(_POINTERS + _REPORTING)) * 0.95 ** total(~is_word & ~words.is_glue)
     is_paired = (total(words.among("(“[")) == total(words.among(")”]"))) & (total(words.among('"')) % 2 == 0)
-    scores *= is_paired & (total(is_full_stop | words.before(is_opener)) == words.before(is_opener)[ends - 1]) & (words.document[starts] == words.document[ends - 1])
+    scores *= (
+        is_paired
+        & (total(is_full_stop | words.before(is_opener)) == words.before(is_opener)[ends - 1])
+        & (words.document[starts] == words.document[ends - 1])
+    )
     usable = np.flatnonzero(scores > 0)
     best = usable[best_of_runs(scores[usable], words.document[starts[usable]])] if len(usable) else usable
     return starts[best], ends[best] + words.before(words.among("?"))[ends[best] - 1]
@@ -94,7 +102,9 @@ def _is_list_label(words: Words) -> np.ndarray:
 
 def _openings(words: Words, starts_sentence: np.ndarray, is_pause: np.ndarray) -> np.ndarray:
     """Return how well a title would start at each word."""
-    is_link = words.among(_LINKS + _LOOSE_LINKS)
+    is_link = words.among(_LINKS + _LOOSE_LINKS) | (
+        words.among(_TIMES) & words.before(~words.is_wordlike | words.is_stop)
+    )
     # The main clause follows an introduction: "Theo Bộ Y tế, …", "Sáng 5/3, …".
     places = np.arange(len(words))
     piece = np.roll(np.maximum.accumulate(places * (starts_sentence | words.after(is_pause))), 1)
@@ -112,7 +122,7 @@ def _closings(words: Words, ends_sentence: np.ndarray, is_pause: np.ndarray) -> 
     ends_text = (words.place == words.lengths[words.document] - 1) & (words.place < _OPENING_WORDS - 1)
     is_link = words.among(_LINKS)
     # A comma before a content word is mostly inside a list.
-    ends_clause = is_pause & (words.before(words.is_stop) | words.among("("))
+    ends_clause = is_pause & words.before(words.is_stop)
     quality = np.select(
         [
             (ends_sentence | ends_text) & ~is_link,

@@ -1,6 +1,6 @@
 """Titles and key terms for groups."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, combinations, count, islice
 
@@ -15,6 +15,7 @@ from docmining.vectors.corpus import Corpus
 
 _TERMS = 10
 _ALTERNATIVES = 4
+_COMPANIONS = 20  # phrases that are tried beside the first
 _LEAST_SHARES = (0.2, 0.45)  # of the first phrase's score, for a second and a third phrase
 _MOST_SYLLABLES = (10, 8)  # in a title of two and of three phrases
 
@@ -35,45 +36,50 @@ def title_groups(
     sample = draw_sample(corpus, labels, fits)
     ranked = rank_phrases(sample, stop_words)
     used = set(map(_identity, taken))
-    titles = [""] * len(ranked)
+    spent = set(chain.from_iterable(used))
+    titles, offers = [""] * len(ranked), {}
     for group in np.argsort(-sample.sizes[:-1], kind="stable").tolist():
         # A group without one usable phrase goes by the title of its most typical document.
-        offers = list(islice(_offers(ranked[group]), 1)) or title_documents(
-            corpus.select(sample.rows[sample.groups == group][:1])
-        )
-        numbered = (f"{''.join(offers)} ({number})".lstrip() for number in count(2))
-        titles[group] = next(_unused(chain(offers, _offers(ranked[group]), numbered), used))
+        typical = sample.rows[np.searchsorted(sample.groups, [group])] if sample.sizes[group] else np.zeros(0, int)
+        offers[group] = _offers(ranked[group], spent) or title_documents(corpus.select(typical))
+        numbered = (f"{''.join(offers[group][:1])} ({number})".lstrip() for number in count(2))
+        titles[group] = next(_unused(chain(offers[group], numbered), used))
+        spent |= _identity(titles[group])
     return [
-        Naming(title, _key_terms(phrases), tuple(islice(_unused(_offers(phrases), set(used)), _ALTERNATIVES)))
-        for title, phrases in zip(titles, ranked, strict=True)
+        Naming(title, _key_terms(phrases), tuple(islice(_unused(offers[group], set(used)), _ALTERNATIVES)))
+        for group, (title, phrases) in enumerate(zip(titles, ranked, strict=True))
     ]
 
 
-def _offers(phrases: list[Phrase]) -> Iterator[str]:
-    """Yield titles, best first: one led by each of the best phrases, then their plain combinations."""
-    led = (_complete(phrases[at:]) for at in range(min(len(phrases), _ALTERNATIVES + 1)))
-    combined = (parts for size in (2, 1, 3) for parts in combinations(phrases[:6], size))
-    for parts in chain(led, combined):
-        if not any(_overlap(one, other) for one, other in combinations(parts, 2)):
-            yield capitalise(", ".join(part.text for part in parts))
+def _offers(phrases: list[Phrase], spent: set[str]) -> list[str]:
+    """Return titles, best first: one led by each of the best phrases, then those phrases alone and in pairs."""
+    best = phrases[:_ALTERNATIVES]
+    led = [_complete(phrases[at:], spent) for at in range(len(best))]
+    pairs = [pair for pair in combinations(best, 2) if not _overlap(*pair)]
+    return [capitalise(", ".join(part.text for part in parts)) for parts in (*led[:3], *zip(best), *led[3:], *pairs)]
 
 
-def _complete(phrases: list[Phrase]) -> tuple[Phrase, ...]:
+def _complete(phrases: list[Phrase], spent: set[str]) -> list[Phrase]:
     """Add to the first phrase up to two that speak for the documents that it leaves out."""
-    chosen, rest, covered = [phrases[0]], phrases[1:20], phrases[0].support
+    first, rest = phrases[0], phrases[1:_COMPANIONS]
+    chosen, covered = [first], first.support
+    standard = first.score / first.generality**0.7
+    if fold(first.text) in spent:  # a larger group has that name, so the rest must tell the two apart
+        rest = [other for other in rest if fold(other.text) not in spent]
+        standard /= 2
     for least, most in zip(_LEAST_SHARES, _MOST_SYLLABLES, strict=True):
-        room = most - sum(len(part.text.split()) for part in chosen)
-        rest = [other for other in rest if len(other.text.split()) <= room and not _overlap(other, chosen[-1])]
+        room = most - sum(len(part.syllables) for part in chosen)
+        rest = [other for other in rest if len(other.syllables) <= room and not _overlap(other, chosen[-1])]
         if not rest:
             break
         support = np.array([other.support for other in rest])
         fresh = np.maximum(support - covered, 0).sum(axis=1) / support.sum(axis=1)
         gains = np.array([other.score for other in rest]) * (0.5 + 0.5 * fresh)
-        if gains.max() < least * chosen[0].score / chosen[0].generality ** 0.7:
+        if gains.max() < least * standard:
             break
         chosen.append(rest[gains.argmax()])
         covered = np.maximum(covered, chosen[-1].support)
-    return tuple(chosen)
+    return chosen
 
 
 def _overlap(one: Phrase, other: Phrase) -> bool:
@@ -89,7 +95,7 @@ def _key_terms(phrases: list[Phrase]) -> tuple[str, ...]:
     return tuple(terms)
 
 
-def _unused(titles: Iterator[str], used: set[frozenset[str]]) -> Iterator[str]:
+def _unused(titles: Iterable[str], used: set[frozenset[str]]) -> Iterator[str]:
     """Yield the titles that are not used yet, and count them as used."""
     for title in titles:
         if (identity := _identity(title)) not in used:

@@ -26,7 +26,9 @@ class Lexicon:
     is_word: np.ndarray  # in the dictionary or the thesaurus
     is_topical: np.ndarray  # in the thesaurus
     subjects: sparse.csr_array  # (entries, subjects): the subjects that list the entry; a row sums to 1 or 0
-    heads: sparse.csr_array  # (entries, subjects): the subjects whose own name or field's name holds the entry
+    heads: (
+        sparse.csr_array
+    )  # (entries, subjects): those that it names, by standing in their header or first in their list
 
     def find(self, keys: np.ndarray) -> np.ndarray:
         return self.numbers.find(scramble(keys))
@@ -36,7 +38,7 @@ class Lexicon:
 def lexicon() -> Lexicon:
     sections = parse_sections(corpus_text("subjects"))
     listed = [_with_bare(words) for _, words in sections]
-    named = [_with_bare(re.split(" / |, | và ", as_term(name))) for name, _ in sections]
+    named = [_with_bare([*re.split(" / |, | và ", as_term(name)), *words[:1]]) for name, words in sections]
     stops = word_set("stopwords-vi")
     lists = [stops | word_set("stopwords-en"), _bare(stops), _with_bare(word_set("weak-title-words")), word_list()]
     lists += listed + named

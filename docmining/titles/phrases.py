@@ -90,7 +90,10 @@ def rank_phrases(sample: Sample, stop_words: Collection[str]) -> list[list[Phras
     for group, phrases in enumerate(ranked):
         own = slice(edges[group], edges[group + 1])
         shares = support[own, offsets[group] : offsets[group + 1]].toarray()
-        phrases += sorted(map(Phrase, texts[own], scores[own].tolist(), generality[chosen[own]], shares), key=lambda phrase: -phrase.score)
+        phrases += sorted(
+            map(Phrase, texts[own], scores[own].tolist(), generality[chosen[own]], shares),
+            key=lambda phrase: -phrase.score,
+        )
     return ranked
 
 
@@ -107,12 +110,13 @@ def _find_uses(sample: Sample, stop_words: Collection[str]) -> _Uses:
 
     starts = np.flatnonzero(is_allowed & (words.is_wordlike | words.is_capitalised & ~words.is_stop))
     starts = starts[(words.is_spaced | ~words.after(words.is_glue | (words.syllables > 0)))[starts]]
-    keys, shifts, syllables, is_clean = (v[starts] for v in (words.key, words.shift, words.syllables, is_content))
+    keys, shifts, syllables = words.key[starts], words.shift[starts], words.syllables[starts]
+    content = is_content[starts].astype(np.int8)
     found = []
     for size in range(1, _MOST_WORDS + 1):
         last = starts + (size - 1)
         entries = known.find(keys) if size > 1 else words.entry[starts]
-        is_phrase = (is_clean | known.is_topical[entries] & (size > 1)) & ~known.is_stop[entries]
+        is_phrase = ((content == size) | ((content > 0) & known.is_topical[entries])) & ~known.is_stop[entries]
         at = np.flatnonzero(is_phrase & can_end[last] & (syllables <= _MOST_SYLLABLES))
         at = at[~np.isin(keys[at], banned)]
         found.append((starts[at], last[at] + 1, keys[at]))
@@ -120,7 +124,7 @@ def _find_uses(sample: Sample, stop_words: Collection[str]) -> _Uses:
         at = np.flatnonzero(goes_on[last] & (syllables < _MOST_SYLLABLES))
         starts, shifts, added = starts[at], shifts[at], last[at] + 1
         keys, shifts = keys[at] + shifts * words.key[added], shifts * words.shift[added]
-        syllables, is_clean = syllables[at] + words.syllables[added], is_clean[at] & is_content[added]
+        syllables, content = syllables[at] + words.syllables[added], content[at] + is_content[added]
 
     starts, ends, keys = map(np.concatenate, zip(*found, strict=True))
     by_place = np.argsort(starts, kind="stable")
@@ -137,7 +141,9 @@ def _support(sample: Sample, uses: _Uses) -> tuple[sparse.csr_array, np.ndarray]
     in_heading, opens_heading = find_in_headings(sample, documents[cells], uses.keys[cells], _MOST_SYLLABLES)
     shares = np.minimum(np.add.reduceat(weigh_places(sample)[uses.starts], cells) / _FULL_SUPPORT, 1)
     edges = np.searchsorted(cells, np.append(uses.firsts, len(documents)))
-    support = sparse.csr_array((shares + 0.7 * in_heading, documents[cells], edges), (len(uses.firsts), len(sample.rows)))
+    support = sparse.csr_array(
+        (shares + 0.7 * in_heading, documents[cells], edges), (len(uses.firsts), len(sample.rows))
+    )
     return support, np.bincount(uses.candidate[cells], opens_heading)
 
 
@@ -167,6 +173,7 @@ def _wording(words: Words, uses: _Uses, entries: np.ndarray) -> np.ndarray:
     return np.select(
         [
             known.is_weak[entries],
+            (syllables == 1) & (np.diff(known.heads.indptr)[entries] > 0),
             (syllables == 1) & is_word,
             is_topical,
             is_word | (size == 1),
@@ -174,7 +181,7 @@ def _wording(words: Words, uses: _Uses, entries: np.ndarray) -> np.ndarray:
             weak == size,
             weak > 0,
         ],
-        [0.1, np.where(is_topical, 0.35, 0.15), np.where(syllables > 2, 1.4, 1), 0.55, 0, 0.1, 0.6],
+        [0.1, 0.6, np.where(is_topical, 0.28, 0.15), np.where(syllables > 2, 1.4, 1), 0.55, 0, 0.1, 0.6],
         np.where(syllables > 2, 1.1, 0.6),
     )
 
@@ -184,12 +191,17 @@ def _generality(scores: np.ndarray, entries: np.ndarray, groups: np.ndarray) -> 
     known = lexicon()
     listed = np.flatnonzero(known.is_topical[entries])
     weights = scores**2 / np.bincount(groups, scores**2)[groups]
-    by_group = sparse.csr_array((weights[listed], (groups[listed], entries[listed])), (groups.max() + 1, len(known.is_word)))
+    by_group = sparse.csr_array(
+        (weights[listed], (groups[listed], entries[listed])), (groups.max() + 1, len(known.is_word))
+    )
     shares = (by_group @ known.subjects).toarray()
     heads = known.heads[entries[listed]].tocoo()
     factors = np.ones(len(scores))
     share = np.bincount(heads.row, shares[groups[listed[heads.row]], heads.col], len(listed))
-    factors[listed] += 5 * share + 15 * share**2
+    # Texts seldom name their own subject, so the name is also drawn part of the way up to the group's best score.
+    best = np.zeros(groups.max() + 1)
+    np.maximum.at(best, groups, scores)
+    factors[listed] = (1 + 5 * share) * (best[groups[listed]] / scores[listed]) ** np.minimum(share, 0.6)
     return factors
 
 
@@ -205,10 +217,11 @@ def _wholeness(words: Words, uses: _Uses, entries: np.ndarray) -> np.ndarray:
     """Mark down a phrase that is cut off, having mostly one word next to it, or that only ever qualifies others."""
     is_word = lexicon().is_word[entries]
     is_content = words.is_wordlike & ~words.is_stop
+    # A stop word takes nothing from a common word, but a name or an unknown phrase may have been cut at one.
+    is_common_word = is_word[uses.candidate] & ~words.is_capitalised[uses.starts]
     bound = np.zeros(len(entries))
     for beside, at, step in ((words.after, uses.starts, -1), (words.before, uses.ends - 1, 1)):
-        # A stop word takes nothing from a known word, but an unknown phrase may have been cut at one.
-        counts = np.where(is_word[uses.candidate], beside(is_content)[at], beside(words.syllables > 0)[at])
+        counts = np.where(is_common_word, beside(is_content)[at], beside(words.syllables > 0)[at])
         bound = np.maximum(bound, uses.commonest(words.key.take(at + step, mode="clip"), counts)[1])
     whole = np.where(is_word, np.interp(bound, [0.5, 0.9], [1, 0.4]), np.interp(bound, [0.35, 0.7], [1, 0.1]))
     return whole * np.interp(uses.mean(words.after(is_content)[uses.starts]), [0.85, 1], [1, 0.2])
@@ -218,8 +231,14 @@ def _spell(words: Words, uses: _Uses, entries: np.ndarray) -> tuple[list[str], n
     """Return each candidate's commonest spelling inside a sentence, and whether that is a name's."""
     is_inside = words.after((words.syllables > 0) | words.among(","))[uses.starts]
     is_upper, is_capitalised = words.is_upper[uses.starts], words.is_capitalised[uses.starts]
-    votes = np.where(is_capitalised, np.where(is_inside & ~is_upper, 1, 0.01), np.where(lexicon().is_word[entries], 10, 1)[uses.candidate])
-    votes = votes * np.where(is_upper, 0.1, 1) * np.where(words.total(words.is_accented, uses.starts, uses.ends), 1, 1e-6)
+    votes = np.where(
+        is_capitalised,
+        np.where(is_inside & ~is_upper, 1, 0.01),
+        np.where(lexicon().is_word[entries], 10, 1)[uses.candidate],
+    )
+    votes = (
+        votes * np.where(is_upper, 0.1, 1) * np.where(words.total(words.is_accented, uses.starts, uses.ends), 1, 1e-6)
+    )
     best, _ = uses.commonest(words.form[uses.starts] * len(words) + words.form[uses.ends - 1], votes)
 
     texts = []

@@ -66,7 +66,9 @@ def weigh_places(sample: Sample) -> np.ndarray:
     return weights
 
 
-def find_in_headings(sample: Sample, documents: np.ndarray, keys: np.ndarray, most: int) -> tuple[np.ndarray, np.ndarray]:
+def find_in_headings(
+    sample: Sample, documents: np.ndarray, keys: np.ndarray, most: int
+) -> tuple[np.ndarray, np.ndarray]:
     """Return whether each document's heading holds the phrase of at most `most` syllables, and starts with it."""
     lines = "\n".join(heading.replace("\n", " ") for heading in sample.headings)
     pieces = _PIECE.findall(f"\n{normalise(lines).lower()}")

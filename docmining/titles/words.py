@@ -2,9 +2,11 @@
 
 from collections.abc import Collection
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
+from docmining.language.tables import spans
 from docmining.titles.keys import code_points, phrase_keys
 from docmining.titles.lexicon import lexicon
 from docmining.vectors.vocabulary import Vocabulary
@@ -41,9 +43,9 @@ class Words:
 
     def texts(self, starts: np.ndarray, ends: np.ndarray) -> list[str]:
         """Return stretches of words as they were written."""
-        spell = self._forms.__getitem__
-        stretches = map(slice, starts.tolist(), ends.tolist())
-        return ["".join(map(spell, self.form[stretch].tolist())).strip() for stretch in stretches]
+        forms = list(map(self._forms.__getitem__, self.form[spans(starts, ends - starts)].tolist()))
+        edges = [0, *np.cumsum(ends - starts).tolist()]
+        return [" ".join("".join(forms[start:end]).split()) for start, end in pairwise(edges)]
 
     def total(self, values: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
         """Return the sum of whole numbers over each stretch."""
@@ -89,7 +91,9 @@ class Words:
     @cached_property
     def is_wordlike(self) -> np.ndarray:
         """Not a mark, number, lone letter, initial, link or address."""
-        return (np.strings.isalpha(self._initials) & (self._widths > 2) & (self._count_letters(".:") == 0)).take(self.form)
+        return (np.strings.isalpha(self._initials) & (self._widths > 2) & (self._count_letters(".:") == 0)).take(
+            self.form
+        )
 
     @cached_property
     def is_spaced(self) -> np.ndarray:

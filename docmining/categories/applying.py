@@ -1,37 +1,114 @@
 """Giving documents their categories."""
 
-from collections.abc import Iterable
+import os
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 import numpy as np
+from scipy import sparse
 
+from docmining.categories.confidence import SURE, belonging, shares
+from docmining.categories.corrections import Correction, nearest_corrections
+from docmining.categories.features import amounts, content_words, densities, weigh_counts
 from docmining.categories.keywords import built_in_model
+from docmining.categories.loading import load_model
 from docmining.categories.model import Model
+from docmining.categories.phrases import Syllables
+from docmining.language.wordlists import word_set
 from docmining.records import Answer, Categorised, Document, Progress, Skipped, no_progress
 from docmining.titles.documents import title_documents
+from docmining.vectors.arrays import squared_lengths
 from docmining.vectors.corpus import Corpus, gather
+
+_WORDS = 5
+_CANDIDATES = 20
 
 
 def categorise(
-    documents: Iterable[str | Document | Skipped], model: Model | None = None, progress: Progress = no_progress
+    documents: Iterable[str | Document | Skipped],
+    model: Model | str | os.PathLike[str] | None = None,
+    progress: Progress = no_progress,
 ) -> Categorised:
-    """Put each document in one of the model's categories; without a model, in a news section."""
-    return categorise_corpus(gather(documents, progress), model)
+    """Put each document in one of the categories of a model, or of a model file; by default, in a news section."""
+    loaded = model if model is None or isinstance(model, Model) else load_model(model)
+    corpus = gather(documents, progress)
+    progress("comparing", 0, 0)
+    return categorise_corpus(corpus, loaded)
 
 
 def categorise_corpus(corpus: Corpus, model: Model | None = None) -> Categorised:
+    """Each answer depends on its own document alone."""
     model = model or built_in_model()
-    rows = model.rows(corpus)
-    answers = []
-    for number, (entry, title) in enumerate(zip(corpus.entries, title_documents(corpus), strict=True)):
-        row = rows[[number]]
-        scores = (row @ model.weights)[0]
-        best, *others = np.argsort(-scores).tolist()
-        share = float(scores[best] / (scores[[best, *others[:1]]].sum() or 1))
-        words = tuple(model.terms[t] for t in row.indices[np.argsort(-row.data * model.weights[row.indices, best])[:5]])
-        second = model.categories[others[0]] if others else None
-        answers.append(
-            Answer(
-                entry.name, model.categories[best], share, share < 0.6, second, words, title, entry.fields, entry.origin
-            )
+    read = model.with_accents(corpus)
+    rows = weigh_counts(Syllables.of(read).count(model.terms), model.rarity)
+    chances, trust = _chances(model, rows, amounts(content_words(read)))
+    followed: dict[int, Correction] = {}
+    if model.corrections:
+        nearest, say = nearest_corrections(read, model.corrections)
+        wanted = np.array([model.categories.index(one.category) for one in model.corrections])[nearest]
+        own = chances.argmax(axis=1)
+        chances *= (1 - say)[:, None]
+        chances[np.arange(len(corpus)), wanted] += say
+        trust += (1 - trust) * say
+        moved = np.flatnonzero((chances.argmax(axis=1) != own) | (say == 1))
+        followed = {row: model.corrections[nearest[row]] for row in moved.tolist()}
+
+    ranked = np.argsort(-chances, axis=1, kind="stable")[:, :2]
+    confidences = (chances.max(axis=1) * trust).round(3).tolist()
+    words = list(_deciding_words(model, rows, ranked[:, 0]))
+    for row, correction in followed.items():
+        words[row] = _shared_words(read, row, correction)
+    answers = (
+        Answer(
+            name=entry.name,
+            category=model.categories[best],
+            confidence=confidence,
+            unsure=confidence < SURE,
+            runner_up=model.categories[second[0]] if second else None,
+            words=decided,
+            title=title,
+            fields=entry.fields,
+            origin=entry.origin,
         )
+        for entry, (best, *second), confidence, decided, title in zip(
+            corpus.entries, ranked.tolist(), confidences, words, title_documents(corpus), strict=True
+        )
+    )
     return Categorised(model.categories, tuple(answers), corpus.skipped)
+
+
+def _chances(model: Model, rows: sparse.csr_array, amount: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return each category's chance if the document belongs to any, and the chance that it does."""
+    calibration = model.calibration
+    evidence = (rows @ model.weights).astype(float)
+    lengths = np.sqrt(squared_lengths(rows) + calibration.damping + 1e-9)
+    density = densities(evidence.max(axis=1), amount) / calibration.usual_density
+    return shares(evidence / lengths[:, None], calibration.sharpness), belonging(density, amount)
+
+
+def _deciding_words(model: Model, rows: sparse.csr_array, best: np.ndarray) -> Iterator[tuple[str, ...]]:
+    """Yield the terms that gave each document's category most, leaving out pieces of one another."""
+    stop_words = word_set("stopwords-vi")
+    # At equal weight a whole word says more to a reader than one of its syllables.
+    favour = np.array([0 if term in stop_words else 1.5 if " " in term else 1 for term in model.terms], np.float32)
+    gains = rows.data * favour[rows.indices] * model.weights[rows.indices, np.repeat(best, np.diff(rows.indptr))]
+    for start, end in pairwise(rows.indptr.tolist()):
+        top = start + np.argsort(-gains[start:end], kind="stable")[:_CANDIDATES]
+        chosen: list[str] = []
+        said: set[str] = set()
+        for term in map(model.terms.__getitem__, rows.indices[top[gains[top] > 0]].tolist()):
+            syllables = term.split(" ")
+            if said.issuperset(syllables):
+                continue
+            said.update(syllables)
+            chosen = [*(other for other in chosen if f" {other} " not in f" {term} "), term]
+            if len(chosen) == _WORDS:
+                break
+        yield tuple(chosen)
+
+
+def _shared_words(corpus: Corpus, row: int, correction: Correction) -> tuple[str, ...]:
+    vocabulary = corpus.vocabulary
+    terms = np.unique(vocabulary.term_of[corpus.words[corpus.starts[row] : corpus.ends[row]]])
+    shared = [word for term in terms[terms >= 0].tolist() if (word := vocabulary.terms[term]) in correction.words]
+    return tuple(sorted(shared, key=lambda word: -correction.words[word])[:_WORDS])

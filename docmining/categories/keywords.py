@@ -1,12 +1,32 @@
 """Models from lists of keywords."""
 
+import re
 from functools import cache
 
 import numpy as np
 
-from docmining.categories.model import Model
-from docmining.language.wordlists import corpus_text, parse_sections
-from docmining.vectors.arrays import unit_rows
+from docmining import limits
+from docmining.categories.features import subjects
+from docmining.categories.labels import category_names
+from docmining.categories.model import Calibration, Model
+from docmining.categories.phrases import as_phrase
+from docmining.errors import DocminingError
+from docmining.language.normalise import clean
+from docmining.language.wordlists import as_term, corpus_text, parse_sections
+from docmining.vectors.accents import restore_accents
+from docmining.vectors.corpus import gather
+
+_ONE_SYLLABLE = 0.7  # a lone syllable has more meanings than a longer keyword
+_RELATED = 0.3  # the most that a word weighs for being listed under one subject with the keywords
+_KEYWORDS_TO_HALF_TRUST = 3  # a subject that holds this many keywords lends half of that weight
+_SHARPNESS, _DAMPING, _USUAL_DENSITY = 2.5, 4.0, 0.2
+_FULL_LIST = 350  # keywords a category in the built-in list, on which those were measured
+
+_BRACKETED = re.compile(r"^[ \t]*(?:\d+[.)][ \t]*)?\[([^\[\]\n]+)\][ \t]*:?", re.MULTILINE)
+_WITH_COLON = re.compile(r"^[ \t]*(?:\d+[.)]|[-*•+])?[ \t]*([^#:,;\n][^:;\n]{0,79}):", re.MULTILINE)
+_NUMBERING = re.compile(r"^[ \t]*\d+[.)][ \t]", re.MULTILINE)
+_REMARK = re.compile(r"(?<!\S)#.*")
+_BROKEN_HEADING = re.compile(r"^.*[\[\]].*", re.MULTILINE)
 
 
 @cache
@@ -15,7 +35,70 @@ def built_in_model() -> Model:
 
 
 def keyword_model(text: str, name: str = "The keyword list") -> Model:
-    sections = {title: set(words) for title, words in parse_sections(text)}
-    terms = sorted(set().union(*sections.values()))
-    weights = np.array([[term in words for term in terms] for words in sections.values()], np.float32)
-    return Model(tuple(sections), terms, np.ones(len(terms), np.float32), unit_rows(weights).T)
+    """Build a model from `[Category]` or `Category:` headings, each followed by its keywords."""
+    lists = _keyword_lists(text, name)
+    listed, narrow, _ = subjects()
+    terms = list(dict.fromkeys([*listed, *(word for words in lists.values() for word in words)]))
+    if len(terms) * len(lists) > limits.KEYWORD_WEIGHTS:
+        raise DocminingError("too_many_keywords", name=name, categories=len(lists))
+    numbers = dict(zip(terms, range(len(terms)), strict=True))
+    own = np.zeros((len(terms), len(lists)), np.float32)
+    for column, words in enumerate(lists.values()):
+        own[[numbers[word] for word in words], column] = 1
+    sizes = own.sum(axis=0)
+    own /= np.maximum(own.sum(axis=1, keepdims=True), 1)
+
+    # Each subject of the thesaurus lends its other words to the categories whose keywords it holds.
+    subject_shares = narrow * narrow
+    held = subject_shares.T @ own[: len(listed)]
+    total = held.sum(axis=1, keepdims=True)
+    lent = held**2 / np.maximum((held**2).sum(axis=1, keepdims=True), 1e-9) * total / (total + _KEYWORDS_TO_HALF_TRUST)
+    weights = own
+    weights[: len(listed)] += _RELATED * (subject_shares @ lent)
+    weights[[" " not in term for term in terms]] *= _ONE_SYLLABLE
+
+    used = np.flatnonzero(weights.any(axis=1))
+    # A term that is only related must not water down a keyword, so its strength goes into the document's length too.
+    strength = weights[used].sum(axis=1)
+    density = _USUAL_DENSITY * min(1, float(np.median(sizes)) / _FULL_LIST) ** 0.5
+    return Model(
+        tuple(lists),
+        [terms[term] for term in used.tolist()],
+        strength,
+        weights[used] / strength[:, None],
+        Calibration(_SHARPNESS, density, _DAMPING),
+    )
+
+
+def _keyword_lists(text: str, name: str) -> dict[str, list[str]]:
+    """Return each category's phrases, its own name among them."""
+    text = _REMARK.sub("", "\n".join(clean(line) for line in text.splitlines()))
+    heading = _BRACKETED if _BRACKETED.search(text) else _WITH_COLON
+    if broken := _BROKEN_HEADING.search(heading.sub("", text)):
+        raise DocminingError("keyword_heading_broken", name=name, line=broken[0].strip()[:60])
+    sections = parse_sections(re.sub("[\t|、，]", ",", _NUMBERING.sub("", heading.sub(r"\n[\1]\n", text))))
+    titles = category_names(title for title, _ in sections)
+    if not any(titles) or not any(words for _, words in sections):
+        raise DocminingError("no_keywords", name=name)
+    lists: dict[str, list[str]] = {}
+    for title, (_, words) in zip(titles, sections, strict=True):
+        if title is not None:
+            lists.setdefault(title, [as_term(title)]).extend(words)
+        elif words:
+            raise DocminingError("keywords_before_heading", name=name, word=words[0][:60])
+    for words in lists.values():
+        words += _accented(words)
+    return {title: [*filter(None, map(as_phrase, words))] for title, words in lists.items()}
+
+
+def _accented(words: list[str]) -> list[str]:
+    """Return the likeliest readings of a category's keywords, if those were all typed without accents."""
+    plain = [word for word in words if word.isascii() and any(map(str.isalpha, word))]
+    if not plain or not "".join(words[1:]).isascii():
+        return []
+    corpus = restore_accents(gather(plain), {})
+    terms = [*corpus.vocabulary.terms, ""]
+    return [
+        " ".join(terms[term] for term in corpus.vocabulary.term_of[corpus.words[start:end]])
+        for start, end in zip(corpus.starts, corpus.ends, strict=True)
+    ]

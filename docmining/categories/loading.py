@@ -3,12 +3,40 @@
 import os
 from pathlib import Path
 
+from docmining import limits
 from docmining.categories.keywords import keyword_model
 from docmining.categories.model import Model
+from docmining.errors import DocminingError, UnreadableError
+from docmining.language.legacy import repair
 from docmining.reading.decoding import decode
+from docmining.reading.own_outputs import MODEL_SUFFIX
 
 
 def load_model(source: str | os.PathLike[str] | bytes, name: str = "The model") -> Model:
     """Load a saved model or a keyword list, from a path or from an upload's bytes. Messages call the bytes `name`."""
-    data = source if isinstance(source, bytes) else Path(source).read_bytes()
-    return Model.from_bytes(data, name) if data.startswith(b"PK") else keyword_model(decode(data), name)
+    if isinstance(source, bytes):
+        data = source
+    else:
+        name = os.fspath(source)
+        data = _read(name)
+    if data.startswith(b"PK\3\4") or name.lower().endswith(MODEL_SUFFIX):
+        return Model.from_bytes(data, name)
+    try:
+        text = decode(data) if data else ""
+    except UnreadableError as error:
+        raise DocminingError("not_a_model", name=name) from error
+    if len(data) > limits.KEYWORD_FILE_BYTES:
+        raise DocminingError("model_too_large", name=name, limit=limits.KEYWORD_FILE_BYTES // limits.MB)
+    return keyword_model(repair(text), name)
+
+
+def _read(name: str) -> bytes:
+    path = Path(os.path.expanduser(name))
+    if not path.is_file():
+        raise DocminingError("not_a_model" if path.exists() else "model_missing", name=name)
+    try:
+        if path.stat().st_size > limits.FILE_BYTES:
+            raise DocminingError("model_too_large", name=name, limit=limits.FILE_BYTES // limits.MB)
+        return path.read_bytes()
+    except OSError as error:
+        raise DocminingError("model_unreadable", name=name, cause=error.strerror or str(error)) from error

@@ -1,32 +1,117 @@
-"""Models from examples."""
+"""Models from examples, and how well they do on examples that were held out."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
+from scipy import sparse
 
-from docmining.categories.model import Model
+from docmining.categories.confidence import fit_sharpness
+from docmining.categories.features import amounts, content_words, densities, weigh_counts
+from docmining.categories.labels import attach_labels, category_names
+from docmining.categories.learning import Examples
+from docmining.categories.model import Calibration, Confusion, Model, Validation
+from docmining.errors import DocminingError
+from docmining.messages import Message
 from docmining.records import Document, Progress, Skipped, no_progress
-from docmining.vectors.arrays import group_sums, unit_rows
+from docmining.vectors.accents import restore_accents
+from docmining.vectors.arrays import squared_lengths
 from docmining.vectors.corpus import Corpus, gather
-from docmining.vectors.tfidf import count_terms, document_frequencies, inverse_frequencies, weigh
+
+_MANY_EXAMPLES = 3_000  # from here on fewer folds tell as much
+_FOLDS, _FOLDS_OF_MANY = 5, 3
+_UNSEEN_DENSITY = 0.3  # of the examples' own, for a model that has too few of them to hold any out
 
 
 def train(
-    documents: Iterable[str | Document | Skipped], labels: Iterable[str] | None = None, progress: Progress = no_progress
+    documents: Iterable[str | Document | Skipped],
+    labels: Iterable[object] | None = None,
+    progress: Progress = no_progress,
 ) -> Model:
-    """Learn from labelled documents, or from texts and their `labels`."""
-    corpus = gather(documents, progress)
-    names = [entry.label for entry in corpus.entries] if labels is None else list(labels)
-    return replace(train_on(corpus, names), skipped=corpus.skipped)
+    """Learn from labelled documents, or from texts and their `labels`. The model's `validation` says how well."""
+    corpus = gather(documents if labels is None else attach_labels(documents, labels), progress)
+    names = category_names(entry.label for entry in corpus.entries)
+    sizes = Counter(filter(None, names))
+    if not sizes:
+        raise DocminingError("no_labels")
+    if len(sizes) == 1:
+        raise DocminingError("one_category", name=next(iter(sizes)))
+    if lone := [name for name, size in sizes.items() if size == 1]:
+        raise DocminingError("one_example", name=lone[0], count=len(lone))
+    unlabelled = (
+        Skipped(entry.name, Message("unlabelled"))
+        for entry, name in zip(corpus.entries, names, strict=True)
+        if not name
+    )
+    return replace(_fit(corpus, names, sorted(sizes), True, progress), skipped=(*corpus.skipped, *unlabelled))
 
 
-def train_on(corpus: Corpus, labels: Sequence[str | None]) -> Model:
-    """Learn a grouping: a category, or None, for each document."""
-    names = tuple(dict.fromkeys(label for label in labels if label is not None))
-    numbers = np.array([-1 if label is None else names.index(label) for label in labels])
-    counts = count_terms(corpus)
-    rarity = inverse_frequencies(document_frequencies(counts), len(corpus))
-    return Model(
-        names, corpus.vocabulary.terms, rarity, unit_rows(group_sums(weigh(counts, rarity), numbers, len(names))).T
+def train_on(corpus: Corpus, labels: Sequence[str | None], progress: Progress = no_progress) -> Model:
+    """Learn a grouping: a category, or None, for each document. One category will do, and one document in each."""
+    categories = list(dict.fromkeys(label for label in labels if label is not None))
+    if not categories:
+        raise DocminingError("no_groups_to_learn")
+    return _fit(corpus, labels, categories, False, progress)
+
+
+def _fit(
+    corpus: Corpus, names: Sequence[str | None], categories: list[str], validate: bool, progress: Progress
+) -> Model:
+    progress("comparing", 0, 0)
+    numbers = {name: number for number, name in enumerate(categories)}
+    labels = np.array([numbers[name] for name in names if name is not None])
+    corpus = restore_accents(corpus.select(np.flatnonzero([name is not None for name in names])))
+    examples, amount = Examples.of(corpus, len(categories)), amounts(content_words(corpus))
+
+    is_many = len(labels) >= _MANY_EXAMPLES
+    order, folds = _deal(examples.counts, labels, _FOLDS_OF_MANY if is_many else _FOLDS)
+    if is_many and not validate:
+        folds[folds > 0] = -1  # one fold is enough to calibrate
+    rounds = folds.max() + 1
+    evidence, lengths = np.zeros((len(labels), len(categories))), np.ones(len(labels))
+    for fold in range(rounds):
+        progress("grouping", fold, rounds + 1)
+        taught, held = order[folds[order] != fold], np.flatnonzero(folds == fold)
+        rarity, weights = examples.learn(taught, labels[taught], len(categories))
+        rows = weigh_counts(examples.counts[held], rarity)
+        evidence[held], lengths[held] = rows @ weights, np.sqrt(squared_lengths(rows) + 1e-9)
+    progress("grouping", rounds, rounds + 1)
+    rarity, weights = examples.learn(order, labels[order], len(categories))
+
+    held = folds >= 0
+    own = densities((weigh_counts(examples.counts, rarity) @ weights).max(axis=1), amount)
+    usual = [_UNSEEN_DENSITY * np.median(own), 1e-6]
+    if held.any():
+        usual.append(np.median(densities(evidence.max(axis=1), amount)[held]))
+    calibration = Calibration(fit_sharpness((evidence / lengths[:, None])[held], labels[held]), float(max(usual)))
+    validation = _validation(categories, labels, evidence.argmax(axis=1), folds) if validate and held.any() else None
+    return Model(tuple(categories), examples.terms, rarity, weights, calibration, len(labels), validation=validation)
+
+
+def _deal(counts: sparse.csr_array, labels: np.ndarray, folds: int) -> tuple[np.ndarray, np.ndarray]:
+    """Return an order of the examples that their content decides, and each one's fold, or -1 if it must stay in.
+
+    Each category is dealt round the folds. Copies of one text go together, as they would vouch for each other.
+    """
+    marks = counts @ np.random.default_rng(0).random(counts.shape[1])
+    dealt = np.full(len(labels), -1)
+    for label in range(labels.max() + 1):
+        members = np.flatnonzero(labels == label)
+        distinct, places = np.unique(marks[members], return_inverse=True)
+        if len(distinct) > 1:
+            dealt[members] = places % folds
+    return np.lexsort((labels, marks)), dealt
+
+
+def _validation(categories: list[str], labels: np.ndarray, guesses: np.ndarray, folds: np.ndarray) -> Validation:
+    held = folds >= 0
+    wrong = held & (guesses != labels)
+    pairs = Counter(sorted(zip(labels[wrong].tolist(), guesses[wrong].tolist(), strict=True)))
+    return Validation(
+        examples=int(held.sum()),
+        accuracy=float(1 - wrong.sum() / held.sum()),
+        confusions=tuple(Confusion(categories[a], categories[b], count) for (a, b), count in pairs.most_common()),
+        folds=int(folds.max() + 1),
+        sizes=tuple(np.bincount(labels).tolist()),
     )

@@ -21,10 +21,11 @@ def command(
 
     INPUT is a file, a folder, a zip, a table or a link. Answers that should not be trusted are marked unsure.
     """
-    from docmining.categories import categorise, load_model
+    from docmining.categories import categorise
+    from docmining.reports import check_outputs
 
     documents = read_inputs(inputs, urls, text_column, [*outputs, model])
-    loaded = None if model is None else load_model(model)
+    check_outputs(outputs, filter(None, [*inputs, urls, model]))
     with progress_bar() as progress:
-        result = categorise(documents, loaded, progress)
+        result = categorise(documents, model, progress)
     deliver(result, outputs)

@@ -1,0 +1,86 @@
+"""Finding weights: a linear support vector machine on phrases and on the subjects that they point to."""
+
+import warnings
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from docmining.categories.features import subjects, weigh_counts
+from docmining.categories.phrases import Syllables, as_phrase
+from docmining.language.wordlists import word_set
+from docmining.vectors.arrays import squared_lengths, unit_rows
+from docmining.vectors.corpus import Corpus
+from docmining.vectors.tfidf import count_terms, document_frequencies, inverse_frequencies
+
+_MOST_TERMS = 150_000
+_MOST_WEIGHTS = 5_000_000  # terms times categories, so that hundreds of categories still make a small model
+_STOP_WORD_WEIGHT = 0.5
+# What subjects weigh beside a document's own terms, in squared length. It fades as examples can speak for themselves.
+_SUBJECT_WEIGHT, _EXAMPLES_TO_HALVE_IT = 0.5, 25
+
+
+@dataclass(frozen=True, eq=False)
+class Examples:
+    terms: list[str]
+    counts: sparse.csr_array  # (examples, terms)
+    subjects: sparse.csr_array  # (terms, subjects)
+    is_stop_word: np.ndarray
+
+    @classmethod
+    def of(cls, corpus: Corpus, categories: int) -> "Examples":
+        """Choose the terms: syllables, words, pairs of syllables that recur, and all that the thesaurus lists."""
+        most = min(_MOST_TERMS, _MOST_WEIGHTS // categories)
+        syllables = Syllables.of(corpus)
+        passed_over = np.array([not spelling[:1].isalpha() for spelling in syllables.spellings])
+        words = document_frequencies(count_terms(corpus, ~corpus.vocabulary.is_number))
+        listed, narrow, sections = subjects()
+        found = {
+            *syllables.common_pairs(2, most, passed_over),
+            *(spelling for spelling in syllables.spellings if spelling[:1].isalpha()),
+            *(as_phrase(corpus.vocabulary.terms[word]) for word in np.flatnonzero(words).tolist()),
+        }
+        terms = listed + sorted(found.difference(listed, [""]))
+        counts = syllables.count(terms)
+        frequencies = document_frequencies(counts)
+        frequencies[: len(listed)] = len(corpus) + 1
+        kept = np.sort(
+            np.argsort(-frequencies, kind="stable")[: min(len(listed) + most, np.count_nonzero(frequencies))]
+        )
+        terms = [terms[term] for term in kept.tolist()]
+        table = sparse.hstack([narrow, sections], "csr")
+        table.resize((len(terms), table.shape[1]))
+        is_stop_word = np.fromiter(map(word_set("stopwords-vi").__contains__, terms), bool)
+        return cls(terms, counts[:, kept], table, is_stop_word)
+
+    def learn(self, rows: np.ndarray, labels: np.ndarray, categories: int) -> tuple[np.ndarray, np.ndarray]:
+        """Return rarity and weights from some of the examples, among which is one of each category."""
+        counts = self.counts[rows]
+        frequencies = document_frequencies(counts)
+        rarity = inverse_frequencies(frequencies, len(rows))
+        rarity[self.is_stop_word] *= _STOP_WORD_WEIGHT
+        rarity[(frequencies == 0) & (np.diff(self.subjects.indptr) == 0)] = 0
+        vectors = unit_rows(weigh_counts(counts, rarity))
+        profiles = vectors @ self.subjects
+        weight = _SUBJECT_WEIGHT / (1 + len(rows) / categories / _EXAMPLES_TO_HALVE_IT)
+        # The floor keeps a few chance matches from being blown up where the thesaurus hardly knows the field.
+        scale = np.float32(np.sqrt(weight / max(squared_lengths(profiles).mean(), 0.3)))
+        found = _separate(sparse.hstack([vectors, profiles * scale], "csr"), labels, categories)
+        # A profile is linear in the terms, so the subjects' weights can be handed down to their words.
+        weights = found[: len(self.terms)] + scale * (self.subjects @ found[len(self.terms) :])
+        if categories == 1:
+            weights[self.is_stop_word] = 0
+        return rarity, np.ascontiguousarray(weights, np.float32)
+
+
+def _separate(vectors: sparse.csr_array, labels: np.ndarray, categories: int) -> np.ndarray:
+    """Return (features, categories) weights, under which a feature that tells nothing adds nothing."""
+    if categories == 1:
+        return vectors.mean(axis=0)[:, None]
+    from sklearn.svm import LinearSVC
+
+    vectors.indices, vectors.indptr = vectors.indices.astype(np.int32), vectors.indptr.astype(np.int32)
+    machine = LinearSVC(dual=True, tol=0.1, fit_intercept=False, class_weight="balanced", random_state=0)
+    with warnings.catch_warnings(action="ignore"):  # it remarks on many categories with few examples
+        weights = machine.fit(vectors, labels).coef_.T
+    return np.hstack([-weights, weights]) if categories == 2 else weights - weights.mean(axis=1, keepdims=True)

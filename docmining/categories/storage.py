@@ -1,0 +1,97 @@
+"""The model file: an uncompressed zip of JSON, text and raw numbers. docs/categorise.md describes it."""
+
+import io
+import json
+import zipfile
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from docmining.categories.corrections import Correction
+from docmining.categories.model import Calibration, Confusion, Model, Validation
+from docmining.errors import DocminingError
+
+VERSION = 1
+_KIND = "docmining model"
+_NUMBERS = "<f4"
+_LARGEST = 1e6  # far beyond any real weight, and small enough that no sum overflows
+
+
+def pack(model: Model) -> bytes:
+    facts = {
+        "kind": _KIND,
+        "version": VERSION,
+        "categories": model.categories,
+        "examples": model.examples,
+        "calibration": asdict(model.calibration),
+        "validation": model.validation and asdict(model.validation),
+        "corrections": [asdict(correction) for correction in model.corrections],
+    }
+    members = {
+        "model.json": json.dumps(facts, ensure_ascii=False).encode(),
+        "terms.txt": "\n".join(model.terms).encode(),
+        "rarity.f32": model.rarity.astype(_NUMBERS).tobytes(),
+        "weights.f32": model.weights.astype(_NUMBERS).tobytes(),
+    }
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w") as package:
+        for name, data in members.items():
+            package.writestr(zipfile.ZipInfo(name), data)  # without a date, so that equal models give equal files
+    return stream.getvalue()
+
+
+def unpack(data: bytes, name: str) -> Model:
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as package:
+            if "model.json" not in package.namelist():
+                raise DocminingError("not_a_model", name=name)
+            facts = json.loads(_member(package, "model.json"))
+            _require(facts["kind"] == _KIND and type(facts["version"]) is int and facts["version"] > 0)
+            if facts["version"] > VERSION:
+                raise DocminingError("model_too_new", name=name, version=facts["version"], known=VERSION)
+            return _checked(_model(package, facts))
+    except (DocminingError, MemoryError):
+        raise
+    except Exception as error:  # damage shows as almost any error of zipfile, json or numpy
+        raise DocminingError("model_damaged", name=name) from error
+
+
+def _member(package: zipfile.ZipFile, name: str) -> bytes:
+    _require(package.getinfo(name).compress_type == zipfile.ZIP_STORED)  # so nothing is larger than the file itself
+    return package.read(name)
+
+
+def _model(package: zipfile.ZipFile, facts: dict[str, Any]) -> Model:
+    terms = _member(package, "terms.txt").decode().split("\n")
+    report = facts["validation"]
+    if report is not None:
+        confusions = tuple(Confusion(**confusion) for confusion in report["confusions"])
+        report = Validation(**report | {"confusions": confusions, "sizes": tuple(report["sizes"])})
+    return Model(
+        categories=tuple(facts["categories"]),
+        terms=terms,
+        rarity=np.frombuffer(_member(package, "rarity.f32"), _NUMBERS).reshape(len(terms)),
+        weights=np.frombuffer(_member(package, "weights.f32"), _NUMBERS).reshape(len(terms), len(facts["categories"])),
+        calibration=Calibration(**facts["calibration"]),
+        examples=facts["examples"],
+        corrections=tuple(Correction(**correction) for correction in facts["corrections"]),
+        validation=report,
+    )
+
+
+def _checked(model: Model) -> Model:
+    """Refuse now whatever would fail, or give nonsense, in the middle of a job."""
+    calibration = model.calibration
+    _require(len(set(model.categories)) == len(model.categories) > 0 and bool("".join(model.categories).encode()))
+    _require(model.rarity.min() >= 0 and model.rarity.max() < _LARGEST and abs(model.weights).max() < _LARGEST)
+    _require(all(0 <= value < _LARGEST for value in asdict(calibration).values()) and 0 <= model.examples < 1e12)
+    _require(calibration.usual_density >= 1 / _LARGEST)
+    for correction in model.corrections:
+        _require(correction.category in model.categories and all(0 < n < 1e12 for n in correction.words.values()))
+    return model
+
+
+def _require(holds: bool) -> None:
+    if not holds:
+        raise ValueError("not a valid model")

@@ -1,17 +1,21 @@
 """Turn text typed in the old Vietnamese fonts into Unicode, and leave all other text alone.
 
-Nothing in the text says which font it was typed in. So each stretch of it is read in every font, and a reading wins
-by making more Vietnamese syllables. First some stretch has to prove beyond doubt that the font is in use at all.
+Nothing in the text says which font it was typed in. So each stretch of it is read in every font, and the reading
+that makes the best Vietnamese wins. But first some stretch has to prove that the font is in use at all.
 """
 
 import re
-import unicodedata
-from collections.abc import Collection, Iterator
-from functools import cache, lru_cache
+from collections.abc import Collection
+from functools import lru_cache
 from itertools import islice, pairwise
 
-from docmining.language.legacy_fonts import FONTS
-from docmining.language.normalise import clean, move_tones
+from docmining.language.legacy_fonts import FONTS, undo_misread_utf8
+from docmining.language.legacy_syllables import LISTED, MALFORMED, POSSIBLE, is_compound, rank
+from docmining.language.normalise import clean
+
+PROOF = 3  # points; "ThÓ thao" has just enough
+VIETNAMESE_SHARE = 0.6
+SAMPLE_WORDS = 200
 
 _SHARED = "ÀÁÂÃÈÉÊÌÍÒÓÔÕÙÚÝàáâãèéêìíòóôõùúý"  # Vietnamese letters that the old fonts use for something else
 _UNICODE_ONLY = "ĂăĐđĨĩŨũƠơƯưẠ-ỹ"
@@ -20,162 +24,141 @@ _UNICODE_LETTER = re.compile(f"[{_UNICODE_ONLY}\u0300-\u0323]")
 _MARKED = re.compile("[\xa1-\xff]")
 _FOREIGN = re.compile(f"[^\0-\xa0{_SHARED}Ð°²³\u0100-\U0010ffff]")
 
-_WORD_CHARACTER = "A-Za-z\xa1-\xff"
-_WORD = re.compile(f"[{_WORD_CHARACTER}]+")
-_ANY_WORD_CHARACTER = f"[{_WORD_CHARACTER}{_UNICODE_ONLY}\u0300-\u0323]"
+_OLD = "A-Za-z\xa1-\xff"
+_ANY = f"{_OLD}{_UNICODE_ONLY}\u0300-\u0323"
+_WORD = re.compile(f"[{_OLD}]+")
 # A stretch ends with its paragraph or table cell, or at a word that can only be Unicode.
-_STRETCH_END = re.compile(
-    f"([\n\t]|(?<!{_ANY_WORD_CHARACTER})[{_WORD_CHARACTER}]*+{_UNICODE_LETTER.pattern}{_ANY_WORD_CHARACTER}*)"
-)
-# What PDF and Word make of the TCVN3 characters for ư, ã and à.
-_STAND_INS = {"\u2212": "\xad", "\u2219": "·", "\u03bc": "µ"}
-_STAND_IN = re.compile(
-    f"(?<=[{_WORD_CHARACTER}])[{''.join(_STAND_INS)}]|[{''.join(_STAND_INS)}](?=[{_WORD_CHARACTER}])"
-)
-
-# UTF-8 that some program took for Windows-1252, as in "Viá»‡t".
-_BYTE_OF = {bytes([code]).decode("cp1252", "ignore") or chr(code): code for code in range(0x80, 0x100)}
-_FOLLOWER = f"[{''.join(letter for letter, code in _BYTE_OF.items() if code < 0xC0)}\x80-\x9f]"
-_MISREAD_UTF8 = re.compile(f"[Â-ÆÌ]{_FOLLOWER}|[áâ]{_FOLLOWER}{{2}}")
-_MISREAD_VIETNAMESE = re.compile(f"á[º»]{_FOLLOWER}|Ä‘|Æ°")
-
-PROOF = 3  # points: one for each different old character in the syllables won, two for a dictionary word won
-VIETNAMESE_SHARE = 0.6
-SAMPLE_WORDS = 200
+_STRETCH_END = re.compile(f"([\n\t]|(?<![{_ANY}])[{_OLD}]*+{_UNICODE_LETTER.pattern}[{_ANY}]*)")
+# What PDFs and web pages make of the TCVN3 characters for ư, ã and à.
+_STAND_INS = str.maketrans("-\u2212\u2219\u03bc", "\xad\xad·µ")
+_WORD_WITH_STAND_IN = re.compile(f"(?<![{_OLD}])[{_OLD}]*+[-\u2212\u2219\u03bc][{_OLD}]*+")
+_CAPITALS = re.compile("[A-Z][\xa8-\xff]+[A-Z]|[A-Z]{2}[\xa8-\xff]")
 
 
 def repair(text: str, fonts: Collection[str] = ()) -> str:
     """Give text as it is shown: Unicode throughout, and cleaned. `fonts` are known to be in use around it."""
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
-    ordinary = _ORDINARY.match(text).end()  # type: ignore[union-attr]
-    if ordinary == len(text) and not fonts and (text.isascii() or _UNICODE_LETTER.search(text)):
+    ordinary = _ORDINARY.match(text)
+    if ordinary and ordinary.end() == len(text) and (_UNICODE_LETTER.search(text) or text.isascii()):
         return text
-    if fonts or _FOREIGN.search(text, ordinary) or not _UNICODE_LETTER.search(text):
-        text = _undo_misread_utf8(text)
-        if in_use := {*fonts, *fonts_in(text)}:
-            text = _convert(text, [font for font in FONTS if font in in_use])
+    if fonts or _may_be_old(text):
+        text = undo_misread_utf8(text)
+        proven = fonts_in(text)
+        if proven or fonts:
+            is_all_old = bool(proven) and not _UNICODE_LETTER.search(text)
+            text = _convert(text, [*dict.fromkeys([*proven, *fonts])], is_all_old)
     return clean(text.replace("\v", "\n").replace("\f", "\n"))
 
 
 def fonts_in(text: str) -> tuple[str, ...]:
     """The old fonts that the text proves to be typed in."""
-    lines = [line for line in text.split("\n") if _FOREIGN.search(line) or not _UNICODE_LETTER.search(line)]
+    lines = filter(_may_be_old, text.split("\n"))
     stretches = [part for line in lines for part in _STRETCH_END.split(line)[::2] if _MARKED.search(part)]
     found: set[str] = set()
     for stretch in (*stretches, " ".join(stretches[:SAMPLE_WORDS])):  # a form's cells may prove it only together
         words = _words(stretch)
         best = max(FONTS, key=lambda font: _score(words, font))
-        if best not in found and _proves(words, best):
+        if best not in found and _is_vietnamese(words, best) and _points(words, best) >= PROOF:
             found.add(best)
     return tuple(font for font in FONTS if font in found)
 
 
-def count_syllables(text: str) -> int:
-    return sum(map(_is_syllable, re.findall(r"[^\W\d_]+", clean(text))))
-
-
-def _undo_misread_utf8(text: str) -> str:
-    if not _MISREAD_VIETNAMESE.search(text):
-        return text
-    lines = text.split("\n")
-    return "\n".join(line if _UNICODE_LETTER.search(line) else _MISREAD_UTF8.sub(_as_utf8, line) for line in lines)
-
-
-def _as_utf8(misread: re.Match[str]) -> str:
-    return bytes(_BYTE_OF.get(character, ord(character)) for character in misread[0]).decode("utf-8", "replace")
+def _may_be_old(text: str) -> bool:
+    return not _UNICODE_LETTER.search(text) or _FOREIGN.search(text) is not None
 
 
 def _words(stretch: str) -> list[str]:
     return [word[0] for word in islice(_WORD.finditer(stretch), SAMPLE_WORDS)]
 
 
+def _telling(words: list[str]) -> list[str]:
+    """Plain words read the same in every font, and a lone sign such as © or × may be just that."""
+    return [word for word in words if len(word) > 1 and not word.isascii()]
+
+
 def _score(words: list[str], font: str | None) -> int:
-    """How many of the words with a mark are syllables in this font. A lone sign, such as © or ×, says nothing."""
-    return sum(_reading(word, font)[1] for word in words if len(word) > 1 and not word.isascii())
+    return sum(_reading(word, font)[1] for word in _telling(words))
 
 
-def _proves(words: list[str], font: str) -> bool:
-    if _score(words, font) <= _score(words, None) or not _is_vietnamese(words, font):
-        return False
-    won = {word for word in words if len(word) > 1 and _reading(word, font)[1] and not _reading(word, None)[1]}
-    pairs = (pair for pair in pairwise(words) if not won.isdisjoint(pair))
-    compounds = {" ".join(_spelling(_reading(word, font)[0]) for word in pair) for pair in pairs} & _dictionary()[1]
-    return len(set(_MARKED.findall("".join(won)))) + 2 * len(compounds) >= PROOF
+def _points(words: list[str], font: str) -> int:
+    """One for each different old character in the syllables that the font reveals, and two for each compound."""
+    if _score(words, font) <= _score(words, None):
+        return 0
+    won = {word for word in _telling(words) if _reading(word, font)[1] == LISTED > _reading(word, None)[1]}
+    pairs = {pair for pair in pairwise(words) if not won.isdisjoint(pair)}
+    compounds = sum(is_compound(*(_reading(word, font)[0] for word in pair)) for pair in pairs)
+    return len(set(_MARKED.findall("".join(won)))) + 2 * compounds
 
 
 def _is_vietnamese(words: list[str], font: str) -> bool:
     readings = (_reading(word, font) for word in words)
-    return sum(is_syllable or text.isupper() for text, is_syllable in readings) >= VIETNAMESE_SHARE * len(words)
+    return sum(found >= POSSIBLE or text.isupper() for text, found in readings) >= VIETNAMESE_SHARE * len(words)
 
 
-def _convert(text: str, fonts: list[str]) -> str:
-    parts = _STRETCH_END.split(text)
-    for index, font in _choose_fonts(parts, fonts):
-        parts[index] = _convert_stretch(parts[index], font)
+def _convert(text: str, fonts: list[str], is_all_old: bool) -> str:
+    # Some stretches read equally well either way: "Sè" may be "Số", and "Toán" may be "Tốn". The first reading wins.
+    readings: list[str | None] = [*fonts, None] if is_all_old else [None, *fonts]
+    parts = _STRETCH_END.split(text)  # stretches and their ends, by turns
+    for index in range(0, len(parts), 2):
+        if parts[index].isascii():
+            continue
+        words = _words(parts[index])
+        font = max(readings, key=lambda font: _score(words, font))
+        if font is None:
+            continue
+        ends = parts[max(index - 1, 0) : index] + parts[index + 1 : index + 2]
+        if all(map(str.isspace, ends)):
+            if not _is_foreign(words, font):
+                parts[index] = _convert_stretch(parts[index], font)
+        elif _points(words, font):
+            parts[index] = _convert_broken_words(parts[index], font)
     return "".join(parts)
 
 
-def _choose_fonts(parts: list[str], fonts: list[str]) -> Iterator[tuple[int, str]]:
-    """The font of each stretch that needs one. `parts` holds stretches and their ends by turns."""
-    current = None if _UNICODE_LETTER.search("".join(parts[1::2])) else fonts[0]
-    for index in range(0, len(parts), 2):
-        ends = parts[max(index - 1, 0) : index] + parts[index + 1 : index + 2]
-        touches_unicode = not all(map(str.isspace, ends))
-        if touches_unicode:
-            current = None
-        if not _MARKED.search(parts[index]) and not _STAND_IN.search(parts[index]):
-            continue
-        words = _words(_with_stand_ins_undone(parts[index]))
-        # A stretch that reads equally well either way, such as "Sè" for "Số", goes with the one before it.
-        font = max([current, None, *fonts], key=lambda font: _score(words, font))
-        if font is None:
-            current = None
-        elif _is_vietnamese(words, font) or _score(words, font) > sum(not w.isascii() for w in words) / 2:
-            if not touches_unicode or _proves(words, font) or not _score(words, None):
-                current = font
-                yield index, font
-
-
-def _with_stand_ins_undone(stretch: str) -> str:
-    return _STAND_IN.sub(lambda found: _STAND_INS[found[0]], stretch)
+def _is_foreign(words: list[str], font: str) -> bool:
+    """True of a French name or sentence within an old document."""
+    telling = _telling(words)
+    is_well_formed = all(_reading(word, None)[1] != MALFORMED for word in telling)
+    return is_well_formed and not _is_vietnamese(words, font) and _score(words, font) <= len(telling)
 
 
 def _convert_stretch(stretch: str, font: str) -> str:
-    if font != "tcvn3":
-        return _WORD.sub(lambda word: _reading(word[0], font)[0], stretch)
-    converted = _WORD.sub(lambda word: _reading(word[0], font)[0], _with_stand_ins_undone(stretch))
-    is_in_capitals = not re.search("[a-z]", stretch) and re.search(
-        "[A-Z][\xa8-\xff]+[A-Z]|[A-Z]{2}[\xa8-\xff]", stretch
-    )
+    if font == "tcvn3":
+        stretch = _WORD_WITH_STAND_IN.sub(_without_stand_in, stretch)
+    converted = _WORD.sub(lambda word: _reading(word[0], font)[0], stretch)
+    is_in_capitals = font == "tcvn3" and not re.search("[a-z]", stretch) and _CAPITALS.search(stretch)
     return converted.upper() if is_in_capitals else converted
 
 
+def _convert_broken_words(stretch: str, font: str) -> str:
+    """Beside Unicode words, the font may change at any word. So one that makes sense as it stands is kept."""
+
+    def better(word: re.Match[str]) -> str:
+        text, found = _reading(word[0], font)
+        return text if len(word[0]) > 1 and found > _reading(word[0], None)[1] else word[0]
+
+    return _WORD.sub(better, stretch)
+
+
+def _without_stand_in(found: re.Match[str]) -> str:
+    word = found[0].translate(_STAND_INS)
+    is_list_mark = len(word) == 2 and word[0].isupper()  # as in "T- " or "-U"
+    return word if len(word) > 1 and not is_list_mark and _reading(word, "tcvn3")[1] == LISTED else found[0]
+
+
 @lru_cache(maxsize=1 << 17)
-def _reading(word: str, font: str | None) -> tuple[str, bool]:
-    """A word read in a font, or as it stands, and whether that is a Vietnamese syllable."""
-    text = FONTS[font](word) if font else word.replace("Ð", "Đ")
-    # TCVN3 has no capitals with tones: a capitals font draws the small letters large.
-    if font == "tcvn3" and re.search(".[A-Z]", word) and not re.search("[a-z]", word):
-        text = text.upper()
-    return text, _is_syllable(text if font else text.strip("«»").replace("\xad", "")) and not (
-        font is None and "\xad" in (word[0], word[-1])
-    )
-
-
-def _is_syllable(word: str) -> bool:
-    return (word.isupper() or word[1:] == word[1:].lower()) and _spelling(word) in _dictionary()[0]
-
-
-def _spelling(word: str) -> str:
-    return move_tones(unicodedata.normalize("NFC", word.lower()))
-
-
-@cache
-def _dictionary() -> tuple[frozenset[str], frozenset[str]]:
-    """The syllables of pyvi's word list, and its words of two syllables."""
-    from docmining.language.pyvi_model import word_list
-
-    words = move_tones("\n".join(word_list()).lower()).split("\n")
-    syllables = frozenset(" ".join(words).split())
-    return frozenset(filter(str.isalpha, syllables)), frozenset(word for word in words if word.count(" ") == 1)
+def _reading(word: str, font: str | None) -> tuple[str, int]:
+    """A word read in a font, or as it stands, and its rank as a Vietnamese syllable."""
+    if font is None:
+        return word, rank(word.replace("Ð", "Đ").removeprefix("«").removesuffix("»"))
+    text = FONTS[font](word)
+    if font == "tcvn3":
+        # It has no capitals with tones: a capitals font draws the small letters large.
+        if re.search(".[A-Z]", word) and not re.search("[a-z]", word):
+            text = text.upper()
+        # Its ư is the soft hyphen, which many programs drop. Where no syllable is left, the loss is certain.
+        mended = re.sub("(?<![ưu])(?=[ơờớởỡợ])", "ư", text, count=1)
+        if rank(text) < LISTED == rank(mended):
+            text = mended
+    return text, rank(text)

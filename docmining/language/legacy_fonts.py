@@ -26,6 +26,18 @@ _VNI_MARK = re.compile("(?<=[aeiouyôö])[ùøûõï]|(?<=[aeo])[âáàåãä]|(
 
 _CP1258_TABLE = {code: bytes([code]).decode("cp1258") for code in range(0xA0, 0x100)}
 
+_BYTE_OF = {bytes([code]).decode("cp1252", "ignore") or chr(code): code for code in range(0x80, 0xC0)}
+_FOLLOWER = f"[{''.join(_BYTE_OF)}\x80-\x9f]"
+_MISREAD = re.compile(f"[Â-ÆÌ]{_FOLLOWER}|[áâ]{_FOLLOWER}{{2}}")
+_MISREAD_VIETNAMESE = re.compile(f"á[º»]{_FOLLOWER}|Ä[‘\x91]|Æ°")
+
+
+def undo_misread_utf8(text: str) -> str:
+    """Mend UTF-8 that some program took for Windows-1252 and saved again, as in "Viá»‡t"."""
+    if not _MISREAD_VIETNAMESE.search(text):
+        return text
+    return _MISREAD.sub(lambda found: bytes(_BYTE_OF.get(c, ord(c)) for c in found[0]).decode(errors="replace"), text)
+
 
 def _from_tcvn3(word: str) -> str:
     return word.translate(_TCVN3_TABLE)

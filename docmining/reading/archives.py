@@ -14,7 +14,7 @@ from typing import IO, Any
 
 from docmining import limits
 from docmining.errors import UnreadableError
-from docmining.language.legacy import count_syllables
+from docmining.language.legacy_syllables import rank_text
 from docmining.reading.formats import cannot_open
 from docmining.reading.items import Names, suffix_of
 from docmining.records import Origin
@@ -141,7 +141,7 @@ def _decode_name(raw: bytes) -> str:
     """macOS and Linux write UTF-8 without saying so; Windows writes its own code page."""
     with suppress(UnicodeDecodeError):
         return raw.decode()
-    return max((raw.decode(encoding, "replace") for encoding in ("cp1258", "cp437")), key=count_syllables)
+    return max((raw.decode(encoding, "replace") for encoding in ("cp1258", "cp437")), key=rank_text)
 
 
 class _Unheld(io.RawIOBase):

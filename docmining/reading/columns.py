@@ -97,17 +97,14 @@ def _amount_of_text(cells: list[str]) -> tuple[int, int]:
 def _is_header(row: list[str], below: list[list[str]]) -> bool:
     """A header differs from the rows below it. Where nothing tells, the first row is one, as in most tables."""
     votes = 0
+    below = [other for other in below[:200] if other != row]
     for at, cell in enumerate(row):
-        cells = [other[at].strip() for other in below[:200] if at < len(other) and other[at].strip()]
+        cells = [other[at].strip() for other in below if at < len(other) and other[at].strip()]
         if not cell or not cells:
             continue
         usual = median(len(other.split()) for other in cells)
         if all(other[0].isdigit() for other in cells):
             votes += -2 if cell[0].isdigit() else 2
-        elif (cells.count(cell) > len(cells) / 50 and len(cell.split()) > 0 and not _repeats_whole(row, below)) or len(cell.split()) > max(4, usual / 2) or (usual > 4 and cell[-1] in ".!…"):
+        elif cell in cells or len(cell.split()) > max(4, usual / 2) or (usual > 4 and cell[-1] in ".!…"):
             votes -= 1
     return votes >= 0
-
-
-def _repeats_whole(row: list[str], below: list[list[str]]) -> bool:
-    return any([cell.strip() for cell in other] == row for other in below)

@@ -63,8 +63,17 @@ def load(file: File) -> bytes:
     if file.path is None or file.data is not None:
         return file.data or b""
     try:
-        with open(file.path, "rb", buffering=0) as stream:
-            return stream.readall()
+        # Half the cost of open(), which counts when there are many thousands of small files.
+        handle = os.open(file.path, os.O_RDONLY | getattr(os, "O_BINARY", 0))
+        try:
+            data = os.read(handle, file.size + 1)
+            while (
+                len(data) != file.size and len(data) <= limits.FILE_BYTES and (more := os.read(handle, 16 * limits.MB))
+            ):
+                data += more
+            return data
+        finally:
+            os.close(handle)
     except OSError as error:
         raise cannot_open(error) from error
 

@@ -12,8 +12,13 @@ from docmining.errors import UnreadableError
 from docmining.reading import archives
 from docmining.reading.formats import ZIP_SIGNATURE
 
+# In TCVN3 the soft hyphen is the letter ư, but the parsers drop it. So it passes through them in disguise.
+_DISGUISE = "\u2e1a"
+_XML_SOFT_HYPHEN = re.compile(rb"\xc2\xad|&#173;|&#xAD;")
+_RTF_SOFT_HYPHEN = re.compile(rb"(\\\\)|\\u173 ?(?:\\'..|[?-])?|\\-|\\'[aA][dD]|\xad")
+_PPT_TEXT = re.compile(rb"\x00\x00([\xa0\xa8])\x0f(..\x00\x00)", re.DOTALL)  # a record's type and length
+_RTF_DELETION = re.compile(rb"\\deleted(?![0a-z])(?:\\[\\{}]|(?!\\deleted0|\\plain|\\par\b)[^{}])*+")
 _MAIN_FOLDERS = {"word": "docx", "ppt": "pptx", "xl": "xlsx"}
-_SOFT_HYPHEN = re.compile(rb"<w:softHyphen\s*/>")
 _TITLE_STYLE = re.compile(rb'<w:pStyle w:val="(?:Title|Tiu|Tieude)"')  # Vietnamese Word drops the accented letters
 _RUN_TEXT = re.compile(r"<w:t(?: [^>]*)?>([^<]*)|<w:(?:br|tab)/>")
 
@@ -28,10 +33,14 @@ def read_office(data: bytes) -> tuple[str, str | None]:
         return read_spreadsheet(data), None
     if kind in ("doc", "pptx"):
         return _plain_text(data, kind), None
-    import anydoc
-
-    document = anydoc.to_document(data, kind)
-    return "\n".join(_lines([*document.blocks, *(block for note in document.notes for block in note.blocks)])), None
+    if kind == "ppt":
+        return _read_ppt(data), None
+    package = zipfile.ZipFile(io.BytesIO(data))
+    if b"encryption-data" in _part(package, "META-INF/manifest.xml"):
+        raise UnreadableError("password")
+    if _XML_SOFT_HYPHEN.search(_part(package, "content.xml")):
+        data = _rewritten(package, _XML_SOFT_HYPHEN, _DISGUISE.encode())
+    return _block_text(data, kind), None
 
 
 def kind_of(data: bytes) -> Any:
@@ -54,29 +63,41 @@ def kind_of(data: bytes) -> Any:
 
 
 def read_rtf(data: bytes) -> tuple[str, None]:
-    from striprtf.striprtf import rtf_to_text
-
-    return rtf_to_text(data.decode("cp1252", "replace"), errors="replace"), None
+    data = _RTF_SOFT_HYPHEN.sub(lambda found: found[1] or b"{\\uc0\\u%d}" % ord(_DISGUISE), data)
+    return _block_text(_RTF_DELETION.sub(b"", data), "rtf"), None
 
 
 def _read_docx(data: bytes) -> tuple[str, str | None]:
     package = zipfile.ZipFile(io.BytesIO(data))
-    body = b""
-    if "word/document.xml" in package.namelist():
-        body = archives.read_member(package, package.getinfo("word/document.xml"))
+    body = _part(package, "word/document.xml")
     if b"<w:softHyphen" in body:
-        data = _with_soft_hyphens_as_text(package)
+        data = _rewritten(package, re.compile(rb"<w:softHyphen\s*/>"), b"<w:t>&#173;</w:t>")
+        body = _part(zipfile.ZipFile(io.BytesIO(data)), "word/document.xml")
     return _plain_text(data, "docx"), _title(body)
 
 
-def _with_soft_hyphens_as_text(package: zipfile.ZipFile) -> bytes:
-    """The parser drops Word's soft hyphen, which in TCVN3 is the letter ư."""
+def _read_ppt(data: bytes) -> str:
+    """Here the disguise must keep each record's length, so it is ¯, which the old fonts do not use."""
+    patched = bytearray(data)
+    for record in _PPT_TEXT.finditer(data):
+        text = slice(record.end(), record.end() + int.from_bytes(record[2], "little"))
+        padding = b"\0" if record[1] == b"\xa0" else b""  # UTF-16, or one byte a character
+        patched[text] = data[text].replace(b"\xad" + padding, b"\xaf" + padding)
+    text_read = _block_text(bytes(patched), "ppt")
+    return text_read if patched == data else text_read.replace("¯", "\xad")
+
+
+def _part(package: zipfile.ZipFile, name: str) -> bytes:
+    return archives.read_member(package, package.getinfo(name)) if name in package.namelist() else b""
+
+
+def _rewritten(package: zipfile.ZipFile, pattern: re.Pattern[bytes], replacement: bytes) -> bytes:
+    """A copy of a package's text parts, with a replacement made in each."""
     copy = io.BytesIO()
     with zipfile.ZipFile(copy, "w") as output:
         for info in package.infolist():
-            if info.filename.endswith((".xml", ".rels")):
-                part = archives.read_member(package, info)
-                output.writestr(info.filename, _SOFT_HYPHEN.sub(b"<w:t>&#173;</w:t>", part))
+            if info.filename.endswith((".xml", ".rels", "mimetype")):
+                output.writestr(info.filename, pattern.sub(replacement, archives.read_member(package, info)))
     return copy.getvalue()
 
 
@@ -94,6 +115,14 @@ def _plain_text(data: bytes, kind: Any) -> str:
     with office_oxide.Document.from_bytes(data, kind) as document:
         text = document.plain_text()
     return text.replace("\n\n---\n\n", "\n") if kind == "pptx" else text  # the parser's rule between slides
+
+
+def _block_text(data: bytes, kind: Any) -> str:
+    import anydoc
+
+    document = anydoc.to_document(data, kind)
+    blocks = [*document.blocks, *(block for note in document.notes for block in note.blocks)]
+    return "\n".join(_lines(blocks)).replace(_DISGUISE, "\xad")
 
 
 def _lines(blocks: list[Any]) -> Iterator[str]:

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 import lxml.html
+from lxml import etree
 from lxml.html import HtmlElement
 
 from docmining.errors import UnreadableError
@@ -19,26 +20,32 @@ HEADLINE_WORDS = 5  # a link with fewer is a menu entry
 FEWEST_HEADLINES = 5
 TEASER_CHARACTERS = 700
 PROSE_WORDS = 20  # a line with fewer may be a caption or a form's prompt
-SMALL_PRINT_WORDS = 120  # the prose that even a section page has, in notices and footers
 
 _CHARSET = re.compile(rb"<meta[^>]+charset\s*=\s*[\"']?([\w-]+)", re.IGNORECASE)
 _SITE_NAME = re.compile(r"\s+[-|–—»]\s+[^-|–—»]*$")
+_FIRST_CLAUSE = re.compile(r".+?(?=[,:|]|\s[-–—»]\s|$)")
 _BLOCKS = ("p", "div", "li", "tr", "td", "th", "br", "h1", "h2", "h3", "h4", "h5", "h6", "blockquote", "pre")
-_SOFT_HYPHEN_STAND_IN = "\u2212"  # the extractor drops soft hyphens, which in TCVN3 are the letter ư
+_UNSEEN = ("script", "style", "template", "noscript", "svg", "select", "del")
+_CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f]")
+_DISGUISE = "\u2e1a"  # for the soft hyphen, which the extractor drops although in TCVN3 it is the letter ư
 
 
 def read_page(data: bytes) -> tuple[str, str | None]:
     markup = _decode_page(data)
     page = _parse(markup)
+    if _is_office_export(markup):
+        return _with_heading(_whole_text(page), "")
     headline = _headline(page)
-    if _is_office_export(markup) or next(page.iterfind(".//a[@href]"), None) is None:
-        # Without links there are no menus or adverts to drop, and the extractor could only lose text.
+    if page.find(".//a[@href]") is None and page.find(".//article") is None:
+        # There are no menus or adverts to drop, and the extractor could only lose text.
         return _with_heading(_whole_text(page), headline)
     teasers = _teasers(page)
     article = _article(page)
     if _is_listing(page, article, teasers):
-        title = _meta(page, "og:title") or _tidy(page.findtext(".//title") or "")
-        return _with_heading([title, *teasers], headline)
+        # Its title is a string of keywords, of which the first names the section.
+        section = _FIRST_CLAUSE.match(_title(page))
+        heading = section[0] if section else headline
+        return "\n".join(filter(None, dict.fromkeys([heading, _title(page), *teasers]))), heading or None
     return _with_heading(article or _whole_text(page), headline)
 
 
@@ -76,10 +83,13 @@ def _decode_page(data: bytes) -> str:
 
 def _parse(markup: str) -> HtmlElement:
     parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
-    page = lxml.html.document_fromstring(markup.encode("utf-8", "replace") + b"<p>", parser)
-    for hidden in list(page.iter("script", "style", "template", "noscript", "svg", "select", "del")):
-        hidden.drop_tree()
+    page = lxml.html.document_fromstring(_CONTROL.sub(" ", markup).encode("utf-8", "replace") + b"<p>", parser)
+    etree.strip_elements(page, *_UNSEEN, with_tail=False)
     return page
+
+
+def _title(page: HtmlElement) -> str:
+    return _meta(page, "og:title") or _tidy(page.findtext(".//title") or "")
 
 
 def _is_office_export(markup: str) -> bool:
@@ -91,7 +101,7 @@ def _is_office_export(markup: str) -> bool:
 
 def _headline(page: HtmlElement) -> str:
     """The h1 that agrees best with the page's title. Others hold a logo or the name of a section."""
-    title = _meta(page, "og:title") or _tidy(page.findtext(".//title") or "")
+    title = _title(page)
     words = set(title.lower().split())
     headings = [text for heading in page.iter("h1") if (text := _tidy(heading.text_content()))]
     best = max(headings, key=lambda text: len(words.intersection(text.lower().split())), default="")
@@ -107,7 +117,7 @@ def _teasers(page: HtmlElement) -> dict[str, str]:
     for link in page.xpath("//a[@href][not(ancestor::nav or ancestor::footer)]"):
         headline = _tidy(link.text_content())
         is_in_sentence = len((link.tail or "").split()) > 3 or len((link.getparent().text or "").split()) > 3
-        if len(headline.split()) < HEADLINE_WORDS or is_in_sentence:
+        if not _is_long(headline) or is_in_sentence or _is_in_menu(link):
             continue
         box = headline
         for ancestor in link.iterancestors():
@@ -118,17 +128,26 @@ def _teasers(page: HtmlElement) -> dict[str, str]:
     return teasers
 
 
+def _is_long(text: str) -> bool:
+    return len(re.findall(r"\w+", text)) >= HEADLINE_WORDS
+
+
+def _is_in_menu(link: HtmlElement) -> bool:
+    """A menu may have a long entry or two, but most of its entries are short."""
+    menu = next(link.iterancestors("ul"), None)
+    entries = [] if menu is None else [entry.text_content() for entry in menu[:20]]
+    return 2 * sum(map(_is_long, entries)) < len(entries)
+
+
 def _article(page: HtmlElement) -> list[str]:
-    markup = lxml.html.tostring(page, encoding="unicode")
-    if re.search("[®¸µ]\xad|\xad[¬î]", markup):
-        markup = markup.replace("\xad", _SOFT_HYPHEN_STAND_IN)
-    text = trafilatura.extract(markup, favor_precision=True, include_comments=False) or ""
+    markup = lxml.html.tostring(page, encoding="unicode").replace("\xad", _DISGUISE)
+    text = (trafilatura.extract(markup, favor_precision=True, include_comments=False) or "").replace(_DISGUISE, "\xad")
     lines = [_table_row(line) if line.startswith("|") else _tidy(line) for line in text.split("\n")]
     # The extractor often misses the lead paragraph, which stands apart from the body. The description repeats it.
     lead = _meta(page, "og:description") or _meta(page, "description")
     opening = lead[:40]
     if len(lead.split()) >= 10 and not any(opening in line for line in lines):
-        shown = (_tidy(block.text_content()) for block in page.iter("p", "h2", "h3"))
+        shown = (_tidy(" ".join(block.itertext())) for block in page.iter("p", "h2", "h3"))
         lines[:0] = [text for text in shown if opening in text and len(text) < TEASER_CHARACTERS][:1]
     return [line for line in lines if line]
 
@@ -148,16 +167,15 @@ def _is_listing(page: HtmlElement, article: list[str], teasers: dict[str, str]) 
     has_headline = any(len(words) >= HEADLINE_WORDS for words in headings)
     if has_headline and _meta(page, "article:published_time"):
         return False
-    return prose < (PROSE_WORDS if has_headline else SMALL_PRINT_WORDS)
+    return prose < (PROSE_WORDS if has_headline else sum(len(headline.split()) for headline in teasers))
 
 
 def _whole_text(page: HtmlElement) -> list[str]:
-    for furniture in list(page.iter("head", "nav")):
-        furniture.drop_tree()
-    for block in page.iter(*_BLOCKS):
-        block.text = "\u2029" + (block.text or "")
-        block.tail = "\u2029" + (block.tail or "")
-    return [line for line in map(_tidy, page.text_content().split("\u2029")) if line]
+    etree.strip_elements(page, "head", "nav", with_tail=False)
+    parts = []
+    for event, element in etree.iterwalk(page, events=("start", "end")):
+        parts += "\0" * (element.tag in _BLOCKS), (element.text if event == "start" else element.tail) or ""
+    return list(filter(None, map(_tidy, "".join(parts).split("\0"))))
 
 
 def _with_heading(lines: Iterable[str], heading: str) -> tuple[str, str | None]:

@@ -1,6 +1,7 @@
 """The text layer of a PDF, with its printed lines joined into paragraphs again."""
 
 import re
+from itertools import pairwise
 
 import pypdfium2
 from pypdfium2.raw import FPDF_PAGEOBJ_IMAGE
@@ -45,7 +46,7 @@ def _join_lines(text: str) -> str:
         return ""
     width = sorted(map(len, lines))[len(lines) * 9 // 10]
     parts = lines[:1]
-    for before, line in zip(lines, lines[1:], strict=False):
+    for before, line in pairwise(lines):
         if _LIST_ITEM.match(line):
             continues = False
         elif line[0].islower():

@@ -1,1 +1,1 @@
-"""The web application: thin pages and a JSON API over the workspace."""
+"""The web application: pages and a JSON API, both thin over the workspace. app.py has the factory."""

@@ -1,1 +1,1 @@
-"""Collections, edits, search and jobs, kept in SQLite."""
+"""Collections as users keep and correct them, one folder and SQLite database each. All of the product's SQL is here."""

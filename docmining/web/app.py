@@ -1,0 +1,96 @@
+"""The application factory, and how failures are shown."""
+
+from contextlib import ExitStack
+from importlib.resources import files
+
+from flask import Flask, flash, g, jsonify, make_response, redirect, render_template, request
+from jinja2 import StrictUndefined
+from werkzeug.exceptions import HTTPException
+from werkzeug.wrappers import Response
+
+from docmining import limits
+from docmining.errors import DocminingError
+from docmining.messages import Message
+from docmining.records import LINKAGES
+from docmining.reports.figures import colour_class
+from docmining.web import actions, api, context, downloads, figures, forms, language, pages, security
+from docmining.workspace.database import ConflictError, NotFoundError
+from docmining.workspace.intake import TooLargeError
+from docmining.workspace.options import Options
+from docmining.workspace.runner import Runner
+from docmining.workspace.store import Workspace
+from docmining.workspace.worker import explain
+
+MOST_REQUEST_BYTES = limits.UPLOAD_BYTES + 32 * limits.MB  # with room for the parts' headers
+_STATUSES = {NotFoundError: 404, ConflictError: 409, TooLargeError: 413}
+
+
+def create_app(
+    workspace: Workspace, runner: Runner, token: str, host: str = "127.0.0.1", ticket: str | None = None
+) -> Flask:
+    """The caller holds the workspace and keeps the runner running. `host` is the address that is listened on."""
+    app = Flask(
+        __name__, static_folder=str(files("docmining.static")), template_folder=str(files("docmining.templates"))
+    )
+    app.request_class = forms.UploadRequest
+    app.extensions |= {"workspace": workspace, "runner": runner}
+    app.config |= {
+        "MAX_CONTENT_LENGTH": MOST_REQUEST_BYTES,
+        "MAX_FORM_MEMORY_SIZE": limits.FILE_BYTES,
+        "MAX_FORM_PARTS": limits.UPLOAD_FILES + 100,
+    }
+    app.json.ensure_ascii = app.json.sort_keys = False  # type: ignore[attr-defined]
+    app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True, "undefined": StrictUndefined}
+    app.jinja_env.globals |= {"limits": limits, "linkages": LINKAGES, "default_options": Options()}
+    app.jinja_env.filters["colour"] = colour_class
+
+    @app.before_request
+    def start() -> None:
+        g.closing = ExitStack()
+
+    @app.teardown_request
+    def finish(error: BaseException | None) -> None:
+        g.pop("closing", ExitStack()).close()
+
+    security.install(app, token, host, ticket)
+    context.install(app)
+    language.install(app)
+    for blueprint in pages.blueprint, figures.blueprint, api.blueprint, actions.blueprint, downloads.blueprint:
+        app.register_blueprint(blueprint)
+    for blueprint in actions.blueprint, downloads.blueprint:
+        app.register_blueprint(blueprint, url_prefix="/api", name=f"api_{blueprint.name}")
+
+    @app.errorhandler(Exception)
+    def fail(error: Exception) -> Response:
+        message, status = _classify(error)
+        if status == 500:
+            app.logger.error("%s %s failed", request.method, request.path, exc_info=error)
+        return _failure(message, status)
+
+    return app
+
+
+def _classify(error: Exception) -> tuple[Message, int]:
+    if isinstance(error, security.RefusedError):
+        return error.message, error.status
+    if isinstance(error, DocminingError):
+        return error.message, _STATUSES.get(type(error), 400)
+    if isinstance(error, HTTPException):
+        known = {404: Message("no_such_page"), 413: TooLargeError().message}
+        return known.get(error.code or 400, Message("bad_request")), error.code or 400
+    message = explain(error)
+    return (message, 503) if message else (Message("server_fault"), 500)
+
+
+def _failure(message: Message, status: int) -> Response:
+    text = language.worded(message)
+    if context.is_api():
+        response = make_response(jsonify(error=text, code=message.code), status)
+    elif request.method == "POST" and request.referrer and status in (400, 404, 409) and message.code != "wrong_host":
+        flash(text, "error")  # a form's mistake is shown on the page that has the form
+        return redirect(security.local_path(request.referrer), 303)
+    else:
+        response = make_response(render_template("error.html", text=text, status=status), status)
+    if status == 401:
+        response.headers["WWW-Authenticate"] = "Bearer"
+    return response

@@ -1,0 +1,131 @@
+"""Reading what a request sends, alike from a form and from JSON."""
+
+import io
+import re
+import shutil
+from functools import cached_property
+from importlib.resources import files
+from pathlib import Path
+from typing import IO, Any
+
+from flask import Request, g, request
+
+from docmining.errors import UsageError
+from docmining.web.context import UNGROUPED, workspace
+from docmining.workspace.intake import Batch
+from docmining.workspace.options import Options
+from docmining.workspace.snapshot import TRAY
+
+
+class _Part(io.FileIO):
+    def seek(self, *position: int) -> int:
+        """Werkzeug rewinds a part once it is complete. Closing it then keeps thousands from being open at once."""
+        self.close()
+        return 0
+
+
+class UploadRequest(Request):
+    """Writes each uploaded file straight into the data folder. By default, small ones would pile up in memory."""
+
+    def _get_file_stream(self, *details: Any, **more: Any) -> IO[bytes]:
+        return g.closing.enter_context(_Part(self.scratch_file(), "w"))
+
+    def scratch_file(self) -> Path:
+        return self._folder / workspace().scratch().name
+
+    @cached_property
+    def _folder(self) -> Path:
+        folder = workspace().scratch()
+        folder.mkdir()
+        g.closing.callback(shutil.rmtree, folder, ignore_errors=True)
+        return folder
+
+
+def values(name: str) -> list[str]:
+    if not request.is_json:
+        return request.form.getlist(name)
+    given = _json().get(name)
+    given = given if isinstance(given, list) else [] if given is None else [given]
+    if not all(isinstance(value, str | int) for value in given):
+        raise UsageError("bad_value", name=name)
+    return [str(value).encode(errors="replace").decode() for value in given]
+
+
+def has(name: str) -> bool:
+    return name in (_json() if request.is_json else request.form)
+
+
+def text(name: str, required: bool = False) -> str:
+    if required and not has(name):
+        raise UsageError("bad_value", name=name)
+    return next(iter(values(name)), "")
+
+
+def flag(name: str) -> bool:
+    return text(name).lower() not in ("", "0", "false")
+
+
+def integers(name: str) -> list[int]:
+    return [as_integer(name, value) for value in values(name)]
+
+
+def integer(name: str) -> int | None:
+    return as_integer(name, text(name)) if text(name).strip() else None
+
+
+def as_integer(name: str, value: str) -> int:
+    if not re.fullmatch(r"\s*-?[0-9]{1,15}\s*", value):
+        raise UsageError("bad_value", name=name)
+    return int(value)
+
+
+def as_group(name: str, value: str) -> int:
+    return TRAY if value == UNGROUPED else as_integer(name, value)
+
+
+def options(base: Options) -> Options:
+    """What the request does not mention stays as in `base`, except the number of groups."""
+    method = text("method") or base.method
+    return Options(
+        k=integer("k"),
+        method=method,
+        linkage=(text("linkage") or base.linkage) if method == "agnes" else None,
+        space=text("space") or base.space,
+        stop_words="\n".join(values("stop_words")) if has("stop_words") else base.stop_words,
+        text_column=(text("text_column").strip() or None) if has("text_column") else base.text_column,
+    )
+
+
+def batch() -> Batch:
+    if flag("sample"):
+        return Batch(_samples())
+    texts = values("texts")
+    if flag("one_per_line"):
+        texts = [line for box in texts for line in box.splitlines()]
+    return Batch(
+        [(file.filename, Path(file.stream.name)) for file in request.files.getlist("files") if file.filename],
+        # An empty box of a form is no text, but a blank in a JSON list must be reported, so that the rest keep their numbers.
+        [one for one in texts if one.strip() or (request.is_json and not flag("one_per_line"))],
+        [
+            link.strip()
+            for box in values("links")
+            for link in re.split(r"[\r\n]+|\s+(?=https?://)", box)
+            if link.strip()
+        ],
+    )
+
+
+def _samples() -> list[tuple[str, Path]]:
+    assert isinstance(request, UploadRequest)
+    copies = []
+    for sample in (files("docmining.corpora") / "samples").iterdir():
+        copies.append((sample.name, path := request.scratch_file()))
+        path.write_bytes(sample.read_bytes())
+    return copies
+
+
+def _json() -> dict[str, Any]:
+    body = request.get_json() if request.content_length else {}
+    if not isinstance(body, dict):
+        raise UsageError("bad_request")
+    return body

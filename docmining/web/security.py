@@ -1,0 +1,107 @@
+"""Who may ask, from where, and what a page may load."""
+
+import hmac
+import ipaddress
+import socket
+from urllib.parse import urlencode, urlsplit
+
+from flask import Flask, redirect, request
+from werkzeug.wrappers import Response
+
+from docmining.errors import DocminingError
+from docmining.web.context import is_api
+
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+    "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cross-Origin-Opener-Policy": "same-origin",
+    "Cross-Origin-Resource-Policy": "same-origin",
+}
+_COOKIE_SECONDS = 365 * 24 * 3600
+
+
+class RefusedError(DocminingError):
+    @property
+    def status(self) -> int:
+        return {"wrong_host": 400, "token_needed": 401, "cross_site": 403}[self.message.code]
+
+
+def install(app: Flask, token: str, host: str, ticket: str | None) -> None:
+    """`ticket` does the token's work once. It is for the browser's command line, which other accounts can read."""
+    tickets = [ticket] if ticket else []
+    # Cookies are shared by all ports of a host, so each workspace needs a name of its own.
+    cookie = app.config["SESSION_COOKIE_NAME"] = f"docmining-{_derive(token, 'name')[:8]}"
+    cookie, pass_value = f"{cookie}-access", _derive(token, "cookie")
+    app.config |= {"SECRET_KEY": _derive(token, "session"), "SESSION_COOKIE_SAMESITE": "Lax"}
+
+    @app.before_request
+    def guard() -> Response | None:
+        if not _is_own_host(request.host, host):
+            raise RefusedError("wrong_host")
+        if request.endpoint == "static":
+            return None
+        scheme, _, bearer = request.headers.get("Authorization", "").partition(" ")
+        given = request.args.get("token", "").strip()
+        has_cookie = _is_same(request.cookies.get(cookie, ""), pass_value)
+        has_token = _is_same(given, token) or (scheme.lower() == "bearer" and _is_same(bearer, token))
+        if given and request.method == "GET" and not is_api():
+            if has_token or has_cookie or (tickets and _is_same(given, tickets[0]) and tickets.pop()):
+                rest = urlencode({key: value for key, value in request.args.items() if key != "token"})
+                response = redirect(local_path(f"{request.path}?{rest}".removesuffix("?")))
+                response.set_cookie(cookie, pass_value, _COOKIE_SECONDS, httponly=True, samesite="Lax")
+                return response
+        if not has_token and not has_cookie:
+            raise RefusedError("token_needed")
+        # A browser adds the cookie to another site's request too, but it also says where a change comes from.
+        origin = request.headers.get("Origin")
+        if request.method not in ("GET", "HEAD") and (origin or not has_token):
+            if (origin or "").partition("://")[2] != request.host:
+                raise RefusedError("cross_site")
+        return None
+
+    @app.after_request
+    def add_headers(response: Response) -> Response:
+        response.headers.update(_HEADERS)
+        if request.endpoint != "static":  # a removed document must not live on in the browser's cache
+            response.headers["Cache-Control"] = "no-store"
+        return response
+
+
+def local_path(address: str | None) -> str:
+    """Return a path on this server to redirect to, whatever `address` holds."""
+    path = (address or "").removeprefix(request.host_url[:-1])
+    return path if path[:1] == "/" and path[1:2] not in ("/", "\\") and path.isprintable() else "/"
+
+
+def is_loopback(host: str) -> bool:
+    address = _as_address(host)
+    return address.is_loopback if address else host == "localhost"
+
+
+def _is_own_host(header: str, listening: str) -> bool:
+    """Another site can point a name of its own at this machine, but it cannot do so with a bare address."""
+    try:
+        name = urlsplit(f"//{header}").hostname or ""
+    except ValueError:
+        return False
+    if is_loopback(name) or name == listening.lower():
+        return True
+    machine = socket.gethostname().lower()
+    return not is_loopback(listening) and (_as_address(name) is not None or name in (machine, f"{machine}.local"))
+
+
+def _as_address(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
+    try:
+        return ipaddress.ip_address(host)
+    except ValueError:
+        return None
+
+
+def _is_same(given: str, secret: str) -> bool:
+    return hmac.compare_digest(given.encode(errors="replace"), secret.encode())
+
+
+def _derive(token: str, purpose: str) -> str:
+    return hmac.new(token.encode(), purpose.encode(), "sha256").hexdigest()

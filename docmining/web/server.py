@@ -1,0 +1,77 @@
+"""Serving the application with waitress."""
+
+import logging
+import os
+import re
+import secrets
+import socket
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import waitress
+from flask import Flask
+from threadpoolctl import threadpool_limits
+
+from docmining.errors import DocminingError, UsageError
+from docmining.translations import LANGUAGES, translations
+from docmining.vectors.corpus import gather
+from docmining.web.app import MOST_REQUEST_BYTES, create_app
+from docmining.workspace.runner import Runner
+from docmining.workspace.store import Workspace
+
+_THREADS = 16  # some of them only wait for a job or an export
+
+
+@dataclass(frozen=True)
+class Server:
+    link: str  # with the token
+    launch_link: str  # the same address, with a token that works once
+    waitress: Any
+
+    def run(self) -> None:
+        """Serve until Ctrl-C."""
+        self.waitress.run()
+
+
+@contextmanager
+def serving(
+    folder: str | os.PathLike[str], host: str, ports: range, token: str | None = None, allow_private: bool = False
+) -> Iterator[Server]:
+    """Listen on the first free one of `ports`. No worker process outlives the block."""
+    if token is not None and not re.fullmatch(r"[A-Za-z0-9._~-]+", token):
+        raise UsageError("bad_token")
+    workspace = Workspace(folder)
+    runner = Runner(workspace, allow_private)
+    with workspace.held(), _listen(host, ports) as listener, runner.running():
+        token, ticket = token or workspace.token(), secrets.token_hex(24)
+        app = create_app(workspace, runner, token, host, ticket)
+        threading.Thread(target=_warm_up, args=(app,), daemon=True).start()
+        logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # it warns of every request that has to wait
+        server = waitress.create_server(
+            app, sockets=[listener], threads=_THREADS, max_request_body_size=MOST_REQUEST_BYTES, ident="docmining"
+        )
+        name = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+        address = f"http://{f'[{name}]' if ':' in name else name}:{listener.getsockname()[1]}/?token="
+        with threadpool_limits(1):  # the pages' matrices are small, and spinning threads would starve the jobs
+            yield Server(address + token, address + ticket, server)
+
+
+def _listen(host: str, ports: range) -> socket.socket:
+    for port in ports:
+        try:
+            return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        except OSError as error:
+            cause = (error.strerror or str(error)).partition(" (")[0]
+    raise DocminingError("cannot_listen", host=host, port=ports[0], cause=cause)
+
+
+def _warm_up(app: Flask) -> None:
+    """Do now what the first visit to each page would wait for."""
+    for language in LANGUAGES:
+        translations(language)
+    for name in app.jinja_env.list_templates(filter_func=lambda n: n.endswith(".html") and "reports/" not in n):
+        app.jinja_env.get_template(name)
+    gather(["Xin chào"])

@@ -1,0 +1,111 @@
+"""An open collection: its folder, its database connection and its transactions."""
+
+import sqlite3
+import threading
+from collections import OrderedDict
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Self, TypeVar
+
+from docmining.errors import UsageError
+from docmining.language.normalise import clean
+from docmining.workspace.database import connect
+
+Value = TypeVar("Value")
+
+DATABASE = "collection.sqlite"
+LONGEST_TITLE = 200
+_MOST_REMEMBERED = 24
+
+_remembered: OrderedDict[tuple[Path, str], tuple[object, Any]] = OrderedDict()
+_remembering = threading.Lock()
+
+
+class Collection:
+    """For one thread, and for one request or job."""
+
+    def __init__(self, folder: Path) -> None:
+        self.id = folder.name
+        self.folder = folder
+        self.files = folder / "files"
+        self.db = connect(folder / DATABASE)
+        self._changes_at_start = 0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.db.close()
+
+    def __getitem__(self, column: str) -> Any:
+        """A column of the `collection` table."""
+        return self.value(f"SELECT {column} FROM collection")
+
+    def value(self, query: str, *parameters: object) -> Any:
+        row = self.db.execute(query, parameters).fetchone()
+        return None if row is None else row[0]
+
+    def rows(self, query: str, *parameters: object) -> list[sqlite3.Row]:
+        return self.db.execute(query, parameters).fetchall()
+
+    def column(self, query: str, *parameters: object) -> list[Any]:
+        return [row[0] for row in self.db.execute(query, parameters)]
+
+    def run(self, statement: str, *parameters: object) -> int:
+        """Return the id of the row that was last inserted."""
+        return self.db.execute(statement, parameters).lastrowid or 0
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """See one state throughout, whatever others commit meanwhile."""
+        with self._transaction("BEGIN"):
+            yield
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """Change all or nothing. Writers take turns, so what is read inside stays true."""
+        with self._transaction("BEGIN IMMEDIATE"):
+            yield
+
+    @contextmanager
+    def _transaction(self, begin: str) -> Iterator[None]:
+        if self.db.in_transaction:
+            yield
+            return
+        self.db.execute(begin)
+        self._changes_at_start = self.db.total_changes
+        with self.db:
+            yield
+
+    def touch(self, contents: bool = False) -> None:
+        """Mark what was remembered of the groups, or of the contents too, as out of date."""
+        self.run("UPDATE collection SET revision = revision + 1, contents = contents + ?", contents)
+
+    def remember(self, name: str, version: object, compute: Callable[[], Value]) -> Value:
+        """Return a value that this process keeps between requests until `version` changes."""
+        key = self.folder, name
+        with _remembering:
+            if key in _remembered and _remembered[key][0] == version:
+                _remembered.move_to_end(key)
+                return _remembered[key][1]
+        value = compute()
+        if not self.db.in_transaction or self.db.total_changes == self._changes_at_start:  # or it may be rolled back
+            with _remembering:
+                _remembered[key] = version, value
+                _remembered.move_to_end(key)
+                if len(_remembered) > _MOST_REMEMBERED:
+                    _remembered.popitem(last=False)
+        return value
+
+    def size(self) -> int:
+        return self.value("SELECT count(*) FROM placements")
+
+    def rename(self, name: str) -> None:
+        if not (name := tidy_title(name)):
+            raise UsageError("name_needed")
+        self.run("UPDATE collection SET name = ?", name)
+
+
+def tidy_title(text: str) -> str:
+    return " ".join(clean(text).split())[:LONGEST_TITLE]

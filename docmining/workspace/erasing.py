@@ -1,0 +1,92 @@
+"""Removing documents. They vanish from the pages at once, and a job then takes their words out of every file."""
+
+import json
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cache, partial
+
+import numpy as np
+
+from docmining.errors import UsageError
+from docmining.language.normalise import fold, move_tones
+from docmining.vectors.corpus import gather
+from docmining.workspace import jobs
+from docmining.workspace.collection import Collection
+from docmining.workspace.database import AMONG, ConflictError, NotFoundError, id_list, to_json
+from docmining.workspace.documents import INDEXES, Stored, forget, sweep_files
+from docmining.workspace.options import Options
+from docmining.workspace.search import phrase_query
+from docmining.workspace.snapshot import space, store_space
+
+_UNWANTED = "SELECT id FROM documents WHERE id NOT IN (SELECT id FROM placements) AND job NOT IN (SELECT id FROM jobs)"
+
+
+def remove(collection: Collection, documents: Sequence[int]) -> int:
+    """Return the job that erases them. A copy of a removed document stays, and the first takes its place."""
+    if not documents:
+        raise UsageError("nothing_selected")
+    ids = id_list(documents)
+    with collection.writing():
+        if collection.value(f"SELECT count(*) FROM placements WHERE id {AMONG}", ids) < len(set(documents)):
+            raise NotFoundError("document_gone")
+        for table in "placements", "vectors", "old_documents":
+            collection.run(f"DELETE FROM {table} WHERE id {AMONG}", ids)
+        collection.run(f"DELETE FROM edits WHERE kind = 'rename_document' AND subject {AMONG}", ids)
+        query = f"SELECT min(id), original FROM placements WHERE original {AMONG} GROUP BY original"
+        statement = "UPDATE placements SET original = iif(id = ?1, -1, ?1) WHERE original = ?2"
+        collection.db.executemany(statement, map(tuple, collection.rows(query, ids)))
+        collection.touch(contents=True)
+        return jobs.create(collection, "erase", Options())
+
+
+def erase(collection: Collection, job: jobs.Job) -> None:
+    with collection.writing():
+        if ids := collection.column(_UNWANTED):
+            stored = space(collection)
+            used = np.unique(stored.weights(gather(Stored(collection, ids))).indices).tolist() if stored else []
+            is_theirs = cache(partial(_is_only_in, collection, set(ids)))
+            if stored and (gone := [term for term in used if is_theirs(stored.terms[term])]):
+                terms = np.delete(np.array(stored.terms, object), gone).tolist()
+                store_space(collection, replace(stored, terms=terms, table=np.delete(stored.table, gone, axis=0)))
+            _scrub_titles(collection, is_theirs)
+            forget(collection, ids)
+    sweep_files(collection)
+    # Deleting leaves copies behind in three places: the indexes' pages, the file's free space and the write-ahead log.
+    for index in INDEXES:
+        collection.run(f"INSERT INTO {index} ({index}) VALUES ('optimize')")
+    collection.run("VACUUM")
+    if collection.value("PRAGMA wal_checkpoint(TRUNCATE)"):
+        raise ConflictError("collection_in_use")
+    with collection.writing():
+        jobs.finish(collection, job.id)
+
+
+def _is_only_in(collection: Collection, documents: set[int], phrase: str) -> bool:
+    """Whether these documents have the words, and no other has."""
+    accented = [syllable for syllable in move_tones(phrase).lower().split() if syllable != fold(syllable)]
+    is_found = False
+    for [id] in collection.db.execute("SELECT rowid FROM search_plain(?)", [phrase_query(phrase)]):
+        if id in documents:
+            is_found = True
+        else:
+            text = move_tones(Stored(collection, [id])[0].text).lower() if accented else ""
+            if all(syllable in text for syllable in accented):
+                return False
+    return is_found
+
+
+def _scrub_titles(collection: Collection, is_theirs: Callable[[str], bool]) -> None:
+    """Drop from the proposed titles and key terms, past ones too, what only the erased documents said."""
+
+    def scrub(title: str) -> str:
+        parts = title.split(", ")
+        kept = ", ".join(part for part in parts if not is_theirs(re.sub(r" \(\d+\)$", "", part)))
+        return kept if title.startswith(kept) else kept[0].upper() + kept[1:]
+
+    for table in "groups", "old_groups":
+        for row, title, terms, others in collection.rows(f"SELECT rowid, title, terms, alternatives FROM {table}"):
+            terms = [term for term in json.loads(terms) if not is_theirs(term)]
+            others = list(filter(None, map(scrub, json.loads(others))))
+            statement = f"UPDATE {table} SET title = ?, terms = ?, alternatives = ? WHERE rowid = ?"
+            collection.run(statement, scrub(title) or next(iter(others), ""), to_json(terms), to_json(others), row)

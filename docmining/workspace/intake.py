@@ -1,0 +1,74 @@
+"""Accepting files, texts and links for a job. A large upload comes in batches, and is read only once it is whole."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+
+from docmining import limits
+from docmining.errors import DocminingError, UsageError
+from docmining.language.normalise import clean
+from docmining.workspace import jobs
+from docmining.workspace.collection import Collection, tidy_title
+from docmining.workspace.database import ConflictError
+from docmining.workspace.options import Options
+
+_LONGEST_NAME = 1000
+
+
+class TooLargeError(DocminingError):
+    def __init__(self) -> None:
+        super().__init__("upload_too_large", files=limits.UPLOAD_FILES, gigabytes=limits.UPLOAD_BYTES // limits.GB)
+
+
+@dataclass(frozen=True)
+class Batch:
+    files: Sequence[tuple[str, Path]] = ()  # the owner's name for each, and a file that the workspace may take
+    texts: Sequence[str] = ()
+    links: Sequence[str] = ()
+
+    def __len__(self) -> int:
+        return len(self.files) + len(self.texts) + len(self.links)
+
+
+def receive(collection: Collection, batch: Batch, options: Options, job: int | None = None, more: bool = False) -> int:
+    """Store a batch, as the first of a new job or the next of `job`. Unless `more` follow, the job is then due."""
+    if job is None and not batch:
+        raise UsageError("nothing_given")
+    with collection.writing():
+        if job is None:
+            job = jobs.create(collection, "add", options, "receiving")
+        elif jobs.find(collection, job).state != "receiving":
+            raise ConflictError("upload_closed")
+        given = [("file", clean(name)[-_LONGEST_NAME:], path.stat().st_size) for name, path in batch.files]
+        given += [("text", text, len(text)) for text in map(_storable, batch.texts)]
+        given += [("link", link, len(link)) for link in map(_storable, batch.links)]
+        [(count, size)] = collection.rows("SELECT count(*), total(size) FROM inputs WHERE job = ?", job)
+        if count + len(given) > limits.UPLOAD_FILES or size + sum(item[2] for item in given) > limits.UPLOAD_BYTES:
+            raise TooLargeError
+        statement = "INSERT INTO inputs (job, kind, value, size) VALUES (?, ?, ?, ?)"
+        ids = [collection.run(statement, job, *item) for item in given]
+        for id, (_, path) in zip(ids, batch.files, strict=False):
+            os.replace(path, collection.files / str(id))
+        if not more:
+            collection.run("UPDATE jobs SET state = 'waiting' WHERE id = ?", job)
+    return job
+
+
+def received(collection: Collection, job: int) -> int:
+    return collection.value("SELECT count(*) FROM inputs WHERE job = ?", job)
+
+
+def shared_folder(names: Sequence[str]) -> str:
+    """The one folder that all the names start with, or ""."""
+    return os.path.commonprefix(list(names)).rpartition("/")[0].partition("/")[0]
+
+
+def suggest_name(batch: Batch) -> str:
+    """A name for a new collection after its folder or its only file, or ""."""
+    names = [name for name, _ in batch.files]
+    return tidy_title(shared_folder(names) or (PurePosixPath(names[0]).stem if len(names) == 1 else ""))
+
+
+def _storable(text: str) -> str:
+    return text.encode("utf-8", "replace").decode()  # JSON can carry half a surrogate pair

@@ -1,0 +1,97 @@
+"""The record of unfinished work, which outlasts the server. runner.py carries it out."""
+
+import json
+from dataclasses import asdict, dataclass
+
+from docmining.messages import Message
+from docmining.workspace.collection import Collection
+from docmining.workspace.database import ConflictError, NotFoundError, from_message, to_json
+from docmining.workspace.options import Options
+
+# A job that was interrupted this often may be what brings the computer down, so it waits for the user.
+MOST_ATTEMPTS = 3
+
+
+@dataclass(frozen=True)
+class Job:
+    id: int
+    kind: str  # add, regroup, recategorise, compare or erase
+    state: str
+    options: Options
+    error: Message | None
+    attempts: int
+
+    @property
+    def is_active(self) -> bool:
+        return self.state in ("waiting", "running")
+
+
+def unfinished(collection: Collection) -> list[Job]:
+    return [
+        Job(id, kind, state, Options(**json.loads(options)), error and Message(*json.loads(error)), attempts)
+        for id, kind, state, options, error, attempts in collection.rows("SELECT * FROM jobs ORDER BY id")
+    ]
+
+
+def find(collection: Collection, id: int) -> Job:
+    for job in unfinished(collection):
+        if job.id == id:
+            return job
+    raise NotFoundError("job_gone")
+
+
+def create(collection: Collection, kind: str, options: Options, state: str = "waiting") -> int:
+    """A new job takes the place of a stopped one of its kind, unless that one holds documents."""
+    with collection.writing():
+        if kind != "add":
+            collection.run("DELETE FROM jobs WHERE kind = ? AND state IN ('cancelled', 'failed')", kind)
+        statement = "INSERT INTO jobs (kind, state, options) VALUES (?, ?, ?)"
+        return collection.run(statement, kind, state, to_json(asdict(options)))
+
+
+def claim(collection: Collection) -> Job | None:
+    """Take the next job. One that is marked as running was interrupted, since each collection has one runner."""
+    with collection.writing():
+        for job in unfinished(collection):
+            if job.is_active and job.attempts >= MOST_ATTEMPTS:
+                stop(collection, job.id, Message("job_interrupted"))
+            elif job.is_active:
+                collection.run("UPDATE jobs SET state = 'running', attempts = attempts + 1 WHERE id = ?", job.id)
+                return job
+    return None
+
+
+def finish(collection: Collection, id: int) -> None:
+    """Call in the transaction that stores the outcome. It fails that transaction if the job was cancelled."""
+    if find(collection, id).state != "running":
+        raise ConflictError("job_gone")
+    collection.run("DELETE FROM jobs WHERE id = ?", id)
+
+
+def stop(collection: Collection, id: int, error: Message | None = None) -> None:
+    """Record a failure, or without an error a cancellation. Only erasing cannot be cancelled."""
+    state, stored = ("failed", to_json(from_message(error))) if error else ("cancelled", None)
+    collection.run(
+        "UPDATE jobs SET state = ?, error = ? WHERE id = ? AND state IN ('waiting', 'running')"
+        " AND (kind != 'erase' OR ?)",
+        *(state, stored, id, error is not None),
+    )
+
+
+def retry(collection: Collection, id: int, options: Options) -> None:
+    with collection.writing():
+        if not find(collection, id).is_active:
+            statement = "UPDATE jobs SET state = 'waiting', error = NULL, attempts = 0, options = ? WHERE id = ?"
+            collection.run(statement, to_json(asdict(options)), id)
+
+
+def discard(collection: Collection, id: int) -> None:
+    """Give up a stopped job, and erase the documents that were given to it."""
+    with collection.writing():
+        job = find(collection, id)
+        if job.is_active:
+            raise ConflictError("job_active")
+        collection.run("DELETE FROM jobs WHERE id = ?", id)
+        if job.kind in ("add", "erase"):
+            collection.run("DELETE FROM skipped WHERE job = ?", id)
+            create(collection, "erase", Options())

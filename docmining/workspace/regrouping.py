@@ -1,0 +1,123 @@
+"""Clustering a whole collection, for the first time or again, without losing what the user has done."""
+
+from collections import Counter
+from dataclasses import asdict, replace
+
+import numpy as np
+
+from docmining import pipeline
+from docmining.language.wordlists import parse_terms
+from docmining.messages import Message
+from docmining.records import Progress, Result
+from docmining.workspace import history, jobs
+from docmining.workspace.collection import Collection
+from docmining.workspace.database import ConflictError, from_array, from_message, to_json
+from docmining.workspace.documents import Stored, set_titles
+from docmining.workspace.groups import named_by_user, new_group_ids, store_namings
+from docmining.workspace.options import Options
+from docmining.workspace.snapshot import TRAY, Snapshot, snapshot, store_space, store_vectors
+
+_last_prepared: dict[object, pipeline.Prepared] = {}
+
+
+def prepared(collection: Collection, ids: list[int], options: Options, progress: Progress) -> pipeline.Prepared:
+    """The worker keeps its last vectors, so that asking for fewer or more groups need not read everything again."""
+    if not ids:
+        raise ConflictError("collection_empty")
+    key = collection.folder, tuple(ids), options.space, options.stop_words
+    if key not in _last_prepared:
+        _last_prepared.clear()
+
+        def renamed(stage: str, done: int, total: int) -> None:
+            progress("analysing" if stage == "reading" else stage, done, total)
+
+        _last_prepared[key] = pipeline.prepare(
+            Stored(collection, ids), space=options.space, stop_words=parse_terms(options.stop_words), progress=renamed
+        )
+    return _last_prepared[key]
+
+
+def regroup(collection: Collection, job: jobs.Job, ids: list[int], progress: Progress) -> None:
+    """Cluster these documents: all that are shown, or for an `add` job those and its own."""
+    options = job.options
+    ready = prepared(collection, ids, options, progress)
+    result = pipeline.group(ready, options.k, options.method, options.linkage, progress=progress)
+    assert result.vectors is not None
+    progress("saving", 0, 0)
+    with collection.writing():
+        jobs.finish(collection, job.id)
+        before = snapshot(collection)  # as it is now: the user may have gone on editing
+        own = set(collection.column("SELECT id FROM documents WHERE job = ?", job.id))
+        for id, document in zip(ids, result.documents, strict=True):
+            if id in own:
+                collection.run("INSERT INTO placements (id) VALUES (?)", id)
+                collection.run("UPDATE documents SET title_source = ? WHERE id = ?", document.title_source, id)
+        set_titles(collection, ids, [document.title for document in result.documents])
+        notes = _store_groups(collection, before, np.array(ids), result)
+        _store_duplicates(collection, ids, result)
+        _store_run(collection, options, replace(result, notes=result.notes + notes))
+        store_space(collection, ready.space)
+        store_vectors(collection, ids, result.vectors)
+
+
+def _store_groups(collection: Collection, before: Snapshot, ids: np.ndarray, result: Result) -> tuple[Message, ...]:
+    found = np.array([TRAY if document.group is None else document.group for document in result.documents])
+    known = np.searchsorted(ids, before.ids)
+    theirs = (named_by_user(collection) | set(before.groups[before.by_user].tolist())) & set(before.sizes)
+    heirs = _heirs(before.groups, found[known], theirs)
+    kept = theirs - set(heirs.values())
+    fresh = [group.id for group in result.groups if group.id not in heirs]
+    heirs |= zip(fresh, new_group_ids(collection, len(fresh), [*heirs.values(), *kept]), strict=True)
+    groups = np.array([heirs.get(group, TRAY) for group in found.tolist()])
+    stays = before.by_user | np.isin(before.groups, list(kept))
+    groups[known[stays]] = before.groups[stays]
+    leaves = np.full(len(ids), -1) if result.tree is None else result.tree.leaves
+
+    if before.sizes:
+        edit = history.record(collection, "regroup", None, len(set(groups.tolist()) - {TRAY}))
+        changed = (groups[known] != before.groups) | (leaves[known] != before.leaves)
+        history.save(collection, edit, "placements", before.ids[changed])
+        history.save(collection, edit, "groups", heirs.values())
+    store_namings(collection, [heirs[group.id] for group in result.groups], result.groups)
+    rows = zip(groups.tolist(), leaves.tolist(), ids.tolist(), strict=True)
+    collection.db.executemany("UPDATE placements SET group_id = ?, leaf = ? WHERE id = ?", rows)
+    return (Message("groups_kept", {"count": len(kept)}),) if kept else ()
+
+
+def _heirs(old: np.ndarray, new: np.ndarray, theirs: set[int]) -> dict[int, int]:
+    """For each new group that carries on an old one, the old one's id. The user's own groups choose first."""
+    old_sizes, new_sizes = Counter(old.tolist()), Counter(new.tolist())
+    overlaps = Counter(zip(old.tolist(), new.tolist(), strict=True))
+    heirs: dict[int, int] = {}
+    inherited = {TRAY}
+    for (was, now), shared in sorted(overlaps.items(), key=lambda pair: (pair[0][0] not in theirs, -pair[1])):
+        # A name must still describe its group: most of the new one, or a good part of it and most of the old one.
+        is_alike = 2 * shared >= new_sizes[now] or (4 * shared >= new_sizes[now] and 2 * shared >= old_sizes[was])
+        if is_alike and now != TRAY and now not in heirs and was not in inherited:
+            heirs[now] = was
+            inherited.add(was)
+    return heirs
+
+
+def _store_duplicates(collection: Collection, ids: list[int], result: Result) -> None:
+    shown = set(collection.column("SELECT id FROM placements"))
+    id_of = {document.name: id for id, document in zip(ids, result.documents, strict=True) if id in shown}
+    collection.run("UPDATE placements SET original = -1 WHERE original >= 0")
+    pairs = [
+        (id_of[d.duplicate_of], id) for id, d in zip(ids, result.documents, strict=True) if d.duplicate_of in id_of
+    ]
+    collection.db.executemany("UPDATE placements SET original = ? WHERE id = ?", pairs)
+
+
+def _store_run(collection: Collection, options: Options, result: Result) -> None:
+    choice = result.choice and to_json(
+        [result.choice.k, [(k, float(score)) for k, score in result.choice.scores.items()], result.choice.next_best]
+    )
+    run = collection.run(
+        "INSERT INTO runs (options, notes, choice, merges) VALUES (?, ?, ?, ?)",
+        to_json(asdict(replace(options, text_column=None))),
+        to_json([from_message(note) for note in result.notes]),
+        choice,
+        from_array(result.tree.merges) if result.tree else None,
+    )
+    collection.run("UPDATE collection SET run = ?", run)

@@ -18,6 +18,9 @@ PAGE_SECONDS = 30
 CONNECTIONS_PER_HOST = 6
 WAIT_SECONDS = 60  # the longest Retry-After or Crawl-delay that we sit out
 
+KEYWORD_FILE_BYTES = 5 * MB
+KEYWORD_WEIGHTS = 20_000_000  # distinct words, those of the thesaurus among them, times categories
+
 UPLOAD_FILES = 20_000
 UPLOAD_BYTES = 2 * GB
 

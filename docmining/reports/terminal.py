@@ -13,6 +13,7 @@ from docmining.reports.tables import cell_text
 
 if TYPE_CHECKING:
     from docmining.comparing import Comparison
+    from docmining.reports.folders import Organised
 
 _WHOLE_UP_TO = 40  # documents; a larger result shows only the most typical ones
 _TYPICAL = 3
@@ -36,6 +37,17 @@ def summary(result: Reportable) -> str:
 def list_skipped(skipped: Sequence[Skipped], heading: str = "Skipped") -> str:
     lines = (f"  {one_line(item.name)}: {one_line(item.reason)}" for item in skipped)
     return "\n".join([f"{heading} ({len(skipped):,}):", *lines])
+
+
+def tell_copied(done: Organised, into: str) -> str:
+    told = f"Copied {_counted(done.copied, 'file')} into {_counted(len(done.folders), 'folder')} in {one_line(into)}."
+    if done.listed:
+        told += f" Listed {_counted(done.listed, 'row or link', 'rows or links')} in a .csv file in each folder."
+    return told
+
+
+def _counted(count: int, one: str, many: str = "") -> str:
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
 def _sections(result: Sorted, view: Outline) -> Iterator[list[str]]:

@@ -78,6 +78,12 @@ def find_heading(text: str) -> str | None:
     return capitalise(chosen)
 
 
+def kind_length(heading: str) -> int:
+    """Return how many of a heading's first characters name a kind of paper, such as Quyết định. Often none do."""
+    kind = _KIND.match(move_tones(heading[:40].lower()))
+    return kind.end() if kind else 0
+
+
 def capitalise(title: str) -> str:
     """Start with a capital, unless the first word has its own, as iPhone has."""
     return title[0].upper() + title[1:] if title.partition(" ")[0].islower() else title

@@ -11,8 +11,8 @@ from docmining.titles.keys import bring_together, phrase_keys, run_numbers, run_
 from docmining.titles.words import Words
 from docmining.vectors.corpus import Corpus
 
-_GROUP_WORDS = 25_000
-_ALL_WORDS = 1_500_000
+_ALL_WORDS = 250_000
+_GROUP_WORDS = (5000, 20_000)  # the least and the most, however many groups share those
 _DOCUMENT_WORDS = (200, 1500)  # the least and the most that are read of a long document
 _TYPICAL_SHARE = 0.8  # of a large group, by fit; the rest are its strays
 
@@ -38,7 +38,7 @@ def draw_sample(corpus: Corpus, labels: np.ndarray, fits: np.ndarray) -> Sample:
     k = int(labels.max()) + 1
     labels = np.where(labels < 0, k, labels)
     sizes = np.bincount(labels, minlength=k + 1)
-    budget = min(_GROUP_WORDS, _ALL_WORDS // k)
+    budget = np.clip(_ALL_WORDS // k, *_GROUP_WORDS)
     most = np.clip(budget // np.maximum(sizes, 1), *_DOCUMENT_WORDS)
     lengths = np.minimum(corpus.ends - corpus.starts, most[labels])
     wanted = np.ceil(sizes * budget / np.maximum(np.bincount(labels, lengths, k + 1), 1))
@@ -66,10 +66,8 @@ def weigh_places(sample: Sample) -> np.ndarray:
     return weights
 
 
-def find_in_headings(
-    sample: Sample, documents: np.ndarray, keys: np.ndarray, most: int
-) -> tuple[np.ndarray, np.ndarray]:
-    """Return whether each document's heading holds the phrase of at most `most` syllables, and starts with it."""
+def find_in_headings(sample: Sample, documents: np.ndarray, keys: np.ndarray, most: int) -> np.ndarray:
+    """Return whether each document's heading holds the phrase of at most `most` syllables."""
     lines = "\n".join(heading.replace("\n", " ") for heading in sample.headings)
     pieces = _PIECE.findall(f"\n{normalise(lines).lower()}")
     is_break = np.array(pieces) == "\n"
@@ -81,11 +79,8 @@ def find_in_headings(
     cells = scramble(scramble(np.array(held)) + owners)
     wanted = scramble(scramble(keys) + documents.astype(np.uint64))
     table = KeyNumbers()
-    table.number(cells[:, np.roll(is_break, 1)].ravel())
-    openers = len(table)
     table.number(cells.ravel())
-    numbers = table.find(wanted)
-    return numbers >= 0, (numbers >= 0) & (numbers < openers)
+    return table.find(wanted) >= 0
 
 
 def _in_field_name(words: Words) -> np.ndarray:

@@ -115,7 +115,10 @@ class Words:
     def is_stop(self) -> np.ndarray:
         accented = np.bincount(self.document, self.is_accented & self.is_wordlike, len(self.lengths))
         is_bare = (accented < _LEAST_ACCENTED * self.lengths).take(self.document)
-        return lexicon().is_stop.take(self.entry) | (is_bare & lexicon().is_bare_stop.take(self.entry))
+        is_listed = lexicon().is_stop.take(self.entry) | (is_bare & lexicon().is_bare_stop.take(self.entry))
+        is_lower = self.is_wordlike & ~self.is_capitalised
+        is_abbreviation = self.is_upper & self.is_wordlike & ~self.is_accented & self.after(is_lower)  # AI, WHO
+        return is_listed & ~is_abbreviation
 
     @cached_property
     def is_glue(self) -> np.ndarray:

@@ -1,32 +1,61 @@
 """Clustering from end to end."""
 
-from collections.abc import Collection, Iterable
+import os
+from collections.abc import Collection
 
-import numpy as np
+from numpy.typing import ArrayLike
 
-from docmining.clustering.methods import partition
-from docmining.errors import DocminingError
-from docmining.records import Document, Group, Placement, Progress, Result, Skipped, Tree, no_progress
+from docmining.categories.training import train_on
+from docmining.clustering.choosing import choose_k
+from docmining.records import SEMANTIC_MODEL, Progress, Result, Tree, no_progress
+from docmining.stages.collecting import Documents
+from docmining.stages.describing import describe, for_documents
+from docmining.stages.grouping import check_options, find_groups
+from docmining.stages.placing import place
 from docmining.stages.preparing import Prepared, prepare
-from docmining.titles.documents import title_documents
-from docmining.titles.groups import title_groups
-from docmining.vectors.arrays import group_sums, unit_rows
+from docmining.stages.seeding import groups_from_examples
+from docmining.vectors.arrays import one_blas_thread
 
 __all__ = ["Prepared", "cluster", "group", "prepare"]
 
 
 def cluster(
-    documents: Iterable[str | Document | Skipped],
+    documents: Documents,
     k: int | None = None,
     *,
     method: str = "kmeans",
     linkage: str | None = None,
     space: str = "topics",
     stop_words: Collection[str] = (),
+    examples: Documents | None = None,
+    seeded: bool = False,
+    semantic: bool | str = False,
+    embeddings: ArrayLike | None = None,
+    save: str | os.PathLike[str] | None = None,
     progress: Progress = no_progress,
 ) -> Result:
-    prepared = prepare(documents, space=space, stop_words=stop_words, progress=progress)
-    return group(prepared, k, method, linkage, progress=progress)
+    """Sort documents, from `read` or as strings, into titled groups: exactly k, or as many as they suggest.
+
+    `examples` are labelled documents, as from `read_labelled`, that start and name groups; they stay in those groups
+    unless `seeded`. `semantic` is True or a sentence-transformers model's name or folder, and `embeddings` a matrix
+    of your own with a row for each document. `save` is a path for a model that `categorise` can apply.
+    """
+    check_options(k, method, linkage, examples is not None, seeded)
+    prepared = prepare(
+        documents,
+        space=space,
+        stop_words=stop_words,
+        examples=examples,
+        semantic=SEMANTIC_MODEL if semantic is True else os.fspath(semantic or ""),
+        embeddings=embeddings,
+        progress=progress,
+    )
+    result = group(prepared, k, method, linkage, seeded=seeded, progress=progress)
+    if save is not None:
+        titles = {each.id: each.title for each in result.groups}
+        taught = [None if one.group is None or one.duplicate_of else titles[one.group] for one in result.documents]
+        train_on(prepared.corpus, taught, progress).save(save)
+    return result
 
 
 def group(
@@ -35,26 +64,24 @@ def group(
     method: str = "kmeans",
     linkage: str | None = None,
     *,
+    seeded: bool = False,
     progress: Progress = no_progress,
 ) -> Result:
-    count = len(prepared.distinct)
-    if k is not None and k > count:
-        raise DocminingError("too_many_groups", k=k, distinct=count)
+    """The second half of `cluster`, for those who group the same documents in several ways."""
+    check_options(k, method, linkage, bool(prepared.categories), seeded)
     progress("grouping", 0, 0)
-    found = partition(prepared.rows, k or min(8, count), method, linkage)
-    sizes = np.bincount(found.labels)
-    labels = np.argsort(np.argsort(-sizes, kind="stable"))[found.labels]
-    fits = (prepared.vectors * unit_rows(group_sums(prepared.vectors, labels, len(sizes)))[labels]).sum(axis=1)
-    progress("naming", 0, 0)
-    names = title_groups(prepared.distinct, labels, fits, prepared.stop_words)
-    groups = [Group(at + 1, n.title, n.terms, int((labels == at).sum()), n.alternatives) for at, n in enumerate(names)]
-    documents = [
-        Placement(e.name, int(label) + 1, title, "heading" if e.heading else "proposed", float(fit), None, None, *e[2:])
-        for e, label, title, fit in zip(
-            prepared.corpus.entries, labels, title_documents(prepared.corpus), fits, strict=True
-        )
-    ]
-    tree = None if found.merges is None or found.leaves is None else Tree(found.merges, found.leaves)
-    return Result(
-        tuple(groups), tuple(documents), prepared.corpus.skipped, method, found.notes, None, tree, prepared.vectors
-    )
+    choice = None
+    with one_blas_thread():
+        if prepared.categories:
+            found = groups_from_examples(prepared, k or len(prepared.categories), seeded)
+        else:
+            choice = choose_k(prepared.neighbours) if k is None and method != "dbscan" else None
+            found = find_groups(prepared, choice.k if choice else k or 1, method, linkage)
+        places = place(prepared.vectors, found.labels, k is None, prepared.category_of >= 0)
+        progress("naming", 0, 0)
+        groups, documents = describe(prepared, places)
+    tree = None
+    if found.merges is not None and found.leaves is not None:
+        tree = Tree(found.merges, for_documents(found.leaves, prepared, -1))
+    vectors = for_documents(prepared.vectors, prepared, 0)
+    return Result(groups, documents, prepared.corpus.skipped, method, found.notes, choice, tree, vectors)

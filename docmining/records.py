@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 METHODS = ("kmeans", "agnes", "kmedoids", "diana", "birch", "cure", "sequential", "dbscan", "em", "som")
 LINKAGES = ("average", "ward", "single", "complete", "weighted", "centroid", "median")
 SPACES = ("topics", "tfidf")
+SEMANTIC_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 # Called with a stage ("reading", "comparing", "grouping" or "naming"), the steps done, and the total or 0 if unknown.
 # An exception raised in it cancels the job.

@@ -1,13 +1,24 @@
 """Row operations that work alike on dense and sparse matrices."""
 
+from contextlib import AbstractContextManager
+from functools import cache
 from typing import Any
 
 import numpy as np
 from scipy import sparse
+from threadpoolctl import ThreadpoolController
 
 from docmining.workers import blocks, thread_map
 
 Matrix = Any  # a numpy array or a scipy CSR array; they share no useful type
+
+
+def one_blas_thread() -> AbstractContextManager:
+    """BLAS rounds differently with each number of threads, so we share out fixed blocks of rows ourselves."""
+    return _controller().limit(limits=1, user_api="blas")
+
+
+_controller = cache(ThreadpoolController)
 
 
 def dense(rows: Matrix) -> np.ndarray:
@@ -40,9 +51,36 @@ def group_sums(rows: Matrix, labels: np.ndarray, k: int) -> np.ndarray:
     return dense(members.tocsr() @ rows) if sparse.issparse(rows) else members @ rows
 
 
+def times(rows: Matrix, other: np.ndarray) -> np.ndarray:
+    """Return rows @ other, on all cores."""
+    product = np.empty((rows.shape[0], other.shape[1]), np.result_type(rows.dtype, other.dtype))
+    other = np.ascontiguousarray(other)
+
+    def multiply(block: slice) -> None:
+        product[block] = row_block(rows, block) @ other
+
+    thread_map(multiply, blocks(len(product), max(256, len(product) // 24)) if rows.size > 50_000 else [slice(None)])
+    return product
+
+
+def row_block(rows: Matrix, block: slice) -> Matrix:
+    """Return rows[block] without the copy that scipy makes."""
+    if not sparse.issparse(rows):
+        return rows[block]
+    start, stop, _ = block.indices(rows.shape[0])
+    ends = rows.indptr[start : stop + 1]
+    view = sparse.csr_array((stop - start, rows.shape[1]), dtype=rows.dtype)
+    view.data, view.indices, view.indptr = (
+        rows.data[ends[0] : ends[-1]],
+        rows.indices[ends[0] : ends[-1]],
+        ends - ends[0],
+    )
+    return view
+
+
 def nearest(rows: Matrix, centres: np.ndarray) -> np.ndarray:
     """Return the centre with the highest dot product for each row, without holding all the products."""
-    found = thread_map(lambda block: (rows[block] @ centres.T).argmax(axis=1), blocks(rows.shape[0], 4096))
+    found = thread_map(lambda block: (row_block(rows, block) @ centres.T).argmax(axis=1), blocks(rows.shape[0], 4096))
     return np.concatenate(found) if found else np.zeros(0, np.intp)
 
 

@@ -38,6 +38,14 @@ class Corpus:
         entries = list(map(self.entries.__getitem__, rows.tolist()))
         return replace(self, entries=entries, starts=self.starts[rows], ends=self.ends[rows])
 
+    def joined(self, other: "Corpus") -> "Corpus":
+        """Return these documents and then the other's, in one vocabulary."""
+        numbers: dict[str, int] = defaultdict(count().__next__)
+        own, theirs = (_renumber(part.words, part.vocabulary.forms, numbers) for part in (self, other))
+        starts, ends = np.append(self.starts, other.starts + len(own)), np.append(self.ends, other.ends + len(own))
+        words, skipped = np.append(own, theirs), self.skipped + other.skipped
+        return Corpus(self.entries + other.entries, Vocabulary.of(list(numbers)), words, starts, ends, skipped)
+
     def flatten(self, rows: np.ndarray | slice, most: int | None = None) -> tuple[np.ndarray, np.ndarray]:
         """Return some documents' words end to end, at most `most` of each, and how many each gave."""
         lengths = self.ends[rows] - self.starts[rows]
@@ -63,7 +71,7 @@ def gather(documents: Iterable[str | Document | Skipped], progress: Progress = n
     for batch in as_reading(documents).digest(segment_batch, progress):
         entries += batch.entries
         skipped += batch.skipped
-        words.append(np.fromiter(map(numbers.__getitem__, batch.forms), np.int32, len(batch.forms)).take(batch.words))
+        words.append(_renumber(batch.words, batch.forms, numbers))
         lengths.append(batch.lengths)
     if not entries and not skipped:
         raise DocminingError("no_documents")
@@ -71,3 +79,7 @@ def gather(documents: Iterable[str | Document | Skipped], progress: Progress = n
         raise DocminingError("nothing_usable", count=len(skipped), name=skipped[0].name, reason=skipped[0].reason)
     edges = np.cumsum(np.concatenate([[0], *lengths]))
     return Corpus(entries, Vocabulary.of(list(numbers)), np.concatenate(words), edges[:-1], edges[1:], tuple(skipped))
+
+
+def _renumber(words: np.ndarray, forms: list[str], numbers: dict[str, int]) -> np.ndarray:
+    return np.fromiter(map(numbers.__getitem__, forms), np.int32, len(forms)).take(words)

@@ -1,14 +1,28 @@
-"""The topic space: a short dense vector for each term, and for each document the sum of its terms' vectors."""
+"""The topic space: a short dense vector for each term, and for each document the sum of its terms' vectors.
+
+A term's vector joins what the collection says of it (latent semantic analysis) with what the thesaurus says.
+docs/grouping.md gives the measurements behind the constants.
+"""
 
 from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
 
+from docmining.language.thesaurus import thesaurus
 from docmining.language.wordlists import word_set
-from docmining.vectors.arrays import unit_rows
+from docmining.vectors.arrays import sample, times, unit_rows
 from docmining.vectors.corpus import Corpus
-from docmining.vectors.tfidf import count_terms, document_frequencies, inverse_frequencies, weigh
+from docmining.vectors.tfidf import count_listed, damp, document_frequencies, inverse_frequencies, weigh
+
+DIMENSIONS = 100
+IDF_POWER = 1.5
+THESAURUS_WEIGHT = 0.65  # of its spread, against that of the collection's own dimensions
+# Where the thesaurus barely tells the documents apart (another language, one narrow field), that is not magnified.
+_LEAST_SPREAD = 0.5
+_SAMPLE = 5_000
+_POWER_STEPS = 2
+_CENTRING = 0.95  # a little of the mean stays, so that a lone document keeps a direction
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,28 +34,91 @@ class TopicSpace:
     centre: np.ndarray  # (dimensions,)
 
     @classmethod
-    def fit(cls, corpus: Corpus) -> "TopicSpace":
-        from sklearn.utils.extmath import randomized_svd
+    def fit(cls, corpus: Corpus, stop_words: frozenset[str] = frozenset()) -> "TopicSpace":
+        corpus = corpus.select(sample(len(corpus), max(_SAMPLE, min(len(corpus) // 10, 6 * _SAMPLE))))
+        terms, counts = _telling_terms(corpus, stop_words)
+        if not terms:
+            return cls([], np.zeros((0, 1), np.float32), np.zeros(1, np.float32))
+        weights = rarity(counts)
+        rows = weigh(counts, weights)
 
-        counts = count_terms(corpus, ~corpus.vocabulary.terms_in(word_set("stopwords-vi")))
-        frequencies = document_frequencies(counts)
-        kept = np.flatnonzero(frequencies >= (2 if len(corpus) > 20 else 1))
-        idf = inverse_frequencies(frequencies[kept], len(corpus))
-        rows = weigh(counts[:, kept], idf)
-        table = randomized_svd(rows[:5000], min(100, *rows.shape), n_iter=2, random_state=0)[2].T * idf[:, None]
-        centre = unit_rows(rows @ (table / idf[:, None])).mean(axis=0) * 0.95
-        return cls([corpus.vocabulary.terms[term] for term in kept], table.astype(np.float32), centre)
+        known = thesaurus()
+        listed = np.array([known.rows.get(term, -1) for term in terms])
+        at = np.flatnonzero(listed >= 0)
+        own = _main_directions(rows)
+        subjects = np.hstack([view[listed[at]] for view in known.views])
+        placed = np.hstack([times(rows, own), (rows[:, at] @ sparse.csr_array(subjects)).toarray()])
+
+        widths = [own.shape[1], *(view.shape[1] for view in known.views)]
+        own_spread, *spreads = np.sqrt(np.add.reduceat(placed.var(axis=0), np.cumsum([0, *widths[:-1]])))
+        share = THESAURUS_WEIGHT * own_spread / np.sqrt(len(spreads))
+        scales = np.repeat([1, *(share / np.maximum(spreads, _LEAST_SPREAD))], widths).astype(np.float32)
+        rotation = scales[:, None] * _eigenvectors(unit_rows(placed * scales))[1][:, :DIMENSIONS]
+
+        table = own @ rotation[: widths[0]]
+        table[at] += subjects @ rotation[widths[0] :]
+        return cls(terms, table * weights[:, None], unit_rows(placed @ rotation).mean(axis=0) * _CENTRING)
+
+    def counts(self, corpus: Corpus) -> sparse.csr_array:
+        """Return (documents, self.terms)."""
+        return _count(corpus, self.terms)
 
     def weights(self, corpus: Corpus) -> sparse.csr_array:
-        """Return (documents, self.terms): how much each document uses each term. Times `table`, that places it."""
-        numbers = {term: number for number, term in enumerate(self.terms)}
-        own = np.array([numbers.get(term, -1) for term in corpus.vocabulary.terms], np.int32)
-        counts = count_terms(corpus, own >= 0)
-        return sparse.csr_array(
-            (1 + np.log(counts.data), own[counts.indices], counts.indptr), (len(corpus), len(numbers))
-        )
+        """Return how much each document uses each term. Times `table`, that places it."""
+        return damp(self.counts(corpus))
 
     def transform(self, corpus: Corpus) -> np.ndarray:
         """Return a unit vector for each document, or zeros for one that has none of the terms."""
-        vectors = unit_rows(self.weights(corpus) @ self.table)
-        return unit_rows(vectors - self.centre * vectors.any(axis=1, keepdims=True)).astype(np.float32)
+        return self.place(self.counts(corpus))
+
+    def place(self, counts: sparse.csr_array) -> np.ndarray:
+        vectors = unit_rows(times(damp(counts), self.table))
+        np.subtract(vectors, self.centre, out=vectors, where=np.diff(counts.indptr)[:, None] > 0)
+        return unit_rows(vectors)
+
+
+def rarity(counts: sparse.csr_array) -> np.ndarray:
+    return inverse_frequencies(document_frequencies(counts), counts.shape[0]) ** IDF_POWER
+
+
+def _count(corpus: Corpus, terms: list[str]) -> sparse.csr_array:
+    listed = thesaurus().rows
+    return count_listed(corpus, terms, [column for column, term in enumerate(terms) if term in listed])
+
+
+def _telling_terms(corpus: Corpus, stop_words: frozenset[str]) -> tuple[list[str], sparse.csr_array]:
+    """Return the terms that can link documents, and their counts."""
+    vocabulary, listed = corpus.vocabulary, thesaurus().rows
+    used = np.zeros(len(vocabulary.terms) + 1, bool)
+    used[vocabulary.term_of.take(corpus.flatten(slice(None))[0])] = True
+    words = [vocabulary.terms[term] for term in np.flatnonzero(used[:-1] & ~vocabulary.is_number).tolist()]
+    unwanted = word_set("stopwords-vi") | stop_words
+    terms = [term for term in dict.fromkeys([*listed, *words]) if term not in unwanted]
+    counts = _count(corpus, terms)
+    # A word that one document alone uses links it to nothing, unless the thesaurus knows it. While there is a
+    # dimension for every document it costs nothing to keep.
+    least = np.where([len(corpus) <= DIMENSIONS or term in listed for term in terms], 1, 2)
+    kept = np.flatnonzero(document_frequencies(counts) >= least)
+    return [terms[column] for column in kept.tolist()], counts[:, kept]
+
+
+def _main_directions(rows: sparse.csr_array) -> np.ndarray:
+    """Return (terms, at most DIMENSIONS) orthonormal columns that span the rows best: a randomised range finder."""
+    columns = rows.T.tocsr()
+    probes = _orthonormal(np.random.default_rng(0).standard_normal((rows.shape[0], DIMENSIONS), np.float32))
+    for _ in range(_POWER_STEPS if rows.shape[0] > DIMENSIONS else 0):
+        probes = _orthonormal(times(rows, times(columns, probes)))
+    return _orthonormal(times(columns, probes))
+
+
+def _orthonormal(matrix: np.ndarray) -> np.ndarray:
+    values, vectors = _eigenvectors(matrix)
+    return matrix @ (vectors / np.sqrt(values))
+
+
+def _eigenvectors(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Those of matrix.T @ matrix, largest first, without the ones that are only float32's rounding."""
+    wide = matrix.astype(np.float64)
+    values, vectors = np.linalg.eigh(wide.T @ wide)
+    real = np.flatnonzero(values > values[-1] * 1e-10)[::-1]
+    return values[real].astype(np.float32), vectors[:, real].astype(np.float32)

@@ -1,6 +1,6 @@
 """Words as they were written (forms) and as they are counted (terms)."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -18,17 +18,24 @@ class Vocabulary:
     forms: list[str]
     terms: list[str]  # lower-case, tones placed as in hoá and thuỷ, sorted
     term_of: np.ndarray  # for each form; NO_TERM for marks and line breaks
+    numbers: dict[str, int]  # each term's place in `terms`
 
     @classmethod
     def of(cls, forms: list[str]) -> "Vocabulary":
         spelt = move_tones("\t".join(forms)).lower().replace("_", " ").split("\t") if forms else []
-        return cls.with_terms(forms, list(map(str.strip, spelt)))
-
-    @classmethod
-    def with_terms(cls, forms: list[str], spelt: list[str]) -> "Vocabulary":
+        spelt = list(map(str.strip, spelt))
         terms = sorted(term for term in dict.fromkeys(spelt) if term[:1].isalnum())
         numbers = dict(zip(terms, range(len(terms)), strict=True))
-        return cls(forms, terms, np.array([numbers.get(term, NO_TERM) for term in spelt], np.int32))
+        return cls(forms, terms, np.array([numbers.get(term, NO_TERM) for term in spelt], np.int32), numbers)
+
+    def extended(self, forms: list[str], terms: Sequence[str | None]) -> "Vocabulary":
+        """Add forms that count as the given terms, however they are spelt. None is no term."""
+        fresh = {term for term in terms if term is not None and term not in self.numbers}
+        merged = sorted([*self.terms, *fresh])
+        numbers = dict(zip(merged, range(len(merged)), strict=True))
+        moved = np.array([*map(numbers.__getitem__, self.terms), NO_TERM], np.int32)
+        added = np.array([NO_TERM if term is None else numbers[term] for term in terms], np.int32)
+        return Vocabulary(self.forms + forms, merged, np.append(moved[self.term_of], added), numbers)
 
     @cached_property
     def is_number(self) -> np.ndarray:
@@ -42,7 +49,9 @@ class Vocabulary:
 
     def terms_in(self, words: Collection[str]) -> np.ndarray:
         """Return, for each term, whether it is one of the words."""
-        return np.fromiter(map(words.__contains__, self.terms), bool, len(self.terms))
+        found = np.zeros(len(self.terms), bool)
+        found[[self.numbers[word] for word in words if word in self.numbers]] = True
+        return found
 
     def forms_in(self, spellings: Collection[str]) -> np.ndarray:
         """Return, for each form, whether it is one of the spellings, with or without a space before it."""

@@ -1,0 +1,78 @@
+"""docmining cluster"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from docmining.cli.inputs import Command, input_options, read_inputs
+from docmining.cli.outputs import deliver, out_option, progress_bar
+from docmining.records import LINKAGES, METHODS, SEMANTIC_MODEL, SPACES
+
+if TYPE_CHECKING:
+    from docmining.records import Result
+
+_OPTIONS = (
+    input_options,
+    click.option("-k", type=click.IntRange(min=1), metavar="N", help="The number of groups. [default: chosen for you]"),
+    out_option,
+    click.option("--stop-words", metavar="WORDS", multiple=True, help="Words to ignore, with commas between them."),
+    click.option("--method", type=click.Choice(METHODS), default="kmeans", show_default=True, help="How to group."),
+    click.option("--linkage", type=click.Choice(LINKAGES), help="For agnes. [default: average]"),
+    click.option("--space", type=click.Choice(SPACES), default="topics", show_default=True, help="What to group on."),
+    click.option("--examples", metavar="LABELLED", help="Sorted documents that start the groups and name them."),
+    click.option("--label-column", metavar="NAME", help="The column of categories, if the examples are a table."),
+    click.option("--seeded", is_flag=True, help="Let examples move to another group."),
+    click.option(
+        "--semantic",
+        is_flag=False,
+        flag_value=SEMANTIC_MODEL,
+        metavar="[MODEL]",
+        help="Add a sentence-transformers model's view of the texts. It needs the semantic extra, and downloads.",
+    ),
+    click.option("--save", metavar="MODEL", help="Keep the groups as a model for docmining categorise."),
+)
+
+
+def cluster_options(command: Command) -> Command:
+    """Give a command the parameters that `run_clustering` takes."""
+    for option in reversed(_OPTIONS):
+        command = option(command)
+    return command
+
+
+def run_clustering(options: dict[str, Any], also_written: Iterable[str] = ()) -> Result:
+    from docmining.language.wordlists import parse_terms
+    from docmining.pipeline import cluster
+    from docmining.reading import read_labelled
+    from docmining.reports import check_outputs, check_writable
+
+    sources = [*options["inputs"], *filter(None, [options["urls"], options["examples"]])]
+    check_outputs(options["outputs"], sources)
+    if options["save"]:
+        check_writable(options["save"], sources)
+    written = [*options["outputs"], options["save"], *also_written]
+    documents = read_inputs(options["inputs"], options["urls"], options["text_column"], written)
+    examples = options["examples"] and read_labelled(
+        options["examples"], options["label_column"], options["text_column"]
+    )
+    with progress_bar() as progress:
+        return cluster(
+            documents,
+            stop_words=parse_terms(",".join(options["stop_words"])),
+            examples=examples,
+            progress=progress,
+            **{name: options[name] for name in ("k", "method", "linkage", "space", "seeded", "semantic", "save")},
+        )
+
+
+@click.command("cluster")
+@cluster_options
+def command(**options: Any) -> None:
+    """Sort documents into titled groups.
+
+    INPUT is a file, a folder, a zip or a link. A table named directly has one document a row.
+    """
+    deliver(run_clustering(options), options["outputs"])

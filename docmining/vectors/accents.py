@@ -1,0 +1,173 @@
+"""Documents without accents: Vietnamese ones get their accented terms, and English ones lose their stop words.
+
+Left alone, each kind would form a group of its own, whatever its subjects.
+"""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+
+from docmining.language.normalise import fold
+from docmining.language.pyvi_model import word_list
+from docmining.language.tables import KeyNumbers, scramble, spans
+from docmining.language.thesaurus import thesaurus
+from docmining.language.wordlists import word_set
+from docmining.vectors.arrays import sample
+from docmining.vectors.corpus import Corpus
+
+_OPENING = 120  # words that tell a document's language
+_MOST_ACCENTED = 0.15  # of the words; Vietnamese has accents on about nine in ten
+_LEAST_VIETNAMESE = 0.7  # of the words; about a third of English words could be Vietnamese syllables
+_LONGEST = 4  # syllables in a restored word
+
+
+def restore_accents(corpus: Corpus, known: Mapping[str, float] | None = None) -> Corpus:
+    """Return the corpus with those documents' words counted anew. How they are written stays the same.
+
+    `known` says how common each accented term is. By default the collection's other documents say it.
+    """
+    vocabulary = corpus.vocabulary
+    is_word = ~vocabulary.is_number
+    is_plain = np.fromiter(map(str.isascii, vocabulary.terms), bool, len(is_word))
+    plain = _share(corpus, is_word & ~is_plain, is_word) <= _MOST_ACCENTED
+    if not plain.any():
+        return corpus
+
+    syllables = _plain_syllables()
+    could_be = np.zeros(len(is_word), bool)
+    could_be[is_plain] = [syllables.issuperset(vocabulary.terms[term].split()) for term in np.flatnonzero(is_plain)]
+    rows = np.flatnonzero(plain)
+    vietnamese = _share(corpus.select(rows), could_be | is_word & ~is_plain, is_word) >= _LEAST_VIETNAMESE
+    if vietnamese.any():
+        known = _commonness(corpus.select(np.flatnonzero(~plain))) if known is None else known
+        corpus = _accent(corpus, rows[vietnamese], known)
+    return corpus if vietnamese.all() else _drop_english_stop_words(corpus, rows[~vietnamese])
+
+
+def _share(corpus: Corpus, marked: np.ndarray, counted: np.ndarray) -> np.ndarray:
+    """Return the share of marked terms among the counted ones in each opening; 1 where there are none."""
+    # One sum counts both, in its high and low halves.
+    tallies = np.append(marked.astype(np.int64) << 32 | counted, 0)[corpus.vocabulary.term_of]
+
+    def tally(words: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+        return np.diff(np.append(0, np.cumsum(tallies.take(words)))[np.cumsum(lengths)], prepend=0)
+
+    part, whole = np.divmod(np.concatenate(corpus.map_blocks(tally, _OPENING)), 2**32)
+    return np.where(whole > 0, part / np.maximum(whole, 1), 1)
+
+
+@cache
+def _plain_syllables() -> frozenset[str]:
+    return frozenset(fold(" ".join(set(" ".join(word_list()).split()))).split())
+
+
+def _commonness(corpus: Corpus) -> dict[str, float]:
+    terms = corpus.vocabulary.term_of[corpus.flatten(sample(len(corpus), 5_000), most=1_000)[0]]
+    counts = np.bincount(terms[terms >= 0])
+    return {corpus.vocabulary.terms[term]: counts[term].item() for term in np.flatnonzero(counts).tolist()}
+
+
+def _readings(known: Mapping[str, float]) -> dict[str, tuple[str, float]]:
+    """Return the likeliest term for each unaccented spelling, and how common it is. The word lists break ties."""
+    weights: Counter[str] = Counter()
+    for terms, weight in (map(str.lower, word_list()), 1), (thesaurus().rows, 4), (word_set("stopwords-vi"), 5):
+        weights.update(dict.fromkeys(terms, weight))
+    weights.update({term: round(10 * count) for term, count in known.items()})
+    rising = sorted(sorted(weights), key=weights.__getitem__)
+    return {
+        plain: (term, weights[term]) for plain, term in zip(fold("\t".join(rising)).split("\t"), rising, strict=True)
+    }
+
+
+def _accent(corpus: Corpus, rows: np.ndarray, known: Mapping[str, float]) -> Corpus:
+    """Cut the documents back into syllables, and join those anew into the longest and commonest known words."""
+    words, lengths = corpus.flatten(rows)
+    used, words = np.unique(words, return_inverse=True)
+    pieces = [corpus.vocabulary.forms[form].replace(" ", "\t ").lstrip("\t").split("\t") for form in used.tolist()]
+    spellings, numbers = np.unique(np.array([piece for form in pieces for piece in form], object), return_inverse=True)
+    sizes = np.array([len(form) for form in pieces])
+    written = numbers[spans((np.cumsum(sizes) - sizes)[words], sizes[words])]
+    ends = np.append(0, np.cumsum(sizes[words]))[np.cumsum(lengths)]
+
+    readings = _readings(known)
+    plain = [fold(spelling).strip(" ") for spelling in spellings]
+    starts = _word_starts(plain, written, ends, readings)
+    keys = np.add.reduceat(scramble((written + 1 << 3).view(np.uint64) + _places(starts, len(written))), starts)
+    words, fresh = KeyNumbers().number(scramble(keys))
+    edges = np.append(starts, len(written))
+    forms = ["".join(spellings[written[edges[word] : edges[word + 1]]]) for word in fresh.tolist()]
+    terms = [_term(form.strip().lower(), readings) for form in forms]
+    return _rewritten(corpus, rows, words + len(corpus.vocabulary.forms), np.searchsorted(starts, ends), forms, terms)
+
+
+def _places(starts: np.ndarray, count: int) -> np.ndarray:
+    """Return each position's place within its word."""
+    return spans(np.zeros_like(starts), np.diff(starts, append=count)).view(np.uint64)
+
+
+def _term(word: str, readings: Mapping[str, tuple[str, float]]) -> str | None:
+    return readings.get(fold(word), (word,))[0] if word[:1].isalnum() else None
+
+
+def _word_starts(
+    plain: list[str], written: np.ndarray, ends: np.ndarray, readings: Mapping[str, tuple[str, float]]
+) -> np.ndarray:
+    numbers = {syllable: number for number, syllable in enumerate(dict.fromkeys(plain), 1)}
+    syllables = np.array([numbers[syllable] for syllable in plain], np.uint64)[written]
+    room = np.repeat(ends, np.diff(ends, prepend=0)) - np.arange(len(written))  # up to the end of the document
+    listed = [(word.split(" "), weight) for word, (_, weight) in readings.items() if " " in word]
+    taken, continues = np.zeros((2, len(written)), bool)
+    for size in range(_LONGEST, 1, -1):
+        fitting = [(word, weight) for word, weight in listed if len(word) == size and numbers.keys() >= set(word)]
+        at = np.flatnonzero(room >= size)
+        if not fitting or not len(at):
+            continue
+        table, weights = KeyNumbers(), np.zeros(len(fitting) + 1)
+        parts = np.array([[numbers[syllable] for syllable in word] for word, _ in fitting], np.uint64)
+        weights[table.number(_chain(list(parts.T)))[0]] = [weight for _, weight in fitting]
+        scores = np.zeros(len(written))
+        scores[at] = weights[table.find(_chain([syllables[at + step] for step in range(size)]))]
+        for _ in range(2):  # the second round takes those that lost only to a word that lost in its turn
+            at = np.flatnonzero(scores)
+            for step in range(size):
+                scores[at[taken[at + step]]] = 0
+            wins = scores > 0
+            for step in range(1, size):
+                wins[step:] &= scores[step:] > scores[:-step]
+                wins[:-step] &= scores[:-step] >= scores[step:]
+            inside = np.flatnonzero(wins)[:, None] + np.arange(size)
+            taken[inside] = continues[inside[:, 1:]] = True
+    return np.flatnonzero(~continues)
+
+
+def _chain(columns: list[np.ndarray]) -> np.ndarray:
+    keys = scramble(columns[0])
+    for column in columns[1:]:
+        keys = scramble(keys + column)
+    return keys
+
+
+def _drop_english_stop_words(corpus: Corpus, rows: np.ndarray) -> Corpus:
+    """They cannot simply be left out everywhere: than (coal), in (print) and others are Vietnamese words too."""
+    vocabulary = corpus.vocabulary
+    stops = np.flatnonzero(np.append(vocabulary.terms_in(word_set("stopwords-en")), False)[vocabulary.term_of])
+    twins = np.arange(len(vocabulary.forms))
+    twins[stops] = len(twins) + np.arange(len(stops))
+    words, lengths = corpus.flatten(rows)
+    forms = [vocabulary.forms[form] for form in stops.tolist()]
+    return _rewritten(corpus, rows, twins[words], np.cumsum(lengths), forms, [None] * len(forms))
+
+
+def _rewritten(
+    corpus: Corpus, rows: np.ndarray, words: np.ndarray, ends: np.ndarray, forms: list[str], terms: list[str | None]
+) -> Corpus:
+    """Give some documents new words, which end at `ends` and may be the new forms."""
+    all_starts, all_ends = corpus.starts.copy(), corpus.ends.copy()
+    all_starts[rows], all_ends[rows] = len(corpus.words) + np.append(0, ends[:-1]), len(corpus.words) + ends
+    words = np.concatenate([corpus.words, words], dtype=np.int32)
+    return replace(
+        corpus, vocabulary=corpus.vocabulary.extended(forms, terms), words=words, starts=all_starts, ends=all_ends
+    )

@@ -10,7 +10,7 @@ from docmining.titles.phrases import Phrase
 
 _LEADS = 4  # phrases that are tried at the start of a title
 _COMPANIONS = 25  # and beside the first
-_LEAST_SHARES = (0.12, 0.26)  # of the first phrase's score, for a second and a third phrase
+_LEAST_SHARES = (0.1, 0.24)  # of the first phrase's score, for a second and a third phrase
 _MOST_SYLLABLES = (10, 8)  # in a title of two and of three phrases
 _OWN_SHARE = 0.55  # of the documents about a phrase; a group with fewer cannot go by that phrase alone
 _WIDE_SUPPORT = 0.35
@@ -38,9 +38,11 @@ def _with_kind(phrases: list[Phrase], text: str, holders: np.ndarray) -> list[Ph
 
 def _complete(phrases: list[Phrase], spent: set[str]) -> list[Phrase]:
     """Add to the first phrase up to two that speak for the documents that it leaves out, or that narrow it."""
-    first = _lengthen(phrases[0], phrases)
-    chosen, covered = [first], np.maximum(first.support, phrases[0].support)
+    is_shared = fold(phrases[0].text) in spent or phrases[0].distinctness < _OWN_SHARE
+    is_name = phrases[0].names and len(phrases[0].syllables) > 1
+    first = phrases[0] if is_name and not is_shared else _lengthen(phrases[0], phrases)
     is_shared = fold(first.text) in spent or first.distinctness < _OWN_SHARE
+    chosen, covered = [first], np.maximum(first.support, phrases[0].support)
     rest = phrases[1:_COMPANIONS]
     for least, most in zip(_LEAST_SHARES, _MOST_SYLLABLES, strict=True):
         room = most - sum(len(part.syllables) for part in chosen)
@@ -49,12 +51,12 @@ def _complete(phrases: list[Phrase], spent: set[str]) -> list[Phrase]:
             break
         gains = _gains(rest, chosen, covered)
         if is_shared and len(chosen) == 1:  # the second phrase must tell this group from the others
-            gains *= [4 * other.distinctness * (0.3 if fold(other.text) in spent else 1) for other in rest]
+            gains *= [6 * other.distinctness * (0.3 if fold(other.text) in spent else 1) for other in rest]
         if gains.max() < least * phrases[0].score:
             break
         best = rest[gains.argmax()]
         fitting = [p for p in phrases if len(p.syllables) <= room and not any(_overlap(p, part) for part in chosen)]
-        chosen.append(_lengthen(best, fitting))
+        chosen.append(best if best.names else _lengthen(best, fitting))
         covered = np.maximum(covered, best.support)
     return _broad_first(_merge(chosen, phrases, is_shared))
 
@@ -63,7 +65,10 @@ def _gains(phrases: list[Phrase], chosen: list[Phrase], covered: np.ndarray) -> 
     support = np.array([phrase.support for phrase in phrases])
     fresh = np.maximum(np.minimum(support, 1) - covered, 0).sum(axis=1) / support.sum(axis=1)
     detail = np.array([_novelty(phrase, chosen) for phrase in phrases])
+    # A detail is worth giving if the documents say it, not if it is only implied.
+    detail *= np.sqrt(np.minimum([phrase.mentions for phrase in phrases] / support.mean(axis=1), 1))
     detail *= np.minimum((support > 0.2).mean(axis=1) / _WIDE_SUPPORT, 1)
+    detail *= [0.5 if len(phrase.syllables) == 1 and phrase.text.islower() else 1 for phrase in phrases]
     is_lone = ((support > 0).sum(axis=1) == 1) & (len(covered) > 2)
     return (
         np.array([phrase.score for phrase in phrases]) * (detail + (1 - detail) * fresh**2) * np.where(is_lone, 0.3, 1)
@@ -73,7 +78,7 @@ def _gains(phrases: list[Phrase], chosen: list[Phrase], covered: np.ndarray) -> 
 def _novelty(phrase: Phrase, chosen: list[Phrase]) -> float:
     """How much a phrase adds for the documents that the chosen ones cover already."""
     named = frozenset().union(*(other.names for other in chosen))
-    if any(other.names and other.names < phrase.names for other in chosen):
+    if any(other.names and _is_broader(phrase, other) for other in chosen):
         return 0.2  # the field of a subject: thể thao after bóng đá
     if phrase.names:
         return 0.3 if phrase.names <= named and len(chosen) > 1 else 0.6
@@ -82,9 +87,10 @@ def _novelty(phrase: Phrase, chosen: list[Phrase]) -> float:
 
 def _lengthen(phrase: Phrase, phrases: list[Phrase]) -> Phrase:
     """Prefer the longer phrase that holds most uses of this one: cúm gia cầm to gia cầm."""
-    least = (0.85 if phrase.names else 0.6) * phrase.mentions
+    least = (0.6 if phrase.distinctness > _OWN_SHARE else 0.48) * max(phrase.mentions, phrase.support.mean())
     longer = (p for p in phrases if phrase.syllables < p.syllables and p.mentions >= least)
-    return next((p for p in longer if p.score > 0.3 * phrase.score), phrase)
+    fit = (p for p in longer if p.score > 0.3 * phrase.score)
+    return max(fit, key=lambda other: other.score * other.distinctness, default=phrase)
 
 
 def _merge(chosen: list[Phrase], phrases: list[Phrase], is_shared: bool) -> list[Phrase]:
@@ -104,7 +110,9 @@ def _broad_first(chosen: list[Phrase]) -> list[Phrase]:
 
 
 def _is_broader(one: Phrase, other: Phrase) -> bool:
-    return other.names < one.names if other.names else not one.names.isdisjoint(other.subjects)
+    return not one.names.isdisjoint(other.subjects) and (
+        other.names < one.names or other.names.isdisjoint(one.subjects)
+    )
 
 
 def _overlap(one: Phrase, other: Phrase) -> bool:

@@ -1,10 +1,10 @@
 """What the word lists say about a phrase, looked up by its key."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import pairwise
+from itertools import accumulate, chain, pairwise
 
 import numpy as np
 from scipy import sparse
@@ -18,6 +18,7 @@ from docmining.titles.keys import phrase_keys
 # The first word in a subject's list is its best name. The words of its header come next, then those of its field.
 _SUBJECT_NAME = 0.85
 _FIELD_NAME = 0.75
+_SECTION_NAME = 0.8
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,9 +31,10 @@ class Lexicon:
     is_weak: np.ndarray
     is_word: np.ndarray  # in the dictionary or the thesaurus
     is_topical: np.ndarray  # in the thesaurus
-    subjects: sparse.csr_array  # (entries, subjects): the subjects that list the entry; a row sums to 1 or 0
-    # (entries, subjects): how well the entry would do as the name of a group on that subject.
-    heads: sparse.csr_array
+    # The subjects are those of the thesaurus and then the broader news sections. Each view is one of the two ranges.
+    views: tuple[slice, slice]
+    subjects: sparse.csr_array  # (entries, subjects): those that list the entry; it sums to 1 or 0 within a view
+    heads: sparse.csr_array  # (entries, subjects): how well it would do as the name of a group on that subject
 
     def find(self, keys: np.ndarray) -> np.ndarray:
         return self.numbers.find(scramble(keys))
@@ -40,31 +42,51 @@ class Lexicon:
 
 @cache
 def lexicon() -> Lexicon:
-    sections = parse_sections(corpus_text("subjects"))
-    listed = [_with_bare(words) for _, words in sections]
-    fields, _, names = zip(*(name.partition(" / ") for name, _ in sections), strict=True)
-    named = [*(words[:1] for _, words in sections), *map(_parts, names), *map(_parts, fields)]
+    subjects, sections = parse_sections(corpus_text("subjects")), parse_sections(corpus_text("categories"))
+    fields, _, names = zip(*(name.partition(" / ") for name, _ in subjects), strict=True)
     stops = word_set("stopwords-vi")
-    english = word_set("stopwords-en")
-    lists = [stops, _bare(stops) + list(english), _with_bare(word_set("weak-title-words")), word_list()]
-    lists += [*listed, *map(_with_bare, named)]
+    numbers, (flags, by_subject, first, name, field, by_section, section) = _tables(
+        [stops, [*_bare(stops), *word_set("stopwords-en")], _with_bare(word_set("weak-title-words")), word_list()],
+        [_with_bare(words) for _, words in subjects],
+        [_with_bare(words[:1]) for _, words in subjects],
+        [_with_bare(_parts(name)) for name in names],
+        [_with_bare(_parts(field)) for field in fields],
+        [words for _, words in sections],
+        [[part for part in _parts(name) if " " in part] for name, _ in sections],
+    )
+    heads = [first.maximum(_SUBJECT_NAME * name).maximum(_FIELD_NAME * field), _SECTION_NAME * section]
+    listed = [_shares(by_subject + heads[0]), _shares(by_section + section)]
+    is_stop, is_bare_stop, is_weak, in_dictionary = flags.toarray().T > 0
+    is_topical = np.diff(listed[0].indptr) > 0
+    is_word = in_dictionary | is_topical
+    return Lexicon(
+        numbers,
+        is_stop | (is_bare_stop & ~is_word),  # khong and the are stop words in any text, but than is coal
+        is_bare_stop,
+        is_weak,
+        is_word,
+        is_topical,
+        (slice(len(subjects)), slice(len(subjects), None)),
+        sparse.hstack(listed, "csr"),
+        sparse.hstack(heads, "csr"),
+    )
 
+
+def _tables(*families: Sequence[Collection[str]]) -> tuple[KeyNumbers, list[sparse.csr_array]]:
+    """Number the phrases. For each family of lists, return (entries, lists): 1 where the list holds the entry."""
+    lists = list(chain.from_iterable(families))
     numbers = KeyNumbers()
-    rows, _ = numbers.number(scramble(phrase_keys([word for words in lists for word in words])[0]))
+    rows, _ = numbers.number(scramble(phrase_keys(list(chain.from_iterable(lists)))[0]))
     columns = np.repeat(np.arange(len(lists)), list(map(len, lists)))
     table = sparse.csc_array((np.ones(len(rows), bool), (rows, columns)), (len(numbers) + 1, len(lists)))
-    is_stop, is_bare_stop, is_weak, in_dictionary = table[:, :4].toarray().T
-    edges = range(4, len(lists) + 1, len(sections))
-    lists_it, first, name, field = (1.0 * table[:, start:end].tocsr() for start, end in pairwise(edges))
-    heads = first.maximum(_SUBJECT_NAME * name).maximum(_FIELD_NAME * field)
-    subjects = lists_it + heads
-    spread = np.diff(subjects.indptr)
-    subjects.data = 1 / np.repeat(spread, spread)
-    is_topical = spread > 0
-    is_stop = is_stop | (
-        is_bare_stop & ~in_dictionary & ~is_topical
-    )  # khong and the are stop words anywhere; than is coal
-    return Lexicon(numbers, is_stop, is_bare_stop, is_weak, in_dictionary | is_topical, is_topical, subjects, heads)
+    edges = accumulate(map(len, families), initial=0)
+    return numbers, [1.0 * table[:, start:end].tocsr() for start, end in pairwise(edges)]
+
+
+def _shares(table: sparse.csr_array) -> sparse.csr_array:
+    """A word of many subjects says less about each."""
+    spread = np.diff(table.indptr)
+    return sparse.csr_array((1 / np.repeat(spread, spread), table.indices, table.indptr), table.shape)
 
 
 def _parts(header: str) -> list[str]:

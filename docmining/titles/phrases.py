@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from docmining.language.normalise import move_tones
-from docmining.language.wordlists import word_set
+from docmining.language.wordlists import parse_terms, word_set
 from docmining.titles.keys import run_numbers, run_starts
 from docmining.titles.lexicon import lexicon
 from docmining.titles.sample import Sample, find_in_headings, weigh_places
@@ -21,6 +21,9 @@ from docmining.titles.words import Words
 _FULL_SUPPORT = 3  # uses in one document
 _SHORTLIST = 40
 _NAME_BONUS = 2
+_BEFORE_VERBS = parse_terms("""
+    đã, đang, sẽ, vừa, vẫn, cũng, đều, không, chưa, được, bị, phải, cần, nên, để, nhằm, muốn, có thể, tiếp tục, hãy,
+    rất, khá, quá, hơi, to, will, can, not, very""")
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,12 +57,15 @@ def rank_phrases(sample: Sample, stop_words: Collection[str]) -> list[list[Phras
     implied = imply_subjects(sample, support, entries, groups)
     support = support.maximum(implied)
     scores, distinctness = _salience(sample, support, groups, keys)
-    scores *= _wording(words, uses, entries) * (1 + _NAME_BONUS * implied.sum(axis=1) / sample.counts[groups])
+    implication = implied.sum(axis=1) / sample.counts[groups]
+    scores *= _wording(words, uses, entries) * (1 + _NAME_BONUS * implication * np.sqrt(distinctness))
 
     chosen = _best_of_groups(scores, groups, len(ranked))
     uses, groups, entries, support = uses.of(chosen), groups[chosen], entries[chosen], support[chosen]
     texts, is_name = spell(words, uses, entries)
-    scores = scores[chosen] * _wholeness(words, uses, entries) * _naming(texts, is_name, entries)
+    form = _wholeness(words, uses, entries) * _naming(texts, is_name, entries) * _nounhood(words, uses, entries)
+    # The name of the group's subject is a good title however its few uses are worded.
+    scores = scores[chosen] * np.maximum(form, np.interp(implication[chosen], [0.15, 0.5], [0, 1]))
 
     names, subjects = (_row_sets(table[entries]) for table in (lexicon().heads, lexicon().subjects))
     facts = list(zip(mentions[chosen].tolist(), distinctness[chosen].tolist(), names, subjects, strict=True))
@@ -130,7 +136,7 @@ def _wording(words: Words, uses: Uses, entries: np.ndarray) -> np.ndarray:
             np.where(is_name, 0.25, 0.1),
             0.7,
             np.where(is_topical, 0.28, 0.15),
-            np.where(syllables > 2, 1.4, 1),
+            np.where((syllables > 2) & ~words.is_stop[starts], 1.3, 1),
             0.55,
             0,
             0.1,
@@ -160,6 +166,12 @@ def _wholeness(words: Words, uses: Uses, entries: np.ndarray) -> np.ndarray:
         bound = np.maximum(bound, uses.commonest(words.key.take(at + step, mode="clip"), counts)[1])
     whole = np.where(is_word, np.interp(bound, [0.5, 0.9], [1, 0.4]), np.interp(bound, [0.35, 0.7], [1, 0.1]))
     return whole * np.interp(uses.mean(words.after(is_content)[uses.starts]), [0.85, 1], [1, 0.2])
+
+
+def _nounhood(words: Words, uses: Uses, entries: np.ndarray) -> np.ndarray:
+    """Mark down verbs and adjectives, which the word before gives away, unless they name a subject, as du lịch does."""
+    share = uses.mean(words.after(words.among(_BEFORE_VERBS))[uses.starts])
+    return np.where(np.diff(lexicon().heads.indptr)[entries] > 0, 1, np.interp(share, [0.08, 0.3], [1, 0.45]))
 
 
 def _naming(texts: list[str], is_name: np.ndarray, entries: np.ndarray) -> np.ndarray:

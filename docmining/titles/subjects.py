@@ -7,6 +7,7 @@ from docmining.titles.lexicon import lexicon
 from docmining.titles.sample import Sample
 
 _DOUBT = 0.3  # keeps a stray word or two from giving a document its subject
+_ENOUGH_MENTIONS = 0.25
 
 
 def imply_subjects(
@@ -18,17 +19,26 @@ def imply_subjects(
     """
     known = lexicon()
     evidence = (support.T @ known.subjects[entries]).tocsr().power(2)
-    belonging = sparse.diags_array(1 / (evidence.sum(axis=1) + _DOUBT)) @ evidence
+    heads = known.heads[entries]
+    implied = sparse.csr_array(support.shape)
+    for view in known.views:
+        belonging = _scale_rows(evidence[:, view], 1 / (evidence[:, view].sum(axis=1) + _DOUBT))
+        count = len(sample.sizes)
+        implied = implied.maximum(
+            _by_group(heads[:, view], groups, count) @ _by_group(belonging, sample.groups, count).T
+        )
+    # Unless the evidence is plain, a name that the documents hardly use is more likely that of a neighbouring subject.
+    mentions, coverage = (table.sum(axis=1) / sample.counts[groups] for table in (support, implied))
+    trust = np.maximum(np.minimum(mentions / _ENOUGH_MENTIONS, 1) ** 0.4, np.interp(coverage, [0.2, 0.5], [0, 1]))
+    return _scale_rows(implied.tocsr(), trust)
 
-    # A subject has a column for each group, so that a candidate meets its own group's documents only.
-    width = known.heads.shape[1]
-    shape = len(sample.sizes) * width
 
-    def by_group(table: sparse.csr_array, owners: np.ndarray) -> sparse.csr_array:
-        columns = table.indices + width * np.repeat(owners, np.diff(table.indptr))
-        return sparse.csr_array((table.data, columns, table.indptr), (len(owners), shape))
+def _by_group(table: sparse.csr_array, groups: np.ndarray, count: int) -> sparse.csr_array:
+    """Give each group columns of its own, so that a candidate meets only its group's documents."""
+    columns = table.indices + table.shape[1] * np.repeat(groups, np.diff(table.indptr))
+    return sparse.csr_array((table.data, columns, table.indptr), (len(groups), table.shape[1] * count))
 
-    implied = by_group(known.heads[entries], groups) @ by_group(belonging.tocsr(), sample.groups).T
-    # A name that the documents hardly use is more likely a neighbour of their subject.
-    mentions = support.sum(axis=1) / sample.counts[groups]
-    return (sparse.diags_array(np.minimum(mentions / 0.25, 1) ** 0.35) @ implied).tocsr()
+
+def _scale_rows(table: sparse.csr_array, factors: np.ndarray) -> sparse.csr_array:
+    values = table.data * np.repeat(factors, np.diff(table.indptr))
+    return sparse.csr_array((values, table.indices, table.indptr), table.shape)

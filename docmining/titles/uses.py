@@ -60,7 +60,7 @@ def find_uses(sample: Sample, stop_words: Collection[str]) -> Uses:
     for size in range(1, _MOST_WORDS + 1):
         last = starts + (size - 1)
         entries = known.find(keys) if size > 1 else words.entry[starts]
-        is_phrase = (content == size) | ((content > 0) & known.is_topical[entries])
+        is_phrase = (content == size) | ((size > 1) & known.is_topical[entries])
         is_phrase &= (size == 1) | ~known.is_stop[entries]
         at = np.flatnonzero(is_phrase & can_end[last] & (syllables <= MOST_SYLLABLES))
         at = at[~np.isin(keys[at], banned)]

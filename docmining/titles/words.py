@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from docmining.language.tables import spans
+from docmining.language.wordlists import word_set
 from docmining.titles.keys import code_points, phrase_keys
 from docmining.titles.lexicon import lexicon
 from docmining.vectors.vocabulary import Vocabulary
@@ -115,7 +116,9 @@ class Words:
     def is_stop(self) -> np.ndarray:
         accented = np.bincount(self.document, self.is_accented & self.is_wordlike, len(self.lengths))
         is_bare = (accented < _LEAST_ACCENTED * self.lengths).take(self.document)
-        is_listed = lexicon().is_stop.take(self.entry) | (is_bare & lexicon().is_bare_stop.take(self.entry))
+        is_listed = lexicon().is_stop.take(self.entry) | (
+            is_bare & (lexicon().is_bare_stop.take(self.entry) | self._holds_english_stop())
+        )
         is_lower = self.is_wordlike & ~self.is_capitalised
         is_abbreviation = self.is_upper & self.is_wordlike & ~self.is_accented & self.after(is_lower)  # AI, WHO
         return is_listed & ~is_abbreviation
@@ -125,6 +128,12 @@ class Words:
         """A mark inside a written word, as in Covid-19, 12/QĐ-UBND or example.vn."""
         is_word = self.syllables > 0
         return self.among("-/&.:'’+") & ~self.is_spaced & self.after(is_word) & self.before(is_word & ~self.is_spaced)
+
+    def _holds_english_stop(self) -> np.ndarray:
+        """The segmenter takes an English word with a capital for the start of a name, and joins "The bank"."""
+        stops = word_set("stopwords-en")
+        holds = [term.isascii() and " " in term and not stops.isdisjoint(term.split()) for term in self._terms]
+        return np.array(holds, bool).take(self.form) & self.is_capitalised & ~lexicon().is_word.take(self.entry)
 
     def _count_letters(self, letters: str) -> np.ndarray:
         """For each form, counting the space that ends its term."""

@@ -18,6 +18,7 @@ _SHORT_TEXT = 22  # syllables; a text of one line and no more than this is its o
 _SYLLABLES = ([3, 5, 9, 18, 26, 36], [0.05, 0.5, 1, 1, 0.75, 0.3])  # a clause's length, and how well it suits a title
 _MOST_PIECES = 6
 _CUT_OFF_WORDS = 12
+_LOOSE_END = 0.4  # how well a title ends inside a clause, before a preposition or a comma
 
 _REPORTING = parse_terms("rằng, cho biết, cho hay, cho thấy, chia sẻ, khẳng định, nhận định, nói")
 # A clause is whole without the part that one of these begins, and reads badly if it starts with one.
@@ -49,15 +50,15 @@ def _propose(vocabulary: Vocabulary, ids: np.ndarray, lengths: np.ndarray) -> li
     ends[is_long] = np.minimum(ends, starts + _CUT_OFF_WORDS)[is_long]
     is_cut_off = is_long.copy()
     if is_long.any():
-        clause_starts, clause_ends = _best_clauses(words, is_long)
+        clause_starts, clause_ends, goes_on = _best_clauses(words, is_long)
         owners = words.document[clause_starts]
-        starts[owners], ends[owners], is_cut_off[owners] = clause_starts, clause_ends, False
+        starts[owners], ends[owners], is_cut_off[owners] = clause_starts, clause_ends, goes_on
     texts = (text.rstrip(".,;: ") for text in words.texts(starts, ends))
     return [capitalise(text) + "…" * cut if text else "" for text, cut in zip(texts, is_cut_off.tolist(), strict=True)]
 
 
-def _best_clauses(words: Words, is_wanted: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Return the start and end of the best clause in each wanted document that has one."""
+def _best_clauses(words: Words, is_wanted: np.ndarray) -> tuple[np.ndarray, ...]:
+    """Return the start and end of each wanted document's best clause, if any, and whether it is cut short."""
     is_word = words.syllables > 0
     is_full_stop = (words.among(".!?;:|\n") & ~words.is_glue) | _is_list_label(words)
     is_full_stop |= words.among(["...", "…"]) & words.before(words.is_capitalised | words.among("\n"), at_edge=True)
@@ -90,7 +91,8 @@ def _best_clauses(words: Words, is_wanted: np.ndarray) -> tuple[np.ndarray, np.n
     )
     usable = np.flatnonzero(scores > 0)
     best = usable[best_of_runs(scores[usable], words.document[starts[usable]])] if len(usable) else usable
-    return starts[best], ends[best] + words.before(words.among("?"))[ends[best] - 1]
+    last = ends[best] - 1
+    return starts[best], ends[best] + words.before(words.among("?"))[last], closes[last] == _LOOSE_END
 
 
 def _is_list_label(words: Words) -> np.ndarray:
@@ -114,7 +116,7 @@ def _openings(words: Words, starts_sentence: np.ndarray, is_pause: np.ndarray) -
         [starts_sentence, words.after(words.among(["rằng", "cho biết"])), words.after(is_pause & ~words.among("("))],
         [1, 0.9, np.where(follows_aside, 1, 0.45)],
     )
-    return quality * ((words.syllables > 0) | words.among('"“')) * np.where(is_link, 0.2, 1)
+    return quality * ((words.syllables > 0) | words.among('"“')) * np.where(is_link | words.among(_POINTERS), 0.2, 1)
 
 
 def _closings(words: Words, ends_sentence: np.ndarray, is_pause: np.ndarray) -> np.ndarray:
@@ -130,7 +132,7 @@ def _closings(words: Words, ends_sentence: np.ndarray, is_pause: np.ndarray) -> 
             words.before(ends_clause | is_link),
             words.before(is_pause | words.among(_LOOSE_LINKS)),
         ],
-        [1, 0, 0.7, 0.45],
+        [1, 0, 0.7, _LOOSE_END],
     )
     return quality * ((words.syllables > 0) | words.among(')"”%'))
 

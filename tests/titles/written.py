@@ -28,7 +28,7 @@ def _lines(text):
 
 
 def _papers(*papers):
-    return [f"{MOTTO}{heading}\n{body}{CLOSING}" for heading, body in map(lambda paper: paper.split("|"), papers)]
+    return [f"{MOTTO}{heading}\n{body}{CLOSING}" for heading, body in (paper.split("|") for paper in papers)]
 
 
 OFFICE = [

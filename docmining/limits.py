@@ -11,6 +11,7 @@ OFFICE_FILE_BYTES = 1 * GB  # .docx, .xlsx, .pptx and .odt are zips, and this is
 
 READING_SECONDS = 60
 READING_SECONDS_PER_MB = 3
+CLUSTER_WAIT_SECONDS = 60  # for a Dask cluster that has no worker to get one
 
 PAGE_BYTES = 20 * MB
 REDIRECTS = 5

@@ -1,20 +1,29 @@
 """Parallel maps: processes for Python code and parsers, threads for blocks of array arithmetic."""
 
+import os
+import signal
+import threading
+import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
 from itertools import islice
 from typing import Any, TypeVar
 
 import loky
+import psutil
+
+from docmining.errors import DocminingError
 
 Task = TypeVar("Task")
 Outcome = TypeVar("Outcome")
 
 # Each worker repeats some setting-up, and past this many the parent cannot take their results fast enough.
 MOST_WORKERS = 12
+START_SECONDS = 120
 
 
 @dataclass(frozen=True)
@@ -31,7 +40,7 @@ def cores() -> int:
 
 def process_map(
     function: Callable[[Task], Outcome], tasks: Iterable[Task], seconds: Callable[[Task], float]
-) -> Iterator[tuple[Task, Outcome | Failure]]:
+) -> Generator[tuple[Task, Outcome | Failure], None, None]:
     """Yield each task with its outcome, in order, taking tasks only as workers come free.
 
     `seconds` gives a task's time limit. A task that crashes or hangs costs only itself. Workers are fresh
@@ -39,7 +48,7 @@ def process_map(
     """
     tasks = iter(tasks)
     waiting: deque[tuple[Task, Future[Outcome]]] = deque()
-    pool = _Pool()
+    pool = Pool(cores())
     try:
         while True:
             waiting.extend((task, pool.submit(function, task)) for task in islice(tasks, 2 * cores() - len(waiting)))
@@ -50,8 +59,7 @@ def process_map(
             if isinstance(outcome, Failure):
                 pool.stop()
                 if not outcome.hung:  # a crash breaks the whole pool, so only a run alone shows whose it was
-                    outcome = _wait(pool.submit(function, task), seconds(task))
-                    pool.stop()
+                    outcome = pool.run_alone(function, task, seconds(task))
                 waiting = deque((other, pool.submit(function, other)) for other, _ in waiting)
             yield task, outcome
     finally:
@@ -84,23 +92,70 @@ def _wait(future: Future[Outcome], seconds: float) -> Outcome | Failure:
         return Failure(hung=False)
 
 
-class _Pool:
-    """Worker processes that start on first use, and again after a stop."""
+class Pool:
+    """Worker processes that start on first use, and again after a stop or after `idle_seconds` without work."""
 
-    def __init__(self) -> None:
+    def __init__(self, size: int, idle_seconds: float | None = None) -> None:
+        self._size = size
+        self._idle_seconds = idle_seconds
         self._executor: Any = None
 
     def submit(self, function: Callable[[Task], Outcome], task: Task) -> Future[Outcome]:
         if self._executor is None:
-            self._executor = loky.ProcessPoolExecutor(cores(), env={"OPENBLAS_NUM_THREADS": "1"})
+            self._executor = loky.ProcessPoolExecutor(
+                self._size,
+                timeout=self._idle_seconds,
+                initializer=_start_worker,
+                initargs=(os.getpid(),),
+                env={"OPENBLAS_NUM_THREADS": "1"},
+            )
         try:
-            return self._executor.submit(function, task)
+            with _interrupts_held():
+                return self._executor.submit(function, task)
         except BrokenExecutor as error:
             broken: Future[Outcome] = Future()
             broken.set_exception(error)
             return broken
 
+    def run_alone(self, function: Callable[[Task], Outcome], task: Task, seconds: float) -> Outcome | Failure:
+        """Run a task in a pool that has no other, so that a failure is certainly its own."""
+        if self._executor is None and isinstance(_wait(self.submit(bool, 0), START_SECONDS), Failure):
+            self.stop()
+            raise DocminingError("workers_failed")  # or else every file would be blamed in turn
+        outcome = _wait(self.submit(function, task), seconds)
+        if isinstance(outcome, Failure):
+            self.stop()
+        return outcome
+
     def stop(self) -> None:
         if self._executor is not None:
             self._executor.shutdown(kill_workers=True)
             self._executor = None
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """A process started meanwhile inherits the mask, so Ctrl-C cannot make it print a traceback as it starts."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+
+
+def _start_worker(parent: int) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches every process; the parent decides
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)  # a dying parser's last words would only alarm the user
+    threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
+
+
+def _end_with(parent: int) -> None:
+    """A parent that is killed outright has no chance to stop its workers."""
+    with suppress(psutil.NoSuchProcess):
+        process = psutil.Process(parent)
+        while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(0.5)
+    os._exit(1)

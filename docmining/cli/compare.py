@@ -2,7 +2,7 @@
 
 import click
 
-from docmining.cli.inputs import input_options, read_inputs
+from docmining.cli.inputs import input_options, read_examples, read_inputs
 from docmining.cli.outputs import deliver, out_option, progress_bar
 from docmining.records import LINKAGES, METHODS, SPACES
 
@@ -35,7 +35,6 @@ def command(
     Every method gets the same vectors and the same number of groups. An .html report adds plots.
     """
     from docmining.comparing import compare
-    from docmining.reading import read_labelled
     from docmining.reports import check_outputs
 
     labelled = labels or label_column is not None
@@ -43,7 +42,7 @@ def command(
         raise click.UsageError("With --labels, give one INPUT: a folder, a zip or a table.")
     check_outputs(outputs, [*inputs, *filter(None, [urls])])
     if labelled:
-        documents = read_labelled(inputs[0], label_column, text_column)
+        documents = read_examples(inputs[0], label_column, text_column)
     else:
         documents = read_inputs(inputs, urls, text_column, outputs)
     with progress_bar() as progress:

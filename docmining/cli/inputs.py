@@ -13,10 +13,20 @@ if TYPE_CHECKING:
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
+# Commands never look at the address, so it goes straight to the functions below instead of being their parameter.
+scheduler_option = click.option(
+    "--scheduler",
+    metavar="ADDRESS",
+    expose_value=False,
+    callback=lambda context, _, address: context.meta.update(scheduler=address),
+    help="Read on a Dask cluster, such as tcp://10.0.0.5:8786.",
+)
+
 
 def input_options(command: Command) -> Command:
     """Give a command the parameters `inputs`, `urls` and `text_column`."""
     for option in (
+        scheduler_option,
         click.option(
             "--text-column", metavar="NAME", help="A table's column to read. [default: the one with most text]"
         ),
@@ -38,4 +48,17 @@ def read_inputs(
     from docmining.reading import read
 
     written = [path for path in outputs if path not in (None, "-")]
-    return read(inputs, urls=urls, text_column=text_column, exclude=filter(None, written), tables=tables)
+    return read(
+        inputs, urls=urls, text_column=text_column, exclude=filter(None, written), tables=tables, scheduler=_scheduler()
+    )
+
+
+def read_examples(path: str, label_column: str | None, text_column: str | None) -> Reading:
+    """A labelled folder, zip or table."""
+    from docmining.reading import read_labelled
+
+    return read_labelled(path, label_column, text_column, _scheduler())
+
+
+def _scheduler() -> str | None:
+    return click.get_current_context().meta.get("scheduler")

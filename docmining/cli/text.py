@@ -1,5 +1,6 @@
 """docmining text"""
 
+from contextlib import closing
 from itertools import chain, islice
 
 import click
@@ -17,18 +18,18 @@ def command(inputs: tuple[str, ...], urls: str | None, text_column: str | None) 
     """
     from docmining.records import Skipped
 
-    documents = iter(read_inputs(inputs, urls, text_column, tables=text_column is not None))
-    first = list(islice(documents, 2))
-    if not first:
-        raise DocminingError("nothing_read", name=", ".join(inputs))
     printed = 0
-    for document in chain(first, documents):
-        if isinstance(document, Skipped):
-            click.echo(f"Skipped {document.name}: {document.reason}", err=True)
-            continue
-        if len(first) > 1:
-            click.echo("\n" * bool(printed) + f"==> {document.name} <==")
-        click.echo(document.text.strip("\n"))
-        printed += 1
+    with closing(iter(read_inputs(inputs, urls, text_column, tables=text_column is not None))) as documents:
+        first = list(islice(documents, 2))
+        if not first:
+            raise DocminingError("nothing_read", name=", ".join(inputs))
+        for document in chain(first, documents):
+            if isinstance(document, Skipped):
+                click.echo(f"Skipped {document.name}: {document.reason}", err=True)
+                continue
+            if len(first) > 1:
+                click.echo("\n" * bool(printed) + f"==> {document.name} <==")
+            click.echo(document.text.strip("\n"))
+            printed += 1
     if not printed:
         raise click.exceptions.Exit(1)

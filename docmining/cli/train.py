@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from docmining.cli.inputs import read_examples, scheduler_option
 from docmining.cli.outputs import progress_bar
 
 if TYPE_CHECKING:
@@ -21,6 +22,7 @@ _FEW_EXAMPLES = 50
 @click.option("--save", required=True, metavar="MODEL", help="The file to write, such as news.dmodel.")
 @click.option("--label-column", metavar="NAME", help="A table's column of categories.")
 @click.option("--text-column", metavar="NAME", help="A table's column to read. [default: the one with most text]")
+@scheduler_option
 def command(labelled: str, save: str, label_column: str | None, text_column: str | None) -> None:
     """Learn categories from documents that are already sorted.
 
@@ -28,11 +30,10 @@ def command(labelled: str, save: str, label_column: str | None, text_column: str
     of each are enough to start. Use the model with: docmining categorise INPUT --model MODEL
     """
     from docmining.categories import train
-    from docmining.reading import read_labelled
     from docmining.reports import check_writable
     from docmining.reports.terminal import list_skipped
 
-    examples = read_labelled(labelled, label_column, text_column)
+    examples = read_examples(labelled, label_column, text_column)
     check_writable(save, [labelled])
     with progress_bar() as progress:
         model = train(examples, progress=progress)

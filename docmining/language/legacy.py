@@ -9,7 +9,7 @@ from collections.abc import Collection
 from functools import lru_cache
 from itertools import islice, pairwise
 
-from docmining.language.legacy_fonts import FONTS, undo_misread_utf8
+from docmining.language.legacy_fonts import FONTS, undo_misread_utf8, undo_references, undo_symbol_font
 from docmining.language.legacy_syllables import LISTED, MALFORMED, POSSIBLE, is_compound, rank
 from docmining.language.normalise import clean
 
@@ -39,11 +39,13 @@ def repair(text: str, fonts: Collection[str] = ()) -> str:
     """Give text as it is shown: Unicode throughout, and cleaned. `fonts` are known to be in use around it."""
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if "&" in text:
+        text = undo_references(text)
     ordinary = _ORDINARY.match(text)
     if ordinary and ordinary.end() == len(text) and (_UNICODE_LETTER.search(text) or text.isascii()):
         return text
     if fonts or _may_be_old(text):
-        text = undo_misread_utf8(text)
+        text = undo_misread_utf8(undo_symbol_font(text))
         proven = fonts_in(text)
         if proven or fonts:
             is_all_old = bool(proven) and not _UNICODE_LETTER.search(text)

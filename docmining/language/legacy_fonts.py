@@ -1,5 +1,6 @@
 """The encodings of Vietnamese from before Unicode. Text in them reaches us as Western letters and signs."""
 
+import html
 import re
 import unicodedata
 from collections.abc import Callable
@@ -30,6 +31,28 @@ _BYTE_OF = {bytes([code]).decode("cp1252", "ignore") or chr(code): code for code
 _FOLLOWER = f"[{''.join(_BYTE_OF)}\x80-\x9f]"
 _MISREAD = re.compile(f"[Â-ÆÌ]{_FOLLOWER}|[áâ]{_FOLLOWER}{{2}}")
 _MISREAD_VIETNAMESE = re.compile(f"á[º»]{_FOLLOWER}|Ä[‘\x91]|Æ°")
+
+_VIETNAMESE_REFERENCE = re.compile("&#(?:78[4-9][0-9]|79[0-2][0-9]|27[23]|43[12]|[xX]1[eE][a-fA-F][0-9a-fA-F]);")
+_REFERENCE = re.compile(r"&#?\w{2,8};")
+_SYMBOL_WORD = re.compile("[\uf020-\uf0ff]+")
+_SYMBOL_TABLE = {0xF000 + code: code for code in range(0x20, 0x100)}
+
+
+def undo_references(text: str) -> str:
+    """Mend "Vi&#7879;t", which is how web sites' databases kept the letters that they had no room for."""
+    if not _VIETNAMESE_REFERENCE.search(text):
+        return text
+    return _REFERENCE.sub(lambda found: html.unescape(found[0]), text)
+
+
+def undo_symbol_font(text: str) -> str:
+    """Some old fonts call themselves symbol fonts, whose characters Word and PDFs move to a private range.
+
+    A true symbol is a bullet or a Greek letter here and there, never a large part of the text.
+    """
+    symbols = "".join(_SYMBOL_WORD.findall(text))
+    is_prose = 3 * len(symbols) > len(text) and len(set(symbols)) > 15
+    return text.translate(_SYMBOL_TABLE) if is_prose else text
 
 
 def undo_misread_utf8(text: str) -> str:

@@ -2,6 +2,8 @@
 
 import re
 
+from docmining.language.legacy_syllables import POSSIBLE, rank
+
 SAMPLE_CHARACTERS = 6000
 GLANCE_CHARACTERS = 400
 BROKEN_SHARE = 0.15
@@ -14,19 +16,50 @@ _BROKEN_WORD = re.compile(
     | [a-zA-Z][¡-©¬¯±µ¶¸¼-¾×÷]$ | ^[¢-©¬®¯¶¸][a-z]  # or at its edge
     | [a-zà-ÿ][À-Þ]                                 # an accented capital after a small letter
     | [À-ÿ]{4}                                      # another alphabet in the wrong code page
+    | [a-zA-Z][ѐ-ԯ] | [ѐ-ԯ][A-Z]                    # a font's glyph numbers in place of its letters
     | \ufffd
     """,
     re.VERBOSE,
 )
+_WORD = re.compile(r"[^\W\d_]{2,}")
+_VIETNAMESE_LETTER = re.compile("[ăđơưẠ-ỹ]")
+_STUMP = re.compile(r"(?<!\S)(?:ng|nh|ch|th|tr|ph|kh)(?!\S)")
+_COMMON = re.compile(r"\b(?:cua|cac|trong|theo|cho|nam|khi|quy|dinh|nhan|cong|hanh|ngay|thanh)\b")
+_MISREAD_WORD = re.compile(r"[a-z][\d~\\{}<>!]+[a-z]|^[a-z]{1,3}[\d~]$")
 
 
 def is_garbled(text: str) -> bool:
     if _VIETNAMESE.match(text, 0, GLANCE_CHARACTERS):
         return False
-    start = max(0, len(text) - SAMPLE_CHARACTERS) // 2
-    sample = text[start : start + SAMPLE_CHARACTERS]
+    sample = _middle(text)
     if sample.isascii() and "?" not in sample:
         return False
     words = [word for word in sample.split() if len(word) > 1 and not word[0].isdigit() and "/" not in word]
     broken = sum(1 for word in words if _BROKEN_WORD.search(word))
     return broken >= FEWEST_BROKEN and broken > BROKEN_SHARE * len(words)
+
+
+def is_misspelt_throughout(text: str) -> bool:
+    """True of Vietnamese whose accented letters were swapped for others, or left out. PDF fonts do both."""
+    sample = _middle(text)
+    words = [word for word in _WORD.findall(sample) if not word.isupper()]
+    marked = [word for word in words if _VIETNAMESE_LETTER.search(word)]
+    wrong = sum(rank(word) < POSSIBLE for word in marked)
+    if wrong >= 4 * FEWEST_BROKEN and wrong > 0.4 * len(marked) and re.search("[ơưẠ-ỹ]", sample):
+        return True
+    stumps = _STUMP.findall(sample)
+    return len(set(stumps)) >= 4 and len(stumps) > BROKEN_SHARE * len(words)
+
+
+def is_recognised_as_english(text: str) -> bool:
+    """True of Vietnamese that a scanner read with no knowledge of its accents, as in "Di6u 1. Ph~m vi"."""
+    sample = _middle(text)
+    words = sample.split()
+    misread = sum(1 for word in words if _MISREAD_WORD.search(word))
+    is_vietnamese = len(set(_COMMON.findall(sample))) >= 4
+    return is_vietnamese and not _VIETNAMESE.match(sample) and misread > len(words) / 12
+
+
+def _middle(text: str) -> str:
+    start = max(0, len(text) - SAMPLE_CHARACTERS) // 2
+    return text[start : start + SAMPLE_CHARACTERS]

@@ -19,22 +19,27 @@ Parsed = TypeVar("Parsed")
 
 PLAIN = frozenset({".txt", ".text", ".md", ".markdown", ".csv", ".tsv", ".jsonl"})
 PAGES = frozenset({".html", ".htm", ".xhtml", ".mht", ".mhtml"})
-SPREADSHEETS = frozenset({".xlsx", ".xlsm", ".xls", ".ods"})
+SPREADSHEETS = frozenset({".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"})
 OFFICE = frozenset(
-    {".doc", ".docx", ".docm", ".dot", ".dotx", ".rtf", ".odt", ".ppt", ".pps", ".pptx", ".ppsx", ".odp"}
+    {".doc", ".docx", ".docm", ".dot", ".dotx", ".rtf", ".odt", ".ppt", ".pps", ".pptx", ".pptm", ".ppsx", ".odp"}
 )
 KNOWN = PLAIN | PAGES | SPREADSHEETS | OFFICE | {".pdf"}
+_MAYBE = (".json", ".xml")  # read only if their content is of a known kind
 
 ZIP_SIGNATURE = b"PK\x03\x04"
 OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"
 BINARY_SIGNATURES = (ZIP_SIGNATURE, OLE_SIGNATURE, b"%PDF-")
+RTF_SIGNATURE = b"{\\rtf"
+NATIVE_SIGNATURES = (*BINARY_SIGNATURES, RTF_SIGNATURE)  # of the files whose parsers could crash
+EXCEL_XML = re.compile(rb"<(\w+:)?Workbook\s[^>]*urn:schemas-microsoft-com:office:spreadsheet")
+_WORD_XML = re.compile(rb'<w:wordDocument\s|progid="Word.Document"')
 _PAGE_START = re.compile(r"\s*(<\?xml[^>]*>\s*)?<(!doctype html|!--|html|head|body|meta|table|div|p|h1)", re.IGNORECASE)
 _LETTER = re.compile(r"[^\W_]")
 
 
 def is_worth_opening(suffix: str) -> bool:
     """A name such as "Báo cáo 3.2019" has no real suffix, so only its content can tell."""
-    return suffix in KNOWN or suffix == ".json" or not re.fullmatch(r"\.(?=\d?[a-z])[a-z0-9]{1,8}", suffix)
+    return suffix in KNOWN or suffix in _MAYBE or not re.fullmatch(r"\.(?=\d?[a-z])[a-z0-9]{1,8}", suffix)
 
 
 def effort(suffix: str) -> int:
@@ -55,6 +60,13 @@ def read_item(item: Item) -> Document | Skipped:
         if isinstance(item, File):
             return _read_file(item)
         return _read_text(item) if isinstance(item, Text) else item
+    except UnreadableError as error:
+        return Skipped(item.name, error.message)
+
+
+def with_content(item: Item) -> Item:
+    try:
+        return item._replace(data=load(item)) if isinstance(item, File) else item
     except UnreadableError as error:
         return Skipped(item.name, error.message)
 
@@ -128,11 +140,9 @@ def _usable(text: str, code_if_blank: str) -> str:
 
 def _parser(suffix: str, data: bytes) -> Callable[[bytes], tuple[str, str | None]]:
     """The function that gives a file's text and heading. Content decides before the suffix, which often lies."""
-    if data.startswith(b"{\\rtf"):
+    if data.startswith(RTF_SIGNATURE):
         return _lazy("office", "read_rtf")
-    if suffix in PLAIN:
-        if data.startswith(BINARY_SIGNATURES):
-            raise UnreadableError("not_text")
+    if suffix in PLAIN and not data.startswith(BINARY_SIGNATURES):
         return _lazy("delimited", "read_json_lines") if suffix == ".jsonl" else _read_plain
     if data.startswith((ZIP_SIGNATURE, OLE_SIGNATURE)):
         return _lazy("office", "read_office")
@@ -140,10 +150,14 @@ def _parser(suffix: str, data: bytes) -> Callable[[bytes], tuple[str, str | None
         return _lazy("pdf", "read_pdf")
     if data[:13].lower() == b"mime-version:" or suffix in (".mht", ".mhtml"):
         return _lazy("pages", "read_web_archive")
+    if _WORD_XML.search(data, 0, 1024):
+        return _lazy("office_xml", "read_word_xml")
+    if EXCEL_XML.search(data, 0, 2048):
+        return _lazy("spreadsheets", "read_spreadsheet")
+    if suffix in _MAYBE:
+        raise UnreadableError("unknown_format")
     if suffix in PAGES or _PAGE_START.match(data[:1024].replace(b"\0", b"").decode("ascii", "ignore")):
         return _lazy("pages", "read_page")
-    if suffix == ".json":
-        raise UnreadableError("unknown_format")
     if suffix in KNOWN and (suffix not in (".doc", ".xls") or data.startswith(b"<?xml")):
         raise UnreadableError("damaged")
     return _read_plain if suffix not in KNOWN else _read_misnamed_text

@@ -26,12 +26,14 @@ def read(
     text_column: str | None = None,
     exclude: Iterable[PathLike] = (),
     tables: bool = True,
+    scheduler: str | None = None,
 ) -> Reading:
     """Read files, folders, zips and http(s) links.
 
     `urls` is a file with one link a line. A table that is named here gives one document a row, from `text_column`
     or else the column with the most text; with `tables=False` it is one document. Paths in `exclude` are passed over
-    inside folders. A link may lead to a private address only if it names that address itself.
+    inside folders. A link may lead to a private address only if it names that address itself. With `scheduler`, the
+    address of a Dask scheduler, the files are parsed and segmented on that cluster.
     """
     given = [os.fspath(one) for some in inputs for one in ([some] if isinstance(some, str | os.PathLike) else some)]
     links = [one for one in given if _is_link(one)] + (_links_in(urls) if urls is not None else [])
@@ -50,9 +52,9 @@ def read(
                 yield from _list_named(names[path], path, tables, text_column)
 
     if not links:
-        return Reading(items)
+        return Reading(items).on(scheduler)
     pages = read_links(links, allow_private=True)
-    return Reading(items) + pages if paths else pages
+    return (Reading(items) + pages if paths else pages).on(scheduler)
 
 
 def read_links(urls: Iterable[str], allow_private: bool = False) -> Reading:
@@ -76,7 +78,9 @@ def read_uploads(
     )
 
 
-def read_labelled(path: PathLike, label_column: str | None = None, text_column: str | None = None) -> Reading:
+def read_labelled(
+    path: PathLike, label_column: str | None = None, text_column: str | None = None, scheduler: str | None = None
+) -> Reading:
     """Read examples: a folder or a zip with one subfolder a category, or a table with a column of categories."""
     path = _existing(os.fspath(path))
     name = printable(os.path.basename(path))
@@ -90,7 +94,7 @@ def read_labelled(path: PathLike, label_column: str | None = None, text_column: 
 
     if not os.path.isdir(path) and Path(name).suffix.lower() not in TABLES | {".zip"}:
         raise UsageError("not_labelled", name=name)
-    return Reading(items)
+    return Reading(items).on(scheduler)
 
 
 def as_reading(documents: Iterable[str | Document | Skipped]) -> Reading:

@@ -12,6 +12,11 @@ from docmining.reading.items import File, Item, skip, suffix_of
 from docmining.records import Skipped
 
 _SYSTEM_NAMES = frozenset({"thumbs.db", "ehthumbs.db", "desktop.ini", "__macosx", "$recycle.bin"})
+_REFUSALS = {
+    own_outputs.MODEL_SUFFIX: "own_output",
+    **dict.fromkeys((".jpg", ".jpeg", ".png", ".tif", ".tiff", ".bmp", ".gif", ".webp", ".heic"), "picture"),
+    **dict.fromkeys((".rar", ".7z", ".tar", ".gz", ".tgz"), "other_archive"),
+}
 
 
 def is_hidden(name: str) -> bool:
@@ -72,7 +77,7 @@ def list_file(name: str, path: str, status: os.stat_result, named: bool = False)
 def refusal(name: str, suffix: str, size: int) -> Skipped | None:
     """Why a file need not even be opened."""
     if suffix not in formats.KNOWN and suffix != ".zip" and not formats.is_worth_opening(suffix):
-        return skip(name, "own_output" if suffix == own_outputs.MODEL_SUFFIX else "unknown_format")
+        return skip(name, _REFUSALS.get(suffix, "unknown_format"))
     if size > limits.FILE_BYTES:
         return skip(name, "file_too_big", megabytes=limits.FILE_BYTES // limits.MB)
     return None

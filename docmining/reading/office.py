@@ -30,7 +30,7 @@ def read_office(data: bytes) -> tuple[str, str | None]:
     if kind in ("xlsx", "xls", "ods"):
         from docmining.reading.spreadsheets import read_spreadsheet
 
-        return read_spreadsheet(data), None
+        return read_spreadsheet(data)
     if kind in ("doc", "pptx"):
         return _plain_text(data, kind), None
     if kind == "ppt":

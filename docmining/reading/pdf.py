@@ -1,6 +1,7 @@
 """The text layer of a PDF, with its printed lines joined into paragraphs again."""
 
 import re
+from collections.abc import Iterator
 from itertools import pairwise
 
 import pypdfium2
@@ -8,8 +9,10 @@ from pypdfium2.raw import FPDF_PAGEOBJ_IMAGE
 
 from docmining.errors import UnreadableError
 from docmining.language.legacy import repair
+from docmining.language.legacy_garbled import is_misspelt_throughout, is_recognised_as_english
 
-STAMP_WORDS = 12  # a scanner's or a signer's stamp has no more on a page
+STAMP_WORDS = 60  # the stamps of a scanner and of a digital signature have no more
+RUNNING_HEAD_WORDS = 3  # a shorter line may be "Điều 5", or recur by chance
 
 # PDFium puts this mark in place of a hyphen that ends a line, and joins the two lines.
 _BROKEN_WORD = re.compile("(?<=[a-z]{2})[\ufffe\x02](?=[a-z]{2})")
@@ -22,10 +25,24 @@ def read_pdf(data: bytes) -> tuple[str, None]:
     with pypdfium2.PdfDocument(data) as pdf:
         pages = [_page_text(pdf[number]) for number in range(len(pdf))]
         words = sum(len(line.split()) for line in {line for page in pages for line in page.splitlines()})
-        if not words or (words <= STAMP_WORDS * len(pages) and _is_picture(pdf[len(pages) // 2])):
+        if not words or (words <= STAMP_WORDS + len(pages) and _is_picture(pdf[len(pages) // 2])):
             raise UnreadableError("scan")
-    text = _LINE_END_HYPHEN.sub("-", _BROKEN_WORD.sub("", "\n".join(pages)))
-    return _join_lines(repair(text)), None  # capitals can be told only after the repair
+    text = repair(_LINE_END_HYPHEN.sub("-", _BROKEN_WORD.sub("", "\n".join(_body_lines(pages)))))
+    if is_recognised_as_english(text):
+        raise UnreadableError("bad_ocr")
+    if is_misspelt_throughout(text):
+        raise UnreadableError("garbled")
+    return _join_lines(text), None  # capitals can be told only after the repair
+
+
+def _body_lines(pages: list[str]) -> Iterator[str]:
+    """A running head or foot counts once, as it does in a Word file, and not once a page."""
+    seen: set[str] = set()
+    for page in pages:
+        lines = page.split("\n")
+        edges = {at: re.sub(r"\d+\W*$", "", lines[at]).strip() for at in (0, len(lines) - 1)}
+        yield from (line for at, line in enumerate(lines) if edges.get(at) not in seen)
+        seen.update(edge for edge in edges.values() if len(edge.split()) >= RUNNING_HEAD_WORDS)
 
 
 def _page_text(page: pypdfium2.PdfPage) -> str:

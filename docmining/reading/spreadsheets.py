@@ -3,14 +3,18 @@
 import datetime
 import io
 
-from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from docmining.reading.formats import BINARY_SIGNATURES
+from docmining.reading.formats import BINARY_SIGNATURES, EXCEL_XML
 from docmining.reading.office import kind_of
 
 
 def read_sheets(data: bytes) -> dict[str, list[list[str]]]:
     """The rows of each visible sheet that has any, from cell A1 on."""
+    if EXCEL_XML.search(data, 0, 2048):
+        from docmining.reading.office_xml import read_excel_xml
+
+        return read_excel_xml(data)
     if not data.startswith(BINARY_SIGNATURES):
         from docmining.reading.pages import read_tables
 
@@ -20,15 +24,28 @@ def read_sheets(data: bytes) -> dict[str, list[list[str]]]:
     with CalamineWorkbook.from_filelike(io.BytesIO(data)) as workbook:
         for sheet in workbook.sheets_metadata:
             if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible:
-                cells = workbook.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
-                rows = [[cell if isinstance(cell, str) else _as_typed(cell) for cell in row] for row in cells]
+                rows = _rows(workbook.get_sheet_by_name(sheet.name))
                 if any(map(any, rows)):
                     sheets[sheet.name] = rows
     return sheets
 
 
-def read_spreadsheet(data: bytes) -> str:
-    return "\n".join("\t".join(row).strip() for rows in read_sheets(data).values() for row in rows if any(row))
+def read_spreadsheet(data: bytes) -> tuple[str, None]:
+    filled = (row for rows in read_sheets(data).values() for row in rows if any(row))
+    return "\n".join("\t".join(row).strip() for row in filled), None
+
+
+def _rows(sheet: CalamineSheet) -> list[list[str]]:
+    if sheet.start is None:
+        return []
+    margin = [""] * sheet.start[1]  # the rows come from the first on, but the columns from the first in use
+    rows = []
+    for cells in sheet.iter_rows():
+        # One stray cell far to the right makes every row that wide.
+        filled = [at for at, cell in enumerate(cells) if cell != ""]
+        kept = cells[: filled[-1] + 1] if filled else []
+        rows.append(margin + [cell if isinstance(cell, str) else _as_typed(cell) for cell in kept])
+    return rows
 
 
 def _as_typed(cell: object) -> str:

@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain, islice
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from docmining import limits
-from docmining.reading import formats
+from docmining.reading import formats, remote
 from docmining.reading.items import File, Item, Names, Text, skip
 from docmining.records import Document, Progress, Skipped, no_progress
 from docmining.workers import Failure, cores, process_map
 
 Digest = TypeVar("Digest")
+Digester = Callable[[list[Document | Skipped]], Digest]
 
 # Effort is counted in bytes of plain text that would take as long.
 BATCH_EFFORT = 4 * limits.MB
@@ -27,21 +29,26 @@ LOOK_AHEAD_BYTES = 32 * limits.MB
 class Reading:
     """Documents that are read only when they are wanted. Iterating gives each input as a Document or a Skipped."""
 
-    def __init__(self, items: Callable[[], Iterable[Item]], count: int = 0) -> None:
+    def __init__(self, items: Callable[[], Iterable[Item]], count: int = 0, scheduler: str | None = None) -> None:
+        if scheduler is not None:
+            remote.require_dask()
+        self._scheduler = scheduler
         self._items = items
         self._count = count  # 0 if it is not known in advance
 
-    def __iter__(self) -> Iterator[Document | Skipped]:
+    def __iter__(self) -> Generator[Document | Skipped, None, None]:
         for batch in self.digest(list):
             yield from batch
 
     def __add__(self, other: Reading) -> Reading:
         count = self._count + other._count if self._count and other._count else 0
-        return Reading(lambda: chain(self._items(), other._items()), count)
+        return Reading(lambda: chain(self._items(), other._items()), count, self._scheduler or other._scheduler)
 
-    def digest(
-        self, function: Callable[[list[Document | Skipped]], Digest], progress: Progress = no_progress
-    ) -> Iterator[Digest]:
+    def on(self, scheduler: str | None) -> Reading:
+        """The same documents, read on the Dask cluster with this scheduler's address, or here if it is None."""
+        return Reading(self._items, self._count, scheduler)
+
+    def digest(self, function: Digester[Digest], progress: Progress = no_progress) -> Iterator[Digest]:
         """Apply a picklable function to batches of documents, in the process that read them. Outcomes keep their order.
 
         Whatever the function does counts towards the time limit on reading.
@@ -54,15 +61,15 @@ class Reading:
 
         progress("reading", done, total)
         batches = _look_ahead(_batches(_with_unique_names(self._items())), listed)
-        first = list(islice(batches, INLINE_BATCHES + 1))
-        if _can_run_inline(first):
-            outcomes: Iterator[tuple[int, Digest]] = ((len(b.items), _read_and_apply(function, b)) for b in first)
-        else:
-            outcomes = _in_workers(function, chain(first, batches))
-        for count, outcome in outcomes:
-            done += count
-            progress("reading", done, total)
-            yield outcome
+        outcomes = (
+            _here(function, batches) if self._scheduler is None else _on_cluster(function, batches, self._scheduler)
+        )
+        # Closed at once, since an exception's traceback would keep the workers and the downloads going.
+        with closing(batches), closing(outcomes):
+            for count, outcome in outcomes:
+                done += count
+                progress("reading", done, total)
+                yield outcome
 
 
 @dataclass
@@ -89,6 +96,10 @@ class _Batch:
     def seconds(self) -> int:
         return formats.time_limit(self.size)
 
+    def loaded(self) -> _Batch:
+        """The same batch with its files' content in hand."""
+        return replace(self, items=list(map(formats.with_content, self.items)))
+
 
 def _with_unique_names(items: Iterable[Item]) -> Iterator[Item]:
     names = Names()
@@ -110,7 +121,7 @@ def _batches(items: Iterable[Item]) -> Iterator[_Batch]:
         yield batch
 
 
-def _look_ahead(batches: Iterator[_Batch], listed: Callable[[int], None]) -> Iterator[_Batch]:
+def _look_ahead(batches: Iterator[_Batch], listed: Callable[[int], None]) -> Generator[_Batch, None, None]:
     """Once the workers have their first tasks, list the rest while they start, so that progress has a total."""
     waiting: deque[_Batch] = deque()
     count = held = 0
@@ -127,29 +138,47 @@ def _look_ahead(batches: Iterator[_Batch], listed: Callable[[int], None]) -> Ite
     yield from waiting
 
 
-def _can_run_inline(batches: list[_Batch]) -> bool:
-    if len(batches) > INLINE_BATCHES:
-        return False
+def _here(function: Digester[Digest], batches: Iterator[_Batch]) -> Generator[tuple[int, Digest], None, None]:
+    first = list(islice(batches, INLINE_BATCHES + 1))
+    if len(first) <= INLINE_BATCHES and _needs_no_worker(first):
+        first = [batch.loaded() for batch in first]
+        if _needs_no_worker(first):  # now by their content, since a .txt may be a Word file
+            yield from ((len(batch.items), _read_and_apply(function, batch)) for batch in first)
+            return
+    yield from _in_workers(process_map, function, chain(first, batches))
+
+
+def _on_cluster(
+    function: Digester[Digest], batches: Iterator[_Batch], scheduler: str
+) -> Generator[tuple[int, Digest], None, None]:
+    """Each task carries its files, so other machines need not see our folders."""
+    with remote.connect(scheduler) as cluster:
+        yield from _in_workers(cluster.map, function, map(_Batch.loaded, batches))
+
+
+def _needs_no_worker(batches: list[_Batch]) -> bool:
     items = [item for batch in batches for item in batch.items]
     files = [item for item in items if isinstance(item, File)]
+    if any(file.data and file.data.startswith(formats.NATIVE_SIGNATURES) for file in files):
+        return False
     if len(items) == len(files) == 1 and formats.is_small_saved_page(files[0]):
         return True  # there is no other document to protect, and a process would double the wait
     return all(file.suffix in formats.PLAIN for file in files)
 
 
 def _in_workers(
-    function: Callable[[list[Document | Skipped]], Digest], batches: Iterable[_Batch]
+    parallel_map: Callable[..., Iterator[tuple[_Batch, Any]]], function: Digester[Digest], batches: Iterable[_Batch]
 ) -> Iterator[tuple[int, Digest]]:
-    for batch, outcome in process_map(partial(_read_and_apply, function), batches, _Batch.seconds):
+    for batch, outcome in parallel_map(partial(_read_and_apply, function), batches, _Batch.seconds):
         if not isinstance(outcome, Failure):
             yield len(batch.items), outcome
         elif len(batch.items) > 1:
-            yield from _in_workers(function, (_Batch().add(item) for item in batch.items))
+            yield from _in_workers(parallel_map, function, (_Batch().add(item) for item in batch.items))
         elif outcome.hung:
             yield 1, function([skip(batch.items[0].name, "reader_hung", seconds=batch.seconds())])
         else:
             yield 1, function([skip(batch.items[0].name, "reader_crashed")])
 
 
-def _read_and_apply(function: Callable[[list[Document | Skipped]], Digest], batch: _Batch) -> Digest:
+def _read_and_apply(function: Digester[Digest], batch: _Batch) -> Digest:
     return function([formats.read_item(item) for item in batch.items])

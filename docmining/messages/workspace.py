@@ -28,7 +28,7 @@ WORDINGS = {
     "nothing_readable": "Nothing that you gave could be read. The list of skipped items says why.",
     "upload_too_large": "One upload may hold {files} files and {gigabytes} GB. Send a part now and add the rest later.",
     "upload_closed": "This upload has already ended. Add the files again.",
-    "bad_number_of_groups": "The number of groups must be 1 or more. Leave it empty to have it chosen for you.",
+    "browser_cannot_open": "The browser could not open it. Close any program that holds it, and add it again.",
     "job_gone": "This work has already ended.",
     "job_active": "This work is still going on. Cancel it first.",
     "job_interrupted": "The work was interrupted. Nothing is lost: try again.",

@@ -1,5 +1,6 @@
 """Every change. Each is served twice: to the pages' forms, which it redirects, and under /api, where it answers JSON."""
 
+from dataclasses import replace
 from typing import Any
 
 from flask import Blueprint, flash, jsonify, redirect, request, url_for
@@ -11,7 +12,7 @@ from docmining.web.context import is_api, require_kind, runner, workspace
 from docmining.web.language import gettext as _
 from docmining.web.language import moment
 from docmining.web.security import local_path
-from docmining.workspace import categorising, edits, erasing, history, intake, jobs
+from docmining.workspace import browsing, categorising, edits, erasing, history, intake, jobs
 from docmining.workspace.collection import Collection
 from docmining.workspace.database import ConflictError
 from docmining.workspace.groups import current_run
@@ -76,24 +77,25 @@ def delete(id: str) -> Response:
 
 @post("/collections/<collection>/regroup")
 def regroup(collection: Collection) -> Response:
-    return _start(collection, "groups", "regroup")
+    return _start(collection, "groups", "regroup", forms.options(current_run(collection).options))
 
 
 @post("/collections/<collection>/compare")
 def compare(collection: Collection) -> Response:
-    return _start(collection, "groups", "compare", url_for("figures.comparison"))
+    options = replace(current_run(collection).options, method="agnes")  # the one method whose setting matters here
+    return _start(collection, "groups", "compare", forms.options(options), url_for("figures.comparison"))
 
 
 @post("/collections/<collection>/recategorise")
 def recategorise(collection: Collection) -> Response:
-    return _start(collection, "categories", "recategorise")
+    return _start(collection, "categories", "recategorise", Options())
 
 
-def _start(collection: Collection, kind: str, job: str, page: str | None = None) -> Response:
+def _start(collection: Collection, kind: str, job: str, options: Options, page: str | None = None) -> Response:
     require_kind(collection, kind)
     if not collection.size():
         raise ConflictError("collection_empty")
-    return _started(collection, jobs.create(collection, job, forms.options(current_run(collection).options)), page)
+    return _started(collection, jobs.create(collection, job, options), page)
 
 
 @post("/collections/<collection>/jobs/<id:job>/cancel")
@@ -159,6 +161,12 @@ def remove(collection: Collection) -> Response:
     return _done(None, _("Removed from the collection."), collection=collection.id, job=job)
 
 
+@post("/collections/<collection>/skipped/clear")
+def clear_skipped(collection: Collection) -> Response:
+    browsing.clear_skipped(collection)
+    return _done(url_for("pages.overview"))
+
+
 @post("/collections/<collection>/undo")
 def undo(collection: Collection) -> Response:
     history.undo(collection, forms.integer("edit"))
@@ -167,12 +175,12 @@ def undo(collection: Collection) -> Response:
 
 def _wake(collection: Collection, wait: bool = True) -> None:
     runner().wake(collection.id)
-    if wait and collection.size() <= _SMALL_COLLECTION:
+    if wait and not is_api() and collection.size() <= _SMALL_COLLECTION:
         runner().wait(collection.id, _SHORT_WAIT)
 
 
 def _started(collection: Collection, job: int, page: str | None = None, wait: bool = True) -> Response:
-    _wake(collection, wait and not is_api())
+    _wake(collection, wait)
     overview = url_for("pages.overview", collection=collection.id)
     response = _done(page or overview, collection=collection.id, job=job, url=overview)
     if is_api():

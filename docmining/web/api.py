@@ -111,12 +111,12 @@ def edits(collection: Collection) -> Json:
 @get("/collections/<collection>/comparison")
 def comparison(collection: Collection) -> Json:
     require_kind(collection, "groups")
-    found = comparisons.latest(collection)
+    found, _ = comparisons.latest(collection) or (None, None)
     trials = [
         {"method": t.method, "groups": t.groups, "ungrouped": t.ungrouped, "seconds": t.seconds, **asdict(t.scores)}
         for t in (found.trials if found else ())
     ]
-    return {"k": found and found.k, "methods": trials}
+    return {"k": found and found.k, "labels": found and found.labels, "methods": trials}
 
 
 def _described(collection: Collection, ids: list[int]) -> list[Json]:

@@ -12,12 +12,14 @@ from docmining import limits
 from docmining.errors import DocminingError
 from docmining.messages import Message
 from docmining.records import LINKAGES
+from docmining.reports.common import shorten
 from docmining.reports.figures import colour_class
 from docmining.web import actions, api, context, downloads, figures, forms, language, pages, security
 from docmining.workspace.database import ConflictError, NotFoundError
 from docmining.workspace.intake import TooLargeError
 from docmining.workspace.options import Options
 from docmining.workspace.runner import Runner
+from docmining.workspace.snapshot import TRAY
 from docmining.workspace.store import Workspace
 from docmining.workspace.worker import explain
 
@@ -41,7 +43,13 @@ def create_app(
     }
     app.json.ensure_ascii = app.json.sort_keys = False  # type: ignore[attr-defined]
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True, "undefined": StrictUndefined}
-    app.jinja_env.globals |= {"limits": limits, "linkages": LINKAGES, "default_options": Options()}
+    app.jinja_env.globals |= {
+        "limits": limits,
+        "tray": TRAY,
+        "too_large": TooLargeError().message,
+        "linkages": LINKAGES,
+        "default_options": Options(),
+    }
     app.jinja_env.filters["colour"] = colour_class
 
     @app.before_request
@@ -87,7 +95,7 @@ def _failure(message: Message, status: int) -> Response:
     if context.is_api():
         response = make_response(jsonify(error=text, code=message.code), status)
     elif request.method == "POST" and request.referrer and status in (400, 404, 409) and message.code != "wrong_host":
-        flash(text, "error")  # a form's mistake is shown on the page that has the form
+        flash(shorten(text, 400), "error")  # a form's mistake is shown on the page that has the form
         return redirect(security.local_path(request.referrer), 303)
     else:
         response = make_response(render_template("error.html", text=text, status=status), status)

@@ -72,8 +72,8 @@ class _Id(BaseConverter):
     def to_python(self, value: str) -> int:
         return TRAY if value == UNGROUPED else int(value)
 
-    def to_url(self, value: int | None) -> str:
-        return UNGROUPED if value in (TRAY, None) else str(value)
+    def to_url(self, value: int) -> str:
+        return UNGROUPED if value == TRAY else str(value)
 
 
 class _GroupId(_Id):

@@ -54,13 +54,17 @@ def regroup(collection: Collection) -> str:
 @get("/collections/<collection>/compare")
 def comparison(collection: Collection) -> str:
     require_kind(collection, "groups")
-    if (found := comparisons.latest(collection)) is None:
-        return show("compare", comparison=None)
+    sources = comparisons.label_sources(collection)
+    if (latest := comparisons.latest(collection)) is None:
+        return show("compare", comparison=None, label_sources=sources, labels=None)
+    found, options = latest
     adopt = get_template_attribute("macros/forms.html", "adopt")
     return show(
         "compare",
         comparison=found,
-        table=figures.scores_table(found, lambda trial: Markup(adopt(trial.method, found.k)), gettext),
+        label_sources=sources,
+        labels=options.labels,
+        table=figures.scores_table(found, lambda trial: Markup(adopt(trial.method, found.k, options)), gettext),
         bars=figures.score_bars(found, gettext),
         curves=figures.curve_charts(found, gettext),
         confusions={t.method: figures.confusion_table(found, t, gettext) for t in found.trials if found.labels},

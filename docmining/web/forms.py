@@ -93,6 +93,7 @@ def options(base: Options) -> Options:
         space=text("space") or base.space,
         stop_words="\n".join(values("stop_words")) if has("stop_words") else base.stop_words,
         text_column=(text("text_column").strip() or None) if has("text_column") else base.text_column,
+        labels=text("labels") or None,
     )
 
 
@@ -104,7 +105,7 @@ def batch() -> Batch:
         texts = [line for box in texts for line in box.splitlines()]
     return Batch(
         [(file.filename, Path(file.stream.name)) for file in request.files.getlist("files") if file.filename],
-        # An empty box of a form is no text, but a blank in a JSON list must be reported, so that the rest keep their numbers.
+        # An empty box of a form is no text. A blank in a JSON list is reported, so that the rest keep their numbers.
         [one for one in texts if one.strip() or (request.is_json and not flag("one_per_line"))],
         [
             link.strip()
@@ -112,6 +113,7 @@ def batch() -> Batch:
             for link in re.split(r"[\r\n]+|\s+(?=https?://)", box)
             if link.strip()
         ],
+        values("unopened"),
     )
 
 

@@ -10,8 +10,8 @@ from docmining.web.context import Page, require_kind, runner, workspace
 from docmining.workspace import browsing, categorising, history, intake, jobs, search, summaries
 from docmining.workspace.collection import Collection
 from docmining.workspace.edits import MOST_PARTS
-from docmining.workspace.groups import current_run, shown_groups
-from docmining.workspace.marking import mark
+from docmining.workspace.groups import current_run, fewer_and_more, shown_groups
+from docmining.workspace.marking import mark, paragraphs
 from docmining.workspace.snapshot import TRAY, snapshot
 
 blueprint = Blueprint("pages", __name__)
@@ -37,6 +37,7 @@ def show(template: str, **values: Any) -> str:
         progress={job.id: runner().progress(collection.id, job.id) for job in unfinished},
         received={job.id: intake.received(collection, job.id) for job in unfinished},
         last_edit=next(iter(history.edits(collection, 1)), None),
+        has_comparison=collection["comparison IS NOT NULL"],
         skipped_count=browsing.count_skipped(collection),
         **values,
     )
@@ -79,10 +80,13 @@ def overview(collection: Collection) -> str:
         )
     now = snapshot(collection)
     page = Page.asked(len(now.sizes), _CARDS)
+    fewer, more = fewer_and_more(collection)
     return show(
         "groups",
         page=page,
         typical={group: browsing.most_typical(collection, group) for group in page.of(list(now.sizes))},
+        fewer=fewer,
+        more=more,
         ungrouped=len(now.members(TRAY)),
         duplicates=int(now.folded.sum()),
         skipped=skipped,
@@ -98,15 +102,18 @@ def group(collection: Collection, group: int) -> str | Response:
     ids = browsing.ordered(collection, group, order)
     page = Page.asked(len(ids))
     documents = browsing.describe(collection, page.of(ids))
+    groups = shown_groups(collection)
+    nearest = [] if group == TRAY else [groups[other] for other in browsing.nearest_groups(collection, group)]
     return show(
         "group",
-        group=shown_groups(collection).get(group),
+        group=groups.get(group),
         count=len(snapshot(collection).members(group)),
         order=order,
         page=page,
         documents=documents,
         copies=_copies(collection, documents),
-        nearest=[] if group == TRAY else browsing.nearest_groups(collection, group),
+        nearest=nearest,
+        destinations=nearest or groups.values(),
         most_parts=min(MOST_PARTS, len(ids)),
     )
 
@@ -125,11 +132,14 @@ def document(collection: Collection, document: int) -> str:
         values = {"words": words, "similar": browsing.describe(collection, browsing.similar(collection, document))}
         terms = [*words, *(shown_groups(collection)[listed.group].terms if listed.group else ())]
     text = text[page.start : page.start + page.size]
-    query = request.args.get("q")
+    if query := request.args.get("q"):
+        marked = search.parse(query, request.args.get("loose") == "1").mark(text)
+    else:
+        marked = mark(text.removeprefix(f"{listed.title}\n"), terms)  # the title stands right above
     return show(
         "document",
         document=listed,
-        text=search.parse(query, request.args.get("loose") == "1").mark(text) if query else mark(text, terms),
+        text=paragraphs(marked),
         page=page,
         fields=browsing.fields(collection, document),
         copies=_copies(collection, [listed]),

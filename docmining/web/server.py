@@ -14,11 +14,15 @@ from typing import Any
 import waitress
 from flask import Flask
 from threadpoolctl import threadpool_limits
+from waitress.channel import HTTPChannel
+from waitress.task import ErrorTask
+from waitress.utilities import RequestEntityTooLarge
 
 from docmining.errors import DocminingError, UsageError
 from docmining.translations import LANGUAGES, translations
 from docmining.vectors.corpus import gather
 from docmining.web.app import MOST_REQUEST_BYTES, create_app
+from docmining.workspace.intake import TooLargeError
 from docmining.workspace.runner import Runner
 from docmining.workspace.store import Workspace
 
@@ -34,6 +38,19 @@ class Server:
     def run(self) -> None:
         """Serve until Ctrl-C."""
         self.waitress.run()
+
+
+class _Refusal(ErrorTask):
+    """Waitress turns an oversized request away before the application sees it, so the explanation is given here."""
+
+    def execute(self) -> None:
+        if isinstance(error := self.request.error, RequestEntityTooLarge):
+            error.body = "\n".join(TooLargeError().message.text(translations(code).gettext) for code in LANGUAGES)
+        super().execute()
+
+
+class _Channel(HTTPChannel):
+    error_task_class = _Refusal
 
 
 @contextmanager
@@ -53,6 +70,7 @@ def serving(
         server = waitress.create_server(
             app, sockets=[listener], threads=_THREADS, max_request_body_size=MOST_REQUEST_BYTES, ident="docmining"
         )
+        server.channel_class = _Channel
         name = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
         address = f"http://{f'[{name}]' if ':' in name else name}:{listener.getsockname()[1]}/?token="
         with threadpool_limits(1):  # the pages' matrices are small, and spinning threads would starve the jobs

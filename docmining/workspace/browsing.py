@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from docmining.errors import UsageError
+from docmining.clustering.distances import require_one_of
 from docmining.language.normalise import fold
 from docmining.messages import Message
 from docmining.records import Skipped
@@ -80,8 +80,7 @@ def all_titles(collection: Collection) -> list[str]:
 
 def ordered(collection: Collection, group: int, order: str = "typical") -> list[int]:
     """The ids of a group's documents, without the copies that are folded under them."""
-    if order not in ORDERS:
-        raise UsageError("unknown_setting", setting="order", value=order[:40], allowed=", ".join(ORDERS))
+    require_one_of("order", order, ORDERS)
     now = snapshot(collection)
     now.members(group)
     ids = now.ids[now.listed[group]].tolist()
@@ -153,3 +152,7 @@ def skipped(collection: Collection, most: int = -1, offset: int = 0) -> list[Ski
 
 def count_skipped(collection: Collection) -> int:
     return collection.value("SELECT count(*) FROM skipped")
+
+
+def clear_skipped(collection: Collection) -> None:
+    collection.run("DELETE FROM skipped")

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from docmining.categories import Model, built_in_model, categorise_corpus, train_on
-from docmining.errors import UsageError
+from docmining.clustering.distances import require_one_of
 from docmining.records import Progress
 from docmining.vectors.corpus import gather
 from docmining.workspace import jobs
@@ -70,8 +70,8 @@ def correct(collection: Collection, document: int, category: str | None) -> None
     """None takes a correction back."""
     with collection.writing():
         verdicts(collection, [document])
-        if category is not None and category not in (known := categories(collection)):
-            raise UsageError("unknown_setting", setting="category", value=category[:40], allowed=", ".join(known))
+        if category is not None:
+            require_one_of("category", category, tuple(categories(collection)))
         collection.run("UPDATE answers SET corrected = ? WHERE id = ?", category, document)
 
 
@@ -85,7 +85,7 @@ def categorise(workspace: Workspace, collection: Collection, job: jobs.Job, ids:
         jobs.finish(collection, job.id)
         collection.run("INSERT INTO placements (id) SELECT id FROM documents WHERE job = ?", job.id)
         collection.run("INSERT INTO vectors SELECT id, x'' FROM documents WHERE job = ?", job.id)
-        set_titles(collection, ids, [answer.title for answer in answers])
+        set_titles(collection, ids, corpus, [answer.title for answer in answers])
         collection.db.executemany(
             "INSERT INTO answers SELECT id, ?2, ?3, ?4, ?5, ?6, NULL FROM placements WHERE id = ?1 ON CONFLICT (id)"
             " DO UPDATE SET category = ?2, confidence = ?3, unsure = ?4, runner_up = ?5, words = ?6",

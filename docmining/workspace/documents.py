@@ -7,9 +7,10 @@ from itertools import count, islice
 from pathlib import Path
 
 from docmining.reading import as_reading, original, read_links, read_uploads
-from docmining.reading.items import Names, Text
+from docmining.reading.items import Item, Names, Text, skip
 from docmining.reading.stream import Reading
 from docmining.records import Document, Origin, Progress, Skipped
+from docmining.vectors.corpus import Corpus
 from docmining.workspace.collection import Collection
 from docmining.workspace.database import AMONG, from_message, id_list, to_json
 from docmining.workspace.intake import shared_folder
@@ -20,13 +21,20 @@ _AT_ONCE = 500  # documents a transaction, so that an edit never waits long for 
 # What each index holds of a document. SQLite strips every Vietnamese accent but the bar of đ.
 _WORDS = "name || char(10) || coalesce(heading || char(10), '') || text"
 INDEXES = {"search_plain": f"replace(replace({_WORDS}, 'đ', 'd'), 'Đ', 'D')", "search_accented": _WORDS}
+_OF_IDS = f"FROM documents JOIN texts USING (id) WHERE id {AMONG}"
 
 
 class Stored(Sequence[Document]):
     """Documents by their ids, fetched as they are needed. `most` keeps only the first characters of each."""
 
-    def __init__(self, collection: Collection, ids: Sequence[int], most: int | None = None) -> None:
-        self._collection, self._ids, self._most = collection, ids, most
+    def __init__(
+        self,
+        collection: Collection,
+        ids: Sequence[int],
+        most: int | None = None,
+        labels: Sequence[str | None] | None = None,
+    ) -> None:
+        self._collection, self._ids, self._most, self._labels = collection, ids, most, labels
 
     def __len__(self) -> int:
         return len(self._ids)
@@ -37,7 +45,12 @@ class Stored(Sequence[Document]):
             " WHERE id = ?2",
             *(self._most, int(self._ids[index])),
         )
-        return Document(name, text, heading)
+        return Document(name, text, heading, self._labels[index] if self._labels else None)
+
+
+def analysing(progress: Progress) -> Progress:
+    """To the library, fetching Stored documents is reading. To the user, reading was over when they were stored."""
+    return lambda stage, done, total: progress("analysing" if stage == "reading" else stage, done, total)
 
 
 def shown_ids(collection: Collection) -> list[int]:
@@ -77,9 +90,6 @@ def read_inputs(collection: Collection, job: Job, allow_private: bool, progress:
     return collection.column(of_job, job.id)
 
 
-_OF_IDS = f"FROM documents JOIN texts USING (id) WHERE id {AMONG}"
-
-
 def forget(collection: Collection, ids: Sequence[int]) -> None:
     """Delete documents that are not shown. Their words stay in the indexes' pages until those are merged."""
     for index, words in INDEXES.items():
@@ -88,8 +98,10 @@ def forget(collection: Collection, ids: Sequence[int]) -> None:
     collection.run(f"DELETE FROM documents WHERE id {AMONG}", id_list(ids))
 
 
-def set_titles(collection: Collection, ids: Sequence[int], titles: Sequence[str]) -> None:
-    collection.db.executemany("UPDATE documents SET title = ? WHERE id = ?", zip(titles, ids, strict=True))
+def set_titles(collection: Collection, ids: Sequence[int], corpus: Corpus, titles: Sequence[str]) -> None:
+    sources = ("heading" if entry.heading else "proposed" for entry in corpus.entries)
+    statement = "UPDATE documents SET title = ?, title_source = ? WHERE id = ?"
+    collection.db.executemany(statement, zip(titles, sources, ids, strict=True))
 
 
 def sweep_files(collection: Collection) -> None:
@@ -110,7 +122,8 @@ def _reading(collection: Collection, job: Job, taken: set[str], allow_private: b
     folder = shared_folder([name for _, name in files])
     uploads = sorted((name.removeprefix(f"{folder}/"), collection.files / str(id)) for id, name in files)
     numbers = (name for number in count(1) if (name := str(number)) not in taken)
-    pasted = [Text(name, text) for name, (_, text) in zip(numbers, texts, strict=False)]
+    pasted: list[Item] = [Text(name, text) for name, (_, text) in zip(numbers, texts, strict=False)]
+    pasted += [skip(name.removeprefix(f"{folder}/"), "browser_cannot_open") for _, name in given("unopened")]
     parts = [
         *([read_uploads(uploads, job.options.text_column, tables=len(files) == 1 and not folder)] if files else []),
         *([Reading(lambda: pasted, len(pasted))] if pasted else []),

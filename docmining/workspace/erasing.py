@@ -51,6 +51,7 @@ def erase(collection: Collection, job: jobs.Job) -> None:
                 store_space(collection, replace(stored, terms=terms, table=np.delete(stored.table, gone, axis=0)))
             _scrub_titles(collection, is_theirs)
             forget(collection, ids)
+            collection.run("UPDATE collection SET comparison = NULL")  # it holds titles, and is out of date
     sweep_files(collection)
     # Deleting leaves copies behind in three places: the indexes' pages, the file's free space and the write-ahead log.
     for index in INDEXES:

@@ -11,6 +11,7 @@ from docmining.messages import Message
 from docmining.records import Choice, Group
 from docmining.reports.figures.drawing import COLOURS
 from docmining.titles.groups import Naming
+from docmining.workspace import history
 from docmining.workspace.collection import Collection
 from docmining.workspace.database import AMONG, id_list, to_array, to_json
 from docmining.workspace.options import Options
@@ -51,6 +52,17 @@ def shown_groups(collection: Collection) -> dict[int, Group]:
         others = dict.fromkeys(other for other in (row["title"], *json.loads(row["alternatives"])) if other != title)
         groups[id] = Group(id, title, tuple(json.loads(row["terms"])), size, tuple(filter(None, others)))
     return groups
+
+
+def fewer_and_more(collection: Collection) -> tuple[int | None, int | None]:
+    """The numbers of groups to ask for next, or None where there is no such number."""
+    now, latest = snapshot(collection), history.edits(collection, 1)
+    shown = asked = len(now.sizes)
+    if latest and latest[0].kind == "regroup":  # the user's own groups were kept, so more or fewer may be shown
+        asked = current_run(collection).options.k or shown
+    step = max(shown // 8, 1)
+    fewer, more = min(shown, asked) - step, min(max(shown, asked) + step, int((now.originals < 0).sum()))
+    return fewer if fewer > 0 else None, more if more > shown else None
 
 
 def named_by_user(collection: Collection) -> set[int]:

@@ -26,9 +26,10 @@ class Batch:
     files: Sequence[tuple[str, Path]] = ()  # the owner's name for each, and a file that the workspace may take
     texts: Sequence[str] = ()
     links: Sequence[str] = ()
+    unopened: Sequence[str] = ()  # names of files that the browser could not open, to be listed as skipped
 
     def __len__(self) -> int:
-        return len(self.files) + len(self.texts) + len(self.links)
+        return len(self.files) + len(self.texts) + len(self.links) + len(self.unopened)
 
 
 def receive(collection: Collection, batch: Batch, options: Options, job: int | None = None, more: bool = False) -> int:
@@ -43,6 +44,7 @@ def receive(collection: Collection, batch: Batch, options: Options, job: int | N
         given = [("file", clean(name)[-_LONGEST_NAME:], path.stat().st_size) for name, path in batch.files]
         given += [("text", text, len(text)) for text in map(_storable, batch.texts)]
         given += [("link", link, len(link)) for link in map(_storable, batch.links)]
+        given += [("unopened", clean(name)[-_LONGEST_NAME:], 0) for name in batch.unopened]
         [(count, size)] = collection.rows("SELECT count(*), total(size) FROM inputs WHERE job = ?", job)
         if count + len(given) > limits.UPLOAD_FILES or size + sum(item[2] for item in given) > limits.UPLOAD_BYTES:
             raise TooLargeError

@@ -19,6 +19,16 @@ def mark(text: str, phrases: Iterable[str], ignore_accents: bool = False) -> Mar
     return [*pieces, (text[position:], False)]
 
 
+def paragraphs(pieces: Marked) -> list[Marked]:
+    """Cut at the line breaks, and leave out the blank lines."""
+    lines: list[Marked] = [[]]
+    for piece, is_marked in pieces:
+        first, *rest = piece.split("\n")
+        lines[-1].append((first, is_marked))
+        lines += [[(line, is_marked)] for line in rest]
+    return [line for line in lines if any(piece.strip() for piece, _ in line)]
+
+
 def excerpt(text: str, phrases: list[str], ignore_accents: bool = False) -> Marked:
     """A few lines around the first place that has the first phrase or, failing that, any of them."""
     parts = [(at, text[at : at + _STRIDE + _EXCERPT]) for at in range(0, len(text), _STRIDE)]

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
-from docmining.errors import UsageError
-from docmining.records import LINKAGES, METHODS, SPACES
+from docmining.clustering.distances import require_one_of
+from docmining.records import SPACES
+from docmining.stages.grouping import check_options
 
 
 @dataclass(frozen=True)
@@ -14,10 +15,8 @@ class Options:
     space: str = "topics"
     stop_words: str = ""  # as typed
     text_column: str | None = None
+    labels: str | None = None  # for comparing methods: one of comparisons.label_sources
 
     def __post_init__(self) -> None:
-        for setting, allowed in ("method", METHODS), ("linkage", LINKAGES), ("space", SPACES):
-            if (value := getattr(self, setting)) is not None and value not in allowed:
-                raise UsageError("unknown_setting", setting=setting, value=value[:40], allowed=", ".join(allowed))
-        if self.k is not None and self.k < 1:
-            raise UsageError("bad_number_of_groups")
+        require_one_of("space", self.space, SPACES)
+        check_options(self.k, self.method, self.linkage, has_examples=False, seeded=False)

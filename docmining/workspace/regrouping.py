@@ -12,7 +12,7 @@ from docmining.records import Progress, Result
 from docmining.workspace import history, jobs
 from docmining.workspace.collection import Collection
 from docmining.workspace.database import ConflictError, from_array, from_message, to_json
-from docmining.workspace.documents import Stored, set_titles
+from docmining.workspace.documents import Stored, analysing, set_titles
 from docmining.workspace.groups import named_by_user, new_group_ids, store_namings
 from docmining.workspace.options import Options
 from docmining.workspace.snapshot import TRAY, Snapshot, snapshot, store_space, store_vectors
@@ -27,12 +27,11 @@ def prepared(collection: Collection, ids: list[int], options: Options, progress:
     key = collection.folder, tuple(ids), options.space, options.stop_words
     if key not in _last_prepared:
         _last_prepared.clear()
-
-        def renamed(stage: str, done: int, total: int) -> None:
-            progress("analysing" if stage == "reading" else stage, done, total)
-
         _last_prepared[key] = pipeline.prepare(
-            Stored(collection, ids), space=options.space, stop_words=parse_terms(options.stop_words), progress=renamed
+            Stored(collection, ids),
+            space=options.space,
+            stop_words=parse_terms(options.stop_words),
+            progress=analysing(progress),
         )
     return _last_prepared[key]
 
@@ -47,12 +46,8 @@ def regroup(collection: Collection, job: jobs.Job, ids: list[int], progress: Pro
     with collection.writing():
         jobs.finish(collection, job.id)
         before = snapshot(collection)  # as it is now: the user may have gone on editing
-        own = set(collection.column("SELECT id FROM documents WHERE job = ?", job.id))
-        for id, document in zip(ids, result.documents, strict=True):
-            if id in own:
-                collection.run("INSERT INTO placements (id) VALUES (?)", id)
-                collection.run("UPDATE documents SET title_source = ? WHERE id = ?", document.title_source, id)
-        set_titles(collection, ids, [document.title for document in result.documents])
+        collection.run("INSERT INTO placements (id) SELECT id FROM documents WHERE job = ?", job.id)
+        set_titles(collection, ids, ready.corpus, [document.title for document in result.documents])
         notes = _store_groups(collection, before, np.array(ids), result)
         _store_duplicates(collection, ids, result)
         _store_run(collection, options, replace(result, notes=result.notes + notes))
@@ -115,7 +110,7 @@ def _store_run(collection: Collection, options: Options, result: Result) -> None
     )
     run = collection.run(
         "INSERT INTO runs (options, notes, choice, merges) VALUES (?, ?, ?, ?)",
-        to_json(asdict(replace(options, text_column=None))),
+        to_json(asdict(replace(options, text_column=None, labels=None))),
         to_json([from_message(note) for note in result.notes]),
         choice,
         from_array(result.tree.merges) if result.tree else None,

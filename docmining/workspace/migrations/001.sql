@@ -25,7 +25,7 @@ CREATE TABLE jobs (
 CREATE TABLE inputs (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     job INTEGER NOT NULL REFERENCES jobs ON DELETE CASCADE,
-    kind TEXT NOT NULL,                          -- file, text or link
+    kind TEXT NOT NULL,                          -- file, text, link or unopened
     value TEXT NOT NULL,                         -- the file's name, the text or the link
     size INTEGER NOT NULL
 );

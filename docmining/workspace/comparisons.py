@@ -1,0 +1,93 @@
+"""Trying every method on a collection. The latest comparison is kept until the documents change."""
+
+import json
+import posixpath
+from dataclasses import asdict, replace
+from typing import Any
+
+from docmining import comparing
+from docmining.comparing import Agreement, Comparison, Scores, Trial
+from docmining.errors import UsageError
+from docmining.language.wordlists import parse_terms
+from docmining.messages import Message
+from docmining.records import Progress
+from docmining.workspace import jobs
+from docmining.workspace.collection import Collection
+from docmining.workspace.database import ConflictError, to_json
+from docmining.workspace.documents import Stored, analysing, fields_of, shown_ids
+from docmining.workspace.options import Options
+
+FOLDERS = "/"  # in the place of a column's name: each document's label is its subfolder
+_MOST_LABELS = 100  # a column with more values than this holds no categories
+_ROWS_SEEN = 1000
+
+
+def label_sources(collection: Collection) -> list[str]:
+    """What could tell the right answers: FOLDERS, and the names of a table's columns."""
+
+    def find() -> list[str]:
+        query = "SELECT fields FROM placements JOIN texts USING (id) ORDER BY id LIMIT ?"
+        rows = [fields_of(stored) or {} for stored in collection.column(query, _ROWS_SEEN)]
+        values = {name: [row.get(name) for row in rows] for name in dict.fromkeys(name for row in rows for name in row)}
+        values[FOLDERS] = _labels(collection, FOLDERS)
+        return [
+            name
+            for name, labels in values.items()
+            if 2 <= len(set(filter(None, labels))) <= min(_MOST_LABELS, len(labels) - 1)
+        ]
+
+    return collection.remember("label sources", collection["contents"], find)
+
+
+def compare(collection: Collection, job: jobs.Job, progress: Progress) -> None:
+    options = job.options
+    with collection.reading():
+        ids = shown_ids(collection)
+        if not ids:
+            raise ConflictError("collection_empty")
+        if options.labels and options.labels not in label_sources(collection):
+            raise UsageError("bad_value", name="labels")
+        labels = _labels(collection, options.labels) if options.labels else None
+    found = comparing.compare(
+        Stored(collection, ids, labels=labels),
+        options.k,
+        linkage=options.linkage,
+        space=options.space,
+        stop_words=parse_terms(options.stop_words),
+        progress=analysing(progress),
+    )
+    trials = [asdict(replace(trial, assignment=())) for trial in found.trials]
+    curves = {method: [(k, asdict(scores)) for k, scores in curve.items()] for method, curve in found.curves.items()}
+    with collection.writing():
+        jobs.finish(collection, job.id)
+        stored = to_json([asdict(options), found.k, trials, curves, found.labels])
+        collection.run("UPDATE collection SET comparison = ?", stored)
+
+
+def latest(collection: Collection) -> tuple[Comparison, Options] | None:
+    """The comparison, without its lines for each document, and the options that it ran with."""
+    if not (stored := collection["comparison"]):
+        return None
+    options, k, trials, curves, labels = json.loads(stored)
+    trials = tuple(
+        Trial(**trial | {"scores": _scores(trial["scores"]), "notes": [Message(**note) for note in trial["notes"]]})
+        for trial in trials
+    )
+    curves = {method: {k: _scores(scores) for k, scores in curve} for method, curve in curves.items()}
+    return Comparison(k, trials, curves, (), tuple(labels)), Options(**options)
+
+
+def _scores(stored: dict[str, Any]) -> Scores:
+    return Scores(**stored | {"agreement": stored["agreement"] and Agreement(**stored["agreement"])})
+
+
+def _labels(collection: Collection, source: str) -> list[str | None]:
+    if source != FOLDERS:
+        stored = collection.column("SELECT fields FROM placements JOIN texts USING (id) ORDER BY id")
+        return [(fields_of(fields) or {}).get(source, "").strip() or None for fields in stored]
+    paths = collection.column(
+        "SELECT iif(file IS NULL, '', name) FROM placements JOIN documents USING (id) ORDER BY id"
+    )
+    # The folders that all have in common, such as a zip's own name, say nothing.
+    shared = len(posixpath.commonprefix([path for path in paths if "/" in path]).split("/")) - 1
+    return [parts[shared] if len(parts := path.split("/")) > shared + 1 else None for path in paths]

@@ -1,0 +1,86 @@
+// Small behaviours that the templates ask for with data- attributes.
+"use strict";
+{
+  const on = (type, selector, handle) =>
+    document.addEventListener(type, (event) => {
+      const element = event.target.closest?.(selector);
+      if (element) handle(element, event);
+    });
+
+  // Dialogs and menus
+
+  on("click", "[data-opens]", (button) => {
+    const dialog = document.getElementById(button.dataset.opens);
+    if (button.dataset.action) dialog.querySelector("form").action = button.dataset.action;
+    button.closest(".menu")?.querySelector("summary").focus(); // where the focus returns, since the menu closes
+    dialog.showModal();
+    document.activeElement.select?.();
+  });
+  on("click", "[data-dismisses]", (button) => {
+    button.closest("dialog")?.close();
+    button.closest(".toast")?.remove();
+  });
+  on("click", "[data-fills]", (button) => {
+    const field = button.form.elements[button.dataset.fills];
+    field.value = button.textContent;
+    field.focus();
+  });
+  on("click", "*", (target) => {
+    for (const menu of document.querySelectorAll(".menu[open]")) {
+      if (!menu.firstElementChild.contains(target)) menu.open = false;
+    }
+  });
+  on("keydown", ".menu[open]", (menu, event) => {
+    if (event.key !== "Escape") return;
+    menu.open = false;
+    menu.firstElementChild.focus();
+  });
+
+  // Forms
+
+  // data-for-NAME="value" shows a field only while the form's NAME has that value; data-not-for-NAME hides it then.
+  const showRelevantFields = () => {
+    for (const select of document.querySelectorAll("select[name]")) {
+      for (const [attribute, shownIfEqual] of [[`data-for-${select.name}`, true], [`data-not-for-${select.name}`, false]]) {
+        for (const field of select.form.querySelectorAll(`[${attribute}]`)) {
+          field.hidden = (select.value === field.getAttribute(attribute)) !== shownIfEqual;
+          field.querySelector("input, select").disabled = field.hidden;
+        }
+      }
+    }
+  };
+  const countSelected = () => {
+    const count = document.querySelector("[data-selected]");
+    if (count) count.textContent = document.querySelectorAll("[name=documents]:checked").length;
+  };
+  on("change", "select", showRelevantFields);
+  on("change", "[data-selects-all]", (all) => {
+    for (const box of document.querySelectorAll(".documents > li > input")) box.checked = all.checked;
+  });
+  on("change", "[type=checkbox]", countSelected);
+
+  // A double click must not split a group twice.
+  on("submit", "form[method=post]", (form, event) => {
+    if (form.hasAttribute("aria-busy")) event.preventDefault();
+    else if (!event.defaultPrevented) form.setAttribute("aria-busy", "true");
+  });
+  addEventListener("pageshow", () => {
+    for (const form of document.forms) form.removeAttribute("aria-busy");
+    showRelevantFields();
+    countSelected();
+  });
+
+  // The map. The browser's own tooltip takes a second to appear, so each dot's title moves into ours.
+
+  const tooltip = document.querySelector(".tooltip");
+  on("pointerover", ".map-dots circle", (dot, event) => {
+    dot.dataset.title ??= dot.textContent;
+    dot.replaceChildren();
+    tooltip.textContent = dot.dataset.title;
+    tooltip.hidden = false;
+    tooltip.style.left = "0"; // so that it takes its full width before it is measured
+    tooltip.style.left = `${Math.min(event.clientX + 12, innerWidth - tooltip.offsetWidth - 20)}px`;
+    tooltip.style.top = `${event.clientY - tooltip.offsetHeight - 10}px`;
+  });
+  on("pointerout", ".map-dots circle", () => (tooltip.hidden = true));
+}

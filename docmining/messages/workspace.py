@@ -35,6 +35,7 @@ WORDINGS = {
     "job_out_of_memory": "The computer ran out of memory. Close other programs and try again.",
     "job_fault": "The work failed ({cause}). Try again; the window that runs docmining shows the details.",
     "groups_kept": "Groups that you named or filled were kept as they were, since no new group is like them: {count}.",
+    "no_tree": "These groups have no tree to cut. Group the collection again with AGNES or DIANA.",
     "source_gone": "The collection that gave these categories has been deleted. Choose other categories.",
     "source_needs_groups": "Categories need a collection with at least two groups. Split a group, or ask for more.",
     # Edits

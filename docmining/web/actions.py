@@ -80,6 +80,14 @@ def regroup(collection: Collection) -> Response:
     return _start(collection, "groups", "regroup", forms.options(current_run(collection).options))
 
 
+@post("/collections/<collection>/cut")
+def cut(collection: Collection) -> Response:
+    run = current_run(collection)
+    if not run.has_tree:
+        raise ConflictError("no_tree")
+    return _start(collection, "groups", "cut", replace(run.options, k=forms.as_integer("k", forms.text("k"))))
+
+
 @post("/collections/<collection>/compare")
 def compare(collection: Collection) -> Response:
     options = replace(current_run(collection).options, method="agnes")  # the one method whose setting matters here

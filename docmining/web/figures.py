@@ -35,12 +35,16 @@ def tree(collection: Collection) -> str | Response:
     if (stored := merges(collection)) is None:
         return redirect(url_for("pages.overview"))
     now, groups = snapshot(collection), list(shown_groups(collection).values())
-    cut = min(max(request.args.get("cut", len(groups), int), 1), len(stored) + 1)
+    run, most = current_run(collection), len(stored) + 1
+    current = run.choice.k if run.choice else run.options.k or len(groups)
+    cut = min(max(request.args.get("cut", current, int), 1), most)
     name, link, group_link = _lookups(collection)
     figure = figures.dendrogram(
         Tree(stored, now.leaves), now.groups, groups, name, link, group_link, cut, lambda k: here(cut=k), gettext
     )
-    return show("tree", figure=figure, cut=cut, unseen=int(np.count_nonzero(now.leaves < 0)))
+    return show(
+        "tree", figure=figure, cut=cut, current=current, most=most, unseen=int(np.count_nonzero(now.leaves < 0))
+    )
 
 
 @get("/collections/<collection>/regroup")

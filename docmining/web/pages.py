@@ -34,6 +34,7 @@ def show(template: str, **values: Any) -> str:
         groups=shown_groups(collection),
         run=current_run(collection),
         jobs=unfinished,
+        is_busy=any(job.is_active for job in unfinished),
         progress={job.id: runner().progress(collection.id, job.id) for job in unfinished},
         received={job.id: intake.received(collection, job.id) for job in unfinished},
         last_edit=next(iter(history.edits(collection, 1)), None),

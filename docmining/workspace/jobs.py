@@ -15,7 +15,7 @@ MOST_ATTEMPTS = 3
 @dataclass(frozen=True)
 class Job:
     id: int
-    kind: str  # add, regroup, recategorise, compare or erase
+    kind: str  # add, regroup, cut, recategorise, compare or erase
     state: str
     options: Options
     error: Message | None

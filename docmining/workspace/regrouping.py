@@ -6,14 +6,17 @@ from dataclasses import asdict, replace
 import numpy as np
 
 from docmining import pipeline
+from docmining.clustering import trees
 from docmining.language.wordlists import parse_terms
 from docmining.messages import Message
-from docmining.records import Progress, Result
+from docmining.records import Progress, Result, Tree
+from docmining.stages.describing import describe, for_documents
+from docmining.stages.placing import place
 from docmining.workspace import history, jobs
 from docmining.workspace.collection import Collection
 from docmining.workspace.database import ConflictError, from_array, from_message, to_json
 from docmining.workspace.documents import Stored, analysing, set_titles
-from docmining.workspace.groups import named_by_user, new_group_ids, store_namings
+from docmining.workspace.groups import merges, named_by_user, new_group_ids, store_namings
 from docmining.workspace.options import Options
 from docmining.workspace.snapshot import TRAY, Snapshot, snapshot, store_space, store_vectors
 
@@ -40,7 +43,11 @@ def regroup(collection: Collection, job: jobs.Job, ids: list[int], progress: Pro
     """Cluster these documents: all that are shown, or for an `add` job those and its own."""
     options = job.options
     ready = prepared(collection, ids, options, progress)
-    result = pipeline.group(ready, options.k, options.method, options.linkage, progress=progress)
+    if job.kind == "cut":
+        progress("naming", 0, 0)
+        result = _cut(collection, ready, ids, options.k or 1)
+    else:
+        result = pipeline.group(ready, options.k, options.method, options.linkage, progress=progress)
     assert result.vectors is not None
     progress("saving", 0, 0)
     with collection.writing():
@@ -53,6 +60,22 @@ def regroup(collection: Collection, job: jobs.Job, ids: list[int], progress: Pro
         _store_run(collection, options, replace(result, notes=result.notes + notes))
         store_space(collection, ready.space)
         store_vectors(collection, ids, result.vectors)
+
+
+def _cut(collection: Collection, ready: pipeline.Prepared, ids: list[int], k: int) -> Result:
+    """Cut the very tree that the user is looking at. Clustering again for another k could grow a different one."""
+    with collection.reading():
+        now, stored = snapshot(collection), merges(collection)
+    leaves = now.leaves[now.rows(ids)]
+    if stored is None or (leaves < 0).all():
+        raise ConflictError("no_tree")
+    if k > len(stored) + 1:
+        raise ConflictError("too_many_groups", k=k, distinct=len(stored) + 1)
+    labels, known = np.full(len(ready.vectors), -1), (leaves >= 0) & (ready.row_of >= 0)
+    labels[ready.row_of[known]] = trees.cut(stored, k)[leaves[known]]
+    labels[labels >= 0] = np.unique(labels[labels >= 0], return_inverse=True)[1]  # a branch may have been emptied
+    groups, documents = describe(ready, place(ready.vectors, labels, False, np.zeros(len(labels), bool)))
+    return Result(groups, documents, tree=Tree(stored, leaves), vectors=for_documents(ready.vectors, ready, 0))
 
 
 def _store_groups(collection: Collection, before: Snapshot, ids: np.ndarray, result: Result) -> tuple[Message, ...]:

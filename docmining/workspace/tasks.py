@@ -15,7 +15,7 @@ def carry_out(workspace: Workspace, collection: Collection, id: int, allow_priva
         erasing.erase(collection, job)
     elif job.kind == "compare":
         comparisons.compare(collection, job, progress)
-    elif job.kind == "regroup":
+    elif job.kind in ("regroup", "cut"):
         regrouping.regroup(collection, job, documents.shown_ids(collection), progress)
     elif job.kind == "recategorise":
         categorising.categorise(workspace, collection, job, documents.shown_ids(collection), progress)

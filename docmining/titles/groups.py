@@ -38,7 +38,7 @@ def title_groups(
     titles, offers = [""] * len(ranked), {}
     for group in np.argsort(-sample.sizes[:-1], kind="stable").tolist():
         own = slice(*np.searchsorted(sample.groups, [group, group + 1]))
-        kind = shared_kind(sample.headings[own])
+        kind = shared_kind(sample.headings[own], stop_words)
         # A group without one usable phrase goes by the title of its most typical document.
         typical = sample.rows[own][:1]
         offers[group] = compose(ranked[group], kind, spent) or title_documents(corpus.select(typical))

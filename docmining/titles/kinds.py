@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Collection
 from itertools import takewhile
 
 import numpy as np
@@ -17,7 +18,7 @@ _FILLER = re.compile(r"\(?\b(?:v/v:?|về việc|ve viec) ", re.IGNORECASE)
 _OPENING = re.compile(r"(?:[^\W\d_]+(?: |$|(?=[,:.)]))){1,12}")
 
 
-def shared_kind(headings: list[str]) -> tuple[str, np.ndarray] | None:
+def shared_kind(headings: list[str], stop_words: Collection[str]) -> tuple[str, np.ndarray] | None:
     """Return the words that most of the headings start with, if they name a kind of paper, and which headings do."""
     least = _LEAST_SHARE * len(headings)
     if not headings or sum(map(bool, headings)) < least:
@@ -35,7 +36,8 @@ def shared_kind(headings: list[str]) -> tuple[str, np.ndarray] | None:
     holders = np.array([own[: len(shared)] == shared for own in syllables])
     model = min((openings[at] for at in np.flatnonzero(holders)), key=str.isupper)
     text = _whole_words(model, len(shared))
-    return (text, holders) if text else None
+    is_wanted = text and not any(f" {word} " in f" {as_term(text)} " for word in stop_words)
+    return (text, holders) if is_wanted else None
 
 
 def _opening(heading: str) -> str:

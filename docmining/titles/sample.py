@@ -14,6 +14,7 @@ from docmining.vectors.corpus import Corpus
 _ALL_WORDS = 250_000
 _GROUP_WORDS = (5000, 20_000)  # the least and the most, however many groups share those
 _DOCUMENT_WORDS = (200, 1500)  # the least and the most that are read of a long document
+_DOCUMENTS = (5, 400)  # and how many of a group's are read
 _TYPICAL_SHARE = 0.8  # of a large group, by fit; the rest are its strays
 
 _OPENING_WORDS = 25
@@ -42,7 +43,7 @@ def draw_sample(corpus: Corpus, labels: np.ndarray, fits: np.ndarray) -> Sample:
     most = np.clip(budget // np.maximum(sizes, 1), *_DOCUMENT_WORDS)
     lengths = np.minimum(corpus.ends - corpus.starts, most[labels])
     wanted = np.ceil(sizes * budget / np.maximum(np.bincount(labels, lengths, k + 1), 1))
-    counts = np.minimum(sizes, np.maximum(wanted, 5)).astype(np.intp)
+    counts = np.minimum(sizes, np.clip(wanted, *_DOCUMENTS)).astype(np.intp)
 
     # Even steps down the order of fit: the best fits alone would all be about one story.
     groups = np.repeat(np.arange(k + 1), counts)

@@ -119,8 +119,8 @@ class Words:
         is_listed = lexicon().is_stop.take(self.entry) | (
             is_bare & (lexicon().is_bare_stop.take(self.entry) | self._holds_english_stop())
         )
-        is_lower = self.is_wordlike & ~self.is_capitalised
-        is_abbreviation = self.is_upper & self.is_wordlike & ~self.is_accented & self.after(is_lower)  # AI, WHO
+        is_among_small = self.after(self.is_wordlike & ~self.is_upper)
+        is_abbreviation = self.is_upper & self.is_wordlike & ~self.is_accented & is_among_small  # AI, WHO
         return is_listed & ~is_abbreviation
 
     @cached_property

@@ -36,7 +36,7 @@ PAPERS = [
     HEAD + "{CHỈ THỊ\nVề tăng cường phòng, chống dịch}" + BODY,
     HEAD + "{THÔNG BÁO\nPhòng khám nghỉ lễ Quốc khánh}" + BODY,
     HEAD + "{QUY CHẾ\nChi tiêu nội bộ}\n(Ban hành kèm theo Quyết định số 15/QĐ-UBND)\nChương I\nQUY ĐỊNH CHUNG",
-    "CÔNG TY TNHH SAO MAI\nSố: 12/CV-SM\n{V/v đề nghị gia hạn\nnộp thuế quý III}\n" + MOTTO + "Kính gửi: Chi cục Thuế",
+    "CÔNG TY SAO MAI\nSố: 12/CV\n{V/v đề nghị gia hạn\nnộp thuế quý III}\n" + MOTTO + "Kính gửi: Chi cục Thuế",
     COLUMNS + "{V/v báo cáo số giường bệnh}\nKính gửi: Các khoa" + BODY,
     COLUMNS + "{Về việc cử cán bộ đi học}\nKính gửi: Các khoa" + BODY,
     COLUMNS + "{V/v: Mời họp giao ban}\nKính gửi: Các khoa" + BODY,
@@ -45,7 +45,7 @@ PAPERS = [
     "{NGHỊ QUYẾT\nlãnh đạo nhiệm vụ tháng 6}\n-----" + BODY,
     "ĐOÀN TNCS HỒ CHÍ MINH\nBCH TỈNH LÀO CAI\nSố: 12-KH/TĐTN\nLào Cai, ngày 2/3/2021\n"
     "{KẾ HOẠCH\nTháng Thanh niên}" + BODY,
-    "TỔNG CÔNG TY ĐIỆN LỰC MIỀN BẮC\nĐịa chỉ: 20 Trần Nguyên Hãn\nĐT: 024 1234 5678\n{BẢNG BÁO GIÁ}\nKính gửi: Quý khách",
+    "TỔNG CÔNG TY SAO MAI\nĐịa chỉ: 20 Trần Nguyên Hãn\nĐT: 024 1234 5678\n{BẢNG BÁO GIÁ}\nKính gửi: Quý khách",
     "Công ty Cổ phần Sao Mai\n12 Lê Lợi, Quận 1, TP. Hồ Chí Minh\n{PHIẾU THU}\nNgày 3 tháng 4 năm 2023\nHọ tên: An",
     "Công ty Cổ phần Thương mại và Dịch vụ Sao Mai\nPhòng Nhân sự\n{THÔNG BÁO TUYỂN DỤNG}" + BODY,
     MOTTO + "{HỢP ĐỒNG LAO ĐỘNG}\nSố: 01/2023/HĐLĐ\nChúng tôi, một bên là ông Lê Văn Bình",

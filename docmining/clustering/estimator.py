@@ -11,7 +11,7 @@ from sklearn.utils.validation import check_is_fitted, check_non_negative, valida
 
 from docmining.clustering.distances import Metric
 from docmining.errors import UsageError
-from docmining.vectors.arrays import Matrix, dense
+from docmining.vectors.arrays import Matrix, dense, one_blas_thread
 
 _COUNTS = (
     "n_clusters",
@@ -43,7 +43,8 @@ class Estimator(ClusterMixin, BaseEstimator):
                 raise UsageError("not_a_distance_matrix")
         if settings.get("n_clusters", 1) > rows.shape[0]:
             raise UsageError("more_groups_than_rows", k=settings["n_clusters"], count=rows.shape[0])
-        self.labels_ = self._fit(rows)
+        with one_blas_thread():
+            self.labels_ = self._fit(rows)
         return self
 
     def _fit(self, rows: Matrix) -> np.ndarray:

@@ -119,7 +119,7 @@ _FLAT_METHODS: dict[str, Callable[[Matrix, int], Partition]] = {
 
 
 def _sample_note(size: int, rows: Matrix) -> tuple[Message, ...]:
-    return (Message("clustered_a_sample", {"sample": size, "count": rows.shape[0]}),) if size < rows.shape[0] else ()
+    return (Message("clustered_a_sample", {"sample": size}),) if size < rows.shape[0] else ()
 
 
 def _split_up_to(rows: Matrix, labels: np.ndarray, k: int) -> np.ndarray:

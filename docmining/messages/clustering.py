@@ -25,7 +25,7 @@ WORDINGS = {
         "This method cannot work on sparse TF-IDF vectors, so they were reduced to {dimensions} dimensions first."
     ),
     "clustered_a_sample": (
-        "This method is slow on large collections, so it grouped a sample of {sample} of the {count} documents. "
+        "This method is slow on large collections, so it grouped a sample of {sample} documents. "
         "The others were then placed by their nearness to it."
     ),
 }

@@ -77,7 +77,7 @@ def test_a_quadratic_method_takes_a_sample_and_says_so(method, blobs, members, m
     grouped = found.labels >= 0
     assert grouped.mean() > 0.95
     assert members(found.labels[grouped]) == members(truth[grouped])
-    assert "sample of 100 of the 400 documents" in found.notes[0].text()
+    assert "sample of 100 documents" in found.notes[0].text()
 
 
 @pytest.mark.parametrize("method", ["birch", "cure", "em"])

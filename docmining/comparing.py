@@ -12,7 +12,7 @@ from docmining.clustering.methods import cut, warm_up
 from docmining.errors import UsageError
 from docmining.messages import Message
 from docmining.pipeline import Prepared, group, prepare
-from docmining.records import METHODS, Choice, Document, Progress, Result, Skipped, no_progress
+from docmining.records import LINKAGES, METHODS, Choice, Document, Progress, Result, Skipped, no_progress
 
 CURVE_POINTS = 10
 
@@ -87,8 +87,10 @@ def compare(
     methods = tuple(dict.fromkeys([methods] if isinstance(methods, str) else methods))
     for method in methods or [""]:
         require_one_of("method", method, METHODS)
-    if linkage and "agnes" not in methods:
-        raise UsageError("linkage_not_compared")
+    if linkage:
+        require_one_of("linkage", linkage, LINKAGES)
+        if "agnes" not in methods:
+            raise UsageError("linkage_not_compared")
     prepared = prepare(documents, space=space, stop_words=stop_words, progress=progress)
     choice = None
     if k is None:

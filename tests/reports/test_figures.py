@@ -49,6 +49,13 @@ def test_the_dendrogram_names_each_branch_and_links_to_other_cuts():
     assert {"?k=2", "?k=4"} <= set(figure.xpath("//nav/a/@href"))
 
 
+def test_the_dendrogram_does_not_count_ungrouped_documents_as_in_other_groups():
+    result = blobs(90, 3)
+    members = membership(result)
+    members[0] = -1
+    assert branches(tree_of(result, members))[0] == "Chủ đề 1, việc khác Documents: 29"
+
+
 def test_the_dendrogram_is_truthful_about_corrected_groups():
     result = blobs(90, 3)
     members = np.minimum(membership(result), 2)  # groups 2 and 3 merged

@@ -43,7 +43,7 @@ def score_chart(
         series=series,
         across=lambda k: (k - left) / (right - left),
         down=lambda score: (top - score) / (top - bottom),
-        x_ticks=ticks(left, right, 8, least_step=1)[0],
+        x_ticks=ticks(min(ks), max(ks), 8, least_step=1)[0],
         y_ticks=y_ticks,
         places=places,
         mark=mark if mark is not None and left < mark < right else None,

@@ -6,11 +6,10 @@ from collections.abc import Collection
 from numpy.typing import ArrayLike
 
 from docmining.categories.training import train_on
-from docmining.clustering.choosing import choose_k
 from docmining.records import SEMANTIC_MODEL, Progress, Result, Tree, no_progress
 from docmining.stages.collecting import Documents
 from docmining.stages.describing import describe, for_documents
-from docmining.stages.grouping import check_options, find_groups
+from docmining.stages.grouping import check_options, choose_count, find_groups
 from docmining.stages.placing import place
 from docmining.stages.preparing import Prepared, prepare
 from docmining.stages.seeding import groups_from_examples
@@ -75,7 +74,7 @@ def group(
         if prepared.categories:
             found = groups_from_examples(prepared, k or len(prepared.categories), seeded)
         else:
-            choice = choose_k(prepared.neighbours) if k is None and method != "dbscan" else None
+            choice = choose_count(prepared) if k is None and method != "dbscan" else None
             found = find_groups(prepared, choice.k if choice else k or 1, method, linkage)
         places = place(prepared.vectors, found.labels, k is None, prepared.category_of >= 0)
         progress("naming", 0, 0)

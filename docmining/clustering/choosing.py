@@ -1,22 +1,49 @@
-"""Choosing the number of groups."""
+"""Choosing the number of groups: more are worth having while they make documents much more like their group mates.
+
+docs/grouping.md explains the score and says how well it follows the data.
+"""
 
 import numpy as np
 
 from docmining.clustering.agnes import agnes
+from docmining.clustering.kmeans import kmeans
 from docmining.clustering.trees import cut
 from docmining.records import Choice
-from docmining.vectors.neighbours import Neighbours
+from docmining.vectors.arrays import group_sums, sample, squared_lengths
+
+_COUNTS = (*range(2, 21), *range(22, 41, 2), *range(44, 61, 4), 70, 80)
+_ROWS = 2_500
+_PRICE = 0.22  # of each nat of entropy: twice the groups must make mates about 16% more alike
+_DOUBT = 1.0  # imagined mates of average likeness, as a tiny group can look tight by chance
+_CONTRAST_WEIGHT = 1.5
+_LEAST_LIKENESS = 1e-3
+_NEXT_BEST = 3
 
 
-def choose_k(neighbours: Neighbours) -> Choice:
-    points, graph = neighbours.averaged_landmarks(), neighbours.graph().tocoo()
-    if len(points) < 3 or not graph.sum():
+def choose_k(plain: np.ndarray, averaged: np.ndarray) -> Choice:
+    """`plain` rows are not centred, so they show when all documents are alike. `averaged` rows show the contrasts."""
+    if len(plain) < 2:
         return Choice(1, {1: 0.0}, ())
-    merges, degrees = agnes(points, "ward"), graph.sum(axis=1) / graph.sum()
-    scores = {}
-    for k in range(1, min(60, len(points) // 2) + 1):
-        labels = cut(merges, k)
-        inside = graph.data[labels[graph.row] == labels[graph.col]].sum() / graph.sum()
-        scores[k] = float(inside - (np.bincount(labels, degrees) ** 2).sum())
+    chosen = sample(len(plain), _ROWS)
+    plain, averaged = plain[chosen], averaged[chosen]
+    merges = agnes(averaged, "ward")
+    scores = {1: 0.0}
+    for k in (k for k in _COUNTS if k <= max(2, len(plain) // 2)):
+        start = group_sums(averaged, cut(merges, k), k)
+        scores[k] = _score(plain, averaged, kmeans(averaged, k, init=start, max_rounds=2).labels)
     best, *others = sorted(scores, key=lambda k: -scores[k])
-    return Choice(best, scores, tuple(others[:3]))
+    return Choice(best, scores, tuple(others[:_NEXT_BEST]))
+
+
+def _score(plain: np.ndarray, averaged: np.ndarray, labels: np.ndarray) -> float:
+    count, sizes = len(labels), np.bincount(labels)
+    usual = max(_pair_sums(plain, np.zeros_like(labels))[0] / (count * (count - 1)), _LEAST_LIKENESS)
+    likeness = ((_pair_sums(plain, labels) + _DOUBT * usual * sizes) / (sizes - 1 + _DOUBT)).sum() / count
+    contrast = _pair_sums(averaged, labels).sum() / count**2
+    entropy = -(sizes / count) @ np.log(sizes / count)
+    return float(np.log(max(likeness, _LEAST_LIKENESS) / usual) * (1 + _CONTRAST_WEIGHT * contrast) - _PRICE * entropy)
+
+
+def _pair_sums(rows: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """Return, for each group, the sum of the dot products between its different rows."""
+    return squared_lengths(group_sums(rows, labels, labels.max() + 1)) - np.bincount(labels, squared_lengths(rows))

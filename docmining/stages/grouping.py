@@ -5,12 +5,13 @@ from numbers import Integral
 
 import numpy as np
 
+from docmining.clustering.choosing import choose_k
 from docmining.clustering.distances import require_one_of
 from docmining.clustering.kmeans import kmeans
 from docmining.clustering.methods import Partition, partition
 from docmining.clustering.refining import refine
 from docmining.errors import DocminingError, UsageError
-from docmining.records import LINKAGES, METHODS
+from docmining.records import LINKAGES, METHODS, Choice
 from docmining.stages.preparing import Prepared
 from docmining.vectors.arrays import Matrix, group_sums, nearest, row_block, sample, unit_rows
 from docmining.vectors.neighbours import MOST_NEIGHBOURS
@@ -34,6 +35,11 @@ def check_options(k: int | None, method: str, linkage: str | None, has_examples:
         raise UsageError("examples_need_kmeans")
     if seeded and not has_examples:
         raise UsageError("seeded_without_examples")
+
+
+def choose_count(prepared: Prepared) -> Choice:
+    landmarks = prepared.distinct.select(prepared.neighbours.landmarks)
+    return choose_k(prepared.space.uncentred(landmarks), prepared.neighbours.averaged_landmarks())
 
 
 def find_groups(prepared: Prepared, k: int, method: str, linkage: str | None) -> Partition:

@@ -42,14 +42,11 @@ class TopicSpace:
         weights = rarity(counts)
         rows = weigh(counts, weights)
 
-        known = thesaurus()
-        listed = np.array([known.rows.get(term, -1) for term in terms])
-        at = np.flatnonzero(listed >= 0)
         own = _main_directions(rows)
-        subjects = np.hstack([view[listed[at]] for view in known.views])
+        at, subjects = _subjects(terms)
         placed = np.hstack([times(rows, own), (rows[:, at] @ sparse.csr_array(subjects)).toarray()])
 
-        widths = [own.shape[1], *(view.shape[1] for view in known.views)]
+        widths = [own.shape[1], *(view.shape[1] for view in thesaurus().views)]
         own_spread, *spreads = np.sqrt(np.add.reduceat(placed.var(axis=0), np.cumsum([0, *widths[:-1]])))
         share = THESAURUS_WEIGHT * own_spread / np.sqrt(len(spreads))
         scales = np.repeat([1, *(share / np.maximum(spreads, _LEAST_SPREAD))], widths).astype(np.float32)
@@ -75,6 +72,21 @@ class TopicSpace:
         vectors = unit_rows(times(damp(counts), self.table))
         np.subtract(vectors, self.centre, out=vectors, where=np.diff(counts.indptr)[:, None] > 0)
         return unit_rows(vectors)
+
+    def uncentred(self, corpus: Corpus) -> np.ndarray:
+        """Return rows that keep what the documents share: their places in this space and among the subjects."""
+        counts = self.counts(corpus)
+        at, subjects = _subjects(self.terms)
+        by_subject = (weigh(counts, rarity(counts))[:, at] @ sparse.csr_array(subjects)).toarray()
+        return np.hstack([unit_rows(times(damp(counts), self.table)), unit_rows(by_subject)])
+
+
+def _subjects(terms: list[str]) -> tuple[np.ndarray, np.ndarray]:
+    """Return the places of the terms that the thesaurus lists, and their rows in it."""
+    known = thesaurus()
+    listed = np.array([known.rows.get(term, -1) for term in terms], np.intp)
+    at = np.flatnonzero(listed >= 0)
+    return at, np.hstack([view[listed[at]] for view in known.views])
 
 
 def rarity(counts: sparse.csr_array) -> np.ndarray:

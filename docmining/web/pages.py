@@ -32,6 +32,7 @@ def show(template: str, **values: Any) -> str:
         size=collection.size(),
         is_grouped=collection["kind"] == "groups",
         groups=shown_groups(collection),
+        ungrouped=len(snapshot(collection).members(TRAY)),
         run=current_run(collection),
         jobs=unfinished,
         is_busy=any(job.is_active for job in unfinished),
@@ -88,7 +89,6 @@ def overview(collection: Collection) -> str:
         typical={group: browsing.most_typical(collection, group) for group in page.of(list(now.sizes))},
         fewer=fewer,
         more=more,
-        ungrouped=len(now.members(TRAY)),
         duplicates=int(now.folded.sum()),
         skipped=skipped,
     )

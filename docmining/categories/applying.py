@@ -9,7 +9,7 @@ from scipy import sparse
 
 from docmining.categories.confidence import SURE, belonging, shares
 from docmining.categories.corrections import Correction, nearest_corrections
-from docmining.categories.features import amounts, content_words, densities, weigh_counts
+from docmining.categories.features import amounts, densities, weigh_counts
 from docmining.categories.keywords import built_in_model
 from docmining.categories.loading import load_model
 from docmining.categories.model import Model
@@ -41,7 +41,7 @@ def categorise_corpus(corpus: Corpus, model: Model | None = None) -> Categorised
     model = model or built_in_model()
     read = model.with_accents(corpus)
     rows = weigh_counts(Syllables.of(read).count(model.terms), model.rarity)
-    chances, trust = _chances(model, rows, amounts(content_words(read)))
+    chances, trust = _chances(model, rows, amounts(read))
     followed: dict[int, Correction] = {}
     if model.corrections:
         nearest, say = nearest_corrections(read, model.corrections)

@@ -8,7 +8,7 @@ SURE = 0.8  # an answer below this confidence is unsure
 # documents that belong lie above 0.35 of it, and 9 in 10 from the other collection lie below 0.3.
 _DOUBTFUL_DENSITY = 0.3
 _STEEPNESS = 5
-_FEW_WORDS = 1.3  # the amount of two content words, which are seldom enough to be sure
+_FEW_WORDS = 2.6  # the amount of two content words, which are seldom enough to be sure
 
 # What a model is taken to have until its held-out examples show otherwise, and how far (in logs) models differ.
 _USUAL_SHARPNESS, _SPREAD = 7.0, 0.3

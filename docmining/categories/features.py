@@ -1,11 +1,12 @@
 """What a model sees of documents, in training and in use alike."""
 
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
 from scipy import sparse
 
-from docmining.categories.phrases import as_phrase
+from docmining.categories.phrases import OPENING_BONUS, OPENING_WORDS, as_phrase
 from docmining.language.thesaurus import thesaurus
 from docmining.language.wordlists import word_set
 from docmining.vectors.corpus import Corpus
@@ -26,14 +27,15 @@ def content_words(corpus: Corpus) -> sparse.csr_array:
     return count_terms(corpus, ~vocabulary.terms_in(word_set("stopwords-vi")) & ~vocabulary.is_number)
 
 
-def amounts(words: sparse.csr_array) -> np.ndarray:
-    """Return how much each document says, known to the model or not: about 0.7 for each distinct content word."""
-    return weigh_counts(words) @ np.ones(words.shape[1])
+def amounts(corpus: Corpus) -> np.ndarray:
+    """Return how much each document says, known to the model or not: 1.4 for a content word in its opening."""
+    openings = replace(corpus, ends=np.minimum(corpus.ends, corpus.starts + OPENING_WORDS))
+    return weigh_counts(content_words(corpus) + OPENING_BONUS * content_words(openings)).sum(axis=1, dtype=float)
 
 
 def densities(evidence: np.ndarray, amount: np.ndarray) -> np.ndarray:
     """Return the evidence for each word said. Unlike a cosine, it is about the same for a lead as for its article."""
-    return evidence / (amount + 2)
+    return evidence / (amount + 4)
 
 
 @cache

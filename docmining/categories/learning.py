@@ -15,9 +15,11 @@ from docmining.vectors.tfidf import count_terms, document_frequencies, inverse_f
 
 _MOST_TERMS = 150_000
 _MOST_WEIGHTS = 5_000_000  # terms times categories, so that hundreds of categories still make a small model
-_STOP_WORD_WEIGHT = 0.5
-# What subjects weigh beside a document's own terms, in squared length. It fades as examples can speak for themselves.
-_SUBJECT_WEIGHT, _EXAMPLES_TO_HALVE_IT = 0.5, 25
+_FRAGMENT_WEIGHT = 0.5  # for syllables and pairs of them that are not words
+# What we know beforehand is needed less as the examples of each category can speak for themselves.
+_EXAMPLES_TO_HALVE_NEED = 25
+_SUBJECT_WEIGHT = 0.5  # beside a document's own terms, in squared length
+_STOP_WORD_DOUBT = 0.7  # the share of its weight that a stop word loses
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +28,7 @@ class Examples:
     counts: sparse.csr_array  # (examples, terms)
     subjects: sparse.csr_array  # (terms, subjects)
     is_stop_word: np.ndarray
+    is_word: np.ndarray
 
     @classmethod
     def of(cls, corpus: Corpus, categories: int) -> "Examples":
@@ -33,12 +36,13 @@ class Examples:
         most = min(_MOST_TERMS, _MOST_WEIGHTS // categories)
         syllables = Syllables.of(corpus)
         passed_over = np.array([not spelling[:1].isalpha() for spelling in syllables.spellings])
-        words = document_frequencies(count_terms(corpus, ~corpus.vocabulary.is_number))
+        used = document_frequencies(count_terms(corpus, ~corpus.vocabulary.is_number))
+        words = {as_phrase(corpus.vocabulary.terms[word]) for word in np.flatnonzero(used).tolist()}
         listed, narrow, sections = subjects()
         found = {
             *syllables.common_pairs(2, most, passed_over),
             *(spelling for spelling in syllables.spellings if spelling[:1].isalpha()),
-            *(as_phrase(corpus.vocabulary.terms[word]) for word in np.flatnonzero(words).tolist()),
+            *words,
         }
         terms = listed + sorted(found.difference(listed, [""]))
         counts = syllables.count(terms)
@@ -51,26 +55,27 @@ class Examples:
         table = sparse.hstack([narrow, sections], "csr")
         table.resize((len(terms), table.shape[1]))
         is_stop_word = np.fromiter(map(word_set("stopwords-vi").__contains__, terms), bool)
-        return cls(terms, counts[:, kept], table, is_stop_word)
+        is_word = np.fromiter(map(words.union(listed).__contains__, terms), bool)
+        return cls(terms, counts[:, kept], table, is_stop_word, is_word)
 
     def learn(self, rows: np.ndarray, labels: np.ndarray, categories: int) -> tuple[np.ndarray, np.ndarray]:
         """Return rarity and weights from some of the examples, among which is one of each category."""
         counts = self.counts[rows]
         frequencies = document_frequencies(counts)
         rarity = inverse_frequencies(frequencies, len(rows))
-        rarity[self.is_stop_word] *= _STOP_WORD_WEIGHT
         rarity[(frequencies == 0) & (np.diff(self.subjects.indptr) == 0)] = 0
-        vectors = unit_rows(weigh_counts(counts, rarity))
+        need = 1 / (1 + len(rows) / categories / _EXAMPLES_TO_HALVE_NEED)
+        emphasis = np.where(self.is_word, 1, _FRAGMENT_WEIGHT) * (1 - _STOP_WORD_DOUBT * need * self.is_stop_word)
+        vectors = unit_rows(weigh_counts(counts, rarity * emphasis))
         profiles = vectors @ self.subjects
-        weight = _SUBJECT_WEIGHT / (1 + len(rows) / categories / _EXAMPLES_TO_HALVE_IT)
         # The floor keeps a few chance matches from being blown up where the thesaurus hardly knows the field.
-        scale = np.float32(np.sqrt(weight / max(squared_lengths(profiles).mean(), 0.3)))
+        scale = np.float32(np.sqrt(_SUBJECT_WEIGHT * need / max(squared_lengths(profiles).mean(), 0.3)))
         found = _separate(sparse.hstack([vectors, profiles * scale], "csr"), labels, categories)
         # A profile is linear in the terms, so the subjects' weights can be handed down to their words.
         weights = found[: len(self.terms)] + scale * (self.subjects @ found[len(self.terms) :])
         if categories == 1:
             weights[self.is_stop_word] = 0
-        return rarity, np.ascontiguousarray(weights, np.float32)
+        return rarity, np.ascontiguousarray(weights * emphasis[:, None], np.float32)
 
 
 def _separate(vectors: sparse.csr_array, labels: np.ndarray, categories: int) -> np.ndarray:
@@ -80,7 +85,8 @@ def _separate(vectors: sparse.csr_array, labels: np.ndarray, categories: int) ->
     from sklearn.svm import LinearSVC
 
     vectors.indices, vectors.indptr = vectors.indices.astype(np.int32), vectors.indptr.astype(np.int32)
-    machine = LinearSVC(dual=True, tol=0.1, fit_intercept=False, class_weight="balanced", random_state=0)
+    cost = (1_000 / len(labels)) ** 0.2  # the more examples, the less any one of them may bend the weights
+    machine = LinearSVC(C=cost, dual=True, tol=0.1, fit_intercept=False, class_weight="balanced", random_state=0)
     with warnings.catch_warnings(action="ignore"):  # it remarks on many categories with few examples
         weights = machine.fit(vectors, labels).coef_.T
     return np.hstack([-weights, weights]) if categories == 2 else weights - weights.mean(axis=1, keepdims=True)

@@ -12,6 +12,8 @@ from scipy import sparse
 from docmining.language.tables import KeyNumbers, scramble, spans
 from docmining.vectors.corpus import Corpus
 
+# A text says what it is about in its first words, so a term counts three times there.
+OPENING_WORDS, OPENING_BONUS = 50, 2
 _CUTS_A_WORD = 0.3  # what a match counts for if it starts or ends inside a word, as bão does in bão hoà
 _SYLLABLE = re.compile(r"[^\W\d_]+|\d+")
 _JOINERS = ("-", "/", "&", ".", "'", "’")  # where no space is beside them, as in COVID-19 and TP.HCM
@@ -82,7 +84,7 @@ class Syllables:
         ]
 
     def count(self, phrases: list[str]) -> sparse.csr_array:
-        """Return (documents, phrases) float32 counts."""
+        """Return (documents, phrases) float32 counts, with the opening's bonus."""
         trie = _Trie(phrases, self.spellings)
 
         def count_block(words: np.ndarray, lengths: np.ndarray) -> sparse.csr_array:
@@ -97,7 +99,8 @@ class Syllables:
             edges = np.searchsorted(rows, np.arange(len(lengths) + 1)).astype(np.int32)
             return sparse.csr_array((counts, columns.astype(np.int32), edges), (len(lengths), len(phrases)))
 
-        return sparse.vstack(self.corpus.map_blocks(count_block), "csr")
+        whole, opening = (sparse.vstack(self.corpus.map_blocks(count_block, n), "csr") for n in (None, OPENING_WORDS))
+        return whole + OPENING_BONUS * opening
 
 
 class _Trie:

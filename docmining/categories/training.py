@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from docmining.categories.confidence import fit_sharpness
-from docmining.categories.features import amounts, content_words, densities, weigh_counts
+from docmining.categories.features import amounts, densities, weigh_counts
 from docmining.categories.labels import attach_labels, category_names
 from docmining.categories.learning import Examples
 from docmining.categories.model import Calibration, Confusion, Model, Validation
@@ -62,7 +62,7 @@ def _fit(
     numbers = {name: number for number, name in enumerate(categories)}
     labels = np.array([numbers[name] for name in names if name is not None])
     corpus = restore_accents(corpus.select(np.flatnonzero([name is not None for name in names])))
-    examples, amount = Examples.of(corpus, len(categories)), amounts(content_words(corpus))
+    examples, amount = Examples.of(corpus, len(categories)), amounts(corpus)
 
     is_many = len(labels) >= _MANY_EXAMPLES
     order, folds = _deal(examples.counts, labels, _FOLDS_OF_MANY if is_many else _FOLDS)

@@ -50,7 +50,7 @@ def _report(model: Model) -> Iterator[str]:
     if report is None:
         yield "Accuracy cannot be measured: the examples of each category are copies of one text."
         return
-    yield f"Cross-validated accuracy: {report.accuracy:.1%} ({report.folds} folds, {report.examples:,} examples held out)"
+    yield f"Cross-validated accuracy: {report.accuracy:.1%} ({report.folds} folds, {report.examples:,} examples)"
     if report.examples < _FEW_EXAMPLES:
         yield "With so few examples this figure is rough."
     width = max(map(len, ("Category", *model.categories)))

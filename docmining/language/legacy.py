@@ -32,6 +32,8 @@ _STRETCH_END = re.compile(f"([\n\t]|(?<![{_ANY}])[{_OLD}]*+{_UNICODE_LETTER.patt
 # What PDFs and web pages make of the TCVN3 characters for ư, ã and à.
 _STAND_INS = str.maketrans("-\u2212\u2219\u03bc", "\xad\xad·µ")
 _WORD_WITH_STAND_IN = re.compile(f"(?<![{_OLD}])[{_OLD}]*+[-\u2212\u2219\u03bc][{_OLD}]*+")
+# Text converted from TCVN3 in Word often keeps the soft hyphen beside its ư, and pasting makes that visible.
+_STRAY_HYPHEN = re.compile("(?<=ư)¬+|(?<=[a-zđA-ZĐ])¬+(?=ư)")
 _CAPITALS = re.compile("[A-Z][\xa8-\xff]+[A-Z]|[A-Z]{2}[\xa8-\xff]")
 
 
@@ -44,6 +46,8 @@ def repair(text: str, fonts: Collection[str] = ()) -> str:
     ordinary = _ORDINARY.match(text)
     if ordinary and ordinary.end() == len(text) and (_UNICODE_LETTER.search(text) or text.isascii()):
         return text
+    if "¬" in text:
+        text = _STRAY_HYPHEN.sub("", text)
     if fonts or _may_be_old(text):
         text = undo_misread_utf8(undo_symbol_font(text))
         proven = fonts_in(text)

@@ -49,6 +49,7 @@ WORDINGS = {
     "blank_text": "There is no text here.",
     "not_a_string": "This is {value}, not a text.",
     "no_rows": "The table has a header but no rows.",
+    "note_sheet": "The sheet holds a note, not a table of documents. To read it, save it as a file of its own.",
     "no_label": "The row has no category. Fill in its cell under {column}.",
     "bad_json_line": "The line is not valid JSON. Each line must be one whole object.",
     "no_such_column": "{name} has no column called {column}. Its columns are: {columns}.",

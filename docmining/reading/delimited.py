@@ -24,20 +24,36 @@ def separated_rows(lines: Iterator[str]) -> Iterator[list[str]]:
     return _rows(chain(sample, lines), _separator(sample))
 
 
-def json_cells(line: str) -> dict[str, str] | None:
-    """One line of a .jsonl file, or None if it is not JSON."""
-    try:
-        value = json.loads(line.strip().removesuffix(","), strict=False)
-    except (ValueError, RecursionError):
-        return None
-    cells = value if isinstance(value, dict) else {"text": value}
-    return {key: _as_text(cell) for key, cell in cells.items()}
+def json_rows(lines: Iterator[str]) -> Iterator[tuple[int, dict[str, str] | None]]:
+    """Each line of a .jsonl file with its number, or None if it is not JSON. One whole array will do as well."""
+    first = next(lines, "")
+    lines = chain([first], lines)
+    if first.lstrip().startswith("["):
+        whole = "".join(lines)
+        if isinstance(array := _json(whole), list):
+            return enumerate(map(_cells, array), 1)
+        lines = iter(whole.split("\n"))
+    return ((number, _cells(_json(line))) for number, line in enumerate(lines, 1) if line.strip(" \t\r\n[]"))
 
 
 def read_json_lines(data: bytes) -> tuple[str, None]:
     """A .jsonl file as one document."""
-    rows = ((line, json_cells(line)) for line in decode(data).split("\n"))
-    return "\n".join(line if cells is None else "\t".join(cells.values()) for line, cells in rows), None
+    text = decode(data)
+    rows = [cells for _, cells in json_rows(iter(text.split("\n")))]
+    return "\n".join("\t".join(cells.values()) for cells in rows if cells) if any(rows) else text, None
+
+
+def _json(text: str) -> object:
+    try:
+        return json.loads(text.strip().removesuffix(","), strict=False)
+    except (ValueError, RecursionError):
+        return None
+
+
+def _cells(value: object) -> dict[str, str] | None:
+    if isinstance(value, str):
+        return {"text": value}
+    return {key: _as_text(cell) for key, cell in value.items()} if isinstance(value, dict) else None
 
 
 def _as_text(cell: object) -> str:

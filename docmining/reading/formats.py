@@ -29,11 +29,12 @@ _MAYBE = (".json", ".xml")  # read only if their content is of a known kind
 ZIP_SIGNATURE = b"PK\x03\x04"
 OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"
 BINARY_SIGNATURES = (ZIP_SIGNATURE, OLE_SIGNATURE, b"%PDF-")
-RTF_SIGNATURE = b"{\\rtf"
-NATIVE_SIGNATURES = (*BINARY_SIGNATURES, RTF_SIGNATURE)  # of the files whose parsers could crash
+_RTF_START = re.compile(rb"(\xef\xbb\xbf)?\s*\{\\rtf")
 EXCEL_XML = re.compile(rb"<(\w+:)?Workbook\s[^>]*urn:schemas-microsoft-com:office:spreadsheet")
 _WORD_XML = re.compile(rb'<w:wordDocument\s|progid="Word.Document"')
-_PAGE_START = re.compile(r"\s*(<\?xml[^>]*>\s*)?<(!doctype html|!--|html|head|body|meta|table|div|p|h1)", re.IGNORECASE)
+_PAGE_START = re.compile(
+    r"(?i)\s*(<\?xml[^>]*>\s*)?<(!doctype html|!--|html|head|body|meta|title|style|table|div|span|font|center|p|h\d)"
+)
 _LETTER = re.compile(r"[^\W_]")
 
 
@@ -49,6 +50,11 @@ def effort(suffix: str) -> int:
 
 def time_limit(size: int) -> int:
     return limits.READING_SECONDS + limits.READING_SECONDS_PER_MB * size // limits.MB
+
+
+def has_native_format(data: bytes) -> bool:
+    """Whether the content, whatever its name, is for a parser that could crash."""
+    return data.startswith(BINARY_SIGNATURES) or _RTF_START.match(data) is not None
 
 
 def is_small_saved_page(file: File) -> bool:
@@ -107,13 +113,18 @@ def guarded(parser: Callable[[bytes], Parsed], data: bytes) -> Parsed:
         raise UnreadableError("password" if is_locked else "damaged") from error
 
 
+def parse(suffix: str, data: bytes) -> tuple[str, str | None]:
+    """A file's text, not yet repaired, and its heading if the format states one."""
+    return guarded(_parser(suffix, data), data)
+
+
 def _read_file(file: File) -> Document:
     data = load(file)
     if not data:
         raise UnreadableError("empty")
     if not file.named and own_outputs.is_marked(file.suffix, data):
         raise UnreadableError("own_output")
-    text, heading = guarded(_parser(file.suffix, data), data)
+    text, heading = parse(file.suffix, data)
     text = _usable(repair(text), "no_text")
     return Document(
         file.name,
@@ -139,14 +150,14 @@ def _usable(text: str, code_if_blank: str) -> str:
 
 
 def _parser(suffix: str, data: bytes) -> Callable[[bytes], tuple[str, str | None]]:
-    """The function that gives a file's text and heading. Content decides before the suffix, which often lies."""
-    if data.startswith(RTF_SIGNATURE):
+    """Content decides before the suffix, which often lies."""
+    if _RTF_START.match(data):
         return _lazy("office", "read_rtf")
     if suffix in PLAIN and not data.startswith(BINARY_SIGNATURES):
         return _lazy("delimited", "read_json_lines") if suffix == ".jsonl" else _read_plain
     if data.startswith((ZIP_SIGNATURE, OLE_SIGNATURE)):
         return _lazy("office", "read_office")
-    if b"%PDF-" in data[:1024]:
+    if data.startswith(b"%PDF-") or (suffix not in PAGES and b"%PDF-" in data[:1024]):
         return _lazy("pdf", "read_pdf")
     if data[:13].lower() == b"mime-version:" or suffix in (".mht", ".mhtml"):
         return _lazy("pages", "read_web_archive")

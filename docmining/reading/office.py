@@ -2,6 +2,7 @@
 
 import io
 import re
+import struct
 import zipfile
 from collections.abc import Iterator
 from html import unescape
@@ -9,8 +10,10 @@ from typing import Any
 
 from docmining import limits
 from docmining.errors import UnreadableError
+from docmining.language.legacy import fonts_in
 from docmining.reading import archives
-from docmining.reading.formats import ZIP_SIGNATURE
+from docmining.reading.formats import ZIP_SIGNATURE, parse
+from docmining.reading.items import suffix_of
 
 # In TCVN3 the soft hyphen is the letter ư, but the parsers drop it. So it passes through them in disguise.
 _DISGUISE = "\u2e1a"
@@ -19,6 +22,8 @@ _RTF_SOFT_HYPHEN = re.compile(rb"(\\\\)|\\u173 ?(?:\\'..|[?-])?|\\-|\\'[aA][dD]|
 _PPT_TEXT = re.compile(rb"\x00\x00([\xa0\xa8])\x0f(..\x00\x00)", re.DOTALL)  # a record's type and length
 _RTF_DELETION = re.compile(rb"\\deleted(?![0a-z])(?:\\[\\{}]|(?!\\deleted0|\\plain|\\par\b)[^{}])*+")
 _MAIN_FOLDERS = {"word": "docx", "ppt": "pptx", "xl": "xlsx"}
+_CHUNK = re.compile(r"(word/)?[^/]+\.(mht|html?|xhtml|rtf)")
+_PARSERS_OWN = re.compile(r"\n(?:\n---\n\n|\[Notes\]\n|Comment \([^\n]*?\): )")  # between slides, and before notes
 _TITLE_STYLE = re.compile(rb'<w:pStyle w:val="(?:Title|Tiu|Tieude)"')  # Vietnamese Word drops the accented letters
 _RUN_TEXT = re.compile(r"<w:t(?: [^>]*)?>([^<]*)|<w:(?:br|tab)/>")
 
@@ -27,42 +32,51 @@ def read_office(data: bytes) -> tuple[str, str | None]:
     kind = kind_of(data)
     if kind == "docx":
         return _read_docx(data)
-    if kind in ("xlsx", "xls", "ods"):
+    if kind in ("xlsx", "ods"):
         from docmining.reading.spreadsheets import read_spreadsheet
 
         return read_spreadsheet(data)
-    if kind in ("doc", "pptx"):
+    if kind == "doc":
+        return _read_doc(data), None
+    if kind == "pptx":
         return _plain_text(data, kind), None
     if kind == "ppt":
         return _read_ppt(data), None
     package = zipfile.ZipFile(io.BytesIO(data))
-    if b"encryption-data" in _part(package, "META-INF/manifest.xml"):
-        raise UnreadableError("password")
     if _XML_SOFT_HYPHEN.search(_part(package, "content.xml")):
         data = _rewritten(package, _XML_SOFT_HYPHEN, _DISGUISE.encode())
     return _block_text(data, kind), None
 
 
 def kind_of(data: bytes) -> Any:
-    """The format of a zipped or an OLE file, whatever its name says. One that expands too far is refused."""
+    """The format of a zipped or an OLE file, whatever its name says; "xlsx" stands for .xls too.
+
+    One that expands too far is refused.
+    """
     if data.startswith(ZIP_SIGNATURE):
-        members = archives.open_zip(io.BytesIO(data)).infolist()
+        package = archives.open_zip(io.BytesIO(data))
+        members = package.infolist()
         if sum(info.file_size for info in members) > limits.OFFICE_FILE_BYTES:
             raise UnreadableError("office_file_too_big", gigabytes=limits.OFFICE_FILE_BYTES // limits.GB)
         for info in members:
             if kind := _MAIN_FOLDERS.get(info.filename.replace("\\", "/").partition("/")[0]):
                 return kind
+        if b"encryption-data" in _part(package, "META-INF/manifest.xml"):
+            raise UnreadableError("password")
     elif "EncryptedPackage".encode("utf-16-le") in data:
         raise UnreadableError("password")
     import anydoc
 
     kind = anydoc.format_from_bytes(data)
-    if kind not in ("doc", "ppt", "xls", "xlsx", "odt", "odp", "ods"):
+    if kind not in ("doc", "ppt", "xlsx", "odt", "odp", "ods"):
         raise UnreadableError("damaged")
     return kind
 
 
 def read_rtf(data: bytes) -> tuple[str, None]:
+    data = data[data.index(b"{") :]
+    if b"\\fcharset0" in data:  # the parser would read Western fonts, the old ones too, in the writer's code page
+        data = re.sub(rb"\\ansicpg\d+", rb"\\ansicpg1252", data, count=1)
     data = _RTF_SOFT_HYPHEN.sub(lambda found: found[1] or b"{\\uc0\\u%d}" % ord(_DISGUISE), data)
     return _block_text(_RTF_DELETION.sub(b"", data), "rtf"), None
 
@@ -73,7 +87,40 @@ def _read_docx(data: bytes) -> tuple[str, str | None]:
     if b"<w:softHyphen" in body:
         data = _rewritten(package, re.compile(rb"<w:softHyphen\s*/>"), b"<w:t>&#173;</w:t>")
         body = _part(zipfile.ZipFile(io.BytesIO(data)), "word/document.xml")
-    return _plain_text(data, "docx"), _title(body)
+    try:
+        text = _plain_text(data, "docx")
+    except Exception:
+        if not body.rstrip().endswith(b":document>"):
+            raise
+        from docmining.reading.office_xml import read_word_xml
+
+        text, _ = read_word_xml(body)  # the damage lies in another part, such as the styles
+    if b"<w:altChunk" in body:  # programs that export Word files often just wrap a web page
+        chunks = filter(_CHUNK.fullmatch, package.namelist())
+        text = "\n".join([text, *(parse(suffix_of(name), _part(package, name))[0] for name in chunks)])
+    return text, _title(body)
+
+
+def _read_doc(data: bytes) -> str:
+    """Here the soft hyphen may be stored as the code 0x1F."""
+    text = _plain_text(data, "doc")
+    if "tcvn3" not in fonts_in(text[:5000]):
+        return text
+    import olefile
+
+    patched = io.BytesIO(data)
+    try:
+        container = olefile.OleFileIO(patched, write_mode=True)
+        stream = container.openstream("WordDocument").read()
+        start, end = struct.unpack_from("<II", stream, 0x18)  # where the characters lie
+        if b"\x1f" not in stream[start:end]:
+            return text
+        container.write_stream(
+            "WordDocument", stream[:start] + stream[start:end].replace(b"\x1f", b"\xad") + stream[end:]
+        )
+        return _plain_text(patched.getvalue(), "doc")
+    except Exception:  # olefile is stricter than the parser, whose text lacks one letter at worst
+        return text
 
 
 def _read_ppt(data: bytes) -> str:
@@ -113,8 +160,7 @@ def _plain_text(data: bytes, kind: Any) -> str:
     import office_oxide
 
     with office_oxide.Document.from_bytes(data, kind) as document:
-        text = document.plain_text()
-    return text.replace("\n\n---\n\n", "\n") if kind == "pptx" else text  # the parser's rule between slides
+        return _PARSERS_OWN.sub("\n", document.plain_text())
 
 
 def _block_text(data: bytes, kind: Any) -> str:

@@ -76,7 +76,7 @@ def _decode_page(data: bytes) -> str:
     if declared and data.decode("utf-8", "ignore").encode() != data:
         with suppress(LookupError, UnicodeDecodeError):
             encoding = codecs.lookup(declared[1].decode()).name
-            if not encoding.startswith(("utf", "iso8859-1")):
+            if not encoding.startswith(("utf", "iso8859-1", "cp1258")):  # pages in the old fonts claim any of these
                 return data.decode(encoding)
     return decode(data)
 

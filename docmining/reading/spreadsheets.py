@@ -3,7 +3,7 @@
 import datetime
 import io
 
-from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from docmining.reading.formats import BINARY_SIGNATURES, EXCEL_XML
 from docmining.reading.office import kind_of
@@ -21,7 +21,7 @@ def read_sheets(data: bytes) -> dict[str, list[list[str]]]:
         return read_tables(data)  # what many programs export as .xls
     kind_of(data)
     sheets = {}
-    with CalamineWorkbook.from_filelike(io.BytesIO(data)) as workbook:
+    with _open(data) as workbook:
         for sheet in workbook.sheets_metadata:
             if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible:
                 rows = _rows(workbook.get_sheet_by_name(sheet.name))
@@ -33,6 +33,16 @@ def read_sheets(data: bytes) -> dict[str, list[list[str]]]:
 def read_spreadsheet(data: bytes) -> tuple[str, None]:
     filled = (row for rows in read_sheets(data).values() for row in rows if any(row))
     return "\n".join("\t".join(row).strip() for row in filled), None
+
+
+def _open(data: bytes) -> CalamineWorkbook:
+    try:
+        return CalamineWorkbook.from_filelike(io.BytesIO(data))
+    except CalamineError:
+        import anydoc
+
+        anydoc.to_document(data)  # calamine says only that it knows no such format, but this tells of a password
+        raise
 
 
 def _rows(sheet: CalamineSheet) -> list[list[str]]:

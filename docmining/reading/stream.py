@@ -159,7 +159,7 @@ def _on_cluster(
 def _needs_no_worker(batches: list[_Batch]) -> bool:
     items = [item for batch in batches for item in batch.items]
     files = [item for item in items if isinstance(item, File)]
-    if any(file.data and file.data.startswith(formats.NATIVE_SIGNATURES) for file in files):
+    if any(file.data and formats.has_native_format(file.data) for file in files):
         return False
     if len(items) == len(files) == 1 and formats.is_small_saved_page(files[0]):
         return True  # there is no other document to protect, and a process would double the wait

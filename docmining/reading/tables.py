@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import chain, islice
+from itertools import chain, islice, repeat
 
 from docmining import limits
 from docmining.errors import UnreadableError, UsageError
@@ -10,7 +10,7 @@ from docmining.language.legacy import fonts_in
 from docmining.reading import formats
 from docmining.reading.columns import Wanted, choose_columns, find_header, letter
 from docmining.reading.decoding import encoding_of
-from docmining.reading.delimited import json_cells, separated_rows
+from docmining.reading.delimited import json_rows, separated_rows
 from docmining.reading.items import File, Item, Text, skip
 from docmining.records import Skipped
 from docmining.workers import Failure, process_map
@@ -57,6 +57,9 @@ def _list_sheets(file: File, wanted: Wanted) -> Iterator[Item]:
         raise UnreadableError("reader_hung", seconds=seconds) if sheets.hung else UnreadableError("reader_crashed")
     if not sheets:
         raise UnreadableError("empty")
+    if not all(map(_is_note, sheets.values())):
+        yield from (skip(f"{file.name}#{title}", "note_sheet") for title, rows in sheets.items() if _is_note(rows))
+        sheets = {title: rows for title, rows in sheets.items() if not _is_note(rows)}
     if len(sheets) == 1:
         yield from _list_table(file.name, f"{file.name}#", iter(*sheets.values()), wanted)
         return
@@ -70,6 +73,12 @@ def _list_sheets(file: File, wanted: Wanted) -> Iterator[Item]:
     if len(unfit) == len(sheets):
         raise unfit[0][1]
     yield from (Skipped(name, error.message) for name, error in unfit)
+
+
+def _is_note(rows: list[list[str]]) -> bool:
+    """True of a sheet such as a cover, with a line or two on it."""
+    filled = list(islice(filter(_is_filled, rows), 3))
+    return len(filled) < 3 and all(sum(map(bool, row)) == 1 for row in filled)
 
 
 def _read_sheets(file: File) -> Sheets:
@@ -99,7 +108,7 @@ def _list_table(name: str, prefix: str, rows: Iterator[list[str]], wanted: Wante
     for number, row in enumerate(chain(sample[start:], rows), start + 1):
         if not _is_filled(row) or row == header:  # joined exports repeat their header
             continue
-        cells = dict(zip(columns, chain(row, [""] * len(columns)), strict=False))
+        cells = dict(zip(columns, chain(map(str.strip, row), repeat("")), strict=False))
         if len(row) > len(columns):
             cells |= {letter(at): row[at] for at in range(len(columns), len(row)) if row[at]}
         for column in unused:
@@ -112,7 +121,7 @@ def _list_table(name: str, prefix: str, rows: Iterator[list[str]], wanted: Wante
 
 
 def _list_objects(name: str, lines: Iterator[str], wanted: Wanted) -> Iterator[Item]:
-    objects = ((number, json_cells(line)) for number, line in enumerate(lines, 1) if line.strip(" \t\n[]"))
+    objects = json_rows(lines)
     sample = list(islice(objects, SAMPLE_ROWS))
     columns = list(dict.fromkeys(key for _, cells in sample for key in cells or ()))
     if not columns:

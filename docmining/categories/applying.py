@@ -7,9 +7,9 @@ from itertools import pairwise
 import numpy as np
 from scipy import sparse
 
-from docmining.categories.confidence import SURE, belonging, shares
+from docmining.categories.confidence import SURE, belonging, measure, shares
 from docmining.categories.corrections import Correction, nearest_corrections
-from docmining.categories.features import amounts, densities, weigh_counts
+from docmining.categories.features import amounts, weigh_counts
 from docmining.categories.keywords import built_in_model
 from docmining.categories.loading import load_model
 from docmining.categories.model import Model
@@ -17,7 +17,6 @@ from docmining.categories.phrases import Syllables
 from docmining.language.wordlists import word_set
 from docmining.records import Answer, Categorised, Document, Progress, Skipped, no_progress
 from docmining.titles.documents import title_documents
-from docmining.vectors.arrays import squared_lengths
 from docmining.vectors.corpus import Corpus, gather
 
 _WORDS = 5
@@ -40,8 +39,9 @@ def categorise_corpus(corpus: Corpus, model: Model | None = None) -> Categorised
     """Each answer depends on its own document alone."""
     model = model or built_in_model()
     read = model.with_accents(corpus)
-    rows = weigh_counts(Syllables.of(read).count(model.terms), model.rarity)
-    chances, trust = _chances(model, rows, amounts(read))
+    counts, amount, calibration = Syllables.of(read).count(model.terms), amounts(read), model.calibration
+    scores, density = measure(counts, amount, model.rarity, model.weights, model.scope, calibration.length_power)
+    chances, trust = shares(scores, calibration.sharpness), belonging(density / calibration.usual_density, amount)
     followed: dict[int, Correction] = {}
     if model.corrections:
         nearest, say = nearest_corrections(read, model.corrections)
@@ -55,7 +55,7 @@ def categorise_corpus(corpus: Corpus, model: Model | None = None) -> Categorised
 
     ranked = np.argsort(-chances, axis=1, kind="stable")[:, :2]
     confidences = (chances.max(axis=1) * trust).round(3).tolist()
-    words = list(_deciding_words(model, rows, ranked[:, 0]))
+    words = list(_deciding_words(model, weigh_counts(counts, model.rarity), ranked[:, 0]))
     for row, correction in followed.items():
         words[row] = _shared_words(read, row, correction)
     answers = (
@@ -75,15 +75,6 @@ def categorise_corpus(corpus: Corpus, model: Model | None = None) -> Categorised
         )
     )
     return Categorised(model.categories, tuple(answers), corpus.skipped)
-
-
-def _chances(model: Model, rows: sparse.csr_array, amount: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Return each category's chance if the document belongs to any, and the chance that it does."""
-    calibration = model.calibration
-    evidence = (rows @ model.weights).astype(float)
-    lengths = np.sqrt(squared_lengths(rows) + calibration.damping + 1e-9)
-    density = densities(evidence.max(axis=1), amount) / calibration.usual_density
-    return shares(evidence / lengths[:, None], calibration.sharpness), belonging(density, amount)
 
 
 def _deciding_words(model: Model, rows: sparse.csr_array, best: np.ndarray) -> Iterator[tuple[str, ...]]:

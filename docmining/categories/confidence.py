@@ -1,17 +1,41 @@
 """From scores to the chance that each category is right."""
 
 import numpy as np
+from scipy import sparse
+
+from docmining.categories.features import weigh_counts
+from docmining.categories.scope import Scope
+from docmining.vectors.arrays import squared_lengths
 
 SURE = 0.8  # an answer below this confidence is unsure
 
-# A document belongs with even odds at this share of the usual density of evidence. On news and on laws, 19 in 20
-# documents that belong lie above 0.35 of it, and 9 in 10 from the other collection lie below 0.3.
-_DOUBTFUL_DENSITY = 0.3
-_STEEPNESS = 5
+_DOUBTFUL_DENSITY = 0.22  # a document belongs with even odds at this share of the usual density of evidence
+_STEEPNESS = 4
 _FEW_WORDS = 2.6  # the amount of two content words, which are seldom enough to be sure
+_UNSAID, _LEAST_LENGTH = 4, 0.5  # added to a document's amount and squared length, against a stray match or two
 
 # What a model is taken to have until its held-out examples show otherwise, and how far (in logs) models differ.
 _USUAL_SHARPNESS, _SPREAD = 7.0, 0.3
+
+
+def measure(
+    counts: sparse.csr_array,
+    amount: np.ndarray,
+    rarity: np.ndarray,
+    weights: np.ndarray,
+    scope: Scope | None,
+    length_power: float = 1.0,
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return (documents, categories) scores, and the density of each document's evidence for its best category.
+
+    Density is evidence for each word said. Unlike a cosine, it is about the same for a lead as for its article.
+    """
+    rows = weigh_counts(counts, rarity)
+    evidence = (rows @ weights).astype(float)
+    density = evidence.max(axis=1) / (amount + _UNSAID)
+    if scope:
+        density *= scope.fit(counts, evidence.argmax(axis=1))
+    return evidence / ((squared_lengths(rows) + _LEAST_LENGTH) ** (length_power / 2))[:, None], density
 
 
 def shares(scores: np.ndarray, sharpness: float) -> np.ndarray:

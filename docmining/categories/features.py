@@ -33,11 +33,6 @@ def amounts(corpus: Corpus) -> np.ndarray:
     return weigh_counts(content_words(corpus) + OPENING_BONUS * content_words(openings)).sum(axis=1, dtype=float)
 
 
-def densities(evidence: np.ndarray, amount: np.ndarray) -> np.ndarray:
-    """Return the evidence for each word said. Unlike a cosine, it is about the same for a lead as for its article."""
-    return evidence / (amount + 4)
-
-
 @cache
 def subjects() -> tuple[list[str], sparse.csr_array, sparse.csr_array]:
     """Return the thesaurus's phrases, with their (phrases, subjects) and (phrases, news sections) tables."""

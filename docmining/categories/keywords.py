@@ -19,7 +19,8 @@ from docmining.vectors.corpus import gather
 _ONE_SYLLABLE = 0.7  # a lone syllable has more meanings than a longer keyword
 _RELATED = 0.3  # the most that a word weighs for being listed under one subject with the keywords
 _KEYWORDS_TO_HALF_TRUST = 3  # a subject that holds this many keywords lends half of that weight
-_SHARPNESS, _DAMPING, _USUAL_DENSITY = 2.5, 4.0, 0.2
+_SHARPNESS, _USUAL_DENSITY = 4.0, 0.23
+_LENGTH_POWER = 1.3  # keywords come in clumps, so twice as many matches are not twice the proof
 _FULL_LIST = 350  # keywords a category in the built-in list, on which those were measured
 
 _BRACKETED = re.compile(r"^[ \t]*(?:\d+[.)][ \t]*)?\[([^\[\]\n]+)\][ \t]*:?", re.MULTILINE)
@@ -57,6 +58,9 @@ def keyword_model(text: str, name: str = "The keyword list") -> Model:
     weights[: len(listed)] += _RELATED * (subject_shares @ lent)
     weights[[" " not in term for term in terms]] *= _ONE_SYLLABLE
 
+    totals = np.maximum(weights.sum(axis=0), 1)
+    weights *= np.sqrt(np.median(totals) / totals)  # a longer list gets more matches by chance
+
     used = np.flatnonzero(weights.any(axis=1))
     # A term that is only related must not water down a keyword, so its strength goes into the document's length too.
     strength = weights[used].sum(axis=1)
@@ -66,7 +70,7 @@ def keyword_model(text: str, name: str = "The keyword list") -> Model:
         [terms[term] for term in used.tolist()],
         strength,
         weights[used] / strength[:, None],
-        Calibration(_SHARPNESS, density, _DAMPING),
+        Calibration(_SHARPNESS, density, _LENGTH_POWER),
     )
 
 

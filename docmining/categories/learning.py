@@ -8,6 +8,7 @@ from scipy import sparse
 
 from docmining.categories.features import subjects, weigh_counts
 from docmining.categories.phrases import Syllables, as_phrase
+from docmining.categories.scope import Scope
 from docmining.language.wordlists import word_set
 from docmining.vectors.arrays import squared_lengths, unit_rows
 from docmining.vectors.corpus import Corpus
@@ -58,8 +59,8 @@ class Examples:
         is_word = np.fromiter(map(words.union(listed).__contains__, terms), bool)
         return cls(terms, counts[:, kept], table, is_stop_word, is_word)
 
-    def learn(self, rows: np.ndarray, labels: np.ndarray, categories: int) -> tuple[np.ndarray, np.ndarray]:
-        """Return rarity and weights from some of the examples, among which is one of each category."""
+    def learn(self, rows: np.ndarray, labels: np.ndarray, categories: int) -> tuple[np.ndarray, np.ndarray, Scope]:
+        """Return rarity, weights and scope from some of the examples, among which is one of each category."""
         counts = self.counts[rows]
         frequencies = document_frequencies(counts)
         rarity = inverse_frequencies(frequencies, len(rows))
@@ -75,7 +76,11 @@ class Examples:
         weights = found[: len(self.terms)] + scale * (self.subjects @ found[len(self.terms) :])
         if categories == 1:
             weights[self.is_stop_word] = 0
-        return rarity, np.ascontiguousarray(weights * emphasis[:, None], np.float32)
+        return (
+            rarity,
+            np.ascontiguousarray(weights * emphasis[:, None], np.float32),
+            Scope.of(self.subjects, counts, labels),
+        )
 
 
 def _separate(vectors: sparse.csr_array, labels: np.ndarray, categories: int) -> np.ndarray:

@@ -8,6 +8,7 @@ import numpy as np
 
 from docmining.categories.corrections import Correction, corrections_of
 from docmining.categories.labels import attach_labels, category_names
+from docmining.categories.scope import Scope
 from docmining.files import writing
 from docmining.records import Document, Skipped
 from docmining.vectors.accents import restore_accents
@@ -40,7 +41,7 @@ class Calibration:
 
     sharpness: float  # the log odds that a lead of 1 in score is worth
     usual_density: float  # of the evidence in a document that belongs to its category
-    damping: float = 0.0  # added to a document's squared length, so that a stray match or two gives a low score
+    length_power: float = 1.0  # a score is the evidence over this power of the document's length
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +51,7 @@ class Model:
     rarity: np.ndarray = field(repr=False)  # (terms,) float32 inverse document frequencies
     weights: np.ndarray = field(repr=False)  # (terms, categories) float32
     calibration: Calibration = field(repr=False)
+    scope: Scope | None = field(default=None, repr=False)  # only from examples
     examples: int = 0  # how many it was trained on
     corrections: tuple[Correction, ...] = field(default=(), repr=False)
     validation: Validation | None = None  # only from `train`
@@ -68,10 +70,12 @@ class Model:
             corpus = gather(attach_labels(documents, labels))
             names = category_names((entry.label for entry in corpus.entries), self.categories)
         categories = tuple(dict.fromkeys([*self.categories, *filter(None, names)]))
+        added = (0, 0), (0, len(categories) - len(self.categories))
         return replace(
             self,
             categories=categories,
-            weights=np.pad(self.weights, ((0, 0), (0, len(categories) - len(self.categories)))),
+            weights=np.pad(self.weights, added),
+            scope=self.scope and replace(self.scope, profiles=np.pad(self.scope.profiles, added)),
             corrections=self.corrections + corrections_of(self.with_accents(corpus), names),
         )
 

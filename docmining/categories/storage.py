@@ -7,9 +7,11 @@ from dataclasses import asdict
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
 from docmining.categories.corrections import Correction
 from docmining.categories.model import Calibration, Confusion, Model, Validation
+from docmining.categories.scope import Scope
 from docmining.errors import DocminingError
 
 VERSION = 1
@@ -23,6 +25,7 @@ def pack(model: Model) -> bytes:
         "kind": _KIND,
         "version": VERSION,
         "categories": model.categories,
+        "subjects": len(model.scope.profiles) if model.scope else 0,
         "examples": model.examples,
         "calibration": asdict(model.calibration),
         "validation": model.validation and asdict(model.validation),
@@ -34,6 +37,10 @@ def pack(model: Model) -> bytes:
         "rarity.f32": model.rarity.astype(_NUMBERS).tobytes(),
         "weights.f32": model.weights.astype(_NUMBERS).tobytes(),
     }
+    if model.scope:
+        cells = model.scope.subjects.tocoo()
+        members["subjects.f32"] = np.column_stack([cells.row, cells.col, cells.data]).astype(_NUMBERS).tobytes()
+        members["profiles.f32"] = model.scope.profiles.astype(_NUMBERS).tobytes()
     stream = io.BytesIO()
     with zipfile.ZipFile(stream, "w") as package:
         for name, data in members.items():
@@ -62,6 +69,18 @@ def _member(package: zipfile.ZipFile, name: str) -> bytes:
     return package.read(name)
 
 
+def _numbers(package: zipfile.ZipFile, name: str, *shape: int) -> np.ndarray:
+    numbers = np.frombuffer(_member(package, f"{name}.f32"), _NUMBERS).reshape(shape)
+    _require(abs(numbers).max(initial=0) < _LARGEST)
+    return numbers
+
+
+def _scope(package: zipfile.ZipFile, terms: int, subjects: int, categories: int) -> Scope:
+    profiles = _numbers(package, "profiles", subjects, categories)
+    rows, columns, values = _numbers(package, "subjects", -1, 3).T
+    return Scope(sparse.csr_array((values, (rows.astype(int), columns.astype(int))), (terms, subjects)), profiles)
+
+
 def _model(package: zipfile.ZipFile, facts: dict[str, Any]) -> Model:
     terms = _member(package, "terms.txt").decode().split("\n")
     report = facts["validation"]
@@ -71,9 +90,10 @@ def _model(package: zipfile.ZipFile, facts: dict[str, Any]) -> Model:
     return Model(
         categories=tuple(facts["categories"]),
         terms=terms,
-        rarity=np.frombuffer(_member(package, "rarity.f32"), _NUMBERS).reshape(len(terms)),
-        weights=np.frombuffer(_member(package, "weights.f32"), _NUMBERS).reshape(len(terms), len(facts["categories"])),
+        rarity=_numbers(package, "rarity", len(terms)),
+        weights=_numbers(package, "weights", len(terms), len(facts["categories"])),
         calibration=Calibration(**facts["calibration"]),
+        scope=_scope(package, len(terms), facts["subjects"], len(facts["categories"])) if facts["subjects"] else None,
         examples=facts["examples"],
         corrections=tuple(Correction(**correction) for correction in facts["corrections"]),
         validation=report,
@@ -84,7 +104,7 @@ def _checked(model: Model) -> Model:
     """Refuse now whatever would fail, or give nonsense, in the middle of a job."""
     calibration = model.calibration
     _require(len(set(model.categories)) == len(model.categories) > 0 and bool("".join(model.categories).encode()))
-    _require(model.rarity.min() >= 0 and model.rarity.max() < _LARGEST and abs(model.weights).max() < _LARGEST)
+    _require(model.rarity.min() >= 0 and calibration.length_power <= 2)
     _require(all(0 <= value < _LARGEST for value in asdict(calibration).values()) and 0 <= model.examples < 1e12)
     _require(calibration.usual_density >= 1 / _LARGEST)
     for correction in model.corrections:

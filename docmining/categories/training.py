@@ -7,8 +7,8 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 
-from docmining.categories.confidence import fit_sharpness
-from docmining.categories.features import amounts, densities, weigh_counts
+from docmining.categories.confidence import fit_sharpness, measure
+from docmining.categories.features import amounts
 from docmining.categories.labels import attach_labels, category_names
 from docmining.categories.learning import Examples
 from docmining.categories.model import Calibration, Confusion, Model, Validation
@@ -16,7 +16,6 @@ from docmining.errors import DocminingError
 from docmining.messages import Message
 from docmining.records import Document, Progress, Skipped, no_progress
 from docmining.vectors.accents import restore_accents
-from docmining.vectors.arrays import squared_lengths
 from docmining.vectors.corpus import Corpus, gather
 
 _MANY_EXAMPLES = 3_000  # from here on fewer folds tell as much
@@ -69,24 +68,23 @@ def _fit(
     if is_many and not validate:
         folds[folds > 0] = -1  # one fold is enough to calibrate
     rounds = folds.max() + 1
-    evidence, lengths = np.zeros((len(labels), len(categories))), np.ones(len(labels))
+    scores, density = np.zeros((len(labels), len(categories))), np.zeros(len(labels))
     for fold in range(rounds):
         progress("grouping", fold, rounds + 1)
         taught, held = order[folds[order] != fold], np.flatnonzero(folds == fold)
-        rarity, weights = examples.learn(taught, labels[taught], len(categories))
-        rows = weigh_counts(examples.counts[held], rarity)
-        evidence[held], lengths[held] = rows @ weights, np.sqrt(squared_lengths(rows) + 1e-9)
+        learnt = examples.learn(taught, labels[taught], len(categories))
+        scores[held], density[held] = measure(examples.counts[held], amount[held], *learnt)
     progress("grouping", rounds, rounds + 1)
-    rarity, weights = examples.learn(order, labels[order], len(categories))
+    rarity, weights, scope = examples.learn(order, labels[order], len(categories))
 
     held = folds >= 0
-    own = densities((weigh_counts(examples.counts, rarity) @ weights).max(axis=1), amount)
-    usual = [_UNSEEN_DENSITY * np.median(own), 1e-6]
-    if held.any():
-        usual.append(np.median(densities(evidence.max(axis=1), amount)[held]))
-    calibration = Calibration(fit_sharpness((evidence / lengths[:, None])[held], labels[held]), float(max(usual)))
-    validation = _validation(categories, labels, evidence.argmax(axis=1), folds) if validate and held.any() else None
-    return Model(tuple(categories), examples.terms, rarity, weights, calibration, len(labels), validation=validation)
+    own = measure(examples.counts, amount, rarity, weights, scope)[1]
+    usual = max(_UNSEEN_DENSITY * np.median(own), np.median(density[held]) if held.any() else 0, 1e-6)
+    calibration = Calibration(fit_sharpness(scores[held], labels[held]), float(usual))
+    model = Model(tuple(categories), examples.terms, rarity, weights, calibration, scope, len(labels))
+    if validate and held.any():
+        return replace(model, validation=_validation(categories, labels, scores.argmax(axis=1), folds))
+    return model
 
 
 def _deal(counts: sparse.csr_array, labels: np.ndarray, folds: int) -> tuple[np.ndarray, np.ndarray]:

@@ -57,11 +57,14 @@ def keyword_model(text: str, name: str = "The keyword list") -> Model:
     weights = own
     weights[: len(listed)] += _RELATED * (subject_shares @ lent)
     weights[[" " not in term for term in terms]] *= _ONE_SYLLABLE
+    weights[[len(term) == 1 and term.isascii() for term in terms]] = 0  # what is left of C++ would match any °C
 
     totals = np.maximum(weights.sum(axis=0), 1)
     weights *= np.sqrt(np.median(totals) / totals)  # a longer list gets more matches by chance
 
     used = np.flatnonzero(weights.any(axis=1))
+    if not len(used):
+        raise DocminingError("no_keywords", name=name)
     # A term that is only related must not water down a keyword, so its strength goes into the document's length too.
     strength = weights[used].sum(axis=1)
     density = _USUAL_DENSITY * min(1, float(np.median(sizes)) / _FULL_LIST) ** 0.5
@@ -82,7 +85,7 @@ def _keyword_lists(text: str, name: str) -> dict[str, list[str]]:
         raise DocminingError("keyword_heading_broken", name=name, line=broken[0].strip()[:60])
     sections = parse_sections(re.sub("[\t|、，]", ",", _NUMBERING.sub("", heading.sub(r"\n[\1]\n", text))))
     titles = category_names(title for title, _ in sections)
-    if not any(titles) or not any(words for _, words in sections):
+    if not any(titles) or not any(as_phrase(word) for _, words in sections for word in words):
         raise DocminingError("no_keywords", name=name)
     lists: dict[str, list[str]] = {}
     for title, (_, words) in zip(titles, sections, strict=True):

@@ -90,8 +90,12 @@ def _separate(vectors: sparse.csr_array, labels: np.ndarray, categories: int) ->
     from sklearn.svm import LinearSVC
 
     vectors.indices, vectors.indptr = vectors.indices.astype(np.int32), vectors.indptr.astype(np.int32)
-    cost = (1_000 / len(labels)) ** 0.2  # the more examples, the less any one of them may bend the weights
-    machine = LinearSVC(C=cost, dual=True, tol=0.1, fit_intercept=False, class_weight="balanced", random_state=0)
+    cost = (80 / len(labels)) ** 0.2  # the more examples, the less any one of them may bend the weights
+    # Each category is set against all the others, so its own examples must count for more than theirs.
+    favour = len(labels) / categories / np.bincount(labels) * np.sqrt(categories - 1)
+    machine = LinearSVC(
+        C=cost, dual=True, tol=0.1, fit_intercept=False, class_weight=dict(enumerate(favour)), random_state=0
+    )
     with warnings.catch_warnings(action="ignore"):  # it remarks on many categories with few examples
         weights = machine.fit(vectors, labels).coef_.T
     return np.hstack([-weights, weights]) if categories == 2 else weights - weights.mean(axis=1, keepdims=True)

@@ -57,14 +57,12 @@ def keyword_model(text: str, name: str = "The keyword list") -> Model:
     weights = own
     weights[: len(listed)] += _RELATED * (subject_shares @ lent)
     weights[[" " not in term for term in terms]] *= _ONE_SYLLABLE
-    weights[[len(term) == 1 and term.isascii() for term in terms]] = 0  # what is left of C++ would match any °C
+    weights[[not _can_match(term) for term in terms]] = 0
 
     totals = np.maximum(weights.sum(axis=0), 1)
     weights *= np.sqrt(np.median(totals) / totals)  # a longer list gets more matches by chance
 
     used = np.flatnonzero(weights.any(axis=1))
-    if not len(used):
-        raise DocminingError("no_keywords", name=name)
     # A term that is only related must not water down a keyword, so its strength goes into the document's length too.
     strength = weights[used].sum(axis=1)
     density = _USUAL_DENSITY * min(1, float(np.median(sizes)) / _FULL_LIST) ** 0.5
@@ -79,13 +77,14 @@ def keyword_model(text: str, name: str = "The keyword list") -> Model:
 
 def _keyword_lists(text: str, name: str) -> dict[str, list[str]]:
     """Return each category's phrases, its own name among them."""
-    text = _REMARK.sub("", "\n".join(clean(line) for line in text.splitlines()))
+    # A spreadsheet puts quotation marks round each line that has a comma.
+    text = _REMARK.sub("", "\n".join(clean(line).replace('"', "") for line in text.splitlines()))
     heading = _BRACKETED if _BRACKETED.search(text) else _WITH_COLON
     if broken := _BROKEN_HEADING.search(heading.sub("", text)):
         raise DocminingError("keyword_heading_broken", name=name, line=broken[0].strip()[:60])
     sections = parse_sections(re.sub("[\t|、，]", ",", _NUMBERING.sub("", heading.sub(r"\n[\1]\n", text))))
     titles = category_names(title for title, _ in sections)
-    if not any(titles) or not any(as_phrase(word) for _, words in sections for word in words):
+    if not any(titles) or not any(_can_match(as_phrase(word)) for _, words in sections for word in words):
         raise DocminingError("no_keywords", name=name)
     lists: dict[str, list[str]] = {}
     for title, (_, words) in zip(titles, sections, strict=True):
@@ -96,6 +95,10 @@ def _keyword_lists(text: str, name: str) -> dict[str, list[str]]:
     for words in lists.values():
         words += _accented(words)
     return {title: [*filter(None, map(as_phrase, words))] for title, words in lists.items()}
+
+
+def _can_match(phrase: str) -> bool:
+    return len(phrase) > 1 or not phrase.isascii()  # what is left of C++ would match any °C
 
 
 def _accented(words: list[str]) -> list[str]:

@@ -71,7 +71,7 @@ def _fit(
     scores, density = np.zeros((len(labels), len(categories))), np.zeros(len(labels))
     for fold in range(rounds):
         progress("grouping", fold, rounds + 1)
-        taught, held = order[folds[order] != fold], np.flatnonzero(folds == fold)
+        taught, held = order[folds[order] != fold], folds == fold
         learnt = examples.learn(taught, labels[taught], len(categories))
         scores[held], density[held] = measure(examples.counts[held], amount[held], *learnt)
     progress("grouping", rounds, rounds + 1)

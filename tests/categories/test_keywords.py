@@ -13,6 +13,7 @@ TYPED = {
     "lists": "1. Nhân sự:\n- Tuyển dụng\n- Bổ nhiệm\n- Nghỉ phép\n\n2. Kế toán:\n1) Hóa đơn\n2) Quyết toán\n3) Tạm ứng",
     "remarks": "# của văn phòng\n" + CLEAN.replace("phép", "phép  # cả nghỉ ốm"),
     "tabs and underscores": CLEAN.replace(", ", "\t").replace("bổ nhiệm", "bổ_nhiệm"),
+    "from a spreadsheet": '"Nhân sự: tuyển dụng, bổ nhiệm, nghỉ phép",\n"Kế toán: hóa đơn, quyết toán, tạm ứng",',
     "quoted": CLEAN.replace("bổ nhiệm", "“bổ nhiệm”"),
     "decomposed": unicodedata.normalize("NFD", CLEAN),
     "repeated heading": CLEAN.replace(", nghỉ phép", "") + "[NHÂN SỰ]\nnghỉ phép",

@@ -183,12 +183,12 @@ def undo(collection: Collection) -> Response:
 
 def _wake(collection: Collection, wait: bool = True) -> None:
     runner().wake(collection.id)
-    if wait and not is_api() and collection.size() <= _SMALL_COLLECTION:
+    if wait and collection.size() <= _SMALL_COLLECTION:
         runner().wait(collection.id, _SHORT_WAIT)
 
 
 def _started(collection: Collection, job: int, page: str | None = None, wait: bool = True) -> Response:
-    _wake(collection, wait)
+    _wake(collection, wait and not is_api())
     overview = url_for("pages.overview", collection=collection.id)
     response = _done(page or overview, collection=collection.id, job=job, url=overview)
     if is_api():

@@ -6,7 +6,7 @@ from datetime import datetime
 from flask import Flask, redirect, request
 from werkzeug.wrappers import Response
 
-from docmining.messages import Message
+from docmining.messages import WORDINGS, Message
 from docmining.reports.common import number as write_number
 from docmining.translations import LANGUAGES, translations
 from docmining.web.security import local_path
@@ -35,7 +35,7 @@ def number(value: float, places: int = 0) -> str:
 
 
 def worded(message: Message) -> str:
-    return message.text(gettext)
+    return _fill(gettext(WORDINGS[message.code]), dict(message.params))
 
 
 def moment(seconds: float | None = None) -> str:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Set
 from dataclasses import replace
 from functools import cache, partial
 
@@ -15,9 +15,11 @@ from docmining.workspace import jobs
 from docmining.workspace.collection import Collection
 from docmining.workspace.database import AMONG, ConflictError, NotFoundError, id_list, to_json
 from docmining.workspace.documents import INDEXES, Stored, forget, sweep_files
+from docmining.workspace.groups import shown_groups
 from docmining.workspace.options import Options
 from docmining.workspace.search import phrase_query
 from docmining.workspace.snapshot import space, store_space
+from docmining.workspace.store import Workspace
 
 _UNWANTED = "SELECT id FROM documents WHERE id NOT IN (SELECT id FROM placements) AND job NOT IN (SELECT id FROM jobs)"
 
@@ -40,7 +42,7 @@ def remove(collection: Collection, documents: Sequence[int]) -> int:
         return jobs.create(collection, "erase", Options())
 
 
-def erase(collection: Collection, job: jobs.Job) -> None:
+def erase(workspace: Workspace, collection: Collection, job: jobs.Job) -> None:
     with collection.writing():
         if ids := collection.column(_UNWANTED):
             stored = space(collection)
@@ -53,14 +55,34 @@ def erase(collection: Collection, job: jobs.Job) -> None:
             forget(collection, ids)
             collection.run("UPDATE collection SET comparison = NULL")  # it holds titles, and is out of date
     sweep_files(collection)
-    # Deleting leaves copies behind in three places: the indexes' pages, the file's free space and the write-ahead log.
+    _purge(collection)
+    forget_titles(workspace, collection.id, {group.title for group in shown_groups(collection).values()})
+    with collection.writing():
+        jobs.finish(collection, job.id)
+
+
+def forget_titles(workspace: Workspace, source: str, living: Set[str] = frozenset()) -> None:
+    """A list that was categorised by a collection's groups keeps of their past titles only those that it uses."""
+    for other in workspace.collections():
+        if other["source"] != source:
+            continue
+        with other.writing():
+            known = json.loads(other["categories"])
+            used = {*living, *other.column("SELECT category FROM answers UNION SELECT corrected FROM answers")}
+            gone = [title for title in known if title not in used]
+            other.run(f"UPDATE answers SET runner_up = NULL WHERE runner_up {AMONG}", to_json(gone))
+            other.run("UPDATE collection SET categories = ?", to_json({t: known[t] for t in known if t in used}))
+        if gone:
+            _purge(other)
+
+
+def _purge(collection: Collection) -> None:
+    """Deleting leaves copies behind in three places: the indexes' pages, the file's free space and the log."""
     for index in INDEXES:
         collection.run(f"INSERT INTO {index} ({index}) VALUES ('optimize')")
     collection.run("VACUUM")
     if collection.value("PRAGMA wal_checkpoint(TRUNCATE)"):
         raise ConflictError("collection_in_use")
-    with collection.writing():
-        jobs.finish(collection, job.id)
 
 
 def _is_only_in(collection: Collection, documents: set[int], phrase: str) -> bool:

@@ -1,6 +1,7 @@
 """Accepting files, texts and links for a job. A large upload comes in batches, and is read only once it is whole."""
 
 import os
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
@@ -41,10 +42,10 @@ def receive(collection: Collection, batch: Batch, options: Options, job: int | N
             job = jobs.create(collection, "add", options, "receiving")
         elif jobs.find(collection, job).state != "receiving":
             raise ConflictError("upload_closed")
-        given = [("file", clean(name)[-_LONGEST_NAME:], path.stat().st_size) for name, path in batch.files]
+        given = [("file", _tidy_name(name), path.stat().st_size) for name, path in batch.files]
         given += [("text", text, len(text)) for text in map(_storable, batch.texts)]
         given += [("link", link, len(link)) for link in map(_storable, batch.links)]
-        given += [("unopened", clean(name)[-_LONGEST_NAME:], 0) for name in batch.unopened]
+        given += [("unopened", _tidy_name(name), 0) for name in batch.unopened]
         [(count, size)] = collection.rows("SELECT count(*), total(size) FROM inputs WHERE job = ?", job)
         if count + len(given) > limits.UPLOAD_FILES or size + sum(item[2] for item in given) > limits.UPLOAD_BYTES:
             raise TooLargeError
@@ -70,6 +71,12 @@ def suggest_name(batch: Batch) -> str:
     """A name for a new collection after its folder or its only file, or ""."""
     names = [name for name, _ in batch.files]
     return tidy_title(shared_folder(names) or (PurePosixPath(names[0]).stem if len(names) == 1 else ""))
+
+
+def _tidy_name(name: str) -> str:
+    """A name is never used as a path here, but with ".." in it the file would be passed over as a hidden one."""
+    parts = re.split(r"[/\\]", clean(name)[-_LONGEST_NAME:])
+    return "/".join(part for part in parts if part.strip(". ")) or "_"
 
 
 def _storable(text: str) -> str:

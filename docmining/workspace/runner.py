@@ -15,7 +15,7 @@ import psutil
 
 from docmining.errors import DocminingError
 from docmining.messages import Message
-from docmining.workspace import jobs
+from docmining.workspace import erasing, jobs
 from docmining.workspace.collection import Collection
 from docmining.workspace.database import ConflictError
 from docmining.workspace.store import Workspace
@@ -138,6 +138,7 @@ class Runner:
             self._interrupt(collection)
             opened.run("DELETE FROM jobs")
         self._interrupt(collection)
+        erasing.forget_titles(self._workspace, collection)
         self._workspace.delete(collection)
 
     def export(self, collection: str, suffix: str, language: str) -> Path:

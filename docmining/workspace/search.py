@@ -3,16 +3,18 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from itertools import islice, product
 
 import numpy as np
 
 from docmining.language.normalise import clean, fold, move_tones
 from docmining.workspace.collection import Collection
+from docmining.workspace.database import AMONG, id_list
 from docmining.workspace.marking import Marked, excerpt, mark
 from docmining.workspace.snapshot import snapshot
 
 _SYLLABLE = re.compile(r"[^\W_]+")
-_MOST_SYLLABLES = 12
+_MOST_SYLLABLES, _MOST_SPELLINGS = 12, 16
 _MOST_RANKED = 2000  # hits. Words as common as that say little about relevance, and ranking by them is slow
 _TONE_ON_FIRST = {move_tones(old): old for old in (a + b for a in "òóõỏọùúũủụ" for b in "aey")}
 
@@ -24,16 +26,17 @@ class Found:
     is_loose: bool  # in any order and with any accents, since that was asked for or nothing else was found
 
     def excerpt(self, text: str) -> Marked:
-        return excerpt(text, self._phrases(), self._ignores_accents())
+        return excerpt(text, self._phrases(), self.ignores_accents)
 
     def mark(self, text: str) -> Marked:
-        return mark(text, self._phrases(), self._ignores_accents())
+        return mark(text, self._phrases(), self.ignores_accents)
 
     def _phrases(self) -> list[str]:
         return [" ".join(self.syllables), *(self.syllables if self.is_loose else ())]
 
-    def _ignores_accents(self) -> bool:
-        return self.is_loose or any(syllable == fold(syllable) for syllable in self.syllables)
+    @property
+    def ignores_accents(self) -> bool:
+        return self.is_loose or all(syllable == fold(syllable) for syllable in self.syllables)
 
 
 def phrase_query(text: str) -> str:
@@ -47,15 +50,17 @@ def parse(query: str, loose: bool = False) -> Found:
 
 
 def search(collection: Collection, query: str, loose: bool = False) -> Found:
-    """Find the words side by side. A syllable typed with accents must have those; one typed without may have any."""
-    if not (syllables := parse(query).syllables):
-        return Found([], [], loose)
+    """Find the words side by side. Typed with any accent they must match exactly; typed with none they may have any."""
+    asked = parse(query, loose)
+    if not (syllables := asked.syllables):
+        return asked
     phrase = phrase_query(" ".join(syllables))
-    match = " AND ".join(map(phrase_query, syllables)) if loose else phrase
-    ids = _matches(collection, "search_plain", match)
-    if not loose and (accented := [syllable for syllable in syllables if syllable != fold(syllable)]):
-        ids = np.intersect1d(ids, _matches(collection, "search_accented", " AND ".join(map(_spellings, accented))))
-    ranked = _rank(collection, match, ids)
+    if loose:
+        ranked = _ranked(collection, "search_plain", " AND ".join(map(phrase_query, syllables)))
+    elif asked.ignores_accents:
+        ranked = _ranked(collection, "search_plain", phrase)
+    else:
+        ranked = _ranked(collection, "search_accented", _spellings(syllables))
     renamed = collection.rows(
         "SELECT id, own_title FROM documents JOIN placements USING (id) WHERE own_title IS NOT NULL"
     )
@@ -76,26 +81,20 @@ def in_group(collection: Collection, ids: list[int], group: int) -> list[int]:
     return now.ids[rows[now.groups[rows] == group]].tolist()
 
 
-def _matches(collection: Collection, index: str, match: str) -> np.ndarray:
-    found = collection.value(f"SELECT group_concat(rowid) FROM {index} WHERE {index} MATCH ?", match)
-    return np.fromstring(found or "", np.int64, sep=",")
-
-
-def _rank(collection: Collection, match: str, ids: np.ndarray) -> list[int]:
-    """Order the hits that are shown: by BM25, or if there are very many, the most typical documents first."""
+def _ranked(collection: Collection, index: str, match: str) -> list[int]:
+    """The hits that are shown: by BM25, or if there are very many, the most typical documents first."""
     now = snapshot(collection)
-    ids = np.intersect1d(ids, now.ids)
-    if len(ids) > _MOST_RANKED:
-        return ids[np.argsort(-now.fits[now.rows(ids)], kind="stable")].tolist()
-    query = (
-        "SELECT rowid FROM search_plain WHERE search_plain MATCH ? AND +rowid IN (SELECT value FROM json_each(?))"
-        " ORDER BY bm25(search_plain), rowid"
-    )
-    return collection.column(query, match, str(ids.tolist())) if len(ids) else []
+    found = collection.value(f"SELECT group_concat(rowid) FROM {index}(?)", match)
+    rows = np.flatnonzero(np.isin(now.ids, np.fromstring(found or "", np.int64, sep=",")))
+    if len(rows) > _MOST_RANKED:
+        return now.ids[rows[np.argsort(-now.fits[rows], kind="stable")]].tolist()
+    query = f"SELECT rowid FROM {index}(?) WHERE +rowid {AMONG} ORDER BY bm25({index}), rowid"
+    return collection.column(query, match, id_list(now.ids[rows])) if len(rows) else []
 
 
-def _spellings(syllable: str) -> str:
-    """hoá is also written hóa."""
-    new = move_tones(syllable)
-    old = re.sub("|".join(_TONE_ON_FIRST), lambda pair: _TONE_ON_FIRST[pair[0]], new)
-    return f'("{new}" OR "{old}")'
+def _spellings(syllables: list[str]) -> str:
+    """A query for the phrase in each of its spellings: hoá is also written hóa."""
+    new = list(map(move_tones, syllables))
+    old = (re.sub("|".join(_TONE_ON_FIRST), lambda pair: _TONE_ON_FIRST[pair[0]], syllable) for syllable in new)
+    choices = map(dict.fromkeys, zip(syllables, new, old, strict=True))
+    return " OR ".join(f'"{" ".join(phrase)}"' for phrase in islice(product(*choices), _MOST_SPELLINGS))

@@ -12,7 +12,7 @@ def carry_out(workspace: Workspace, collection: Collection, id: int, allow_priva
     job = jobs.find(collection, id)
     if job.kind == "erase":
         progress("erasing", 0, 0)
-        erasing.erase(collection, job)
+        erasing.erase(workspace, collection, job)
     elif job.kind == "compare":
         comparisons.compare(collection, job, progress)
     elif job.kind in ("regroup", "cut"):

@@ -50,11 +50,9 @@ CREATE TABLE texts (
     text TEXT NOT NULL
 );
 
--- The first index ignores accents and knows word order. The second only knows who has which accented syllable.
+-- The same words, without their accents and with them.
 CREATE VIRTUAL TABLE search_plain USING fts5 (words, content = '', tokenize = 'unicode61 remove_diacritics 2');
-CREATE VIRTUAL TABLE search_accented USING fts5 (
-    words, content = '', detail = none, columnsize = 0, tokenize = 'unicode61 remove_diacritics 0'
-);
+CREATE VIRTUAL TABLE search_accented USING fts5 (words, content = '', tokenize = 'unicode61 remove_diacritics 0');
 
 CREATE TABLE skipped (id INTEGER PRIMARY KEY, job INTEGER NOT NULL, name TEXT NOT NULL, message TEXT NOT NULL);
 

@@ -1,0 +1,79 @@
+"""Starting, stopping and killing the server."""
+
+import time
+
+import psutil
+import pytest
+
+from web.running import serve
+
+
+@pytest.fixture(scope="module")
+def many(few):
+    return {f"{copy}/{name}": text + b" %d" % copy for name, text in few.items() for copy in range(100)}
+
+
+def wait_for_stage(server, url, stages):
+    while not (jobs := server.get(f"{url}/jobs")["jobs"]) or jobs[0]["stage"] not in stages:
+        assert jobs, "the job ended before it could be interrupted"
+        time.sleep(0.005)
+
+
+def test_killing_the_server_loses_no_upload_or_edit(tmp_path, few, many):
+    with serve(tmp_path / "data") as server:
+        token, edited = server.token, server.run("/collections", few, k=3)
+        half = server.post("/collections", few, more=1).json()
+        busy = server.post("/collections", many).json()["url"]
+        wait_for_stage(server, busy, ["reading"])
+        server.post(f"{edited}/groups/1/rename", title="Còn đây").raise_for_status()
+        workers = server.process.children(recursive=True)
+        server.process.kill()
+    alive = psutil.wait_procs(workers, 10, lambda worker: None)[1]
+    assert workers
+    assert all(worker.status() == psutil.STATUS_ZOMBIE for worker in alive)
+
+    with serve(tmp_path / "data") as server:  # and again, later in the same job
+        wait_for_stage(server, busy, ["analysing", "comparing", "grouping"])
+        server.process.kill()
+
+    with serve(tmp_path / "data") as server:
+        assert server.token == token
+        assert server.get(edited)["groups"][0]["title"] == "Còn đây"
+        assert server.wait(busy) == []
+        assert server.get(busy)["documents"] == len(many)
+        assert server.get(f"{busy}/search", q="txt")["total"] == len(many)
+        assert "An upload is not finished" in server.client.get(half["url"]).text
+        server.run(f"{half['url']}/jobs/{half['job']}/retry")
+        assert server.get(half["url"])["documents"] == len(few)
+
+
+def test_a_killed_worker_leaves_a_job_to_retry(server, many):
+    started = server.post("/collections", many).json()
+    wait_for_stage(server, started["url"], ["reading"])
+    for worker in server.process.children():
+        worker.kill()
+    [job] = server.wait(started["url"])
+    assert "Nothing is lost" in job["error"]
+    server.run(f"{started['url']}/jobs/{job['id']}/retry")
+    assert server.get(started["url"])["documents"] == len(many)
+
+
+def test_deleting_a_collection_in_the_middle_of_its_job(server, many):
+    started = server.post("/collections", many).json()
+    wait_for_stage(server, started["url"], ["reading"])
+    server.post(f"{started['url']}/delete").raise_for_status()
+    assert not list(server.folder.rglob(started["collection"]))
+    assert not list((server.folder / "scratch").iterdir())
+    assert server.client.get(started["url"]).status_code == 404
+
+
+def test_what_stands_in_the_way_of_starting_is_named(server, run, tmp_path):
+    (tmp_path / "thesis.docx").touch()
+    port = server.address.rpartition(":")[2]
+    for options, cause in [
+        (["--data", server.folder], "already running"),
+        (["--data", tmp_path], "holds other files"),
+        (["--data", tmp_path / "new", "--port", port], "Cannot listen"),
+    ]:
+        outcome = run("serve", "--no-browser", *options, timeout=60)
+        assert (outcome.returncode, cause in outcome.stderr) == (1, True)

@@ -1,0 +1,159 @@
+import random
+from contextlib import suppress
+
+import pytest
+
+from docmining.clustering import trees
+from docmining.errors import DocminingError
+from docmining.records import METHODS
+from docmining.workspace import edits, erasing, history, jobs
+from docmining.workspace.groups import fewer_and_more, merges, shown_groups
+from docmining.workspace.snapshot import TRAY, snapshot
+from workspace.driving import add, by_name, start, work
+
+
+def state(collection):
+    return shown_groups(collection), by_name(collection)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_undoing_walks_back_through_every_state(workspace, collection, seed):
+    chance, states = random.Random(seed), [state(collection)]
+    for step in range(15):
+        groups, documents = list(shown_groups(collection)), chance.sample(range(1, 31), 4)
+        edit, *details = chance.choice(
+            [
+                (edits.move, documents, chance.choice([*groups, TRAY, None])),
+                (edits.merge, chance.choices(groups, k=2)),
+                (edits.split, chance.choice(groups), chance.randint(2, 3)),
+                (edits.rename_group, chance.choice(groups), f"Nhóm {step}"),
+                (edits.rename_document, documents[0], f"Bài {step}"),
+                (lambda opened, k: start(workspace, opened, "regroup", k=k), chance.randint(2, 6)),
+            ]
+        )
+        with suppress(DocminingError):
+            edit(collection, *details)
+            states.append(state(collection))
+        assert state(collection) == states[-1]
+    assert len(states) > 8
+    for earlier in reversed(states[:-1]):
+        history.undo(collection)
+        assert state(collection) == earlier
+
+
+def test_an_earlier_edit_can_go_unless_a_later_one_builds_on_it(collection):
+    title = shown_groups(collection)[1].title
+    renamed = edits.rename_group(collection, 1, "Một")
+    moved = edits.move(collection, [15], 3)
+    edits.move(collection, [15], TRAY)
+    history.undo(collection, renamed)
+    assert shown_groups(collection)[1].title == title
+    with pytest.raises(DocminingError, match="later change"):
+        history.undo(collection, moved)
+
+
+def test_splitting_a_merged_group_finds_its_subjects_again(collection):
+    documents = by_name(collection)
+    edits.merge(collection, [documents[name].group for name in ("bong-da-01.txt", "nau-an-01.txt")])
+    assert [group.size for group in shown_groups(collection).values()] == [20, 10]
+    edits.split(collection, documents["bong-da-01.txt"].group)
+    assert len({(name[:4], document.group) for name, document in by_name(collection).items()}) == 3
+    assert len({group.title for group in shown_groups(collection).values()}) == 3
+
+
+def test_two_groups_cannot_share_a_name(collection):
+    edits.rename_group(collection, 1, "Hồ sơ")
+    with pytest.raises(DocminingError, match="already called"):
+        edits.rename_group(collection, 2, " hồ  sơ ")
+    assert history.count_edits(collection) == 1
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_clustering_again_keeps_names_and_placed_documents(workspace, collection, method):
+    before = by_name(collection)
+    football, stray = before["bong-da-01.txt"].group, before["nau-an-01.txt"].id
+    edits.rename_group(collection, football, "Thể thao")
+    edits.move(collection, [stray], football)
+    edits.move(collection, [before["nau-an-02.txt"].id], TRAY)
+    edits.move(collection, [before["ngan-hang-01.txt"].id], None, "Để sau")
+    edits.rename_document(collection, stray, "Của tôi")
+    for k in [None] if method == "dbscan" else [5, 1, 3]:
+        start(workspace, collection, "regroup", k=k, method=method)
+        after, groups = by_name(collection), shown_groups(collection)
+        assert (groups[after["nau-an-01.txt"].group].title, after["nau-an-01.txt"].title) == ("Thể thao", "Của tôi")
+        assert groups[after["ngan-hang-01.txt"].group].title == "Để sau"
+        assert after["nau-an-02.txt"].group is None
+        assert sum(one.group == football for name, one in after.items() if name.startswith("bong")) >= 2
+
+
+def test_what_is_done_during_a_job_outlasts_it(workspace, collection):
+    def meddle(stage, done, total):
+        if stage == "naming" and not history.count_edits(collection):
+            with workspace.open(collection.id) as tab:
+                edits.move(tab, [1], None, "Giữa chừng")
+                erasing.remove(tab, [2])
+
+    start(workspace, collection, "regroup", meddle, k=4)
+    documents = by_name(collection)
+    assert shown_groups(collection)[documents["bong-da-01.txt"].group].title == "Giữa chừng"
+    assert len(documents) == len(snapshot(collection).vectors) == 29
+
+
+def test_a_job_cancelled_at_the_last_moment_stores_nothing(workspace, collection):
+    def cancel(stage, done, total):
+        if stage == "saving":
+            jobs.stop(collection, jobs.unfinished(collection)[0].id)
+
+    before = state(collection)
+    with pytest.raises(DocminingError, match="already ended"):
+        start(workspace, collection, "regroup", cancel, k=5)
+    assert state(collection) == before
+
+
+def test_a_cut_follows_the_tree_that_was_shown(workspace, collection, texts):
+    start(workspace, collection, "regroup", k=3, method="agnes")
+    tree, leaves = merges(collection), snapshot(collection).leaves
+    add(workspace, collection, {"later.txt": texts["nau-an-12.txt"]})
+    start(workspace, collection, "cut", k=9, method="agnes")
+    groups = snapshot(collection).groups.tolist()
+    assert len(set(zip(groups, trees.cut(tree, 9)[leaves].tolist(), strict=False))) == len(set(groups)) == 9
+
+
+def test_fewer_and_more_stop_at_their_ends(workspace, create):
+    collection = add(workspace, create(), texts=["Giá vàng tăng", "Giá vàng tăng", "Đội tuyển thắng"], k=1)
+    assert fewer_and_more(collection) == (None, 2)
+    start(workspace, collection, "regroup", k=2)
+    assert fewer_and_more(collection) == (1, None)
+
+
+def test_added_documents_join_without_disturbing(workspace, collection, texts):
+    edits.move(collection, [1], None, "Riêng")
+    before, titles = by_name(collection), {id: group.title for id, group in shown_groups(collection).items()}
+    new = {name: texts[name] for name in ("nau-an-11.txt", "ngan-hang-12.txt", "bong-da-01.txt")}
+    add(workspace, collection, new | {"a.txt": new["nau-an-11.txt"] + " Hết.", "odd.txt": "Lorem ipsum dolor sit"})
+    after = by_name(collection)
+    assert all(after[name].group == document.group for name, document in before.items())
+    assert {id: group.title for id, group in shown_groups(collection).items()} == titles
+    assert after["nau-an-11.txt"].group == before["nau-an-01.txt"].group
+    assert after["ngan-hang-12.txt"].group == before["ngan-hang-01.txt"].group
+    assert after["odd.txt"].group is None
+    assert after["bong-da-01.txt"].copies == (after["bong-da-01.txt (2)"].id,)
+    assert after["nau-an-11.txt"].duplicate_of == after["a.txt"].id
+
+
+def test_undoing_a_split_takes_later_documents_along(workspace, collection, texts):
+    edits.merge(collection, [1, 2, 3])
+    edits.split(collection, 1, 3)
+    add(workspace, collection, {name: texts[name] for name in ("bong-da-11.txt", "nau-an-11.txt", "ngan-hang-11.txt")})
+    history.undo(collection)
+    assert [group.size for group in shown_groups(collection).values()] == [33]
+
+
+def test_copies_move_with_their_original_and_outlive_it(workspace, collection, texts):
+    add(workspace, collection, dict.fromkeys(["x.txt", "y.txt"], texts["bong-da-01.txt"]))
+    edits.move(collection, [1], TRAY)
+    assert len(snapshot(collection).members(TRAY)) == 3
+    erasing.remove(collection, [1])
+    work(workspace, collection)
+    after = by_name(collection)
+    assert (after["x.txt"].duplicate_of, after["x.txt"].copies) == (None, (after["y.txt"].id,))

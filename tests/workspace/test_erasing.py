@@ -1,0 +1,93 @@
+import io
+import zipfile
+
+import pytest
+
+from docmining.workspace import browsing, categorising, edits, erasing, history, jobs, search
+from docmining.workspace.groups import shown_groups
+from docmining.workspace.runner import Runner
+from workspace.driving import add, by_name, give, start, work
+
+# The indexes store only how a word differs from the one before it, so the search is for the words' ends.
+SECRET = "Hồ sơ Zyxquorb\nÔng Zyxquorb nợ kwyjibô 987650123 đồng. Zyxquorb giấu kwyjibô, và kwyjibô của Zyxquorb mất."
+TRACES = ["quorb", "yjib", "7650123", "wqname"]
+
+
+def traces(workspace):
+    contents = [path.read_bytes().lower() for path in workspace.folder.rglob("*") if path.is_file()]
+    return [trace for trace in TRACES if any(trace.encode() in content for content in contents)]
+
+
+def zipped(files):
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w") as archive:
+        for name, text in files.items():
+            archive.writestr(name, text)
+    return stream.getvalue()
+
+
+@pytest.mark.parametrize("given_as", ["file", "zip", "row", "text"])
+def test_a_removed_documents_words_are_in_no_file(workspace, create, texts, given_as):
+    others = dict(list(texts.items())[::4])
+    table = "tin,ghi chú\n" + "".join(f'"{text.replace(chr(34), "")}",x\n' for text in others.values())
+    given = {
+        "file": {"files": others | {"wqname.txt": SECRET}},
+        "zip": {"files": {"all.zip": zipped(others | {"wqname.txt": SECRET})}},
+        "row": {"files": {"all.csv": f'{table}"{SECRET}",wqname\n'}},
+        "text": {"texts": [*others.values(), SECRET]},
+    }
+    collection = add(workspace, create(), **given[given_as])
+    [secret] = search.search(collection, "zyxquorb").ids
+    start(workspace, collection, "compare", k=27)
+    edits.move(collection, [secret], None)  # a group that is titled with its words
+    edits.rename_document(collection, secret, "Về wqname")
+    edits.rename_document(collection, secret, "Về Zyxquorb")
+    edits.merge(collection, list(shown_groups(collection))[::-1][:2])
+    start(workspace, collection, "regroup", k=5)
+    assert traces(workspace) == TRACES
+
+    erasing.remove(collection, [secret])
+    assert search.search(collection, "zyxquorb").ids == []
+    work(workspace, collection)
+    assert traces(workspace) == []
+
+    while history.count_edits(collection):
+        history.undo(collection)
+    assert len(by_name(collection)) == len(others)
+    assert search.search(collection, "cầu thủ").ids
+    if given_as in ("file", "zip"):
+        name, path = browsing.original_file(collection, 1)
+        assert path.read_text("utf-8") == others[name.removeprefix("all.zip/")]
+
+
+def test_a_discarded_upload_leaves_nothing(workspace, collection):
+    def cancel(stage, done, total):
+        if stage == "analysing":
+            raise KeyboardInterrupt
+
+    job = give(workspace, collection, {"wqname.txt": SECRET}, [SECRET])
+    with pytest.raises(KeyboardInterrupt):
+        work(workspace, collection, cancel)
+    assert traces(workspace) == TRACES
+    jobs.stop(collection, job)
+    jobs.discard(collection, job)
+    work(workspace, collection)
+    assert (traces(workspace), collection.size()) == ([], 30)
+
+
+def test_a_removed_correction_teaches_nothing_more(workspace, create):
+    collection = add(workspace, create("categories"), texts=[SECRET, "Giá vàng tăng"])
+    categorising.correct(collection, 1, "Xe")
+    assert categorising.taught_model(workspace, None)[0].corrections
+    erasing.remove(collection, [1])
+    work(workspace, collection)
+    assert not categorising.taught_model(workspace, None)[0].corrections
+    assert traces(workspace) == []
+
+
+def test_a_deleted_collection_leaves_nothing(workspace, create, texts):
+    with workspace.create("wqname") as collection:
+        add(workspace, collection, texts=[SECRET, SECRET.upper() + " nữa", texts["bong-da-01.txt"]], k=2)
+        add(workspace, create("categories", collection.id), texts=[texts["bong-da-02.txt"]])
+    Runner(workspace).delete(collection.id)
+    assert traces(workspace) == []

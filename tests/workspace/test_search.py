@@ -1,0 +1,66 @@
+import re
+import unicodedata
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from docmining.language.normalise import fold
+from docmining.workspace import browsing, edits, search
+from docmining.workspace.marking import mark, paragraphs
+from workspace.driving import add
+
+TEXTS = ["Trường Đại học Bách khoa", "Dai hoc khong dau", "Học dài ngày", "Văn hóa và thuỷ lợi", "Dài học kỳ, đại hội"]
+
+
+@pytest.fixture
+def small(workspace, create):
+    return add(workspace, create(), texts=TEXTS, k=2)
+
+
+def test_accents_count_only_when_typed_and_no_hit_widens_the_search(small):
+    for query, wanted in {
+        "dai hoc": {1, 2, 5},
+        "ĐẠI HỌC BÁCH": {1},
+        "đại học": {1},
+        "đại hoc": {1, 2, 3, 5},
+        unicodedata.normalize("NFD", "trường"): {1},
+        "văn hoá": {4},
+        "thủy lợi": {4},
+        "khoa truong": {1},
+        "không có đâu": set(),
+    }.items():
+        assert set(search.search(small, query).ids) == wanted, query
+
+
+def test_a_users_title_is_found(small):
+    edits.rename_document(small, 3, "Kế hoạch đào tạo")
+    assert search.search(small, "dao tao").ids == [3]
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=60)
+@given(st.lists(st.sampled_from([*"\"'*^:()-+%\\\0²_", " OR ", "NEAR", "words:", "học"]) | st.text(max_size=3)))
+def test_nothing_typed_is_query_syntax(small, pieces):
+    found = search.search(small, "".join(pieces))
+    assert set(found.ids) <= {1, 2, 3, 4, 5}
+    assert "".join(piece for piece, _ in found.mark(TEXTS[0])) == TEXTS[0]
+
+
+@pytest.mark.parametrize("query", ["lai suat", "cau thu", "nuoc", "khong"])
+def test_hits_and_their_counts_match_a_plain_scan(collection, query):
+    wanted = {id for id in range(1, 31) if re.search(rf"\b{query}\b", fold(browsing.text_of(collection, id)[0]), re.I)}
+    found = search.search(collection, query)
+    assert set(found.ids) == wanted
+    for group, count in search.count_by_group(collection, found.ids).items():
+        assert count == len(wanted & set(browsing.ordered(collection, group)))
+    for id in found.ids:
+        excerpt = found.excerpt(browsing.text_of(collection, id)[0])
+        assert query in [fold(piece).lower() for piece, is_marked in excerpt if is_marked]
+
+
+def test_marks_cover_whole_words_in_either_spelling_and_across_lines():
+    assert paragraphs(mark("Văn\nhóa, hoán\n\nhoá", ["văn hoá", "hoá"])) == [
+        [("", False), ("Văn", True)],
+        [("hóa", True), (", hoán", False)],
+        [("", False), ("hoá", True), ("", False)],
+    ]

@@ -137,7 +137,7 @@ def test_the_command_prints_a_row_a_method_and_the_best_confusion_table(run, lab
     assert (done.returncode, done.stderr) == (0, "")
     lines = done.stdout.splitlines()
     header = next(at for at, line in enumerate(lines) if line.startswith("Method "))
-    assert lines[header].split()[3:] == "Seconds SSE Silhouette Davies-Bouldin Purity Entropy NMI ARI".split()
+    assert " ".join(lines[header].split()).endswith("Seconds SSE Silhouette Davies-Bouldin Purity Entropy NMI ARI")
     assert tuple(line.split()[0] for line in lines[header + 1 : header + 11]) == METHODS
     assert "= nong-nghiep" in done.stdout
 

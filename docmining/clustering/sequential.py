@@ -14,6 +14,7 @@ from docmining.vectors.arrays import Matrix, sample
 SCHEMES = ("bsas", "mbsas", "ttsas")
 TRIAL_ROWS = 500  # thresholds are tried on a sample
 SPARE = 3  # with k given, the scan aims at this many times k, and merging does the rest
+MOST_SPARE = 200  # groups beyond k; merging is quadratic
 UPPER = 1.5  # TTSAS's second threshold, unless given, as a multiple of its first
 
 
@@ -42,8 +43,9 @@ def sequential(
 
     if threshold is None:
         k = k or estimate_k(rows, metric)
-        threshold = _threshold_for(rows, SPARE * k, metric, scan)
-        most = most or 10 * SPARE * k  # keeps the time linear where rows resemble nothing
+        aim = min(SPARE * k, k + MOST_SPARE)
+        threshold = _threshold_for(rows, aim, metric, scan)
+        most = most or min(10 * aim, aim + 10 * MOST_SPARE)  # keeps the time linear where rows resemble nothing
     groups = scan(rows, threshold, most)
     merge(groups, merge_within, k)
     return renumber(groups.reassigned() if reassign else groups.labels), threshold
@@ -86,24 +88,34 @@ def ttsas(groups: Groups, lower: float, upper: float, most: int | None = None) -
 
 def merge(groups: Groups, within: float, k: int | None = None) -> None:
     """Merge the closest groups while they are nearer than `within`, then go on until at most k are left."""
-    if within <= 0 and len(groups) <= (k or len(groups)):
-        return
+    if within > 0:
+        _merge_cheapest(groups, lambda gaps, size: gaps, within, 1)
+    if k is not None and len(groups) > k:
+        # Weighted by size as in Ward's linkage, or stray rows would keep their groups while large ones merged.
+        _merge_cheapest(groups, lambda gaps, size: gaps / (1 / size + 1 / groups.sizes), np.inf, k)
+
+
+def _merge_cheapest(groups: Groups, cost: Callable[[np.ndarray, int], np.ndarray], limit: float, k: int) -> None:
+    """`cost` turns one group's gaps to all, and its size, into the costs of merging it with each."""
     gaps = groups.gaps(slice(None))
-    while len(groups) > 1:
-        np.fill_diagonal(gaps, np.inf)
-        if gaps.min() < within:
-            costs = gaps
-        elif k is not None and len(groups) > k:
-            # Weighted by size as in Ward's linkage, or stray rows would keep their groups while large ones merged.
-            costs = gaps / (1 / groups.sizes[:, None] + 1 / groups.sizes)
-        else:
+    np.fill_diagonal(gaps, np.inf)
+    bounds = np.full(len(groups), -np.inf)  # no merge costs less than the lower of its two groups' bounds
+    while len(groups) > k:
+        first = int(bounds.argmin())
+        costs = cost(gaps[first], groups.sizes[first])
+        second = int(costs.argmin())
+        if costs[second] > bounds[first]:
+            bounds[first] = costs[second]
+            continue
+        if costs[second] >= limit:
             return
-        kept, dropped = sorted(divmod(int(costs.argmin()), len(groups)))
+        kept, dropped = sorted((first, second))
         groups.merge(kept, dropped)
-        gaps[dropped] = gaps[-1]
+        gaps[dropped], bounds[dropped] = gaps[-1], bounds[-1]
         gaps[:, dropped] = gaps[:, -1]
-        gaps = gaps[:-1, :-1]
+        gaps, bounds = gaps[:-1, :-1], bounds[:-1]
         gaps[kept] = gaps[:, kept] = groups.gaps(slice(kept, kept + 1))[0]
+        gaps[kept, kept], bounds[kept] = np.inf, -np.inf
 
 
 def estimate_k(rows: Matrix, metric: Metric = COSINE, steps: int = 30, orders: int = 3) -> int:
@@ -128,7 +140,7 @@ def estimate_k(rows: Matrix, metric: Metric = COSINE, steps: int = 30, orders: i
 
 def _threshold_for(rows: Matrix, count: int, metric: Metric, scan: Callable[[Matrix, float, int], Groups]) -> float:
     """Bisect for the largest threshold at which a scan of a sample founds that many groups."""
-    rows = metric.select(rows, sample(rows.shape[0], max(TRIAL_ROWS, 2 * count)))
+    rows = metric.select(rows, sample(rows.shape[0], max(TRIAL_ROWS, 10 * count)))
     low, high = 0.0, 2 * float(metric.nearest(rows, np.zeros(1, np.intp))[1].max())
     for _ in range(10):
         middle = (low + high) / 2

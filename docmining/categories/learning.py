@@ -2,6 +2,7 @@
 
 import warnings
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 from scipy import sparse
@@ -32,19 +33,17 @@ class Examples:
     is_word: np.ndarray
 
     @classmethod
-    def of(cls, corpus: Corpus, categories: int) -> "Examples":
-        """Choose the terms: syllables, words, pairs of syllables that recur, and all that the thesaurus lists."""
+    def of(cls, corpus: Corpus, categories: int, words_only: bool) -> "Examples":
+        """Choose the terms: words, all that the thesaurus lists, and perhaps syllables and pairs that recur."""
         most = min(_MOST_TERMS, _MOST_WEIGHTS // categories)
         syllables = Syllables.of(corpus)
-        passed_over = np.array([not spelling[:1].isalpha() for spelling in syllables.spellings])
         used = document_frequencies(count_terms(corpus, ~corpus.vocabulary.is_number))
         words = {as_phrase(corpus.vocabulary.terms[word]) for word in np.flatnonzero(used).tolist()}
         listed, narrow, sections = subjects()
-        found = {
-            *syllables.common_pairs(2, most, passed_over),
-            *(spelling for spelling in syllables.spellings if spelling[:1].isalpha()),
-            *words,
-        }
+        found = set(words)
+        if not words_only:
+            passed_over = np.array([not spelling[:1].isalpha() for spelling in syllables.spellings])
+            found.update(compress(syllables.spellings, ~passed_over), syllables.common_pairs(2, most, passed_over))
         terms = listed + sorted(found.difference(listed, [""]))
         counts = syllables.count(terms)
         frequencies = document_frequencies(counts)

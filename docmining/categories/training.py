@@ -61,9 +61,10 @@ def _fit(
     numbers = {name: number for number, name in enumerate(categories)}
     labels = np.array([numbers[name] for name in names if name is not None])
     corpus = restore_accents(corpus.select(np.flatnonzero([name is not None for name in names])))
-    examples, amount = Examples.of(corpus, len(categories)), amounts(corpus)
-
     is_many = len(labels) >= _MANY_EXAMPLES
+    # A large grouping was made from words, so fragments of them would double the time for little.
+    examples, amount = Examples.of(corpus, len(categories), words_only=is_many and not validate), amounts(corpus)
+
     order, folds = _deal(examples.counts, labels, _FOLDS_OF_MANY if is_many else _FOLDS)
     if is_many and not validate:
         folds[folds > 0] = -1  # one fold is enough to calibrate

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from docmining.cli.inputs import Command, input_options, read_inputs
+from docmining.cli.inputs import Command, input_options, read_examples, read_inputs
 from docmining.cli.outputs import deliver, out_option, progress_bar
 from docmining.records import LINKAGES, METHODS, SEMANTIC_MODEL, SPACES
 
@@ -46,7 +46,6 @@ def cluster_options(command: Command) -> Command:
 def run_clustering(options: dict[str, Any], also_written: Iterable[str] = ()) -> Result:
     from docmining.language.wordlists import parse_terms
     from docmining.pipeline import cluster
-    from docmining.reading import read_labelled
     from docmining.reports import check_outputs, check_writable
 
     sources = [*options["inputs"], *filter(None, [options["urls"], options["examples"]])]
@@ -55,7 +54,7 @@ def run_clustering(options: dict[str, Any], also_written: Iterable[str] = ()) ->
         check_writable(options["save"], sources)
     written = [*options["outputs"], options["save"], *also_written]
     documents = read_inputs(options["inputs"], options["urls"], options["text_column"], written)
-    examples = options["examples"] and read_labelled(
+    examples = options["examples"] and read_examples(
         options["examples"], options["label_column"], options["text_column"]
     )
     with progress_bar() as progress:

@@ -9,6 +9,7 @@ from docmining.clustering.choosing import choose_k
 from docmining.clustering.distances import require_one_of
 from docmining.clustering.kmeans import kmeans
 from docmining.clustering.methods import Partition, partition
+from docmining.clustering.moving import single_moves
 from docmining.clustering.refining import refine
 from docmining.errors import DocminingError, UsageError
 from docmining.records import LINKAGES, METHODS, Choice
@@ -17,6 +18,7 @@ from docmining.vectors.arrays import Matrix, group_sums, nearest, row_block, sam
 from docmining.vectors.neighbours import MOST_NEIGHBOURS
 
 _ROWS_A_GROUP = 30  # that a sample must hold to show the group
+_FEW_ROWS = 28  # up to here, a row's neighbours are too often of another topic to average with
 _RUNS = 10
 _RUN_BUDGET = 1_500_000  # rows times groups, over all runs
 
@@ -79,6 +81,8 @@ def _refined_kmeans(prepared: Prepared, k: int) -> np.ndarray:
     """Find the groups among a sample's averaged vectors, and then place every row by its own words."""
     neighbours = prepared.neighbours
     vectors = neighbours.vectors
+    if len(vectors) <= _FEW_ROWS:
+        return single_moves(vectors, k)
     if most := _neighbours_for(prepared, k):
         chosen, points = neighbours.landmarks, neighbours.averaged_landmarks(most)
     else:

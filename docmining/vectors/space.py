@@ -17,7 +17,9 @@ from docmining.vectors.tfidf import count_listed, damp, document_frequencies, in
 
 DIMENSIONS = 100
 IDF_POWER = 1.5
-THESAURUS_WEIGHT = 0.65  # of its spread, against that of the collection's own dimensions
+# The thesaurus's spread against that of the collection's own dimensions. Those are all kept for a few documents,
+# which makes their spread larger.
+THESAURUS_WEIGHT, THESAURUS_WEIGHT_FOR_FEW = 0.65, 0.45
 # Where the thesaurus barely tells the documents apart (another language, one narrow field), that is not magnified.
 _LEAST_SPREAD = 0.5
 _SAMPLE = 5_000
@@ -48,7 +50,8 @@ class TopicSpace:
 
         widths = [own.shape[1], *(view.shape[1] for view in thesaurus().views)]
         own_spread, *spreads = np.sqrt(np.add.reduceat(placed.var(axis=0), np.cumsum([0, *widths[:-1]])))
-        share = THESAURUS_WEIGHT * own_spread / np.sqrt(len(spreads))
+        weight = THESAURUS_WEIGHT if len(corpus) > DIMENSIONS else THESAURUS_WEIGHT_FOR_FEW
+        share = weight * own_spread / np.sqrt(len(spreads))
         scales = np.repeat([1, *(share / np.maximum(spreads, _LEAST_SPREAD))], widths).astype(np.float32)
         rotation = scales[:, None] * _eigenvectors(unit_rows(placed * scales))[1][:, :DIMENSIONS]
 

@@ -4,6 +4,7 @@
 2. Each kind of page, search and edit on a collection of 30,000 documents, or of as many as the folder has. The target
    is 200 ms at the 95th percentile. Beside the time on the clock stands the server's processor time, which other work
    on the machine disturbs less. Pages are asked for between the edits, so they cannot live off what was remembered.
+   An edit right after a removal has a line of its own, since it waits while the database is rewritten.
 3. 20 clients browsing without pause while that collection is grouped again. The target is no error.
 
 It needs Playwright, and Chromium on PATH.
@@ -122,10 +123,9 @@ def pages_and_edits(client, server, url, pairs, rounds):
         timed("undo", "POST", f"/api{url}/undo")
     for document in range(len(pairs), len(pairs) - 3, -1):
         timed("remove", "POST", f"/api{url}/remove", documents=[document])
-        timed("groups, while erasing", "GET", url)
-        time.sleep(1)
-        timed("edit, while erasing", "POST", f"/api{url}/documents/1/rename", title=str(document))
-        wait(client, url)
+        while client.get(f"/api{url}/jobs").json()["jobs"]:
+            timed("groups, while erasing", "GET", url)
+            timed("edit, while erasing", "POST", f"/api{url}/documents/1/rename", title=str(document))
 
     print(f"\n{'':24}{'median ms':>10}{'p95 ms':>8}{'processor p95 ms':>18}{'p95 / target':>14}")
     for name, measured in costs.items():

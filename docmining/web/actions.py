@@ -1,4 +1,4 @@
-"""Every change. Each is served twice: to the pages' forms, which it redirects, and under /api, where it answers JSON."""
+"""Every change. Each is served twice: to the pages' forms, with a redirect, and under /api, with JSON."""
 
 from dataclasses import replace
 from typing import Any

@@ -53,7 +53,7 @@ def overview(collection: Collection) -> Json:
 
 @get("/collections/<id>/jobs")
 def unfinished_jobs(id: str) -> Json:
-    runner().wait(id, max(0, min(_LONGEST_WAIT, request.args.get("wait", 0, float))))
+    runner().wait(id, max(0, min(_LONGEST_WAIT, request.args.get("wait", 0.0, float))))
     with workspace().open(id) as collection:
         return {"jobs": _jobs(collection)}
 

@@ -1,5 +1,6 @@
 """The application factory, and how failures are shown."""
 
+import mimetypes
 from contextlib import ExitStack
 from importlib.resources import files
 
@@ -24,6 +25,8 @@ from docmining.workspace.store import Workspace
 from docmining.workspace.worker import explain
 
 MOST_REQUEST_BYTES = limits.UPLOAD_BYTES + 32 * limits.MB  # with room for the parts' headers
+# On Windows these come from the registry, where other programs spoil them, and browsers then refuse the files.
+_MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 _STATUSES = {NotFoundError: 404, ConflictError: 409, TooLargeError: 413}
 
 
@@ -34,6 +37,8 @@ def create_app(
     app = Flask(
         __name__, static_folder=str(files("docmining.static")), template_folder=str(files("docmining.templates"))
     )
+    for suffix, media_type in _MEDIA_TYPES.items():
+        mimetypes.add_type(media_type, suffix)
     app.request_class = forms.UploadRequest
     app.extensions |= {"workspace": workspace, "runner": runner}
     app.config |= {

@@ -87,6 +87,7 @@ def overview(collection: Collection) -> str:
         "groups",
         page=page,
         typical={group: browsing.most_typical(collection, group) for group in page.of(list(now.sizes))},
+        newcomers=browsing.newcomers(collection),
         fewer=fewer,
         more=more,
         duplicates=int(now.folded.sum()),

@@ -3,13 +3,13 @@
 import hmac
 import ipaddress
 import socket
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import urlsplit
 
 from flask import Flask, redirect, request
 from werkzeug.wrappers import Response
 
 from docmining.errors import DocminingError
-from docmining.web.context import is_api
+from docmining.web.context import here, is_api
 
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
@@ -46,19 +46,18 @@ def install(app: Flask, token: str, host: str, ticket: str | None) -> None:
         given = request.args.get("token", "").strip()
         has_cookie = _is_same(request.cookies.get(cookie, ""), pass_value)
         has_token = _is_same(given, token) or (scheme.lower() == "bearer" and _is_same(bearer, token))
-        if given and request.method == "GET" and not is_api():
-            if has_token or has_cookie or (tickets and _is_same(given, tickets[0]) and tickets.pop()):
-                rest = urlencode({key: value for key, value in request.args.items() if key != "token"})
-                response = redirect(local_path(f"{request.path}?{rest}".removesuffix("?")))
-                response.set_cookie(cookie, pass_value, _COOKIE_SECONDS, httponly=True, samesite="Lax")
-                return response
+        is_link = given and request.method == "GET" and not is_api()
+        if is_link and (has_token or has_cookie or (tickets and _is_same(given, tickets[0]) and tickets.pop())):
+            response = redirect(local_path(here(token=None)))
+            response.set_cookie(cookie, pass_value, _COOKIE_SECONDS, httponly=True, samesite="Lax")
+            return response
         if not has_token and not has_cookie:
             raise RefusedError("token_needed")
         # A browser adds the cookie to another site's request too, but it also says where a change comes from.
-        origin = request.headers.get("Origin")
-        if request.method not in ("GET", "HEAD") and (origin or not has_token):
-            if (origin or "").partition("://")[2] != request.host:
-                raise RefusedError("cross_site")
+        origin = request.headers.get("Origin", "")
+        is_ours = origin.partition("://")[2] == request.host if origin else has_token
+        if request.method not in ("GET", "HEAD") and not is_ours:
+            raise RefusedError("cross_site")
         return None
 
     @app.after_request

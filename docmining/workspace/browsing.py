@@ -1,7 +1,7 @@
 """What the pages show of documents."""
 
 import json
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -97,6 +97,17 @@ def most_typical(collection: Collection, group: int, count: int = 3) -> dict[int
     return {id: found[id] for id in ids}
 
 
+def newcomers(collection: Collection) -> dict[int, int]:
+    """How many documents of the latest addition each group took. Once the user has edited, they are no longer new."""
+    now = snapshot(collection)
+    first, last = (collection.value("SELECT job FROM documents WHERE id = ?", id) for id in now.ids[[0, -1]].tolist())
+    seen = collection.value("SELECT coalesce(max(last_document), 0) FROM edits")
+    if first == last:
+        return {}
+    ids = collection.column("SELECT id FROM documents WHERE id > ? AND job = ?", seen, last)
+    return Counter(now.groups[np.isin(now.ids, ids)].tolist())
+
+
 def nearest_groups(collection: Collection, group: int) -> list[int]:
     now = snapshot(collection)
     return [id for id in now.group_ids[np.argsort(-now.centres @ now.centre(group))].tolist() if id != group]
@@ -146,7 +157,8 @@ def deciding_words(collection: Collection, document: int, group: int, count: int
 
 
 def skipped(collection: Collection, most: int = -1, offset: int = 0) -> list[Skipped]:
-    rows = collection.rows("SELECT name, message FROM skipped ORDER BY id LIMIT ? OFFSET ?", most, offset)
+    """Those of the latest upload first."""
+    rows = collection.rows("SELECT name, message FROM skipped ORDER BY job DESC, id LIMIT ? OFFSET ?", most, offset)
     return [Skipped(name, Message(*json.loads(message))) for name, message in rows]
 
 

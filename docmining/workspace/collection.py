@@ -39,7 +39,7 @@ class Collection:
         self.db.close()
 
     def __getitem__(self, column: str) -> Any:
-        """A column of the `collection` table."""
+        """A column of the `collection` table, or an expression over its columns."""
         return self.value(f"SELECT {column} FROM collection")
 
     def value(self, query: str, *parameters: object) -> Any:

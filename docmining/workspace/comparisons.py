@@ -78,7 +78,7 @@ def latest(collection: Collection) -> tuple[Comparison, Options] | None:
 
 
 def _scores(stored: dict[str, Any]) -> Scores:
-    return Scores(**stored | {"agreement": stored["agreement"] and Agreement(**stored["agreement"])})
+    return replace(Scores(**stored), agreement=stored["agreement"] and Agreement(**stored["agreement"]))
 
 
 def _labels(collection: Collection, source: str) -> list[str | None]:

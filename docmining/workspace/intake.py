@@ -64,7 +64,8 @@ def received(collection: Collection, job: int) -> int:
 
 def shared_folder(names: Sequence[str]) -> str:
     """The one folder that all the names start with, or ""."""
-    return os.path.commonprefix(list(names)).rpartition("/")[0].partition("/")[0]
+    folders = {name.partition("/")[0] if "/" in name else "" for name in names}
+    return folders.pop() if len(folders) == 1 else ""
 
 
 def suggest_name(batch: Batch) -> str:

@@ -1,5 +1,6 @@
 """A real server in a process of its own, and a client for it."""
 
+import os
 import re
 import subprocess
 import sys
@@ -43,9 +44,11 @@ class Running:
 
 
 @contextmanager
-def serve(folder, *options):
-    command = [sys.executable, "-m", "docmining", "serve", "--port", "0", "--data", str(folder), "--no-browser"]
-    with psutil.Popen([*command, *options], stdout=subprocess.PIPE, encoding="utf-8") as process:
+def serve(folder, *options, browser=None):
+    """`browser` is a command to open the link with."""
+    command = [sys.executable, "-m", "docmining", "serve", "--port", "0", "--data", str(folder), *options]
+    command, env = (command, os.environ | {"BROWSER": browser}) if browser else ([*command, "--no-browser"], None)
+    with psutil.Popen(command, env=env, stdout=subprocess.PIPE, encoding="utf-8") as process:
         try:
             server = Running(process, folder)
             with server.client, server.stranger:

@@ -126,7 +126,7 @@ def test_the_whole_journey(visit, few, samples, tmp_path):
     follow(page, "Add documents")
     page.get_by_label("Choose files").set_input_files(samples / "bong-da-12.txt")
     press(page, "Add to the collection")
-    expect(cards.filter(has_text="Thể thao")).to_contain_text("10 documents")
+    expect(cards.filter(has_text="Thể thao")).to_contain_text(re.compile(r"10 documents\s+1 new"))
 
     exported = json.loads(Path(export(page, "JSON").path()).read_bytes())
     assert (exported["groups"][0]["title"], len(exported["documents"])) == ("Thể thao", 25)

@@ -4,7 +4,6 @@ import time
 
 import psutil
 import pytest
-
 from web.running import serve
 
 

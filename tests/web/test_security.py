@@ -4,10 +4,10 @@ import re
 
 import httpx
 import pytest
+from web.running import serve
 
 from docmining import limits
 from docmining.web.app import create_app
-from web.running import serve
 
 
 @pytest.fixture
@@ -131,3 +131,14 @@ def test_an_oversized_request_is_refused_before_it_is_sent(server):
     assert response.status == 413
     assert "One upload may hold" in response.read().decode()
     connection.close()
+
+
+@pytest.mark.skipif(os.name == "nt", reason="the stand-in for a browser is a shell command")
+def test_the_browser_is_opened_with_a_link_that_works_once(tmp_path):
+    """Other accounts can read a browser's command line."""
+    os.mkfifo(opened := tmp_path / "opened")
+    with serve(tmp_path / "data", browser=f"""sh -c 'echo "$0" > "{opened}"' %s""") as server:
+        link = opened.read_text().strip()
+        assert link.startswith(server.address)
+        assert server.token not in link
+        assert [httpx.get(link, trust_env=False, follow_redirects=True).status_code for _ in range(2)] == [200, 401]

@@ -1,9 +1,9 @@
 from contextlib import ExitStack
 
 import pytest
+from workspace.driving import add
 
 from docmining.workspace.store import Workspace
-from workspace.driving import add
 
 
 @pytest.fixture

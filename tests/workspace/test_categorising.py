@@ -1,5 +1,6 @@
-from docmining.workspace import categorising, comparisons, edits
 from workspace.driving import add, by_name, start
+
+from docmining.workspace import categorising, comparisons, edits
 
 
 def categories(collection):

@@ -2,6 +2,7 @@ import random
 from contextlib import suppress
 
 import pytest
+from workspace.driving import add, by_name, start, work
 
 from docmining.clustering import trees
 from docmining.errors import DocminingError
@@ -9,7 +10,6 @@ from docmining.records import METHODS
 from docmining.workspace import edits, erasing, history, jobs
 from docmining.workspace.groups import fewer_and_more, merges, shown_groups
 from docmining.workspace.snapshot import TRAY, snapshot
-from workspace.driving import add, by_name, start, work
 
 
 def state(collection):

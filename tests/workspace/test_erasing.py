@@ -2,11 +2,11 @@ import io
 import zipfile
 
 import pytest
+from workspace.driving import add, by_name, give, start, work
 
 from docmining.workspace import browsing, categorising, edits, erasing, history, jobs, search
 from docmining.workspace.groups import shown_groups
 from docmining.workspace.runner import Runner
-from workspace.driving import add, by_name, give, start, work
 
 # The indexes store only how a word differs from the one before it, so the search is for the words' ends.
 SECRET = "Hồ sơ Zyxquorb\nÔng Zyxquorb nợ kwyjibô 987650123 đồng. Zyxquorb giấu kwyjibô, và kwyjibô của Zyxquorb mất."

@@ -4,11 +4,11 @@ import unicodedata
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from workspace.driving import add
 
 from docmining.language.normalise import fold
 from docmining.workspace import browsing, edits, search
 from docmining.workspace.marking import mark, paragraphs
-from workspace.driving import add
 
 TEXTS = ["Trường Đại học Bách khoa", "Dai hoc khong dau", "Học dài ngày", "Văn hóa và thuỷ lợi", "Dài học kỳ, đại hội"]
 

@@ -6,12 +6,12 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from workspace.driving import add, by_name, give, start, work
 
 from docmining.workspace import browsing, categorising, database, history, intake, jobs, search, summaries
 from docmining.workspace.groups import shown_groups
 from docmining.workspace.options import Options
 from docmining.workspace.store import Workspace
-from workspace.driving import add, by_name, give, start, work
 
 
 @pytest.fixture

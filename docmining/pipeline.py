@@ -10,7 +10,7 @@ from docmining.records import SEMANTIC_MODEL, Progress, Result, Tree, no_progres
 from docmining.stages.collecting import Documents
 from docmining.stages.describing import describe, for_documents
 from docmining.stages.grouping import check_options, choose_count, find_groups
-from docmining.stages.placing import place
+from docmining.stages.placing import place, without_strays
 from docmining.stages.preparing import Prepared, prepare
 from docmining.stages.seeding import groups_from_examples
 from docmining.vectors.arrays import one_blas_thread
@@ -76,7 +76,8 @@ def group(
         else:
             choice = choose_count(prepared) if k is None and method != "dbscan" else None
             found = find_groups(prepared, choice.k if choice else k or 1, method, linkage)
-        places = place(prepared.vectors, found.labels, k is None, prepared.category_of >= 0)
+        labels = found.labels if k else without_strays(prepared.words, found.labels, prepared.category_of >= 0)
+        places = place(prepared.vectors, labels, use_tray=k is None)
         progress("naming", 0, 0)
         groups, documents = describe(prepared, places)
     tree = None

@@ -13,6 +13,7 @@ from docmining.vectors.arrays import group_sums, sample, squared_lengths
 
 _COUNTS = (*range(2, 21), *range(22, 41, 2), *range(44, 61, 4), 70, 80)
 _ROWS = 2_500
+_ROWS_WITH_STRAYS = 10  # in a smaller collection, one document may well be a topic
 _PRICE = 0.22  # of each nat of entropy: twice the groups must make mates about 16% more alike
 _DOUBT = 1.0  # imagined mates of average likeness, as a tiny group can look tight by chance
 _CONTRAST_WEIGHT = 1.5
@@ -30,7 +31,12 @@ def choose_k(plain: np.ndarray, averaged: np.ndarray) -> Choice:
     scores = {1: 0.0}
     for k in (k for k in _COUNTS if k <= max(2, len(plain) // 2)):
         start = group_sums(averaged, cut(merges, k), k)
-        scores[k] = _score(plain, averaged, kmeans(averaged, k, init=start, max_rounds=2).labels)
+        labels = kmeans(averaged, k, init=start, max_rounds=2).labels
+        # A stray is no group, and goes to the tray.
+        real = int(np.count_nonzero(np.bincount(labels) > 1)) if len(plain) >= _ROWS_WITH_STRAYS else k
+        if real > 1:
+            scores[real] = max(scores.get(real, -np.inf), _score(plain, averaged, labels))
+    scores = dict(sorted(scores.items()))
     best, *others = sorted(scores, key=lambda k: -scores[k])
     return Choice(best, scores, tuple(others[:_NEXT_BEST]))
 

@@ -23,9 +23,8 @@ def refine(
     if k > _MOST_GROUPS_WITH_WORDS:
         return labels
     weight = _WORDS_WEIGHT * count / (count + _TRUSTED_SIZE * k)
-    own_lengths = squared_lengths(words)
     for _ in range(_ROUNDS):
-        closeness = np.float32(weight) * cosines_without_self(words, labels, k, own_lengths)
+        closeness = np.float32(weight) * cosines_without_self(words, labels, k)
         for view in views:
             closeness += times(view, unit_rows(group_sums(view, labels, k)).T)
         moved = closeness.argmax(axis=1)
@@ -40,15 +39,16 @@ def refine(
     return labels
 
 
-def cosines_without_self(rows: sparse.csr_array, labels: np.ndarray, k: int, own_lengths: np.ndarray) -> np.ndarray:
-    """Return each row's cosine with each group's centre, leaving the row out of its own group.
+def cosines_without_self(rows: sparse.csr_array, labels: np.ndarray, k: int) -> np.ndarray:
+    """Return each unit row's cosine with each group's centre, leaving the row out of its own group.
 
     Among thousands of sparse columns, a row's own share of the centre would hold it wherever it happens to be.
     """
     sums = group_sums(rows, labels, k)
     products, lengths = times(rows, sums.T), squared_lengths(sums)
-    own = np.arange(len(labels)), labels
-    remaining = lengths[labels] - 2 * products[own] + own_lengths
+    members = np.flatnonzero(labels >= 0)
+    own, own_lengths = (members, labels[members]), np.diff(rows.indptr)[members] > 0  # a row is a unit or empty
+    remaining = lengths[labels[members]] - 2 * products[own] + own_lengths
     cosines = products / np.sqrt(np.maximum(lengths, 1e-3))
     cosines[own] = (products[own] - own_lengths) / np.sqrt(np.maximum(remaining, 1e-3))
     return cosines

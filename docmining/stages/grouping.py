@@ -40,8 +40,9 @@ def check_options(k: int | None, method: str, linkage: str | None, has_examples:
 
 
 def choose_count(prepared: Prepared) -> Choice:
-    landmarks = prepared.distinct.select(prepared.neighbours.landmarks)
-    return choose_k(prepared.space.uncentred(landmarks), prepared.neighbours.averaged_landmarks())
+    landmarks = prepared.neighbours.landmarks
+    plain = np.hstack([prepared.vectors[landmarks], prepared.space.by_subject(prepared.words[landmarks])])
+    return choose_k(plain, prepared.neighbours.averaged_landmarks())
 
 
 def find_groups(prepared: Prepared, k: int, method: str, linkage: str | None) -> Partition:
@@ -66,8 +67,10 @@ def method_rows(prepared: Prepared, k: int, count: int) -> Matrix:
     """Return the first rows as the methods get them: sparse TF-IDF, or vectors averaged with their neighbours."""
     if prepared.on_words:
         return row_block(prepared.words, slice(count))
+    if count > prepared.substantial:
+        return prepared.vectors
     most = _neighbours_for(prepared, k)
-    return prepared.neighbours.averaged(most) if most and count == prepared.substantial else prepared.vectors[:count]
+    return prepared.neighbours.averaged(most) if most else prepared.neighbours.vectors
 
 
 def _neighbours_for(prepared: Prepared, k: int) -> int:

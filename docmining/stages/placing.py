@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import sparse
 
+from docmining.clustering.refining import cosines_without_self
 from docmining.vectors.arrays import group_sums, unit_rows
 from docmining.workers import blocks, thread_map
 
-_LEAST_FIT = 0.2  # of the usual fit
+_LEAST_FIT = 0.22  # of the usual fit
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,28 +24,29 @@ def fits_nowhere(fits: np.ndarray, usual: np.ndarray) -> np.ndarray:
     return fits < _LEAST_FIT * np.median(usual)
 
 
-def place(vectors: np.ndarray, labels: np.ndarray, use_tray: bool, fixed: np.ndarray) -> Places:
-    """Without the tray, rows labelled -1 join their nearest group. `fixed` marks rows that never go to the tray."""
+def without_strays(words: sparse.csr_array, labels: np.ndarray, fixed: np.ndarray) -> np.ndarray:
+    """Label -1 the rows that share few words with any group, unless they are `fixed` or would leave a group empty.
+
+    The topic space cannot tell: it drops the very dimensions in which a stray differs from the rest.
+    """
     k = labels.max() + 1
-    best, runner_up, best_fits, own_fits = _nearest_two(vectors, labels, k)
-    if use_tray:
-        loose = (fits_nowhere(best_fits, own_fits[labels >= 0]) | ~vectors.any(axis=1)) & ~fixed
-        remaining = np.bincount(labels[(labels >= 0) & ~loose], minlength=k)
-        labels = np.where(loose & (remaining[labels] > 0), -1, labels)
-    else:
-        labels = np.where(labels < 0, best, labels)
-    seconds = np.where(vectors.any(axis=1), np.where(best == labels, runner_up, best), -1)
-    return Places(labels, own_fits, seconds)
+    fits = cosines_without_self(words, labels, k).max(axis=1)
+    is_stray = fits_nowhere(fits, fits[labels >= 0]) & ~fixed
+    remaining = np.bincount(labels[(labels >= 0) & ~is_stray], minlength=k)
+    return np.where(is_stray & (remaining[labels] > 0), -1, labels)
 
 
-def _nearest_two(vectors: np.ndarray, labels: np.ndarray, k: int) -> tuple[np.ndarray, ...]:
+def place(vectors: np.ndarray, labels: np.ndarray, use_tray: bool) -> Places:
+    """Without the tray, rows labelled -1 join their nearest group."""
+    k = labels.max() + 1
     centres = unit_rows(group_sums(vectors, labels, k))
 
     def search(block: slice) -> tuple[np.ndarray, ...]:
         cosines = vectors[block] @ centres.T
-        rows, best = np.arange(len(cosines)), cosines.argmax(axis=1)
-        best_fits, own_fits = cosines[rows, best], cosines[rows, np.where(labels[block] < 0, best, labels[block])]
-        cosines[rows, best] = -np.inf
-        return best, cosines.argmax(axis=1) if k > 1 else best - 1, best_fits, own_fits
+        rows, own = np.arange(len(cosines)), np.where(labels[block] < 0, cosines.argmax(axis=1), labels[block])
+        fits, placed = cosines[rows, own], labels[block] if use_tray else own
+        cosines[rows[placed >= 0], own[placed >= 0]] = -np.inf
+        has_second = np.isfinite(cosines.max(axis=1)) & vectors[block].any(axis=1)
+        return placed, fits, np.where(has_second, cosines.argmax(axis=1), -1)
 
-    return tuple(map(np.concatenate, zip(*thread_map(search, blocks(len(vectors), 4096)), strict=True)))
+    return Places(*map(np.concatenate, zip(*thread_map(search, blocks(len(vectors), 4096)), strict=True)))

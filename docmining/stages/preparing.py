@@ -20,7 +20,7 @@ from docmining.vectors.corpus import Corpus
 from docmining.vectors.duplicates import Copies, find_copies
 from docmining.vectors.neighbours import Neighbours
 from docmining.vectors.semantic import join
-from docmining.vectors.space import TopicSpace, rarity
+from docmining.vectors.space import TopicSpace, centred, rarity
 from docmining.vectors.tfidf import weigh
 
 _SLIGHT_WORDS = 8  # a text has almost no words if it has fewer than this, and under an eighth of the usual number
@@ -38,7 +38,7 @@ class Prepared:
     space: TopicSpace
     vectors: np.ndarray  # each row's own unit vector
     words: sparse.csr_array  # each row's TF-IDF, of unit length
-    neighbours: Neighbours  # among the substantial rows
+    neighbours: Neighbours  # among the substantial rows, centred
     on_words: bool  # whether to group `words` in place of `vectors`
     stop_words: frozenset[str]
     categories: tuple[str, ...]  # of the examples
@@ -76,7 +76,7 @@ def prepare(
         vectors = fitted.place(counts)
         if collected.embeddings is not None:
             vectors = join(vectors, collected.embeddings[chosen])
-        neighbours = Neighbours.find(vectors[:substantial])
+        neighbours = Neighbours.find(centred(vectors[:substantial]))
 
     row_of = np.full(len(corpus), -1)
     row_of[chosen] = np.arange(len(chosen))

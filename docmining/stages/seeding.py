@@ -22,5 +22,5 @@ def groups_from_examples(prepared: Prepared, k: int, seeded: bool) -> Partition:
     rows, pinned = method_rows(prepared, k, count), None if seeded else given
     labels = kmeans(rows, k, init=group_sums(rows, given, categories), pinned=pinned, runs=4, tolerance=0.001).labels
     if not prepared.on_words:
-        labels = refine(labels, [prepared.vectors[:count], rows], row_block(prepared.words, slice(count)), pinned)
+        labels = refine(labels, [prepared.neighbours.vectors, rows], row_block(prepared.words, slice(count)), pinned)
     return Partition(np.pad(labels, (0, len(prepared.vectors) - count), constant_values=-1))

@@ -8,6 +8,7 @@ import numpy as np
 from docmining.errors import DocminingError
 from docmining.records import Progress
 from docmining.vectors.arrays import unit_rows
+from docmining.vectors.space import centred
 from docmining.workers import blocks
 
 WEIGHT = 0.6  # against 1 for the topic space
@@ -39,6 +40,4 @@ def embed(texts: Sequence[str], model_name: str, progress: Progress) -> np.ndarr
 
 
 def join(vectors: np.ndarray, embeddings: np.ndarray) -> np.ndarray:
-    embeddings = unit_rows(embeddings)
-    centred = unit_rows(embeddings - embeddings.mean(axis=0))
-    return unit_rows(np.hstack([vectors, WEIGHT * centred], dtype=np.float32))
+    return unit_rows(np.hstack([vectors, WEIGHT * centred(unit_rows(embeddings))], dtype=np.float32))

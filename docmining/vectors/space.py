@@ -33,14 +33,13 @@ class TopicSpace:
 
     terms: list[str]
     table: np.ndarray  # (terms, dimensions) float32
-    centre: np.ndarray  # (dimensions,)
 
     @classmethod
     def fit(cls, corpus: Corpus, stop_words: frozenset[str] = frozenset()) -> "TopicSpace":
         corpus = corpus.select(sample(len(corpus), max(_SAMPLE, min(len(corpus) // 10, 6 * _SAMPLE))))
         terms, counts = _telling_terms(corpus, stop_words)
         if not terms:
-            return cls([], np.zeros((0, 1), np.float32), np.zeros(1, np.float32))
+            return cls([], np.zeros((0, 1), np.float32))
         weights = rarity(counts)
         rows = weigh(counts, weights)
 
@@ -57,7 +56,7 @@ class TopicSpace:
 
         table = own @ rotation[: widths[0]]
         table[at] += subjects @ rotation[widths[0] :]
-        return cls(terms, table * weights[:, None], unit_rows(placed @ rotation).mean(axis=0) * _CENTRING)
+        return cls(terms, table * weights[:, None])
 
     def counts(self, corpus: Corpus) -> sparse.csr_array:
         """Return (documents, self.terms)."""
@@ -72,16 +71,18 @@ class TopicSpace:
         return self.place(self.counts(corpus))
 
     def place(self, counts: sparse.csr_array) -> np.ndarray:
-        vectors = unit_rows(times(damp(counts), self.table))
-        np.subtract(vectors, self.centre, out=vectors, where=np.diff(counts.indptr)[:, None] > 0)
-        return unit_rows(vectors)
+        return unit_rows(times(damp(counts), self.table))
 
-    def uncentred(self, corpus: Corpus) -> np.ndarray:
-        """Return rows that keep what the documents share: their places in this space and among the subjects."""
-        counts = self.counts(corpus)
+    def by_subject(self, rows: sparse.csr_array) -> np.ndarray:
+        """Return unit vectors of what the thesaurus alone says of some weighted rows."""
         at, subjects = _subjects(self.terms)
-        by_subject = (weigh(counts, rarity(counts))[:, at] @ sparse.csr_array(subjects)).toarray()
-        return np.hstack([unit_rows(times(damp(counts), self.table)), unit_rows(by_subject)])
+        return unit_rows((rows[:, at] @ sparse.csr_array(subjects)).toarray())
+
+
+def centred(vectors: np.ndarray) -> np.ndarray:
+    """Take away what all the rows share, which leaves their topics. A row of zeros stays as it is."""
+    filled = vectors.any(axis=1)[:, None]
+    return unit_rows(vectors - filled * (_CENTRING * vectors.mean(axis=0, dtype=np.float64)).astype(np.float32))
 
 
 def _subjects(terms: list[str]) -> tuple[np.ndarray, np.ndarray]:

@@ -74,7 +74,7 @@ def _cut(collection: Collection, ready: pipeline.Prepared, ids: list[int], k: in
     labels, known = np.full(len(ready.vectors), -1), (leaves >= 0) & (ready.row_of >= 0)
     labels[ready.row_of[known]] = trees.cut(stored, k)[leaves[known]]
     labels[labels >= 0] = np.unique(labels[labels >= 0], return_inverse=True)[1]  # a branch may have been emptied
-    groups, documents = describe(ready, place(ready.vectors, labels, False, np.zeros(len(labels), bool)))
+    groups, documents = describe(ready, place(ready.vectors, labels, use_tray=False))
     return Result(groups, documents, tree=Tree(stored, leaves), vectors=for_documents(ready.vectors, ready, 0))
 
 

@@ -124,8 +124,8 @@ def store_vectors(collection: Collection, ids: list[int], vectors: np.ndarray) -
 
 def space(collection: Collection) -> TopicSpace | None:
     def load() -> TopicSpace | None:
-        for terms, centre, table in collection.rows("SELECT terms, centre, term_vectors FROM space"):
-            return TopicSpace(json.loads(terms), to_array(table), to_array(centre))
+        for terms, table in collection.rows("SELECT terms, term_vectors FROM space"):
+            return TopicSpace(json.loads(terms), to_array(table))
         return None
 
     with collection.reading():
@@ -134,5 +134,5 @@ def space(collection: Collection) -> TopicSpace | None:
 
 def store_space(collection: Collection, new: TopicSpace) -> None:
     collection.run("DELETE FROM space")
-    collection.run("INSERT INTO space VALUES (?, ?, ?)", to_json(new.terms), *map(from_array, (new.centre, new.table)))
+    collection.run("INSERT INTO space VALUES (?, ?)", to_json(new.terms), from_array(new.table))
     collection.touch(contents=True)

@@ -57,7 +57,7 @@ CREATE VIRTUAL TABLE search_accented USING fts5 (words, content = '', tokenize =
 CREATE TABLE skipped (id INTEGER PRIMARY KEY, job INTEGER NOT NULL, name TEXT NOT NULL, message TEXT NOT NULL);
 
 -- Arrays are in numpy's .npy format, and vectors are little-endian float32.
-CREATE TABLE space (terms TEXT NOT NULL, centre BLOB NOT NULL, term_vectors BLOB NOT NULL);
+CREATE TABLE space (terms TEXT NOT NULL, term_vectors BLOB NOT NULL);
 CREATE TABLE vectors (id INTEGER PRIMARY KEY REFERENCES documents ON DELETE CASCADE, vector BLOB NOT NULL);
 
 -- One clustering, as it came out. Never changed.

@@ -6,19 +6,29 @@ from typing import Any
 import numpy as np
 
 from docmining.clustering.kmeans import kmeans
+from docmining.clustering.scores import sse
+from docmining.vectors.arrays import group_sums
 
 
-def em(rows: np.ndarray, k: int, covariance: str = "spherical", seed: int = 0, floor: float = 1e-3) -> Any:
+def em(
+    rows: np.ndarray,
+    k: int,
+    covariance: str = "spherical",
+    seed: int = 0,
+    floor: float = 1e-3,
+    start: str = "euclidean",
+) -> Any:
     """Return a GaussianMixture fitted to dense rows, of which there must be two or more.
 
-    `floor` is added to every variance, in units of the variance that k-means leaves.
+    `start` is the metric of the first k-means. `floor` is added to every variance, in units of what k-means leaves.
     """
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.mixture import GaussianMixture
 
     rows = rows.astype(np.float64)
-    start = kmeans(rows, k, metric="euclidean", tolerance=0.001, seed=seed)
-    variance = max(start.sse / rows.size, 1e-12)
+    labels = kmeans(rows, k, metric=start, tolerance=0.001, seed=seed).labels
+    sizes = np.bincount(labels)
+    variance = max(sse(rows, labels) / rows.size, 1e-12)
     columns = rows.shape[1]
     unit = {"spherical": np.ones(k), "diag": np.ones((k, columns)), "tied": np.eye(columns)}
     mixture = GaussianMixture(
@@ -26,8 +36,8 @@ def em(rows: np.ndarray, k: int, covariance: str = "spherical", seed: int = 0, f
         covariance_type=covariance,
         # Without a floor, a component shrinks onto a few near-copies and its likelihood outweighs all the rest.
         reg_covar=floor * variance,
-        weights_init=np.bincount(start.labels) / len(rows),
-        means_init=start.centres,
+        weights_init=sizes / len(rows),
+        means_init=group_sums(rows, labels, k) / sizes[:, None],
         precisions_init=unit.get(covariance, np.tile(np.eye(columns), (k, 1, 1))) / variance,
         init_params="random_from_data",  # the cheapest; all that it finds is replaced by the above
         random_state=0,

@@ -20,7 +20,7 @@ from docmining.clustering.som import grid, som
 from docmining.clustering.trees import cut, renumber
 from docmining.messages import Message
 from docmining.records import METHODS
-from docmining.vectors.arrays import Matrix, group_sums, sample, squared_lengths, unit_rows
+from docmining.vectors.arrays import Matrix, group_sums, nearest, sample, squared_lengths, unit_rows
 
 __all__ = ["Partition", "check_linkage_fits", "cut", "partition", "warm_up"]
 
@@ -92,8 +92,14 @@ def _cure(rows: np.ndarray, k: int) -> Partition:
 
 
 def _em(rows: np.ndarray, k: int) -> Partition:
-    # With the usual tiny floor, one wide component gathers the fringes of every topic.
-    return Partition(em(rows, k, floor=1).predict(rows))
+    # With the usual tiny floor, or a Euclidean start, one wide component gathers the fringes of every topic.
+    return Partition(em(rows, k, floor=1, start="cosine").predict(rows))
+
+
+def _birch(rows: np.ndarray, k: int) -> Partition:
+    # BIRCH's optional last pass, by cosine. A loose group's mean is short, so by Euclid it is near to everything.
+    labels = birch(rows, k).labels
+    return Partition(nearest(rows, unit_rows(group_sums(rows, labels, labels.max() + 1))))
 
 
 def _on_dense_rows(method: Callable[[np.ndarray, int], Partition]) -> Callable[[Matrix, int], Partition]:
@@ -110,7 +116,7 @@ def _on_dense_rows(method: Callable[[np.ndarray, int], Partition]) -> Callable[[
 _FLAT_METHODS: dict[str, Callable[[Matrix, int], Partition]] = {
     "kmeans": lambda rows, k: Partition(kmeans(rows, k).labels),
     "kmedoids": _kmedoids,
-    "birch": _on_dense_rows(lambda rows, k: Partition(birch(rows, k).labels)),
+    "birch": _on_dense_rows(_birch),
     "cure": _on_dense_rows(_cure),
     "sequential": lambda rows, k: Partition(sequential(rows, k)[0]),
     "em": _on_dense_rows(_em),

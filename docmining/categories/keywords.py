@@ -17,6 +17,7 @@ from docmining.vectors.accents import restore_accents
 from docmining.vectors.corpus import gather
 
 _ONE_SYLLABLE = 0.7  # a lone syllable has more meanings than a longer keyword
+_LONG_KEYWORD = 8  # syllables
 _RELATED = 0.3  # the most that a word weighs for being listed under one subject with the keywords
 _KEYWORDS_TO_HALF_TRUST = 3  # a subject that holds this many keywords lends half of that weight
 _SHARPNESS, _USUAL_DENSITY = 4.0, 0.23
@@ -84,7 +85,9 @@ def _keyword_lists(text: str, name: str) -> dict[str, list[str]]:
         raise DocminingError("keyword_heading_broken", name=name, line=broken[0].strip()[:60])
     sections = parse_sections(re.sub("[\t|、，]", ",", _NUMBERING.sub("", heading.sub(r"\n[\1]\n", text))))
     titles = category_names(title for title, _ in sections)
-    if not any(titles) or not any(_can_match(as_phrase(word)) for _, words in sections for word in words):
+    sizes = [len(phrase.split()) for _, words in sections for phrase in map(as_phrase, words) if _can_match(phrase)]
+    is_prose = sum(size for size in sizes if size > _LONG_KEYWORD) > sum(sizes) / 2  # which may have colons too
+    if not any(titles) or not sizes or is_prose:
         raise DocminingError("no_keywords", name=name)
     lists: dict[str, list[str]] = {}
     for title, (_, words) in zip(titles, sections, strict=True):

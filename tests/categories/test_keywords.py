@@ -74,6 +74,7 @@ def test_a_keyword_matches_across_hyphens_and_spaces(written):
         ("[Nhân sự]\n[Kế toán]", "no_keywords"),
         ("[Nhân sự]\n...\n[Kế toán]\n???", "no_keywords"),
         ("[A]\nb\n[C]\nd", "no_keywords"),
+        ("Thông báo: từ tuần sau văn phòng sẽ chuyển lên tầng ba của tòa nhà, mong lưu ý.", "no_keywords"),
         ("lương\n" + CLEAN, "keywords_before_heading"),
         (CLEAN + "[Văn thư\ncông văn", "keyword_heading_broken"),
     ],

@@ -105,3 +105,14 @@ def test_a_single_group_tells_its_own_kind_from_the_rest(topics):
 def test_a_grouping_without_groups_is_refused(topics):
     with pytest.raises(DocminingError, match="No document is in a group"):
         train_on(gather(topics["bong-da"][:2]), [None, None])
+
+
+def test_a_large_grouping_is_learnt_and_calibrated_too(chosen, unseen):
+    lines = [(line, label) for text, label in zip(*chosen(slice(5)), strict=True) for line in text.split(". ")]
+    by_label = {label: [line for line, its in lines if its == label] for _, label in lines}
+    chance, labels = random.Random(0), [*by_label] * 400
+    texts = [". ".join(chance.sample(by_label[label], 3)) for label in labels]
+    model = train_on(gather([*texts, "Kính viễn vọng chụp được thiên hà xa."]), [*labels, "thiên văn"])
+    assert accuracy(model, *unseen) > 0.9
+    alone, stray = categorise(["Kính viễn vọng chụp được thiên hà xa.", "Xin chào, hẹn gặp lại."], model).documents
+    assert (alone.category, stray.unsure) == ("thiên văn", True)

@@ -5,8 +5,8 @@ that makes the best Vietnamese wins. But first some stretch has to prove that th
 """
 
 import re
-from collections.abc import Collection
 from functools import lru_cache
+from io import IncrementalNewlineDecoder
 from itertools import islice, pairwise
 
 from docmining.language.legacy_fonts import FONTS, undo_misread_utf8, undo_references, undo_symbol_font
@@ -16,6 +16,7 @@ from docmining.language.normalise import clean
 PROOF = 3  # points; "ThÓ thao" has just enough
 VIETNAMESE_SHARE = 0.6
 SAMPLE_WORDS = 200
+PIECE_CHARACTERS = 100_000
 
 _SHARED = "ÀÁÂÃÈÉÊÌÍÒÓÔÕÙÚÝàáâãèéêìíòóôõùúý"  # Vietnamese letters that the old fonts use for something else
 _UNICODE_ONLY = "ĂăĐđĨĩŨũƠơƯưẠ-ỹ"
@@ -36,11 +37,23 @@ _WORD_WITH_STAND_IN = re.compile(f"(?<![{_OLD}])[{_OLD}]*+[-\u2212\u2219\u03bc][
 _STRAY_HYPHEN = re.compile("(?<=ư)¬+|(?<=[a-zđA-ZĐ])¬+(?=ư)")
 _CAPITALS = re.compile("[A-Z][\xa8-\xff]+[A-Z]|[A-Z]{2}[\xa8-\xff]")
 
+Fonts = tuple[str | None, ...]  # None stands for Unicode
 
-def repair(text: str, fonts: Collection[str] = ()) -> str:
+
+def repair(text: str, fonts: Fonts = ()) -> str:
     """Give text as it is shown: Unicode throughout, and cleaned. `fonts` are known to be in use around it."""
+    if len(text) <= 2 * PIECE_CHARACTERS:
+        return _repair_piece(text, fonts)
+    # In pieces, so that one odd character does not send a huge text down the slow path, nor its copies fill memory.
+    marks = range(PIECE_CHARACTERS, len(text) - PIECE_CHARACTERS, PIECE_CHARACTERS)
+    starts = {text.find("\n", at, at + PIECE_CHARACTERS) + 1 for at in marks}
+    edges = sorted(starts | {0, len(text)})
+    return "".join(_repair_piece(text[start:end], fonts) for start, end in pairwise(edges))
+
+
+def _repair_piece(text: str, fonts: Fonts) -> str:
     if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
+        text = IncrementalNewlineDecoder(None, translate=True).decode(text, final=True)  # twice as fast as replace
     if "&" in text:
         text = undo_references(text)
     ordinary = _ORDINARY.match(text)
@@ -52,8 +65,8 @@ def repair(text: str, fonts: Collection[str] = ()) -> str:
         text = undo_misread_utf8(undo_symbol_font(text))
         proven = fonts_in(text)
         if proven or fonts:
-            is_all_old = bool(proven) and not _UNICODE_LETTER.search(text)
-            text = _convert(text, [*dict.fromkeys([*proven, *fonts])], is_all_old)
+            is_all_old = (bool(proven) or None not in fonts) and not _UNICODE_LETTER.search(text)
+            text = _convert(text, [font for font in dict.fromkeys([*proven, *fonts]) if font], is_all_old)
     return clean(text.replace("\v", "\n").replace("\f", "\n"))
 
 
@@ -68,6 +81,12 @@ def fonts_in(text: str) -> tuple[str, ...]:
         if best not in found and _is_vietnamese(words, best) and _points(words, best) >= PROOF:
             found.add(best)
     return tuple(font for font in FONTS if font in found)
+
+
+def fonts_around(text: str) -> Fonts:
+    """What `repair` should know of a text in order to mend a piece of it that is too short to tell."""
+    fonts = fonts_in(text)
+    return (None, *fonts) if fonts and _UNICODE_LETTER.search(text) else fonts
 
 
 def _may_be_old(text: str) -> bool:

@@ -22,7 +22,7 @@ _BROKEN_WORD = re.compile(
     re.VERBOSE,
 )
 _WORD = re.compile(r"[^\W\d_]{2,}")
-_VIETNAMESE_LETTER = re.compile("[ăđơưẠ-ỹ]")
+_VIETNAMESE_LETTER = re.compile("[Ạ-ỹ]")  # not ă, ơ or ư, which the minority languages have too
 _STUMP = re.compile(r"(?<!\S)(?:ng|nh|ch|th|tr|ph|kh)(?!\S)")
 _COMMON = re.compile(r"\b(?:cua|cac|trong|theo|cho|nam|khi|quy|dinh|nhan|cong|hanh|ngay|thanh)\b")
 _MISREAD_WORD = re.compile(r"[a-z][\d~\\{}<>!]+[a-z]|^[a-z]{1,3}[\d~]$")
@@ -45,7 +45,7 @@ def is_misspelt_throughout(text: str) -> bool:
     words = [word for word in _WORD.findall(sample) if not word.isupper()]
     marked = [word for word in words if _VIETNAMESE_LETTER.search(word)]
     wrong = sum(rank(word) < POSSIBLE for word in marked)
-    if wrong >= 4 * FEWEST_BROKEN and wrong > 0.4 * len(marked) and re.search("[ơưẠ-ỹ]", sample):
+    if wrong >= 4 * FEWEST_BROKEN and wrong > 0.3 * len(marked):
         return True
     stumps = _STUMP.findall(sample)
     return len(set(stumps)) >= 4 and len(stumps) > BROKEN_SHARE * len(words)

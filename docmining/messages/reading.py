@@ -62,6 +62,7 @@ WORDINGS = {
     "bad_certificate": "The security certificate of {host} is not valid. Save the page in a browser and give the file.",
     "page_too_slow": "The site did not deliver the page within {seconds} seconds. Try again later.",
     "page_too_big": "The page is larger than {megabytes} MB. Download it and give the file.",
+    "linked_archive": "The link leads to an archive. Download it, unpack it and give the folder.",
     "page_missing": "The page does not exist (error {status}). Check the link.",
     "page_refused": "The site refused the request (error {status}). Save the page in a browser and give the file.",
     "site_failed": "The site has a fault or is too busy (error {status}). Try again later.",

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from statistics import median
 
 from docmining.errors import UsageError
-from docmining.language.legacy import repair
+from docmining.language.legacy import Fonts, repair
 from docmining.language.normalise import fold
 from docmining.reading.items import Names
 
@@ -20,7 +20,7 @@ class Wanted:
     label_column: str | None = None
 
 
-def find_header(rows: list[list[str]], wanted: Wanted, fonts: tuple[str, ...]) -> tuple[list[str], int]:
+def find_header(rows: list[list[str]], wanted: Wanted, fonts: Fonts) -> tuple[list[str], int]:
     """The names of the columns, and the index of the first row of data. Unnamed columns get Excel's letters."""
     top = [[" ".join(repair(cell, fonts).split()) for cell in row] for row in rows[:TITLE_ROWS]]
     filled = [sum(1 for cell in row if cell.strip()) for row in rows]
@@ -90,8 +90,10 @@ def _plain(text: str) -> str:
 
 def _amount_of_text(cells: list[str]) -> tuple[int, int]:
     """Words count before characters, so that a column of links loses to one of headlines."""
-    words = [word for cell in cells for word in cell[:5000].split() if not word[0].isdigit()]
-    return len(words), sum(len(word) for word in words if "://" not in word)
+    lengths = [
+        len(word) * ("://" not in word) for cell in cells for word in cell[:3000].split() if not word[0].isdigit()
+    ]
+    return len(lengths), sum(lengths)
 
 
 def _is_header(row: list[str], below: list[list[str]]) -> bool:

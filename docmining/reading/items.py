@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from docmining.language.legacy import Fonts
 from docmining.messages import Message
 from docmining.records import Document, Skipped
 
@@ -24,7 +25,7 @@ class Text(NamedTuple):
     text: str
     fields: dict[str, str] | None = None
     label: str | None = None
-    fonts: tuple[str, ...] = ()  # the old fonts seen elsewhere in its table: one cell is too short to tell
+    fonts: Fonts = ()  # the old fonts seen elsewhere in its table: one cell is too short to tell
 
 
 Item = File | Text | Document | Skipped

@@ -45,6 +45,8 @@ def _suffix(reply: Reply) -> str:
     kind = reply.headers.get("content-type", "").partition(";")[0].strip().lower()
     if kind.startswith(("image/", "audio/", "video/")):
         raise UnreadableError("unknown_format")
+    if reply.body.startswith((b"Rar!", b"7z\xbc")) or reply.url.path.lower().endswith(".zip"):
+        raise UnreadableError("linked_archive")
     if reply.body.startswith(formats.BINARY_SIGNATURES):
         return ".pdf" if reply.body.startswith(b"%PDF") else ".doc"
     suffix = suffix_of(reply.url.path)

@@ -24,7 +24,7 @@ def read_sheets(data: bytes) -> dict[str, list[list[str]]]:
     with _open(data) as workbook:
         for sheet in workbook.sheets_metadata:
             if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible:
-                rows = _rows(workbook.get_sheet_by_name(sheet.name))
+                rows = _rows(workbook.get_sheet_by_name(sheet.name, load_merged_cells=False))
                 if any(map(any, rows)):
                     sheets[sheet.name] = rows
     return sheets
@@ -52,7 +52,7 @@ def _rows(sheet: CalamineSheet) -> list[list[str]]:
     rows = []
     for cells in sheet.iter_rows():
         # One stray cell far to the right makes every row that wide.
-        filled = [at for at, cell in enumerate(cells) if cell != ""]
+        filled = [at for at, cell in enumerate(cells) if cell not in ("", " ")]
         kept = cells[: filled[-1] + 1] if filled else []
         rows.append(margin + [cell if isinstance(cell, str) else _as_typed(cell) for cell in kept])
     return rows

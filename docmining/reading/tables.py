@@ -6,7 +6,7 @@ from itertools import chain, islice, repeat
 
 from docmining import limits
 from docmining.errors import UnreadableError, UsageError
-from docmining.language.legacy import fonts_in
+from docmining.language.legacy import Fonts, fonts_around
 from docmining.reading import formats
 from docmining.reading.columns import Wanted, choose_columns, find_header, letter
 from docmining.reading.decoding import encoding_of
@@ -96,7 +96,7 @@ def _list_table(name: str, prefix: str, rows: Iterator[list[str]], wanted: Wante
     columns, start = find_header(sample, wanted, fonts)
     text, label = choose_columns(name, columns, sample[start:], wanted)
     # Spreadsheets pad their rows, so a column counts only if it has a name or a value.
-    unnamed = {column for at, column in enumerate(columns) if column == letter(at)}
+    unnamed = {column for at, column in enumerate(columns) if column.partition(" (")[0] == letter(at)}
     unused = {
         column
         for at, column in enumerate(columns)
@@ -134,9 +134,7 @@ def _list_objects(name: str, lines: Iterator[str], wanted: Wanted) -> Iterator[I
         yield skip(f"{name}#{number}", "bad_json_line") if cells is None else as_item(f"{name}#{number}", cells)
 
 
-def _row_item(
-    text_column: str, label_column: str | None, fonts: tuple[str, ...], name: str, cells: dict[str, str]
-) -> Item:
+def _row_item(text_column: str, label_column: str | None, fonts: Fonts, name: str, cells: dict[str, str]) -> Item:
     text = cells.pop(text_column, "").strip()
     if label_column is None:
         return Text(name, text, cells, None, fonts)
@@ -144,8 +142,8 @@ def _row_item(
     return Text(name, text, cells, label, fonts) if label else skip(name, "no_label", column=label_column)
 
 
-def _fonts(rows: list[list[str]]) -> tuple[str, ...]:
-    return fonts_in("\n".join(cell[:500] for row in rows for cell in row)[:SAMPLE_CHARACTERS])
+def _fonts(rows: list[list[str]]) -> Fonts:
+    return fonts_around("\n".join(cell[:500] for row in rows for cell in row)[:SAMPLE_CHARACTERS])
 
 
 def _cell(row: list[str], position: int) -> str:

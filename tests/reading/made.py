@@ -1,0 +1,217 @@
+"""One model-written text, and the means to save it in each format and encoding."""
+
+import io
+import os
+import re
+import time
+import unicodedata
+import zipfile
+from pathlib import Path
+from xml.sax.saxutils import escape
+
+import docx
+import psutil
+import xlsxwriter
+
+FILES = Path(__file__).parent / "files"
+LINES = [
+    "Báo cáo tình hình sản xuất nông nghiệp",
+    "Ủy ban nhân dân huyện đã hướng dẫn bà con chăm sóc lúa, phòng trừ sâu bệnh và sử dụng nước tưới tiết kiệm.",
+    "Đường vào các xã miền núi được sửa chữa, nhưng việc tiêu thụ rau quả vẫn gặp khó khăn vì thiếu kho lạnh.",
+    "Kỹ sư của trạm sẽ mở lớp tập huấn kỹ thuật cho những hộ nuôi tôm ở vùng ngập mặn trước kỳ thu hoạch.",
+]
+TEXT = "\n".join(LINES)
+# Typed out, not converted, so that they check the product's tables.
+TCVN3 = [
+    "B¸o c¸o t×nh h×nh s¶n xuÊt n«ng nghiÖp",
+    "ñy ban nh©n d©n huyÖn ®· h\xadíng dÉn bµ con ch¨m sãc lóa, phßng trõ s©u bÖnh vµ sö dông n\xadíc t\xadíi tiÕt kiÖm.",
+    "§\xadêng vµo c¸c x· miÒn nói ®\xadîc söa ch÷a, nh\xadng viÖc tiªu thô rau qu¶ vÉn gÆp khã kh¨n v× thiÕu kho l¹nh.",
+    "Kü s\xad cña tr¹m sÏ më líp tËp huÊn kü thuËt cho nh÷ng hé nu«i t«m ë vïng ngËp mÆn tr\xadíc kú thu ho¹ch.",
+]
+VNI = [
+    "Baùo caùo tình hình saûn xuaát noâng nghieäp",
+    "UÛy ban nhaân daân huyeän ñaõ höôùng daãn baø con chaêm soùc luùa, phoøng tröø saâu beänh vaø söû duïng nöôùc "
+    "töôùi tieát kieäm.",
+    "Ñöôøng vaøo caùc xaõ mieàn nuùi ñöôïc söûa chöõa, nhöng vieäc tieâu thuï rau quaû vaãn gaëp khoù khaên vì "
+    "thieáu kho laïnh.",
+    "Kyõ sö cuûa traïm seõ môû lôùp taäp huaán kyõ thuaät cho nhöõng hoä nuoâi toâm ôû vuøng ngaäp maën tröôùc kyø "
+    "thu hoaïch.",
+]
+FONTS = {"unicode": LINES, "tcvn3": TCVN3, "vni": VNI, "mixed": [LINES[0], TCVN3[1], VNI[2], LINES[3]]}
+
+
+def words(text):
+    """In lower case, because TCVN3 has no capitals with tones."""
+    return re.findall(r"\w+", text.lower())
+
+
+def cp1258(text):
+    """Windows-1258 has the vowels whole, but most tones apart."""
+
+    def encoded(letter):
+        parts = unicodedata.normalize("NFD", letter)
+        tone = "".join(re.findall("[\u0300\u0301\u0303\u0309\u0323]", parts))
+        return (unicodedata.normalize("NFC", parts.replace(tone, "")) + tone).encode("cp1258")
+
+    return b"".join(map(encoded, text))
+
+
+def zipped(members, compression=zipfile.ZIP_DEFLATED):
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w", compression) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return stream.getvalue()
+
+
+def unzipped(data):
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def word_runs(line):
+    """Word keeps a soft hyphen as an element of its own."""
+    parts = (f'<w:t xml:space="preserve">{escape(part)}</w:t>' for part in line.split("\xad"))
+    return f"<w:r>{'<w:softHyphen/>'.join(parts)}</w:r>"
+
+
+def word_paragraphs(lines):
+    return "".join(f"<w:p>{word_runs(line)}</w:p>" for line in lines)
+
+
+def docx_parts(body):
+    stream = io.BytesIO()
+    docx.Document().save(stream)
+    parts = unzipped(stream.getvalue())
+    parts["word/document.xml"] = parts["word/document.xml"].replace(b"<w:body>", b"<w:body>" + body.encode())
+    return parts
+
+
+def as_docx(lines):
+    return zipped(docx_parts(word_paragraphs(lines)))
+
+
+def as_word_xml(lines):
+    return (
+        '<?xml version="1.0" encoding="UTF-8"?>\n'
+        '<w:wordDocument xmlns:w="http://schemas.microsoft.com/office/word/2003/wordml">'
+        f"<w:body>{word_paragraphs(lines)}</w:body></w:wordDocument>"
+    ).encode()
+
+
+def as_rtf(lines):
+    def spelt(letter):
+        code = ord(letter)
+        return letter if code < 128 else "\\-" if code == 0xAD else f"\\'{code:x}" if code < 256 else f"\\u{code}?"
+
+    body = "\\par\n".join("".join(map(spelt, line)) for line in lines)
+    return ("{\\rtf1\\ansi\\ansicpg1252{\\fonttbl{\\f0\\fcharset0 Arial;}}\\f0 " + body + "\\par}").encode()
+
+
+def as_html(lines):
+    body = "".join(f"<p>{escape(line)}</p>" for line in lines)
+    return f'<html><head><meta charset="utf-8"></head><body>{body}</body></html>'.encode()
+
+
+def as_mht(lines):
+    from email.message import EmailMessage
+
+    message = EmailMessage()
+    message.add_related(as_html(lines).decode(), subtype="html", cte="quoted-printable")
+    return b"MIME-Version: 1.0\n" + message.as_bytes()
+
+
+def workbook(**sheets):
+    stream = io.BytesIO()
+    with xlsxwriter.Workbook(stream, {"in_memory": True, "default_date_format": "dd/mm/yyyy"}) as book:
+        for name, rows in sheets.items():
+            sheet = book.add_worksheet(name)
+            for number, row in enumerate(rows):
+                sheet.write_row(number, 0, row)
+    return stream.getvalue()
+
+
+def as_xlsx(lines):
+    return workbook(Sheet1=[[line] for line in lines])
+
+
+def excel_xml(rows):
+    body = "".join(
+        "<Row>" + "".join(f'<Cell><Data ss:Type="String">{escape(cell)}</Data></Cell>' for cell in row) + "</Row>"
+        for row in rows
+    )
+    space = "urn:schemas-microsoft-com:office:spreadsheet"
+    return (
+        f'<?xml version="1.0"?>\n<Workbook xmlns="{space}" xmlns:ss="{space}">'
+        f'<Worksheet ss:Name="Sheet1"><Table>{body}</Table></Worksheet></Workbook>'
+    ).encode()
+
+
+def pdf(pages, picture=False):
+    """A PDF of these pages of lines, optionally over a picture of the whole page."""
+    letters = sorted({letter for page in pages for line in page for letter in line} - {" "})
+    codes = {" ": 32} | dict(zip(letters, range(33, 256), strict=False))
+    pairs = "".join(f"<{code:02x}> <{ord(letter):04x}>\n" for letter, code in codes.items())
+
+    def stream(content):
+        return f"<</Length {len(content)}>>\nstream\n{content}\nendstream"
+
+    objects = [
+        "<</Type/Catalog/Pages 2 0 R>>",
+        f"<</Type/Pages/Count {len(pages)}/Kids[{' '.join(f'{5 + 2 * n} 0 R' for n in range(len(pages)))}]>>",
+        f"<</Type/Font/Subtype/Type1/BaseFont/Courier/ToUnicode 4 0 R/FirstChar 0/LastChar 255/Widths[{'600 ' * 256}]>>",
+        stream(
+            f"begincmap 1 begincodespacerange <00> <ff> endcodespacerange {len(codes)} beginbfchar\n{pairs}endbfchar"
+        ),
+    ]
+    for page in pages:
+        image = "q 595 0 0 842 0 0 cm BI /W 1/H 1/BPC 8/CS/G ID x EI Q " * picture
+        shown = "".join(f"<{bytes(map(codes.get, line)).hex()}> Tj T* " for line in page)
+        objects += [
+            "<</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]/Resources<</Font<</F 3 0 R>>>>"
+            f"/Contents {len(objects) + 2} 0 R>>",
+            stream(f"{image}BT /F 6 Tf 12 TL 20 800 Td {shown}ET"),
+        ]
+    body = "".join(f"{number} 0 obj\n{content}\nendobj\n" for number, content in enumerate(objects, 1))
+    return f"%PDF-1.4\n{body}trailer\n<</Root 1 0 R>>\n%%EOF".encode()
+
+
+def saved(folder, files):
+    """Write files, given by relative path, as bytes or as UTF-8 text."""
+    for name, content in files.items():
+        path = folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+    return folder
+
+
+def outcomes(reading):
+    """Each input's text, or the code of the reason why it was skipped."""
+    return {one.name: one.text if hasattr(one, "text") else one.message.code for one in reading}
+
+
+def faulty_parser(batch):
+    """Fails as a native library would, on the files that are named so."""
+    for one in batch:
+        if hasattr(one, "text") and one.name.startswith("crash"):
+            os.abort()
+        if hasattr(one, "text") and one.name.startswith("hang"):
+            re.match("(a*)*b", "a" * 99)  # holds the interpreter's lock for ever
+    return batch
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not (met := condition()) and time.monotonic() < deadline:
+        time.sleep(0.05)
+    return met
+
+
+def have_ended(processes):
+    def has_ended(process):
+        try:
+            return process.status() == psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return True
+
+    return wait_until(lambda: all(map(has_ended, processes)))

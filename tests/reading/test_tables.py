@@ -1,0 +1,152 @@
+import csv
+import datetime
+import io
+import json
+
+import pytest
+import xlsxwriter
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from docmining import read, read_labelled
+from docmining.errors import UsageError
+from reading import made
+from reading.made import LINES, outcomes, saved
+
+HEADER = ["STT", "Nội dung", "Chủ đề"]
+ROWS = [[str(number), line, ["Lúa", "Tôm"][number % 2]] for number, line in enumerate(LINES, 1)]
+EXPECTED = [(line, {"STT": number, "Chủ đề": topic}) for number, line, topic in ROWS]
+
+
+def separated(rows, separator=","):
+    stream = io.StringIO()
+    csv.writer(stream, delimiter=separator).writerows(rows)
+    return stream.getvalue()
+
+
+def rows_of(folder, name, content, **options):
+    return [(row.text, row.fields) for row in read(saved(folder, {name: content}) / name, **options)]
+
+
+TABLE = [HEADER, *ROWS]
+OBJECTS = [dict(zip(HEADER, row, strict=True)) for row in ROWS]
+UNTIDY = [["DANH SÁCH TIN", "", ""], [], HEADER, ROWS[0], ["", "", ""], *ROWS[1:]]
+FORMS = {
+    "plain.csv": separated(TABLE),
+    "semicolons.csv": separated(TABLE, ";").encode("utf-8-sig"),
+    "bars.CSV": separated(TABLE, "|"),
+    "declared.csv": "sep=;\n" + separated(TABLE, ";"),
+    "spaced.csv": "\n".join(", ".join(f'"{cell}"' if "," in cell else cell for cell in row) for row in TABLE),
+    "unicode-text.tsv": separated(TABLE, "\t").encode("utf-16"),
+    "windows.csv": made.cp1258(separated(TABLE)),
+    "untidy.csv": separated(UNTIDY),
+    "joined.csv": separated([HEADER, *ROWS[:2], HEADER, *ROWS[2:]]),
+    "lines.jsonl": "\n\n".join(map(json.dumps, OBJECTS)),
+    "array.jsonl": json.dumps(OBJECTS, indent=2),
+    "untidy.xlsx": made.workbook(Tin=UNTIDY),
+    "margin.xlsx": made.workbook(Tin=[[], *([None, None, *row] for row in TABLE)]),
+    "xml.xls": made.excel_xml(UNTIDY),
+    "tabs.xls": separated(TABLE, "\t"),
+    "page.xls": "<table>" + "".join("<tr><td>" + "<td>".join(row) for row in TABLE),
+}
+
+
+@pytest.mark.parametrize("name", FORMS)
+def test_a_table_gives_the_same_rows_however_it_was_saved(tmp_path, name):
+    assert rows_of(tmp_path, name, FORMS[name]) == EXPECTED
+
+
+@pytest.mark.parametrize("name", ["untidy.csv", "untidy.xlsx"])
+def test_rows_are_numbered_as_a_spreadsheet_shows_them(tmp_path, name):
+    assert list(outcomes(read(saved(tmp_path, FORMS) / name))) == [f"{name}#{row}" for row in (4, 6, 7, 8)]
+
+
+@pytest.mark.parametrize("column", ["Chủ đề", "CHỦ ĐỀ", "chu_de"])
+def test_the_text_column_may_be_typed_loosely(tmp_path, column):
+    rows = rows_of(tmp_path, "a.csv", separated(TABLE), text_column=column)
+    assert [text for text, _ in rows] == ["Tôm", "Lúa", "Tôm", "Lúa"]
+
+
+def test_a_missing_column_is_answered_with_those_that_exist(tmp_path):
+    with pytest.raises(UsageError, match="STT, Nội dung, Chủ đề"):
+        rows_of(tmp_path, "a.csv", separated(TABLE), text_column="body")
+
+
+def test_a_list_without_a_header_keeps_its_first_line_and_its_commas(tmp_path):
+    assert rows_of(tmp_path, "a.csv", "\n".join(LINES[1:])) == [(line, None) for line in LINES[1:]]
+
+
+def test_a_stray_quotation_mark_swallows_no_rows(tmp_path):
+    rows = rows_of(tmp_path, "a.csv", 'id,text\n1,"Giá lúa tăng\n2,Giá tôm giảm\n3,Mưa lớn kéo dài\n')
+    assert [text for text, _ in rows] == ['"Giá lúa tăng', "Giá tôm giảm", "Mưa lớn kéo dài"]
+
+
+def test_short_cells_in_an_old_font_are_repaired(tmp_path):
+    table = [["Sè", "Néi dung"], *(["Lóa", line] for line in made.TCVN3[2:])]
+    assert rows_of(tmp_path, "a.xlsx", made.workbook(A=table)) == [(line, {"Số": "Lúa"}) for line in LINES[2:]]
+
+
+def test_numbers_and_dates_come_out_as_typed(tmp_path):
+    book = made.workbook(A=[["Số", "Ngày", "Tin"], [12, datetime.date(2024, 3, 9), LINES[1]]])
+    assert rows_of(tmp_path, "a.xlsx", book) == [(LINES[1], {"Số": "12", "Ngày": "2024-03-09"})]
+
+
+def test_each_sheet_is_read_but_not_a_cover(tmp_path):
+    book = made.workbook(Bìa=[["Xuất ngày 9/3"]], Một=TABLE[:2], Trống=[], Hai=[HEADER, ROWS[1]])
+    assert outcomes(read(saved(tmp_path, {"a.xlsx": book}) / "a.xlsx")) == {
+        "a.xlsx#Bìa": "note_sheet",
+        "a.xlsx#Một!2": LINES[0],
+        "a.xlsx#Hai!2": LINES[1],
+    }
+
+
+def test_a_stray_cell_far_away_adds_no_columns(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
+        sheet = book.add_worksheet()
+        for number, row in enumerate(TABLE):
+            sheet.write_row(number, 0, row)
+        sheet.write("XFD1", " ")
+    assert [(row.text, row.fields) for row in read(tmp_path / "a.xlsx")] == EXPECTED
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "expected"),
+    [
+        ("a.csv", "id,text\n", {"a.csv": "no_rows"}),
+        ("a.csv", "", {"a.csv": "empty"}),
+        ("a.csv", "id,text\n1,\n2,Giá lúa tăng\n", {"a.csv#2": "blank_text", "a.csv#3": "Giá lúa tăng"}),
+        ("a.jsonl", '{"t": "Mưa"}\n{"t": \n', {"a.jsonl#1": "Mưa", "a.jsonl#2": "bad_json_line"}),
+        ("a.xlsx", "not a workbook", {"a.xlsx": "damaged"}),
+    ],
+)
+def test_faults_are_named(tmp_path, name, content, expected):
+    assert outcomes(read(saved(tmp_path, {name: content}) / name)) == expected
+
+
+def test_a_table_inside_a_folder_is_one_document(tmp_path):
+    [document] = read(saved(tmp_path, {"a.csv": separated(TABLE)}))
+    assert all(line in document.text for line in LINES)
+
+
+def test_labels_come_from_the_likely_column(tmp_path):
+    path = saved(tmp_path, {"a.csv": separated([*TABLE, ["5", "Chưa rõ", ""]])}) / "a.csv"
+    *rows, last = read_labelled(path)
+    assert [(row.text, row.label) for row in rows] == [(line, topic) for _, line, topic in ROWS]
+    assert last.message.code == "no_label"
+
+
+def test_an_unclear_label_column_is_asked_for(tmp_path):
+    path = saved(tmp_path, {"a.csv": separated([["a", "b", "c"], *ROWS])}) / "a.csv"
+    with pytest.raises(UsageError, match="--label-column"):
+        list(read_labelled(path))
+    assert [row.label for row in read_labelled(path, "C")] == [topic for *_, topic in ROWS]
+
+
+@settings(max_examples=40)
+@given(
+    st.lists(st.text('ab đ,;|\t"\n', max_size=12).map(lambda text: f"tin {text} mới"), min_size=1, max_size=6),
+    st.sampled_from(",;\t|"),
+)
+def test_any_text_survives_any_separator(tmp_path_factory, texts, separator):
+    table = separated([["id", "text"], *enumerate(texts)], separator)
+    assert [text for text, _ in rows_of(tmp_path_factory.mktemp("table"), "a.csv", table)] == texts

@@ -76,7 +76,9 @@ def group(
         else:
             choice = choose_count(prepared) if k is None and method != "dbscan" else None
             found = find_groups(prepared, choice.k if choice else k or 1, method, linkage)
-        labels = found.labels if k else without_strays(prepared.words, found.labels, prepared.category_of >= 0)
+        labels = found.labels
+        if k is None:
+            labels = without_strays(prepared.vectors, prepared.words, labels, prepared.category_of >= 0)
         places = place(prepared.vectors, labels, use_tray=k is None)
         progress("naming", 0, 0)
         groups, documents = describe(prepared, places)

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from docmining.vectors.arrays import group_sums, squared_lengths, times, unit_rows
+from docmining.vectors.arrays import Matrix, group_sums, is_filled, squared_lengths, times, unit_rows
 
 _WORDS_WEIGHT = 20  # cosines between sparse rows are far smaller than those between dense ones
 _TRUSTED_SIZE = 10  # a group of this size counts its words at half weight; fewer documents say too little
@@ -17,16 +17,20 @@ def refine(
     views: list[np.ndarray],
     words: sparse.csr_array,
     pinned: np.ndarray | None = None,
+    pull: np.ndarray | int = 0,
 ) -> np.ndarray:
-    """Move rows to the group that the dense views and the sparse unit rows, taken together, put them nearest."""
+    """Move rows to the group that the dense views and the sparse unit rows, taken together, put them nearest.
+
+    `pinned` is as for `kmeans`. `pull` is added to each row's closeness to each group.
+    """
     k, count = labels.max() + 1, len(labels)
     if k > _MOST_GROUPS_WITH_WORDS:
         return labels
     weight = _WORDS_WEIGHT * count / (count + _TRUSTED_SIZE * k)
     for _ in range(_ROUNDS):
-        closeness = np.float32(weight) * cosines_without_self(words, labels, k)
+        closeness = pull + np.float32(weight) * cosines_without_self(words, labels, k)
         for view in views:
-            closeness += times(view, unit_rows(group_sums(view, labels, k)).T)
+            closeness += cosines_with_groups(view, labels, k)
         moved = closeness.argmax(axis=1)
         if pinned is not None:
             moved = np.where(pinned >= 0, pinned, moved)
@@ -39,7 +43,11 @@ def refine(
     return labels
 
 
-def cosines_without_self(rows: sparse.csr_array, labels: np.ndarray, k: int) -> np.ndarray:
+def cosines_with_groups(rows: np.ndarray, labels: np.ndarray, k: int) -> np.ndarray:
+    return times(rows, unit_rows(group_sums(rows, labels, k)).T)
+
+
+def cosines_without_self(rows: Matrix, labels: np.ndarray, k: int) -> np.ndarray:
     """Return each unit row's cosine with each group's centre, leaving the row out of its own group.
 
     Among thousands of sparse columns, a row's own share of the centre would hold it wherever it happens to be.
@@ -47,7 +55,7 @@ def cosines_without_self(rows: sparse.csr_array, labels: np.ndarray, k: int) -> 
     sums = group_sums(rows, labels, k)
     products, lengths = times(rows, sums.T), squared_lengths(sums)
     members = np.flatnonzero(labels >= 0)
-    own, own_lengths = (members, labels[members]), np.diff(rows.indptr)[members] > 0  # a row is a unit or empty
+    own, own_lengths = (members, labels[members]), is_filled(rows)[members]
     remaining = lengths[labels[members]] - 2 * products[own] + own_lengths
     cosines = products / np.sqrt(np.maximum(lengths, 1e-3))
     cosines[own] = (products[own] - own_lengths) / np.sqrt(np.maximum(remaining, 1e-3))

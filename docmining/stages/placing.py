@@ -10,6 +10,7 @@ from docmining.vectors.arrays import group_sums, unit_rows
 from docmining.workers import blocks, thread_map
 
 _LEAST_FIT = 0.22  # of the usual fit
+_VOUCHING_FIT = 0.66
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,14 +25,16 @@ def fits_nowhere(fits: np.ndarray, usual: np.ndarray) -> np.ndarray:
     return fits < _LEAST_FIT * np.median(usual)
 
 
-def without_strays(words: sparse.csr_array, labels: np.ndarray, fixed: np.ndarray) -> np.ndarray:
+def without_strays(vectors: np.ndarray, words: sparse.csr_array, labels: np.ndarray, fixed: np.ndarray) -> np.ndarray:
     """Label -1 the rows that share few words with any group, unless they are `fixed` or would leave a group empty.
 
-    The topic space cannot tell: it drops the very dimensions in which a stray differs from the rest.
+    The topic space cannot tell alone, as it drops the very dimensions in which a stray differs from the rest. It can
+    vouch for a short text that is on a group's subject in other words.
     """
     k = labels.max() + 1
-    fits = cosines_without_self(words, labels, k).max(axis=1)
-    is_stray = fits_nowhere(fits, fits[labels >= 0]) & ~fixed
+    by_words, by_topic = (cosines_without_self(rows, labels, k).max(axis=1) for rows in (words, vectors))
+    is_vouched_for = by_topic > _VOUCHING_FIT * np.median(by_topic[labels >= 0])
+    is_stray = fits_nowhere(by_words, by_words[labels >= 0]) & ~is_vouched_for & ~fixed
     remaining = np.bincount(labels[(labels >= 0) & ~is_stray], minlength=k)
     return np.where(is_stray & (remaining[labels] > 0), -1, labels)
 

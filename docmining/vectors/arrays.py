@@ -32,6 +32,10 @@ def squared_lengths(rows: Matrix) -> np.ndarray:
     return np.einsum("ij,ij->i", rows, rows)
 
 
+def is_filled(rows: Matrix) -> np.ndarray:
+    return np.diff(rows.indptr) > 0 if sparse.issparse(rows) else rows.any(axis=1)
+
+
 def unit_rows(rows: Matrix) -> Matrix:
     """Scale each row to length 1. A row of zeros stays as it is."""
     lengths = np.sqrt(squared_lengths(rows))

@@ -1,7 +1,9 @@
 """Clustering a whole collection, for the first time or again, without losing what the user has done."""
 
 from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, replace
+from itertools import chain, count
 
 import numpy as np
 
@@ -9,14 +11,14 @@ from docmining import pipeline
 from docmining.clustering import trees
 from docmining.language.wordlists import parse_terms
 from docmining.messages import Message
-from docmining.records import Progress, Result, Tree
+from docmining.records import Group, Progress, Result, Tree
 from docmining.stages.describing import describe, for_documents
 from docmining.stages.placing import place
 from docmining.workspace import history, jobs
 from docmining.workspace.collection import Collection
 from docmining.workspace.database import ConflictError, from_array, from_message, to_json
 from docmining.workspace.documents import Stored, analysing, set_titles
-from docmining.workspace.groups import merges, named_by_user, new_group_ids, store_namings
+from docmining.workspace.groups import merges, named_by_user, new_group_ids, shown_groups, store_namings
 from docmining.workspace.options import Options
 from docmining.workspace.snapshot import TRAY, Snapshot, snapshot, store_space, store_vectors
 
@@ -52,10 +54,10 @@ def regroup(collection: Collection, job: jobs.Job, ids: list[int], progress: Pro
     progress("saving", 0, 0)
     with collection.writing():
         jobs.finish(collection, job.id)
-        before = snapshot(collection)  # as it is now: the user may have gone on editing
+        before, shown = snapshot(collection), shown_groups(collection)  # the user may have gone on editing
         collection.run("INSERT INTO placements (id) SELECT id FROM documents WHERE job = ?", job.id)
         set_titles(collection, ids, ready.corpus, [document.title for document in result.documents])
-        notes = _store_groups(collection, before, np.array(ids), result)
+        notes = _store_groups(collection, before, shown, np.array(ids), result)
         _store_duplicates(collection, ids, result)
         _store_run(collection, options, replace(result, notes=result.notes + notes))
         store_space(collection, ready.space)
@@ -78,10 +80,13 @@ def _cut(collection: Collection, ready: pipeline.Prepared, ids: list[int], k: in
     return Result(groups, documents, tree=Tree(stored, leaves), vectors=for_documents(ready.vectors, ready, 0))
 
 
-def _store_groups(collection: Collection, before: Snapshot, ids: np.ndarray, result: Result) -> tuple[Message, ...]:
+def _store_groups(
+    collection: Collection, before: Snapshot, shown: dict[int, Group], ids: np.ndarray, result: Result
+) -> tuple[Message, ...]:
     found = np.array([TRAY if document.group is None else document.group for document in result.documents])
     known = np.searchsorted(ids, before.ids)
-    theirs = (named_by_user(collection) | set(before.groups[before.by_user].tolist())) & set(before.sizes)
+    named = named_by_user(collection)
+    theirs = (named | set(before.groups[before.by_user].tolist())) & set(before.sizes)
     heirs = _heirs(before.groups, found[known], theirs)
     kept = theirs - set(heirs.values())
     fresh = [group.id for group in result.groups if group.id not in heirs]
@@ -96,25 +101,42 @@ def _store_groups(collection: Collection, before: Snapshot, ids: np.ndarray, res
         changed = (groups[known] != before.groups) | (leaves[known] != before.leaves)
         history.save(collection, edit, "placements", before.ids[changed])
         history.save(collection, edit, "groups", heirs.values())
-    store_namings(collection, [heirs[group.id] for group in result.groups], result.groups)
+    taken = [group.title for id, group in shown.items() if id in named | kept]
+    unnamed = [group for group in result.groups if heirs[group.id] not in named]
+    namings = [*(group for group in result.groups if heirs[group.id] in named), *_retitled(unnamed, taken)]
+    store_namings(collection, [heirs[group.id] for group in namings], namings)
     rows = zip(groups.tolist(), leaves.tolist(), ids.tolist(), strict=True)
     collection.db.executemany("UPDATE placements SET group_id = ?, leaf = ? WHERE id = ?", rows)
     return (Message("groups_kept", {"count": len(kept)}),) if kept else ()
 
 
 def _heirs(old: np.ndarray, new: np.ndarray, theirs: set[int]) -> dict[int, int]:
-    """For each new group that carries on an old one, the old one's id. The user's own groups choose first."""
-    old_sizes, new_sizes = Counter(old.tolist()), Counter(new.tolist())
-    overlaps = Counter(zip(old.tolist(), new.tolist(), strict=True))
+    """For each new group that carries on an old one, the old one's id.
+
+    That is the new group that took the largest part of the old one. A user's group must also make up most of it, or
+    their name would wander off to other documents.
+    """
+    new_sizes, largest_parts = Counter(new.tolist()), dict[int, tuple[int, int]]()
+    for (was, now), shared in Counter(zip(old.tolist(), new.tolist(), strict=True)).most_common():
+        if TRAY not in (was, now):
+            largest_parts.setdefault(was, (now, shared))
     heirs: dict[int, int] = {}
-    inherited = {TRAY}
-    for (was, now), shared in sorted(overlaps.items(), key=lambda pair: (pair[0][0] not in theirs, -pair[1])):
-        # A name must still describe its group: most of the new one, or a good part of it and most of the old one.
-        is_alike = 2 * shared >= new_sizes[now] or (4 * shared >= new_sizes[now] and 2 * shared >= old_sizes[was])
-        if is_alike and now != TRAY and now not in heirs and was not in inherited:
-            heirs[now] = was
-            inherited.add(was)
+    for was, (now, shared) in largest_parts.items():
+        if shared / new_sizes[now] > (0.5 if was in theirs else 0.25):
+            heirs.setdefault(now, was)
     return heirs
+
+
+def _retitled(groups: Sequence[Group], taken: Iterable[str]) -> Iterator[Group]:
+    """Where a proposed title is one that a user's group bears, propose the next."""
+    theirs = set(map(str.casefold, taken))
+    used = theirs | {group.title.casefold() for group in groups}
+    for group in groups:
+        if group.title.casefold() in theirs:
+            others = chain(group.alternatives, (f"{group.title} ({number})" for number in count(2)))
+            group = replace(group, title=next(title for title in others if title.casefold() not in used))
+            used.add(group.title.casefold())
+        yield group
 
 
 def _store_duplicates(collection: Collection, ids: list[int], result: Result) -> None:

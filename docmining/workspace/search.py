@@ -9,13 +9,11 @@ import numpy as np
 
 from docmining.language.normalise import clean, fold, move_tones
 from docmining.workspace.collection import Collection
-from docmining.workspace.database import AMONG, id_list
 from docmining.workspace.marking import Marked, excerpt, mark
 from docmining.workspace.snapshot import snapshot
 
 _SYLLABLE = re.compile(r"[^\W_]+")
 _MOST_SYLLABLES, _MOST_SPELLINGS = 12, 16
-_MOST_RANKED = 2000  # hits. Words as common as that say little about relevance, and ranking by them is slow
 _TONE_ON_FIRST = {move_tones(old): old for old in (a + b for a in "òóõỏọùúũủụ" for b in "aey")}
 
 
@@ -82,14 +80,9 @@ def in_group(collection: Collection, ids: list[int], group: int) -> list[int]:
 
 
 def _ranked(collection: Collection, index: str, match: str) -> list[int]:
-    """The hits that are shown: by BM25, or if there are very many, the most typical documents first."""
-    now = snapshot(collection)
-    found = collection.value(f"SELECT group_concat(rowid) FROM {index}(?)", match)
-    rows = np.flatnonzero(np.isin(now.ids, np.fromstring(found or "", np.int64, sep=",")))
-    if len(rows) > _MOST_RANKED:
-        return now.ids[rows[np.argsort(-now.fits[rows], kind="stable")]].tolist()
-    query = f"SELECT rowid FROM {index}(?) WHERE +rowid {AMONG} ORDER BY bm25({index}), rowid"
-    return collection.column(query, match, id_list(now.ids[rows])) if len(rows) else []
+    """The indexes also hold documents that are being added or erased, which are left out."""
+    ids = np.array(collection.column(f"SELECT rowid FROM {index}(?) ORDER BY bm25({index}), rowid", match), np.int64)
+    return ids[np.isin(ids, snapshot(collection).ids)].tolist()
 
 
 def _spellings(syllables: list[str]) -> str:

@@ -32,7 +32,7 @@ def _add(workspace: Workspace, collection: Collection, job: jobs.Job, ids: list[
             jobs.finish(collection, job.id)
     elif collection["kind"] == "categories":
         categorising.categorise(workspace, collection, job, ids, progress)
-    elif snapshot(collection).sizes:
-        adding.join_groups(collection, job, ids, progress)
+    elif (before := snapshot(collection)).sizes:
+        adding.join_groups(collection, job, before, ids, progress)
     else:
         regrouping.regroup(collection, job, sorted(documents.shown_ids(collection) + ids), progress)

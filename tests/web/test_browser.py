@@ -113,8 +113,8 @@ def test_the_whole_journey(visit, few, samples, tmp_path):
     expect(page.locator(".reading h2")).to_have_text("Bài của tôi")
 
     follow(page, "Map")
-    dot = page.locator(".map-dots circle").last
-    title = dot.text_content()
+    title = "Lãi suất huy động nhích lên"
+    dot = page.locator(".map-dots circle", has_text=title).element_handle()
     dot.hover()
     expect(page.locator(".tooltip")).to_have_text(title)
     dot.click()
@@ -193,15 +193,16 @@ def test_too_much_is_refused_before_any_is_sent(visit, tmp_path):
     expect(page.get_by_role("alert")).to_contain_text("One upload may hold 20,000 files and 2 GB")
 
 
-def test_progress_can_be_watched_and_cancelled(visit, server, few):
+def test_a_job_can_be_cancelled_and_tried_again(visit, server, few):
     page = visit()
-    files = {f"{copy}/{name}": text + b" %d" % copy for name, text in few.items() for copy in range(150)}
-    page.goto(server.post("/collections", files).json()["url"])
+    for worker in server.process.children():
+        worker.suspend()  # or the job would be over too soon
+    page.goto(server.post("/collections", few).json()["url"])
     expect(page.get_by_role("progressbar")).to_be_visible()
     press(page, "Cancel")
     expect(page.locator(".stopped")).to_contain_text("The work was cancelled.")
     press(page, "Try again")
-    expect(page.locator(".heading")).to_contain_text("3,600 documents")
+    expect(page.locator(".heading")).to_contain_text("24 documents")
 
 
 def test_comparing_methods_adopting_one_and_cutting_its_tree(visit, server, url):

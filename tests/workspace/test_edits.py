@@ -157,3 +157,28 @@ def test_copies_move_with_their_original_and_outlive_it(workspace, collection, t
     work(workspace, collection)
     after = by_name(collection)
     assert (after["x.txt"].duplicate_of, after["x.txt"].copies) == (None, (after["y.txt"].id,))
+
+
+def test_most_added_documents_on_a_new_subject_wait_in_the_tray(workspace, collection, texts):
+    add(workspace, collection, {name: text for name, text in texts.items() if name.startswith("suc-khoe")})
+    assert len(snapshot(collection).members(TRAY)) > 13 / 2
+
+
+def test_a_name_stays_with_its_documents_through_fewer_and_more_groups(workspace, collection):
+    for group in shown_groups(collection):
+        members = set(snapshot(collection).members(group))
+        edits.rename_group(collection, group, f"Của tôi {group}")
+        for k in 1, 2, 3:
+            start(workspace, collection, "regroup", k=k)
+            assert set(snapshot(collection).members(group)) == members
+        while history.count_edits(collection):
+            history.undo(collection)
+
+
+def test_a_proposed_title_gives_way_to_the_users(workspace, collection):
+    wanted = shown_groups(collection)[2].title
+    edits.merge(collection, [3, 2])
+    edits.rename_group(collection, 1, wanted)
+    start(workspace, collection, "regroup", k=3)
+    titles = {id: group.title for id, group in shown_groups(collection).items()}
+    assert (titles[1], len(set(titles.values()))) == (wanted, 3)

@@ -7,11 +7,11 @@ import psutil
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from reading.made import have_ended
 
 from docmining import workers
 from docmining.errors import DocminingError
 from docmining.workers import Failure, blocks, process_map, thread_map
-from reading.made import have_ended
 
 
 def outcomes(function, tasks, seconds=lambda _: 60):

@@ -142,7 +142,7 @@ def _links_in(path: PathLike) -> list[str]:
 
 def _short_names(paths: list[str]) -> dict[str, str]:
     """Each path's last part, led by as many of its folders as it takes to tell it from its namesakes."""
-    names = {}
+    names: dict[str, str] = {}
     for _, group in groupby(sorted(paths, key=os.path.basename), os.path.basename):
         parts = {path: Path(path).parts[1:] for path in group}
         depths = range(1, max(map(len, parts.values())) + 1)

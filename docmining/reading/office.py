@@ -160,7 +160,8 @@ def _plain_text(data: bytes, kind: Any) -> str:
     import office_oxide
 
     with office_oxide.Document.from_bytes(data, kind) as document:
-        return _PARSERS_OWN.sub("\n", document.plain_text())
+        text = document.plain_text()
+    return _PARSERS_OWN.sub("\n", text)
 
 
 def _block_text(data: bytes, kind: Any) -> str:

@@ -172,7 +172,7 @@ def _is_listing(page: HtmlElement, article: list[str], teasers: dict[str, str]) 
 
 def _whole_text(page: HtmlElement) -> list[str]:
     etree.strip_elements(page, "head", "nav", with_tail=False)
-    parts = []
+    parts: list[str] = []
     for event, element in etree.iterwalk(page, events=("start", "end")):
         parts += "\0" * (element.tag in _BLOCKS), (element.text if event == "start" else element.tail) or ""
     return list(filter(None, map(_tidy, "".join(parts).split("\0"))))

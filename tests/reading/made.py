@@ -24,7 +24,8 @@ TEXT = "\n".join(LINES)
 # Typed out, not converted, so that they check the product's tables.
 TCVN3 = [
     "B¸o c¸o t×nh h×nh s¶n xuÊt n«ng nghiÖp",
-    "ñy ban nh©n d©n huyÖn ®· h\xadíng dÉn bµ con ch¨m sãc lóa, phßng trõ s©u bÖnh vµ sö dông n\xadíc t\xadíi tiÕt kiÖm.",
+    "ñy ban nh©n d©n huyÖn ®· h\xadíng dÉn bµ con ch¨m sãc lóa, phßng trõ s©u bÖnh vµ sö dông "
+    "n\xadíc t\xadíi tiÕt kiÖm.",
     "§\xadêng vµo c¸c x· miÒn nói ®\xadîc söa ch÷a, nh\xadng viÖc tiªu thô rau qu¶ vÉn gÆp khã kh¨n v× thiÕu kho l¹nh.",
     "Kü s\xad cña tr¹m sÏ më líp tËp huÊn kü thuËt cho nh÷ng hé nu«i t«m ë vïng ngËp mÆn tr\xadíc kú thu ho¹ch.",
 ]
@@ -159,7 +160,8 @@ def pdf(pages, picture=False):
     objects = [
         "<</Type/Catalog/Pages 2 0 R>>",
         f"<</Type/Pages/Count {len(pages)}/Kids[{' '.join(f'{5 + 2 * n} 0 R' for n in range(len(pages)))}]>>",
-        f"<</Type/Font/Subtype/Type1/BaseFont/Courier/ToUnicode 4 0 R/FirstChar 0/LastChar 255/Widths[{'600 ' * 256}]>>",
+        "<</Type/Font/Subtype/Type1/BaseFont/Courier/ToUnicode 4 0 R"
+        f"/FirstChar 0/LastChar 255/Widths[{'600 ' * 256}]>>",
         stream(
             f"begincmap 1 begincodespacerange <00> <ff> endcodespacerange {len(codes)} beginbfchar\n{pairs}endbfchar"
         ),

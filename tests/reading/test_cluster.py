@@ -10,13 +10,13 @@ from pathlib import Path
 
 import psutil
 import pytest
+from reading import made
+from reading.made import LINES, TEXT, outcomes, saved
 
 import docmining
 from docmining import limits, read
 from docmining.errors import DocminingError, UsageError
 from docmining.reading import remote, stream
-from reading import made
-from reading.made import LINES, TEXT, outcomes, saved
 
 distributed = pytest.importorskip("distributed")
 

@@ -6,13 +6,13 @@ import docx
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from reading import made
+from reading.made import FONTS, LINES, TCVN3, TEXT, VNI, outcomes, saved, words
 
 from docmining import read
 from docmining.reading import formats
 from docmining.reading.items import File, suffix_of
 from docmining.records import Document
-from reading import made
-from reading.made import FONTS, LINES, TCVN3, TEXT, VNI, outcomes, saved, words
 
 WRITERS = {
     "docx": made.as_docx,

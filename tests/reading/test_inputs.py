@@ -2,13 +2,13 @@ import os
 import zipfile
 
 import pytest
+from reading import made
+from reading.made import LINES, TCVN3, TEXT, outcomes, saved, zipped
 
 import docmining
 from docmining import read, read_labelled, reports
 from docmining.errors import DocminingError, UsageError
 from docmining.reading import as_reading, original, read_uploads
-from reading import made
-from reading.made import LINES, TCVN3, TEXT, outcomes, saved, zipped
 
 
 def test_a_folder_is_listed_in_order_without_what_the_system_leaves(tmp_path):

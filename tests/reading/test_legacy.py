@@ -1,12 +1,12 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from reading.made import LINES, TCVN3, TEXT, VNI
 
 from docmining.language import legacy
 from docmining.language.legacy import fonts_around, repair
 from docmining.language.legacy_garbled import is_garbled, is_misspelt_throughout, is_recognised_as_english
 from docmining.language.normalise import clean, fold
-from reading.made import LINES, TCVN3, TEXT, VNI
 
 OTHER_TEXT = [
     "Où est passé l'été ? À côté de la forêt, près du château, on a déjà goûté à la crème brûlée.",

@@ -4,10 +4,10 @@ import zipfile
 from pathlib import Path
 
 import pytest
-
-from docmining import limits, read
 from reading import made
 from reading.made import LINES, outcomes, saved, zipped
+
+from docmining import limits, read
 
 
 def claiming(members, size):

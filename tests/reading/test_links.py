@@ -8,12 +8,12 @@ from contextlib import ExitStack
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+from reading import made
+from reading.made import LINES, TEXT, outcomes, saved, words
 
 from docmining import limits, read
 from docmining.reading import fetching, read_links
 from docmining.reading.addresses import is_public
-from reading import made
-from reading.made import LINES, TEXT, outcomes, saved, words
 
 PUBLIC, PRIVATE = "127.0.0.1", "127.0.0.2"
 

@@ -1,5 +1,6 @@
-from docmining.reading.pages import read_page
 from reading.made import LINES
+
+from docmining.reading.pages import read_page
 
 MENU = "<nav><ul>" + "".join(f'<li><a href="/{n}">Chuyên mục {n}</a></li>' for n in range(8)) + "</ul></nav>"
 HEADLINES = [f"Giá lúa ở huyện số {number} tăng mạnh sau mưa" for number in range(8)]

@@ -6,11 +6,11 @@ import tracemalloc
 
 import psutil
 import pytest
+from reading import made
+from reading.made import LINES, TEXT, outcomes, saved
 
 from docmining import limits, read
 from docmining.reading import stream
-from reading import made
-from reading.made import LINES, TEXT, outcomes, saved
 
 
 def readers(path):

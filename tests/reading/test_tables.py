@@ -7,11 +7,11 @@ import pytest
 import xlsxwriter
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from reading import made
+from reading.made import LINES, outcomes, saved
 
 from docmining import read, read_labelled
 from docmining.errors import UsageError
-from reading import made
-from reading.made import LINES, outcomes, saved
 
 HEADER = ["STT", "Nội dung", "Chủ đề"]
 ROWS = [[str(number), line, ["Lúa", "Tôm"][number % 2]] for number, line in enumerate(LINES, 1)]

@@ -1,4 +1,4 @@
-"""BIRCH: scikit-learn's CF tree sums the rows up in one pass, and Ward's linkage groups its leaves."""
+"""BIRCH: scikit-learn's CF tree sums the rows up in one pass, and AGNES groups its leaves."""
 
 from dataclasses import dataclass
 
@@ -21,8 +21,11 @@ class BirchFit:
     threshold: float
 
 
-def birch(rows: np.ndarray, k: int, threshold: float | None = None, branching: int = 50) -> BirchFit:
-    """Group dense rows by Euclidean distance, into fewer than k groups only if the tree has fewer leaves."""
+def birch(rows: np.ndarray, k: int, threshold: float | None = None, branching: int = 50, ward: bool = True) -> BirchFit:
+    """Group dense rows by Euclidean distance, into fewer than k groups only if the tree has fewer leaves.
+
+    Without `ward`, the rows must have unit length, and the leaves merge by average cosine distance.
+    """
     from sklearn.cluster import Birch
 
     rows = rows.astype(np.float64)  # a leaf's radius is a small difference of large sums
@@ -31,7 +34,7 @@ def birch(rows: np.ndarray, k: int, threshold: float | None = None, branching: i
     used, leaf_of, sizes = np.unique(tree.labels_, return_inverse=True, return_counts=True)
     centres = tree.subcluster_centers_[used]
     # scikit-learn's own last step would give a leaf of one row the same weight as a leaf of a thousand.
-    leaf_labels = cut(merge_reciprocal_neighbours(centres, ward=True, sizes=sizes), min(k, len(used)))
+    leaf_labels = cut(merge_reciprocal_neighbours(centres, ward, sizes), min(k, len(used)))
     return BirchFit(leaf_labels[leaf_of], centres, leaf_labels, threshold)
 
 

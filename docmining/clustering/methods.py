@@ -93,12 +93,12 @@ def _cure(rows: np.ndarray, k: int) -> Partition:
 
 def _em(rows: np.ndarray, k: int) -> Partition:
     # With the usual tiny floor, or a Euclidean start, one wide component gathers the fringes of every topic.
-    return Partition(em(rows, k, floor=1, start="cosine").predict(rows))
+    return Partition(em(rows, k, floor=3, start="cosine").predict(rows))
 
 
 def _birch(rows: np.ndarray, k: int) -> Partition:
-    # BIRCH's optional last pass, by cosine. A loose group's mean is short, so by Euclid it is near to everything.
-    labels = birch(rows, k).labels
+    # A loose group's mean is short, so by Euclid it is near to everything. Hence cosine, also for BIRCH's last pass.
+    labels = birch(rows, k, ward=False).labels
     return Partition(nearest(rows, unit_rows(group_sums(rows, labels, labels.max() + 1))))
 
 

@@ -6,6 +6,7 @@ from scipy.spatial.distance import cdist
 from scipy.stats import multivariate_normal
 
 from docmining.clustering import Birch, Em, Som
+from docmining.clustering.birch import birch
 from docmining.clustering.som import grid, train
 from docmining.clustering.trees import cut
 
@@ -24,6 +25,12 @@ def test_birch_takes_its_threshold_from_the_data(scale, blobs, members):
     fit = Birch(4).fit(rows * scale)
     assert members(fit.labels_) == members(truth)
     assert len(fit.subcluster_centers_) < len(rows) * 2 / 3
+
+
+def test_birch_for_documents_is_average_linkage_when_a_leaf_holds_only_copies(blobs, members):
+    rows = np.repeat(blobs(30, 3, spread=0.4)[0], np.arange(30) % 4 + 1, axis=0)
+    expected = hierarchy.fcluster(hierarchy.linkage(rows, "average", "cosine"), 5, "maxclust")
+    assert members(birch(rows, 5, threshold=1e-3, ward=False).labels) == members(expected)
 
 
 def test_em_recovers_a_known_mixture_and_gives_bayes_shares():

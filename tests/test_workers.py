@@ -1,4 +1,5 @@
 import os
+import signal
 import subprocess
 import sys
 import time
@@ -66,6 +67,16 @@ def test_a_script_needs_no_main_guard_and_killing_it_ends_its_workers(tmp_path):
     assert lines == [b"once", b"0"]
     assert children
     assert have_ended(children)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no signal masks")
+def test_even_the_first_workers_start_deaf_to_ctrl_c():
+    script = (
+        "import signal; from docmining.workers import process_map\n"
+        "[(_, mask)] = process_map(lambda _: signal.pthread_sigmask(signal.SIG_BLOCK, []), [0], lambda _: 60)\n"
+        "print(*map(int, mask))"
+    )
+    assert str(int(signal.SIGINT)) in subprocess.check_output([sys.executable, "-c", script], text=True).split()
 
 
 @given(st.integers(0, 50), st.integers(1, 9))

@@ -18,6 +18,20 @@ def samples():
 
 
 @pytest.fixture(scope="session")
+def topics(samples):
+    """The sample texts by topic."""
+    found = {}
+    for path in sorted(samples.glob("*.txt")):
+        found.setdefault(path.stem.rpartition("-")[0], []).append(path.read_text(encoding="utf-8"))
+    return found
+
+
+@pytest.fixture(scope="session")
+def texts(topics):
+    return [text for each in topics.values() for text in each]
+
+
+@pytest.fixture(scope="session")
 def shared():
     """Other people's measuring data, which is kept beside the checkout and never in it."""
     folder = Path(__file__).resolve().parents[2] / "shared"

@@ -65,7 +65,7 @@ def find_groups(prepared: Prepared, k: int, method: str, linkage: str | None) ->
 
 def method_rows(prepared: Prepared, k: int, count: int) -> Matrix:
     """Return the first rows as the methods get them: sparse TF-IDF, or vectors averaged with their neighbours."""
-    if prepared.on_words:
+    if prepared.on_words and prepared.words.nnz:
         return row_block(prepared.words, slice(count))
     if count > prepared.substantial:
         return prepared.vectors

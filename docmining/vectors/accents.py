@@ -7,10 +7,11 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache
+from itertools import chain
 
 import numpy as np
 
-from docmining.language.normalise import fold
+from docmining.language.normalise import fold, move_tones
 from docmining.language.pyvi_model import word_list
 from docmining.language.tables import KeyNumbers, scramble, spans
 from docmining.language.thesaurus import thesaurus
@@ -38,13 +39,15 @@ def restore_accents(corpus: Corpus, known: Mapping[str, float] | None = None) ->
 
     syllables = _plain_syllables()
     could_be = np.zeros(len(is_word), bool)
-    could_be[is_plain] = [syllables.issuperset(vocabulary.terms[term].split()) for term in np.flatnonzero(is_plain)]
     rows = np.flatnonzero(plain)
+    used = np.unique(vocabulary.term_of.take(corpus.flatten(rows, _OPENING)[0]))
+    used = used[used >= 0]
+    could_be[used] = [syllables.issuperset(vocabulary.terms[term].split()) for term in used.tolist()]
     vietnamese = _share(corpus.select(rows), could_be | is_word & ~is_plain, is_word) >= _LEAST_VIETNAMESE
     if vietnamese.any():
         known = _commonness(corpus.select(np.flatnonzero(~plain))) if known is None else known
         corpus = _accent(corpus, rows[vietnamese], known)
-    return corpus if vietnamese.all() else _drop_english_stop_words(corpus, rows[~vietnamese])
+    return corpus if vietnamese.all() else _as_english(corpus, rows[~vietnamese])
 
 
 def _share(corpus: Corpus, marked: np.ndarray, counted: np.ndarray) -> np.ndarray:
@@ -65,35 +68,49 @@ def _plain_syllables() -> frozenset[str]:
 
 
 def _commonness(corpus: Corpus) -> dict[str, float]:
-    terms = corpus.vocabulary.term_of[corpus.flatten(sample(len(corpus), 5_000), most=1_000)[0]]
+    terms = corpus.vocabulary.term_of[corpus.flatten(sample(len(corpus), 2_500), most=1_000)[0]]
     counts = np.bincount(terms[terms >= 0])
     return {corpus.vocabulary.terms[term]: counts[term].item() for term in np.flatnonzero(counts).tolist()}
 
 
-def _readings(known: Mapping[str, float]) -> dict[str, tuple[str, float]]:
-    """Return the likeliest term for each unaccented spelling, and how common it is. The word lists break ties."""
-    weights: Counter[str] = Counter()
-    for terms, weight in (map(str.lower, word_list()), 1), (thesaurus().rows, 4), (word_set("stopwords-vi"), 5):
-        weights.update(dict.fromkeys(terms, weight))
-    weights.update({term: round(10 * count) for term, count in known.items()})
-    rising = sorted(sorted(weights), key=weights.__getitem__)
-    return {
-        plain: (term, weights[term]) for plain, term in zip(fold("\t".join(rising)).split("\t"), rising, strict=True)
-    }
+def _readings(known: Mapping[str, float], syllables: set[str]) -> dict[str, tuple[str, float]]:
+    """Return the likeliest term, and how common it is, for each unaccented word that the syllables can make."""
+    weights: Counter[tuple[str, str]] = Counter()
+    counted = zip(fold("\t".join(known)).split("\t"), known, (10 * count for count in known.values()), strict=False)
+    for plain, term, weight in chain(_listed_terms(), counted):
+        if plain.partition(" ")[0] in syllables and syllables.issuperset(plain.split(" ")):
+            weights[plain, term] += round(weight)
+    rising = sorted(weights.items(), key=lambda item: (item[1], item[0]))
+    return {plain: (term, weight) for (plain, term), weight in rising}
 
 
-def _accent(corpus: Corpus, rows: np.ndarray, known: Mapping[str, float]) -> Corpus:
-    """Cut the documents back into syllables, and join those anew into the longest and commonest known words."""
+@cache
+def _listed_terms() -> list[tuple[str, str, float]]:
+    """The word lists break ties, and stand in where no document has accents: (unaccented, term, weight)."""
+    lists = (set(map(str.lower, word_list())), 1), (thesaurus().rows, 4), (word_set("stopwords-vi"), 5)
+    return [
+        (plain, term, weight)
+        for terms, weight in lists
+        for plain, term in zip(fold("\t".join(terms)).split("\t"), terms, strict=True)
+    ]
+
+
+def _syllables(corpus: Corpus, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Undo the segmenting of some documents: return the distinct spellings, the text as those, and each one's end."""
     words, lengths = corpus.flatten(rows)
     used, words = np.unique(words, return_inverse=True)
     pieces = [corpus.vocabulary.forms[form].replace(" ", "\t ").lstrip("\t").split("\t") for form in used.tolist()]
     spellings, numbers = np.unique(np.array([piece for form in pieces for piece in form], object), return_inverse=True)
     sizes = np.array([len(form) for form in pieces])
     written = numbers[spans((np.cumsum(sizes) - sizes)[words], sizes[words])]
-    ends = np.append(0, np.cumsum(sizes[words]))[np.cumsum(lengths)]
+    return spellings, written, np.append(0, np.cumsum(sizes[words]))[np.cumsum(lengths)]
 
-    readings = _readings(known)
+
+def _accent(corpus: Corpus, rows: np.ndarray, known: Mapping[str, float]) -> Corpus:
+    """Join the documents' syllables anew, into the longest and commonest known words."""
+    spellings, written, ends = _syllables(corpus, rows)
     plain = [fold(spelling).strip(" ") for spelling in spellings]
+    readings = _readings(known, set(plain))
     starts = _word_starts(plain, written, ends, readings)
     keys = np.add.reduceat(scramble((written + 1 << 3).view(np.uint64) + _places(starts, len(written))), starts)
     words, fresh = KeyNumbers().number(scramble(keys))
@@ -121,7 +138,7 @@ def _word_starts(
     listed = [(word.split(" "), weight) for word, (_, weight) in readings.items() if " " in word]
     taken, continues = np.zeros((2, len(written)), bool)
     for size in range(_LONGEST, 1, -1):
-        fitting = [(word, weight) for word, weight in listed if len(word) == size and numbers.keys() >= set(word)]
+        fitting = [(word, weight) for word, weight in listed if len(word) == size]
         at = np.flatnonzero(room >= size)
         if not fitting or not len(at):
             continue
@@ -150,15 +167,16 @@ def _chain(columns: list[np.ndarray]) -> np.ndarray:
     return keys
 
 
-def _drop_english_stop_words(corpus: Corpus, rows: np.ndarray) -> Corpus:
-    """They cannot simply be left out everywhere: than (coal), in (print) and others are Vietnamese words too."""
-    vocabulary = corpus.vocabulary
-    stops = np.flatnonzero(np.append(vocabulary.terms_in(word_set("stopwords-en")), False)[vocabulary.term_of])
-    twins = np.arange(len(vocabulary.forms))
-    twins[stops] = len(twins) + np.arange(len(stops))
-    words, lengths = corpus.flatten(rows)
-    forms = [vocabulary.forms[form] for form in stops.tolist()]
-    return _rewritten(corpus, rows, twins[words], np.cumsum(lengths), forms, [None] * len(forms))
+def _as_english(corpus: Corpus, rows: np.ndarray) -> Corpus:
+    """Count each word alone, as the segmenter joins English at random, and drop the stop words.
+
+    They cannot simply be left out everywhere: than (coal), in (print) and others are Vietnamese words too.
+    """
+    spellings, written, ends = _syllables(corpus, rows)
+    stops, forms = word_set("stopwords-en"), spellings.tolist()
+    words = (move_tones(form).lower().replace("_", " ").strip() for form in forms)
+    terms = [word if word[:1].isalnum() and word not in stops else None for word in words]
+    return _rewritten(corpus, rows, written + len(corpus.vocabulary.forms), ends, forms, terms)
 
 
 def _rewritten(

@@ -115,7 +115,8 @@ def _are_versions(corpus: Corpus, ones: np.ndarray, others: np.ndarray) -> np.nd
     own_one = difference.maximum(0).minimum(particulars[one]).sum(axis=1)
     own_other = (-difference).maximum(0).minimum(particulars[other]).sum(axis=1)
     fewer, both = np.minimum(own_one, own_other), own_one + own_other
-    exchanged = (fewer >= 1) & (both >= changed / 3) | (fewer >= 4) & (both >= changed / 5)
+    is_renumbered = (changed == 2) & (abs(difference) @ vocabulary.is_number.astype(np.float32) == 2)  # "copy 2"
+    exchanged = (fewer >= 1) & (both >= changed / 3) & ~is_renumbered | (fewer >= 4) & (both >= changed / 5)
     filled_in = (both >= 6) & (both >= changed / 2)
     totals = counts.sum(axis=1)
     return (changed <= _MOST_CHANGED * (totals[one] + totals[other])) & ~exchanged & ~filled_in

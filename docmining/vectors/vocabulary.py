@@ -1,5 +1,6 @@
 """Words as they were written (forms) and as they are counted (terms)."""
 
+from bisect import bisect_left
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -30,17 +31,21 @@ class Vocabulary:
 
     def extended(self, forms: list[str], terms: Sequence[str | None]) -> "Vocabulary":
         """Add forms that count as the given terms, however they are spelt. None is no term."""
-        fresh = {term for term in terms if term is not None and term not in self.numbers}
-        merged = sorted([*self.terms, *fresh])
-        numbers = dict(zip(merged, range(len(merged)), strict=True))
-        moved = np.array([*map(numbers.__getitem__, self.terms), NO_TERM], np.int32)
+        fresh = sorted({term for term in terms if term is not None and term not in self.numbers})
+        merged = sorted([*self.terms, *fresh]) if fresh else self.terms
+        numbers = dict(zip(merged, range(len(merged)), strict=True)) if fresh else self.numbers
+        moved = np.append(np.delete(np.arange(len(merged), dtype=np.int32), [numbers[term] for term in fresh]), NO_TERM)
         added = np.array([NO_TERM if term is None else numbers[term] for term in terms], np.int32)
-        return Vocabulary(self.forms + forms, merged, np.append(moved[self.term_of], added), numbers)
+        return Vocabulary(
+            self.forms + forms, merged, np.concatenate([moved[self.term_of], added], dtype=np.int32), numbers
+        )
 
     @cached_property
     def is_number(self) -> np.ndarray:
         """For each term."""
-        return np.array([term[0].isdigit() for term in self.terms], bool)
+        found = np.zeros(len(self.terms), bool)
+        found[bisect_left(self.terms, "0") : bisect_left(self.terms, ":")] = True  # the colon follows the digits
+        return found
 
     @cached_property
     def is_capitalised(self) -> np.ndarray:

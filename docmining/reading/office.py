@@ -18,9 +18,13 @@ from docmining.reading.items import suffix_of
 # In TCVN3 the soft hyphen is the letter ư, but the parsers drop it. So it passes through them in disguise.
 _DISGUISE = "\u2e1a"
 _XML_SOFT_HYPHEN = re.compile(rb"\xc2\xad|&#173;|&#xAD;")
+_WORD_SOFT_HYPHEN = re.compile(rb"<w:softHyphen\s*/>")
+_SOFT_HYPHEN_TEXT = b"<w:t>&#173;</w:t>"
 _RTF_SOFT_HYPHEN = re.compile(rb"(\\\\)|\\u173 ?(?:\\'..|[?-])?|\\-|\\'[aA][dD]|\xad")
 _PPT_TEXT = re.compile(rb"\x00\x00([\xa0\xa8])\x0f(..\x00\x00)", re.DOTALL)  # a record's type and length
 _RTF_DELETION = re.compile(rb"\\deleted(?![0a-z])(?:\\[\\{}]|(?!\\deleted0|\\plain|\\par\b)[^{}])*+")
+# These parts hold no text, yet parsing them can take ten times as long as the rest.
+_WORD_LOOKS = re.compile(r"word/(styles\w*|theme/\w+|fontTable)\.xml")
 _MAIN_FOLDERS = {"word": "docx", "ppt": "pptx", "xl": "xlsx"}
 _CHUNK = re.compile(r"(word/)?[^/]+\.(mht|html?|xhtml|rtf)")
 _PARSERS_OWN = re.compile(r"\n(?:\n---\n\n|\[Notes\]\n|Comment \([^\n]*?\): )")  # between slides, and before notes
@@ -83,18 +87,15 @@ def read_rtf(data: bytes) -> tuple[str, None]:
 
 def _read_docx(data: bytes) -> tuple[str, str | None]:
     package = zipfile.ZipFile(io.BytesIO(data))
-    body = _part(package, "word/document.xml")
-    if b"<w:softHyphen" in body:
-        data = _rewritten(package, re.compile(rb"<w:softHyphen\s*/>"), b"<w:t>&#173;</w:t>")
-        body = _part(zipfile.ZipFile(io.BytesIO(data)), "word/document.xml")
+    body = _WORD_SOFT_HYPHEN.sub(_SOFT_HYPHEN_TEXT, _part(package, "word/document.xml"))
     try:
-        text = _plain_text(data, "docx")
+        text = _plain_text(_rewritten(package, _WORD_SOFT_HYPHEN, _SOFT_HYPHEN_TEXT), "docx")
     except Exception:
         if not body.rstrip().endswith(b":document>"):
             raise
         from docmining.reading.office_xml import read_word_xml
 
-        text, _ = read_word_xml(body)  # the damage lies in another part, such as the styles
+        text, _ = read_word_xml(body)  # the damage lies in another part, such as a header
     if b"<w:altChunk" in body:  # programs that export Word files often just wrap a web page
         chunks = filter(_CHUNK.fullmatch, package.namelist())
         text = "\n".join([text, *(parse(suffix_of(name), _part(package, name))[0] for name in chunks)])
@@ -143,7 +144,9 @@ def _rewritten(package: zipfile.ZipFile, pattern: re.Pattern[bytes], replacement
     copy = io.BytesIO()
     with zipfile.ZipFile(copy, "w") as output:
         for info in package.infolist():
-            if info.filename.endswith((".xml", ".rels", "mimetype")):
+            if _WORD_LOOKS.fullmatch(info.filename):
+                output.writestr(info.filename, b"<none/>")
+            elif info.filename.endswith((".xml", ".rels", "mimetype")):
                 output.writestr(info.filename, pattern.sub(replacement, archives.read_member(package, info)))
     return copy.getvalue()
 

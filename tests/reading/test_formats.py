@@ -27,7 +27,7 @@ WRITERS = {
 }
 SAVED = made.unzipped((made.FILES / "saved.zip").read_bytes())
 LOCKED = made.unzipped((made.FILES / "locked.zip").read_bytes())
-CUT = made.docx_parts(made.word_paragraphs(LINES))
+PARTS = made.docx_parts(made.word_paragraphs(LINES))
 SAME_TEXT = {
     **{f"{font}.{suffix}": write(lines) for font, lines in FONTS.items() for suffix, write in WRITERS.items()},
     **{f"saved/{name}": data for name, data in SAVED.items()},
@@ -42,7 +42,7 @@ SAME_TEXT = {
     "vietnamese-windows.rtf": made.as_rtf(VNI).replace(b"1252", b"1258"),
     "false-charset.htm": made.as_html(TCVN3).decode().replace("utf-8", "windows-1258").encode("cp1252"),
     "marked.rtf": b"\xef\xbb\xbf\r\n" + made.as_rtf(LINES),
-    "broken-styles.docx": made.zipped(CUT | {"word/styles.xml": b"<a"}),
+    "part-missing.docx": made.zipped({name: part for name, part in PARTS.items() if "styles" not in name}),
     "wrapped-page.docx": made.zipped(made.docx_parts("<w:altChunk/>") | {"word/afchunk.mht": made.as_mht(LINES)}),
     "CAPITALS.DOCX": made.as_docx(LINES),
     "Báo cáo 3.2019": SAVED["unicode.doc"],

@@ -14,7 +14,6 @@ import argparse
 import random
 import re
 import shutil
-import subprocess
 import tempfile
 import time
 from collections import defaultdict
@@ -23,16 +22,15 @@ from pathlib import Path
 from statistics import median
 from threading import Event
 
-import httpx
 import numpy as np
-import psutil
 from playwright.sync_api import sync_playwright
-from timing import DOCMINING, labelled_texts, write_labelled
+from serving import serving, wait
+from timing import labelled_texts, write_labelled
 
 from docmining.language.normalise import fold
 
 DROP_TARGET, PAGE_TARGET = 3, 0.2  # seconds
-CLIENTS, TOKEN = 20, "benchmark"
+CLIENTS = 20
 
 
 def drop_to_groups(link, files):
@@ -48,12 +46,6 @@ def drop_to_groups(link, files):
             times.append(time.perf_counter() - start)
     print(f"{len(files)} files from drop to groups: first {times[0]:.2f} s, median {median(times):.2f} s,", end=" ")
     print(f"worst {max(times) / DROP_TARGET:.2f} of the target")
-
-
-def wait(client, url):
-    while jobs := client.get(f"/api{url}/jobs?wait=60").json()["jobs"]:
-        if jobs[0]["error"]:
-            raise SystemExit(jobs[0]["error"])
 
 
 def upload(client, pairs):
@@ -166,19 +158,11 @@ def main():
     parser.add_argument("--rounds", type=int, default=40)
     arguments = parser.parse_args()
     pairs = labelled_texts(arguments.folder, arguments.documents)
-    with tempfile.TemporaryDirectory() as scratch:
-        command = [*DOCMINING, "serve", "--port", "0", "--data", f"{scratch}/data", "--token", TOKEN, "--no-browser"]
-        with psutil.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-            try:
-                link = next(line.strip() for line in server.stdout if "token=" in line)
-                drop_to_groups(link, sorted(write_labelled(pairs[:200], Path(scratch, "few")).glob("*/*")))
-                headers = {"Authorization": f"Bearer {TOKEN}"}
-                client = httpx.Client(base_url=link.partition("/?")[0], headers=headers, timeout=300, trust_env=False)
-                url = upload(client, pairs)
-                pages_and_edits(client, server, url, pairs, arguments.rounds)
-                crowd(client, url, pairs)
-            finally:
-                server.terminate()
+    with tempfile.TemporaryDirectory() as scratch, serving(scratch) as (process, link, client):
+        drop_to_groups(link, sorted(write_labelled(pairs[:200], Path(scratch, "few")).glob("*/*")))
+        url = upload(client, pairs)
+        pages_and_edits(client, process, url, pairs, arguments.rounds)
+        crowd(client, url, pairs)
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ WORDINGS = {
     "nothing_read": "No file was found in {name}. Check that it is the right folder.",
     "workers_failed": "The processes that read files cannot start. Close other programs, or install docmining again.",
     # A Dask cluster
-    "dask_missing": 'Reading on a cluster needs Dask. Install it with: pip install "docmining[dask]"',
+    "dask_missing": 'Reading on a cluster needs Dask. In docmining\'s folder, install it with: pip install ".[dask]"',
     "dask_address": "{address} is not the address of a Dask scheduler. Give one such as tcp://10.0.0.5:8786.",
     "dask_unreachable": "No Dask scheduler answers at {address}. Check the address, and that the scheduler is running.",
     "dask_no_workers": "The Dask cluster at {address} has no workers. Start one with: dask worker {address}",

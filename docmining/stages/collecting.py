@@ -34,8 +34,8 @@ def collect(
     if embeddings is not None:
         if semantic or examples is not None:
             raise UsageError("two_kinds_of_embeddings" if semantic else "embeddings_with_examples")
-        documents = list(as_reading(documents))
-        matrix = _rows_of_usable(embeddings, documents)
+        documents = read = list(as_reading(documents))
+        matrix = _rows_of_usable(embeddings, read)
     elif semantic:
         require_semantic()
         documents = list(as_reading(documents))

@@ -27,7 +27,7 @@ def groups_from_examples(prepared: Prepared, k: int, seeded: bool) -> Partition:
         views = [prepared.neighbours.vectors, rows]
         # Left to itself, k-means drifts from the user's categories to the groups that it would have found anyway.
         anchors = np.where(labels >= categories, labels, given)
-        pull = _ANCHOR_WEIGHT * sum(cosines_with_groups(view, anchors, k) for view in views)
+        pull = _ANCHOR_WEIGHT * np.sum([cosines_with_groups(view, anchors, k) for view in views], axis=0)
         start = np.where(anchors >= 0, anchors, pull.argmax(axis=1))
         if np.bincount(start, minlength=k).all():
             labels = refine(start, views, row_block(prepared.words, slice(count)), pinned, pull)

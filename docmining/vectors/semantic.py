@@ -32,7 +32,7 @@ def embed(texts: Sequence[str], model_name: str, progress: Progress) -> np.ndarr
         raise DocminingError("semantic_model_missing", name=model_name, cause=cause) from error
     # A text's numbers vary a little with the batch that it is in, so the batches must not follow the files' order.
     distinct = sorted({text[:_OPENING] for text in texts}, key=lambda text: (len(text), text))
-    found = {}
+    found: dict[str, np.ndarray] = {}
     for block in blocks(len(distinct), 64):
         progress("comparing", block.start, len(distinct))
         found.update(zip(distinct[block], model.encode(distinct[block], show_progress_bar=False), strict=True))

@@ -81,7 +81,7 @@ class TopicSpace:
 
 def centred(vectors: np.ndarray) -> np.ndarray:
     """Take away what all the rows share, which leaves their topics. A row of zeros stays as it is."""
-    filled = vectors.any(axis=1)[:, None]
+    filled = np.any(vectors, axis=1, keepdims=True)
     return unit_rows(vectors - filled * (_CENTRING * vectors.mean(axis=0, dtype=np.float64)).astype(np.float32))
 
 

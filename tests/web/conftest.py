@@ -1,3 +1,4 @@
+import os
 import shutil
 import threading
 from functools import partial
@@ -45,6 +46,8 @@ def site(tmp_path):
 @pytest.fixture(scope="module")
 def browser():
     chromium = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+    if not chromium and not os.environ.get("DOCMINING_TEST_ALL"):
+        pytest.skip("Chromium is not on PATH")
     assert chromium, "These tests need Chromium on PATH."
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium)

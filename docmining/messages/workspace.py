@@ -43,7 +43,7 @@ WORDINGS = {
     "document_gone": "This document is no longer in the collection.",
     "nothing_selected": "Select at least one document.",
     "title_taken": "Another group is already called “{title}”. Choose another name, or merge the two.",
-    "merge_needs_two": "Choose at least two groups to merge.",
+    "merge_needs_two": "Choose another group to merge with.",
     "bad_number_of_parts": "A group can be split into 2 to {most} parts.",
     "too_small_to_split": "The group has too few different documents to split into {parts}.",
     "not_for_tray": "The ungrouped documents are not a group. Move them to one first.",

@@ -7,7 +7,7 @@ from flask import Blueprint, flash, jsonify, redirect, request, url_for
 from werkzeug.wrappers import Response
 
 from docmining.errors import UsageError
-from docmining.web import forms
+from docmining.web import forms, notices
 from docmining.web.context import is_api, require_kind, runner, workspace
 from docmining.web.language import gettext as _
 from docmining.web.language import moment
@@ -60,6 +60,8 @@ def _create(kind: str, source: str | None) -> Response:
 def add(collection: Collection) -> Response:
     options = forms.options(current_run(collection).options)
     job = intake.receive(collection, forms.batch(), options, forms.integer("job"), forms.flag("more"))
+    if collection.size() and not forms.flag("more"):
+        notices.expect(collection, job, "add")
     return _started(collection, job, wait=False)
 
 
@@ -77,7 +79,7 @@ def delete(id: str) -> Response:
 
 @post("/collections/<collection>/regroup")
 def regroup(collection: Collection) -> Response:
-    return _start(collection, "groups", "regroup", forms.options(current_run(collection).options))
+    return _start(collection, "regroup", forms.options(current_run(collection).options))
 
 
 @post("/collections/<collection>/cut")
@@ -85,25 +87,27 @@ def cut(collection: Collection) -> Response:
     run = current_run(collection)
     if not run.has_tree:
         raise ConflictError("no_tree")
-    return _start(collection, "groups", "cut", replace(run.options, k=forms.as_integer("k", forms.text("k"))))
+    return _start(collection, "cut", replace(run.options, k=forms.as_integer("k", forms.text("k"))))
 
 
 @post("/collections/<collection>/compare")
 def compare(collection: Collection) -> Response:
     options = replace(current_run(collection).options, method="agnes")  # the one method whose setting matters here
-    return _start(collection, "groups", "compare", forms.options(options), url_for("figures.comparison"))
+    return _start(collection, "compare", forms.options(options), url_for("figures.comparison"))
 
 
 @post("/collections/<collection>/recategorise")
 def recategorise(collection: Collection) -> Response:
-    return _start(collection, "categories", "recategorise", Options())
+    return _start(collection, "recategorise", Options())
 
 
-def _start(collection: Collection, kind: str, job: str, options: Options, page: str | None = None) -> Response:
-    require_kind(collection, kind)
+def _start(collection: Collection, kind: str, options: Options, page: str | None = None) -> Response:
+    require_kind(collection, "categories" if kind == "recategorise" else "groups")
     if not collection.size():
         raise ConflictError("collection_empty")
-    return _started(collection, jobs.create(collection, job, options), page)
+    job = jobs.create(collection, kind, options)
+    notices.expect(collection, job, kind)
+    return _started(collection, job, page)
 
 
 @post("/collections/<collection>/jobs/<id:job>/cancel")
@@ -114,8 +118,10 @@ def cancel(collection: Collection, job: int) -> Response:
 
 @post("/collections/<collection>/jobs/<id:job>/retry")
 def retry(collection: Collection, job: int) -> Response:
-    options = jobs.find(collection, job).options
+    stopped = jobs.find(collection, job)
+    options = stopped.options
     jobs.retry(collection, job, forms.options(options) if any(map(forms.has, vars(options))) else options)
+    notices.expect(collection, job, stopped.kind)
     return _started(collection, job, local_path(request.referrer), wait=False)
 
 
@@ -198,7 +204,7 @@ def _started(collection: Collection, job: int, page: str | None = None, wait: bo
 
 def _edited(edit: int, page: str | None = None) -> Response:
     if not is_api():
-        flash(str(edit), "edit")
+        flash("", "edit")
     return _done(page, edit=edit)
 
 

@@ -78,7 +78,7 @@ def document(collection: Collection, document: int) -> Json:
         group = found["group"]
         found["words"] = [] if group is None else browsing.deciding_words(collection, document, group)
         found["similar"] = browsing.similar(collection, document)
-    return found | {"fields": browsing.fields(collection, document), "text": browsing.text_of(collection, document)[0]}
+    return found | {"fields": browsing.fields(collection, document), "text": browsing.text_of(collection, document)}
 
 
 @get("/collections/<collection>/search")
@@ -90,7 +90,7 @@ def find(collection: Collection) -> Json:
     page = Page.asked(len(ids), 20)
     hits = _described(collection, page.of(ids))
     for hit in hits:
-        hit["excerpt"] = "".join(piece for piece, _ in found.excerpt(browsing.text_of(collection, hit["id"])[0]))
+        hit["excerpt"] = "".join(piece for piece, _ in found.excerpt(browsing.text_of(collection, hit["id"])))
     by_group = {UNGROUPED if group == TRAY else str(group): count for group, count in counts.items()}
     return _paged(page, loose=found.is_loose, groups=by_group, documents=hits)
 

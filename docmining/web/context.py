@@ -49,10 +49,10 @@ class Page:
     total: int
 
     @classmethod
-    def asked(cls, total: int, size: int = 50) -> "Page":
+    def asked(cls, total: int, size: int = 50, default: int = 1) -> "Page":
         """A number past the end gives the last page, which is where a reader lands after emptying one."""
         size = min(max(request.args.get("per_page", size, int), 1), 1000) if is_api() else size
-        return cls(min(max(request.args.get("page", 1, int), 1), cls(1, size, total).count), size, total)
+        return cls(min(max(request.args.get("page", default, int), 1), cls(1, size, total).count), size, total)
 
     @property
     def count(self) -> int:

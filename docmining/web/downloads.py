@@ -48,7 +48,7 @@ def original(collection: Collection, document: int) -> Response:
     """A document that did not come as a file is given as plain text."""
     name, path = browsing.original_file(collection, document)
     if path is None:
-        text = io.BytesIO(browsing.text_of(collection, document)[0].encode("utf-8-sig"))
+        text = io.BytesIO(browsing.text_of(collection, document).encode("utf-8-sig"))
         return send_file(text, "text/plain", as_attachment=True, download_name=f"{legal_name(name, _LONGEST_NAME)}.txt")
     own = PurePosixPath(name)
     suffix = own.suffix.partition(" (")[0][:12]  # the second a.txt is called "a.txt (2)"

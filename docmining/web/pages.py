@@ -1,17 +1,19 @@
 """The pages for browsing."""
 
+from bisect import bisect_right
+from itertools import accumulate
 from typing import Any
 
-from flask import Blueprint, g, redirect, render_template, request, session, url_for
+from flask import Blueprint, g, redirect, render_template, request, url_for
 from werkzeug.wrappers import Response
 
-from docmining.web import forms
+from docmining.web import forms, notices
 from docmining.web.context import Page, require_kind, runner, workspace
 from docmining.workspace import browsing, categorising, history, intake, jobs, search, summaries
 from docmining.workspace.collection import Collection
 from docmining.workspace.edits import MOST_PARTS
 from docmining.workspace.groups import current_run, fewer_and_more, shown_groups
-from docmining.workspace.marking import mark, paragraphs
+from docmining.workspace.marking import Marked, mark, pages, paragraphs
 from docmining.workspace.snapshot import TRAY, snapshot
 
 blueprint = Blueprint("pages", __name__)
@@ -26,6 +28,7 @@ def show(template: str, **values: Any) -> str:
     """Render one of a collection's pages, with what their shared frame needs."""
     collection: Collection = g.collection
     unfinished = jobs.unfinished(collection)
+    notices.announce(collection, unfinished)
     return render_template(
         f"collection/{template}.html",
         collection=collection,
@@ -43,11 +46,6 @@ def show(template: str, **values: Any) -> str:
         skipped_count=browsing.count_skipped(collection),
         **values,
     )
-
-
-def _is_after_a_change() -> bool:
-    """A change may have taken away the group or document whose page it was made on."""
-    return "_flashes" in session
 
 
 @get("/")
@@ -98,7 +96,7 @@ def overview(collection: Collection) -> str:
 @get("/collections/<collection>/groups/<group:group>")
 def group(collection: Collection, group: int) -> str | Response:
     require_kind(collection, "groups")
-    if _is_after_a_change() and group not in (TRAY, *snapshot(collection).sizes):
+    if notices.is_after_a_change() and group not in (TRAY, *snapshot(collection).sizes):
         return redirect(url_for(".overview"))
     order = request.args.get("order", "typical")
     ids = browsing.ordered(collection, group, order)
@@ -115,7 +113,6 @@ def group(collection: Collection, group: int) -> str | Response:
         documents=documents,
         copies=_copies(collection, documents),
         nearest=nearest,
-        destinations=nearest or groups.values(),
         most_parts=min(MOST_PARTS, len(ids)),
     )
 
@@ -123,8 +120,6 @@ def group(collection: Collection, group: int) -> str | Response:
 @get("/collections/<collection>/documents/<id:document>")
 def document(collection: Collection, document: int) -> str:
     [listed] = browsing.describe(collection, [document])
-    text, length = browsing.text_of(collection, document)
-    page = Page.asked(length, _CHARACTERS)
     values: dict[str, Any] = {}
     if collection["kind"] == "categories":
         [verdict] = categorising.verdicts(collection, [document])
@@ -133,11 +128,7 @@ def document(collection: Collection, document: int) -> str:
         words = browsing.deciding_words(collection, document, listed.group) if listed.group else []
         values = {"words": words, "similar": browsing.describe(collection, browsing.similar(collection, document))}
         terms = [*words, *(shown_groups(collection)[listed.group].terms if listed.group else ())]
-    text = text[page.start : page.start + page.size]
-    if query := request.args.get("q"):
-        marked = search.parse(query, request.args.get("loose") == "1").mark(text)
-    else:
-        marked = mark(text.removeprefix(f"{listed.title}\n"), terms)  # the title stands right above
+    page, marked = _part_to_read(browsing.text_of(collection, document), listed.title, terms)
     return show(
         "document",
         document=listed,
@@ -164,8 +155,17 @@ def find(collection: Collection) -> str:
         counts=search.count_by_group(collection, found.ids),
         page=page,
         documents=documents,
-        excerpts={one.id: found.excerpt(browsing.text_of(collection, one.id)[0]) for one in documents},
+        excerpts={one.id: found.excerpt(browsing.text_of(collection, one.id)) for one in documents},
     )
+
+
+@get("/collections/<collection>/duplicates")
+def duplicates(collection: Collection) -> str:
+    require_kind(collection, "groups")
+    ids = browsing.with_copies(collection)
+    page = Page.asked(len(ids))
+    documents = browsing.describe(collection, page.of(ids))
+    return show("duplicates", page=page, documents=documents, copies=_copies(collection, documents))
 
 
 @get("/collections/<collection>/skipped")
@@ -183,6 +183,18 @@ def changes(collection: Collection) -> str:
 @get("/collections/<collection>/add")
 def add(collection: Collection) -> str:
     return show("add")
+
+
+def _part_to_read(text: str, title: str, terms: list[str]) -> tuple[Page, Marked]:
+    """Mark the key terms. Coming from a search, mark its words instead, and open at the page that has them."""
+    parts = pages(text, _CHARACTERS)
+    if query := request.args.get("q"):
+        sought = search.parse(query, request.args.get("loose") == "1")
+        starts = list(accumulate(map(len, parts), initial=0))
+        page = Page.asked(len(parts), 1, bisect_right(starts, sought.first_place(text)))
+        return page, sought.mark(parts[page.start])
+    page = Page.asked(len(parts), 1)
+    return page, mark(parts[page.start].removeprefix(f"{title}\n"), terms)  # the title stands right above
 
 
 def _copies(collection: Collection, documents: list[browsing.Listed], most: int = 20) -> dict[int, str]:

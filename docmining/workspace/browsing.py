@@ -1,6 +1,7 @@
 """What the pages show of documents."""
 
 import json
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,13 +16,13 @@ from docmining.records import Skipped
 from docmining.vectors.corpus import gather
 from docmining.workspace.collection import Collection
 from docmining.workspace.database import AMONG, NotFoundError, id_list
-from docmining.workspace.documents import Stored, fields_of
+from docmining.workspace.documents import TITLE, Stored, fields_of
 from docmining.workspace.marking import mark
 from docmining.workspace.snapshot import TRAY, snapshot, space
 
 ORDERS = ("typical", "untypical", "title", "name", "newest")
-_TITLE = "coalesce(own_title, nullif(title, ''), name)"
 _LEAST_SIMILAR = 0.1
+_DIGITS = re.compile("[0-9]+")
 _EXPLAINED_CHARACTERS = 50_000
 
 
@@ -44,7 +45,7 @@ def describe(collection: Collection, ids: Sequence[int]) -> list[Listed]:
     now = snapshot(collection)
     rows = now.rows(list(ids))
     query = (
-        f"SELECT id, name, {_TITLE}, iif(own_title IS NULL, title_source, 'user'), file FROM documents WHERE id {AMONG}"
+        f"SELECT id, name, {TITLE}, iif(own_title IS NULL, title_source, 'user'), file FROM documents WHERE id {AMONG}"
     )
     stored = {id: columns for id, *columns in collection.rows(query, id_list(ids))}
     copies = defaultdict(list)
@@ -67,14 +68,10 @@ def describe(collection: Collection, ids: Sequence[int]) -> list[Listed]:
     return listed
 
 
-def titles(collection: Collection, ids: Sequence[int]) -> dict[int, str]:
-    return dict(map(tuple, collection.rows(f"SELECT id, {_TITLE} FROM documents WHERE id {AMONG}", id_list(ids))))
-
-
 def all_titles(collection: Collection) -> list[str]:
     """In the order of the snapshot's rows."""
     renamed = tuple(map(tuple, collection.rows("SELECT id, own_title FROM documents WHERE own_title IS NOT NULL")))
-    query = f"SELECT {_TITLE} FROM placements JOIN documents USING (id) ORDER BY id"
+    query = f"SELECT {TITLE} FROM placements JOIN documents USING (id) ORDER BY id"
     return collection.remember("titles", (collection["contents"], renamed), lambda: collection.column(query))
 
 
@@ -85,16 +82,38 @@ def ordered(collection: Collection, group: int, order: str = "typical") -> list[
     now.members(group)
     ids = now.ids[now.listed[group]].tolist()
     if order in ("title", "name"):
-        query = f"SELECT {_TITLE if order == 'title' else 'name'}, id FROM documents WHERE id {AMONG}"
-        return [id for _, id in sorted((fold(text), id) for text, id in collection.rows(query, id_list(ids)))]
+        query = f"SELECT {TITLE if order == 'title' else 'name'}, id FROM documents WHERE id {AMONG}"
+        return [id for _, id in sorted((_sorting_key(text), id) for text, id in collection.rows(query, id_list(ids)))]
     return sorted(ids, reverse=True) if order == "newest" else ids[::-1] if order == "untypical" else ids
 
 
-def most_typical(collection: Collection, group: int, count: int = 3) -> dict[int, str]:
+def _sorting_key(text: str) -> str:
+    """As a file manager sorts: 2 comes before 10."""
+    return _DIGITS.sub(lambda number: number[0].zfill(12), fold(text))
+
+
+def with_copies(collection: Collection) -> list[int]:
+    """The ids of the documents that have copies folded under them."""
     now = snapshot(collection)
-    ids = now.ids[now.listed[group][:count]].tolist()
-    found = titles(collection, ids)
-    return {id: found[id] for id in ids}
+    return np.unique(now.originals[now.folded]).tolist()
+
+
+def most_typical(collection: Collection, group: int, count: int = 3) -> dict[int, str]:
+    """The titles of a group's most typical documents, by id. A title that is already there would say nothing new."""
+    now = snapshot(collection)
+    ids = now.ids[now.listed[group][: 4 * count]].tolist()
+    titles = dict(map(tuple, collection.rows(f"SELECT id, {TITLE} FROM documents WHERE id {AMONG}", id_list(ids))))
+    first: dict[str, int] = {}
+    for id in ids:
+        first.setdefault(titles[id].casefold(), id)
+    return {id: titles[id] for id in list(first.values())[:count]}
+
+
+def added_by(collection: Collection, job: int) -> tuple[int, int, int]:
+    """How many documents a job added, how many of those are copies, and how many items it skipped."""
+    query = "SELECT count(*), total(original >= 0) FROM placements JOIN documents USING (id) WHERE job = ?"
+    [(added, copies)] = collection.rows(query, job)
+    return added, int(copies), collection.value("SELECT count(*) FROM skipped WHERE job = ?", job)
 
 
 def newcomers(collection: Collection) -> dict[int, int]:
@@ -121,12 +140,11 @@ def similar(collection: Collection, document: int, count: int = 5) -> list[int]:
     return [int(now.ids[other]) for other in np.argsort(-scores)[:count] if scores[other] >= _LEAST_SIMILAR]
 
 
-def text_of(collection: Collection, document: int, start: int = 0, most: int | None = None) -> tuple[str, int]:
-    """Return the text, or a part of it, and the length of the whole."""
+def text_of(collection: Collection, document: int) -> str:
     text = collection.value("SELECT text FROM texts JOIN placements USING (id) WHERE id = ?", document)
     if text is None:
         raise NotFoundError("document_gone")
-    return text[start : None if most is None else start + most], len(text)
+    return text
 
 
 def fields(collection: Collection, document: int) -> dict[str, str]:

@@ -11,7 +11,7 @@ from docmining.vectors.corpus import gather
 from docmining.workspace import jobs
 from docmining.workspace.collection import Collection
 from docmining.workspace.database import AMONG, ConflictError, NotFoundError, id_list, to_json
-from docmining.workspace.documents import Stored, set_titles
+from docmining.workspace.documents import TITLE, Stored, set_titles
 from docmining.workspace.groups import shown_groups
 from docmining.workspace.snapshot import TRAY, snapshot
 from docmining.workspace.store import Workspace
@@ -37,8 +37,8 @@ def categories(collection: Collection) -> list[str]:
 
 
 def verdicts(collection: Collection, ids: list[int]) -> list[Verdict]:
-    query = f"""SELECT id, name, coalesce(own_title, nullif(title, ''), name), category, confidence, unsure, runner_up,
-        words, corrected FROM answers JOIN documents USING (id) WHERE id {AMONG}"""
+    query = f"""SELECT id, name, {TITLE}, category, confidence, unsure, runner_up, words, corrected
+        FROM answers JOIN documents USING (id) WHERE id {AMONG}"""
     found = {}
     for id, name, title, category, confidence, unsure, runner_up, words, corrected in collection.rows(
         query, id_list(ids)

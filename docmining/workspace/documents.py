@@ -14,9 +14,11 @@ from docmining.vectors.corpus import Corpus
 from docmining.workspace.collection import Collection
 from docmining.workspace.database import AMONG, from_message, id_list, to_json
 from docmining.workspace.intake import shared_folder
-from docmining.workspace.jobs import Job
+from docmining.workspace.jobs import Job, unfinished
 
 _AT_ONCE = 500  # documents a transaction, so that an edit never waits long for its turn
+
+TITLE = "coalesce(own_title, nullif(title, ''), name)"  # what a document is shown as
 
 # What each index holds of a document. SQLite strips every Vietnamese accent but the bar of đ.
 _WORDS = "name || char(10) || coalesce(heading || char(10), '') || text"
@@ -71,12 +73,11 @@ def read_inputs(collection: Collection, job: Job, allow_private: bool, progress:
     with collection.writing():
         forget(collection, collection.column(of_job, job.id))
         collection.run("DELETE FROM skipped WHERE job = ?", job.id)
-    taken = collection.column("SELECT name FROM documents UNION SELECT name FROM skipped")
     names = Names()
-    for name in taken:
+    for name in collection.column("SELECT name FROM documents"):
         names.unique(name)
     copies = (collection.files / f"{job.id}-{number}" for number in count())
-    for batch in _reading(collection, job, set(taken), allow_private).digest(list, progress):
+    for batch in _reading(collection, job, allow_private).digest(list, progress):
         items = iter(batch)
         while some := list(islice(items, _AT_ONCE)):
             files = [_keep_original(item, copies) for item in some]
@@ -88,6 +89,19 @@ def read_inputs(collection: Collection, job: Job, allow_private: bool, progress:
                 for index, words in INDEXES.items():
                     collection.run(f"INSERT INTO {index} (rowid, words) SELECT id, {words} {_OF_IDS}", id_list(ids))
     return collection.column(of_job, job.id)
+
+
+def supersede(collection: Collection, job: int) -> None:
+    """Call once a job has added its documents. What was given again is no longer reported from an earlier upload."""
+    with collection.writing():
+        collection.run(
+            "DELETE FROM skipped WHERE job != ?1 AND name IN"
+            " (SELECT name FROM documents WHERE job = ?1 UNION SELECT name FROM skipped WHERE job = ?1)",
+            job,
+        )
+        for other in unfinished(collection):
+            if other.error and other.error.code == "nothing_readable":
+                collection.run("DELETE FROM jobs WHERE id = ?", other.id)
 
 
 def forget(collection: Collection, ids: Sequence[int]) -> None:
@@ -113,7 +127,7 @@ def sweep_files(collection: Collection) -> None:
             path.unlink()
 
 
-def _reading(collection: Collection, job: Job, taken: set[str], allow_private: bool) -> Reading:
+def _reading(collection: Collection, job: Job, allow_private: bool) -> Reading:
     def given(kind: str) -> list[tuple[int, str]]:
         query = "SELECT id, value FROM inputs WHERE job = ? AND kind = ? ORDER BY id"
         return [(id, value) for id, value in collection.rows(query, job.id, kind)]
@@ -121,6 +135,7 @@ def _reading(collection: Collection, job: Job, taken: set[str], allow_private: b
     files, texts, links = given("file"), given("text"), given("link")
     folder = shared_folder([name for _, name in files])
     uploads = sorted((name.removeprefix(f"{folder}/"), collection.files / str(id)) for id, name in files)
+    taken = set(collection.column("SELECT name FROM documents UNION SELECT name FROM skipped"))
     numbers = (name for number in count(1) if (name := str(number)) not in taken)
     pasted: list[Item] = [Text(name, text) for name, (_, text) in zip(numbers, texts, strict=False)]
     pasted += [skip(name.removeprefix(f"{folder}/"), "browser_cannot_open") for _, name in given("unopened")]

@@ -19,6 +19,17 @@ def mark(text: str, phrases: Iterable[str], ignore_accents: bool = False) -> Mar
     return [*pieces, (text[position:], False)]
 
 
+def pages(text: str, size: int) -> list[str]:
+    """Cut into parts of at most `size` characters: at a line's end if one is near, or else between words."""
+    parts, start = [], 0
+    while len(text) - start > size:
+        breaks = (text.rfind(gap, start + size // 2, start + size) for gap in "\n ")
+        end = next((at + 1 for at in breaks if at >= 0), start + size)
+        parts.append(text[start:end])
+        start = end
+    return [*parts, text[start:]]
+
+
 def paragraphs(pieces: Marked) -> list[Marked]:
     """Cut at the line breaks, and leave out the blank lines."""
     lines: list[Marked] = [[]]
@@ -29,8 +40,8 @@ def paragraphs(pieces: Marked) -> list[Marked]:
     return [line for line in lines if any(piece.strip() for piece, _ in line)]
 
 
-def excerpt(text: str, phrases: list[str], ignore_accents: bool = False) -> Marked:
-    """A few lines around the first place that has the first phrase or, failing that, any of them."""
+def first_place(text: str, phrases: list[str], ignore_accents: bool = False) -> int:
+    """Where the text first has the first phrase or, failing that, any of them. Without any, its start."""
     parts = [(at, text[at : at + _STRIDE + _EXCERPT]) for at in range(0, len(text), _STRIDE)]
     hits = (
         at + start
@@ -38,7 +49,12 @@ def excerpt(text: str, phrases: list[str], ignore_accents: bool = False) -> Mark
         for at, part in parts
         for start, _ in _spans(part, wanted, ignore_accents)
     )
-    start = max(next(hits, 0) - _BEFORE, 0)
+    return next(hits, 0)
+
+
+def excerpt(text: str, phrases: list[str], ignore_accents: bool = False) -> Marked:
+    """A few lines around the first place that has the phrases."""
+    start = max(first_place(text, phrases, ignore_accents) - _BEFORE, 0)
     words = text[start : start + _EXCERPT].split()
     if start:
         words[:1] = ["…"]

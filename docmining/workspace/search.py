@@ -9,7 +9,7 @@ import numpy as np
 
 from docmining.language.normalise import clean, fold, move_tones
 from docmining.workspace.collection import Collection
-from docmining.workspace.marking import Marked, excerpt, mark
+from docmining.workspace.marking import Marked, excerpt, first_place, mark
 from docmining.workspace.snapshot import snapshot
 
 _SYLLABLE = re.compile(r"[^\W_]+")
@@ -25,6 +25,9 @@ class Found:
 
     def excerpt(self, text: str) -> Marked:
         return excerpt(text, self._phrases(), self.ignores_accents)
+
+    def first_place(self, text: str) -> int:
+        return first_place(text, self._phrases(), self.ignores_accents)
 
     def mark(self, text: str) -> Marked:
         return mark(text, self._phrases(), self.ignores_accents)

@@ -21,6 +21,7 @@ def carry_out(workspace: Workspace, collection: Collection, id: int, allow_priva
         categorising.categorise(workspace, collection, job, documents.shown_ids(collection), progress)
     else:
         _add(workspace, collection, job, documents.read_inputs(collection, job, allow_private, progress), progress)
+        documents.supersede(collection, job.id)
         documents.sweep_files(collection)
 
 

@@ -50,25 +50,35 @@
     }
   };
   const countSelected = () => {
-    const count = document.querySelector("[data-selected]");
-    if (count) count.textContent = document.querySelectorAll("[name=documents]:checked").length;
+    const count = document.querySelectorAll("[name=documents]:checked").length;
+    for (const place of document.querySelectorAll("[data-selected]")) place.textContent = count;
   };
   on("change", "select", showRelevantFields);
   on("change", "[data-selects-all]", (all) => {
-    for (const box of document.querySelectorAll(".documents > li > input")) box.checked = all.checked;
+    for (const box of document.querySelectorAll(all.dataset.selectsAll)) box.checked = all.checked;
   });
   on("change", "[type=checkbox]", countSelected);
 
-  // A double click must not split a group twice.
+  // A double click must do one thing. Its second half may land in a dialog, or on the page that the first has loaded.
+  on("click", "button", (button, event) => event.detail > 1 && event.preventDefault());
   on("submit", "form[method=post]", (form, event) => {
     if (form.hasAttribute("aria-busy")) event.preventDefault();
     else if (!event.defaultPrevented) form.setAttribute("aria-busy", "true");
+    sessionStorage.setItem("place", JSON.stringify([location.pathname, scrollY]));
   });
   addEventListener("pageshow", () => {
     for (const form of document.forms) form.removeAttribute("aria-busy");
     showRelevantFields();
     countSelected();
   });
+
+  // Where a page opens: after a change, where the reader was; from a search, at the first hit.
+
+  const [page, top] = JSON.parse(sessionStorage.getItem("place")) ?? [];
+  sessionStorage.removeItem("place");
+  const hit = document.querySelector("[data-searched] mark");
+  if (page === location.pathname && document.querySelector(".toast")) scrollTo(0, top);
+  else if (hit?.getBoundingClientRect().bottom > innerHeight) hit.scrollIntoView({ block: "center" });
 
   // The map. The browser's own tooltip takes a second to appear, so each dot's title moves into ours.
 

@@ -163,5 +163,11 @@
       request?.abort();
     };
     addEventListener("pageshow", () => setSending(false));
+  } else {
+    document.addEventListener("dragover", (event) => {
+      if (!event.dataTransfer.types.includes("Files")) return;
+      event.preventDefault(); // or the browser would open the files in place of the page
+      event.dataTransfer.dropEffect = "none";
+    });
   }
 }

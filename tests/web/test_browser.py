@@ -65,6 +65,11 @@ def test_the_whole_journey(visit, few, samples, tmp_path):
 
     press(page, "More groups")
     expect(cards).to_have_count(4)
+    expect(toast).to_contain_text("Grouped again, into 4 groups.")
+    press(page, "Undo")
+    expect(cards).to_have_count(3)
+    press(page, "More groups")
+    expect(cards).to_have_count(4)
     press(page, "Fewer groups")
     expect(cards).to_have_count(3)
 
@@ -127,6 +132,7 @@ def test_the_whole_journey(visit, few, samples, tmp_path):
     page.get_by_label("Choose files").set_input_files(samples / "bong-da-12.txt")
     press(page, "Add to the collection")
     expect(cards.filter(has_text="Thể thao")).to_contain_text(re.compile(r"10 documents\s+1 new"))
+    expect(toast).to_have_text("Added 1 document.")
 
     exported = json.loads(Path(export(page, "JSON").path()).read_bytes())
     assert (exported["groups"][0]["title"], len(exported["documents"])) == ("Thể thao", 25)
@@ -255,6 +261,71 @@ def test_a_stale_tab_is_told_what_happened(visit, server, url):
     expect(page.locator(".groups .group")).to_have_count(2)
 
 
+def test_the_second_half_of_a_double_click_does_nothing_on_the_next_page(visit, server, url):
+    for title in "Một", "Hai":
+        server.post(f"{url}/groups/1/rename", title=title).raise_for_status()
+    page = visit(f"{url}/history")
+    page.get_by_role("button", name="Undo").first.click()
+    expect(page.locator(".toast")).to_contain_text("undone")
+    posts = []
+    page.on("request", lambda request: request.method == "POST" and posts.append(request.url))
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
+    follow(page, "Groups")
+    expect(page.locator(".groups")).to_contain_text("Một")
+    assert posts == []
+
+
+def test_search_hits_can_be_moved_together(visit, server, url):
+    hits = {one["id"] for one in server.get(f"{url}/search", q="thu mon")["documents"]}
+    page = visit(url)
+    page.goto(f"{url}/search?q=thu mon")
+    page.get_by_label("Select all").check()
+    page.get_by_label("Move to").select_option("new")
+    page.get_by_label("Name of the new group").fill("Thủ môn")
+    press(page, "Move")
+    expect(page.locator(".toast")).to_contain_text(f"Moved {len(hits)} documents to “Thủ môn”")
+    assert {one["id"] for one in server.documents(url).values() if one["by_user"]} == hits
+
+
+def test_a_hit_deep_in_a_long_document_is_brought_into_view(visit, server):
+    lines = [f"Điều {number}. Các bên thực hiện đúng hợp đồng đã ký." for number in range(2000)]
+    lines[1200] = "Tranh chấp do trọng tài giải quyết."
+    url = server.run("/collections", texts=["\n".join(lines)])
+    page = visit(url)
+    page.goto(f"{url}/search?q=trong tai")
+    page.locator(".hits .title").click()
+    expect(page.locator(".pager")).to_contain_text("Page 2 of 3")
+    expect(page.locator("mark")).to_be_in_viewport()
+    assert page.locator(".text p").first.inner_text() in lines
+
+
+def test_a_change_keeps_the_readers_place(visit, url):
+    page = visit(url, viewport={"width": 360, "height": 500})
+    last = page.locator(".groups .group").last
+    last.get_by_title("Rename").click()
+    page.keyboard.type("Cuối trang\n")
+    expect(page.locator(".toast")).to_contain_text("Cuối trang")
+    expect(last.locator("header h2")).to_be_in_viewport()
+
+
+def test_adding_reports_duplicates_and_they_can_be_removed_at_once(visit, server, url, few, tmp_path):
+    again = write(
+        tmp_path, {"a.txt": few["nau-an/nau-an-01.txt"], "b.txt": few["bong-da/bong-da-01.txt"], "c.txt": b""}
+    )
+    page = visit(f"{url}/add")
+    page.get_by_label("Choose files").set_input_files(sorted(again.glob("*.txt")))
+    press(page, "Add to the collection")
+    expect(page.locator(".toast")).to_have_text("Added 2 documents. 2 are duplicates. 1 item was skipped.")
+    follow(page, "See all")
+    page.get_by_label("Select the duplicates").check()
+    press(page, "Remove")
+    expect(page.locator("dialog[open]")).to_contain_text("Selected: 2")
+    press(page, "Remove for good")
+    expect(page.locator(".nothing")).to_have_text("There are no duplicates.")
+    assert server.documents(url).keys() == few.keys()
+
+
 def test_moving_a_document_with_the_keyboard_alone(visit, url):
     page = visit(url)
 
@@ -290,7 +361,7 @@ def hostile_pages(server, few):
     server.wait(failed)
     shared = ["", "/add", "/skipped", "/documents/1", f"/search?q={HOSTILE}", "/search?q=cau thu", "/search?q=zzz"]
     own = ["/map", "/tree", "/compare", "/regroup", "/history", "/groups/ungrouped", f"/groups/{document['group']}"]
-    own += [f"/documents/{document['id']}", "/documents/3"]
+    own += ["/duplicates", f"/documents/{document['id']}", "/documents/3"]
     return [*(url + path for path in shared + own), *(sorted_url + path for path in shared), failed, "/", "/categorise"]
 
 

@@ -48,13 +48,13 @@ def test_nothing_typed_is_query_syntax(small, pieces):
 
 @pytest.mark.parametrize("query", ["lai suat", "cau thu", "nuoc", "khong"])
 def test_hits_and_their_counts_match_a_plain_scan(collection, query):
-    wanted = {id for id in range(1, 31) if re.search(rf"\b{query}\b", fold(browsing.text_of(collection, id)[0]), re.I)}
+    wanted = {id for id in range(1, 31) if re.search(rf"\b{query}\b", fold(browsing.text_of(collection, id)), re.I)}
     found = search.search(collection, query)
     assert set(found.ids) == wanted
     for group, count in search.count_by_group(collection, found.ids).items():
         assert count == len(wanted & set(browsing.ordered(collection, group)))
     for id in found.ids:
-        excerpt = found.excerpt(browsing.text_of(collection, id)[0])
+        excerpt = found.excerpt(browsing.text_of(collection, id))
         assert query in [fold(piece).lower() for piece, is_marked in excerpt if is_marked]
 
 

@@ -4,6 +4,7 @@ WORDINGS = {
     # The request
     "no_input": "Give at least one file, folder or link to read.",
     "input_missing": "{name} does not exist. Check the spelling, and put quotes around a name that has spaces.",
+    "link_without_scheme": "{name} does not exist. If it is a link, put https:// before it.",
     "no_links": "{name} holds no links. Save it as plain text, with one link a line.",
     "not_documents": "Expected a list of texts. To read a file or a folder, pass docmining.read(path).",
     "whole_data_frame": "Expected a list of texts. Pass the data frame's column that holds them.",
@@ -47,6 +48,7 @@ WORDINGS = {
     "member_gone": "{name} is no longer in {archive}. Read the documents again.",
     # Tables and lists
     "blank_text": "There is no text here.",
+    "only_links": "There are only links here. To read their pages, give them as links, such as with --urls.",
     "not_a_string": "This is {value}, not a text.",
     "no_rows": "The table has a header but no rows.",
     "note_sheet": "The sheet holds a note, not a table of documents. To read it, save it as a file of its own.",

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from itertools import zip_longest
 from statistics import median
 
 from docmining.errors import UsageError
@@ -10,7 +11,11 @@ from docmining.language.normalise import fold
 from docmining.reading.items import Names
 
 TITLE_ROWS = 20
-_LABEL_NAMES = ("label", "category", "class", "topic", "nhan", "chu de", "chuyen muc", "the loai", "danh muc", "loai")
+_LABEL_NAMES = (
+    *("label", "category", "class", "topic"),
+    *("nhan", "chu de", "chuyen muc", "the loai", "danh muc", "loai", "phan loai", "linh vuc"),
+)
+_SERIAL_NAMES = ("stt", "tt", "so tt", "so thu tu")
 
 
 @dataclass(frozen=True)
@@ -20,29 +25,24 @@ class Wanted:
     label_column: str | None = None
 
 
-def find_header(rows: list[list[str]], wanted: Wanted, fonts: Fonts) -> tuple[list[str], int]:
-    """The names of the columns, and the index of the first row of data. Unnamed columns get Excel's letters."""
+def find_header(rows: list[list[str]], wanted: Wanted, fonts: Fonts) -> tuple[list[str], slice]:
+    """The names of the columns, and the rows that the header takes up. Unnamed columns get Excel's letters."""
     top = [[" ".join(repair(cell, fonts).split()) for cell in row] for row in rows[:TITLE_ROWS]]
-    filled = [sum(1 for cell in row if cell.strip()) for row in rows]
-    usual = Counter(filter(None, filled)).most_common(1)[0][0]
-    widest = max(filled[:TITLE_ROWS])
-    # A title fills a cell or two, and a header at least as many as most rows do.
-    enough = min(widest, max(usual if usual < 4 else usual * 3 // 4, 2))
-    start = next(index for index, count in enumerate(filled) if count >= max(enough, 1))
-    named = [
-        index for index, row in enumerate(top) if _position(row, wanted.text_column or wanted.label_column) is not None
-    ]
-    if named:
-        start = next((index for index in named if index >= start), named[0])
-    elif widest == 1 and filled[start + 1 : start + 2] == [0]:  # one column: only a gap sets a title apart
-        below = next((index for index in range(start + 1, len(top)) if filled[index]), start)
-        start = below if _is_header(top[below], rows[below + 1 :]) else start
-    has_header = start < len(top) and (bool(named) or _is_header(top[start], rows[start + 1 :]))
-    header = top[start] if has_header else []
+    column = wanted.text_column or wanted.label_column
+    start = _first_row(rows, top)
+    header = _two_tiers(*top[start : start + 3]) if start + 3 <= len(top) else None
+    end = start + 2
+    if not (header and _is_header(header, rows[end:]) and (column is None or _position(header, column) is not None)):
+        named = [index for index, row in enumerate(top) if _position(row, column) is not None]
+        start = next((index for index in named if index >= start), named[0] if named else start)
+        has_header = start < len(top) and (bool(named) or _is_header(top[start], rows[start + 1 :]))
+        header, end = top[start] if has_header else [], start + has_header
+    if header and end < len(top) and _numbers_the_columns(top[end]):
+        end += 1
     names = Names()
     width = max(map(len, rows[start:]))
     columns = [names.unique((header[at] if at < len(header) else "") or letter(at)) for at in range(width)]
-    return columns, start + has_header
+    return columns, slice(start, end)
 
 
 def choose_columns(name: str, columns: list[str], rows: list[list[str]], wanted: Wanted) -> tuple[int, int | None]:
@@ -55,7 +55,8 @@ def choose_columns(name: str, columns: list[str], rows: list[list[str]], wanted:
         others = [
             at for at in range(len(columns)) if at != text and any(row[at : at + 1] not in ([], [""]) for row in rows)
         ]
-        likely = [at for at in others if _plain(columns[at]) in _LABEL_NAMES] or others
+        named = [at for at, column in enumerate(columns) if at != text and _plain(column) in _LABEL_NAMES]
+        likely = [at for at in named if at in others] or named or others
         if len(likely) != 1:
             raise UsageError("which_label_column", name=name, columns=", ".join(columns))
         label = likely[0]
@@ -64,6 +65,45 @@ def choose_columns(name: str, columns: list[str], rows: list[list[str]], wanted:
 
 def letter(position: int) -> str:
     return (letter(position // 26 - 1) if position >= 26 else "") + chr(ord("A") + position % 26)
+
+
+def _first_row(rows: list[list[str]], top: list[list[str]]) -> int:
+    """Where the table starts, below any title or letterhead."""
+    filled = [sum(1 for cell in row if cell.strip()) for row in rows]
+    for index, row in enumerate(top):
+        opening = _plain(next(filter(None, row), ""))
+        if opening.isdigit():  # a numbered row, so the table has begun
+            break
+        if filled[index] > 1 and opening in _SERIAL_NAMES:
+            return index
+    usual = Counter(filter(None, filled)).most_common(1)[0][0]
+    widest = max(filled[:TITLE_ROWS])
+    # A title fills a cell or two, and a header at least as many as most rows do.
+    enough = min(widest, max(usual if usual < 4 else usual * 3 // 4, 2))
+    start = next(index for index, count in enumerate(filled) if count >= max(enough, 1))
+    if widest == 1 and filled[start + 1 : start + 2] == [0]:  # one column: only a gap sets a title apart
+        below = next((index for index in range(start + 1, len(top)) if filled[index]), start)
+        return below if _is_header(top[below], rows[below + 1 :]) else start
+    return start
+
+
+def _two_tiers(upper: list[str], lower: list[str], below: list[str]) -> list[str] | None:
+    """The names in a header whose second row divides a heading that spans several columns, if it is one."""
+    cells = list(zip_longest(upper, lower, below, fillvalue=""))
+    first = next((at for at, (heading, _, _) in enumerate(cells) if heading), None)
+    if first is None or cells[first][1] not in ("", cells[first][0]) or not cells[first][2]:
+        return None
+    divides = any(part and not heading for heading, part, _ in cells[first:])
+    is_brief = all(len(cell.split()) <= 6 for cell in lower if cell not in upper)
+    return [part or heading for heading, part, _ in cells] if divides and is_brief else None
+
+
+def _numbers_the_columns(row: list[str]) -> bool:
+    """Official forms put (1), (2), (3) or A, B, 1, 2 under their headings."""
+    marks = [cell.strip("()") for cell in row if cell]
+    letters = [mark for mark in marks if mark.isalpha()]
+    numbers = range(1, len(marks) - len(letters) + 1)
+    return len(marks) > 1 and marks == [*map(letter, range(len(letters))), *map(str, numbers)]
 
 
 def _required(name: str, columns: list[str], column: str | None) -> int | None:

@@ -35,6 +35,7 @@ _WORD_XML = re.compile(rb'<w:wordDocument\s|progid="Word.Document"')
 _PAGE_START = re.compile(
     r"(?i)\s*(<\?xml[^>]*>\s*)?<(!doctype html|!--|html|head|body|meta|title|style|table|div|span|font|center|p|h\d)"
 )
+_ONLY_LINKS = re.compile(r"\s*+(?:#.*+\s*+)*+https?://\S++\s*+(?:(?:https?://\S++|#.*+)\s*+)*+")
 _LETTER = re.compile(r"[^\W_]")
 
 
@@ -126,6 +127,8 @@ def _read_file(file: File) -> Document:
         raise UnreadableError("own_output")
     text, heading = parse(file.suffix, data)
     text = _usable(repair(text), "no_text")
+    if file.named and file.suffix in PLAIN and _ONLY_LINKS.fullmatch(text):
+        raise UnreadableError("only_links")
     return Document(
         file.name,
         text,
@@ -137,6 +140,8 @@ def _read_file(file: File) -> Document:
 
 def _read_text(row: Text) -> Document:
     text = _usable(repair(row.text, row.fonts), "blank_text")
+    if _ONLY_LINKS.fullmatch(text):
+        raise UnreadableError("only_links")
     fields = row.fields and {column: repair(cell, row.fonts) for column, cell in row.fields.items()}
     return Document(row.name, text, label=row.label and repair(row.label, row.fonts), fields=fields or None)
 

@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import re
 from collections.abc import Callable, Iterable, Iterator, Sized
 from functools import partial
 from itertools import chain, groupby
@@ -11,13 +12,14 @@ from docmining.errors import DocminingError, UnreadableError, UsageError
 from docmining.language.normalise import clean
 from docmining.reading import formats
 from docmining.reading.decoding import decode
-from docmining.reading.items import File, Item, Text, skip
+from docmining.reading.items import File, Item, Text, skip, suffix_of
 from docmining.reading.listing import comparable, is_hidden, list_file, list_folder, printable
 from docmining.reading.stream import Reading
 from docmining.records import Document, Skipped
 
 PathLike = str | os.PathLike[str]
 TABLES = formats.SPREADSHEETS | {".csv", ".tsv", ".jsonl"}
+_SITE = re.compile(r"[\w.-]+\.(vn|com|net|org)(/|$)")
 
 
 def read(
@@ -30,7 +32,7 @@ def read(
 ) -> Reading:
     """Read files, folders, zips and http(s) links.
 
-    `urls` is a file with one link a line. A table that is named here gives one document a row, from `text_column`
+    `urls` is a file that lists the links. A table that is named here gives one document a row, from `text_column`
     or else the column with the most text; with `tables=False` it is one document. Paths in `exclude` are passed over
     inside folders. A link may lead to a private address only if it names that address itself. With `scheduler`, the
     address of a Dask scheduler, the files are parsed and segmented on that cluster.
@@ -39,7 +41,7 @@ def read(
     links = [one for one in given if _is_link(one)] + (_links_in(urls) if urls is not None else [])
     paths = list({comparable(path): path for path in map(_existing, (p for p in given if not _is_link(p)))}.values())
     if not paths and not links:
-        raise UsageError("no_input") if urls is None else DocminingError("no_links", name=os.fspath(urls))
+        raise UsageError("no_input")
     folders = [path for path in paths if os.path.isdir(path)]
     names = _short_names(folders) | _short_names([path for path in paths if not os.path.isdir(path)])
     excluded = frozenset(map(comparable, exclude))
@@ -128,16 +130,27 @@ def _is_link(text: str) -> bool:
 def _existing(path: str) -> str:
     found = path if os.path.lexists(path) else os.path.expanduser(path)
     if not os.path.exists(found):
-        raise DocminingError("input_missing", name=printable(path[:300]))
+        code = "link_without_scheme" if _SITE.match(path) else "input_missing"
+        raise DocminingError(code, name=printable(path[:300]))
     return os.path.abspath(found)
 
 
 def _links_in(path: PathLike) -> list[str]:
+    from docmining.reading.link_lists import links_in
+
+    found = _existing(os.fspath(path))
     try:
-        lines = clean(decode(Path(_existing(os.fspath(path))).read_bytes()).replace("\r", "\n")).splitlines()
-    except UnreadableError as error:
-        raise DocminingError("no_links", name=os.fspath(path)) from error
-    return [line for line in map(str.strip, lines) if line and not line.startswith("#")]
+        data = b"" if os.path.isdir(found) else Path(found).read_bytes()
+        if formats.has_native_format(data):  # a list kept in Word or Excel
+            files = Reading(partial(_list_named, os.path.basename(found), found, False, None))
+            text = "\n".join(file.text for file in files if isinstance(file, Document))
+        else:
+            text = clean(decode(data).replace("\r", "\n"))
+    except UnreadableError:
+        text = ""
+    if not (links := list(links_in(text, is_table=suffix_of(found) == ".csv"))):
+        raise DocminingError("no_links", name=os.fspath(path))
+    return links
 
 
 def _short_names(paths: list[str]) -> dict[str, str]:

@@ -9,8 +9,11 @@ from docmining.reading.formats import BINARY_SIGNATURES, EXCEL_XML
 from docmining.reading.office import kind_of
 
 
-def read_sheets(data: bytes) -> dict[str, list[list[str]]]:
-    """The rows of each visible sheet that has any, from cell A1 on."""
+def read_sheets(data: bytes, fill_merged: bool = False) -> dict[str, list[list[str]]]:
+    """The rows of each visible sheet that has any, from cell A1 on.
+
+    With `fill_merged`, a cell that spans several rows, as a category often does, is repeated in each.
+    """
     if EXCEL_XML.search(data, 0, 2048):
         from docmining.reading.office_xml import read_excel_xml
 
@@ -24,7 +27,10 @@ def read_sheets(data: bytes) -> dict[str, list[list[str]]]:
     with _open(data) as workbook:
         for sheet in workbook.sheets_metadata:
             if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible:
-                rows = _rows(workbook.get_sheet_by_name(sheet.name, load_merged_cells=False))
+                cells = workbook.get_sheet_by_name(sheet.name, load_merged_cells=fill_merged)
+                rows = _rows(cells)
+                for (top, column), (bottom, _) in (cells.merged_cell_ranges or ()) if fill_merged else ():
+                    _fill_down(rows[top : bottom + 1], column)
                 if any(map(any, rows)):
                     sheets[sheet.name] = rows
     return sheets
@@ -56,6 +62,13 @@ def _rows(sheet: CalamineSheet) -> list[list[str]]:
         kept = cells[: filled[-1] + 1] if filled else []
         rows.append(margin + [cell if isinstance(cell, str) else _as_typed(cell) for cell in kept])
     return rows
+
+
+def _fill_down(rows: list[list[str]], column: int) -> None:
+    if rows and column < len(rows[0]):
+        for row in filter(any, rows[1:]):
+            row += [""] * (column + 1 - len(row))
+            row[column] = rows[0][column]
 
 
 def _as_typed(cell: object) -> str:

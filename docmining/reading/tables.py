@@ -52,7 +52,7 @@ def _list_text_table(file: File, encoding: str, wanted: Wanted) -> Iterator[Item
 
 def _list_sheets(file: File, wanted: Wanted) -> Iterator[Item]:
     seconds = formats.time_limit(file.size)
-    [(_, sheets)] = process_map(_read_sheets, [file], lambda _: seconds)
+    [(_, sheets)] = process_map(partial(_read_sheets, wanted.labelled), [file], lambda _: seconds)
     if isinstance(sheets, Failure):
         raise UnreadableError("reader_hung", seconds=seconds) if sheets.hung else UnreadableError("reader_crashed")
     if not sheets:
@@ -81,10 +81,10 @@ def _is_note(rows: list[list[str]]) -> bool:
     return len(filled) < 3 and all(sum(map(bool, row)) == 1 for row in filled)
 
 
-def _read_sheets(file: File) -> Sheets:
+def _read_sheets(fill_merged: bool, file: File) -> Sheets:
     from docmining.reading.spreadsheets import read_sheets
 
-    return formats.guarded(read_sheets, formats.load(file))
+    return formats.guarded(partial(read_sheets, fill_merged=fill_merged), formats.load(file))
 
 
 def _list_table(name: str, prefix: str, rows: Iterator[list[str]], wanted: Wanted) -> Iterator[Item]:
@@ -93,7 +93,11 @@ def _list_table(name: str, prefix: str, rows: Iterator[list[str]], wanted: Wante
         yield skip(name, "empty")
         return
     fonts = _fonts(sample)
-    columns, start = find_header(sample, wanted, fonts)
+    columns, header_rows = find_header(sample, wanted, fonts)
+    header, start = sample[header_rows], header_rows.stop
+    if len(sample) < SAMPLE_ROWS and all(row in header for row in filter(_is_filled, sample[start:])):
+        yield skip(name, "no_rows")
+        return
     text, label = choose_columns(name, columns, sample[start:], wanted)
     # Spreadsheets pad their rows, so a column counts only if it has a name or a value.
     unnamed = {column for at, column in enumerate(columns) if column.partition(" (")[0] == letter(at)}
@@ -102,11 +106,9 @@ def _list_table(name: str, prefix: str, rows: Iterator[list[str]], wanted: Wante
         for at, column in enumerate(columns)
         if column in unnamed and not any(_cell(row, at) for row in sample[start:])
     }
-    header = sample[start - 1] if start and len(unnamed) < len(columns) else None
     as_item = partial(_row_item, columns[text], None if label is None else columns[label], fonts)
-    count = 0
     for number, row in enumerate(chain(sample[start:], rows), start + 1):
-        if not _is_filled(row) or row == header:  # joined exports repeat their header
+        if not _is_filled(row) or row in header:  # joined exports repeat their header
             continue
         cells = dict(zip(columns, chain(map(str.strip, row), repeat("")), strict=False))
         if len(row) > len(columns):
@@ -114,10 +116,7 @@ def _list_table(name: str, prefix: str, rows: Iterator[list[str]], wanted: Wante
         for column in unused:
             if not cells[column]:
                 del cells[column]
-        count += 1
         yield as_item(f"{prefix}{number}", cells)
-    if not count:
-        yield skip(name, "no_rows")
 
 
 def _list_objects(name: str, lines: Iterator[str], wanted: Wanted) -> Iterator[Item]:

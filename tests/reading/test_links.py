@@ -12,6 +12,7 @@ from reading import made
 from reading.made import LINES, TEXT, outcomes, saved, words
 
 from docmining import limits, read
+from docmining.errors import DocminingError
 from docmining.reading import fetching, read_links
 from docmining.reading.addresses import is_public
 
@@ -192,6 +193,40 @@ def test_a_list_of_links_may_be_untidy(serve, tmp_path, encoding):
     site = serve({"/": reply(b"tin")})
     saved(tmp_path, {"links.txt": f"# Tin\r\n\r\n {site.url} \r\n{site.url}\r\nghi chú\r\n".encode(encoding)})
     assert outcomes(read(urls=tmp_path / "links.txt")) == {site.url: "tin", "ghi chú": "bad_link"}
+
+
+LISTS = {
+    "numbered.txt": "1. {a}\n2) Bài hai: <{b}>.",
+    "one-line.txt": "{a}; {b}  # hôm qua",
+    "notes.md": "- [Bài một]({a})\n- {b} (bài hai)",
+    "table.csv": '{a},Bài một\n"{b}",Bài hai',
+}
+
+
+@pytest.mark.parametrize("name", [*LISTS, "table.xlsx"])
+def test_links_are_found_among_numbers_and_titles(serve, tmp_path, name):
+    site = serve({"/a": reply(b"tin"), "/b,(2)": reply(b"bai")})
+    a, b = f"{site.url}/a", f"{site.url}/b,(2)"
+    content = LISTS[name].format(a=a, b=b) if name in LISTS else made.workbook(Tin=[[1, a, "Bài một"], [2, b]])
+    assert outcomes(read(urls=saved(tmp_path, {name: content}) / name)) == {a: "tin", b: "bai"}
+
+
+@pytest.mark.parametrize("name", ["remarks.txt", "damaged.xlsx", ""])
+def test_a_list_without_links_is_refused(tmp_path, name):
+    saved(tmp_path, {"remarks.txt": "# Tin", "damaged.xlsx": b"PK\3\4" + b"tin " * 99})
+    with pytest.raises(DocminingError, match="holds no links"):
+        read(tmp_path, urls=tmp_path / name)
+
+
+def test_links_are_not_taken_for_the_text_of_their_pages(tmp_path):
+    link = "http://127.0.0.1/a"
+    saved(tmp_path, {"a.txt": f"# Tin\n{link}\n{link}\n", "b.csv": f"STT,Link\n1,{link}", "c.md": f"{link} hay"})
+    assert outcomes(read(tmp_path.iterdir())) == {"a.txt": "only_links", "b.csv#2": "only_links", "c.md": f"{link} hay"}
+
+
+def test_a_link_without_its_start_is_explained():
+    with pytest.raises(DocminingError, match="put https:// before it"):
+        read("example.com/tin")
 
 
 def test_which_addresses_count_as_public():

@@ -41,6 +41,10 @@ FORMS = {
     "windows.csv": made.cp1258(separated(TABLE)),
     "untidy.csv": separated(UNTIDY),
     "joined.csv": separated([HEADER, *ROWS[:2], HEADER, *ROWS[2:]]),
+    "letterhead.csv": separated([["UBND XÃ", "CỘNG HÒA XÃ HỘI CHỦ NGHĨA VIỆT NAM", "Mẫu 1"], [], *TABLE]),
+    "numbered.csv": separated([HEADER, ["(1)", "(2)", "(3)"], *ROWS]),
+    "lettered.xlsx": made.workbook(Tin=[HEADER, ["A", "B", 1], *ROWS]),
+    "two-tiers.xlsx": made.workbook(Tin=[["STT", "Văn bản"], [None, *HEADER[1:]], [1, 2, 3], *ROWS]),
     "lines.jsonl": "\n\n".join(map(json.dumps, OBJECTS)),
     "array.jsonl": json.dumps(OBJECTS, indent=2),
     "untidy.xlsx": made.workbook(Tin=UNTIDY),
@@ -133,6 +137,33 @@ def test_labels_come_from_the_likely_column(tmp_path):
     *rows, last = read_labelled(path)
     assert [(row.text, row.label) for row in rows] == [(line, topic) for _, line, topic in ROWS]
     assert last.message.code == "no_label"
+
+
+@pytest.mark.parametrize(
+    ("rows", "expected"), [([HEADER], {"a.csv": "no_rows"}), ([HEADER, [*ROWS[0][:2], ""]], {"a.csv#2": "no_label"})]
+)
+def test_examples_without_rows_or_categories_are_told_so(tmp_path, rows, expected):
+    assert outcomes(read_labelled(saved(tmp_path, {"a.csv": separated(rows)}) / "a.csv")) == expected
+
+
+def test_a_merged_category_holds_for_each_of_its_rows(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_row("B2", ["Trích yếu", "Lĩnh vực"])
+        sheet.write_column("B3", LINES)
+        sheet.merge_range("C3:C5", "Lúa")
+        sheet.write("C6", "Tôm")
+    assert [row.label for row in read_labelled(tmp_path / "a.xlsx")] == ["Lúa", "Lúa", "Lúa", "Tôm"]
+
+
+def test_a_second_table_does_not_hide_the_first(tmp_path):
+    rows = rows_of(tmp_path, "a.csv", separated([["Mã", *HEADER[1:]], *ROWS[:2], HEADER, *ROWS[2:]]))
+    assert set(LINES) <= {text for text, _ in rows}
+
+
+def test_a_first_row_with_gaps_is_not_taken_for_part_of_the_header(tmp_path):
+    table = [HEADER[:2], ["", LINES[1], "gấp"], ["2", LINES[2]], ["3", LINES[3]]]
+    assert [text for text, _ in rows_of(tmp_path, "a.csv", separated(table))] == list(LINES[1:])
 
 
 def test_an_unclear_label_column_is_asked_for(tmp_path):

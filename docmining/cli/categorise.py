@@ -3,19 +3,27 @@
 import click
 
 from docmining.cli.inputs import input_options, read_inputs
-from docmining.cli.outputs import deliver, out_option, progress_bar
+from docmining.cli.outputs import deliver, language_option, out_option, progress_bar
+from docmining.cli.paths import typed_path
 
 
 @click.command("categorise")
 @input_options
 @click.option(
     "--model",
+    type=typed_path,
     metavar="FILE",
     help="A model saved by train or cluster --save, or a .txt file of keywords. [default: 14 news sections]",
 )
 @out_option
+@language_option
 def command(
-    inputs: tuple[str, ...], urls: str | None, text_column: str | None, model: str | None, outputs: tuple[str, ...]
+    inputs: tuple[str, ...],
+    urls: str | None,
+    text_column: str | None,
+    model: str | None,
+    outputs: tuple[str, ...],
+    language: str,
 ) -> None:
     """Put each document or web page in a category.
 
@@ -28,4 +36,4 @@ def command(
     check_outputs(outputs, filter(None, [*inputs, urls, model]))
     with progress_bar() as progress:
         result = categorise(documents, model, progress)
-    deliver(result, outputs)
+    deliver(result, outputs, language)

@@ -2,27 +2,37 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from docmining.cli.inputs import Command, input_options, read_examples, read_inputs
-from docmining.cli.outputs import deliver, out_option, progress_bar
+from docmining.cli.outputs import deliver, language_option, out_option, progress_bar
+from docmining.cli.paths import typed_path
 from docmining.records import LINKAGES, METHODS, SEMANTIC_MODEL, SPACES
 
 if TYPE_CHECKING:
     from docmining.records import Result
 
+k_option = click.option(
+    "-k", type=click.IntRange(min=1), metavar="N", help="The number of groups. [default: chosen for you]"
+)
+linkage_option = click.option("--linkage", type=click.Choice(LINKAGES), help="For agnes. [default: average]")
+space_option = click.option(
+    "--space", type=click.Choice(SPACES), default="topics", show_default=True, help="What to group on."
+)
 _OPTIONS = (
     input_options,
-    click.option("-k", type=click.IntRange(min=1), metavar="N", help="The number of groups. [default: chosen for you]"),
+    k_option,
     out_option,
+    language_option,
     click.option("--stop-words", metavar="WORDS", multiple=True, help="Words to ignore, with commas between them."),
     click.option("--method", type=click.Choice(METHODS), default="kmeans", show_default=True, help="How to group."),
-    click.option("--linkage", type=click.Choice(LINKAGES), help="For agnes. [default: average]"),
-    click.option("--space", type=click.Choice(SPACES), default="topics", show_default=True, help="What to group on."),
-    click.option("--examples", metavar="LABELLED", help="Sorted documents that start the groups and name them."),
+    linkage_option,
+    space_option,
+    click.option(
+        "--examples", type=typed_path, metavar="LABELLED", help="Sorted documents that start the groups and name them."
+    ),
     click.option("--label-column", metavar="NAME", help="The column of categories, if the examples are a table."),
     click.option("--seeded", is_flag=True, help="Let examples move to another group."),
     click.option(
@@ -32,7 +42,9 @@ _OPTIONS = (
         metavar="[MODEL]",
         help="Add a sentence-transformers model's view of the texts. It needs the semantic extra, and downloads.",
     ),
-    click.option("--save", metavar="MODEL", help="Keep the groups as a model for docmining categorise."),
+    click.option(
+        "--save", type=typed_path, metavar="MODEL", help="Keep the groups as a model for docmining categorise."
+    ),
 )
 
 
@@ -43,16 +55,18 @@ def cluster_options(command: Command) -> Command:
     return command
 
 
-def run_clustering(options: dict[str, Any], also_written: Iterable[str] = ()) -> Result:
+def run_clustering(options: dict[str, Any]) -> Result:
     from docmining.language.wordlists import parse_terms
     from docmining.pipeline import cluster
-    from docmining.reports import check_outputs, check_writable
+    from docmining.reports import check_model_output, check_outputs
 
+    if options["label_column"] and not options["examples"]:
+        raise click.UsageError("--label-column names a column of the examples, so it needs --examples.")
     sources = [*options["inputs"], *filter(None, [options["urls"], options["examples"]])]
     check_outputs(options["outputs"], sources)
     if options["save"]:
-        check_writable(options["save"], sources)
-    written = [*options["outputs"], options["save"], *also_written]
+        check_model_output(options["save"], sources)
+    written = [*options["outputs"], options["save"]]
     documents = read_inputs(options["inputs"], options["urls"], options["text_column"], written)
     examples = options["examples"] and read_examples(
         options["examples"], options["label_column"], options["text_column"]
@@ -74,4 +88,4 @@ def command(**options: Any) -> None:
 
     INPUT is a file, a folder, a zip or a link. A table named directly has one document a row.
     """
-    deliver(run_clustering(options), options["outputs"])
+    deliver(run_clustering(options), options["outputs"], options["language"])

@@ -2,22 +2,24 @@
 
 import click
 
+from docmining.cli.cluster import k_option, linkage_option, space_option
 from docmining.cli.inputs import input_options, read_examples, read_inputs
-from docmining.cli.outputs import deliver, out_option, progress_bar
-from docmining.records import LINKAGES, METHODS, SPACES
+from docmining.cli.outputs import deliver, language_option, out_option, progress_bar
+from docmining.records import METHODS
 
 
 @click.command("compare")
 @input_options
-@click.option("-k", type=click.IntRange(min=1), metavar="N", help="The number of groups. [default: chosen for you]")
+@k_option
 @click.option("--labels", is_flag=True, help="INPUT has one subfolder a category: score the groups against those too.")
 @click.option("--label-column", metavar="NAME", help="A table's column of categories. It implies --labels.")
 @click.option(
     "--method", "methods", multiple=True, type=click.Choice(METHODS), help="May be repeated. [default: all ten]"
 )
-@click.option("--linkage", type=click.Choice(LINKAGES), help="For agnes. [default: average]")
-@click.option("--space", type=click.Choice(SPACES), default="topics", show_default=True, help="What to group on.")
+@linkage_option
+@space_option
 @out_option
+@language_option
 def command(
     inputs: tuple[str, ...],
     urls: str | None,
@@ -29,6 +31,7 @@ def command(
     linkage: str | None,
     space: str,
     outputs: tuple[str, ...],
+    language: str,
 ) -> None:
     """Score the clustering methods on your documents.
 
@@ -47,4 +50,4 @@ def command(
         documents = read_inputs(inputs, urls, text_column, outputs)
     with progress_bar() as progress:
         comparison = compare(documents, k, methods=methods or METHODS, linkage=linkage, space=space, progress=progress)
-    deliver(comparison, outputs)
+    deliver(comparison, outputs, language)

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
+
+from docmining.cli.paths import expand_wildcards, typed_path
 
 if TYPE_CHECKING:
     from docmining.reading import Reading
@@ -23,15 +24,26 @@ scheduler_option = click.option(
 )
 
 
+text_column_option = click.option(
+    "--text-column", metavar="NAME", help="A table's column to read. [default: the one with most text]"
+)
+
+
 def input_options(command: Command) -> Command:
     """Give a command the parameters `inputs`, `urls` and `text_column`."""
     for option in (
         scheduler_option,
+        text_column_option,
         click.option(
-            "--text-column", metavar="NAME", help="A table's column to read. [default: the one with most text]"
+            "--urls", type=typed_path, metavar="FILE", help="A text, Word or Excel file with one link a line."
         ),
-        click.option("--urls", metavar="FILE", help="A text file with one link a line."),
-        click.argument("inputs", metavar="INPUT...", nargs=-1),
+        click.argument(
+            "inputs",
+            metavar="INPUT...",
+            nargs=-1,
+            type=typed_path,
+            callback=lambda _, __, paths: expand_wildcards(paths),
+        ),
     ):
         command = option(command)
     return command
@@ -41,16 +53,14 @@ def read_inputs(
     inputs: Iterable[str],
     urls: str | None,
     text_column: str | None,
-    outputs: Iterable[str | os.PathLike[str] | None] = (),
+    outputs: Iterable[str | None] = (),
     tables: bool = True,
 ) -> Reading:
     """What those parameters name. `outputs` are the paths that the command will write; None and "-" are ignored."""
     from docmining.reading import read
 
-    written = [path for path in outputs if path not in (None, "-")]
-    return read(
-        inputs, urls=urls, text_column=text_column, exclude=filter(None, written), tables=tables, scheduler=_scheduler()
-    )
+    written = [path for path in outputs if path and path != "-"]
+    return read(inputs, urls=urls, text_column=text_column, exclude=written, tables=tables, scheduler=_scheduler())
 
 
 def read_examples(path: str, label_column: str | None, text_column: str | None) -> Reading:

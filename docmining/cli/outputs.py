@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING
 
 import click
 
+from docmining.cli.paths import typed_path
 from docmining.records import Progress, no_progress
+from docmining.translations import LANGUAGES, translations
 
 if TYPE_CHECKING:
     from docmining.reports.common import Reportable
@@ -18,12 +20,20 @@ out_option = click.option(
     "--out",
     "outputs",
     multiple=True,
+    type=typed_path,
     metavar="FILE",
     help="Write the result to a .xlsx, .docx, .html, .csv or .json file; - prints JSON. May be repeated.",
 )
+language_option = click.option(
+    "--language",
+    type=click.Choice(list(LANGUAGES)),
+    default="en",
+    show_default=True,
+    help="The language of the files that are written.",
+)
 
 
-def deliver(result: Reportable, outputs: Sequence[str]) -> None:
+def deliver(result: Reportable, outputs: Sequence[str], language: str = "en") -> None:
     """Write the result to each output, or print its summary if there are none. Skipped files are always listed."""
     from docmining import reports
     from docmining.reports.terminal import list_skipped
@@ -40,7 +50,7 @@ def deliver(result: Reportable, outputs: Sequence[str]) -> None:
             reports.render(result, ".json", sys.stdout.buffer)
             sys.stdout.buffer.flush()
         else:
-            reports.write(result, output)
+            reports.write(result, output, translations(language).gettext)
             if sys.stderr.isatty():
                 click.echo(f"Wrote {output}", err=True)
 

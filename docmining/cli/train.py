@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from docmining.cli.inputs import read_examples, scheduler_option
+from docmining.cli.inputs import read_examples, scheduler_option, text_column_option
 from docmining.cli.outputs import progress_bar
+from docmining.cli.paths import typed_path
 
 if TYPE_CHECKING:
     from docmining.categories import Model
@@ -18,10 +19,10 @@ _FEW_EXAMPLES = 50
 
 
 @click.command("train")
-@click.argument("labelled")
-@click.option("--save", required=True, metavar="MODEL", help="The file to write, such as news.dmodel.")
+@click.argument("labelled", type=typed_path)
+@click.option("--save", required=True, type=typed_path, metavar="MODEL", help="The file to write, such as news.dmodel.")
 @click.option("--label-column", metavar="NAME", help="A table's column of categories.")
-@click.option("--text-column", metavar="NAME", help="A table's column to read. [default: the one with most text]")
+@text_column_option
 @scheduler_option
 def command(labelled: str, save: str, label_column: str | None, text_column: str | None) -> None:
     """Learn categories from documents that are already sorted.
@@ -30,11 +31,11 @@ def command(labelled: str, save: str, label_column: str | None, text_column: str
     of each are enough to start. Use the model with: docmining categorise INPUT --model MODEL
     """
     from docmining.categories import train
-    from docmining.reports import check_writable
+    from docmining.reports import check_model_output
     from docmining.reports.terminal import list_skipped
 
     examples = read_examples(labelled, label_column, text_column)
-    check_writable(save, [labelled])
+    check_model_output(save, [labelled])
     with progress_bar() as progress:
         model = train(examples, progress=progress)
     model.save(save)

@@ -7,13 +7,16 @@ import zipfile
 FOLDER_MARK = ".docmining"
 MODEL_SUFFIX = ".dmodel"
 
-_CSV = rb"\xef\xbb\xbfname,(group,group_title|category,confidence)"
 _STARTS = {
-    ".csv": re.compile(_CSV),
+    ".csv": re.compile(rb"\xef\xbb\xbf(name,group,group_title|name,category,confidence|method,groups,ungrouped),"),
     ".json": re.compile(rb'\{\s*"format":\s*\d+,\s*"generator":\s*"docmining"'),
     ".html": re.compile(rb'.{0,1024}<meta name="generator" content="docmining"', re.DOTALL),
 }
 _CREATOR = re.compile(rb"<dc:creator[^>]*>docmining</")
+
+
+def is_model(data: bytes) -> bool:
+    return data.startswith(b"PK\3\4") and data.startswith(b"model.json", 30)  # the name of its first member
 
 
 def is_marked(suffix: str, data: bytes) -> bool:

@@ -74,7 +74,7 @@ def _add_section(report: Report, view: Outline, section: Section, quota: int, _:
     report.text(f"{mark}{section.title} ({number(section.size, _)})", "Heading 1")
     if section.terms:
         report.text(_("Key terms") + ": " + ", ".join(section.terms), "Note", keep_with_next=True)
-    columns = [Column("title", _("Title"), 58), Column("name", _("Name"), 29), Column("score", view.score_heading, 13)]
+    columns = [Column("title", _("Title"), 56), Column("name", _("Name"), 28), Column("score", view.score_heading, 16)]
     report.table(Table(section.title, columns, [_row(entry, _) for entry in section.entries[:quota]]))
     _say_unlisted(report, section.size_after(quota), _)
 

@@ -23,8 +23,9 @@ from docmining.reports.common import Names, Sorted, Translate, one_line
 from docmining.reports.formats import PathLike, check_folder, render
 from docmining.reports.outline import outline
 
-# Windows allows 260 characters in a whole path, and Linux 255 bytes in one name, which must leave room for " (2)".
-_FOLDER_LENGTH, _FILE_LENGTH, _NAME_BYTES = 60, 150, 230
+# Windows allows 259 characters in a whole path, and Linux 255 bytes in one name. Both must leave room for " (2)".
+_PATH_LENGTH, _NAME_BYTES = 245, 230
+_FOLDER_LENGTH, _FILE_LENGTH, _SHORTEST_FILE_LENGTH = 60, 150, 30
 _ILLEGAL = re.compile(r'[<>:"/\\|?*\u202a-\u202e\u2066-\u2069]')  # with the marks that reverse how a name reads
 _DEVICE = re.compile(r"^(con|prn|aux|nul|conin\$|conout\$|com[\d¹²³]|lpt[\d¹²³])(?= *(\.|$))", re.IGNORECASE)
 _MARK = b"Made by docmining, which does not read these copies again when it reads a folder above them.\n"
@@ -69,7 +70,7 @@ def organise(result: Sorted, into: PathLike, translate: Translate = str, progres
     it holds belongs in it. So running again adds nothing, and finishes a run that was stopped.
     """
     check_destination(into)
-    root, plan = Path(into), list(_plan(result, translate))
+    root, plan = Path(into), list(_plan(result, translate, os.path.abspath(into)))
     total, done = sum(len(files) for _, files in plan), 0
     names, folders, failed = Names(), [], []
     with explaining(into):
@@ -122,23 +123,26 @@ def legal_name(text: str, most: int) -> str:
     return f"_{name}" if is_hidden(name) else name
 
 
-def _plan(result: Sorted, _: Translate) -> Iterator[tuple[str, dict[str, _File]]]:
+def _plan(result: Sorted, _: Translate, root: str = "") -> Iterator[tuple[str, dict[str, _File]]]:
     """Yield each folder's name and its files by their new names."""
     for section in outline(result, _).sections:
         names, files = Names(), {}
+        folder = legal_name(section.title, _FOLDER_LENGTH)
+        room = _PATH_LENGTH - len(f"{root}/{folder}/")
         documents = sorted(section.documents, key=lambda document: document.name)
         for document in documents:
             if document.origin:
                 name = document.name.rpartition("/")[2]
                 suffix = re.search(r"(\.[A-Za-z0-9]{1,10})?\Z", name)[0]  # type: ignore[index]
-                stem = legal_name(name.removesuffix(suffix), _FILE_LENGTH)
+                most = min(_FILE_LENGTH, max(room - len(suffix), _SHORTEST_FILE_LENGTH))
+                stem = legal_name(name.removesuffix(suffix), most)
                 files[names.claim(stem, suffix)] = _File(document.name, document.origin)
         if others := tuple(document for document in documents if not document.origin):
             table = io.BytesIO()
             render(replace(result, documents=others), ".csv", table)  # type: ignore[arg-type]
             files[names.claim(_("Documents without a file"), ".csv")] = _File("", table.getvalue())
         if files:
-            yield legal_name(section.title, _FOLDER_LENGTH), files
+            yield folder, files
 
 
 def _is_free(folder: Path, files: dict[str, _File]) -> bool:

@@ -9,7 +9,8 @@ from typing import BinaryIO
 
 from docmining.errors import DocminingError, UsageError
 from docmining.files import explaining, writing
-from docmining.reading.own_outputs import MODEL_SUFFIX, is_marked
+from docmining.reading.formats import KNOWN
+from docmining.reading.own_outputs import MODEL_SUFFIX, is_marked, is_model
 from docmining.reports.common import Reportable, Translate
 
 PathLike = str | os.PathLike[str]
@@ -42,10 +43,22 @@ def check_outputs(paths: Iterable[PathLike], inputs: Iterable[PathLike] = ()) ->
     for path in paths:
         _suffix(path)
     for path in paths:
-        check_writable(path, inputs)
+        _check_writable(path, inputs)
 
 
-def check_writable(path: PathLike, inputs: Iterable[PathLike] = ()) -> None:
+def check_model_output(path: PathLike, inputs: Iterable[PathLike] = ()) -> None:
+    """The same for a model, which must neither pass for a report nor replace anything but a model."""
+    target = Path(path)
+    if target.suffix.lower() in {*KNOWN, *MEDIA_TYPES}:
+        raise UsageError("model_named_as_document", name=str(path))
+    _check_writable(path, inputs)
+    if target.suffix.lower() != MODEL_SUFFIX and target.is_file():
+        with target.open("rb") as stream:
+            if (start := stream.read(64)) and not is_model(start):
+                raise DocminingError("output_is_input", name=str(path))
+
+
+def _check_writable(path: PathLike, inputs: Iterable[PathLike]) -> None:
     """Refuse a file of any format that could not be written, or that would replace an input."""
     target = Path(os.path.realpath(path))
     with explaining(path):

@@ -77,8 +77,8 @@ def _parts(table: Table) -> Iterator[Table]:
 def _add_sheet(book: Any, name: str, table: Table, _: Translate) -> None:
     sheet = book.add_worksheet(name)
     columns = table.columns[:_SHEET_COLUMNS]
-    header, decimals = book.add_format(_HEADER), book.add_format({"num_format": "0.000", "align": "center"})
-    whole = book.add_format({"align": "center"})
+    header, decimals = book.add_format(_HEADER), book.add_format({"num_format": "0.000", "align": "left"})
+    whole = book.add_format({"align": "left"})  # under its heading, which the filter's button keeps from the right
     sheet.set_row(0, 22)
     for index, column in enumerate(columns):
         sheet.set_column(index, index, max(column.width, min(len(column.heading), 30) + 4))

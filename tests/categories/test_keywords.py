@@ -86,6 +86,12 @@ def test_a_list_that_cannot_be_understood_is_refused(text, code):
     assert "mine.txt" in str(caught.value)
 
 
+@pytest.mark.parametrize("content", [b'{"format": 1, "generator": "docmining", "groups": []}', b"%PDF-1.4 [a]\nb c"])
+def test_a_report_or_a_pdf_is_not_taken_for_a_list(content):
+    with pytest.raises(DocminingError, match="is not a model"):
+        load_model(content, "groups.json")
+
+
 def test_lists_past_the_limits_are_refused():
     with pytest.raises(DocminingError, match="larger than"):
         load_model(b"[a]\n" + b"b, " * (limits.KEYWORD_FILE_BYTES // 2))

@@ -48,6 +48,26 @@ def test_organising_inside_the_input_twice_changes_nothing_the_second_time(run, 
     assert contents(folder) == after
 
 
+def test_paths_work_as_the_shells_of_windows_pass_them(run, folder, tmp_path):
+    (folder / "~$bong-da-01.txt").touch()
+    home = dict.fromkeys(("HOME", "USERPROFILE"), str(tmp_path))
+    done = run("organise", "~/tài liệu/*bong-da-0?.txt", "--into", '~/đã xếp"', "--out", "~/a.json", "-k", 1, env=home)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert len(json.loads((tmp_path / "a.json").read_bytes())["documents"]) == len(contents(tmp_path / "đã xếp")) == 5
+    done = run("cluster", f'{folder}" -k 2')
+    assert (done.returncode, "before the closing quotation mark" in done.stderr) == (2, True)
+
+
+def test_a_report_may_be_in_vietnamese(run, folder, tmp_path):
+    run("categorise", folder, "--out", tmp_path / "a.html", "--language", "vi")
+    assert "Độ tin cậy" in (tmp_path / "a.html").read_text(encoding="utf-8")
+
+
+def test_a_label_column_without_examples_is_wrong_usage(run, folder):
+    done = run("cluster", folder, "--label-column", "Loại")
+    assert (done.returncode, "needs --examples" in done.stderr) == (2, True)
+
+
 def test_organise_refuses_a_bad_destination_before_it_reads(run, tmp_path):
     (tmp_path / "file").touch()
     done = run("organise", tmp_path / "missing", "--into", tmp_path / "file" / "sorted")

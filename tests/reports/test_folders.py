@@ -132,3 +132,12 @@ def test_any_title_gives_a_legal_visible_name(text):
     assert 0 < len(name.encode()) < 240
     assert not any(letter in '<>:"/\\|?*' or letter < " " for letter in name)
     assert name == name.strip(" .")
+
+
+def test_a_long_name_is_shortened_to_a_path_that_windows_opens(result, tmp_path):
+    long = tuple(replace(one, name="Quyết định về việc " * 12 + ".docx") for one in result.documents)
+    into = tmp_path / ("s" * max(1, 150 - len(str(tmp_path))))
+    assert reports.organise(replace(result, documents=long), into).copied == 4
+    copies = list(into.glob("*/Quyết định về việc *.docx"))
+    assert len(copies) == 4
+    assert max(len(str(path)) for path in copies) <= 259

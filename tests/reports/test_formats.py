@@ -90,7 +90,7 @@ def test_text_never_becomes_a_formula(text):
 
 
 @pytest.mark.parametrize("suffix", SUFFIXES)
-@pytest.mark.parametrize("make", [grouping, categories])
+@pytest.mark.parametrize("make", [grouping, categories, comparison])
 def test_the_readers_know_our_own_outputs(make, suffix):
     assert is_marked(suffix, rendered(make(), suffix))
 

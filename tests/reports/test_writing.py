@@ -10,6 +10,7 @@ import pytest
 from reports.made import grouping
 
 from docmining import reports
+from docmining.categories import keyword_model
 from docmining.cli.outputs import deliver, progress_bar
 from docmining.errors import DocminingError, UsageError
 from docmining.files import writing
@@ -30,6 +31,17 @@ def test_bad_outputs_are_refused(tmp_path):
     assert refusal(tmp_path / "missing" / "a.json") == "output_folder_missing"
     with pytest.raises(UsageError, match=r"\.xlsx"):
         reports.check_outputs([tmp_path / "a.pdf"])
+
+
+def test_a_model_replaces_nothing_but_a_model(tmp_path):
+    with pytest.raises(UsageError, match="use --out"):
+        reports.check_model_output(tmp_path / "kết quả.XLSX")
+    path = tmp_path / "hồ sơ.zip"
+    path.write_bytes(b"PK\3\4 the user's own")
+    with pytest.raises(DocminingError, match="would replace one of your documents"):
+        reports.check_model_output(path)
+    keyword_model("[Lúa]\ngạo, thóc").save(path)
+    reports.check_model_output(path)
 
 
 def test_good_outputs_pass_and_leave_nothing_behind(tmp_path):

@@ -1,0 +1,26 @@
+"""Paths as they arrive from the shells of Windows, which expand neither ~ nor wildcards."""
+
+import glob
+import os
+
+import click
+
+
+def typed_path(text: str) -> str:
+    """The type of every parameter that names a file or a folder."""
+    if os.path.lexists(text) or "://" in text:
+        return text
+    # Windows takes the end of "My files\\" for a quotation mark inside the name, which then swallows what follows.
+    if text.count('"') == 1 and '" ' in text:
+        raise click.BadParameter(f"{text} runs on past its name. Leave out the \\ before the closing quotation mark.")
+    return os.path.expanduser(text.removesuffix('"') if text.count('"') == 1 else text)
+
+
+def expand_wildcards(paths: tuple[str, ...]) -> tuple[str, ...]:
+    """Brackets are common in names, so only * and ? count. A pattern that matches nothing is left to be reported."""
+
+    def matches(path: str) -> list[str]:
+        return [] if os.path.lexists(path) or "://" in path else sorted(glob.glob(path.replace("[", "[[]")))
+
+    found = ([one for one in matches(path) if not os.path.basename(one).startswith("~$")] or [path] for path in paths)
+    return tuple(path for some in found for path in some)

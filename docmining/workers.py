@@ -1,5 +1,6 @@
 """Parallel maps: processes for Python code and parsers, threads for blocks of array arithmetic."""
 
+import gc
 import os
 import signal
 import threading
@@ -24,6 +25,12 @@ Outcome = TypeVar("Outcome")
 # Each worker repeats some setting-up, and past this many the parent cannot take their results fast enough.
 MOST_WORKERS = 12
 START_SECONDS = 120
+_WORKER_SETTINGS = {
+    "OPENBLAS_NUM_THREADS": "1",
+    # Or else glibc hands each large array back to the system, and then faults the same pages in for the next.
+    "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
+    "MALLOC_TRIM_THRESHOLD_": str(128 << 20),
+}
 
 
 @dataclass(frozen=True)
@@ -107,7 +114,7 @@ class Pool:
                 timeout=self._idle_seconds,
                 initializer=_start_worker,
                 initargs=(os.getpid(),),
-                env={"OPENBLAS_NUM_THREADS": "1"},
+                env=_WORKER_SETTINGS,
             )
         try:
             with _interrupts_held():
@@ -150,6 +157,7 @@ def _interrupts_held() -> Iterator[None]:
 
 
 def _start_worker(parent: int) -> None:
+    gc.set_threshold(100_000)  # reading makes many objects and hardly any cycles
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches every process; the parent decides
     os.dup2(os.open(os.devnull, os.O_WRONLY), 2)  # a dying parser's last words would only alarm the user
     threading.Thread(target=_end_with, args=(parent,), daemon=True).start()

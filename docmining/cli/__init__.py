@@ -1,5 +1,7 @@
 """The command line. Each command parses, calls the library and prints."""
 
+import atexit
+import gc
 import io
 import sys
 from importlib import import_module
@@ -33,6 +35,9 @@ def docmining() -> None:
 
 
 def main() -> None:
+    # A job makes millions of objects and hardly any cycles, so looking for those, now or on exit, is wasted time.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):  # the locale's encoding may have no Vietnamese letters
             stream.reconfigure(encoding="utf-8", errors="replace")

@@ -40,7 +40,7 @@ class Syllables:
     """
 
     def __init__(self) -> None:
-        self.spellings = [""]
+        self.spellings = ["\t"]  # the boundary; no token holds a tab
         self.is_word = Column(bool)  # as opposed to a mark or a line break
         self.is_word.extend([False])
         self._ids = {"\t": _CHUNK_END}

@@ -49,6 +49,11 @@ class KeyNumbers:
     def __len__(self) -> int:
         return len(self._keys)
 
+    @property
+    def keys(self) -> np.ndarray:
+        """In the order of their numbers."""
+        return self._keys.values
+
     def number(self, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Return the keys' numbers, and where in `keys` each newly given number first stands."""
         numbers = self.find(keys)

@@ -7,8 +7,8 @@ import numpy as np
 from docmining.language.headings import capitalise
 from docmining.language.tables import scramble
 from docmining.language.wordlists import parse_terms
-from docmining.titles.keys import best_of_runs, bring_together, run_numbers
 from docmining.titles.lexicon import lexicon
+from docmining.titles.runs import best_of_runs, bring_together, run_numbers
 from docmining.titles.words import Words
 from docmining.vectors.corpus import Corpus
 from docmining.vectors.vocabulary import Vocabulary

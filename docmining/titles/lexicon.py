@@ -9,11 +9,11 @@ from itertools import accumulate, chain, pairwise
 import numpy as np
 from scipy import sparse
 
+from docmining.language.keys import phrase_keys
 from docmining.language.normalise import fold
 from docmining.language.pyvi_model import word_list
 from docmining.language.tables import KeyNumbers, scramble
 from docmining.language.wordlists import as_term, corpus_text, parse_sections, word_set
-from docmining.titles.keys import phrase_keys
 
 # The first word in a subject's list is its best name. The words of its header come next, then those of its field.
 _SUBJECT_NAME = 0.85

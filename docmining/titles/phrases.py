@@ -10,8 +10,8 @@ from scipy import sparse
 
 from docmining.language.normalise import move_tones
 from docmining.language.wordlists import parse_terms, word_set
-from docmining.titles.keys import run_numbers, run_starts
 from docmining.titles.lexicon import lexicon
+from docmining.titles.runs import run_numbers, run_starts
 from docmining.titles.sample import Sample, find_in_headings, weigh_places
 from docmining.titles.spelling import spell
 from docmining.titles.subjects import imply_subjects

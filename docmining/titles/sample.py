@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from docmining.language.keys import phrase_keys
 from docmining.language.normalise import normalise
 from docmining.language.tables import KeyNumbers, scramble, spans
-from docmining.titles.keys import bring_together, phrase_keys, run_numbers, run_starts
+from docmining.titles.runs import bring_together, run_numbers, run_starts
 from docmining.titles.words import Words
 from docmining.vectors.corpus import Corpus
 

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from docmining.language.keys import phrase_keys
 from docmining.language.tables import scramble, spans
-from docmining.titles.keys import best_of_runs, bring_together, phrase_keys, run_numbers, run_starts
 from docmining.titles.lexicon import lexicon
+from docmining.titles.runs import best_of_runs, bring_together, run_numbers, run_starts
 from docmining.titles.sample import Sample
 
 _MOST_WORDS = 4

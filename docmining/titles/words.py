@@ -6,9 +6,9 @@ from itertools import pairwise
 
 import numpy as np
 
+from docmining.language.keys import code_points, phrase_keys
 from docmining.language.tables import spans
 from docmining.language.wordlists import word_set
-from docmining.titles.keys import code_points, phrase_keys
 from docmining.titles.lexicon import lexicon
 from docmining.vectors.vocabulary import Vocabulary
 

@@ -8,9 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from docmining.language.headings import find_heading
+from docmining.language.keys import phrase_keys
 from docmining.language.segmenter import Segmenter, segmenter
 from docmining.language.syllables import BOUNDARY
-from docmining.language.tables import KeyNumbers, scramble
+from docmining.language.tables import Column, KeyNumbers, scramble, spans
 from docmining.records import Document, Origin, Skipped
 
 # Segmenting this much at a time keeps the arrays in the processor's cache, and a huge file's memory bounded.
@@ -32,7 +33,8 @@ class Entry(NamedTuple):
 class Batch:
     entries: list[Entry]
     skipped: list[Skipped]
-    forms: list[str]
+    forms: str  # with tabs between them: one string crosses to another process far faster than a list
+    keys: np.ndarray  # for each form
     words: np.ndarray  # indexes into forms, document after document
     lengths: np.ndarray
 
@@ -52,10 +54,12 @@ def segment_batch(inputs: Sequence[Document | Skipped]) -> Batch:
     numbers = np.concatenate(words)
     is_used = np.zeros(len(speller.forms), bool)
     is_used[numbers] = True
+    used = np.flatnonzero(is_used)
     return Batch(
         entries=[Entry(d.name, d.heading or find_heading(d.text), d.label, d.fields, d.origin) for d in documents],
         skipped=[item for item in inputs if isinstance(item, Skipped)],
-        forms=list(map(speller.forms.__getitem__, np.flatnonzero(is_used).tolist())),
+        forms="\t".join(map(speller.forms.__getitem__, used.tolist())),
+        keys=speller.numbers.keys.take(used),
         words=(np.cumsum(is_used, dtype=np.int32) - 1).take(numbers),
         lengths=lengths,
     )
@@ -83,36 +87,40 @@ def _pieces(documents: Sequence[Document]) -> Iterator[tuple[list[int], list[str
 
 
 class _Speller:
-    """Numbers each distinct written form of a word."""
+    """Numbers each distinct written form of a word, by a key that depends on its spelling alone."""
 
     def __init__(self, own: Segmenter) -> None:
         self.segmenter = own
         self.forms = [""]
-        self._numbers = KeyNumbers()
-        self._numbers.number(scramble(np.array([BOUNDARY], np.uint64)))
+        self.numbers = KeyNumbers()
+        self._syllable_keys = Column(np.uint64)
+        self.numbers.number(self._keys_of_syllables()[:1])  # the boundary
 
     def number_words(self, texts: list[str]) -> np.ndarray:
         ids, continues = self.segmenter.segment(texts)
         # pyvi now and then joins a line break or a typographic mark to a word, which would make a false term.
         is_word = self.segmenter.syllables.is_word.values.take(ids)
         continues[1:] &= is_word[1:] & is_word[:-1]
-        ids, starts = ids.view(np.uint64), np.flatnonzero(~continues)
+        starts, syllable_keys = np.flatnonzero(~continues), self._keys_of_syllables()
 
-        keys = scramble(ids.take(starts))
+        keys = syllable_keys.take(ids.take(starts))
         longer = np.flatnonzero(continues.take(starts + 1, mode="clip"))
         for depth in range(1, _LONGEST_WORD):
-            at = starts[longer] + depth
-            keys[longer] = scramble(keys[longer] + ids[at])
-            longer = longer[continues[at + 1]]
-        numbers, fresh = self._numbers.number(keys)
+            at = starts.take(longer) + depth
+            keys[longer] = scramble(keys.take(longer)) + syllable_keys.take(ids.take(at))
+            longer = longer.compress(continues.take(at + 1))
+        numbers, fresh = self.numbers.number(keys)
 
-        spelling = self.segmenter.syllables.spellings.__getitem__
-        ends = np.minimum(starts[fresh + 1], starts[fresh] + _LONGEST_WORD)
-        self.forms += [
-            "".join(map(spelling, ids[start:end].tolist()))
-            for start, end in zip(starts[fresh].tolist(), ends.tolist(), strict=True)
-        ]
+        sizes = np.minimum(starts[fresh + 1] - starts[fresh], _LONGEST_WORD) + 1
+        written = ids.take(spans(starts[fresh], sizes))
+        written[np.cumsum(sizes) - 1] = BOUNDARY
+        self.forms += "".join(map(self.segmenter.syllables.spellings.__getitem__, written.tolist())).split("\t")[:-1]
         return numbers
+
+    def _keys_of_syllables(self) -> np.ndarray:
+        if fresh := self.segmenter.syllables.spellings[len(self._syllable_keys) :]:
+            self._syllable_keys.extend(scramble(phrase_keys(fresh)[0]))
+        return self._syllable_keys.values
 
 
 _this_thread = threading.local()

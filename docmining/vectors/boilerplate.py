@@ -68,7 +68,8 @@ def _is_repeated(keys: np.ndarray, owners: np.ndarray) -> np.ndarray:
     order = np.argsort(keys)
     kinds = np.cumsum(np.append(0, keys[order[1:]] != keys[order[:-1]]))
     common = np.bincount(kinds)[kinds] >= _LEAST_DOCUMENTS
-    uses = np.unique(kinds[common] << 32 | owners[order[common]])
+    uses = np.sort(kinds[common] << 32 | owners[order[common]])
+    uses = uses[np.diff(uses, prepend=-1) != 0]  # np.unique would hash them, which is many times slower
     repeated = np.empty(len(keys), bool)
     repeated[order] = np.bincount(uses >> 32, minlength=len(keys))[kinds] >= _LEAST_DOCUMENTS
     return repeated

@@ -1,15 +1,14 @@
 """A collection as word ids. From here on, no document's text is held."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from itertools import count, pairwise
+from itertools import pairwise
 from typing import TypeVar
 
 import numpy as np
 
 from docmining.errors import DocminingError
-from docmining.language.tables import spans
+from docmining.language.tables import KeyNumbers, spans
 from docmining.reading import as_reading
 from docmining.records import Document, Progress, Skipped, no_progress
 from docmining.vectors.batches import Entry, segment_batch
@@ -40,11 +39,15 @@ class Corpus:
 
     def joined(self, other: "Corpus") -> "Corpus":
         """Return these documents and then the other's, in one vocabulary."""
-        numbers: dict[str, int] = defaultdict(count().__next__)
-        own, theirs = (_renumber(part.words, part.vocabulary.forms, numbers) for part in (self, other))
+        forms = list(dict.fromkeys(self.vocabulary.forms + other.vocabulary.forms))
+        numbers = {form: number for number, form in enumerate(forms)}
+        own, theirs = (
+            np.array([numbers[form] for form in part.vocabulary.forms], np.int32).take(part.words)
+            for part in (self, other)
+        )
         starts, ends = np.append(self.starts, other.starts + len(own)), np.append(self.ends, other.ends + len(own))
         words, skipped = np.append(own, theirs), self.skipped + other.skipped
-        return Corpus(self.entries + other.entries, Vocabulary.of(list(numbers)), words, starts, ends, skipped)
+        return Corpus(self.entries + other.entries, Vocabulary.of(forms), words, starts, ends, skipped)
 
     def flatten(self, rows: np.ndarray | slice, most: int | None = None) -> tuple[np.ndarray, np.ndarray]:
         """Return some documents' words end to end, at most `most` of each, and how many each gave."""
@@ -66,20 +69,18 @@ def gather(documents: Iterable[str | Document | Skipped], progress: Progress = n
     """Read and segment the documents, in their own order. Raises if none can be used."""
     entries: list[Entry] = []
     skipped: list[Skipped] = []
-    numbers: dict[str, int] = defaultdict(count().__next__)
-    words, lengths = [], []
+    forms: list[str] = []
+    known, words, lengths = KeyNumbers(), [], []
     for batch in as_reading(documents).digest(segment_batch, progress):
         entries += batch.entries
         skipped += batch.skipped
-        words.append(_renumber(batch.words, batch.forms, numbers))
+        numbers, fresh = known.number(batch.keys)
+        forms += map(batch.forms.split("\t").__getitem__, fresh.tolist())
+        words.append(numbers.astype(np.int32).take(batch.words))
         lengths.append(batch.lengths)
     if not entries and not skipped:
         raise DocminingError("no_documents")
     if not entries:
         raise DocminingError("nothing_usable", count=len(skipped), name=skipped[0].name, reason=skipped[0].reason)
     edges = np.cumsum(np.concatenate([[0], *lengths]))
-    return Corpus(entries, Vocabulary.of(list(numbers)), np.concatenate(words), edges[:-1], edges[1:], tuple(skipped))
-
-
-def _renumber(words: np.ndarray, forms: list[str], numbers: dict[str, int]) -> np.ndarray:
-    return np.fromiter(map(numbers.__getitem__, forms), np.int32, len(forms)).take(words)
+    return Corpus(entries, Vocabulary.of(forms), np.concatenate(words), edges[:-1], edges[1:], tuple(skipped))

@@ -3,6 +3,7 @@
 {
   const card = document.querySelector("[data-job]");
   const pause = (milliseconds) => new Promise((resume) => setTimeout(resume, milliseconds));
+  let isLeaving = false;
 
   const show = (text, done, total) => {
     const [status, bar] = [card.querySelector("[role=status]"), card.querySelector("progress")];
@@ -14,9 +15,9 @@
   };
 
   const end = () => {
-    // Reloading would throw away whatever the reader is in the middle of.
+    // Reloading would throw away whatever the reader is in the middle of, and stop a page that is on its way.
     const busy = "dialog[open], [name=documents]:checked, .upload, input:focus, textarea:focus";
-    if (!document.querySelector(busy)) return location.reload();
+    if (!isLeaving && !document.querySelector(busy)) return location.reload();
     show(card.dataset.ended, 1, 1);
     card.querySelector("form")?.remove();
     card.querySelector("a").hidden = false;
@@ -41,5 +42,8 @@
     }
   };
 
-  if (card) follow();
+  if (card) {
+    addEventListener("beforeunload", () => (isLeaving = true));
+    follow();
+  }
 }

@@ -211,6 +211,25 @@ def test_a_job_can_be_cancelled_and_tried_again(visit, server, few):
     expect(page.locator(".heading")).to_contain_text("24 documents")
 
 
+def test_a_job_that_ends_does_not_call_back_a_reader_who_is_leaving(visit, server, url):
+    page, held = visit(), []
+    workers = server.process.children()
+    for worker in workers:
+        worker.suspend()
+    server.post(f"{url}/compare", k=2, labels="/").raise_for_status()
+    page.goto(f"{url}/compare")
+    expect(page.get_by_label("Number of groups")).to_have_value("2")
+    expect(page.get_by_label("Right answers")).to_have_value("/")
+    page.route("**/map", lambda route: held.append(route))
+    page.get_by_role("link", name="Map").click(no_wait_after=True)
+    for worker in workers:
+        worker.resume()
+    assert server.wait(url) == []
+    page.wait_for_timeout(1500)  # the page asks about the job twice a second
+    held[0].continue_()
+    page.wait_for_url("**/map", timeout=5000)
+
+
 def test_comparing_methods_adopting_one_and_cutting_its_tree(visit, server, url):
     page = visit(url)
     page.get_by_title("More actions").click()
@@ -373,6 +392,8 @@ def test_every_page_fits_the_screen_and_keeps_text_as_text(visit, hostile_pages,
         assert page.locator("main img, main script").count() == 0, path
         assert page.evaluate("document.documentElement.scrollWidth") <= width, path
     page.goto(hostile_pages[0])
+    expect(page.locator(".bar .tabs a").last).to_be_in_viewport(ratio=1)
+    assert {button.bounding_box()["height"] for button in page.locator(".stepper button").all()} == {38}
     expect(page.locator("h1")).to_have_text(HOSTILE)
 
 

@@ -4,7 +4,7 @@ import io
 import re
 import struct
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from html import unescape
 from typing import Any
 
@@ -20,6 +20,9 @@ _DISGUISE = "\u2e1a"
 _XML_SOFT_HYPHEN = re.compile(rb"\xc2\xad|&#173;|&#xAD;")
 _WORD_SOFT_HYPHEN = re.compile(rb"<w:softHyphen\s*/>")
 _SOFT_HYPHEN_TEXT = b"<w:t>&#173;</w:t>"
+# The Word parser runs the paragraphs of a table's cell together, so their ends pass through it as a mark.
+_PARAGRAPH_MARK = "\u2e1b"
+_BETWEEN_PARAGRAPHS = re.compile(rb"</w:p>(?=\s*<w:p[ >/])")
 _RTF_SOFT_HYPHEN = re.compile(rb"(\\\\)|\\u173 ?(?:\\'..|[?-])?|\\-|\\'[aA][dD]|\xad")
 _PPT_TEXT = re.compile(rb"\x00\x00([\xa0\xa8])\x0f(..\x00\x00)", re.DOTALL)  # a record's type and length
 _RTF_DELETION = re.compile(rb"\\deleted(?![0a-z])(?:\\[\\{}]|(?!\\deleted0|\\plain|\\par\b)[^{}])*+")
@@ -48,7 +51,7 @@ def read_office(data: bytes) -> tuple[str, str | None]:
         return _read_ppt(data), None
     package = zipfile.ZipFile(io.BytesIO(data))
     if _XML_SOFT_HYPHEN.search(_part(package, "content.xml")):
-        data = _rewritten(package, _XML_SOFT_HYPHEN, _DISGUISE.encode())
+        data = _rewritten(package, lambda part: _XML_SOFT_HYPHEN.sub(_DISGUISE.encode(), part))
     return _block_text(data, kind), None
 
 
@@ -89,7 +92,7 @@ def _read_docx(data: bytes) -> tuple[str, str | None]:
     package = zipfile.ZipFile(io.BytesIO(data))
     body = _WORD_SOFT_HYPHEN.sub(_SOFT_HYPHEN_TEXT, _part(package, "word/document.xml"))
     try:
-        text = _plain_text(_rewritten(package, _WORD_SOFT_HYPHEN, _SOFT_HYPHEN_TEXT), "docx")
+        text = re.sub(f"{_PARAGRAPH_MARK}[ \n]?", "\n", _plain_text(_rewritten(package, _marked), "docx"))
     except Exception:
         if not body.rstrip().endswith(b":document>"):
             raise
@@ -100,6 +103,12 @@ def _read_docx(data: bytes) -> tuple[str, str | None]:
         chunks = filter(_CHUNK.fullmatch, package.namelist())
         text = "\n".join([text, *(parse(suffix_of(name), _part(package, name))[0] for name in chunks)])
     return text, _title(body)
+
+
+def _marked(part: bytes) -> bytes:
+    if b"<w:tc>" in part:
+        part = _BETWEEN_PARAGRAPHS.sub(f"<w:r><w:t>{_PARAGRAPH_MARK}</w:t></w:r></w:p>".encode(), part)
+    return _WORD_SOFT_HYPHEN.sub(_SOFT_HYPHEN_TEXT, part)
 
 
 def _read_doc(data: bytes) -> str:
@@ -139,15 +148,15 @@ def _part(package: zipfile.ZipFile, name: str) -> bytes:
     return archives.read_member(package, package.getinfo(name)) if name in package.namelist() else b""
 
 
-def _rewritten(package: zipfile.ZipFile, pattern: re.Pattern[bytes], replacement: bytes) -> bytes:
-    """A copy of a package's text parts, with a replacement made in each."""
+def _rewritten(package: zipfile.ZipFile, edit: Callable[[bytes], bytes]) -> bytes:
+    """A copy of a package's text parts, each of them edited."""
     copy = io.BytesIO()
     with zipfile.ZipFile(copy, "w") as output:
         for info in package.infolist():
             if _WORD_LOOKS.fullmatch(info.filename):
                 output.writestr(info.filename, b"<none/>")
             elif info.filename.endswith((".xml", ".rels", "mimetype")):
-                output.writestr(info.filename, pattern.sub(replacement, archives.read_member(package, info)))
+                output.writestr(info.filename, edit(archives.read_member(package, info)))
     return copy.getvalue()
 
 

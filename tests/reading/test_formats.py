@@ -112,6 +112,12 @@ def test_word_tables_boxes_notes_and_insertions_are_read_but_not_deletions():
     assert words(read_bytes("a.docx", made.zipped(parts)).text) == ["bảng", "hộp", "chèn", "cước"]
 
 
+def test_the_paragraphs_of_a_word_cell_stay_apart():
+    cell, after = made.word_paragraphs(LINES[:2]), made.word_paragraphs(LINES[2:])
+    parts = made.docx_parts(f"<w:tbl><w:tr><w:tc>{cell}</w:tc></w:tr></w:tbl>{after}")
+    assert read_bytes("a.docx", made.zipped(parts)).text.strip().split("\n") == list(LINES)
+
+
 def test_rtf_deletions_are_left_out():
     assert words(read_bytes("a.rtf", rb"{\rtf1 one {\deleted two }{\revised three}\par}").text) == ["one", "three"]
 

@@ -9,9 +9,11 @@ from typing import BinaryIO
 
 from docmining.errors import DocminingError
 
+PathLike = str | os.PathLike[str]
+
 
 @contextmanager
-def writing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
+def writing(path: PathLike) -> Iterator[BinaryIO]:
     """Give a file that takes the place of `path` once the block has ended well. Until then `path` is untouched."""
     target = Path(os.path.realpath(path))  # through a link, not over it
     draft = target.with_name(f".docmining-{os.urandom(6).hex()}.part")
@@ -28,7 +30,7 @@ def writing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
 
 
 @contextmanager
-def explaining(path: str | os.PathLike[str]) -> Iterator[None]:
+def explaining(path: PathLike) -> Iterator[None]:
     """Turn a failure to write `path` into an error that names the remedy."""
     try:
         yield

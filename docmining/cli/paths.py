@@ -8,6 +8,8 @@ import click
 
 def typed_path(text: str) -> str:
     """The type of every parameter that names a file or a folder."""
+    if not text:
+        raise click.BadParameter("The name is empty.")
     if os.path.lexists(text) or "://" in text:
         return text
     # Windows takes the end of "My files\\" for a quotation mark inside the name, which then swallows what follows.

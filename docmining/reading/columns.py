@@ -37,6 +37,8 @@ def find_header(rows: list[list[str]], wanted: Wanted, fonts: Fonts) -> tuple[li
         start = next((index for index in named if index >= start), named[0] if named else start)
         has_header = start < len(top) and (bool(named) or _is_header(top[start], rows[start + 1 :]))
         header, end = top[start] if has_header else [], start + has_header
+        if header and start and sum(map(bool, top[start - 1])) > 1:  # headings that reach down from the row above
+            header = [own or above for own, above in zip_longest(header, top[start - 1], fillvalue="")]
     if header and end < len(top) and _numbers_the_columns(top[end]):
         end += 1
     names = Names()

@@ -9,6 +9,7 @@ from itertools import chain, groupby
 from pathlib import Path
 
 from docmining.errors import DocminingError, UnreadableError, UsageError
+from docmining.files import PathLike
 from docmining.language.normalise import clean
 from docmining.reading import formats
 from docmining.reading.decoding import decode
@@ -17,7 +18,6 @@ from docmining.reading.listing import comparable, is_hidden, list_file, list_fol
 from docmining.reading.stream import Reading
 from docmining.records import Document, Skipped
 
-PathLike = str | os.PathLike[str]
 TABLES = formats.SPREADSHEETS | {".csv", ".tsv", ".jsonl"}
 _SITE = re.compile(r"[\w.-]+\.(vn|com|net|org)(/|$)")
 

@@ -14,13 +14,13 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from docmining.errors import DocminingError, UnreadableError
-from docmining.files import explaining, writing
+from docmining.files import PathLike, explaining, writing
 from docmining.reading import original
 from docmining.reading.listing import is_hidden
 from docmining.reading.own_outputs import FOLDER_MARK
 from docmining.records import Origin, Progress, Skipped, no_progress
 from docmining.reports.common import Names, Sorted, Translate, one_line
-from docmining.reports.formats import PathLike, check_folder, render
+from docmining.reports.formats import check_folder, render
 from docmining.reports.outline import outline
 
 # Windows allows 259 characters in a whole path, and Linux 255 bytes in one name. Both must leave room for " (2)".

@@ -8,12 +8,10 @@ from tempfile import TemporaryFile
 from typing import BinaryIO
 
 from docmining.errors import DocminingError, UsageError
-from docmining.files import explaining, writing
+from docmining.files import PathLike, explaining, writing
 from docmining.reading.formats import KNOWN
 from docmining.reading.own_outputs import MODEL_SUFFIX, is_marked, is_model
 from docmining.reports.common import Reportable, Translate
-
-PathLike = str | os.PathLike[str]
 
 # Each suffix has a module named after it, such as xlsx_file, which is imported only when it is needed.
 MEDIA_TYPES = {

@@ -45,6 +45,7 @@ FORMS = {
     "numbered.csv": separated([HEADER, ["(1)", "(2)", "(3)"], *ROWS]),
     "lettered.xlsx": made.workbook(Tin=[HEADER, ["A", "B", 1], *ROWS]),
     "two-tiers.xlsx": made.workbook(Tin=[["STT", "Văn bản"], [None, *HEADER[1:]], [1, 2, 3], *ROWS]),
+    "raised.csv": separated([["", "Văn bản", HEADER[2]], [*HEADER[:2], ""], *ROWS]),
     "lines.jsonl": "\n\n".join(map(json.dumps, OBJECTS)),
     "array.jsonl": json.dumps(OBJECTS, indent=2),
     "untidy.xlsx": made.workbook(Tin=UNTIDY),

@@ -58,6 +58,11 @@ def test_paths_work_as_the_shells_of_windows_pass_them(run, folder, tmp_path):
     assert (done.returncode, "before the closing quotation mark" in done.stderr) == (2, True)
 
 
+def test_an_empty_name_is_not_the_current_folder(run, folder):
+    done = run("organise", folder, "--into", "", cwd=folder)
+    assert (done.returncode, len(contents(folder))) == (2, 10)
+
+
 def test_a_report_may_be_in_vietnamese(run, folder, tmp_path):
     run("categorise", folder, "--out", tmp_path / "a.html", "--language", "vi")
     assert "Độ tin cậy" in (tmp_path / "a.html").read_text(encoding="utf-8")

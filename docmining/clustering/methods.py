@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from docmining.clustering import kmedoids
-from docmining.clustering.agnes import agnes, check_memory
+from docmining.clustering.agnes import agnes
 from docmining.clustering.birch import birch
 from docmining.clustering.cure import CURE_ROWS, cure
 from docmining.clustering.diana import diana
@@ -22,7 +22,7 @@ from docmining.messages import Message
 from docmining.records import METHODS
 from docmining.vectors.arrays import Matrix, group_sums, nearest, sample, squared_lengths, unit_rows
 
-__all__ = ["Partition", "check_linkage_fits", "cut", "partition", "warm_up"]
+__all__ = ["Partition", "cut", "partition", "warm_up"]
 
 AGNES_ROWS = 40_000
 SPARSE_AGNES_ROWS = 3_000
@@ -54,11 +54,6 @@ def partition(rows: Matrix, k: int, method: str = "kmeans", linkage: str | None 
         return Partition(np.zeros(rows.shape[0], np.intp))
     found = _FLAT_METHODS[method](rows, k)
     return replace(found, labels=_split_up_to(rows, found.labels, k))
-
-
-def check_linkage_fits(count: int, linkage: str | None) -> None:
-    """Refuse, before the vectors are made, a linkage that would run out of memory on that many dense rows."""
-    check_memory(min(count, AGNES_ROWS), linkage or "average")
 
 
 def warm_up(method: str, linkage: str | None = None) -> None:

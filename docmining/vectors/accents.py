@@ -7,7 +7,8 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache
-from itertools import chain
+from itertools import chain, compress
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,6 +24,14 @@ _OPENING = 120  # words that tell a document's language
 _MOST_ACCENTED = 0.15  # of the words; Vietnamese has accents on about nine in ten
 _LEAST_VIETNAMESE = 0.7  # of the words; about a third of English words could be Vietnamese syllables
 _LONGEST = 4  # syllables in a restored word
+
+
+class _Rewrite(NamedTuple):
+    rows: np.ndarray
+    words: np.ndarray  # indexes into forms, row after row
+    ends: np.ndarray
+    forms: list[str]
+    terms: list[str | None]  # for each form
 
 
 def restore_accents(corpus: Corpus, known: Mapping[str, float] | None = None) -> Corpus:
@@ -44,10 +53,11 @@ def restore_accents(corpus: Corpus, known: Mapping[str, float] | None = None) ->
     used = used[used >= 0]
     could_be[used] = [syllables.issuperset(vocabulary.terms[term].split()) for term in used.tolist()]
     vietnamese = _share(corpus.select(rows), could_be | is_word & ~is_plain, is_word) >= _LEAST_VIETNAMESE
+    rewrites = [] if vietnamese.all() else [_as_english(corpus, rows[~vietnamese])]
     if vietnamese.any():
         known = _commonness(corpus.select(np.flatnonzero(~plain))) if known is None else known
-        corpus = _accent(corpus, rows[vietnamese], known)
-    return corpus if vietnamese.all() else _as_english(corpus, rows[~vietnamese])
+        rewrites.append(_accent(corpus, rows[vietnamese], known))
+    return _rewritten(corpus, rewrites)
 
 
 def _share(corpus: Corpus, marked: np.ndarray, counted: np.ndarray) -> np.ndarray:
@@ -70,7 +80,7 @@ def _plain_syllables() -> frozenset[str]:
 def _commonness(corpus: Corpus) -> dict[str, float]:
     terms = corpus.vocabulary.term_of[corpus.flatten(sample(len(corpus), 2_500), most=1_000)[0]]
     counts = np.bincount(terms[terms >= 0])
-    return {corpus.vocabulary.terms[term]: counts[term].item() for term in np.flatnonzero(counts).tolist()}
+    return dict(zip(compress(corpus.vocabulary.terms, counts.tolist()), counts[counts > 0].tolist(), strict=True))
 
 
 def _readings(known: Mapping[str, float], syllables: set[str]) -> dict[str, tuple[str, float]]:
@@ -106,7 +116,7 @@ def _syllables(corpus: Corpus, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray
     return spellings, written, np.append(0, np.cumsum(sizes[words]))[np.cumsum(lengths)]
 
 
-def _accent(corpus: Corpus, rows: np.ndarray, known: Mapping[str, float]) -> Corpus:
+def _accent(corpus: Corpus, rows: np.ndarray, known: Mapping[str, float]) -> _Rewrite:
     """Join the documents' syllables anew, into the longest and commonest known words."""
     spellings, written, ends = _syllables(corpus, rows)
     plain = [fold(spelling).strip(" ") for spelling in spellings]
@@ -117,7 +127,7 @@ def _accent(corpus: Corpus, rows: np.ndarray, known: Mapping[str, float]) -> Cor
     edges = np.append(starts, len(written))
     forms = ["".join(spellings[written[edges[word] : edges[word + 1]]]) for word in fresh.tolist()]
     terms = [_term(form.strip().lower(), readings) for form in forms]
-    return _rewritten(corpus, rows, words + len(corpus.vocabulary.forms), np.searchsorted(starts, ends), forms, terms)
+    return _Rewrite(rows, words, np.searchsorted(starts, ends), forms, terms)
 
 
 def _places(starts: np.ndarray, count: int) -> np.ndarray:
@@ -167,7 +177,7 @@ def _chain(columns: list[np.ndarray]) -> np.ndarray:
     return keys
 
 
-def _as_english(corpus: Corpus, rows: np.ndarray) -> Corpus:
+def _as_english(corpus: Corpus, rows: np.ndarray) -> _Rewrite:
     """Count each word alone, as the segmenter joins English at random, and drop the stop words.
 
     They cannot simply be left out everywhere: than (coal), in (print) and others are Vietnamese words too.
@@ -176,16 +186,17 @@ def _as_english(corpus: Corpus, rows: np.ndarray) -> Corpus:
     stops, forms = word_set("stopwords-en"), spellings.tolist()
     words = (move_tones(form).lower().replace("_", " ").strip() for form in forms)
     terms = [word if word[:1].isalnum() and word not in stops else None for word in words]
-    return _rewritten(corpus, rows, written + len(corpus.vocabulary.forms), ends, forms, terms)
+    return _Rewrite(rows, written, ends, forms, terms)
 
 
-def _rewritten(
-    corpus: Corpus, rows: np.ndarray, words: np.ndarray, ends: np.ndarray, forms: list[str], terms: list[str | None]
-) -> Corpus:
-    """Give some documents new words, which end at `ends` and may be the new forms."""
-    all_starts, all_ends = corpus.starts.copy(), corpus.ends.copy()
-    all_starts[rows], all_ends[rows] = len(corpus.words) + np.append(0, ends[:-1]), len(corpus.words) + ends
-    words = np.concatenate([corpus.words, words], dtype=np.int32)
-    return replace(
-        corpus, vocabulary=corpus.vocabulary.extended(forms, terms), words=words, starts=all_starts, ends=all_ends
-    )
+def _rewritten(corpus: Corpus, rewrites: list[_Rewrite]) -> Corpus:
+    """Put the documents' new words after all the others, in one copy of that large array."""
+    starts, ends, words = corpus.starts.copy(), corpus.ends.copy(), [corpus.words]
+    forms: list[str] = []
+    for new in rewrites:
+        edges = sum(map(len, words)) + np.append(0, new.ends)
+        starts[new.rows], ends[new.rows] = edges[:-1], edges[1:]
+        words.append(new.words + len(corpus.vocabulary.forms) + len(forms))
+        forms += new.forms
+    vocabulary = corpus.vocabulary.extended(forms, [term for new in rewrites for term in new.terms])
+    return replace(corpus, vocabulary=vocabulary, words=np.concatenate(words, dtype=np.int32), starts=starts, ends=ends)

@@ -17,6 +17,7 @@ from docmining.workers import thread_map
 
 Outcome = TypeVar("Outcome")
 _BLOCK_WORDS = 250_000
+_SLICED_WORDS = 150  # past this length, copying each document whole beats indexing its words
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,9 +52,12 @@ class Corpus:
 
     def flatten(self, rows: np.ndarray | slice, most: int | None = None) -> tuple[np.ndarray, np.ndarray]:
         """Return some documents' words end to end, at most `most` of each, and how many each gave."""
-        lengths = self.ends[rows] - self.starts[rows]
+        starts, lengths = self.starts[rows], self.ends[rows] - self.starts[rows]
         lengths = lengths if most is None else np.minimum(lengths, most)
-        return self.words.take(spans(self.starts[rows], lengths)), lengths
+        if lengths.sum() <= _SLICED_WORDS * len(lengths):
+            return self.words.take(spans(starts, lengths)).astype(np.intp), lengths
+        parts = map(self.words.__getitem__, map(slice, starts.tolist(), (starts + lengths).tolist()))
+        return np.concatenate(list(parts), dtype=np.intp), lengths  # every look-up would convert them to intp
 
     def map_blocks(
         self, function: Callable[[np.ndarray, np.ndarray], Outcome], most: int | None = None
@@ -70,17 +74,19 @@ def gather(documents: Iterable[str | Document | Skipped], progress: Progress = n
     entries: list[Entry] = []
     skipped: list[Skipped] = []
     forms: list[str] = []
-    known, words, lengths = KeyNumbers(), [], []
+    known, lengths = KeyNumbers(), []
+    words = bytearray()  # grows in place, where joining arrays would need the memory twice
     for batch in as_reading(documents).digest(segment_batch, progress):
         entries += batch.entries
         skipped += batch.skipped
         numbers, fresh = known.number(batch.keys)
         forms += map(batch.forms.split("\t").__getitem__, fresh.tolist())
-        words.append(numbers.astype(np.int32).take(batch.words))
+        words += numbers.astype(np.int32).take(batch.words).data
         lengths.append(batch.lengths)
     if not entries and not skipped:
         raise DocminingError("no_documents")
     if not entries:
         raise DocminingError("nothing_usable", count=len(skipped), name=skipped[0].name, reason=skipped[0].reason)
     edges = np.cumsum(np.concatenate([[0], *lengths]))
-    return Corpus(entries, Vocabulary.of(forms), np.concatenate(words), edges[:-1], edges[1:], tuple(skipped))
+    ids = np.frombuffer(words, np.int32)
+    return Corpus(entries, Vocabulary.of(forms), ids, edges[:-1], edges[1:], tuple(skipped))

@@ -165,3 +165,18 @@ def test_semantic_says_how_to_install_it():
 def test_wrong_options_are_usage_errors(options):
     with pytest.raises(UsageError):
         docmining.cluster(["giá vàng", "bóng đá"], **options)
+
+
+@pytest.mark.parametrize("sizes", [(1, 1), (1, 1, 1), (2, 1, 1), (3,), (1,) * 5, (3, 2, 1, 1)])
+def test_a_handful_of_unrelated_documents_is_not_one_group(topics, sizes):
+    chosen = [(name, text) for (name, texts), size in zip(topics.items(), sizes, strict=False) for text in texts[:size]]
+    result = docmining.cluster([text for _, text in chosen])
+    assert sorted(group.size for group in result.groups) == sorted(sizes)
+    assert len({(name, group) for (name, _), group in zip(chosen, groups_of(result), strict=True)}) == len(sizes)
+
+
+@pytest.mark.parametrize("sizes", [(13, 2, 2), (13, 13, 3, 2, 2)])
+def test_a_large_topic_stays_whole_beside_small_ones(topics, sizes):
+    chosen = [(name, text) for (name, texts), size in zip(topics.items(), sizes, strict=False) for text in texts[:size]]
+    names, texts = zip(*chosen, strict=True)
+    assert adjusted_rand_score(names, groups_of(docmining.cluster(texts, len(sizes)))) == 1

@@ -21,29 +21,34 @@ _LEAST_LIKENESS = 1e-3
 _NEXT_BEST = 3
 
 
-def choose_k(plain: np.ndarray, averaged: np.ndarray) -> Choice:
-    """`plain` rows are not centred, so they show when all documents are alike. `averaged` rows show the contrasts."""
+def choose_k(plain: np.ndarray, averaged: np.ndarray, related: float = 0.0) -> Choice:
+    """`plain` rows are not centred, so they show when all documents are alike. `averaged` rows show the contrasts.
+
+    A handful of rows cannot show what likeness is usual, so it is taken to be at least `related`.
+    """
     if len(plain) < 2:
         return Choice(1, {1: 0.0}, ())
     chosen = sample(len(plain), _ROWS)
     plain, averaged = plain[chosen], averaged[chosen]
     merges = agnes(averaged, "ward")
-    scores = {1: 0.0}
-    for k in (k for k in _COUNTS if k <= max(2, len(plain) // 2)):
+    count, is_few = len(plain), len(plain) < _ROWS_WITH_STRAYS
+    mean = _pair_sums(plain, np.zeros(count, np.intp))[0] / (count * (count - 1))
+    usual = max(mean, related * is_few, _LEAST_LIKENESS)
+    scores = {1: _score(plain, averaged, np.zeros(count, np.intp), usual) if is_few else 0.0}
+    for k in (k for k in _COUNTS if k <= (count if is_few else count // 2)):
         start = group_sums(averaged, cut(merges, k), k)
         labels = kmeans(averaged, k, init=start, max_rounds=2).labels
         # A stray is no group, and goes to the tray.
-        real = int(np.count_nonzero(np.bincount(labels) > 1)) if len(plain) >= _ROWS_WITH_STRAYS else k
+        real = k if is_few else int(np.count_nonzero(np.bincount(labels) > 1))
         if real > 1:
-            scores[real] = max(scores.get(real, -np.inf), _score(plain, averaged, labels))
+            scores[real] = max(scores.get(real, -np.inf), _score(plain, averaged, labels, usual))
     scores = dict(sorted(scores.items()))
     best, *others = sorted(scores, key=lambda k: -scores[k])
     return Choice(best, scores, tuple(others[:_NEXT_BEST]))
 
 
-def _score(plain: np.ndarray, averaged: np.ndarray, labels: np.ndarray) -> float:
+def _score(plain: np.ndarray, averaged: np.ndarray, labels: np.ndarray, usual: float) -> float:
     count, sizes = len(labels), np.bincount(labels)
-    usual = max(_pair_sums(plain, np.zeros_like(labels))[0] / (count * (count - 1)), _LEAST_LIKENESS)
     likeness = ((_pair_sums(plain, labels) + _DOUBT * usual * sizes) / (sizes - 1 + _DOUBT)).sum() / count
     contrast = _pair_sums(averaged, labels).sum() / count**2
     entropy = -(sizes / count) @ np.log(sizes / count)

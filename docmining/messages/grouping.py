@@ -3,6 +3,7 @@
 WORDINGS = {
     "no_documents": "There are no documents to work on. Name a folder or files that hold text.",
     "nothing_usable": "None of the {count} inputs could be used. The first, {name}: {reason}",
+    "input_unusable": "{name} could not be used. {reason}",
     "no_words": "The documents hold no words, only marks or symbols. Give documents with text in them.",
     "too_many_groups": "Cannot make {k} groups from {distinct} distinct documents. Ask for {distinct} or fewer.",
     "bad_group_count": "The number of groups cannot be {k}. Give a whole number from 1 up, or leave it out.",

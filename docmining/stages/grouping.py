@@ -11,14 +11,19 @@ from docmining.clustering.kmeans import kmeans
 from docmining.clustering.methods import Partition, partition
 from docmining.clustering.moving import single_moves
 from docmining.clustering.refining import refine
+from docmining.clustering.uneven import allow_uneven
 from docmining.errors import DocminingError, UsageError
 from docmining.records import LINKAGES, METHODS, Choice
 from docmining.stages.preparing import Prepared
-from docmining.vectors.arrays import Matrix, group_sums, nearest, row_block, sample, unit_rows
+from docmining.vectors.arrays import Matrix, group_sums, is_filled, nearest, row_block, sample, unit_rows
 from docmining.vectors.neighbours import MOST_NEIGHBOURS
 
 _ROWS_A_GROUP = 30  # that a sample must hold to show the group
 _FEW_ROWS = 28  # up to here, a row's neighbours are too often of another topic to average with
+_RELATED = 0.5  # the likeness, out of 2, from which two texts that the thesaurus knows are on one topic
+_PIECES = 3  # for each group, to merge uneven groups from
+_MOST_UNEVEN_GROUPS = 80
+_SUBJECT_WEIGHT = 0.5
 _RUNS = 10
 _RUN_BUDGET = 1_500_000  # rows times groups, over all runs
 
@@ -40,9 +45,9 @@ def check_options(k: int | None, method: str, linkage: str | None, has_examples:
 
 
 def choose_count(prepared: Prepared) -> Choice:
-    landmarks = prepared.neighbours.landmarks
-    plain = np.hstack([prepared.vectors[landmarks], prepared.space.by_subject(prepared.words[landmarks])])
-    return choose_k(plain, prepared.neighbours.averaged_landmarks())
+    plain = _plain_rows(prepared, prepared.neighbours.landmarks, 1)
+    known = np.mean(is_filled(plain[:, prepared.vectors.shape[1] :]))
+    return choose_k(plain, prepared.neighbours.averaged_landmarks(), _RELATED * known)
 
 
 def find_groups(prepared: Prepared, k: int, method: str, linkage: str | None) -> Partition:
@@ -85,7 +90,8 @@ def _refined_kmeans(prepared: Prepared, k: int) -> np.ndarray:
     neighbours = prepared.neighbours
     vectors = neighbours.vectors
     if len(vectors) <= _FEW_ROWS:
-        return single_moves(vectors, k)
+        every = np.arange(len(vectors))
+        return allow_uneven(_plain_rows(prepared, every, _SUBJECT_WEIGHT), single_moves(vectors, k), every)
     if most := _neighbours_for(prepared, k):
         chosen, points = neighbours.landmarks, neighbours.averaged_landmarks(most)
     else:
@@ -93,12 +99,20 @@ def _refined_kmeans(prepared: Prepared, k: int) -> np.ndarray:
         points = vectors[chosen]
     runs = int(np.clip(_RUN_BUDGET // (len(points) * k), 2, _RUNS))
     found = kmeans(points, k, runs=runs, tolerance=0.001).labels
+    if 1 < k <= _MOST_UNEVEN_GROUPS:
+        pieces = kmeans(points, min(_PIECES * k, len(points)), runs=2, tolerance=0.01).labels
+        found = allow_uneven(_plain_rows(prepared, chosen, _SUBJECT_WEIGHT), found, pieces)
     words = row_block(prepared.words, slice(len(vectors)))
     if len(chosen) == len(vectors):
         return refine(found, [vectors, points], words)
     labels = nearest(vectors, unit_rows(group_sums(vectors[chosen], found, k)))
     labels[chosen] = found
     return refine(labels, [vectors], words)
+
+
+def _plain_rows(prepared: Prepared, rows: np.ndarray, subject_weight: float) -> np.ndarray:
+    """Return vectors that are neither centred nor averaged, beside what the thesaurus alone says of each."""
+    return np.hstack([prepared.vectors[rows], subject_weight * prepared.space.by_subject(prepared.words[rows])])
 
 
 def _padded(values: np.ndarray, total: int) -> np.ndarray:

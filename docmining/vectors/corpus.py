@@ -85,6 +85,8 @@ def gather(documents: Iterable[str | Document | Skipped], progress: Progress = n
         lengths.append(batch.lengths)
     if not entries and not skipped:
         raise DocminingError("no_documents")
+    if not entries and len(skipped) == 1:
+        raise DocminingError("input_unusable", name=skipped[0].name, reason=skipped[0].reason)
     if not entries:
         raise DocminingError("nothing_usable", count=len(skipped), name=skipped[0].name, reason=skipped[0].reason)
     edges = np.cumsum(np.concatenate([[0], *lengths]))

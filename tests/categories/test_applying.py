@@ -112,7 +112,7 @@ def test_any_texts_get_a_valid_answer_or_a_reason(model, texts):
         code = None
         assert len(result.documents) + len(result.skipped) == len(texts)
         assert all(0 <= one.confidence <= 1 and one.category != one.runner_up for one in result.documents)
-    assert code in (None, "nothing_usable")
+    assert code in (None, "input_unusable", "nothing_usable")
 
 
 @given(st.lists(st.lists(st.sampled_from(["ba", "cô", "đi", ";"]), min_size=1, max_size=9), min_size=1, max_size=4))

@@ -48,7 +48,7 @@ WORDINGS = {
     "member_gone": "{name} is no longer in {archive}. Read the documents again.",
     # Tables and lists
     "blank_text": "There is no text here.",
-    "only_links": "There are only links here. To read their pages, paste them under Web links, or give the file as --urls.",
+    "only_links": "There are only links here. To read the pages, paste them under Web links, or use --urls.",
     "not_a_string": "This is {value}, not a text.",
     "no_rows": "The table has a header but no rows.",
     "note_sheet": "The sheet holds a note, not a table of documents. To read it, save it as a file of its own.",

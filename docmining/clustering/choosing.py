@@ -14,7 +14,7 @@ from docmining.vectors.arrays import group_sums, sample, squared_lengths
 _COUNTS = (*range(2, 21), *range(22, 41, 2), *range(44, 61, 4), 70, 80)
 _ROWS = 2_500
 _ROWS_WITH_STRAYS = 10  # in a smaller collection, one document may well be a topic
-_PRICE = 0.22  # of each nat of entropy: twice the groups must make mates about 16% more alike
+_PRICE = 0.2  # of each nat of entropy: twice the groups must make mates about 15% more alike
 _DOUBT = 1.0  # imagined mates of average likeness, as a tiny group can look tight by chance
 _CONTRAST_WEIGHT = 1.5
 _LEAST_LIKENESS = 1e-3

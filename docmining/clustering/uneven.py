@@ -12,14 +12,15 @@ from docmining.vectors.arrays import group_sums, squared_lengths
 # A group is worth its pairs' likeness above the usual, over a power of its size. At 1, that is k-means's own measure;
 # the lower the power, the larger a group may grow.
 _MERGING_POWER, _JUDGING_POWER = 0.4, 0.7
-_CLEARLY = 1.04
+_MARGIN = 0.03
+_CHANCE = 1.5  # over the number of rows: among a few, one odd row can make a difference that means nothing
 
 
 def allow_uneven(rows: np.ndarray, labels: np.ndarray, pieces: np.ndarray) -> np.ndarray:
     """Return the labels, or as many groups merged from the pieces if those are clearly better. Rows are not centred."""
     merged = _merge(rows, pieces, labels.max() + 1)
     own, other = (_worth(_likeness(rows, each).diagonal(), np.bincount(each)).sum() for each in (labels, merged))
-    return merged if other > own + (_CLEARLY - 1) * abs(own) else labels
+    return merged if other - own > (_MARGIN + _CHANCE / len(rows)) * abs(own) else labels
 
 
 def _likeness(rows: np.ndarray, labels: np.ndarray) -> np.ndarray:

@@ -180,3 +180,11 @@ def test_a_large_topic_stays_whole_beside_small_ones(topics, sizes):
     chosen = [(name, text) for (name, texts), size in zip(topics.items(), sizes, strict=False) for text in texts[:size]]
     names, texts = zip(*chosen, strict=True)
     assert adjusted_rand_score(names, groups_of(docmining.cluster(texts, len(sizes)))) == 1
+
+
+def test_a_phrase_is_not_listed_again_without_its_accents(topics):
+    careless = [f"{text}\nCo len nhe, bong da la so mot, toi yeu bong da." for text in topics["bong-da"][:1]]
+    result = docmining.cluster([*careless, *topics["bong-da"][1:], *topics["nau-an"]], 2)
+    terms = [term for group in result.groups for term in group.terms]
+    assert "bóng đá" in terms
+    assert "bong da" not in terms

@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 from scipy import sparse
 
-from docmining.language.normalise import move_tones
+from docmining.language.normalise import fold, move_tones
 from docmining.language.wordlists import parse_terms, word_set
 from docmining.titles.lexicon import lexicon
 from docmining.titles.runs import run_numbers, run_starts
@@ -75,7 +75,10 @@ def rank_phrases(sample: Sample, stop_words: Collection[str]) -> list[list[Phras
         own = slice(edges[group], edges[group + 1])
         shares = support[own, offsets[group] : offsets[group + 1]].toarray()
         found = zip(texts[own], scores[own].tolist(), shares, facts[own], strict=True)
-        phrases += (Phrase(text, score, share, *rest) for text, score, share, rest in found)
+        stripped = {fold(text) for text in texts[own] if " " in text and not text.isascii()}  # no second "tinh yeu"
+        phrases += (
+            Phrase(text, score, share, *rest) for text, score, share, rest in found if text.lower() not in stripped
+        )
         phrases.sort(key=lambda phrase: -phrase.score)
     return ranked
 

@@ -36,6 +36,7 @@ _PAGE_START = re.compile(
     r"(?i)\s*(<\?xml[^>]*>\s*)?<(!doctype html|!--|html|head|body|meta|title|style|table|div|span|font|center|p|h\d)"
 )
 _ONLY_LINKS = re.compile(r"\s*+(?:#.*+\s*+)*+https?://\S++\s*+(?:(?:https?://\S++|#.*+)\s*+)*+")
+_CELL_MARKUP = re.compile(r"(?i)<(p|div|span|h\d|ul|table|figure|article|section)[\s>]")
 _LETTER = re.compile(r"[^\W_]")
 
 
@@ -139,7 +140,12 @@ def _read_file(file: File) -> Document:
 
 
 def _read_text(row: Text) -> Document:
-    text = _usable(repair(row.text, row.fonts), "blank_text")
+    text = row.text
+    if row.fields is not None and _CELL_MARKUP.match(text) and text.endswith(">"):  # as web sites export articles
+        from docmining.reading.pages import read_fragment
+
+        text = guarded(read_fragment, text.encode(errors="replace"))
+    text = _usable(repair(text, row.fonts), "blank_text")
     if _ONLY_LINKS.fullmatch(text):
         raise UnreadableError("only_links")
     fields = row.fields and {column: repair(cell, row.fonts) for column, cell in row.fields.items()}

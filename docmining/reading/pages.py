@@ -59,6 +59,11 @@ def read_web_archive(data: bytes) -> tuple[str, str | None]:
     raise UnreadableError("damaged")
 
 
+def read_fragment(data: bytes) -> str:
+    """All the text of some UTF-8 markup that is no whole page."""
+    return _whole_text(_parse(data.decode()))
+
+
 def read_tables(data: bytes) -> dict[str, list[list[str]]]:
     """The rows of a page's tables, as one sheet."""
     rows = [

@@ -182,3 +182,9 @@ def test_an_unclear_label_column_is_asked_for(tmp_path):
 def test_any_text_survives_any_separator(tmp_path_factory, texts, separator):
     table = separated([["id", "text"], *enumerate(texts)], separator)
     assert [text for text, _ in rows_of(tmp_path_factory.mktemp("table"), "a.csv", table)] == texts
+
+
+def test_a_cell_of_html_is_read_without_its_tags(tmp_path):
+    cells = ['<p style="text-align:justify">Gi&aacute; <b>lúa</b> tăng</p><p>Tôm được mùa</p>', "Thẻ <p> mở một đoạn"]
+    found = rows_of(tmp_path, "news.csv", separated([["Nội dung"], *zip(cells)]).encode(), text_column="Nội dung")
+    assert [text for text, _ in found] == ["Giá lúa tăng\nTôm được mùa", "Thẻ <p> mở một đoạn"]

@@ -1,5 +1,6 @@
 import multiprocessing
 import os
+import signal
 import subprocess
 import sys
 from importlib.resources import files
@@ -9,6 +10,7 @@ import pytest
 from hypothesis import settings
 
 multiprocessing.set_start_method("spawn", force=True)  # as on Windows
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job would hand on its deafness to Ctrl-C
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

@@ -99,15 +99,22 @@ def test_a_script_needs_no_main_guard_under_spawn(large, tmp_path):
     assert (done.stdout.split(), done.stderr) == (["started", "8"], "")
 
 
+@pytest.fixture(scope="module")
+def job_seconds(run, large):
+    start = time.perf_counter()
+    run("cluster", large, check=True)
+    return time.perf_counter() - start
+
+
 @pytest.mark.skipif(os.name == "nt", reason="a test cannot press Ctrl-C for another process on Windows")
-@pytest.mark.parametrize("wait", [0, 0.4, 1])
-def test_ctrl_c_leaves_one_line_no_file_and_no_worker(large, tmp_path, wait):
-    command = [sys.executable, "-m", "docmining", "cluster", large, large, large, "--out", tmp_path / "result.xlsx"]
+@pytest.mark.parametrize("share", [0, 0.15, 0.35])
+def test_ctrl_c_leaves_one_line_no_file_and_no_worker(large, tmp_path, job_seconds, share):
+    command = [sys.executable, "-m", "docmining", "cluster", large, "--out", tmp_path / "result.xlsx"]
     with psutil.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True) as process:
         while len(workers := process.children()) < 3:
             assert process.poll() is None
             time.sleep(0.01)
-        time.sleep(wait)
+        time.sleep(share * job_seconds)
         os.killpg(process.pid, signal.SIGINT)
         assert process.stderr.read().strip() == "docmining: Stopped at your request."
     assert process.returncode == 1

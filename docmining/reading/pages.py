@@ -61,7 +61,7 @@ def read_web_archive(data: bytes) -> tuple[str, str | None]:
 
 def read_fragment(data: bytes) -> str:
     """All the text of some UTF-8 markup that is no whole page."""
-    return _whole_text(_parse(data.decode()))
+    return "\n".join(_whole_text(_parse(data.decode())))
 
 
 def read_tables(data: bytes) -> dict[str, list[list[str]]]:

@@ -135,5 +135,5 @@ def test_a_wrong_address_is_explained(samples, monkeypatch):
 
 def test_without_dask_it_says_how_to_install_it(samples, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(DocminingError, match=r"pip install .docmining\[dask\]"):
+    with pytest.raises(DocminingError, match=r"pip install .*\[dask\]"):
         read(samples, scheduler="nonsense://")

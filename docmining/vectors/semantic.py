@@ -8,10 +8,11 @@ import numpy as np
 from docmining.errors import DocminingError
 from docmining.records import Progress
 from docmining.vectors.arrays import unit_rows
-from docmining.vectors.space import centred
+from docmining.vectors.space import centred, principal_axes
 from docmining.workers import blocks
 
 WEIGHT = 0.6  # against 1 for the topic space
+_DIMENSIONS = 50
 _OPENING = 4_000  # characters; more than these models read
 
 
@@ -40,4 +41,8 @@ def embed(texts: Sequence[str], model_name: str, progress: Progress) -> np.ndarr
 
 
 def join(vectors: np.ndarray, embeddings: np.ndarray) -> np.ndarray:
-    return unit_rows(np.hstack([vectors, WEIGHT * centred(unit_rows(embeddings))], dtype=np.float32))
+    """A few directions hold most of the embeddings' spread, whatever the topics, so those are halfway evened out."""
+    rows = centred(unit_rows(embeddings))
+    spreads, axes = principal_axes(rows)
+    evened = unit_rows(rows @ (axes / spreads**0.25)[:, :_DIMENSIONS])
+    return unit_rows(np.hstack([vectors, WEIGHT * evened], dtype=np.float32))

@@ -52,7 +52,7 @@ class TopicSpace:
         weight = THESAURUS_WEIGHT if len(corpus) > DIMENSIONS else THESAURUS_WEIGHT_FOR_FEW
         share = weight * own_spread / np.sqrt(len(spreads))
         scales = np.repeat([1, *(share / np.maximum(spreads, _LEAST_SPREAD))], widths).astype(np.float32)
-        rotation = scales[:, None] * _eigenvectors(unit_rows(placed * scales))[1][:, :DIMENSIONS]
+        rotation = scales[:, None] * principal_axes(unit_rows(placed * scales))[1][:, :DIMENSIONS]
 
         table = own @ rotation[: widths[0]]
         table[at] += subjects @ rotation[widths[0] :]
@@ -128,12 +128,12 @@ def _main_directions(rows: sparse.csr_array) -> np.ndarray:
 
 
 def _orthonormal(matrix: np.ndarray) -> np.ndarray:
-    values, vectors = _eigenvectors(matrix)
+    values, vectors = principal_axes(matrix)
     return matrix @ (vectors / np.sqrt(values))
 
 
-def _eigenvectors(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Those of matrix.T @ matrix, largest first, without the ones that are only float32's rounding."""
+def principal_axes(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return the eigenvalues and eigenvectors of matrix.T @ matrix, largest first, down to float32's rounding."""
     wide = matrix.astype(np.float64)
     values, vectors = np.linalg.eigh(wide.T @ wide)
     real = np.flatnonzero(values > values[-1] * 1e-10)[::-1]

@@ -115,9 +115,10 @@ def pages_and_edits(client, server, url, pairs, rounds):
         timed("undo", "POST", f"/api{url}/undo")
     for document in range(len(pairs), len(pairs) - 3, -1):
         timed("remove", "POST", f"/api{url}/remove", documents=[document])
-        while client.get(f"/api{url}/jobs").json()["jobs"]:
+        while (jobs := client.get(f"/api{url}/jobs").json()["jobs"]) and not jobs[0]["error"]:
             timed("groups, while erasing", "GET", url)
             timed("edit, while erasing", "POST", f"/api{url}/documents/1/rename", title=str(document))
+        wait(client, url)
 
     print(f"\n{'':24}{'median ms':>10}{'p95 ms':>8}{'processor p95 ms':>18}{'p95 / target':>14}")
     for name, measured in costs.items():

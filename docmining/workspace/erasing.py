@@ -2,6 +2,7 @@
 
 import json
 import re
+import time
 from collections.abc import Callable, Sequence, Set
 from dataclasses import replace
 from functools import cache, partial
@@ -13,7 +14,7 @@ from docmining.language.normalise import fold, move_tones
 from docmining.vectors.corpus import gather
 from docmining.workspace import jobs
 from docmining.workspace.collection import Collection
-from docmining.workspace.database import AMONG, ConflictError, NotFoundError, id_list, to_json
+from docmining.workspace.database import AMONG, BUSY_SECONDS, ConflictError, NotFoundError, id_list, to_json
 from docmining.workspace.documents import INDEXES, Stored, forget, sweep_files
 from docmining.workspace.groups import shown_groups
 from docmining.workspace.options import Options
@@ -81,8 +82,12 @@ def _purge(collection: Collection) -> None:
     for index in INDEXES:
         collection.run(f"INSERT INTO {index} ({index}) VALUES ('optimize')")
     collection.run("VACUUM")
-    if collection.value("PRAGMA wal_checkpoint(TRUNCATE)"):
-        raise ConflictError("collection_in_use")
+    # SQLite waits for readers and writers, but gives up at once if another connection's commit is checkpointing.
+    deadline = time.monotonic() + BUSY_SECONDS
+    while collection.value("PRAGMA wal_checkpoint(TRUNCATE)"):
+        if time.monotonic() > deadline:
+            raise ConflictError("collection_in_use")
+        time.sleep(0.01)
 
 
 def _is_only_in(collection: Collection, documents: set[int], phrase: str) -> bool:

@@ -1,4 +1,5 @@
 import io
+import threading
 import zipfile
 
 import pytest
@@ -91,3 +92,22 @@ def test_a_deleted_collection_leaves_nothing(workspace, create, texts):
         add(workspace, create("categories", collection.id), texts=[texts["bong-da-02.txt"]])
     Runner(workspace).delete(collection.id)
     assert traces(workspace) == []
+
+
+def test_erasing_outlasts_the_checkpoints_that_other_edits_set_off(workspace, collection):
+    is_over = threading.Event()
+
+    def keep_checkpointing():
+        with workspace.open(collection.id) as other:
+            while not is_over.is_set():
+                other.value("PRAGMA wal_checkpoint(PASSIVE)")
+
+    (thread := threading.Thread(target=keep_checkpointing)).start()
+    try:
+        for document in range(1, 6):
+            erasing.remove(collection, [document])
+            work(workspace, collection)
+    finally:
+        is_over.set()
+        thread.join()
+    assert (jobs.unfinished(collection), collection.size()) == ([], 25)

@@ -1,7 +1,7 @@
 """The topic space: a short dense vector for each term, and for each document the sum of its terms' vectors.
 
 A term's vector joins what the collection says of it (latent semantic analysis) with what the thesaurus says.
-docs/grouping.md gives the measurements behind the constants.
+docs/grouping.md explains the steps around it.
 """
 
 from dataclasses import dataclass

@@ -9,8 +9,9 @@ from docmining.clustering.refining import cosines_without_self
 from docmining.vectors.arrays import group_sums, unit_rows
 from docmining.workers import blocks, thread_map
 
-_LEAST_FIT = 0.22  # of the usual fit
-_VOUCHING_FIT = 0.66
+# Shares of the usual fit: by words alone, and by words and in the topic space where both are known.
+_LEAST_FIT = 0.22
+_DOUBTFUL_FIT, _VOUCHING_FIT = 0.35, 0.45
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,9 +21,9 @@ class Places:
     seconds: np.ndarray  # the nearest group besides its own, or -1
 
 
-def fits_nowhere(fits: np.ndarray, usual: np.ndarray) -> np.ndarray:
+def fits_nowhere(fits: np.ndarray, usual: np.ndarray, least: float = _LEAST_FIT) -> np.ndarray:
     """Tell which documents belong in the tray, from their best fits and the fits of those already in groups."""
-    return fits < _LEAST_FIT * np.median(usual)
+    return fits < least * np.median(usual)
 
 
 def without_strays(vectors: np.ndarray, words: sparse.csr_array, labels: np.ndarray, fixed: np.ndarray) -> np.ndarray:
@@ -33,8 +34,8 @@ def without_strays(vectors: np.ndarray, words: sparse.csr_array, labels: np.ndar
     """
     k = labels.max() + 1
     by_words, by_topic = (cosines_without_self(rows, labels, k).max(axis=1) for rows in (words, vectors))
-    is_vouched_for = by_topic > _VOUCHING_FIT * np.median(by_topic[labels >= 0])
-    is_stray = fits_nowhere(by_words, by_words[labels >= 0]) & ~is_vouched_for & ~fixed
+    is_stray = fits_nowhere(by_words, by_words[labels >= 0], _DOUBTFUL_FIT) & ~fixed
+    is_stray &= fits_nowhere(by_topic, by_topic[labels >= 0], _VOUCHING_FIT)
     remaining = np.bincount(labels[(labels >= 0) & ~is_stray], minlength=k)
     return np.where(is_stray & (remaining[labels] > 0), -1, labels)
 

@@ -30,7 +30,7 @@ class ConflictError(DocminingError):
 
 def connect(path: Path, create: bool = False) -> sqlite3.Connection:
     address = f"file:{quote(str(path))}?mode={'rwc' if create else 'rw'}"  # a deleted collection must not come back
-    db = sqlite3.connect(address, BUSY_SECONDS, isolation_level=None, uri=True)
+    db = sqlite3.connect(address, timeout=BUSY_SECONDS, isolation_level=None, uri=True)
     try:
         db.row_factory = sqlite3.Row
         db.executescript("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON")

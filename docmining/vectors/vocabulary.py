@@ -34,7 +34,7 @@ class Vocabulary:
         fresh = sorted({term for term in terms if term is not None and term not in self.numbers})
         merged = sorted([*self.terms, *fresh]) if fresh else self.terms
         numbers = dict(zip(merged, range(len(merged)), strict=True)) if fresh else self.numbers
-        moved = np.append(np.delete(np.arange(len(merged), dtype=np.int32), [numbers[term] for term in fresh]), NO_TERM)
+        moved = np.append(np.delete(np.arange(len(merged)), [numbers[term] for term in fresh]), NO_TERM)
         added = np.array([NO_TERM if term is None else numbers[term] for term in terms], np.int32)
         return Vocabulary(
             self.forms + forms, merged, np.concatenate([moved[self.term_of], added], dtype=np.int32), numbers

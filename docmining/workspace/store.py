@@ -35,7 +35,9 @@ class Workspace:
                 folder.chmod(0o700)
             (self.folder / "lock").touch(0o600)
         # SQLite's lock works on every system, and ends with the process however that ends.
-        with closing(sqlite3.connect(self.folder / "lock", 0, isolation_level=None, check_same_thread=False)) as lock:
+        with closing(
+            sqlite3.connect(self.folder / "lock", timeout=0, isolation_level=None, check_same_thread=False)
+        ) as lock:
             try:
                 lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
             except sqlite3.OperationalError as error:

@@ -9,7 +9,7 @@ from docmining.categories.model import Model
 from docmining.errors import DocminingError, UnreadableError
 from docmining.language.legacy import repair
 from docmining.reading.decoding import decode
-from docmining.reading.formats import has_native_format
+from docmining.reading.formats import ZIP_SIGNATURE, has_native_format
 from docmining.reading.items import suffix_of
 from docmining.reading.own_outputs import MODEL_SUFFIX, is_marked
 
@@ -21,7 +21,7 @@ def load_model(source: str | os.PathLike[str] | bytes, name: str = "The model") 
     else:
         name = os.fspath(source)
         data = _read(name)
-    if data.startswith(b"PK\3\4") or name.lower().endswith(MODEL_SUFFIX):
+    if data.startswith(ZIP_SIGNATURE) or name.lower().endswith(MODEL_SUFFIX):
         return Model.from_bytes(data, name)
     if has_native_format(data) or is_marked(suffix_of(name), data):
         raise DocminingError("not_a_model", name=name)

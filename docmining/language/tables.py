@@ -21,6 +21,12 @@ def spans(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
     return positions
 
 
+def distinct(values: np.ndarray) -> np.ndarray:
+    """Return what np.unique does. It hashes whole numbers, which is far slower than sorting when many differ."""
+    values = np.sort(values)
+    return np.delete(values, np.flatnonzero(values[1:] == values[:-1]))
+
+
 class Column:
     """An array that grows at its end in amortised constant time."""
 

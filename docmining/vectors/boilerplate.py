@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from docmining.language.tables import scramble
+from docmining.language.tables import distinct, scramble
 from docmining.vectors.corpus import Corpus
 
 _LEAST_DOCUMENTS = 3
@@ -68,8 +68,7 @@ def _is_repeated(keys: np.ndarray, owners: np.ndarray) -> np.ndarray:
     order = np.argsort(keys)
     kinds = np.cumsum(np.append(0, keys[order[1:]] != keys[order[:-1]]))
     common = np.bincount(kinds)[kinds] >= _LEAST_DOCUMENTS
-    uses = np.sort(kinds[common] << 32 | owners[order[common]])
-    uses = uses[np.diff(uses, prepend=-1) != 0]  # np.unique would hash them, which is many times slower
+    uses = distinct(kinds[common] << 32 | owners[order[common]])
     repeated = np.empty(len(keys), bool)
     repeated[order] = np.bincount(uses >> 32, minlength=len(keys))[kinds] >= _LEAST_DOCUMENTS
     return repeated

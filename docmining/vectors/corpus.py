@@ -17,7 +17,7 @@ from docmining.workers import thread_map
 
 Outcome = TypeVar("Outcome")
 _BLOCK_WORDS = 250_000
-_SLICED_WORDS = 150  # past this length, copying each document whole beats indexing its words
+_SLICED_WORDS = 50  # past this length, copying each document whole beats indexing its words
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from docmining.language.tables import scramble
+from docmining.language.tables import distinct, scramble
 from docmining.vectors.corpus import Corpus
 from docmining.vectors.tfidf import count_terms
 from docmining.workers import blocks
@@ -93,7 +93,7 @@ def _candidates(signatures: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         follows = np.flatnonzero(np.diff(keys[order]) == 0) + 1
         heads = np.searchsorted(keys[order], keys[order[follows]])
         pairs += [order[heads] * count + order[follows], order[follows - 1] * count + order[follows]]
-    earlier, later = np.divmod(np.unique(np.concatenate(pairs)), max(count, 1))
+    earlier, later = np.divmod(distinct(np.concatenate(pairs)), max(count, 1))
     one, other = signatures[earlier], signatures[later]
     filled = (one != _EMPTY) | (other != _EMPTY)
     close = ((one == other) & filled).sum(axis=1) >= _LEAST_AGREEMENT * filled.sum(axis=1)

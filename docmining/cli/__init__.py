@@ -8,6 +8,7 @@ from importlib import import_module
 
 import click
 
+from docmining.cli.interrupts import heeding_ctrl_c
 from docmining.errors import DocminingError, UsageError
 
 COMMANDS = ("serve", "cluster", "organise", "categorise", "train", "compare", "text")
@@ -43,7 +44,8 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="replace")
     arguments = [argument for argument in sys.argv[1:] if argument != "--debug"]
     try:
-        sys.exit(docmining.main(arguments, prog_name="docmining", standalone_mode=False))
+        with heeding_ctrl_c():
+            sys.exit(docmining.main(arguments, prog_name="docmining", standalone_mode=False))
     except click.ClickException as error:
         error.show()
         sys.exit(error.exit_code)

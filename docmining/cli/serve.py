@@ -1,10 +1,10 @@
 """docmining serve"""
 
-import signal
-import sys
 import threading
 
 import click
+
+from docmining.cli.interrupts import stop_repeating
 
 _USUAL_PORT = 8000
 
@@ -30,7 +30,6 @@ def command(
 
     folder = Path(data).expanduser() if data else platformdirs.user_data_path("docmining", False) / "workspace"
     ports = range(_USUAL_PORT, _USUAL_PORT + 20) if port is None else range(port, port + 1)
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     with serving(folder, host, ports, token, allow_private_urls) as server:
         click.echo(f"docmining is running. Open this link in your browser:\n\n    {server.link}\n")
         click.echo(f"Your collections are kept in {folder}\nKeep this window open. Press Ctrl-C to stop.")
@@ -38,4 +37,5 @@ def command(
             click.echo("Other computers can connect, without encryption. Anyone with the link has access.", err=True)
         if not no_browser:
             threading.Thread(target=webbrowser.open, args=(server.launch_link,), daemon=True).start()
-        server.run()
+        server.run()  # returns on Ctrl-C
+        stop_repeating()

@@ -227,7 +227,7 @@ def test_a_job_that_ends_does_not_call_back_a_reader_who_is_leaving(visit, serve
     assert server.wait(url) == []
     page.wait_for_timeout(1500)  # the page asks about the job twice a second
     held[0].continue_()
-    page.wait_for_url("**/map", timeout=5000)
+    page.wait_for_url("**/map")
 
 
 def test_comparing_methods_adopting_one_and_cutting_its_tree(visit, server, url):

@@ -1,5 +1,7 @@
 """Starting, stopping and killing the server."""
 
+import os
+import signal
 import time
 
 import psutil
@@ -44,6 +46,18 @@ def test_killing_the_server_loses_no_upload_or_edit(tmp_path, few, many):
         assert "An upload is not finished" in server.client.get(half["url"]).text
         server.run(f"{half['url']}/jobs/{half['job']}/retry")
         assert server.get(half["url"])["documents"] == len(few)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such signals between processes")
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM], ids=["Ctrl-C", "kill"])
+def test_a_server_that_is_asked_to_stop_ends_well_and_quietly(tmp_path, many, capfd, number):
+    with serve(tmp_path / "data") as server:
+        wait_for_stage(server, server.post("/collections", many).json()["url"], ["reading"])
+        workers = server.process.children()
+        server.process.send_signal(number)
+        assert server.process.wait(60) == 0
+    assert all(worker.status() == psutil.STATUS_ZOMBIE for worker in psutil.wait_procs(workers, 10)[1])
+    assert capfd.readouterr().err == ""
 
 
 def test_a_killed_worker_leaves_a_job_to_retry(server, many):

@@ -108,16 +108,15 @@ class Pool:
         self._executor: Any = None
 
     def submit(self, function: Callable[[Task], Outcome], task: Task) -> Future[Outcome]:
-        if self._executor is None:
-            self._executor = loky.ProcessPoolExecutor(
-                self._size,
-                timeout=self._idle_seconds,
-                initializer=_start_worker,
-                initargs=(os.getpid(),),
-                env=_WORKER_SETTINGS,
-            )
         try:
-            with _interrupts_held():
+            with _interrupt_put_off(), _interrupts_masked():
+                self._executor = self._executor or loky.ProcessPoolExecutor(
+                    self._size,
+                    timeout=self._idle_seconds,
+                    initializer=_start_worker,
+                    initargs=(os.getpid(),),
+                    env=_WORKER_SETTINGS,
+                )
                 return self._executor.submit(function, task)
         except BrokenExecutor as error:
             broken: Future[Outcome] = Future()
@@ -136,12 +135,30 @@ class Pool:
 
     def stop(self) -> None:
         if self._executor is not None:
-            self._executor.shutdown(kill_workers=True)
-            self._executor = None
+            with _interrupt_put_off():
+                self._executor.shutdown(kill_workers=True)
+                self._executor = None
 
 
 @contextmanager
-def _interrupts_held() -> Iterator[None]:
+def _interrupt_put_off() -> Iterator[None]:
+    """Ctrl-C takes effect after the block. Halfway through, loky would lose track of a worker or a semaphore."""
+    handler = signal.getsignal(signal.SIGINT)
+    if threading.current_thread() is not threading.main_thread() or not callable(handler):
+        yield
+        return
+    presses: list[int] = []
+    signal.signal(signal.SIGINT, lambda number, _: presses.append(number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
+        if presses:
+            signal.raise_signal(signal.SIGINT)
+
+
+@contextmanager
+def _interrupts_masked() -> Iterator[None]:
     """A process started meanwhile inherits the mask, so Ctrl-C cannot make it print a traceback as it starts."""
     if not hasattr(signal, "pthread_sigmask"):
         yield

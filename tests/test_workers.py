@@ -4,6 +4,7 @@ import subprocess
 import sys
 import time
 
+import loky
 import psutil
 import pytest
 from hypothesis import given
@@ -83,3 +84,19 @@ def test_even_the_first_workers_start_deaf_to_ctrl_c():
 def test_blocks_on_threads_cover_a_range_in_order(count, size):
     parts = thread_map(range(count).__getitem__, blocks(count, size))
     assert [number for part in parts for number in part] == list(range(count))
+
+
+@pytest.mark.parametrize("step", ["submit", "shutdown"])
+def test_ctrl_c_waits_until_the_workers_have_started_or_stopped(monkeypatch, step):
+    real, finished = getattr(loky.ProcessPoolExecutor, step), []
+
+    def pressed_first(*arguments, **options):
+        signal.getsignal(signal.SIGINT)(signal.SIGINT, None)  # as when another thread receives the signal
+        finished.append(real(*arguments, **options))
+        return finished[-1]
+
+    monkeypatch.setattr(loky.ProcessPoolExecutor, step, pressed_first)
+    with pytest.raises(KeyboardInterrupt):
+        outcomes(abs, [1])
+    assert len(finished) == 1
+    assert signal.getsignal(signal.SIGINT) is signal.default_int_handler

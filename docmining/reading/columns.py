@@ -31,19 +31,17 @@ def find_header(rows: list[list[str]], wanted: Wanted, fonts: Fonts) -> tuple[li
     column = wanted.text_column or wanted.label_column
     start = _first_row(rows, top)
     header = _two_tiers(*top[start : start + 3]) if start + 3 <= len(top) else None
-    end = start + 2
-    if not (header and _is_header(header, rows[end:]) and (column is None or _position(header, column) is not None)):
-        named = [index for index, row in enumerate(top) if _position(row, column) is not None]
-        start = next((index for index in named if index >= start), named[0] if named else start)
-        has_header = start < len(top) and (bool(named) or _is_header(top[start], rows[start + 1 :]))
-        header, end = top[start] if has_header else [], start + has_header
-        if header and start and sum(map(bool, top[start - 1])) > 1:  # headings that reach down from the row above
-            header = [own or above for own, above in zip_longest(header, top[start - 1], fillvalue="")]
+    if header and _is_header(header, rows[start + 2 :]) and (column is None or _position(header, column) is not None):
+        end = start + 2
+    else:
+        header, start = _one_tier(rows, top, start, column)
+        end = start if header is None else start + 1
     if header and end < len(top) and _numbers_the_columns(top[end]):
         end += 1
     names = Names()
     width = max(map(len, rows[start:]))
-    columns = [names.unique((header[at] if at < len(header) else "") or letter(at)) for at in range(width)]
+    headings = dict(enumerate(header or ()))
+    columns = [names.unique(headings.get(at) or letter(at)) for at in range(width)]
     return columns, slice(start, end)
 
 
@@ -87,6 +85,20 @@ def _first_row(rows: list[list[str]], top: list[list[str]]) -> int:
         below = next((index for index in range(start + 1, len(top)) if filled[index]), start)
         return below if _is_header(top[below], rows[below + 1 :]) else start
     return start
+
+
+def _one_tier(
+    rows: list[list[str]], top: list[list[str]], start: int, column: str | None
+) -> tuple[list[str] | None, int]:
+    """A header of one row, if there is one, and where the table starts. A row that names `column` is the header."""
+    if named := [index for index, row in enumerate(top) if _position(row, column) is not None]:
+        start = next((index for index in named if index >= start), named[0])
+    elif start >= len(top) or not _is_header(top[start], rows[start + 1 :]):
+        return None, start
+    header = top[start]
+    if header and start and sum(map(bool, top[start - 1])) > 1:  # headings that reach down from the row above
+        header = [own or above for own, above in zip_longest(header, top[start - 1], fillvalue="")]
+    return header, start
 
 
 def _two_tiers(upper: list[str], lower: list[str], below: list[str]) -> list[str] | None:

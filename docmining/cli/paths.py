@@ -20,9 +20,10 @@ def typed_path(text: str) -> str:
 
 def expand_wildcards(paths: tuple[str, ...]) -> tuple[str, ...]:
     """Brackets are common in names, so only * and ? count. A pattern that matches nothing is left to be reported."""
+    from docmining.reading.listing import is_hidden
 
     def matches(path: str) -> list[str]:
         return [] if os.path.lexists(path) or "://" in path else sorted(glob.glob(path.replace("[", "[[]")))
 
-    found = ([one for one in matches(path) if not os.path.basename(one).startswith("~$")] or [path] for path in paths)
+    found = ([one for one in matches(path) if not is_hidden(os.path.basename(one))] or [path] for path in paths)
     return tuple(path for some in found for path in some)

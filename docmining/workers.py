@@ -108,15 +108,17 @@ class Pool:
         self._executor: Any = None
 
     def submit(self, function: Callable[[Task], Outcome], task: Task) -> Future[Outcome]:
-        try:
-            with _interrupt_put_off(), _interrupts_masked():
-                self._executor = self._executor or loky.ProcessPoolExecutor(
+        if self._executor is None:
+            with _interrupt_put_off():  # and not masked, as loky would lift the mask on starting its own tracker
+                self._executor = loky.ProcessPoolExecutor(
                     self._size,
                     timeout=self._idle_seconds,
                     initializer=_start_worker,
                     initargs=(os.getpid(),),
                     env=_WORKER_SETTINGS,
                 )
+        try:
+            with _interrupt_put_off(), _interrupts_masked():
                 return self._executor.submit(function, task)
         except BrokenExecutor as error:
             broken: Future[Outcome] = Future()

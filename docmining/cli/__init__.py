@@ -39,6 +39,8 @@ def main() -> None:
     # A job makes millions of objects and hardly any cycles, so looking for those, now or on exit, is wasted time.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
+    # loky's helper process frees the semaphores that a sudden end leaves behind, and would warn the user that it did.
+    sys.warnoptions.append("ignore:resource_tracker")
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):  # the locale's encoding may have no Vietnamese letters
             stream.reconfigure(encoding="utf-8", errors="replace")

@@ -71,14 +71,17 @@ def test_a_long_table_is_streamed(tmp_path, monkeypatch):
 
 
 @pytest.mark.skipif(os.name == "nt", reason="sends a signal to a process group")
-def test_ctrl_c_ends_with_one_line_and_no_worker(tmp_path):
+@pytest.mark.parametrize(
+    ("name", "ending"), [("SIGINT", (1, b"docmining: Stopped at your request.")), ("SIGKILL", (-9, b""))]
+)
+def test_stopping_leaves_no_worker_and_at_most_one_line(tmp_path, name, ending):
     saved(tmp_path, {f"{number}.rtf": made.as_rtf(LINES * 10) for number in range(500)})
     command = [sys.executable, "-m", "docmining", "text", tmp_path]
     with psutil.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, start_new_session=True) as process:
         process.stdout.readline()  # it cannot finish, since nobody reads the rest
         workers = process.children(recursive=True)
-        os.killpg(process.pid, signal.SIGINT)
+        os.killpg(process.pid, signal.SIGINT) if name == "SIGINT" else process.kill()
         _, errors = process.communicate(timeout=60)
-    assert (process.returncode, errors.strip()) == (1, b"docmining: Stopped at your request.")
+    assert (process.returncode, errors.strip()) == ending
     assert workers
     assert made.have_ended(workers)

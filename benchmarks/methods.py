@@ -15,7 +15,7 @@ from pathlib import Path
 from sklearn.metrics import normalized_mutual_info_score
 from timing import DOCMINING, cost
 
-from docmining.records import METHODS
+from docmining.values.options import METHODS
 
 
 def main():

@@ -13,8 +13,8 @@ _HOMES = {
     "categorise": "categories",
     "train": "categories",
     "load_model": "categories",
-    "Document": "records",
-    "Result": "records",
+    "Document": "values.documents",
+    "Result": "values.results",
     "DocminingError": "errors",
 }
 __all__ = list(_HOMES)

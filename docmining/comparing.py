@@ -12,7 +12,10 @@ from docmining.clustering.methods import cut, warm_up
 from docmining.errors import UsageError
 from docmining.messages import Message
 from docmining.pipeline import Prepared, group, prepare
-from docmining.records import LINKAGES, METHODS, Choice, Document, Progress, Result, Skipped, no_progress
+from docmining.values.documents import Document, Skipped
+from docmining.values.options import LINKAGES, METHODS
+from docmining.values.progress import Progress, no_progress
+from docmining.values.results import Choice, Grouping
 
 CURVE_POINTS = 10
 
@@ -147,7 +150,7 @@ class _Judge:
         return Agreement(scores.purity(table), scores.entropy(table), scores.nmi(table), scores.ari(table), confusion)
 
 
-def _timed(prepared: Prepared, k: int, method: str, linkage: str | None) -> tuple[Result, float]:
+def _timed(prepared: Prepared, k: int, method: str, linkage: str | None) -> tuple[Grouping, float]:
     """Run a method, and time it up to the naming of its groups, which costs the same for all."""
     ends = []
 
@@ -163,7 +166,7 @@ def _timed(prepared: Prepared, k: int, method: str, linkage: str | None) -> tupl
     return result, ends[0] - start
 
 
-def _trial(result: Result, seconds: float, judge: _Judge) -> Trial:
+def _trial(result: Grouping, seconds: float, judge: _Judge) -> Trial:
     assignment = tuple(document.group for document in result.documents)
     return Trial(
         method=result.method,
@@ -177,7 +180,7 @@ def _trial(result: Result, seconds: float, judge: _Judge) -> Trial:
     )
 
 
-def _labels(result: Result) -> np.ndarray:
+def _labels(result: Grouping) -> np.ndarray:
     return np.array([(document.group or 0) - 1 for document in result.documents])
 
 

@@ -6,13 +6,15 @@ from collections.abc import Collection
 from numpy.typing import ArrayLike
 
 from docmining.categories.training import train_on
-from docmining.records import SEMANTIC_MODEL, Progress, Result, Tree, no_progress
 from docmining.stages.collecting import Documents
 from docmining.stages.describing import describe, for_documents
 from docmining.stages.grouping import check_options, choose_count, find_groups
 from docmining.stages.placing import place, without_strays
 from docmining.stages.preparing import Prepared, prepare
 from docmining.stages.seeding import groups_from_examples
+from docmining.values.options import SEMANTIC_MODEL
+from docmining.values.progress import Progress, no_progress
+from docmining.values.results import Grouping, Tree
 from docmining.vectors.arrays import one_blas_thread
 
 __all__ = ["Prepared", "cluster", "group", "prepare"]
@@ -32,7 +34,7 @@ def cluster(
     embeddings: ArrayLike | None = None,
     save: str | os.PathLike[str] | None = None,
     progress: Progress = no_progress,
-) -> Result:
+) -> Grouping:
     """Sort documents, from `read` or as strings, into titled groups: exactly k, or as many as they suggest.
 
     `examples` are labelled documents, as from `read_labelled`, that start and name groups; they stay in those groups
@@ -65,7 +67,7 @@ def group(
     *,
     seeded: bool = False,
     progress: Progress = no_progress,
-) -> Result:
+) -> Grouping:
     """The second half of `cluster`, for those who group the same documents in several ways."""
     check_options(k, method, linkage, bool(prepared.categories), seeded)
     progress("grouping", 0, 0)
@@ -86,4 +88,4 @@ def group(
     if found.merges is not None and found.leaves is not None:
         tree = Tree(found.merges, for_documents(found.leaves, prepared, -1))
     vectors = for_documents(prepared.vectors, prepared, 0)
-    return Result(groups, documents, prepared.corpus.skipped, method, found.notes, choice, tree, vectors)
+    return Grouping(groups, documents, prepared.corpus.skipped, method, found.notes, choice, tree, vectors)

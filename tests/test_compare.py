@@ -11,7 +11,8 @@ from sklearn import metrics
 
 import docmining
 from docmining.errors import DocminingError, UsageError
-from docmining.records import METHODS, Document
+from docmining.values.documents import Document
+from docmining.values.options import METHODS
 
 TOPICS = 8
 

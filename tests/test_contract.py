@@ -6,7 +6,7 @@ import pytest
 
 import docmining
 from docmining import DocminingError, Document
-from docmining.records import METHODS
+from docmining.values.options import METHODS
 
 pytestmark = [pytest.mark.parametrize("method", METHODS), pytest.mark.parametrize("space", ["topics", "tfidf"])]
 

@@ -15,8 +15,10 @@ from docmining.categories.loading import load_model
 from docmining.categories.model import Model
 from docmining.categories.phrases import Syllables
 from docmining.language.wordlists import word_set
-from docmining.records import Answer, Categorised, Document, Progress, Skipped, no_progress
 from docmining.titles.documents import title_documents
+from docmining.values.answers import Answer, Categorised
+from docmining.values.documents import Document, Skipped
+from docmining.values.progress import Progress, no_progress
 from docmining.vectors.corpus import Corpus, gather
 
 _WORDS = 5
@@ -60,15 +62,13 @@ def categorise_corpus(corpus: Corpus, model: Model | None = None) -> Categorised
         words[row] = _shared_words(read, row, correction)
     answers = (
         Answer(
-            name=entry.name,
+            document=entry,
             category=model.categories[best],
             confidence=confidence,
             unsure=confidence < SURE,
             runner_up=model.categories[second[0]] if second else None,
             words=decided,
             title=title,
-            fields=entry.fields,
-            origin=entry.origin,
         )
         for entry, (best, *second), confidence, decided, title in zip(
             corpus.entries, ranked.tolist(), confidences, words, title_documents(corpus), strict=True

@@ -7,7 +7,7 @@ from docmining.errors import UsageError
 from docmining.language.normalise import clean
 from docmining.language.wordlists import as_term
 from docmining.reading import as_reading
-from docmining.records import Document, Skipped
+from docmining.values.documents import Document, Skipped
 
 
 def category_names(labels: Iterable[object], existing: Iterable[str] = ()) -> list[str | None]:

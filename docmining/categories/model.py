@@ -10,7 +10,7 @@ from docmining.categories.corrections import Correction, corrections_of
 from docmining.categories.labels import attach_labels, category_names
 from docmining.categories.scope import Scope
 from docmining.files import writing
-from docmining.records import Document, Skipped
+from docmining.values.documents import Document, Skipped
 from docmining.vectors.accents import restore_accents
 from docmining.vectors.corpus import Corpus, gather
 

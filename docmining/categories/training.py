@@ -14,7 +14,8 @@ from docmining.categories.learning import Examples
 from docmining.categories.model import Calibration, Confusion, Model, Validation
 from docmining.errors import DocminingError
 from docmining.messages import Message
-from docmining.records import Document, Progress, Skipped, no_progress
+from docmining.values.documents import Document, Skipped
+from docmining.values.progress import Progress, no_progress
 from docmining.vectors.accents import restore_accents
 from docmining.vectors.corpus import Corpus, gather
 

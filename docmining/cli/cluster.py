@@ -9,10 +9,10 @@ import click
 from docmining.cli.inputs import Command, input_options, read_examples, read_inputs
 from docmining.cli.outputs import deliver, language_option, out_option, progress_bar
 from docmining.cli.paths import typed_path
-from docmining.records import LINKAGES, METHODS, SEMANTIC_MODEL, SPACES
+from docmining.values.options import LINKAGES, METHODS, SEMANTIC_MODEL, SPACES
 
 if TYPE_CHECKING:
-    from docmining.records import Result
+    from docmining.values.results import Grouping
 
 k_option = click.option(
     "-k", type=click.IntRange(min=1), metavar="N", help="The number of groups. [default: chosen for you]"
@@ -55,7 +55,7 @@ def cluster_options(command: Command) -> Command:
     return command
 
 
-def run_clustering(options: dict[str, Any]) -> Result:
+def run_clustering(options: dict[str, Any]) -> Grouping:
     from docmining.language.wordlists import parse_terms
     from docmining.pipeline import cluster
     from docmining.reports import check_model_output, check_outputs

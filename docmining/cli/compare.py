@@ -5,7 +5,7 @@ import click
 from docmining.cli.cluster import k_option, linkage_option, space_option
 from docmining.cli.inputs import input_options, read_examples, read_inputs
 from docmining.cli.outputs import deliver, language_option, out_option, progress_bar
-from docmining.records import METHODS
+from docmining.values.options import METHODS
 
 
 @click.command("compare")

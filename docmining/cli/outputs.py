@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 import click
 
 from docmining.cli.paths import typed_path
-from docmining.records import Progress, no_progress
 from docmining.translations import LANGUAGES, translations
+from docmining.values.progress import Progress, no_progress
 
 if TYPE_CHECKING:
     from docmining.reports.common import Reportable

@@ -16,7 +16,7 @@ def command(inputs: tuple[str, ...], urls: str | None, text_column: str | None) 
 
     INPUT is a file, a folder, a zip or a link. A table is printed whole, unless --text-column asks for its rows.
     """
-    from docmining.records import Skipped
+    from docmining.values.documents import Skipped
 
     printed = 0
     with closing(iter(read_inputs(inputs, urls, text_column, tables=text_column is not None))) as documents:

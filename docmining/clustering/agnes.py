@@ -4,7 +4,7 @@ import numpy as np
 
 from docmining.clustering.distances import COSINE, EUCLIDEAN, Metric, require_free_memory, require_one_of
 from docmining.clustering.reciprocal import merge_reciprocal_neighbours
-from docmining.records import LINKAGES
+from docmining.values.options import LINKAGES
 from docmining.vectors.arrays import Matrix, unit_rows
 
 GEOMETRIC_LINKAGES = ("ward", "centroid", "median")  # defined through groups' centres, so by Euclidean distance

@@ -8,7 +8,7 @@ import numpy as np
 from docmining.clustering.agnes import agnes
 from docmining.clustering.kmeans import kmeans
 from docmining.clustering.trees import cut
-from docmining.records import Choice
+from docmining.values.results import Choice
 from docmining.vectors.arrays import group_sums, sample, squared_lengths
 
 _COUNTS = (*range(2, 21), *range(22, 41, 2), *range(44, 61, 4), 70, 80)

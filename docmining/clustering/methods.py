@@ -19,7 +19,7 @@ from docmining.clustering.sequential import sequential
 from docmining.clustering.som import grid, som
 from docmining.clustering.trees import cut, renumber
 from docmining.messages import Message
-from docmining.records import METHODS
+from docmining.values.options import METHODS
 from docmining.vectors.arrays import Matrix, group_sums, nearest, sample, squared_lengths, unit_rows
 
 __all__ = ["Partition", "cut", "partition", "warm_up"]
@@ -32,7 +32,7 @@ DIANA_ROWS = 3_000
 @dataclass(frozen=True, eq=False)
 class Partition:
     labels: np.ndarray  # 0 to k - 1, or -1 for dbscan's noise
-    merges: np.ndarray | None = None  # as in records.Tree
+    merges: np.ndarray | None = None  # as in values.results.Tree
     leaves: np.ndarray | None = None
     notes: tuple[Message, ...] = ()
 

@@ -6,10 +6,12 @@ Each module here holds one area's English wordings. A wording names the cause an
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
-from docmining.messages import categories, clustering, grouping, output, reading, workspace
+from docmining.messages import categories, clustering, grouping, output, reading, scans, tables, workspace
 
 WORDINGS = {
     **reading.WORDINGS,
+    **tables.WORDINGS,
+    **scans.WORDINGS,
     **clustering.WORDINGS,
     **grouping.WORDINGS,
     **categories.WORDINGS,

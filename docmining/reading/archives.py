@@ -17,7 +17,7 @@ from docmining.errors import UnreadableError
 from docmining.language.legacy_syllables import rank_text
 from docmining.reading.formats import cannot_open
 from docmining.reading.items import Names, suffix_of
-from docmining.records import Origin
+from docmining.values.documents import Origin
 
 _ENCRYPTED_FLAG = 0x1
 _UTF8_FLAG = 0x800

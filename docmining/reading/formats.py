@@ -13,7 +13,7 @@ from docmining.language.legacy_garbled import is_garbled
 from docmining.reading import own_outputs
 from docmining.reading.decoding import decode
 from docmining.reading.items import File, Item, Text
-from docmining.records import Document, Origin, Skipped
+from docmining.values.documents import Document, Origin, Skipped
 
 Parsed = TypeVar("Parsed")
 

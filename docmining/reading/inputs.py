@@ -16,7 +16,7 @@ from docmining.reading.decoding import decode
 from docmining.reading.items import File, Item, Text, skip, suffix_of
 from docmining.reading.listing import comparable, is_hidden, list_file, list_folder, printable
 from docmining.reading.stream import Reading
-from docmining.records import Document, Skipped
+from docmining.values.documents import Document, Skipped
 
 TABLES = formats.SPREADSHEETS | {".csv", ".tsv", ".jsonl"}
 _SITE = re.compile(r"[\w.-]+\.(vn|com|net|org)(/|$)")

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from docmining.language.legacy import Fonts
 from docmining.messages import Message
-from docmining.records import Document, Skipped
+from docmining.values.documents import Document, Skipped
 
 
 class File(NamedTuple):

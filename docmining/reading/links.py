@@ -12,7 +12,7 @@ from docmining.errors import UnreadableError
 from docmining.reading import formats
 from docmining.reading.fetching import Fetcher, Reply
 from docmining.reading.items import File, Item, suffix_of
-from docmining.records import Skipped
+from docmining.values.documents import Skipped
 
 LINKS_AHEAD = 64
 

@@ -9,7 +9,7 @@ from docmining import limits
 from docmining.errors import UnreadableError
 from docmining.reading import archives, formats, own_outputs
 from docmining.reading.items import File, Item, skip, suffix_of
-from docmining.records import Skipped
+from docmining.values.documents import Skipped
 
 _SYSTEM_NAMES = frozenset({"thumbs.db", "ehthumbs.db", "desktop.ini", "__macosx", "$recycle.bin"})
 _REFUSALS = {

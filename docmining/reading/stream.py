@@ -13,7 +13,8 @@ from typing import Any, TypeVar
 from docmining import limits
 from docmining.reading import formats, remote
 from docmining.reading.items import File, Item, Names, Text, skip
-from docmining.records import Document, Progress, Skipped, no_progress
+from docmining.values.documents import Document, Skipped
+from docmining.values.progress import Progress, no_progress
 from docmining.workers import Failure, cores, process_map
 
 Digest = TypeVar("Digest")

@@ -12,7 +12,7 @@ from docmining.reading.columns import Wanted, choose_columns, find_header, lette
 from docmining.reading.decoding import encoding_of
 from docmining.reading.delimited import json_rows, separated_rows
 from docmining.reading.items import File, Item, Text, skip
-from docmining.records import Skipped
+from docmining.values.documents import Skipped
 from docmining.workers import Failure, process_map
 
 SAMPLE_ROWS = 1000

@@ -6,13 +6,14 @@ import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeAlias
 
-from docmining.records import Categorised, Result
+from docmining.values.answers import Categorised
+from docmining.values.results import Grouping
 
 if TYPE_CHECKING:
     from docmining.comparing import Comparison
 
 # Comparison brings in every clustering method, so formats tell it apart as whatever is not Sorted.
-Sorted = Result | Categorised
+Sorted = Grouping | Categorised
 Reportable: TypeAlias = "Sorted | Comparison"
 Translate = Callable[[str], str]
 

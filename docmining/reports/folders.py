@@ -18,10 +18,11 @@ from docmining.files import PathLike, explaining, writing
 from docmining.reading import original
 from docmining.reading.listing import is_hidden
 from docmining.reading.own_outputs import FOLDER_MARK
-from docmining.records import Origin, Progress, Skipped, no_progress
 from docmining.reports.common import Names, Sorted, Translate, one_line
 from docmining.reports.formats import check_folder, render
 from docmining.reports.outline import outline
+from docmining.values.documents import Origin, Skipped
+from docmining.values.progress import Progress, no_progress
 
 # Windows allows 259 characters in a whole path, and Linux 255 bytes in one name. Both must leave room for " (2)".
 _PATH_LENGTH, _NAME_BYTES = 245, 230

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 import numpy as np
 from markupsafe import Markup
 
-from docmining.records import Result
 from docmining.reports import figures
 from docmining.reports.common import GENERATOR, Reportable, Sorted, Translate, printable
 from docmining.reports.comparison import best_trial, comparison_outline
 from docmining.reports.figures.drawing import template
 from docmining.reports.outline import outline
 from docmining.reports.tables import skipped_table
+from docmining.values.results import Grouping
 from docmining.vectors.map import layout
 
 if TYPE_CHECKING:
@@ -59,11 +59,11 @@ def _sorted(result: Sorted, translate: Translate) -> dict[str, Any]:
     for entry in (entry for section in view.sections for entry in section.entries[:quota]):
         for document in entry.document, *entry.copies:
             anchors[document.name] = anchors.get(entry.document.name, f"d{len(anchors)}")
-    drawn = _figures(result, anchors, translate) if isinstance(result, Result) else {}
+    drawn = _figures(result, anchors, translate) if isinstance(result, Grouping) else {}
     return {"view": view, "quota": quota, "anchors": anchors, "figures": drawn}
 
 
-def _figures(result: Result, anchors: dict[str, str], _: Translate) -> dict[str, Markup]:
+def _figures(result: Grouping, anchors: dict[str, str], _: Translate) -> dict[str, Markup]:
     documents = result.documents
     membership = np.array([-1 if document.group is None else document.group for document in documents])
 

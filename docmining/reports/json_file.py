@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import TYPE_CHECKING, Any, BinaryIO
 
-from docmining.records import Answer, Categorised, Choice, Placement, Result
 from docmining.reports.common import GENERATOR, Reportable, Translate
 from docmining.reports.comparison import measures
+from docmining.values.answers import Answer, Categorised
+from docmining.values.results import Choice, Grouping, Placement
 
 if TYPE_CHECKING:
     from docmining.comparing import Comparison, Scores
@@ -46,7 +47,7 @@ def _encode(value: Any) -> bytes:
 def _parts(result: Reportable, translate: Translate) -> tuple[Json, dict[str, Iterator[Json]]]:
     """Return the keys that describe the whole, and those that hold a record for each input."""
     documents: Iterator[Json]
-    if isinstance(result, Result):
+    if isinstance(result, Grouping):
         head, documents = _grouping(result, translate), map(_placement, result.documents)
     elif isinstance(result, Categorised):
         head, documents = {"categories": list(result.categories)}, map(_answer, result.documents)
@@ -90,7 +91,7 @@ def _answer(answer: Answer) -> Json:
     }
 
 
-def _grouping(result: Result, translate: Translate) -> Json:
+def _grouping(result: Grouping, translate: Translate) -> Json:
     groups = [
         {"id": g.id, "title": g.title, "terms": list(g.terms), "size": g.size, "alternatives": list(g.alternatives)}
         for g in result.groups

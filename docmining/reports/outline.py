@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from operator import attrgetter
 from typing import NamedTuple
 
-from docmining.records import Answer, Categorised, Choice, Placement, Result
 from docmining.reports.common import Sorted, Translate, number, shorten
+from docmining.values.answers import Answer, Categorised
+from docmining.values.results import Choice, Grouping, Placement
 
 
 class Entry(NamedTuple):
@@ -78,7 +79,7 @@ class Outline:
 
 
 def outline(result: Sorted, _: Translate) -> Outline:
-    return _grouping(result, _) if isinstance(result, Result) else _categories(result, _)
+    return _grouping(result, _) if isinstance(result, Grouping) else _categories(result, _)
 
 
 def explain_choice(choice: Choice, _: Translate) -> str:
@@ -88,7 +89,7 @@ def explain_choice(choice: Choice, _: Translate) -> str:
     return sentence
 
 
-def _grouping(result: Result, _: Translate) -> Outline:
+def _grouping(result: Grouping, _: Translate) -> Outline:
     # A copy that was moved away from its original is listed on its own.
     originals = {(d.name, d.group) for d in result.documents if d.duplicate_of is None}
     copies = defaultdict(list)

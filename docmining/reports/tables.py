@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from docmining.records import Answer, Categorised, Choice, Placement, Result
 from docmining.reports.common import Names, Reportable, Sorted, Translate, number
 from docmining.reports.outline import Outline
+from docmining.values.answers import Answer, Categorised
+from docmining.values.results import Choice, Grouping, Placement
 
 Cell = str | int | float | bool | None
 
@@ -34,7 +35,7 @@ def cell_text(value: Cell, _: Translate) -> str:
 
 def documents_table(result: Sorted, _: Translate) -> Table:
     """One row a document, in the order they were read, followed by the other columns of the table they came from."""
-    own = _placements(result, _) if isinstance(result, Result) else _answers(result, _)
+    own = _placements(result, _) if isinstance(result, Grouping) else _answers(result, _)
     documents: Sequence[Placement | Answer] = result.documents
     fields = list(dict.fromkeys(key for document in documents for key in document.fields or ()))
     if not fields:
@@ -69,7 +70,7 @@ def skipped_table(result: Reportable, _: Translate) -> Table:
     return Table(_("Skipped"), columns, [(item.name, item.message.text(_)) for item in result.skipped])
 
 
-def _placements(result: Result, _: Translate) -> Table:
+def _placements(result: Grouping, _: Translate) -> Table:
     titles: dict[int | None, str] = {group.id: group.title for group in result.groups}
     sources = {"heading": _("heading"), "proposed": _("proposed")}
     labelled = any(document.label is not None for document in result.documents)

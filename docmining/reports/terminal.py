@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from docmining.records import Result, Skipped
 from docmining.reports.common import Reportable, Sorted, one_line, shorten
 from docmining.reports.comparison import best_trial, comparison_outline, confusion, explain_measures, methods_table
 from docmining.reports.outline import Entry, Outline, Section, outline
 from docmining.reports.tables import cell_text
+from docmining.values.documents import Skipped
+from docmining.values.results import Grouping
 
 if TYPE_CHECKING:
     from docmining.comparing import Comparison
@@ -53,7 +54,7 @@ def _counted(count: int, one: str, many: str = "") -> str:
 def _sections(result: Sorted, view: Outline) -> Iterator[list[str]]:
     most = _TYPICAL if len(result.documents) > _WHOLE_UP_TO else _WHOLE_UP_TO
     for section in view.sections:
-        yield list(_section(section, most, isinstance(result, Result)))
+        yield list(_section(section, most, isinstance(result, Grouping)))
     if any(len(section.entries) > most for section in view.sections):
         yield ["To list every document, add --out result.xlsx (or .html, .docx, .csv, .json)."]
 

@@ -9,7 +9,8 @@ from numpy.typing import ArrayLike
 from docmining.errors import DocminingError, UsageError
 from docmining.messages import Message
 from docmining.reading import as_reading
-from docmining.records import Document, Progress, Skipped
+from docmining.values.documents import Document, Skipped
+from docmining.values.progress import Progress
 from docmining.vectors.corpus import Corpus, gather
 from docmining.vectors.semantic import embed, require_semantic
 

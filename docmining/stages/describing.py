@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from docmining.records import Group, Placement
 from docmining.stages.placing import Places
 from docmining.stages.preparing import Prepared
 from docmining.titles.documents import title_documents
 from docmining.titles.groups import title_groups
+from docmining.values.results import Group, Placement
 
 
 def for_documents(values: np.ndarray, prepared: Prepared, missing: int) -> np.ndarray:
@@ -43,16 +43,13 @@ def describe(prepared: Prepared, places: Places) -> tuple[tuple[Group, ...], tup
     )
     return groups, tuple(
         Placement(
-            entry.name,
+            entry,
             ids[label],
             title,
             "heading" if entry.heading else "proposed",
             fit,
             None if original == number else entries[original].name,
             ids[second],
-            entry.label,
-            entry.fields,
-            entry.origin,
         )
         for number, (entry, label, title, fit, original, second) in enumerate(columns)
     )

@@ -13,8 +13,9 @@ from docmining.clustering.moving import single_moves
 from docmining.clustering.refining import refine
 from docmining.clustering.uneven import allow_uneven
 from docmining.errors import DocminingError, UsageError
-from docmining.records import LINKAGES, METHODS, Choice
 from docmining.stages.preparing import Prepared
+from docmining.values.options import LINKAGES, METHODS
+from docmining.values.results import Choice
 from docmining.vectors.arrays import Matrix, group_sums, is_filled, nearest, row_block, sample, unit_rows
 from docmining.vectors.neighbours import MOST_NEIGHBOURS
 

@@ -11,8 +11,9 @@ from docmining.categories.labels import category_names
 from docmining.clustering.distances import require_one_of
 from docmining.errors import DocminingError, UsageError
 from docmining.language.wordlists import as_term
-from docmining.records import SPACES, Progress, no_progress
 from docmining.stages.collecting import Documents, collect
+from docmining.values.options import SPACES
+from docmining.values.progress import Progress, no_progress
 from docmining.vectors.accents import restore_accents
 from docmining.vectors.arrays import one_blas_thread
 from docmining.vectors.boilerplate import trim_boilerplate

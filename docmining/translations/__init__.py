@@ -1,4 +1,4 @@
-"""The product's wordings in other languages. Each is one gettext .po file here, read as it is, with no build step."""
+"""The product's wordings in other languages. Each is a folder of gettext .po files, read with no build step."""
 
 import gettext
 import io
@@ -17,6 +17,6 @@ def translations(language: str) -> gettext.NullTranslations:
     from babel.messages.pofile import read_po
 
     compiled = io.BytesIO()
-    with (files(__name__) / f"{language}.po").open("rb") as source:
-        write_mo(compiled, read_po(source))
+    parts = sorted((files(__name__) / language).iterdir(), key=lambda part: part.name)
+    write_mo(compiled, read_po(io.BytesIO(b"\n".join(part.read_bytes() for part in parts))))
     return gettext.GNUTranslations(io.BytesIO(compiled.getvalue()))

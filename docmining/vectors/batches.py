@@ -1,9 +1,8 @@
 """Turn a batch of documents into word ids. This is the part of the work that runs in worker processes."""
 
 import threading
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -12,26 +11,17 @@ from docmining.language.keys import phrase_keys
 from docmining.language.segmenter import Segmenter, segmenter
 from docmining.language.syllables import BOUNDARY
 from docmining.language.tables import Column, KeyNumbers, scramble, spans
-from docmining.records import Document, Origin, Skipped
+from docmining.values.documents import Document, Skipped
 
 # Segmenting this much at a time keeps the arrays in the processor's cache, and a huge file's memory bounded.
 _PIECE_CHARACTERS = 1_000_000
+COMMENT_CHARACTERS = 600  # a text up to this long is kept whole, for reports to quote
 _LONGEST_WORD = 16  # syllables; only a run of capitals or of one repeated syllable gets there
-
-
-class Entry(NamedTuple):
-    """What is kept of a document besides its words."""
-
-    name: str
-    heading: str | None
-    label: str | None
-    fields: Mapping[str, str] | None
-    origin: Origin | None
 
 
 @dataclass(frozen=True, eq=False)
 class Batch:
-    entries: list[Entry]
+    entries: list[Document]
     skipped: list[Skipped]
     forms: str  # with tabs between them: one string crosses to another process far faster than a list
     keys: np.ndarray  # for each form
@@ -56,13 +46,20 @@ def segment_batch(inputs: Sequence[Document | Skipped]) -> Batch:
     is_used[numbers] = True
     used = np.flatnonzero(is_used)
     return Batch(
-        entries=[Entry(d.name, d.heading or find_heading(d.text), d.label, d.fields, d.origin) for d in documents],
+        entries=list(map(_entry, documents)),
         skipped=[item for item in inputs if isinstance(item, Skipped)],
         forms="\t".join(map(speller.forms.__getitem__, used.tolist())),
         keys=speller.numbers.keys.take(used),
         words=(np.cumsum(is_used, dtype=np.int32) - 1).take(numbers),
         lengths=lengths,
     )
+
+
+def _entry(document: Document) -> Document:
+    """What is kept of a document besides its words."""
+    is_quoted = document.row is not None or len(document.text) <= COMMENT_CHARACTERS
+    heading = document.heading or find_heading(document.text)
+    return replace(document, text=document.text if is_quoted else "", heading=heading)
 
 
 def _pieces(documents: Sequence[Document]) -> Iterator[tuple[list[int], list[str]]]:

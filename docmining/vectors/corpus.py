@@ -10,8 +10,9 @@ import numpy as np
 from docmining.errors import DocminingError
 from docmining.language.tables import KeyNumbers, spans
 from docmining.reading import as_reading
-from docmining.records import Document, Progress, Skipped, no_progress
-from docmining.vectors.batches import Entry, segment_batch
+from docmining.values.documents import Document, Skipped
+from docmining.values.progress import Progress, no_progress
+from docmining.vectors.batches import segment_batch
 from docmining.vectors.vocabulary import Vocabulary
 from docmining.workers import thread_map
 
@@ -24,7 +25,7 @@ _SLICED_WORDS = 50  # past this length, copying each document whole beats indexi
 class Corpus:
     """Document i is `words[starts[i]:ends[i]]`, so choosing, reordering or trimming documents copies no words."""
 
-    entries: list[Entry]
+    entries: list[Document]
     vocabulary: Vocabulary
     words: np.ndarray  # int32 indexes into vocabulary.forms
     starts: np.ndarray
@@ -71,7 +72,7 @@ class Corpus:
 
 def gather(documents: Iterable[str | Document | Skipped], progress: Progress = no_progress) -> Corpus:
     """Read and segment the documents, in their own order. Raises if none can be used."""
-    entries: list[Entry] = []
+    entries: list[Document] = []
     skipped: list[Skipped] = []
     forms: list[str] = []
     known, lengths = KeyNumbers(), []

@@ -6,7 +6,7 @@ from importlib.util import find_spec
 import numpy as np
 
 from docmining.errors import DocminingError
-from docmining.records import Progress
+from docmining.values.progress import Progress
 from docmining.vectors.arrays import unit_rows
 from docmining.vectors.space import centred, principal_axes
 from docmining.workers import blocks

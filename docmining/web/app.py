@@ -12,9 +12,9 @@ from werkzeug.wrappers import Response
 from docmining import limits
 from docmining.errors import DocminingError
 from docmining.messages import Message
-from docmining.records import LINKAGES
 from docmining.reports.common import shorten
 from docmining.reports.figures import colour_class
+from docmining.values.options import LINKAGES
 from docmining.web import actions, api, context, downloads, figures, forms, language, pages, security
 from docmining.workspace.database import ConflictError, NotFoundError
 from docmining.workspace.intake import TooLargeError

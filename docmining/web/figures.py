@@ -5,9 +5,9 @@ from flask import Blueprint, get_template_attribute, redirect, request, url_for
 from markupsafe import Markup
 from werkzeug.wrappers import Response
 
-from docmining.records import Tree
 from docmining.reports import figures
 from docmining.reports.figures.drawing import Lookup
+from docmining.values.results import Tree
 from docmining.vectors.map import layout
 from docmining.web.context import here, require_kind
 from docmining.web.language import gettext

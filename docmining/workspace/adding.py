@@ -4,9 +4,9 @@ import numpy as np
 
 from docmining.clustering.refining import cosines_without_self
 from docmining.language.wordlists import word_set
-from docmining.records import Progress
 from docmining.stages.placing import fits_nowhere
 from docmining.titles.documents import title_documents
+from docmining.values.progress import Progress
 from docmining.vectors.accents import restore_accents
 from docmining.vectors.arrays import nearest, sample
 from docmining.vectors.boilerplate import trim_boilerplate

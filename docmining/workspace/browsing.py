@@ -12,7 +12,7 @@ import numpy as np
 from docmining.clustering.distances import require_one_of
 from docmining.language.normalise import fold
 from docmining.messages import Message
-from docmining.records import Skipped
+from docmining.values.documents import Skipped
 from docmining.vectors.corpus import gather
 from docmining.workspace.collection import Collection
 from docmining.workspace.database import AMONG, NotFoundError, id_list

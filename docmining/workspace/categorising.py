@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from docmining.categories import Model, built_in_model, categorise_corpus, train_on
 from docmining.clustering.distances import require_one_of
-from docmining.records import Progress
+from docmining.values.progress import Progress
 from docmining.vectors.corpus import gather
 from docmining.workspace import jobs
 from docmining.workspace.collection import Collection

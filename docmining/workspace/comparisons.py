@@ -10,7 +10,7 @@ from docmining.comparing import Agreement, Comparison, Scores, Trial
 from docmining.errors import UsageError
 from docmining.language.wordlists import parse_terms
 from docmining.messages import Message
-from docmining.records import Progress
+from docmining.values.progress import Progress
 from docmining.workspace import jobs
 from docmining.workspace.collection import Collection
 from docmining.workspace.database import ConflictError, to_json

@@ -9,7 +9,8 @@ from pathlib import Path
 from docmining.reading import as_reading, original, read_links, read_uploads
 from docmining.reading.items import Item, Names, Text, skip
 from docmining.reading.stream import Reading
-from docmining.records import Document, Origin, Progress, Skipped
+from docmining.values.documents import Document, Origin, Skipped
+from docmining.values.progress import Progress
 from docmining.vectors.corpus import Corpus
 from docmining.workspace.collection import Collection
 from docmining.workspace.database import AMONG, from_message, id_list, to_json

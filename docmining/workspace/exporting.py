@@ -6,8 +6,10 @@ from pathlib import Path
 import numpy as np
 
 from docmining import reports
-from docmining.records import Answer, Categorised, Placement, Result, Tree
 from docmining.reports.common import Translate
+from docmining.values.answers import Answer, Categorised
+from docmining.values.documents import Document
+from docmining.values.results import Grouping, Placement, Tree
 from docmining.workspace import browsing, categorising
 from docmining.workspace.collection import Collection
 from docmining.workspace.documents import fields_of, origin_of, shown_ids
@@ -32,7 +34,7 @@ def export(workspace: Workspace, collection: Collection, suffix: str, path: Path
             reports.render(result, suffix, stream, translate)
 
 
-def as_result(collection: Collection) -> Result:
+def as_result(collection: Collection) -> Grouping:
     """Groups are numbered from 1, largest first, as in every report."""
     now, run, groups = snapshot(collection), current_run(collection), shown_groups(collection)
     numbers: dict[int | None, int] = {id: number for number, id in enumerate(groups, 1)}
@@ -40,15 +42,14 @@ def as_result(collection: Collection) -> Result:
     names: dict[int | None, str] = {document.id: document.name for document in listed}
     documents = tuple(
         Placement(
-            *(d.name, numbers.get(d.group), d.title, d.title_source, d.fit),
+            *(Document(d.name, "", **extras), numbers.get(d.group), d.title, d.title_source, d.fit),
             duplicate_of=names.get(d.duplicate_of),
             second_group=numbers.get(d.second_group),
-            **extras,
         )
         for d, extras in zip(listed, _extras(collection), strict=True)
     )
     tree = merges(collection)
-    return Result(
+    return Grouping(
         tuple(replace(group, id=numbers[group.id]) for group in groups.values()),
         documents,
         tuple(browsing.skipped(collection)),
@@ -63,7 +64,7 @@ def as_result(collection: Collection) -> Result:
 def as_categorised(collection: Collection) -> Categorised:
     verdicts = categorising.verdicts(collection, shown_ids(collection))
     answers = tuple(
-        Answer(v.name, v.category, v.confidence, v.unsure, v.runner_up, v.words, v.title, **extras)
+        Answer(Document(v.name, "", **extras), v.category, v.confidence, v.unsure, v.runner_up, v.words, v.title)
         for v, extras in zip(verdicts, _extras(collection), strict=True)
     )
     return Categorised(tuple(categorising.categories(collection)), answers, tuple(browsing.skipped(collection)))

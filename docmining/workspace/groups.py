@@ -8,9 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from docmining.messages import Message
-from docmining.records import Choice, Group
 from docmining.reports.figures.drawing import COLOURS
 from docmining.titles.groups import Naming
+from docmining.values.results import Choice, Group
 from docmining.workspace import history
 from docmining.workspace.collection import Collection
 from docmining.workspace.database import AMONG, id_list, to_array, to_json

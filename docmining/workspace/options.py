@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from docmining.clustering.distances import require_one_of
-from docmining.records import SPACES
 from docmining.stages.grouping import check_options
+from docmining.values.options import SPACES
 
 
 @dataclass(frozen=True)

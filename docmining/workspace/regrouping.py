@@ -11,9 +11,10 @@ from docmining import pipeline
 from docmining.clustering import trees
 from docmining.language.wordlists import parse_terms
 from docmining.messages import Message
-from docmining.records import Group, Progress, Result, Tree
 from docmining.stages.describing import describe, for_documents
 from docmining.stages.placing import place
+from docmining.values.progress import Progress
+from docmining.values.results import Group, Grouping, Tree
 from docmining.workspace import history, jobs
 from docmining.workspace.collection import Collection
 from docmining.workspace.database import ConflictError, from_array, from_message, to_json
@@ -64,7 +65,7 @@ def regroup(collection: Collection, job: jobs.Job, ids: list[int], progress: Pro
         store_vectors(collection, ids, result.vectors)
 
 
-def _cut(collection: Collection, ready: pipeline.Prepared, ids: list[int], k: int) -> Result:
+def _cut(collection: Collection, ready: pipeline.Prepared, ids: list[int], k: int) -> Grouping:
     """Cut the very tree that the user is looking at. Clustering again for another k could grow a different one."""
     with collection.reading():
         now, stored = snapshot(collection), merges(collection)
@@ -77,11 +78,11 @@ def _cut(collection: Collection, ready: pipeline.Prepared, ids: list[int], k: in
     labels[ready.row_of[known]] = trees.cut(stored, k)[leaves[known]]
     labels[labels >= 0] = np.unique(labels[labels >= 0], return_inverse=True)[1]  # a branch may have been emptied
     groups, documents = describe(ready, place(ready.vectors, labels, use_tray=False))
-    return Result(groups, documents, tree=Tree(stored, leaves), vectors=for_documents(ready.vectors, ready, 0))
+    return Grouping(groups, documents, tree=Tree(stored, leaves), vectors=for_documents(ready.vectors, ready, 0))
 
 
 def _store_groups(
-    collection: Collection, before: Snapshot, shown: dict[int, Group], ids: np.ndarray, result: Result
+    collection: Collection, before: Snapshot, shown: dict[int, Group], ids: np.ndarray, result: Grouping
 ) -> tuple[Message, ...]:
     found = np.array([TRAY if document.group is None else document.group for document in result.documents])
     known = np.searchsorted(ids, before.ids)
@@ -139,7 +140,7 @@ def _retitled(groups: Sequence[Group], taken: Iterable[str]) -> Iterator[Group]:
         yield group
 
 
-def _store_duplicates(collection: Collection, ids: list[int], result: Result) -> None:
+def _store_duplicates(collection: Collection, ids: list[int], result: Grouping) -> None:
     shown = set(collection.column("SELECT id FROM placements"))
     id_of = {document.name: id for id, document in zip(ids, result.documents, strict=True) if id in shown}
     collection.run("UPDATE placements SET original = -1 WHERE original >= 0")
@@ -149,7 +150,7 @@ def _store_duplicates(collection: Collection, ids: list[int], result: Result) ->
     collection.db.executemany("UPDATE placements SET original = ? WHERE id = ?", pairs)
 
 
-def _store_run(collection: Collection, options: Options, result: Result) -> None:
+def _store_run(collection: Collection, options: Options, result: Grouping) -> None:
     choice = result.choice and to_json(
         [result.choice.k, [(k, float(score)) for k, score in result.choice.scores.items()], result.choice.next_best]
     )

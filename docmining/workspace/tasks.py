@@ -1,7 +1,7 @@
 """What each kind of job does. This runs in a worker process."""
 
 from docmining.errors import DocminingError
-from docmining.records import Progress
+from docmining.values.progress import Progress
 from docmining.workspace import adding, browsing, categorising, comparisons, documents, erasing, jobs, regrouping
 from docmining.workspace.collection import Collection
 from docmining.workspace.snapshot import snapshot

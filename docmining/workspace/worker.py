@@ -19,7 +19,7 @@ import psutil
 
 from docmining.errors import DocminingError
 from docmining.messages import Message
-from docmining.records import Progress
+from docmining.values.progress import Progress
 
 _PROGRESS_SECONDS = 0.1
 

@@ -17,7 +17,7 @@ from docmining.clustering.diana import diana
 from docmining.clustering.distances import EUCLIDEAN, Metric
 from docmining.clustering.trees import cut
 from docmining.errors import DocminingError, UsageError
-from docmining.records import LINKAGES
+from docmining.values.options import LINKAGES
 from docmining.vectors.arrays import unit_rows
 
 tied_rows = arrays(float, st.tuples(st.integers(2, 12), st.just(3)), elements=st.integers(1, 3))

@@ -13,7 +13,7 @@ from scipy import sparse
 from docmining import workers
 from docmining.clustering import dbscan, kmedoids, methods
 from docmining.clustering.methods import cut, partition
-from docmining.records import LINKAGES, METHODS
+from docmining.values.options import LINKAGES, METHODS
 from docmining.vectors.arrays import unit_rows
 
 pytestmark = pytest.mark.filterwarnings("error")

@@ -12,7 +12,7 @@ from reading.made import FONTS, LINES, TCVN3, TEXT, VNI, outcomes, saved, words
 from docmining import read
 from docmining.reading import formats
 from docmining.reading.items import File, suffix_of
-from docmining.records import Document
+from docmining.values.documents import Document
 
 WRITERS = {
     "docx": made.as_docx,

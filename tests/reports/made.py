@@ -9,7 +9,9 @@ from scipy.cluster.hierarchy import linkage
 from docmining import reports
 from docmining.comparing import Agreement, Comparison, Scores, Trial
 from docmining.messages import Message
-from docmining.records import Answer, Categorised, Choice, Group, Placement, Result, Skipped, Tree
+from docmining.values.answers import Answer, Categorised
+from docmining.values.documents import Document, Skipped
+from docmining.values.results import Choice, Group, Grouping, Placement, Tree
 
 SKIPPED = (Skipped("trống.txt", Message("empty")),)
 
@@ -23,24 +25,32 @@ def rendered(result, suffix, translate=str):
 def grouping():
     groups = (Group(1, "Bóng đá, đội tuyển", ("bóng đá", "cầu thủ"), 3), Group(2, "Giá vàng", ("vàng",), 1))
     documents = (
-        Placement("a/tin.txt", 1, "Trận chung kết", "heading", 0.5, second_group=2),
-        Placement("b/tin.txt", 1, "Đội tuyển thắng lớn", "proposed", 0.71234, fields={"Group": "cũ", "Ngày": "2/9"}),
-        Placement("bản sao.txt", 1, "Trận chung kết", "heading", 0.5, duplicate_of="a/tin.txt"),
-        Placement("vàng.txt", 2, "Vàng tăng giá", "heading", 1.0),
-        Placement("lạc.txt", None, "Lạc đề", "proposed", 0.0),
+        Placement(Document("a/tin.txt", ""), 1, "Trận chung kết", "heading", 0.5, second_group=2),
+        Placement(
+            Document("b/tin.txt", "", fields={"Group": "cũ", "Ngày": "2/9"}),
+            1,
+            "Đội tuyển thắng lớn",
+            "proposed",
+            0.71234,
+        ),
+        Placement(Document("bản sao.txt", ""), 1, "Trận chung kết", "heading", 0.5, duplicate_of="a/tin.txt"),
+        Placement(Document("vàng.txt", ""), 2, "Vàng tăng giá", "heading", 1.0),
+        Placement(Document("lạc.txt", ""), None, "Lạc đề", "proposed", 0.0),
     )
     vectors = np.array([[1, 0], [0.8, 0.6], [1, 0], [0, 1], [0, 0]], np.float32)
     tree = Tree(linkage(vectors[[0, 1, 3]], "average"), np.array([0, 1, 0, 2, -1]))
     notes = (Message("reader_hung", {"seconds": 61}),)
-    return Result(groups, documents, SKIPPED, "agnes", notes, Choice(2, {2: 0.4, 3: 0.25}, (3,)), tree, vectors)
+    return Grouping(groups, documents, SKIPPED, "agnes", notes, Choice(2, {2: 0.4, 3: 0.25}, (3,)), tree, vectors)
 
 
 def saying(text):
     """A grouping with the same text wherever users' text can stand."""
-    documents = tuple(Placement(text + end, 1, text, "proposed", 0.5, fields={text: text}) for end in ("", "2"))
+    documents = tuple(
+        Placement(Document(text + end, "", fields={text: text}), 1, text, "proposed", 0.5) for end in ("", "2")
+    )
     tree = Tree(np.array([[0, 1, 0.5, 2]]), np.arange(2))
     skipped = (Skipped(text, Message("empty")),)
-    return Result((Group(1, text, (text,), 2),), documents, skipped, tree=tree, vectors=np.eye(2, dtype=np.float32))
+    return Grouping((Group(1, text, (text,), 2),), documents, skipped, tree=tree, vectors=np.eye(2, dtype=np.float32))
 
 
 def blobs(count, k):
@@ -50,15 +60,27 @@ def blobs(count, k):
     vectors = random.normal(size=(k, 30))[labels] + 0.3 * random.normal(size=(count, 30))
     vectors = (vectors / np.linalg.norm(vectors, axis=1, keepdims=True)).astype(np.float32)
     groups = tuple(Group(at + 1, f"Chủ đề {at + 1}, việc khác", (), n) for at, n in Counter(labels.tolist()).items())
-    documents = tuple(Placement(f"{n}.txt", int(at) + 1, f"Bài {n}", "heading", 0.5) for n, at in enumerate(labels))
+    documents = tuple(
+        Placement(Document(f"{n}.txt", ""), int(at) + 1, f"Bài {n}", "heading", 0.5) for n, at in enumerate(labels)
+    )
     tree = Tree(linkage(vectors, "average"), np.arange(count)) if 1 < count <= 1000 else None
-    return Result(groups, documents, tree=tree, vectors=vectors)
+    return Grouping(groups, documents, tree=tree, vectors=vectors)
 
 
 def categories():
     answers = (
-        Answer("https://example.com/a", "Thể thao", 0.9, False, "Xe", ("bóng đá", "bàn thắng"), "Trận chung kết"),
-        Answer("mơ hồ.txt", "Xe", 0.2, True, "Du lịch", ("đường",), "Trên đường", {"category": "cũ"}),
+        Answer(
+            Document("https://example.com/a", ""),
+            "Thể thao",
+            0.9,
+            False,
+            "Xe",
+            ("bóng đá", "bàn thắng"),
+            "Trận chung kết",
+        ),
+        Answer(
+            Document("mơ hồ.txt", "", fields={"category": "cũ"}), "Xe", 0.2, True, "Du lịch", ("đường",), "Trên đường"
+        ),
     )
     return Categorised(("Du lịch", "Thể thao", "Xe"), answers, SKIPPED)
 

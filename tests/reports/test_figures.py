@@ -12,8 +12,8 @@ from playwright.sync_api import sync_playwright
 from reports.made import blobs, categories, comparison, grouping, saying
 
 from docmining import reports
-from docmining.records import Choice, Tree
 from docmining.reports import figures
+from docmining.values.results import Choice, Tree
 from docmining.vectors.map import layout
 
 HOSTILE = '"><script>window.ran=1</script><img src=x onerror="window.ran=1">'

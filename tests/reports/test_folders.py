@@ -11,8 +11,9 @@ from reports.made import SKIPPED, categories
 import docmining
 from docmining import reports
 from docmining.errors import DocminingError
-from docmining.records import Document, Group, Origin, Placement, Result
 from docmining.reports.folders import legal_name
+from docmining.values.documents import Document, Origin
+from docmining.values.results import Group, Grouping, Placement
 
 SORTED = {
     "Bóng đá sân cỏ/tin.txt": b"first",
@@ -37,7 +38,9 @@ def result(tmp_path):
         ("lạc.txt", None, Origin(str(source / "lost.txt"))),
     ]
     groups = Group(1, "Bóng đá: sân cỏ?", (), 2), Group(2, "bóng đá/sân cỏ", (), 1)
-    return Result(groups, tuple(Placement(n, g, "", "heading", 0.5, origin=o) for n, g, o in placed), SKIPPED)
+    return Grouping(
+        groups, tuple(Placement(Document(n, "", origin=o), g, "", "heading", 0.5) for n, g, o in placed), SKIPPED
+    )
 
 
 def contents(folder):
@@ -102,7 +105,7 @@ def test_documents_without_a_file_are_listed_in_their_folder(tmp_path):
 
 
 def test_the_zip_has_the_same_layout_and_names_what_it_lacks(result):
-    gone = Placement("mất.txt", 1, "", "heading", 0.5, origin=Origin("no such file"))
+    gone = Placement(Document("mất.txt", "", origin=Origin("no such file")), 1, "", "heading", 0.5)
     stream = io.BytesIO()
     reports.zip_originals(replace(result, documents=(*result.documents, gone)), stream)
     with zipfile.ZipFile(stream) as archive:
@@ -135,7 +138,10 @@ def test_any_title_gives_a_legal_visible_name(text):
 
 
 def test_a_long_name_is_shortened_to_a_path_that_windows_opens(result, tmp_path):
-    long = tuple(replace(one, name="Quyết định về việc " * 12 + ".docx") for one in result.documents)
+    long = tuple(
+        replace(one, document=replace(one.document, name="Quyết định về việc " * 12 + ".docx"))
+        for one in result.documents
+    )
     into = tmp_path / ("s" * max(1, 150 - len(str(tmp_path))))
     assert reports.organise(replace(result, documents=long), into).copied == 4
     copies = list(into.glob("*/Quyết định về việc *.docx"))

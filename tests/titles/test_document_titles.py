@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from docmining.records import Document
 from docmining.titles.documents import title_documents
+from docmining.values.documents import Document
 from docmining.vectors.corpus import gather
 
 MORE = " Việc này đã được bàn từ lâu, nhưng đến nay mới làm được vì còn thiếu nhiều thứ."

@@ -9,7 +9,7 @@ import pytest
 
 import docmining
 from docmining.categories import Model
-from docmining.records import METHODS
+from docmining.values.options import METHODS
 
 
 def members(server, url):

@@ -30,8 +30,10 @@ def source_strings():
 
 @pytest.fixture(scope="module", params=sorted(set(LANGUAGES) - {"en"}))
 def catalogue(request):
-    with (PACKAGE / "translations" / f"{request.param}.po").open("rb") as stream:
-        entries = [entry for entry in read_po(stream, abort_invalid=True) if entry.id and not entry.fuzzy]
+    entries = []
+    for path in (PACKAGE / "translations" / request.param).glob("*.po"):
+        with path.open("rb") as stream:
+            entries += [entry for entry in read_po(stream, abort_invalid=True) if entry.id and not entry.fuzzy]
     return {entry.id: entry.string[0] if entry.pluralizable else entry.string for entry in entries}
 
 

@@ -1,6 +1,6 @@
 """The workspace as the server drives it, but with jobs carried out in this process."""
 
-from docmining.records import no_progress
+from docmining.values.progress import no_progress
 from docmining.workspace import browsing, intake, jobs, tasks
 from docmining.workspace.documents import shown_ids
 from docmining.workspace.options import Options

@@ -6,7 +6,7 @@ from workspace.driving import add, by_name, start, work
 
 from docmining.clustering import trees
 from docmining.errors import DocminingError
-from docmining.records import METHODS
+from docmining.values.options import METHODS
 from docmining.workspace import edits, erasing, history, jobs
 from docmining.workspace.groups import fewer_and_more, merges, shown_groups
 from docmining.workspace.snapshot import TRAY, snapshot

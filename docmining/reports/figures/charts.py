@@ -5,10 +5,10 @@ from collections.abc import Mapping
 
 from markupsafe import Markup
 
-from docmining.records import Choice
 from docmining.reports.common import Translate
 from docmining.reports.figures.drawing import Lookup, template, ticks
 from docmining.reports.outline import explain_choice
+from docmining.values.results import Choice
 
 
 def choice_chart(choice: Choice, link: Lookup | None = None, translate: Translate = str) -> Markup:

@@ -8,9 +8,9 @@ import numpy as np
 from markupsafe import Markup
 
 from docmining.clustering import trees
-from docmining.records import Group, Tree
 from docmining.reports.common import Translate
 from docmining.reports.figures.drawing import Lookup, colour_class, template, ticks
+from docmining.values.results import Group, Tree
 
 _MOST_BRANCHES = 100
 _MOST_NAMED = 40  # up to this many documents, the tree goes down to each one

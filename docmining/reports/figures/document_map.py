@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from markupsafe import Markup, escape
 
-from docmining.records import Group
 from docmining.reports.common import Translate, shorten
 from docmining.reports.figures.drawing import Lookup, colour_class, template
+from docmining.values.results import Group
 
 MOST_DOTS = 3000
 _MOST_NAMED = 100  # groups

@@ -1,0 +1,1 @@
+"""The plain, immutable values that pass between the stages and out to users."""

@@ -1,0 +1,72 @@
+"""A document as it was read, or the reason why it was not."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from docmining.messages import Message
+from docmining.values.records import NO_RECORD, Record
+from docmining.values.rows import Row
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where a document's original file is: a path, then the member's name in each zip on the way down."""
+
+    path: str
+    members: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Document:
+    name: str
+    text: str  # as shown to people: repaired, in the writer's own spelling, one paragraph a line
+    heading: str | None = None  # only where the format states one, as a web page's headline does
+    label: str | None = None  # the category of a labelled example
+    fields: Mapping[str, str] | None = None  # a table row's other columns
+    origin: Origin | None = None  # None for table rows, links and plain strings
+    warnings: tuple[Message, ...] = ()  # each names a part that was not read
+    checksum: str | None = None  # of the file's bytes, for one that has warnings
+    pages: int | None = None  # where the format has a fixed number
+    prominent: tuple[str, ...] = ()  # opening lines that the file sets off by style or size, the strongest first
+    row: Row | None = None
+    record: Record = NO_RECORD
+
+
+class AboutDocument:
+    """For a value that says something of one document, whose details it shows as its own."""
+
+    document: Document  # without its text, unless that is a table's row or as short as a comment
+
+    @property
+    def name(self) -> str:
+        return self.document.name
+
+    @property
+    def label(self) -> str | None:
+        return self.document.label
+
+    @property
+    def fields(self) -> Mapping[str, str] | None:
+        return self.document.fields
+
+    @property
+    def origin(self) -> Origin | None:
+        return self.document.origin
+
+    @property
+    def warnings(self) -> tuple[Message, ...]:
+        return self.document.warnings
+
+    @property
+    def record(self) -> Record:
+        return self.document.record
+
+
+@dataclass(frozen=True)
+class Skipped:
+    name: str
+    message: Message
+
+    @property
+    def reason(self) -> str:
+        return self.message.text()

@@ -1,0 +1,11 @@
+"""How a job tells its caller how far it is."""
+
+from collections.abc import Callable
+
+# Called with a stage ("reading", "comparing", "grouping" or "naming"), the steps done, and the total or 0 if unknown.
+# An exception raised in it cancels the job.
+Progress = Callable[[str, int, int], None]
+
+
+def no_progress(stage: str, done: int, total: int) -> None:
+    """The Progress of a caller that does not watch."""

@@ -58,6 +58,10 @@ class TopicSpace:
         table[at] += subjects @ rotation[widths[0] :]
         return cls(terms, table * weights[:, None])
 
+    def select(self, columns: np.ndarray) -> "TopicSpace":
+        """Keep only these terms. A document that uses none of the others keeps its vector."""
+        return TopicSpace([self.terms[column] for column in columns.tolist()], self.table[columns])
+
     def counts(self, corpus: Corpus) -> sparse.csr_array:
         """Return (documents, self.terms)."""
         return _count(corpus, self.terms)

@@ -1,0 +1,40 @@
+"""Documents as the grouping methods see them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from docmining.vectors.neighbours import Neighbours
+from docmining.vectors.space import TopicSpace, centred, rarity
+from docmining.vectors.tfidf import document_frequencies, weigh
+
+
+@dataclass(frozen=True, eq=False)
+class Points:
+    """The fields are plain data, with a row for each document. The rest is derived from these rows alone."""
+
+    space: TopicSpace
+    vectors: np.ndarray  # of unit length, or zeros
+    counts: sparse.csr_array  # of the space's terms
+
+    def __len__(self) -> int:
+        return len(self.vectors)
+
+    def select(self, rows: np.ndarray | slice) -> "Points":
+        return Points(self.space, self.vectors[rows], self.counts[rows])
+
+    def without_unused_terms(self) -> "Points":
+        """Forget the terms that no row uses, so that nothing is left of an erased document."""
+        used = np.flatnonzero(document_frequencies(self.counts))
+        return Points(self.space.select(used), self.vectors, self.counts[:, used])
+
+    @cached_property
+    def words(self) -> sparse.csr_array:
+        """TF-IDF rows of unit length."""
+        return weigh(self.counts, rarity(self.counts))
+
+    @cached_property
+    def neighbours(self) -> Neighbours:
+        return Neighbours.find(centred(self.vectors))

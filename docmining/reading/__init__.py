@@ -2,6 +2,7 @@
 
 from docmining.reading.archives import original
 from docmining.reading.inputs import as_reading, read, read_labelled, read_links, read_uploads
+from docmining.reading.parsing import Options
 from docmining.reading.stream import Reading
 
-__all__ = ["Reading", "as_reading", "original", "read", "read_labelled", "read_links", "read_uploads"]
+__all__ = ["Options", "Reading", "as_reading", "original", "read", "read_labelled", "read_links", "read_uploads"]

@@ -1,5 +1,6 @@
 """One item becomes a Document or a Skipped: tell its format, call its parser, repair its text."""
 
+import hashlib
 import os
 import re
 from collections.abc import Callable
@@ -12,8 +13,9 @@ from docmining.language.legacy import repair
 from docmining.language.legacy_garbled import is_garbled
 from docmining.reading import own_outputs
 from docmining.reading.decoding import decode
-from docmining.reading.items import File, Item, Text
-from docmining.values.documents import Document, Origin, Skipped
+from docmining.reading.items import File, Item, Text, skipped
+from docmining.reading.parsing import DEFAULT_OPTIONS, Content, Options, Parser
+from docmining.values.documents import Document, Skipped
 
 Parsed = TypeVar("Parsed")
 
@@ -63,20 +65,20 @@ def is_small_saved_page(file: File) -> bool:
     return file.suffix in PAGES and file.named and file.path is not None and file.size <= limits.MB
 
 
-def read_item(item: Item) -> Document | Skipped:
+def read_item(item: Item, options: Options = DEFAULT_OPTIONS) -> Document | Skipped:
     try:
         if isinstance(item, File):
-            return _read_file(item)
+            return _read_file(item, options)
         return _read_text(item) if isinstance(item, Text) else item
     except UnreadableError as error:
-        return Skipped(item.name, error.message)
+        return skipped(item, error.message)
 
 
 def with_content(item: Item) -> Item:
     try:
         return item._replace(data=load(item)) if isinstance(item, File) else item
     except UnreadableError as error:
-        return Skipped(item.name, error.message)
+        return skipped(item, error.message)
 
 
 def load(file: File) -> bytes:
@@ -115,28 +117,38 @@ def guarded(parser: Callable[[bytes], Parsed], data: bytes) -> Parsed:
         raise UnreadableError("password" if is_locked else "damaged") from error
 
 
-def parse(suffix: str, data: bytes) -> tuple[str, str | None]:
-    """A file's text, not yet repaired, and its heading if the format states one."""
-    return guarded(_parser(suffix, data), data)
+def parse(suffix: str, data: bytes, options: Options) -> Content:
+    """A file's content, not yet repaired."""
+    parser = _parser(suffix, data)
+    return guarded(lambda data: parser(data, options), data)
 
 
-def _read_file(file: File) -> Document:
+def _read_file(file: File, options: Options) -> Document:
     data = load(file)
     if not data:
         raise UnreadableError("empty")
     if not file.named and own_outputs.is_marked(file.suffix, data):
         raise UnreadableError("own_output")
-    text, heading = parse(file.suffix, data)
-    text = _usable(repair(text), "no_text")
+    content = parse(file.suffix, data, options)
+    text = _usable(repair(content.text), "no_text")
     if file.named and file.suffix in PLAIN and _ONLY_LINKS.fullmatch(text):
         raise UnreadableError("only_links")
     return Document(
         file.name,
         text,
-        heading and " ".join(repair(heading).split()),
-        file.label,
-        origin=Origin(file.path, file.members) if file.path else None,
+        heading=content.heading and _as_line(content.heading),
+        label=file.label,
+        fields=content.fields,
+        origin=file.origin,
+        warnings=content.warnings,
+        checksum=hashlib.sha256(data).hexdigest() if content.warnings else None,
+        pages=content.pages,
+        prominent=tuple(map(_as_line, content.prominent)),
     )
+
+
+def _as_line(text: str) -> str:
+    return " ".join(repair(text).split())
 
 
 def _read_text(row: Text) -> Document:
@@ -160,43 +172,44 @@ def _usable(text: str, code_if_blank: str) -> str:
     return text
 
 
-def _parser(suffix: str, data: bytes) -> Callable[[bytes], tuple[str, str | None]]:
+def _parser(suffix: str, data: bytes) -> Parser:
     """Content decides before the suffix, which often lies."""
     if _RTF_START.match(data):
-        return _lazy("office", "read_rtf")
+        return lazy("office", "read_rtf")
     if suffix in PLAIN and not data.startswith(BINARY_SIGNATURES):
-        return _lazy("delimited", "read_json_lines") if suffix == ".jsonl" else _read_plain
+        return lazy("delimited", "read_json_lines") if suffix == ".jsonl" else _read_plain
     if data.startswith((ZIP_SIGNATURE, OLE_SIGNATURE)):
-        return _lazy("office", "read_office")
+        return lazy("office", "read_office")
     if data.startswith(b"%PDF-") or (suffix not in PAGES and b"%PDF-" in data[:1024]):
-        return _lazy("pdf", "read_pdf")
+        return lazy("pdf", "read_pdf")
     if data[:13].lower() == b"mime-version:" or suffix in (".mht", ".mhtml"):
-        return _lazy("pages", "read_web_archive")
+        return lazy("pages", "read_web_archive")
     if _WORD_XML.search(data, 0, 1024):
-        return _lazy("office_xml", "read_word_xml")
+        return lazy("office_xml", "read_word_xml")
     if EXCEL_XML.search(data, 0, 2048):
-        return _lazy("spreadsheets", "read_spreadsheet")
+        return lazy("spreadsheets", "read_spreadsheet")
     if suffix in _MAYBE:
         raise UnreadableError("unknown_format")
     if suffix in PAGES or _PAGE_START.match(data[:1024].replace(b"\0", b"").decode("ascii", "ignore")):
-        return _lazy("pages", "read_page")
+        return lazy("pages", "read_page")
     if suffix in KNOWN and (suffix not in (".doc", ".xls") or data.startswith(b"<?xml")):
         raise UnreadableError("damaged")
     return _read_plain if suffix not in KNOWN else _read_misnamed_text
 
 
-def _lazy(module: str, function: str) -> Callable[[bytes], tuple[str, str | None]]:
+def lazy(module: str, function: str) -> Parser:
     """Parsers are slow to import, so each waits until its format turns up."""
-    return getattr(import_module(f"docmining.reading.{module}"), function)
+    parser = getattr(import_module(f"docmining.reading.{module}"), function)
+    return parser if parser.__code__.co_argcount > 1 else lambda data, _: Content(*parser(data))
 
 
-def _read_plain(data: bytes) -> tuple[str, None]:
-    return decode(data), None
+def _read_plain(data: bytes, options: Options) -> Content:
+    return Content(decode(data))
 
 
-def _read_misnamed_text(data: bytes) -> tuple[str, None]:
+def _read_misnamed_text(data: bytes, options: Options) -> Content:
     """Word and Excel open plain text that is named .doc or .xls, so programs export it under those names."""
     try:
-        return _read_plain(data)
+        return _read_plain(data, options)
     except UnreadableError as error:
         raise UnreadableError("damaged") from error

@@ -11,10 +11,12 @@ from pathlib import Path
 from docmining.errors import DocminingError, UnreadableError, UsageError
 from docmining.files import PathLike
 from docmining.language.normalise import clean
+from docmining.messages import Message
 from docmining.reading import formats
 from docmining.reading.decoding import decode
-from docmining.reading.items import File, Item, Text, skip, suffix_of
+from docmining.reading.items import File, Item, Text, skip, skipped, suffix_of
 from docmining.reading.listing import comparable, is_hidden, list_file, list_folder, printable
+from docmining.reading.parsing import DEFAULT_OPTIONS, Options
 from docmining.reading.stream import Reading
 from docmining.values.documents import Document, Skipped
 
@@ -29,6 +31,7 @@ def read(
     exclude: Iterable[PathLike] = (),
     tables: bool = True,
     scheduler: str | None = None,
+    options: Options = DEFAULT_OPTIONS,
 ) -> Reading:
     """Read files, folders, zips and http(s) links.
 
@@ -54,21 +57,24 @@ def read(
                 yield from _list_named(names[path], path, tables, text_column)
 
     if not links:
-        return Reading(items).on(scheduler)
-    pages = read_links(links, allow_private=True)
-    return (Reading(items) + pages if paths else pages).on(scheduler)
+        return Reading(items, scheduler=scheduler, options=options)
+    pages = read_links(links, allow_private=True, options=options)
+    return (Reading(items, options=options) + pages if paths else pages).on(scheduler)
 
 
-def read_links(urls: Iterable[str], allow_private: bool = False) -> Reading:
+def read_links(urls: Iterable[str], allow_private: bool = False, options: Options = DEFAULT_OPTIONS) -> Reading:
     """Read web links, and never a local file. Unless `allow_private`, only public addresses are contacted."""
     from docmining.reading.links import list_links
 
     links = list(dict.fromkeys(filter(None, map(str.strip, [urls] if isinstance(urls, str) else urls))))
-    return Reading(partial(list_links, links, allow_private), len(links))
+    return Reading(partial(list_links, links, allow_private), len(links), options=options)
 
 
 def read_uploads(
-    uploads: Iterable[tuple[str, PathLike]], text_column: str | None = None, tables: bool = False
+    uploads: Iterable[tuple[str, PathLike]],
+    text_column: str | None = None,
+    tables: bool = False,
+    options: Options = DEFAULT_OPTIONS,
 ) -> Reading:
     """Read files that are stored under other names than their owner's. Each upload is (owner's name, path)."""
     files = [(name.replace("\\", "/"), os.path.abspath(path)) for name, path in uploads]
@@ -76,12 +82,17 @@ def read_uploads(
     return Reading(
         lambda: chain.from_iterable(
             _list_named(name, path, tables, text_column, alone=len(files) == 1) for name, path in files
-        )
+        ),
+        options=options,
     )
 
 
 def read_labelled(
-    path: PathLike, label_column: str | None = None, text_column: str | None = None, scheduler: str | None = None
+    path: PathLike,
+    label_column: str | None = None,
+    text_column: str | None = None,
+    scheduler: str | None = None,
+    options: Options = DEFAULT_OPTIONS,
 ) -> Reading:
     """Read examples: a folder or a zip with one subfolder a category, or a table with a column of categories."""
     path = _existing(os.fspath(path))
@@ -96,7 +107,7 @@ def read_labelled(
 
     if not os.path.isdir(path) and Path(name).suffix.lower() not in TABLES | {".zip"}:
         raise UsageError("not_labelled", name=name)
-    return Reading(items).on(scheduler)
+    return Reading(items, scheduler=scheduler, options=options)
 
 
 def as_reading(documents: Iterable[str | Document | Skipped]) -> Reading:
@@ -193,7 +204,11 @@ def _labelled(items: Iterable[Item], place: Callable[[File], str]) -> Iterator[I
         if isinstance(item, File):
             folder, slash, _ = place(item).partition("/")
             is_inside = slash and not (item.members and item.path and folder == os.path.basename(item.path))
-            item = item._replace(label=clean(folder).strip()) if is_inside else skip(item.name, "outside_categories")
+            item = (
+                item._replace(label=clean(folder).strip())
+                if is_inside
+                else skipped(item, Message("outside_categories"))
+            )
         yield item
 
 

@@ -1,10 +1,13 @@
 """What a listing yields: inputs that have a name but are not read yet. Each is small and can be sent to a worker."""
 
+import re
 from typing import NamedTuple
 
 from docmining.language.legacy import Fonts
 from docmining.messages import Message
-from docmining.values.documents import Document, Skipped
+from docmining.values.documents import Document, Origin, Skipped
+
+_ENDING = re.compile(r"(?<=[^/.])\.(?:[A-Za-z][A-Za-z0-9]{1,7}|7z)\Z")
 
 
 class File(NamedTuple):
@@ -16,6 +19,10 @@ class File(NamedTuple):
     data: bytes | None = None  # the content, unless it is the file at `path`
     named: bool = False  # given by itself, so it is read even if it is one of our own outputs
     label: str | None = None
+
+    @property
+    def origin(self) -> Origin | None:
+        return Origin(self.path, self.members) if self.path else None
 
 
 class Text(NamedTuple):
@@ -35,13 +42,18 @@ def skip(name: str, code: str, **params: str | int) -> Skipped:
     return Skipped(name, Message(code, params))
 
 
+def skipped(item: Item, message: Message) -> Skipped:
+    """An item that is passed over. A file keeps its origin."""
+    return Skipped(item.name, message, None if isinstance(item, Text) else item.origin)
+
+
 def suffix_of(name: str) -> str:
     _, dot, ending = name.rpartition("/")[2].rpartition(".")
     return dot + ending.lower().strip() if dot else ""
 
 
 class Names:
-    """Hands out each name once: the second a.txt is "a.txt (2)"."""
+    """Hands out each name once: the second a.txt is "a (2).txt", so that it still opens."""
 
     def __init__(self) -> None:
         self._uses: dict[str, int] = {}
@@ -50,6 +62,8 @@ class Names:
         given = name
         while given in self._uses:
             self._uses[name] += 1
-            given = f"{name} ({self._uses[name]})"
+            ending = None if "://" in name else _ENDING.search(name)
+            cut = ending.start() if ending else len(name)
+            given = f"{name[:cut]} ({self._uses[name]}){name[cut:]}"
         self._uses[given] = 1
         return given

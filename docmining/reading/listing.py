@@ -1,17 +1,25 @@
 """Folders and zips become a flat list of files, in the order of their names."""
 
 import os
+import re
 import stat
 from collections.abc import Collection, Iterator
 from operator import attrgetter
 
 from docmining import limits
 from docmining.errors import UnreadableError
+from docmining.messages import Message
 from docmining.reading import archives, formats, own_outputs
-from docmining.reading.items import File, Item, skip, suffix_of
+from docmining.reading.items import File, Item, skip, skipped, suffix_of
 from docmining.values.documents import Skipped
 
 _SYSTEM_NAMES = frozenset({"thumbs.db", "ehthumbs.db", "desktop.ini", "__macosx", "$recycle.bin"})
+# Programs give their hidden files one lower-case ASCII word for a name, or one of these few with capitals.
+_DOTTED_TITLE = re.compile(
+    r"\.(?!DS_Store|Trash|Spotlight-|TemporaryItems|DocumentRevisions|Apple|VolumeIcon|CFUser|X[a-z]+$|R[a-zA-Z.]+$)"
+    r"(?:.*[ \x80-\U0010ffff]|[A-Z]|\.\.)(?!.*\.(?:sw[a-p]|icloud|tmp|part)$)"
+)
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _REFUSALS = {
     own_outputs.MODEL_SUFFIX: "own_output",
     **dict.fromkeys((".jpg", ".jpeg", ".png", ".tif", ".tiff", ".bmp", ".gif", ".webp", ".heic"), "picture"),
@@ -21,12 +29,14 @@ _REFUSALS = {
 
 def is_hidden(name: str) -> bool:
     """Hidden files, lock files and what the operating system leaves behind: nobody expects to see them listed."""
-    return name.startswith((".", "~$")) or name.lower() in _SYSTEM_NAMES
+    if name.startswith("."):  # a person's document may start with a dot too: ".NET Framework.txt"
+        return name.startswith(("._", ".~", ".#")) or not _DOTTED_TITLE.match(name)
+    return name.startswith("~$") or name.lower() in _SYSTEM_NAMES
 
 
 def printable(name: str) -> str:
-    """A file name in another encoding than the system's holds lone surrogates, which no report could store."""
-    return name if name.isascii() else name.encode("utf-8", "surrogateescape").decode("utf-8", "replace")
+    """A name in a foreign encoding, or with half an emoji, holds lone surrogates, which no report could store."""
+    return name if name.isascii() else _SURROGATE.sub("\ufffd", name)
 
 
 def comparable(path: str | os.PathLike[str]) -> str:
@@ -71,15 +81,15 @@ def list_file(name: str, path: str, status: os.stat_result, named: bool = False)
     elif suffix == ".zip":
         yield from _list_zip(File(name, suffix, status.st_size, path), archives.Allowance())
     else:
-        yield refusal(name, suffix, status.st_size) or File(name, suffix, status.st_size, path, named=named)
+        yield refusal(file := File(name, suffix, status.st_size, path, named=named)) or file
 
 
-def refusal(name: str, suffix: str, size: int) -> Skipped | None:
+def refusal(file: File) -> Skipped | None:
     """Why a file need not even be opened."""
-    if suffix not in formats.KNOWN and suffix != ".zip" and not formats.is_worth_opening(suffix):
-        return skip(name, _REFUSALS.get(suffix, "unknown_format"))
-    if size > limits.FILE_BYTES:
-        return skip(name, "file_too_big", megabytes=limits.FILE_BYTES // limits.MB)
+    if file.suffix not in formats.KNOWN and file.suffix != ".zip" and not formats.is_worth_opening(file.suffix):
+        return skipped(file, Message(_REFUSALS.get(file.suffix, "unknown_format")))
+    if file.size > limits.FILE_BYTES:
+        return skipped(file, Message("file_too_big", {"megabytes": limits.FILE_BYTES // limits.MB}))
     return None
 
 
@@ -106,19 +116,20 @@ def _list_zip(file: File, allowance: archives.Allowance) -> Iterator[Item]:
             raise UnreadableError("archive_too_deep", levels=limits.ARCHIVE_DEPTH)
         archive = archives.Archive(file.path if file.data is None else file.data, allowance)
     except UnreadableError as error:
-        yield Skipped(file.name, error.message)
+        yield skipped(file, error.message)
         return
     members = [member for member in sorted(archive.members) if not any(map(is_hidden, member.split("/")))]
     if not members:
-        yield skip(file.name, "empty")
+        yield skipped(file, Message("empty"))
     for member in members:
         name, suffix, size = f"{file.name}/{member}", archive.suffix(member), archive.members[member].file_size
-        if refused := refusal(name, suffix, size):
+        inner = File(name, suffix, size, file.path, (*file.members, member))
+        if refused := refusal(inner):
             yield refused
             continue
         try:
-            inner = File(name, suffix, size, file.path, (*file.members, member), archive.read(member))
+            inner = inner._replace(data=archive.read(member))
         except UnreadableError as error:
-            yield Skipped(name, error.message)
+            yield skipped(inner, error.message)
             continue
         yield from _list_zip(inner, allowance) if suffix == ".zip" else [inner]

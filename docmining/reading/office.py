@@ -12,8 +12,9 @@ from docmining import limits
 from docmining.errors import UnreadableError
 from docmining.language.legacy import fonts_in
 from docmining.reading import archives
-from docmining.reading.formats import ZIP_SIGNATURE, parse
+from docmining.reading.formats import ZIP_SIGNATURE, lazy, parse
 from docmining.reading.items import suffix_of
+from docmining.reading.parsing import Content, Options
 
 # In TCVN3 the soft hyphen is the letter ư, but the parsers drop it. So it passes through them in disguise.
 _DISGUISE = "\u2e1a"
@@ -35,24 +36,22 @@ _TITLE_STYLE = re.compile(rb'<w:pStyle w:val="(?:Title|Tiu|Tieude)"')  # Vietnam
 _RUN_TEXT = re.compile(r"<w:t(?: [^>]*)?>([^<]*)|<w:(?:br|tab)/>")
 
 
-def read_office(data: bytes) -> tuple[str, str | None]:
+def read_office(data: bytes, options: Options) -> Content:
     kind = kind_of(data)
     if kind == "docx":
-        return _read_docx(data)
+        return _read_docx(data, options)
     if kind in ("xlsx", "ods"):
-        from docmining.reading.spreadsheets import read_spreadsheet
-
-        return read_spreadsheet(data)
+        return lazy("spreadsheets", "read_spreadsheet")(data, options)
     if kind == "doc":
-        return _read_doc(data), None
+        return Content(_read_doc(data))
     if kind == "pptx":
-        return _plain_text(data, kind), None
+        return Content(_plain_text(data, kind))
     if kind == "ppt":
-        return _read_ppt(data), None
+        return Content(_read_ppt(data))
     package = zipfile.ZipFile(io.BytesIO(data))
     if _XML_SOFT_HYPHEN.search(_part(package, "content.xml")):
         data = _rewritten(package, lambda part: _XML_SOFT_HYPHEN.sub(_DISGUISE.encode(), part))
-    return _block_text(data, kind), None
+    return Content(_block_text(data, kind))
 
 
 def kind_of(data: bytes) -> Any:
@@ -80,15 +79,15 @@ def kind_of(data: bytes) -> Any:
     return kind
 
 
-def read_rtf(data: bytes) -> tuple[str, None]:
+def read_rtf(data: bytes, options: Options) -> Content:
     data = data[data.index(b"{") :]
     if b"\\fcharset0" in data:  # the parser would read Western fonts, the old ones too, in the writer's code page
         data = re.sub(rb"\\ansicpg\d+", rb"\\ansicpg1252", data, count=1)
     data = _RTF_SOFT_HYPHEN.sub(lambda found: found[1] or b"{\\uc0\\u%d}" % ord(_DISGUISE), data)
-    return _block_text(_RTF_DELETION.sub(b"", data), "rtf"), None
+    return Content(_block_text(_RTF_DELETION.sub(b"", data), "rtf"))
 
 
-def _read_docx(data: bytes) -> tuple[str, str | None]:
+def _read_docx(data: bytes, options: Options) -> Content:
     package = zipfile.ZipFile(io.BytesIO(data))
     body = _WORD_SOFT_HYPHEN.sub(_SOFT_HYPHEN_TEXT, _part(package, "word/document.xml"))
     try:
@@ -98,11 +97,11 @@ def _read_docx(data: bytes) -> tuple[str, str | None]:
             raise
         from docmining.reading.office_xml import read_word_xml
 
-        text, _ = read_word_xml(body)  # the damage lies in another part, such as a header
+        text = read_word_xml(body, options).text  # the damage lies in another part, such as a header
     if b"<w:altChunk" in body:  # programs that export Word files often just wrap a web page
         chunks = filter(_CHUNK.fullmatch, package.namelist())
-        text = "\n".join([text, *(parse(suffix_of(name), _part(package, name))[0] for name in chunks)])
-    return text, _title(body)
+        text = "\n".join([text, *(parse(suffix_of(name), _part(package, name), options).text for name in chunks)])
+    return Content(text, _title(body))
 
 
 def _marked(part: bytes) -> bytes:

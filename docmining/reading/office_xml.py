@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from lxml import etree
 
 from docmining.errors import UnreadableError
+from docmining.reading.parsing import Content, Options
 
 _SHEET = "{urn:schemas-microsoft-com:office:spreadsheet}"
 _LAST_ROW, _LAST_COLUMN = 1_048_576, 16_384  # Excel's own
 
 
-def read_word_xml(data: bytes) -> tuple[str, None]:
+def read_word_xml(data: bytes, options: Options) -> Content:
     """Word's "XML Document", in the form of 2003 or of 2007."""
     root = _parse(data)
     etree.strip_elements(root, "{*}del", "{*}moveFrom", "{*}Fallback", "{*}pPr", with_tail=False)
@@ -20,7 +21,7 @@ def read_word_xml(data: bytes) -> tuple[str, None]:
         spelt.get(etree.QName(element).localname, element.text or "")
         for element in root.iter("{*}t", *(f"{{*}}{name}" for name in spelt))
     )
-    return "".join(parts).strip(), None
+    return Content("".join(parts).strip())
 
 
 def read_excel_xml(data: bytes) -> dict[str, list[list[str]]]:

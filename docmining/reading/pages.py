@@ -12,6 +12,7 @@ from lxml.html import HtmlElement
 
 from docmining.errors import UnreadableError
 from docmining.reading.decoding import decode
+from docmining.reading.parsing import Content, Options
 
 with warnings.catch_warnings(action="ignore"):  # its own downloader, which we do not use, warns of optional parts
     import trafilatura
@@ -30,7 +31,7 @@ _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f]")
 _DISGUISE = "\u2e1a"  # for the soft hyphen, which the extractor drops although in TCVN3 it is the letter ư
 
 
-def read_page(data: bytes) -> tuple[str, str | None]:
+def read_page(data: bytes, options: Options) -> Content:
     markup = _decode_page(data)
     page = _parse(markup)
     if _is_office_export(markup):
@@ -45,17 +46,17 @@ def read_page(data: bytes) -> tuple[str, str | None]:
         # Its title is a string of keywords, of which the first names the section.
         section = _FIRST_CLAUSE.match(_title(page))
         heading = section[0] if section else headline
-        return "\n".join(filter(None, dict.fromkeys([heading, _title(page), *teasers]))), heading or None
+        return Content("\n".join(filter(None, dict.fromkeys([heading, _title(page), *teasers]))), heading or None)
     return _with_heading(article or _whole_text(page), headline)
 
 
-def read_web_archive(data: bytes) -> tuple[str, str | None]:
+def read_web_archive(data: bytes, options: Options) -> Content:
     """A page saved as a single file, .mht or .mhtml."""
     from email import message_from_bytes
 
     for part in message_from_bytes(data).walk():
         if part.get_content_type() == "text/html" and isinstance(markup := part.get_payload(decode=True), bytes):
-            return read_page(markup)
+            return read_page(markup, options)
     raise UnreadableError("damaged")
 
 
@@ -183,13 +184,13 @@ def _whole_text(page: HtmlElement) -> list[str]:
     return list(filter(None, map(_tidy, "".join(parts).split("\0"))))
 
 
-def _with_heading(lines: Iterable[str], heading: str) -> tuple[str, str | None]:
+def _with_heading(lines: Iterable[str], heading: str) -> Content:
     lines = [line for line in lines if line]
     if not lines:
         raise UnreadableError("page_without_text")
     if heading and not any(heading in line for line in lines[:3]):
         lines = [heading, *(line for line in lines if line != heading)]
-    return "\n".join(lines), heading or None
+    return Content("\n".join(lines), heading or None)
 
 
 def _meta(page: HtmlElement, name: str) -> str:

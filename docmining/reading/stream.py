@@ -11,8 +11,10 @@ from itertools import chain, islice
 from typing import Any, TypeVar
 
 from docmining import limits
+from docmining.messages import Message
 from docmining.reading import formats, remote
-from docmining.reading.items import File, Item, Names, Text, skip
+from docmining.reading.items import File, Item, Names, Text, skipped
+from docmining.reading.parsing import DEFAULT_OPTIONS, Options
 from docmining.values.documents import Document, Skipped
 from docmining.values.progress import Progress, no_progress
 from docmining.workers import Failure, cores, process_map
@@ -30,10 +32,17 @@ LOOK_AHEAD_BYTES = 32 * limits.MB
 class Reading:
     """Documents that are read only when they are wanted. Iterating gives each input as a Document or a Skipped."""
 
-    def __init__(self, items: Callable[[], Iterable[Item]], count: int = 0, scheduler: str | None = None) -> None:
+    def __init__(
+        self,
+        items: Callable[[], Iterable[Item]],
+        count: int = 0,
+        scheduler: str | None = None,
+        options: Options = DEFAULT_OPTIONS,
+    ) -> None:
         if scheduler is not None:
             remote.require_dask()
         self._scheduler = scheduler
+        self._options = options
         self._items = items
         self._count = count  # 0 if it is not known in advance
 
@@ -43,11 +52,13 @@ class Reading:
 
     def __add__(self, other: Reading) -> Reading:
         count = self._count + other._count if self._count and other._count else 0
-        return Reading(lambda: chain(self._items(), other._items()), count, self._scheduler or other._scheduler)
+        return Reading(
+            lambda: chain(self._items(), other._items()), count, self._scheduler or other._scheduler, self._options
+        )
 
     def on(self, scheduler: str | None) -> Reading:
         """The same documents, read on the Dask cluster with this scheduler's address, or here if it is None."""
-        return Reading(self._items, self._count, scheduler)
+        return Reading(self._items, self._count, scheduler, self._options)
 
     def digest(self, function: Digester[Digest], progress: Progress = no_progress) -> Iterator[Digest]:
         """Apply a picklable function to batches of documents, in the process that read them. Outcomes keep their order.
@@ -61,7 +72,7 @@ class Reading:
             total = count
 
         progress("reading", done, total)
-        batches = _look_ahead(_batches(_with_unique_names(self._items())), listed)
+        batches = _look_ahead(_batches(_with_unique_names(self._items()), self._options), listed)
         outcomes = (
             _here(function, batches) if self._scheduler is None else _on_cluster(function, batches, self._scheduler)
         )
@@ -75,6 +86,7 @@ class Reading:
 
 @dataclass
 class _Batch:
+    options: Options
     items: list[Item] = field(default_factory=list)
     size: int = 0
     effort: int = 0
@@ -112,12 +124,12 @@ def _with_unique_names(items: Iterable[Item]) -> Iterator[Item]:
             yield item._replace(name=name) if isinstance(item, File | Text) else replace(item, name=name)
 
 
-def _batches(items: Iterable[Item]) -> Iterator[_Batch]:
-    batch = _Batch()
+def _batches(items: Iterable[Item], options: Options) -> Iterator[_Batch]:
+    batch = _Batch(options)
     for item in items:
         if batch.add(item).effort >= BATCH_EFFORT:
             yield batch
-            batch = _Batch()
+            batch = _Batch(options)
     if batch.items:
         yield batch
 
@@ -174,12 +186,12 @@ def _in_workers(
         if not isinstance(outcome, Failure):
             yield len(batch.items), outcome
         elif len(batch.items) > 1:
-            yield from _in_workers(parallel_map, function, (_Batch().add(item) for item in batch.items))
+            yield from _in_workers(parallel_map, function, (_Batch(batch.options).add(item) for item in batch.items))
         elif outcome.hung:
-            yield 1, function([skip(batch.items[0].name, "reader_hung", seconds=batch.seconds())])
+            yield 1, function([skipped(batch.items[0], Message("reader_hung", {"seconds": batch.seconds()}))])
         else:
-            yield 1, function([skip(batch.items[0].name, "reader_crashed")])
+            yield 1, function([skipped(batch.items[0], Message("reader_crashed"))])
 
 
 def _read_and_apply(function: Digester[Digest], batch: _Batch) -> Digest:
-    return function([formats.read_item(item) for item in batch.items])
+    return function([formats.read_item(item, batch.options) for item in batch.items])

@@ -22,7 +22,7 @@ class Document:
     text: str  # as shown to people: repaired, in the writer's own spelling, one paragraph a line
     heading: str | None = None  # only where the format states one, as a web page's headline does
     label: str | None = None  # the category of a labelled example
-    fields: Mapping[str, str] | None = None  # a table row's other columns
+    fields: Mapping[str, str] | None = None  # a table row's other columns, a page's date and site, an e-mail's sender
     origin: Origin | None = None  # None for table rows, links and plain strings
     warnings: tuple[Message, ...] = ()  # each names a part that was not read
     checksum: str | None = None  # of the file's bytes, for one that has warnings
@@ -66,6 +66,7 @@ class AboutDocument:
 class Skipped:
     name: str
     message: Message
+    origin: Origin | None = None  # of a file that exists, so that it can still be copied
 
     @property
     def reason(self) -> str:

@@ -21,7 +21,7 @@ def test_names_stay_unique_across_inputs(tmp_path):
     saved(tmp_path, dict.fromkeys(["2019/tin/a.txt", "2020/tin/a.txt"], "Mưa"))
     folders = [tmp_path / year / "tin" for year in ("2019", "2020", "2020")]
     assert list(outcomes(read(folders))) == ["2019/tin/a.txt", "2020/tin/a.txt"]
-    assert list(outcomes(read(folders[0]) + read(folders[1]))) == ["a.txt", "a.txt (2)"]
+    assert list(outcomes(read(folders[0]) + read(folders[1]))) == ["a.txt", "a (2).txt"]
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs symbolic links and named pipes")

@@ -1,0 +1,29 @@
+"""What every parser takes and gives: a file's bytes and the options go in, and its content comes out."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from docmining.messages import Message
+
+
+@dataclass(frozen=True)
+class Options:
+    """How files are read. It travels to the worker processes, so it holds only plain values."""
+
+
+DEFAULT_OPTIONS = Options()
+
+
+@dataclass(frozen=True)
+class Content:
+    """What a parser found in a file. Each field, once repaired, becomes the Document's field of the same name."""
+
+    text: str
+    heading: str | None = None
+    warnings: tuple[Message, ...] = ()
+    pages: int | None = None
+    prominent: tuple[str, ...] = ()
+    fields: Mapping[str, str] | None = None
+
+
+Parser = Callable[[bytes, Options], Content]

@@ -16,7 +16,7 @@ PathLike = str | os.PathLike[str]
 def writing(path: PathLike) -> Iterator[BinaryIO]:
     """Give a file that takes the place of `path` once the block has ended well. Until then `path` is untouched."""
     target = Path(os.path.realpath(path))  # through a link, not over it
-    draft = target.with_name(f".docmining-{os.urandom(6).hex()}.part")
+    draft = _draft_in(target.parent)
     with explaining(path):
         try:
             with draft.open("xb") as stream:
@@ -27,6 +27,21 @@ def writing(path: PathLike) -> Iterator[BinaryIO]:
         finally:
             with suppress(OSError):
                 draft.unlink()
+
+
+def check_folder(folder: Path, output: PathLike) -> None:
+    """Refuse a folder that takes no new file. On Windows and on network drives, only trying tells."""
+    trial = _draft_in(folder)  # not tempfile, which on Windows answers a refusal by trying other names for ever
+    with explaining(output):
+        try:
+            trial.open("xb").close()
+        except OSError as error:
+            if isinstance(error, PermissionError) or error.errno == errno.EROFS:
+                raise DocminingError("output_folder_read_only", name=str(output), folder=str(folder)) from error
+            raise
+        finally:
+            with suppress(OSError):
+                trial.unlink()
 
 
 @contextmanager
@@ -40,3 +55,7 @@ def explaining(path: PathLike) -> Iterator[None]:
         if isinstance(error, PermissionError) and os.path.isfile(path):
             raise DocminingError("output_locked", name=str(path)) from error
         raise DocminingError("cannot_write", name=str(path), cause=error.strerror or str(error)) from error
+
+
+def _draft_in(folder: Path) -> Path:
+    return folder / f".docmining-{os.urandom(6).hex()}.part"

@@ -24,6 +24,9 @@ out_option = click.option(
     metavar="FILE",
     help="Write the result to a .xlsx, .docx, .html, .csv or .json file; - prints JSON. May be repeated.",
 )
+force_option = click.option(
+    "--force", is_flag=True, help="Let an output replace a file of your own, or a report that you have edited."
+)
 language_option = click.option(
     "--language",
     type=click.Choice(list(LANGUAGES)),
@@ -33,7 +36,7 @@ language_option = click.option(
 )
 
 
-def deliver(result: Reportable, outputs: Sequence[str], language: str = "en") -> None:
+def deliver(result: Reportable, outputs: Sequence[str], language: str = "en", force: bool = False) -> None:
     """Write the result to each output, or print its summary if there are none. Skipped files are always listed."""
     from docmining import reports
     from docmining.reports.terminal import list_skipped
@@ -50,7 +53,7 @@ def deliver(result: Reportable, outputs: Sequence[str], language: str = "en") ->
             reports.render(result, ".json", sys.stdout.buffer)
             sys.stdout.buffer.flush()
         else:
-            reports.write(result, output, translations(language).gettext)
+            reports.write(result, output, translations(language).gettext, force=force)
             if sys.stderr.isatty():
                 click.echo(f"Wrote {output}", err=True)
 

@@ -14,12 +14,12 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from docmining.errors import DocminingError, UnreadableError
-from docmining.files import PathLike, explaining, writing
+from docmining.files import PathLike, check_folder, explaining, writing
 from docmining.reading import original
 from docmining.reading.listing import is_hidden
 from docmining.reading.own_outputs import FOLDER_MARK
 from docmining.reports.common import Names, Sorted, Translate, one_line
-from docmining.reports.formats import check_folder, render
+from docmining.reports.formats import render
 from docmining.reports.outline import outline
 from docmining.values.documents import Origin, Skipped
 from docmining.values.progress import Progress, no_progress

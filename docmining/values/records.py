@@ -1,6 +1,11 @@
 """What a register says of an official paper."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+
+YEARS = range(1800, 2100)  # in which a paper can be dated
+_PAPERS_SHARE = 0.05  # below this, the papers are strays in a collection of something else
+_ENOUGH_PAPERS = 20  # this many are worth a register in a collection of any size
 
 
 @dataclass(frozen=True)
@@ -15,5 +20,16 @@ class Record:
     subject: str | None = None
     pages: int | None = None
 
+    @property
+    def is_paper(self) -> bool:
+        """Whether it says more than the number of pages, which any PDF has."""
+        return any((self.kind, self.number, self.year, self.issuer, self.subject))
+
 
 NO_RECORD = Record()
+
+
+def has_papers(records: Iterable[Record]) -> bool:
+    """Whether a collection with these records, one a document, has enough official papers for a register."""
+    found = [record.is_paper for record in records]
+    return sum(found) >= max(1, min(_ENOUGH_PAPERS, _PAPERS_SHARE * len(found)))

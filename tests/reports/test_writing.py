@@ -38,8 +38,9 @@ def test_a_model_replaces_nothing_but_a_model(tmp_path):
         reports.check_model_output(tmp_path / "kết quả.XLSX")
     path = tmp_path / "hồ sơ.zip"
     path.write_bytes(b"PK\3\4 the user's own")
-    with pytest.raises(DocminingError, match="would replace one of your documents"):
+    with pytest.raises(DocminingError, match="did not write it"):
         reports.check_model_output(path)
+    path.unlink()
     keyword_model("[Lúa]\ngạo, thóc").save(path)
     reports.check_model_output(path)
 
@@ -63,7 +64,7 @@ def test_an_output_replaces_an_earlier_report_but_never_an_input(tmp_path, suffi
     path = tmp_path / "sub" / f"a{suffix}"
     path.write_text("the user's own")
     assert refusal(path, [tmp_path]) == "output_is_input"
-    reports.write(grouping(), path)
+    reports.write(grouping(), path, force=True)
     reports.check_outputs([path], [tmp_path])
     assert refusal(path, [tmp_path / "sub" / ".." / "sub" / path.name]) == "output_is_input"
 

@@ -23,6 +23,8 @@ class Wanted:
     text_column: str | None = None
     labelled: bool = False
     label_column: str | None = None
+    preferred_column: str | None = None  # read if the table has it
+    alone: bool = True  # otherwise a table that lacks a named column is skipped, and the rest go on
 
 
 def find_header(rows: list[list[str]], wanted: Wanted, fonts: Fonts) -> tuple[list[str], slice]:

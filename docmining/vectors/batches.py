@@ -2,15 +2,15 @@
 
 import threading
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
-from docmining.language.headings import find_heading
 from docmining.language.keys import phrase_keys
 from docmining.language.segmenter import Segmenter, segmenter
 from docmining.language.syllables import BOUNDARY
 from docmining.language.tables import Column, KeyNumbers, scramble, spans
+from docmining.papers.opening import with_heading_and_record
 from docmining.values.documents import Document, Skipped
 
 # Segmenting this much at a time keeps the arrays in the processor's cache, and a huge file's memory bounded.
@@ -58,8 +58,7 @@ def segment_batch(inputs: Sequence[Document | Skipped]) -> Batch:
 def _entry(document: Document) -> Document:
     """What is kept of a document besides its words."""
     is_quoted = document.row is not None or len(document.text) <= COMMENT_CHARACTERS
-    heading = document.heading or find_heading(document.text)
-    return replace(document, text=document.text if is_quoted else "", heading=heading)
+    return with_heading_and_record(document, keep_text=is_quoted)
 
 
 def _pieces(documents: Sequence[Document]) -> Iterator[tuple[list[int], list[str]]]:

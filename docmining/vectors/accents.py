@@ -4,8 +4,8 @@ Left alone, each kind would form a group of its own, whatever its subjects.
 """
 
 from collections import Counter
-from collections.abc import Mapping
-from dataclasses import replace
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import chain, compress
 from typing import NamedTuple
@@ -23,6 +23,7 @@ from docmining.vectors.corpus import Corpus
 _OPENING = 120  # words that tell a document's language
 _MOST_ACCENTED = 0.15  # of the words; Vietnamese has accents on about nine in ten
 _LEAST_VIETNAMESE = 0.7  # of the words; about a third of English words could be Vietnamese syllables
+_COUNTED_DOCUMENTS, _COUNTED_WORDS = 2_500, 1_000  # enough to tell which reading of a word is the common one
 _LONGEST = 4  # syllables in a restored word
 
 
@@ -32,6 +33,36 @@ class _Rewrite(NamedTuple):
     ends: np.ndarray
     forms: list[str]
     terms: list[str | None]  # for each form
+
+
+@dataclass(frozen=True, eq=False)
+class Accents:
+    """How common each term is in a collection's accented documents. Plain data: store the fields to rebuild it."""
+
+    terms: list[str]
+    counts: np.ndarray
+
+    @classmethod
+    def fit(cls, corpus: Corpus) -> "Accents":
+        corpus = corpus.select(sample(len(corpus), _COUNTED_DOCUMENTS))
+        found = corpus.vocabulary.term_of[corpus.flatten(np.flatnonzero(~_is_plain(corpus)), _COUNTED_WORDS)[0]]
+        counts = np.bincount(found[found >= 0], minlength=len(corpus.vocabulary.terms)) * ~corpus.vocabulary.is_number
+        return cls(list(compress(corpus.vocabulary.terms, counts.tolist())), counts[counts > 0])
+
+    def restore(self, corpus: Corpus) -> Corpus:
+        return restore_accents(corpus, dict(zip(self.terms, self.counts.tolist(), strict=True)))
+
+    def without(self, terms: Collection[str]) -> "Accents":
+        """Forget some terms, such as those that only an erased document had."""
+        forgotten = set(terms)
+        kept = [term not in forgotten for term in self.terms]
+        return Accents(list(compress(self.terms, kept)), self.counts[np.array(kept, bool)])
+
+
+def _is_plain(corpus: Corpus) -> np.ndarray:
+    is_word = ~corpus.vocabulary.is_number
+    is_ascii = np.fromiter(map(str.isascii, corpus.vocabulary.terms), bool, len(is_word))
+    return _share(corpus, is_word & ~is_ascii, is_word) <= _MOST_ACCENTED
 
 
 def restore_accents(corpus: Corpus, known: Mapping[str, float] | None = None) -> Corpus:

@@ -1,11 +1,12 @@
-"""Background knowledge of which words belong to one subject."""
+"""Background knowledge of which words belong to one subject, and of what each subject is called."""
 
+import re
 from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
 
-from docmining.language.wordlists import corpus_text, parse_sections
+from docmining.language.wordlists import as_term, corpus_text, parse_sections
 
 
 @dataclass(frozen=True, eq=False)
@@ -14,21 +15,33 @@ class Thesaurus:
     # One (terms, subjects) table for each way of dividing the world: narrow subjects, broad fields, news sections.
     # A listed term's row has length 1, so an ambiguous word says less about each of its subjects.
     views: tuple[np.ndarray, ...]
+    # For each view and subject: the parts of its header and, for a narrow subject, the first word of its list.
+    names: tuple[list[list[str]], ...]
 
 
 @cache
 def thesaurus() -> Thesaurus:
-    narrow = parse_sections(corpus_text("subjects"))
-    broad = [(name.partition(" / ")[0], terms) for name, terms in narrow]
-    sections = parse_sections(corpus_text("categories"))
+    subjects, sections = parse_sections(corpus_text("subjects")), parse_sections(corpus_text("categories"))
+    narrow = [(header.partition(" / ")[2], terms) for header, terms in subjects]
+    broad: dict[str, list[str]] = {}
+    for header, terms in subjects:
+        broad.setdefault(header.partition(" / ")[0], []).extend(terms)
     listed = dict.fromkeys(term for _, terms in narrow + sections for term in terms)
     rows = dict(zip(listed, range(len(listed)), strict=True))
 
     def view(lists: list[tuple[str, list[str]]]) -> np.ndarray:
-        names = list(dict.fromkeys(name for name, _ in lists))
-        table = np.zeros((len(rows), len(names)), np.float32)
-        for name, terms in lists:
-            table[[rows[term] for term in terms], names.index(name)] = 1
+        table = np.zeros((len(rows), len(lists)), np.float32)
+        for column, (_, terms) in enumerate(lists):
+            table[[rows[term] for term in terms], column] = 1
         return table / np.sqrt(np.maximum(table.sum(axis=1, keepdims=True), 1))
 
-    return Thesaurus(rows, (view(narrow), view(broad), view(sections)))
+    names = (
+        [list(dict.fromkeys([terms[0], *_parts(header)])) for header, terms in narrow],
+        [_parts(header) for header in broad],
+        [_parts(header) for header, _ in sections],
+    )
+    return Thesaurus(rows, (view(narrow), view(list(broad.items())), view(sections)), names)
+
+
+def _parts(header: str) -> list[str]:
+    return re.split(", | và ", as_term(header))

@@ -4,7 +4,7 @@ import click
 
 from docmining.cli.cluster import k_option, linkage_option, space_option
 from docmining.cli.inputs import input_options, read_examples, read_inputs
-from docmining.cli.outputs import deliver, language_option, out_option, progress_bar
+from docmining.cli.outputs import deliver, force_option, language_option, out_option, progress_bar
 from docmining.values.options import METHODS
 
 
@@ -19,6 +19,7 @@ from docmining.values.options import METHODS
 @linkage_option
 @space_option
 @out_option
+@force_option
 @language_option
 def command(
     inputs: tuple[str, ...],
@@ -31,6 +32,7 @@ def command(
     linkage: str | None,
     space: str,
     outputs: tuple[str, ...],
+    force: bool,
     language: str,
 ) -> None:
     """Score the clustering methods on your documents.
@@ -43,11 +45,11 @@ def command(
     labelled = labels or label_column is not None
     if labelled and (len(inputs) != 1 or urls):
         raise click.UsageError("With --labels, give one INPUT: a folder, a zip or a table.")
-    check_outputs(outputs, [*inputs, *filter(None, [urls])])
+    check_outputs(outputs, [*inputs, *filter(None, [urls])], force)
     if labelled:
         documents = read_examples(inputs[0], label_column, text_column)
     else:
         documents = read_inputs(inputs, urls, text_column, outputs)
     with progress_bar() as progress:
         comparison = compare(documents, k, methods=methods or METHODS, linkage=linkage, space=space, progress=progress)
-    deliver(comparison, outputs, language)
+    deliver(comparison, outputs, language, force)

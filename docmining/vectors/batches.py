@@ -23,6 +23,7 @@ _LONGEST_WORD = 16  # syllables; only a run of capitals or of one repeated sylla
 class Batch:
     entries: list[Document]
     skipped: list[Skipped]
+    is_read: list[bool]  # for each input: whether it is among the entries
     forms: str  # with tabs between them: one string crosses to another process far faster than a list
     keys: np.ndarray  # for each form
     words: np.ndarray  # indexes into forms, document after document
@@ -48,6 +49,7 @@ def segment_batch(inputs: Sequence[Document | Skipped]) -> Batch:
     return Batch(
         entries=list(map(_entry, documents)),
         skipped=[item for item in inputs if isinstance(item, Skipped)],
+        is_read=[isinstance(item, Document) for item in inputs],
         forms="\t".join(map(speller.forms.__getitem__, used.tolist())),
         keys=speller.numbers.keys.take(used),
         words=(np.cumsum(is_used, dtype=np.int32) - 1).take(numbers),
@@ -97,7 +99,7 @@ class _Speller:
         # pyvi now and then joins a line break or a typographic mark to a word, which would make a false term.
         is_word = self.segmenter.syllables.is_word.values.take(ids)
         continues[1:] &= is_word[1:] & is_word[:-1]
-        starts, syllable_keys = np.flatnonzero(~continues), self._keys_of_syllables()
+        starts, syllable_keys = _word_starts(continues), self._keys_of_syllables()
 
         keys = syllable_keys.take(ids.take(starts))
         longer = np.flatnonzero(continues.take(starts + 1, mode="clip"))
@@ -107,7 +109,7 @@ class _Speller:
             longer = longer.compress(continues.take(at + 1))
         numbers, fresh = self.numbers.number(keys)
 
-        sizes = np.minimum(starts[fresh + 1] - starts[fresh], _LONGEST_WORD) + 1
+        sizes = starts[fresh + 1] - starts[fresh] + 1
         written = ids.take(spans(starts[fresh], sizes))
         written[np.cumsum(sizes) - 1] = BOUNDARY
         self.forms += "".join(map(self.segmenter.syllables.spellings.__getitem__, written.tolist())).split("\t")[:-1]
@@ -117,6 +119,15 @@ class _Speller:
         if fresh := self.segmenter.syllables.spellings[len(self._syllable_keys) :]:
             self._syllable_keys.extend(scramble(phrase_keys(fresh)[0]))
         return self._syllable_keys.values
+
+
+def _word_starts(continues: np.ndarray) -> np.ndarray:
+    """Return where each word starts, after cutting any that is too long into several, in place."""
+    starts = np.flatnonzero(~continues)
+    too_long = np.flatnonzero(np.diff(starts) > _LONGEST_WORD)
+    for word in too_long:
+        continues[starts[word] : starts[word + 1] : _LONGEST_WORD] = False
+    return np.flatnonzero(~continues) if len(too_long) else starts
 
 
 _this_thread = threading.local()

@@ -12,8 +12,12 @@ RESULT_SUFFIX = ".dresult"
 OFFICE_SUFFIXES = (".docx", ".xlsx")
 
 _HEAD_BYTES = 8192  # every mark stands within this much of the start of its file, or of its member of a zip
+_CSV_HEADERS = (
+    *("name,group,group_title", "name,category,confidence", "method,groups,ungrouped"),
+    *("Tên,Nhóm,Tên nhóm", "Tên,Chuyên mục,Độ tin cậy", "Phương pháp,Số nhóm,Chưa xếp nhóm"),
+)
 _STARTS = {
-    ".csv": re.compile(rb"\xef\xbb\xbf(name,group,group_title|name,category,confidence|method,groups,ungrouped),"),
+    ".csv": re.compile(f"\ufeff({'|'.join(_CSV_HEADERS)}),".encode()),
     ".json": re.compile(rb'\{\s*"format":\s*\d+,\s*"generator":\s*"docmining"'),
     ".html": re.compile(rb'.{0,1024}<meta name="generator" content="docmining"', re.DOTALL),
     ".svg": re.compile(rb'(<\?xml[^>]*>)?\s*<svg[^>]* data-generator="docmining"'),

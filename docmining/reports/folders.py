@@ -1,17 +1,18 @@
-"""Copies of the originals in one folder a group, on disk or in a zip. No original is ever moved or changed."""
+"""Sorted copies of the originals, on disk or in a zip. No original is ever moved or changed."""
 
 import io
 import os
-import re
 import shutil
 import time
-import unicodedata
 import zipfile
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
+from itertools import chain, zip_longest
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO
 
 from docmining.errors import DocminingError, UnreadableError
 from docmining.files import PathLike, check_folder, explaining, writing
@@ -19,39 +20,33 @@ from docmining.reading import original
 from docmining.reading.listing import is_hidden
 from docmining.reading.own_outputs import FOLDER_MARK
 from docmining.reports.common import Names, Sorted, Translate, one_line
+from docmining.reports.copies import Copy, plan_copies, with_documents
 from docmining.reports.formats import render
-from docmining.reports.outline import outline
+from docmining.reports.layouts import legal_name as legal_name
 from docmining.values.documents import Origin, Skipped
 from docmining.values.progress import Progress, no_progress
+from docmining.values.records import has_papers
 
-# Windows allows 259 characters in a whole path, and Linux 255 bytes in one name. Both must leave room for " (2)".
-_PATH_LENGTH, _NAME_BYTES = 245, 230
-_FOLDER_LENGTH, _FILE_LENGTH, _SHORTEST_FILE_LENGTH = 60, 150, 30
-_ILLEGAL = re.compile(r'[<>:"/\\|?*\u202a-\u202e\u2066-\u2069]')  # with the marks that reverse how a name reads
-_DEVICE = re.compile(r"^(con|prn|aux|nul|conin\$|conout\$|com[\d¹²³]|lpt[\d¹²³])(?= *(\.|$))", re.IGNORECASE)
+_BLOCK_BYTES = 1 << 20  # a skipped file may be a film, too large to hold in memory
 _MARK = b"Made by docmining, which does not read these copies again when it reads a folder above them.\n"
 
 
 @dataclass(frozen=True)
 class Organised:
-    folders: tuple[str, ...]
-    copied: int  # with those that an earlier run had put there
+    copies: tuple[Copy, ...]  # with those that an earlier run had put there
     listed: int  # documents with no file of their own: table rows, links and plain text
-    failed: tuple[Skipped, ...]  # originals that could no longer be read
+    failed: tuple[Skipped, ...] = ()  # originals that could no longer be read
 
+    @property
+    def copied(self) -> int:
+        """The number of documents, without the skipped files."""
+        return sum(bool(copy.name) and not copy.is_skipped for copy in self.copies)
 
-class _File(NamedTuple):
-    document: str
-    source: Origin | bytes
-
-    def content(self) -> bytes:
-        if isinstance(self.source, bytes):
-            return self.source
-        try:
-            with original(self.source) as stream:
-                return stream.read()
-        except OSError as error:
-            raise UnreadableError("original_gone") from error
+    @property
+    def folders(self) -> tuple[str, ...]:
+        """Those that hold documents."""
+        places = (copy.path.rpartition("/")[0] for copy in self.copies if not copy.is_skipped)
+        return tuple(filter(None, dict.fromkeys(places)))
 
 
 def check_destination(into: PathLike) -> None:
@@ -64,109 +59,155 @@ def check_destination(into: PathLike) -> None:
     check_folder(present, into)
 
 
-def organise(result: Sorted, into: PathLike, translate: Translate = str, progress: Progress = no_progress) -> Organised:
-    """Copy each document's original into a folder named after its group or category.
+def organise(
+    result: Sorted,
+    into: PathLike,
+    translate: Translate = str,
+    progress: Progress = no_progress,
+    *,
+    layout: str | None = None,
+    duplicates_aside: bool = False,
+    dry_run: bool = False,
+) -> Organised:
+    """Copy each original to where the layout puts it: by default, into a folder for its group and its subgroup.
 
     Nothing is overwritten, and two groupings are never mixed: a folder that is there already is used only if all that
-    it holds belongs in it. So running again adds nothing, and finishes a run that was stopped.
+    it holds belongs in it. So running again adds nothing, and finishes a run that was stopped. With `dry_run`, nothing
+    is copied and the answer says what would be.
     """
     check_destination(into)
-    root, plan = Path(into), list(_plan(result, translate, os.path.abspath(into)))
-    total, done = sum(len(files) for _, files in plan), 0
-    names, folders, failed = Names(), [], []
+    root = Path(os.path.abspath(into))
+    plan = plan_copies(result, translate, layout=layout, duplicates_aside=duplicates_aside, root_length=len(str(root)))
+    plan = list(_around_what_is_there(plan, root))
+    listed = sum(document.origin is None for document in result.documents)
+    if dry_run:
+        return Organised(tuple(plan), listed)
+    made, failed = [], []
     with explaining(into):
         root.mkdir(parents=True, exist_ok=True)
         if not any(root.iterdir()):
             _mark(root)
-        for title, files in plan:
-            while not _is_free(folder := root / names.claim(title), files):
-                pass
-            folder.mkdir(exist_ok=True)
-            if not (root / FOLDER_MARK).exists():  # marking the user's own folder would hide the user's own files
-                _mark(folder)
-            folders.append(folder.name)
-            for name, file in files.items():
-                progress("copying", done := done + 1, total)
-                try:
-                    _copy(file, folder / name)
-                except UnreadableError as error:
-                    failed.append(Skipped(file.document, error.message))
-    listed = sum(document.origin is None for document in result.documents)
-    return Organised(tuple(folders), len(result.documents) - listed - len(failed), listed, tuple(failed))
+        for done, copy in enumerate(plan, 1):
+            progress("copying", done, len(plan))
+            try:
+                _make(copy, root)
+                made.append(copy)
+            except UnreadableError as error:
+                failed.append(Skipped(copy.name, error.message))
+    return Organised(tuple(made), listed, tuple(failed))
 
 
-def zip_originals(result: Sorted, stream: BinaryIO, translate: Translate = str) -> None:
-    """Write a zip laid out as `organise` lays out a folder, with a list of the files that are not in it."""
+def zip_originals(
+    result: Sorted,
+    stream: BinaryIO,
+    translate: Translate = str,
+    *,
+    layout: str | None = None,
+    duplicates_aside: bool = False,
+    progress: Progress = no_progress,
+) -> None:
+    """Write what `organise` makes as a zip, with the register of any papers and a list of the files that it lacks."""
     _ = translate
-    names, missing = Names(), list(result.skipped)
-    with zipfile.ZipFile(stream, "w") as archive:
-
-        def add(name: str, content: bytes) -> None:
-            archive.writestr(zipfile.ZipInfo(name, time.localtime()[:6]), content, zipfile.ZIP_DEFLATED, 1)
-
-        for title, files in _plan(result, _):
-            folder = names.claim(title)
-            for name, file in files.items():
-                try:
-                    add(f"{folder}/{name}", file.content())
-                except UnreadableError as error:
-                    missing.append(Skipped(file.document, error.message))
+    plan = plan_copies(result, _, layout=layout, duplicates_aside=duplicates_aside)
+    names = Names(*(copy.path.partition("/")[0] for copy in plan))
+    made, missing = [], [item for item in result.skipped if not item.origin or not os.path.isfile(item.origin.path)]
+    with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for done, copy in enumerate(plan, 1):
+            progress("copying", done, len(plan))
+            try:
+                _add(archive, copy.path, copy.source)
+                made.append(copy)
+            except UnreadableError as error:
+                missing.append(Skipped(copy.name, error.message))
+        if has_papers(document.record for document in result.documents):
+            render(pointing_at(made, result), ".xlsx", report := io.BytesIO(), _)
+            _add(archive, names.claim(_("Register"), ".xlsx"), report.getvalue())
         if missing:
             lines = "".join(f"{one_line(item.name)}: {one_line(item.message.text(_))}\r\n" for item in missing)
-            add(names.claim(_("Not included"), ".txt"), lines.encode("utf-8-sig"))
+            _add(archive, names.claim(_("Not included"), ".txt"), lines.encode("utf-8-sig"))
 
 
-def legal_name(text: str, most: int) -> str:
-    """Return a visible name of at most about `most` characters that is legal on Windows, macOS and Linux."""
-    name = one_line(_ILLEGAL.sub(" ", unicodedata.normalize("NFC", text)))[:most]
-    name = name.encode()[:_NAME_BYTES].decode(errors="ignore").strip(" .")
-    name = _DEVICE.sub(r"\1_", name) or "_"
-    return f"_{name}" if is_hidden(name) else name
+def pointing_at(copies: Iterable[Copy], result: Sorted, root: PathLike = "") -> Sorted:
+    """Return the result with the copies for its originals, so that a register links to those."""
+    origins = {copy.name: Origin(os.path.join(root, copy.path)) for copy in copies}
+    documents = (replace(one, document=replace(one.document, origin=origins.get(one.name))) for one in result.documents)
+    return with_documents(result, documents)
 
 
-def _plan(result: Sorted, _: Translate, root: str = "") -> Iterator[tuple[str, dict[str, _File]]]:
-    """Yield each folder's name and its files by their new names."""
-    for section in outline(result, _).sections:
-        names, files = Names(), {}
-        folder = legal_name(section.title, _FOLDER_LENGTH)
-        room = _PATH_LENGTH - len(f"{root}/{folder}/")
-        documents = sorted(section.documents, key=lambda document: document.name)
-        for document in documents:
-            if document.origin:
-                name = document.name.rpartition("/")[2]
-                suffix = re.search(r"(\.[A-Za-z0-9]{1,10})?\Z", name)[0]  # type: ignore[index]
-                most = min(_FILE_LENGTH, max(room - len(suffix), _SHORTEST_FILE_LENGTH))
-                stem = legal_name(name.removesuffix(suffix), most)
-                files[names.claim(stem, suffix)] = _File(document.name, document.origin)
-        if others := tuple(document for document in documents if not document.origin):
-            table = io.BytesIO()
-            render(replace(result, documents=others), ".csv", table)  # type: ignore[arg-type]
-            files[names.claim(_("Documents without a file"), ".csv")] = _File("", table.getvalue())
-        if files:
-            yield folder, files
+def _around_what_is_there(plan: list[Copy], root: Path) -> Iterator[Copy]:
+    """Number each outermost folder or file whose place is taken by something else."""
+    trees: dict[str, dict[str, Copy]] = defaultdict(dict)
+    for copy in plan:
+        top, _, below = copy.path.partition("/")
+        trees[top][below] = copy
+    names = Names(*trees)
+    for top, tree in trees.items():
+        stem, suffix = os.path.splitext(top) if "" in tree else (top, "")
+        free = top
+        while not _is_free(root / free, tree):
+            free = names.claim(stem, suffix)
+        yield from (copy._replace(path=free + copy.path.removeprefix(top)) for copy in tree.values())
 
 
-def _is_free(folder: Path, files: dict[str, _File]) -> bool:
-    if not os.path.lexists(folder):
+def _is_free(place: Path, tree: Mapping[str, Copy]) -> bool:
+    """Whether all that is there is part of this tree of copies. A tree of one file has it under the empty name."""
+    if not os.path.lexists(place):
         return True
     try:
-        present = [path for path in folder.iterdir() if not is_hidden(path.name)]
-        ours = (folder / FOLDER_MARK).exists() or (folder.parent / FOLDER_MARK).exists() or not present
-        same = (path.name in files and path.read_bytes() == files[path.name].content() for path in present)
-        return ours and not folder.is_symlink() and all(same)
+        if "" in tree:
+            return _is_same(place, tree[""])
+        present = {path.relative_to(place).as_posix(): path for path in _files_under(place)}
+        is_ours = (place / FOLDER_MARK).exists() or (place.parent / FOLDER_MARK).exists() or not present
+        same = (name in tree and _is_same(path, tree[name]) for name, path in present.items())
+        return is_ours and not place.is_symlink() and all(same)
     except (OSError, UnreadableError):
         return False
 
 
-def _copy(file: _File, target: Path) -> None:
+def _files_under(folder: Path) -> Iterator[Path]:
+    for path in folder.iterdir():
+        if path.is_dir() and not path.is_symlink():
+            yield from _files_under(path)
+        elif not is_hidden(path.name):
+            yield path
+
+
+def _is_same(path: Path, copy: Copy) -> bool:
+    return path.is_file() and all(a == b for a, b in zip_longest(_blocks(Origin(str(path))), _blocks(copy.source)))
+
+
+def _blocks(source: Origin | bytes) -> Iterator[bytes]:
+    """A failure to read is the original's, and must not pass for a failure to write the copy."""
+    try:
+        with io.BytesIO(source) if isinstance(source, bytes) else original(source) as stream:
+            yield from iter(partial(stream.read, _BLOCK_BYTES), b"")
+    except OSError as error:
+        raise UnreadableError("original_gone") from error
+
+
+def _make(copy: Copy, root: Path) -> None:
+    target = root / copy.path
     if os.path.lexists(target):  # from an earlier run, and found to be the same
         return
-    content = file.content()
+    target.parent.mkdir(parents=True, exist_ok=True)
+    if "/" in copy.path and not (root / FOLDER_MARK).exists():  # marking the user's own folder would hide their files
+        _mark(root / copy.path.partition("/")[0])
     with writing(target) as stream:
-        stream.write(content)
-    if isinstance(file.source, Origin) and not file.source.members:
+        stream.writelines(_blocks(copy.source))
+    if isinstance(copy.source, Origin) and not copy.source.members:
         with suppress(OSError):  # an archivist sorts by date, but not every disk lets us set one
-            shutil.copystat(file.source.path, target)
+            shutil.copystat(copy.source.path, target)
+
+
+def _add(archive: zipfile.ZipFile, name: str, source: Origin | bytes) -> None:
+    blocks = _blocks(source)
+    first, second = next(blocks, b""), next(blocks, b"")  # an original that is gone fails here, and leaves no entry
+    entry = zipfile.ZipInfo(name, time.localtime()[:6])
+    if not second:
+        archive.writestr(entry, first, archive.compression, archive.compresslevel)
+        return
+    with archive.open(entry, "w", force_zip64=True) as member:  # not deflated: large files are scans, and packed
+        member.writelines(chain([first, second], blocks))
 
 
 def _mark(folder: Path) -> None:

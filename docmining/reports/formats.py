@@ -4,7 +4,7 @@ import io
 from collections.abc import Iterable
 from importlib import import_module
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from docmining.errors import UsageError
 from docmining.files import PathLike
@@ -23,7 +23,7 @@ MEDIA_TYPES = {
 }
 
 
-def write(result: Reportable, path: PathLike, translate: Translate = str, *, force: bool = False) -> None:
+def write(result: Reportable, path: PathLike, translate: Translate = str, *, force: bool = False, **choices: Any) -> None:
     """Write a result in the format that the path's suffix names, whole or not at all.
 
     It replaces only an empty file or an untouched output of ours. With `force` it replaces any file but an original.
@@ -31,18 +31,18 @@ def write(result: Reportable, path: PathLike, translate: Translate = str, *, for
     suffix = _suffix(path)
     inputs = originals(result.documents if isinstance(result, Sorted) else (), result.skipped)
     with writing_output(path, inputs, force) as stream:
-        render(result, suffix, stream, translate)
+        render(result, suffix, stream, translate, **choices)
 
 
-def render(result: Reportable, suffix: str, stream: BinaryIO, translate: Translate = str) -> None:
-    """Write a result to an open binary stream. `suffix` is a key of MEDIA_TYPES."""
+def render(result: Reportable, suffix: str, stream: BinaryIO, translate: Translate = str, **choices: Any) -> None:
+    """Write a result to an open binary stream. `suffix` is a key of MEDIA_TYPES, and `choices` go to its writer."""
     render_format = import_module(f"docmining.reports.{suffix[1:]}_file").render
     if suffix in OFFICE_SUFFIXES:
-        render_format(result, packed := io.BytesIO(), translate)
+        render_format(result, packed := io.BytesIO(), translate, **choices)
         seal(packed)
         stream.write(packed.getbuffer())
     else:
-        render_format(result, stream, translate)
+        render_format(result, stream, translate, **choices)
 
 
 def check_outputs(paths: Iterable[PathLike], inputs: Iterable[PathLike] = (), force: bool = False) -> None:

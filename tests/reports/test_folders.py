@@ -10,9 +10,11 @@ from reports.made import SKIPPED, categories
 
 import docmining
 from docmining import reports
-from docmining.errors import DocminingError
-from docmining.reports.folders import legal_name
-from docmining.values.documents import Document, Origin
+from docmining.errors import DocminingError, UsageError
+from docmining.messages import Message
+from docmining.reports.layouts import legal_name
+from docmining.values.documents import Document, Origin, Skipped
+from docmining.values.records import Record
 from docmining.values.results import Group, Grouping, Placement
 
 SORTED = {
@@ -147,3 +149,79 @@ def test_a_long_name_is_shortened_to_a_path_that_windows_opens(result, tmp_path)
     copies = list(into.glob("*/Quyết định về việc *.docx"))
     assert len(copies) == 4
     assert max(len(str(path)) for path in copies) <= 259
+
+
+@pytest.fixture
+def papers(tmp_path):
+    """Two groups, of which one has a subgroup; a duplicate, a version, and a note that has no record."""
+    decision = Record("Quyết định", "17/QĐ-UBND", "2024-03-05", 2024, "Sở Y tế", "Về việc giao đất", 2)
+
+    def placed(name, group, title, record, **more):
+        (path := tmp_path / "papers" / name).parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(name.encode())
+        return Placement(Document(name, "", origin=Origin(str(path)), record=record), group, title, "", 0.5, **more)
+
+    documents = (
+        placed("a/Báo cáo.docx", 1, "Giao đất", decision, subgroup=1),
+        placed("b/Báo cáo.docx", 1, "Giao đất", decision, subgroup=1, duplicate_of="a/Báo cáo.docx"),
+        placed("sửa.pdf", 1, "Giao lại", replace(decision, number=None, issuer="SỞ Y TẾ"), version_of="a/Báo cáo.docx"),
+        placed(".NET.txt", 2, "Cài đặt máy…", Record()),
+    )
+    return Grouping((Group(1, "Đất đai", (), 3, subgroups=(Group(1, "Giao đất", (), 2),)), Group(2, "Máy", (), 1)), documents)
+
+
+LAYOUTS = {
+    None: "Đất đai/Giao đất/Báo cáo.docx|Đất đai/Giao đất/Báo cáo (2).docx|Đất đai/sửa.pdf|Máy/.NET.txt",
+    "{year}/{group}/{number} {title}": "2024/Đất đai/17-QĐ-UBND Giao đất.docx|2024/Đất đai/17-QĐ-UBND Giao đất (2).docx|"
+    "2024/Đất đai/Giao lại.pdf|Unknown year/Máy/Cài đặt máy.txt",
+    "{issuer}\\{kind}": "Sở Y tế/Quyết định/Báo cáo.docx|Sở Y tế/Quyết định/Báo cáo (2).docx|Sở Y tế/Quyết định/sửa.pdf|"
+    "Unknown issuer/Unknown kind/.NET.txt",
+    "{date} - {number} ({pages})": "2024-03-05 - 17-QĐ-UBND (2).docx|2024-03-05 - 17-QĐ-UBND (2) (2).docx|sửa.pdf|.NET.txt",
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_a_layout_files_and_names_the_copies_in_a_folder_and_in_a_zip(papers, tmp_path, layout):
+    expected = dict(zip(LAYOUTS[layout].split("|"), (one.name.encode() for one in papers.documents), strict=True))
+    planned = reports.organise(papers, tmp_path / "out", layout=layout, dry_run=True)
+    assert not (tmp_path / "out").exists()
+    for _ in range(2):
+        assert reports.organise(papers, tmp_path / "out", layout=layout) == planned
+        assert contents(tmp_path / "out") == expected
+    reports.zip_originals(papers, stream := io.BytesIO(), layout=layout)
+    with zipfile.ZipFile(stream) as archive:
+        assert {name: archive.read(name) for name in archive.namelist() if name != "Register.xlsx"} == expected
+
+
+@pytest.mark.parametrize("layout", ["{nam}", "{year", "../{name}", "/{name}", "C:/{name}", "plain", "{name.__class__}"])
+def test_a_layout_that_cannot_be_followed_is_refused(papers, tmp_path, layout):
+    with pytest.raises(UsageError, match=r"\{year\}"):
+        reports.organise(papers, tmp_path / "out", layout=layout)
+
+
+def test_duplicates_are_set_aside_and_versions_are_not(papers, tmp_path):
+    reports.organise(papers, tmp_path / "out", layout="{group}", duplicates_aside=True)
+    aside = {name: data for name, data in contents(tmp_path / "out").items() if name.startswith("Duplicates")}
+    assert aside == {"Duplicates/Đất đai/Báo cáo.docx": "b/Báo cáo.docx".encode()}
+
+
+def test_a_name_that_is_taken_in_the_destination_itself_gets_a_number(papers, tmp_path):
+    (tmp_path / "out").mkdir()
+    (tmp_path / "out" / "sửa.pdf").write_text("mine")
+    reports.organise(papers, tmp_path / "out", layout="{name}")
+    found = contents(tmp_path / "out")
+    assert (found["sửa.pdf"], found["sửa (2).pdf"]) == (b"mine", "sửa.pdf".encode())
+
+
+def test_skipped_files_have_a_folder_and_an_archive_stands_in_for_what_it_keeps_locked(result, tmp_path):
+    film = os.urandom(3_000_000)
+    (tmp_path / "phim.mp4").write_bytes(film)
+    archive = tmp_path / "in" / "x.zip"
+    skipped = [("a/phim.mp4", Origin(str(tmp_path / "phim.mp4"))), ("x.zip/khóa.doc", Origin(str(archive), ("khóa.doc",)))]
+    result = replace(result, skipped=tuple(Skipped(name, Message("empty"), origin) for name, origin in skipped))
+    expected = SORTED | {"Skipped files/phim.mp4": film, "Skipped files/x.zip": archive.read_bytes()}
+    assert reports.organise(result, tmp_path / "out").copied == 4
+    assert contents(tmp_path / "out") == expected
+    reports.zip_originals(result, stream := io.BytesIO())
+    with zipfile.ZipFile(stream) as packed:
+        assert {name: packed.read(name) for name in packed.namelist()} == expected

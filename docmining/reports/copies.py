@@ -1,0 +1,152 @@
+"""The plan of a sorted copy: where each original goes, and under what name."""
+
+import io
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, replace
+from typing import Any, NamedTuple
+
+from docmining.errors import UnreadableError
+from docmining.reading import original
+from docmining.reports.common import Names, Sorted, Translate
+from docmining.reports.formats import render
+from docmining.reports.layouts import Layout, check_layout, legal_name
+from docmining.reports.outline import outline
+from docmining.values.answers import Answer
+from docmining.values.documents import Origin, Skipped
+from docmining.values.results import Placement
+
+_PATH_LENGTH = 245  # Windows allows 259 characters in a whole path, which must leave room for a " (2)" or two
+_USUAL_ROOT_LENGTH = 50  # of the folder that a zip will be unpacked into
+_FOLDER_LENGTH, _SHORTEST_FOLDER_LENGTH = 60, 25
+_FILE_LENGTH, _SHORTEST_FILE_LENGTH = 150, 30
+# The first release numbered a namesake after its suffix, and collections keep those names.
+_SUFFIXED = re.compile(r"(?P<stem>.+?)(?:(?P<suffix>\.[A-Za-z0-9]{1,10})(?P<number> \(\d+\))?)?", re.DOTALL)
+
+
+class Copy(NamedTuple):
+    name: str  # of the document or the skipped file; empty for a list of documents that have no file
+    path: str  # with / between its parts
+    source: Origin | bytes
+    is_skipped: bool = False
+
+
+class _Wish(NamedTuple):
+    """A copy whose name may still have to be shortened, or numbered."""
+
+    folders: tuple[str, ...]
+    stem: str
+    suffix: str
+    name: str
+    source: Origin | bytes
+    is_skipped: bool = False
+
+
+def plan_copies(
+    result: Sorted,
+    translate: Translate = str,
+    *,
+    layout: str | None = None,
+    duplicates_aside: bool = False,
+    root_length: int = _USUAL_ROOT_LENGTH,
+) -> list[Copy]:
+    """Return every file of a sorted copy. No two paths differ only in letter case, and Windows can open them all."""
+    pattern = check_layout(layout)
+    room = _PATH_LENGTH - root_length
+    share = (room - _SHORTEST_FILE_LENGTH) // max(len(pattern.folders), 1) - 1
+    folders = _Folders(min(_FOLDER_LENGTH, max(share, _SHORTEST_FOLDER_LENGTH)))
+    wishes = list(_document_wishes(result, pattern, duplicates_aside, folders, translate))
+    if skipped := _skipped_originals(result.skipped):
+        place = folders.path([folders.titled(translate("Skipped files"))])
+        wishes += [_Wish(place, *_split(name), name, origin, True) for origin, name in skipped.items()]
+
+    taken = {place: Names(*names.values()) for place, names in folders.children.items()}
+    copies = []
+    for wish in wishes:
+        left = room - len("/".join(("", *wish.folders, wish.suffix)))
+        stem = legal_name(wish.stem, min(_FILE_LENGTH, max(left, _SHORTEST_FILE_LENGTH)))
+        file = taken.setdefault(wish.folders, Names()).claim(stem, wish.suffix)
+        copies.append(Copy(wish.name, "/".join((*wish.folders, file)), wish.source, wish.is_skipped))
+    return copies
+
+
+def with_documents(result: Sorted, documents: Iterable[Placement | Answer]) -> Sorted:
+    plain: Any = getattr(result, "grouping", result)  # a fitted result is more than a value
+    return replace(plain, documents=tuple(documents))
+
+
+class _Folders:
+    """Names folders so that different groups never share one, and one issuer in two letter cases does."""
+
+    def __init__(self, longest: int) -> None:
+        self.children: dict[tuple[str, ...], dict[str, str]] = defaultdict(dict)
+        self._titles: dict[str, Names] = defaultdict(Names)
+        self._longest = longest
+
+    def titled(self, title: str, parent: str = "") -> str:
+        return self._titles[parent].claim(legal_name(title, self._longest - len(" (10)")))
+
+    def path(self, names: list[str]) -> tuple[str, ...]:
+        place: tuple[str, ...] = ()
+        for name in (legal_name(name, self._longest) for name in names):
+            place += (self.children[place].setdefault(name.casefold(), name),)
+        return place
+
+
+def _document_wishes(
+    result: Sorted, layout: Layout, duplicates_aside: bool, folders: _Folders, _: Translate
+) -> Iterator[_Wish]:
+    sections = outline(result, _).sections
+    groups = [folders.titled(section.title) for section in sections]
+    aside = folders.titled(_("Duplicates")) if duplicates_aside else ""
+    subgroups = {
+        subgroup.id: folders.titled(subgroup.title, group.title)
+        for group in getattr(result, "groups", ())
+        for subgroup in group.subgroups
+    }
+    with_files = {document.name for document in result.documents if document.origin}
+    fileless: dict[tuple[str, ...], list[Placement | Answer]] = defaultdict(list)
+    for section, group in zip(sections, groups, strict=True):
+        for document in sorted(section.documents, key=lambda document: document.name):
+            stem, suffix = _split(document.name)
+            values = _values(document) | {"group": group, "name": stem}
+            values["subgroup"] = subgroups.get(getattr(document, "subgroup", None), "")
+            names = layout.folder_names(values, _)
+            if not document.origin:
+                fileless[folders.path(names)].append(document)
+                continue
+            if aside and getattr(document, "duplicate_of", None) in with_files:
+                names.insert(0, aside)
+            yield _Wish(folders.path(names), layout.file_name(values), suffix, document.name, document.origin)
+    for place, documents in fileless.items():
+        table = io.BytesIO()
+        render(with_documents(result, documents), ".csv", table, _)
+        yield _Wish(place, _("Documents without a file"), ".csv", "", table.getvalue())
+
+
+def _values(document: Placement | Answer) -> dict[str, str]:
+    values = asdict(document.record) | {"title": document.title.removesuffix("…")}
+    return {field: str(value or "").replace("/", "-") for field, value in values.items()}  # 17/QĐ-UBND is 17-QĐ-UBND
+
+
+def _split(name: str) -> tuple[str, str]:
+    """Return the stem and the suffix of a name's last part."""
+    parts = _SUFFIXED.fullmatch(name.rpartition("/")[2])
+    return (parts["stem"] + (parts["number"] or ""), parts["suffix"] or "") if parts else ("", "")
+
+
+def _skipped_originals(skipped: tuple[Skipped, ...]) -> dict[Origin, str]:
+    """Each file with its name. An archive stands in for those of its members that cannot be taken out of it."""
+    found: dict[Origin, str] = {}
+    for item in skipped:
+        if not item.origin or item.message.code == "own_output" or not os.path.isfile(item.origin.path):
+            continue
+        try:
+            with original(item.origin):
+                found.setdefault(item.origin, item.name)
+        except (OSError, UnreadableError):
+            archive = item.name.removesuffix("/".join(("", *item.origin.members)))
+            found.setdefault(Origin(item.origin.path), archive)
+    return found

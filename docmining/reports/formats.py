@@ -23,7 +23,9 @@ MEDIA_TYPES = {
 }
 
 
-def write(result: Reportable, path: PathLike, translate: Translate = str, *, force: bool = False, **choices: Any) -> None:
+def write(
+    result: Reportable, path: PathLike, translate: Translate = str, *, force: bool = False, **choices: Any
+) -> None:
     """Write a result in the format that the path's suffix names, whole or not at all.
 
     It replaces only an empty file or an untouched output of ours. With `force` it replaces any file but an original.

@@ -51,7 +51,12 @@ def check_layout(layout: str | None) -> Layout:
         known = ", ".join(f"{{{field}}}" for field in LAYOUT_FIELDS)
         raise UsageError("layout_unknown_field", name=f"{{{unknown[0]}}}", fields=known)
     leaves_folder = not parts[0] or parts[0].endswith(":") or ".." in parts
-    if leaves_folder or len(parts) > _MOST_LEVELS or not _FIELD.search(layout) or {"{", "}"} & {*_FIELD.sub("", layout)}:
+    if (
+        leaves_folder
+        or len(parts) > _MOST_LEVELS
+        or not _FIELD.search(layout)
+        or {"{", "}"} & {*_FIELD.sub("", layout)}
+    ):
         raise UsageError("layout_malformed", layout=layout, example="{year}/{group}/{number} {title}")
     file = parts.pop() if _NAMING_FIELDS.intersection(_FIELD.findall(parts[-1])) else "{name}"
     return Layout(tuple(part for part in parts if part not in ("", ".")), file)
@@ -63,7 +68,8 @@ def legal_name(text: str, most: int) -> str:
     name = whole[:most].encode()[:_NAME_BYTES].decode(errors="ignore")
     if name != whole and (last_gap := whole.rfind(" ", len(name) // 2, len(name) + 1)) > 0:
         name = name[:last_gap].rstrip(_SEPARATORS)
-    name = _DEVICE.sub(r"\1_", name.lstrip(" " if not is_hidden(name) else " .").rstrip(" .")) or "_"
+    keeps_dot = name[1:2].isalnum() and not is_hidden(name)  # as .NET does
+    name = _DEVICE.sub(r"\1_", name.rstrip(" .") if keeps_dot else name.strip(" .")) or "_"
     return f"_{name}" if is_hidden(name) else name
 
 

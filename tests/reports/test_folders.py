@@ -12,6 +12,7 @@ import docmining
 from docmining import reports
 from docmining.errors import DocminingError, UsageError
 from docmining.messages import Message
+from docmining.reading.listing import is_hidden
 from docmining.reports.layouts import legal_name
 from docmining.values.documents import Document, Origin, Skipped
 from docmining.values.records import Record
@@ -136,7 +137,8 @@ def test_any_title_gives_a_legal_visible_name(text):
     name = legal_name(text, 150)
     assert 0 < len(name.encode()) < 240
     assert not any(letter in '<>:"/\\|?*' or letter < " " for letter in name)
-    assert name == name.strip(" .")
+    assert name == name.strip().rstrip(".")
+    assert not is_hidden(name)
 
 
 def test_a_long_name_is_shortened_to_a_path_that_windows_opens(result, tmp_path):
@@ -167,22 +169,37 @@ def papers(tmp_path):
         placed("sửa.pdf", 1, "Giao lại", replace(decision, number=None, issuer="SỞ Y TẾ"), version_of="a/Báo cáo.docx"),
         placed(".NET.txt", 2, "Cài đặt máy…", Record()),
     )
-    return Grouping((Group(1, "Đất đai", (), 3, subgroups=(Group(1, "Giao đất", (), 2),)), Group(2, "Máy", (), 1)), documents)
+    return Grouping(
+        (Group(1, "Đất đai", (), 3, subgroups=(Group(1, "Giao đất", (), 2),)), Group(2, "Máy", (), 1)), documents
+    )
 
 
 LAYOUTS = {
-    None: "Đất đai/Giao đất/Báo cáo.docx|Đất đai/Giao đất/Báo cáo (2).docx|Đất đai/sửa.pdf|Máy/.NET.txt",
-    "{year}/{group}/{number} {title}": "2024/Đất đai/17-QĐ-UBND Giao đất.docx|2024/Đất đai/17-QĐ-UBND Giao đất (2).docx|"
-    "2024/Đất đai/Giao lại.pdf|Unknown year/Máy/Cài đặt máy.txt",
-    "{issuer}\\{kind}": "Sở Y tế/Quyết định/Báo cáo.docx|Sở Y tế/Quyết định/Báo cáo (2).docx|Sở Y tế/Quyết định/sửa.pdf|"
-    "Unknown issuer/Unknown kind/.NET.txt",
-    "{date} - {number} ({pages})": "2024-03-05 - 17-QĐ-UBND (2).docx|2024-03-05 - 17-QĐ-UBND (2) (2).docx|sửa.pdf|.NET.txt",
+    None: ["Đất đai/Giao đất/Báo cáo.docx", "Đất đai/Giao đất/Báo cáo (2).docx", "Đất đai/sửa.pdf", "Máy/.NET.txt"],
+    "{year}/{group}/{number} {title}": [
+        "2024/Đất đai/17-QĐ-UBND Giao đất.docx",
+        "2024/Đất đai/17-QĐ-UBND Giao đất (2).docx",
+        "2024/Đất đai/Giao lại.pdf",
+        "Unknown year/Máy/Cài đặt máy.txt",
+    ],
+    "{issuer}\\{kind}": [
+        "Sở Y tế/Quyết định/Báo cáo.docx",
+        "Sở Y tế/Quyết định/Báo cáo (2).docx",
+        "Sở Y tế/Quyết định/sửa.pdf",
+        "Unknown issuer/Unknown kind/.NET.txt",
+    ],
+    "{year} - {number} ({name})": [
+        "2024 - 17-QĐ-UBND (Báo cáo).docx",
+        "2024 - 17-QĐ-UBND (Báo cáo) (2).docx",
+        "2024 (sửa).pdf",
+        "(.NET).txt",
+    ],
 }
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_a_layout_files_and_names_the_copies_in_a_folder_and_in_a_zip(papers, tmp_path, layout):
-    expected = dict(zip(LAYOUTS[layout].split("|"), (one.name.encode() for one in papers.documents), strict=True))
+    expected = dict(zip(LAYOUTS[layout], (one.name.encode() for one in papers.documents), strict=True))
     planned = reports.organise(papers, tmp_path / "out", layout=layout, dry_run=True)
     assert not (tmp_path / "out").exists()
     for _ in range(2):
@@ -217,7 +234,10 @@ def test_skipped_files_have_a_folder_and_an_archive_stands_in_for_what_it_keeps_
     film = os.urandom(3_000_000)
     (tmp_path / "phim.mp4").write_bytes(film)
     archive = tmp_path / "in" / "x.zip"
-    skipped = [("a/phim.mp4", Origin(str(tmp_path / "phim.mp4"))), ("x.zip/khóa.doc", Origin(str(archive), ("khóa.doc",)))]
+    skipped = [
+        ("a/phim.mp4", Origin(str(tmp_path / "phim.mp4"))),
+        ("x.zip/khóa.doc", Origin(str(archive), ("khóa.doc",))),
+    ]
     result = replace(result, skipped=tuple(Skipped(name, Message("empty"), origin) for name, origin in skipped))
     expected = SORTED | {"Skipped files/phim.mp4": film, "Skipped files/x.zip": archive.read_bytes()}
     assert reports.organise(result, tmp_path / "out").copied == 4

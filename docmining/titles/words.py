@@ -85,6 +85,11 @@ class Words:
         return lexicon().find(self._keys).take(self.form)
 
     @cached_property
+    def is_weak(self) -> np.ndarray:
+        """A word that says little by itself."""
+        return lexicon().is_weak.take(self.entry)
+
+    @cached_property
     def syllables(self) -> np.ndarray:
         """None for a mark."""
         return (self._count_letters(" ") * np.strings.isalnum(self._initials)).astype(np.int8).take(self.form)

@@ -18,6 +18,8 @@ REDIRECTS = 5
 PAGE_SECONDS = 30
 CONNECTIONS_PER_HOST = 6
 WAIT_SECONDS = 60  # the longest Retry-After or Crawl-delay that we sit out
+SITE_ARTICLES = 5000  # from one feed, sitemap or section
+SITE_LISTS = 200  # parts of a sitemap, or pages of a section, that are opened to find them
 
 KEYWORD_FILE_BYTES = 5 * MB
 KEYWORD_WEIGHTS = 20_000_000  # distinct words, those of the thesaurus among them, times categories

@@ -2,7 +2,20 @@
 
 from docmining.reading.archives import original
 from docmining.reading.inputs import as_reading, read, read_labelled, read_links, read_uploads
+from docmining.reading.link_lists import links_in
 from docmining.reading.parsing import Options
+from docmining.reading.sites import Sites
 from docmining.reading.stream import Reading
 
-__all__ = ["Options", "Reading", "as_reading", "original", "read", "read_labelled", "read_links", "read_uploads"]
+__all__ = [
+    "Options",
+    "Reading",
+    "Sites",
+    "as_reading",
+    "links_in",
+    "original",
+    "read",
+    "read_labelled",
+    "read_links",
+    "read_uploads",
+]

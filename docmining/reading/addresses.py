@@ -8,6 +8,18 @@ _NAT64 = ip_network("64:ff9b::/96")
 _SPECIAL = [
     ip_network(text) for text in ("192.0.0.0/24", "192.88.99.0/24", "168.63.129.16/32", "2001::/23", "2002::/16")
 ]
+_OFFICE_ENDINGS = {
+    "localhost",
+    "local",
+    "localdomain",
+    "internal",
+    "intranet",
+    "lan",
+    "corp",
+    "home",
+    "private",
+    "arpa",
+}
 
 
 def is_public(text: str) -> bool:
@@ -18,3 +30,9 @@ def is_public(text: str) -> bool:
         if address not in _GLOBAL_UNICAST:
             return False
     return address.is_global and not address.is_multicast and not any(address in special for special in _SPECIAL)
+
+
+def is_public_name(host: str) -> bool:
+    """For a name that only a proxy can resolve. One word, a number in any notation, or an office's ending is not."""
+    rest, _, ending = host.lower().rstrip(".").rpartition(".")
+    return bool(rest) and ending[:1].isalpha() and ending not in _OFFICE_ENDINGS

@@ -1,5 +1,6 @@
 """Bytes to text."""
 
+import codecs
 from contextlib import suppress
 
 from docmining.errors import UnreadableError
@@ -9,10 +10,16 @@ _WIDE = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 _CONTROLS = bytes([*range(0x00, 0x09), *range(0x0E, 0x1A)])
 
 
-def decode(data: bytes) -> str:
+def decode(data: bytes, declared: str | None = None) -> str:
+    """A declared charset is often no longer true, so it counts only if the bytes are not Unicode."""
     if b"\0" not in data:
         with suppress(UnicodeDecodeError):  # nearly every file, at a tenth of the cost of detection
             return data.decode().removeprefix("\ufeff")
+    if declared and not data.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        with suppress(LookupError, ValueError):
+            # Text in the old fonts claims any of these.
+            if not codecs.lookup(declared).name.startswith(("utf", "iso8859-1", "cp1258")):
+                return data.decode(declared)
     return data.decode(encoding_of(data), "replace").removeprefix("\ufeff")
 
 

@@ -1,18 +1,10 @@
-"""Download pages politely, within limits, and only from addresses that are allowed.
-
-A site's name is resolved once, here, and every request is sent to the very address that was checked. So neither a
-second answer from DNS nor a proxy from the environment can lead a request elsewhere.
-"""
+"""Download pages politely, within limits, and only from addresses that are allowed."""
 
 import asyncio
-import socket
-import ssl
+import re
 import time
-import zlib
-from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from email.utils import mktime_tz, parsedate_tz
-from functools import cached_property
 from importlib.metadata import version
 
 import httpx
@@ -20,13 +12,16 @@ from protego import Protego
 
 from docmining import limits
 from docmining.errors import UnreadableError
-from docmining.reading.addresses import is_public
+from docmining.reading.compression import GZIP_SIGNATURE, inflate
+from docmining.reading.decoding import decode
+from docmining.reading.routes import Route, find_route
 
 AGENT = "docmining"
 ATTEMPTS = 3
-CONNECT_SECONDS = 8  # for each address of a site
 _BUSY = (429, 503)
 _REDIRECTS = (301, 302, 303, 307, 308)
+_PROXY_WANTS_PASSWORD = 407
+_AGENT_LINE = re.compile(r"(?im)^[ \t]*user[ -]?agent[ \t]*:[ \t]*([a-z_-]+)[^\r\n]*")
 
 
 @dataclass(frozen=True)
@@ -34,16 +29,31 @@ class Reply:
     url: httpx.URL
     status: int
     headers: httpx.Headers
+    is_private: bool
     body: bytes = b""
+    is_whole: bool = True
+    sitemaps: tuple[str, ...] = ()  # those that the site's robots.txt names
+
+    @property
+    def kind(self) -> str:
+        return self.headers.get("content-type", "").partition(";")[0].strip().lower()
+
+    @property
+    def charset(self) -> str | None:
+        return httpx.Response(self.status, headers=self.headers).charset_encoding
+
+    def text(self) -> str:
+        """A page's markup. The header's charset outranks the page's own."""
+        from docmining.reading.markup import decode_page
+
+        return decode(self.body, self.charset) if self.charset else decode_page(self.body)
 
 
 @dataclass
 class _Site:
     """One scheme, host and port."""
 
-    addresses: list[str]
-    is_private: bool
-    transport: httpx.AsyncHTTPTransport
+    route: Route
     slots: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(limits.CONNECTIONS_PER_HOST))
     robots: asyncio.Task[Protego] | None = None
     users: int = 0
@@ -53,10 +63,9 @@ class _Site:
 
 
 class Fetcher:
-    """Use it within one event loop. With `allow_private`, a link may itself name a private address."""
+    """Use it within one event loop."""
 
-    def __init__(self, allow_private: bool) -> None:
-        self._allow_private = allow_private
+    def __init__(self) -> None:
         self._sites: dict[tuple[str, bytes], asyncio.Task[_Site]] = {}
         self._headers = {
             "User-Agent": f"{AGENT}/{version('docmining')} (sorts documents by topic)",
@@ -65,8 +74,9 @@ class Fetcher:
             "Accept-Encoding": "gzip",
         }
 
-    async def fetch(self, link: str) -> Reply:
-        reply = await self._follow(_web_address(link), self._allow_private, obey_robots=True)
+    async def fetch(self, link: str, allow_private: bool) -> Reply:
+        """With `allow_private`, the link may itself name a private address."""
+        reply = await self._follow(_web_address(link), allow_private, obey_robots=True)
         if reply.status in (404, 410):
             raise UnreadableError("page_missing", status=reply.status)
         if reply.status >= 300:
@@ -75,23 +85,27 @@ class Fetcher:
 
     async def _follow(self, url: httpx.URL, allow_private: bool, obey_robots: bool) -> Reply:
         for _ in range(limits.REDIRECTS + 1):
-            site = await self._site(url)
-            if site.is_private and not allow_private:
+            # Shielded, because other downloads wait for the same tasks when this one is cancelled.
+            site = await asyncio.shield(self._site(url))
+            if site.route.is_private and not allow_private:
                 raise UnreadableError("private_address")
-            allow_private = site.is_private  # once a public site has a say, nothing private is reached
+            allow_private = site.route.is_private  # once a public site has a say, nothing private is reached
             site.users += 1
+            sitemaps: tuple[str, ...] = ()
             try:
                 if obey_robots:
                     site.robots = site.robots or asyncio.create_task(self._robots(site, url))
-                    if not (await site.robots).can_fetch(str(url), AGENT):
+                    rules = await asyncio.shield(site.robots)
+                    if not rules.can_fetch(str(url), AGENT):
                         raise UnreadableError("robots_forbid")
+                    sitemaps = tuple(rules.sitemaps)
                 reply = await self._get_patiently(site, url)
             finally:
                 site.users -= 1
                 if not site.users:  # a long list of sites would run out of sockets
-                    await site.transport.aclose()
+                    await site.route.transport.aclose()
             if reply.status not in _REDIRECTS or "location" not in reply.headers:
-                return reply
+                return replace(reply, sitemaps=sitemaps)
             url = _web_address(reply.headers["location"], url)
         raise UnreadableError("too_many_redirects", redirects=limits.REDIRECTS)
 
@@ -102,32 +116,23 @@ class Fetcher:
         return self._sites[key]
 
     async def _resolve(self, url: httpx.URL) -> _Site:
-        lookup = asyncio.get_running_loop().getaddrinfo(url.raw_host.decode(), None, type=socket.SOCK_STREAM)
-        try:
-            found = await asyncio.wait_for(lookup, limits.PAGE_SECONDS)
-        except (OSError, UnicodeError) as error:
-            raise UnreadableError("unknown_host", host=url.host) from error
-        # IPv4 first: a network with broken IPv6 would make every site wait.
-        addresses = sorted(dict.fromkeys(str(entry[4][0]) for entry in found), key=lambda address: ":" in address)
-        public = list(filter(is_public, addresses))
-        transport = httpx.AsyncHTTPTransport(verify=self._certificates if url.scheme == "https" else False)
-        return _Site(public or addresses, not public, transport)
-
-    @cached_property
-    def _certificates(self) -> ssl.SSLContext:
-        return httpx.create_ssl_context()
+        return _Site(await find_route(url))
 
     async def _robots(self, site: _Site, url: httpx.URL) -> Protego:
         """As RFC 9309 has it: without a robots.txt all is allowed, and while the site fails to serve it nothing is."""
         try:
-            reply = await self._follow(url.join("/robots.txt"), site.is_private, obey_robots=False)
+            reply = await self._follow(url.join("/robots.txt"), site.route.is_private, obey_robots=False)
         except UnreadableError as error:
             if error.message.code not in ("too_many_redirects", "page_too_big", "bad_link", "private_address"):
                 raise
             return Protego.parse("")
         if _is_fault(reply):
             raise UnreadableError("site_failed", status=reply.status)
-        rules = Protego.parse(reply.body[: limits.MB // 2].decode("utf-8-sig", "replace"))
+        text = reply.body[: limits.MB // 2].decode("utf-8-sig", "replace")
+        # Protego would take "doc" for our name too, but only the whole name counts.
+        rules = Protego.parse(
+            _AGENT_LINE.sub(lambda line: f"User-agent: {AGENT if line[1].lower() == AGENT else 'other'}", text)
+        )
         site.delay = min(rules.crawl_delay(AGENT) or 0, limits.WAIT_SECONDS)
         return rules
 
@@ -143,13 +148,14 @@ class Fetcher:
                     reply = await asyncio.wait_for(self._get(site, url), limits.PAGE_SECONDS)
                 except TimeoutError as error:
                     raise UnreadableError("page_too_slow", seconds=limits.PAGE_SECONDS) from error
-                except (httpx.HTTPError, OSError, zlib.error) as error:
+                except (httpx.HTTPError, OSError) as error:
                     # A server may close a kept-alive connection just as we use it again.
                     if attempt == 1 and isinstance(error, httpx.RemoteProtocolError | httpx.ReadError):
                         continue
-                    code = "bad_certificate" if "CERTIFICATE_VERIFY_FAILED" in str(error) else "no_connection"
-                    raise UnreadableError(code, host=url.host) from error
-                if reply.status not in _BUSY or attempt == ATTEMPTS:
+                    raise site.route.explain(error, url) from error
+                if not reply.is_whole and attempt == 1:
+                    continue
+                if reply.status not in _BUSY:
                     break
                 pause = _retry_after(reply.headers.get("retry-after", ""), default=attempt)
                 if pause > limits.WAIT_SECONDS:
@@ -158,28 +164,14 @@ class Fetcher:
         return reply
 
     async def _get(self, site: _Site, url: httpx.URL) -> Reply:
-        response = await self._connect(site, url)
+        response = await site.route.send(url, self._headers)
         try:
-            body = await _body(response) if response.is_success else b""
-            return Reply(url, response.status_code, response.headers, body)
+            if site.route.proxy and response.status_code == _PROXY_WANTS_PASSWORD:
+                raise httpx.ProxyError(response.reason_phrase)
+            body, is_whole = await _body(response) if response.is_success else (b"", True)
+            return Reply(url, response.status_code, response.headers, site.route.is_private, body, is_whole)
         finally:
             await response.aclose()
-
-    async def _connect(self, site: _Site, url: httpx.URL) -> httpx.Response:
-        headers = {"Host": url.netloc.decode(), **self._headers}
-        extensions = {"sni_hostname": url.raw_host.decode(), "timeout": {"connect": CONNECT_SECONDS}}
-
-        async def send(address: str) -> httpx.Response:
-            request = httpx.Request("GET", url.copy_with(host=address), headers=headers, extensions=extensions)
-            response = await site.transport.handle_async_request(request)
-            site.addresses.sort(key=lambda other: other != address)  # the one that works goes first next time
-            return response
-
-        *others, last = site.addresses
-        for address in others:
-            with suppress(httpx.ConnectError, httpx.ConnectTimeout):
-                return await send(address)
-        return await send(last)
 
 
 def _web_address(link: str, base: httpx.URL | None = None) -> httpx.URL:
@@ -203,16 +195,27 @@ def _retry_after(value: str, default: float) -> float:
     return mktime_tz(date) - time.time() if date and date[0] < 9999 else default
 
 
-async def _body(response: httpx.Response) -> bytes:
-    """httpx would expand each compressed chunk whole, however large it turns out."""
+async def _body(response: httpx.Response) -> tuple[bytes, bool]:
+    """What arrived, and whether that is all. httpx would expand each compressed chunk, however large it turns out."""
     too_big = UnreadableError("page_too_big", megabytes=limits.PAGE_BYTES // limits.MB)
     if int(response.headers.get("content-length", "0").partition(",")[0]) > limits.PAGE_BYTES:
         raise too_big
-    is_compressed = response.headers.get("content-encoding", "").lower() in ("gzip", "x-gzip", "deflate")
-    inflater = zlib.decompressobj(zlib.MAX_WBITS | 32)  # either a gzip or a zlib header
-    body = bytearray()
-    async for chunk in response.aiter_raw():
-        body += inflater.decompress(chunk, limits.PAGE_BYTES + 1 - len(body)) if is_compressed else chunk
-        if max(len(body), response.num_bytes_downloaded) > limits.PAGE_BYTES:
-            raise too_big
-    return bytes(body)
+    received, is_whole = bytearray(), True
+    try:
+        async for chunk in response.aiter_raw():
+            received += chunk
+            if len(received) > limits.PAGE_BYTES:
+                raise too_big
+    except (httpx.RemoteProtocolError, httpx.ReadError):
+        is_whole = False
+    body = bytes(received)
+    # The second layer is a file such as sitemap.xml.gz.
+    for is_declared in response.headers.get("content-encoding", "").lower() == "deflate", False:
+        if is_declared or body.startswith(GZIP_SIGNATURE):
+            body, has_ended = inflate(body, limits.PAGE_BYTES)
+            is_whole &= has_ended
+            if len(body) > limits.PAGE_BYTES:
+                raise too_big
+    if not is_whole and not body:
+        raise httpx.ReadError("nothing usable arrived")
+    return body, is_whole

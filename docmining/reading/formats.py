@@ -4,6 +4,7 @@ import hashlib
 import os
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from importlib import import_module
 from typing import TypeVar
 
@@ -13,9 +14,9 @@ from docmining.language.legacy import repair
 from docmining.language.legacy_garbled import is_garbled
 from docmining.reading import own_outputs
 from docmining.reading.decoding import decode
-from docmining.reading.items import File, Item, Text, skipped
+from docmining.reading.items import Download, File, Item, Text, skipped
 from docmining.reading.parsing import DEFAULT_OPTIONS, Content, Options, Parser
-from docmining.values.documents import Document, Skipped
+from docmining.values.documents import DATE_FIELD, SITE_FIELD, Document, Skipped
 
 Parsed = TypeVar("Parsed")
 
@@ -130,6 +131,8 @@ def _read_file(file: File, options: Options) -> Document:
     if not file.named and own_outputs.is_marked(file.suffix, data):
         raise UnreadableError("own_output")
     content = parse(file.suffix, data, options)
+    if file.download:
+        content = _as_downloaded(content, file.download)
     text = _usable(repair(content.text), "no_text")
     if file.named and file.suffix in PLAIN and _ONLY_LINKS.fullmatch(text):
         raise UnreadableError("only_links")
@@ -138,13 +141,23 @@ def _read_file(file: File, options: Options) -> Document:
         text,
         heading=content.heading and _as_line(content.heading),
         label=file.label,
-        fields=content.fields,
+        fields=content.fields or None,
         origin=file.origin,
         warnings=content.warnings,
         checksum=hashlib.sha256(data).hexdigest() if content.warnings else None,
         pages=content.pages,
         prominent=tuple(map(_as_line, content.prominent)),
     )
+
+
+def _as_downloaded(content: Content, download: Download) -> Content:
+    if content.is_section and download.if_section:
+        raise UnreadableError(download.if_section.code)
+    listed = {DATE_FIELD: download.day.isoformat()} if download.day else {}
+    fields = {**listed, **(content.fields or {}), SITE_FIELD: download.site}
+    # A cut download explains a cut file.
+    others = [warning for warning in content.warnings if not download.warnings or warning.code != "cut_off"]
+    return replace(content, fields=fields, warnings=(*download.warnings, *others))
 
 
 def _as_line(text: str) -> str:

@@ -15,8 +15,10 @@ from docmining.messages import Message
 from docmining.reading import formats
 from docmining.reading.decoding import decode
 from docmining.reading.items import File, Item, Text, skip, skipped, suffix_of
+from docmining.reading.link_lists import links_in
 from docmining.reading.listing import comparable, is_hidden, list_file, list_folder, printable
 from docmining.reading.parsing import DEFAULT_OPTIONS, Options
+from docmining.reading.sites import DEFAULT_SITES, Sites
 from docmining.reading.stream import Reading
 from docmining.values.documents import Document, Skipped
 
@@ -32,13 +34,15 @@ def read(
     tables: bool = True,
     scheduler: str | None = None,
     options: Options = DEFAULT_OPTIONS,
+    sites: Sites = DEFAULT_SITES,
 ) -> Reading:
     """Read files, folders, zips and http(s) links.
 
     `urls` is a file that lists the links. A table that is named here gives one document a row, from `text_column`
     or else the column with the most text; with `tables=False` it is one document. Paths in `exclude` are passed over
     inside folders. A link may lead to a private address only if it names that address itself. With `scheduler`, the
-    address of a Dask scheduler, the files are parsed and segmented on that cluster.
+    address of a Dask scheduler, the files are parsed and segmented on that cluster. `sites` says which articles
+    of a feed, a sitemap or a section page are read.
     """
     given = [os.fspath(one) for some in inputs for one in ([some] if isinstance(some, str | os.PathLike) else some)]
     links = [one for one in given if _is_link(one)] + (_links_in(urls) if urls is not None else [])
@@ -58,16 +62,25 @@ def read(
 
     if not links:
         return Reading(items, scheduler=scheduler, options=options)
-    pages = read_links(links, allow_private=True, options=options)
+    pages = read_links(links, allow_private=True, options=options, sites=sites)
     return (Reading(items, options=options) + pages if paths else pages).on(scheduler)
 
 
-def read_links(urls: Iterable[str], allow_private: bool = False, options: Options = DEFAULT_OPTIONS) -> Reading:
-    """Read web links, and never a local file. Unless `allow_private`, only public addresses are contacted."""
+def read_links(
+    urls: Iterable[str],
+    allow_private: bool = False,
+    options: Options = DEFAULT_OPTIONS,
+    sites: Sites = DEFAULT_SITES,
+    known: Iterable[str] = (),
+) -> Reading:
+    """Read web links, and never a local file. Unless `allow_private`, only public addresses are contacted.
+
+    Links in `known` are neither fetched nor listed, so that reading a site again gives only what is new.
+    """
     from docmining.reading.links import list_links
 
     links = list(dict.fromkeys(filter(None, map(str.strip, [urls] if isinstance(urls, str) else urls))))
-    return Reading(partial(list_links, links, allow_private), len(links), options=options)
+    return Reading(partial(list_links, links, allow_private, sites, frozenset(known)), len(links), options=options)
 
 
 def read_uploads(
@@ -147,8 +160,6 @@ def _existing(path: str) -> str:
 
 
 def _links_in(path: PathLike) -> list[str]:
-    from docmining.reading.link_lists import links_in
-
     found = _existing(os.fspath(path))
     try:
         data = b"" if os.path.isdir(found) else Path(found).read_bytes()
@@ -159,7 +170,7 @@ def _links_in(path: PathLike) -> list[str]:
             text = clean(decode(data).replace("\r", "\n"))
     except UnreadableError:
         text = ""
-    if not (links := list(links_in(text, is_table=suffix_of(found) == ".csv"))):
+    if not (links := links_in(text, is_table=suffix_of(found) == ".csv")):
         raise DocminingError("no_links", name=os.fspath(path))
     return links
 

@@ -1,6 +1,7 @@
 """What a listing yields: inputs that have a name but are not read yet. Each is small and can be sent to a worker."""
 
 import re
+from datetime import date
 from typing import NamedTuple
 
 from docmining.language.legacy import Fonts
@@ -8,6 +9,15 @@ from docmining.messages import Message
 from docmining.values.documents import Document, Origin, Skipped
 
 _ENDING = re.compile(r"(?<=[^/.])\.(?:[A-Za-z][A-Za-z0-9]{1,7}|7z)\Z")
+
+
+class Download(NamedTuple):
+    """What is known of a file from fetching it."""
+
+    site: str
+    day: date | None  # as its feed or its address gives it
+    warnings: tuple[Message, ...]
+    if_section: Message | None  # where an article is expected: why it is skipped if it proves to be a section page
 
 
 class File(NamedTuple):
@@ -19,6 +29,7 @@ class File(NamedTuple):
     data: bytes | None = None  # the content, unless it is the file at `path`
     named: bool = False  # given by itself, so it is read even if it is one of our own outputs
     label: str | None = None
+    download: Download | None = None
 
     @property
     def origin(self) -> Origin | None:

@@ -16,7 +16,7 @@ DEFAULT_OPTIONS = Options()
 
 @dataclass(frozen=True)
 class Content:
-    """What a parser found in a file. Each field, once repaired, becomes the Document's field of the same name."""
+    """What a parser found in a file. Once repaired, it fills the Document's fields of the same names."""
 
     text: str
     heading: str | None = None
@@ -24,6 +24,7 @@ class Content:
     pages: int | None = None
     prominent: tuple[str, ...] = ()
     fields: Mapping[str, str] | None = None
+    is_section: bool = False  # a web page that only lists others
 
 
 Parser = Callable[[bytes, Options], Content]

@@ -80,7 +80,7 @@ class Reading:
         with closing(batches), closing(outcomes):
             for count, outcome in outcomes:
                 done += count
-                progress("reading", done, total)
+                progress("reading", done, total if done <= total else 0)  # one link may stand for many articles
                 yield outcome
 
 

@@ -7,6 +7,11 @@ from docmining.messages import Message
 from docmining.values.records import NO_RECORD, Record
 from docmining.values.rows import Row
 
+# The keys of `Document.fields` for a page or an e-mail.
+DATE_FIELD = "date"  # YYYY-MM-DD
+SITE_FIELD = "site"
+SENDER_FIELD = "sender"
+
 
 @dataclass(frozen=True)
 class Origin:

@@ -1,0 +1,29 @@
+"""The day in a time stamp, as feeds, sitemaps, pages and e-mails write it."""
+
+import re
+from contextlib import suppress
+from datetime import date, datetime, timedelta, timezone
+from email.utils import parsedate_to_datetime
+
+_VIETNAM = timezone(timedelta(hours=7))
+_YEAR_FIRST = re.compile(r"(?<!\d)(?P<year>\d{4})[-/](?P<month>\d\d?)[-/](?P<day>\d\d?)(?!\d)")
+# With AM or PM after the seconds, it is a server's American format, and may have the month first.
+_DAY_FIRST = re.compile(r"(?<!\d)(?P<day>\d\d?)[-/.](?P<month>\d\d?)[-/.](?P<year>\d{4})(?!\d| \d+:\d+:\d+ [AP]M)")
+_YEARS = range(1990, 2100)  # others stand for "unknown", as 0001 and 1970 do
+
+
+def day_in(stamp: str) -> date | None:
+    for parse in datetime.fromisoformat, parsedate_to_datetime:
+        with suppress(ValueError, OverflowError):
+            return day_of(parse(stamp.strip()))
+    if found := _YEAR_FIRST.search(stamp) or _DAY_FIRST.search(stamp):
+        with suppress(ValueError):
+            return day_of(datetime(int(found["year"]), int(found["month"]), int(found["day"])))
+    return None
+
+
+def day_of(moment: datetime) -> date | None:
+    """The writer's own day. Universal time says nothing of that, so it gives the day in Vietnam."""
+    if moment.year not in _YEARS:
+        return None
+    return (moment.astimezone(_VIETNAM) if moment.utcoffset() == timedelta(0) else moment).date()

@@ -1,0 +1,95 @@
+"""Find a site's newest articles, starting from a feed, a sitemap or a section page.
+
+trafilatura's own discovery is of no use here: it drops the dates, and downloads without our checks and limits.
+"""
+
+import asyncio
+from dataclasses import dataclass, field
+from datetime import date
+
+from docmining import limits
+from docmining.errors import UnreadableError
+from docmining.reading import feeds, urls
+from docmining.reading.feeds import Entry, Listing
+from docmining.reading.fetching import Fetcher, Reply
+from docmining.reading.sites import Sites
+from docmining.values.documents import Skipped
+
+
+@dataclass
+class Found:
+    link: str
+    is_private: bool  # only a list at a private address may lead to another
+    articles: list[Entry] = field(default_factory=list)  # the newest first, as far as that is known
+    failures: list[Skipped] = field(default_factory=list)  # further lists that could not be read
+    has_more: bool = False
+    has_older: bool = False
+
+
+async def find_articles(fetcher: Fetcher, link: str, reply: Reply, sites: Sites) -> Found | None:
+    """None if the reply is a document itself."""
+    if not (sites.follow or feeds.is_feed(reply.body)):
+        return None
+    listing = await asyncio.to_thread(_listing, reply)
+    if listing is None:
+        return None
+    found = Found(link, reply.is_private)
+    articles: dict[str, Entry] = {}
+    waiting: list[Entry] = []
+    seen = {urls.identity(link), urls.identity(str(reply.url))}
+    for lists_read in range(1, limits.SITE_LISTS + 1):
+        for entry in listing.articles:
+            articles.setdefault(urls.identity(entry.url), entry)
+        further = {urls.identity(entry.url): entry for entry in listing.further}
+        waiting = _newest_first([*(entry for key, entry in further.items() if key not in seen), *waiting], sites)
+        seen.update(further)
+        found.articles = _newest_first(list(articles.values()), sites)
+        if not waiting or lists_read == limits.SITE_LISTS or _are_enough(found.articles, waiting[0], sites):
+            break
+        listing = await _fetch_listing(fetcher, waiting.pop(0).url, found)
+    if not articles and not feeds.is_feed(reply.body):
+        return None
+    found.has_more = len(found.articles) > sites.articles or bool(waiting)
+    found.has_older = len(articles) > len(found.articles)
+    del found.articles[sites.articles :]
+    return found
+
+
+def _listing(reply: Reply) -> Listing | None:
+    if feeds.is_feed(reply.body):
+        if not reply.is_whole:
+            raise UnreadableError("no_connection", host=reply.url.host)
+        return feeds.read_feed(reply.body, str(reply.url))
+    if "html" not in reply.kind:
+        return None
+    from docmining.reading.sections import read_section
+
+    return read_section(reply.text(), str(reply.url), reply.sitemaps)
+
+
+async def _fetch_listing(fetcher: Fetcher, url: str, found: Found) -> Listing:
+    try:
+        if listing := await asyncio.to_thread(_listing, await fetcher.fetch(url, found.is_private)):
+            return listing
+    except UnreadableError as error:
+        found.failures.append(Skipped(url, error.message))
+    return Listing([], [])
+
+
+def _newest_first(entries: list[Entry], sites: Sites) -> list[Entry]:
+    """Where few have a day, the list's own order is the better guide."""
+    wanted = [entry for entry in entries if not sites.is_too_old(entry.day)]
+    if 2 * sum(entry.day is not None for entry in entries) < len(entries):
+        return wanted
+    return sorted(wanted, key=lambda entry: entry.day or date.min, reverse=True)
+
+
+def _are_enough(articles: list[Entry], next_list: Entry, sites: Sites) -> bool:
+    """Whether the next list can hold nothing newer than the articles that will be read."""
+    if len(articles) < sites.articles:
+        return False
+    oldest = articles[sites.articles - 1].day
+    if oldest is None:
+        return True
+    # The undated parts of a sitemap come in any order, but a feed's next page is older.
+    return next_list.day <= oldest if next_list.day else "sitemap" not in next_list.url.lower()

@@ -14,7 +14,7 @@ from docmining.errors import DocminingError
 def command(inputs: tuple[str, ...], urls: str | None, text_column: str | None) -> None:
     """Print the text of documents as it was read and repaired.
 
-    INPUT is a file, a folder, a zip or a link. A table is printed whole, unless --text-column asks for its rows.
+    INPUT is a file, a folder, an archive or a link. A table is printed whole, unless --text-column asks for its rows.
     """
     from docmining.values.documents import Skipped
 
@@ -30,6 +30,8 @@ def command(inputs: tuple[str, ...], urls: str | None, text_column: str | None) 
             if len(first) > 1:
                 click.echo("\n" * bool(printed) + f"==> {document.name} <==")
             click.echo(document.text.strip("\n"))
+            for warning in document.warnings:
+                click.echo(f"Read in part, {document.name}: {warning.text()}", err=True)
             printed += 1
     if not printed:
         raise click.exceptions.Exit(1)

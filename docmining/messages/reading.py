@@ -1,4 +1,4 @@
-"""Wordings about inputs: why a file or a link was skipped."""
+"""Wordings about inputs: why a file or a link was skipped, or read only in part."""
 
 WORDINGS = {
     # The request
@@ -8,6 +8,8 @@ WORDINGS = {
     "no_links": "{name} holds no links. Save it as plain text, with one link a line.",
     "not_documents": "Expected a list of texts. To read a file or a folder, pass docmining.read(path).",
     "not_labelled": "{name} has no categories. Give a folder with one subfolder a category, or a table.",
+    "bad_article_count": "The number of articles must be between 1 and {most}.",
+    "bad_day": "{day} is not a date. Write it as 2024-03-05 or 5/3/2024.",
     "nothing_read": "No file was found in {name}. Check that it is the right folder.",
     "workers_failed": "The processes that read files cannot start. Close other programs, or install docmining again.",
     # A Dask cluster
@@ -52,13 +54,23 @@ WORDINGS = {
     "unknown_host": "No site called {host} was found. Check the link and your internet connection.",
     "no_connection": "The connection to {host} failed. Check the link, or try again later.",
     "bad_certificate": "The security certificate of {host} is not valid. Save the page in a browser and give the file.",
+    "proxy_failed": "The proxy {proxy} did not connect to {host}. Check the computer's proxy settings.",
     "page_too_slow": "The site did not deliver the page within {seconds} seconds. Try again later.",
     "page_too_big": "The page is larger than {megabytes} MB. Download it and give the file.",
     "linked_archive": "The link leads to an archive. Download it, unpack it and give the folder.",
     "page_missing": "The page does not exist (error {status}). Check the link.",
+    "page_gone": "The article is gone: the site shows another page in its place. Look for its new address.",
     "page_refused": "The site refused the request (error {status}). Save the page in a browser and give the file.",
     "site_failed": "The site has a fault or is too busy (error {status}). Try again later.",
     "too_many_redirects": "The link is redirected more than {redirects} times. Open it and copy the final address.",
     "robots_forbid": "The site's robots.txt asks programs not to fetch this page. Save it and give the file.",
+    "not_an_article": "This is a section page, not an article. To read its articles, give it by itself and follow it.",
+    "nothing_listed": "It lists no articles. Check the link, or give another feed or sitemap of the site.",
+    "nothing_since": "It lists no articles since {day}. Choose an earlier date.",
+    "more_listed": "Only its newest {articles} articles were read. To read more, raise the number of articles.",
     "page_without_text": "The page has no text of its own; scripts may fill it in. Print it to PDF and give that file.",
+    # Parts that were not read
+    "cut_off": "The file is cut off, so its end is missing. Get a whole copy.",
+    "download_cut": "The download broke off, so its end is missing. Try again later.",
+    "subscribers_only": "The rest of the article is only for subscribers. Sign in, save the page and give the file.",
 }

@@ -1,13 +1,14 @@
 """Paths, archives, tables and links become Documents, or are Skipped with a reason."""
 
 from docmining.reading.archives import original
-from docmining.reading.inputs import as_reading, read, read_labelled, read_links, read_uploads
+from docmining.reading.inputs import TABLES, as_reading, read, read_labelled, read_links, read_uploads
 from docmining.reading.link_lists import links_in
 from docmining.reading.parsing import Options
 from docmining.reading.sites import Sites
 from docmining.reading.stream import Reading
 
 __all__ = [
+    "TABLES",
     "Options",
     "Reading",
     "Sites",

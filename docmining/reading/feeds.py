@@ -11,7 +11,8 @@ from docmining.reading import urls
 from docmining.reading.dates import day_in
 
 _START = re.compile(
-    rb"(?:\xef\xbb\xbf|\s|<\?[^>]*+>|<!--.*?-->|<!DOCTYPE (?:rss|rdf)[^>]*+>)*+<(?:\w+:)?(rss|feed|RDF|urlset|sitemapindex)[\s>]",
+    rb"(?:\xef\xbb\xbf|\s|<\?[^>]*+>|<!--.*?-->|<!DOCTYPE (?:rss|rdf)[^>]*+>)*+"
+    rb"<(?:\w+:)?(rss|feed|RDF|urlset|sitemapindex)[\s>]",
     re.DOTALL,
 )
 _BARE_AMPERSAND = re.compile(rb"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!(?:amp|lt|gt|quot|apos|#\w+);)", re.DOTALL)

@@ -174,7 +174,9 @@ def _read_text(row: Text) -> Document:
     if _ONLY_LINKS.fullmatch(text):
         raise UnreadableError("only_links")
     fields = row.fields and {column: repair(cell, row.fonts) for column, cell in row.fields.items()}
-    return Document(row.name, text, label=row.label and repair(row.label, row.fonts), fields=fields or None)
+    return Document(
+        row.name, text, label=row.label and repair(row.label, row.fonts), fields=fields or None, row=row.row
+    )
 
 
 def _usable(text: str, code_if_blank: str) -> str:

@@ -4,15 +4,18 @@ import os
 import posixpath
 import re
 from collections.abc import Callable, Iterable, Iterator, Sized
+from dataclasses import replace
 from functools import partial
 from itertools import chain, groupby
 from pathlib import Path
+from typing import Any
 
 from docmining.errors import DocminingError, UnreadableError, UsageError
 from docmining.files import PathLike
 from docmining.language.normalise import clean
 from docmining.messages import Message
 from docmining.reading import formats
+from docmining.reading.columns import Wanted
 from docmining.reading.decoding import decode
 from docmining.reading.items import File, Item, Text, skip, skipped, suffix_of
 from docmining.reading.link_lists import links_in
@@ -35,15 +38,20 @@ def read(
     scheduler: str | None = None,
     options: Options = DEFAULT_OPTIONS,
     sites: Sites = DEFAULT_SITES,
+    preferred_column: str | None = None,
 ) -> Reading:
-    """Read files, folders, zips and http(s) links.
+    """Read files, folders, archives and http(s) links, or a pandas DataFrame.
 
-    `urls` is a file that lists the links. A table that is named here gives one document a row, from `text_column`
-    or else the column with the most text; with `tables=False` it is one document. Paths in `exclude` are passed over
-    inside folders. A link may lead to a private address only if it names that address itself. With `scheduler`, the
-    address of a Dask scheduler, the files are parsed and segmented on that cluster. `sites` says which articles
-    of a feed, a sitemap or a section page are read.
+    `urls` is a file that lists the links. A table that is named here gives one document a row, from `text_column`,
+    or `preferred_column` if it has that, or else the column that holds the documents; with `tables=False` it is one
+    document. So is a table inside a folder, unless `text_column` is given. Paths in `exclude` are passed over inside
+    folders. A link may lead to a private address only if it names that address itself. `sites` says which articles
+    of a feed, a sitemap or a section page are read. With `scheduler`, the address of a Dask scheduler, the files are
+    parsed and segmented on that cluster.
     """
+    wanted = Wanted(text_column, preferred_column=preferred_column)
+    if len(inputs) == 1 and hasattr(inputs[0], "columns"):
+        return _read_frame(inputs[0], wanted)
     given = [os.fspath(one) for some in inputs for one in ([some] if isinstance(some, str | os.PathLike) else some)]
     links = [one for one in given if _is_link(one)] + (_links_in(urls) if urls is not None else [])
     paths = list({comparable(path): path for path in map(_existing, (p for p in given if not _is_link(p)))}.values())
@@ -56,9 +64,10 @@ def read(
     def items() -> Iterator[Item]:
         for path in paths:
             if path in folders:
-                yield from list_folder(path, f"{names[path]}/" if len(folders) > 1 else "", excluded)
+                found = list_folder(path, f"{names[path]}/" if len(folders) > 1 else "", excluded)
+                yield from _with_rows(found, replace(wanted, alone=False)) if tables and text_column else found
             else:
-                yield from _list_named(names[path], path, tables, text_column)
+                yield from _list_named(names[path], path, wanted if tables else None)
 
     if not links:
         return Reading(items, scheduler=scheduler, options=options)
@@ -88,14 +97,14 @@ def read_uploads(
     text_column: str | None = None,
     tables: bool = False,
     options: Options = DEFAULT_OPTIONS,
+    preferred_column: str | None = None,
 ) -> Reading:
     """Read files that are stored under other names than their owner's. Each upload is (owner's name, path)."""
     files = [(name.replace("\\", "/"), os.path.abspath(path)) for name, path in uploads]
     files = [(name, path) for name, path in files if not any(map(is_hidden, Path(name.lstrip("/")).parts))]
+    wanted = Wanted(text_column, preferred_column=preferred_column, alone=len(files) == 1) if tables else None
     return Reading(
-        lambda: chain.from_iterable(
-            _list_named(name, path, tables, text_column, alone=len(files) == 1) for name, path in files
-        ),
+        lambda: chain.from_iterable(_list_named(name, path, wanted, alone=len(files) == 1) for name, path in files),
         options=options,
     )
 
@@ -116,7 +125,7 @@ def read_labelled(
             return _labelled(list_folder(path), lambda file: file.name)
         if name.lower().endswith(".zip"):
             return _labelled_zip(name, path)
-        return _list_named(name, path, True, text_column, labelled=True, label_column=label_column)
+        return _list_named(name, path, Wanted(text_column, labelled=True, label_column=label_column))
 
     if not os.path.isdir(path) and Path(name).suffix.lower() not in TABLES | {".zip"}:
         raise UsageError("not_labelled", name=name)
@@ -130,9 +139,15 @@ def as_reading(documents: Iterable[str | Document | Skipped]) -> Reading:
     if isinstance(documents, str | bytes | os.PathLike):
         raise UsageError("not_documents")
     if hasattr(documents, "columns"):  # iterating over a data frame gives its column names
-        raise UsageError("whole_data_frame")
+        return _read_frame(documents, Wanted())
     kept = documents if isinstance(documents, Sized) else list(documents)  # a generator can be run only once
     return Reading(lambda: (_as_item(str(number), one) for number, one in enumerate(kept, 1)), len(kept))
+
+
+def _read_frame(frame: Any, wanted: Wanted) -> Reading:
+    from docmining.reading.frames import list_frame
+
+    return Reading(partial(list_frame, frame, wanted), len(frame))
 
 
 def _as_item(name: str, document: object) -> Item:
@@ -164,7 +179,7 @@ def _links_in(path: PathLike) -> list[str]:
     try:
         data = b"" if os.path.isdir(found) else Path(found).read_bytes()
         if formats.has_native_format(data):  # a list kept in Word or Excel
-            files = Reading(partial(_list_named, os.path.basename(found), found, False, None))
+            files = Reading(partial(_list_named, os.path.basename(found), found, None))
             text = "\n".join(file.text for file in files if isinstance(file, Document))
         else:
             text = clean(decode(data).replace("\r", "\n"))
@@ -186,25 +201,22 @@ def _short_names(paths: list[str]) -> dict[str, str]:
     return names
 
 
-def _list_named(
-    name: str,
-    path: str,
-    tables: bool,
-    text_column: str | None,
-    alone: bool = True,
-    labelled: bool = False,
-    label_column: str | None = None,
-) -> Iterator[Item]:
+def _list_named(name: str, path: str, rows: Wanted | None, alone: bool = True) -> Iterator[Item]:
+    """A file that the user named. Without `rows`, a table is one document."""
     try:
-        status = os.stat(path)
+        items = list_file(name, path, os.stat(path), named=alone)
     except OSError as error:
-        yield Skipped(name, formats.cannot_open(error).message)
-        return
-    for item in list_file(name, path, status, named=alone):
-        if tables and isinstance(item, File) and not item.members and item.suffix in TABLES:
-            from docmining.reading.tables import Wanted, list_rows
+        return iter([Skipped(name, formats.cannot_open(error).message)])
+    return items if rows is None else _with_rows(items, rows)
 
-            yield from list_rows(item, Wanted(text_column, labelled, label_column))
+
+def _with_rows(items: Iterable[Item], wanted: Wanted) -> Iterator[Item]:
+    """Tables give way to their rows, though inside an archive only if a column is named."""
+    for item in items:
+        if isinstance(item, File) and item.suffix in TABLES and (wanted.text_column or not item.members):
+            from docmining.reading.tables import list_rows
+
+            yield from list_rows(item, replace(wanted, alone=False) if item.members else wanted)
         else:
             yield item
 

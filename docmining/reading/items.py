@@ -7,6 +7,7 @@ from typing import NamedTuple
 from docmining.language.legacy import Fonts
 from docmining.messages import Message
 from docmining.values.documents import Document, Origin, Skipped
+from docmining.values.rows import Row
 
 _ENDING = re.compile(r"(?<=[^/.])\.(?:[A-Za-z][A-Za-z0-9]{1,7}|7z)\Z")
 
@@ -44,6 +45,7 @@ class Text(NamedTuple):
     fields: dict[str, str] | None = None
     label: str | None = None
     fonts: Fonts = ()  # the old fonts seen elsewhere in its table: one cell is too short to tell
+    row: Row | None = None
 
 
 Item = File | Text | Document | Skipped

@@ -19,9 +19,10 @@ _DOTTED_TITLE = re.compile(
     r"\.(?!DS_Store|Trash|Spotlight-|TemporaryItems|DocumentRevisions|Apple|VolumeIcon|CFUser|X[a-z]+$|R[a-zA-Z.]+$)"
     r"(?:.*[ \x80-\U0010ffff]|[A-Z]|\.\.)(?!.*\.(?:sw[a-p]|icloud|tmp|part)$)"
 )
-_SURROGATE = re.compile("[\ud800-\udfff]")
+_HALF_CHARACTER = re.compile("[\ud800-\udc7f\udd00-\udfff]")  # the surrogates between these stand for bytes
 _REFUSALS = {
     own_outputs.MODEL_SUFFIX: "own_output",
+    own_outputs.RESULT_SUFFIX: "own_output",
     **dict.fromkeys((".jpg", ".jpeg", ".png", ".tif", ".tiff", ".bmp", ".gif", ".webp", ".heic"), "picture"),
     **dict.fromkeys((".rar", ".7z", ".tar", ".gz", ".tgz"), "other_archive"),
 }
@@ -36,7 +37,10 @@ def is_hidden(name: str) -> bool:
 
 def printable(name: str) -> str:
     """A name in a foreign encoding, or with half an emoji, holds lone surrogates, which no report could store."""
-    return name if name.isascii() else _SURROGATE.sub("\ufffd", name)
+    if name.isascii():
+        return name
+    whole = _HALF_CHARACTER.sub("\ufffd", name)
+    return whole.encode("utf-8", "surrogateescape").decode("utf-8", "replace")
 
 
 def comparable(path: str | os.PathLike[str]) -> str:

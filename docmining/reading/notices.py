@@ -22,14 +22,17 @@ _COOKIE_NOTICE = re.compile(
     r"|\b(we|this (web)?site) uses? cookies"
 )
 _LOCK = re.compile(
-    r"(?i)(đăng (ký|kí|nhập)|mua gói|trả phí|nâng cấp)[^.]{0,60} để (tiếp tục (đọc|xem)|(đọc|xem) (tiếp|toàn bộ|trọn))"
-    r"[^.]{0,40}(bài|nội dung|[.!]|$)|(bài viết|nội dung) (này )?(chỉ )?dành (riêng )?cho (thuê bao|hội viên|thành viên"
-    r"|(độc giả|bạn đọc) (trả phí|đã đăng))|(subscribe|sign in|log in) to (continue|keep) reading"
+    r"(?i)(đăng (ký|kí|nhập)|mua gói|trả phí|nâng cấp)[^.]{0,60} để "
+    r"(tiếp tục đọc|đọc (tiếp|toàn bộ|trọn)|xem (tiếp|toàn bộ|trọn|đầy đủ) (bài|nội dung))"
+    r"|(bài viết|nội dung) (này )?(chỉ )?dành (riêng )?cho (thuê bao|hội viên|thành viên|(độc giả|bạn đọc) trả phí)"
+    r"|(subscribe|sign in|log in) to (continue|keep) reading"
 )
 _THING = r"(trang( web)?|bài( viết| báo)?|tin( bài| tức)?|nội dung|đường dẫn|liên kết|địa chỉ|url)"
 _NOT_FOUND = re.compile(
-    rf"(?i)^\W*((lỗi|error) )?404(\W*$|\s*[-–|:.!]| not| không| error| page)|^\W*not found|^\W*không tìm thấy\W*($|[-–|])"
-    rf"|không (thể )?tìm (thấy|được) {_THING}(\W*$|\s*[-–|,.!]| (này|bạn|mà|yêu cầu|được|theo|cần)\b)"
+    r"(?i)^\W*((lỗi|error) )?404(\W*$|\s*[-–|:.!]| not| không| error| page)"
+    r"|^\W*not found|^\W*không tìm thấy\W*($|[-–|])"
+    rf"|không (thể )?tìm (thấy|được) {_THING}"
+    r"(\W*$|\s*[-–|,.!]| (này|bạn|mà|yêu cầu|được|theo|cần)\b)"
     rf"|\b{_THING}( (này|(mà )?(bạn|quý \w+)( \w+){{1,4}}))?( hiện| đã)? "
     r"(không (còn )?tồn tại|không (được )?tìm thấy|bị (xóa|xoá|gỡ)|được gỡ)"
     r"|\b(page|article|post|file)\b[\w' ]{0,30} (not (be )?found|(does not|doesn.t|no longer) exists?)"

@@ -8,12 +8,11 @@ from collections.abc import Callable, Iterator
 from html import unescape
 from typing import Any
 
-from docmining import limits
-from docmining.errors import UnreadableError
 from docmining.language.legacy import fonts_in
-from docmining.reading import archives
-from docmining.reading.formats import ZIP_SIGNATURE, lazy, parse
+from docmining.reading import archives, packages
+from docmining.reading.formats import lazy, parse
 from docmining.reading.items import suffix_of
+from docmining.reading.packages import kind_of
 from docmining.reading.parsing import Content, Options
 
 # In TCVN3 the soft hyphen is the letter ư, but the parsers drop it. So it passes through them in disguise.
@@ -29,7 +28,6 @@ _PPT_TEXT = re.compile(rb"\x00\x00([\xa0\xa8])\x0f(..\x00\x00)", re.DOTALL)  # a
 _RTF_DELETION = re.compile(rb"\\deleted(?![0a-z])(?:\\[\\{}]|(?!\\deleted0|\\plain|\\par\b)[^{}])*+")
 # These parts hold no text, yet parsing them can take ten times as long as the rest.
 _WORD_LOOKS = re.compile(r"word/(styles\w*|theme/\w+|fontTable)\.xml")
-_MAIN_FOLDERS = {"word": "docx", "ppt": "pptx", "xl": "xlsx"}
 _CHUNK = re.compile(r"(word/)?[^/]+\.(mht|html?|xhtml|rtf)")
 _PARSERS_OWN = re.compile(r"\n(?:\n---\n\n|\[Notes\]\n|Comment \([^\n]*?\): )")  # between slides, and before notes
 _TITLE_STYLE = re.compile(rb'<w:pStyle w:val="(?:Title|Tiu|Tieude)"')  # Vietnamese Word drops the accented letters
@@ -49,34 +47,9 @@ def read_office(data: bytes, options: Options) -> Content:
     if kind == "ppt":
         return Content(_read_ppt(data))
     package = zipfile.ZipFile(io.BytesIO(data))
-    if _XML_SOFT_HYPHEN.search(_part(package, "content.xml")):
+    if _XML_SOFT_HYPHEN.search(packages.part(package, "content.xml")):
         data = _rewritten(package, lambda part: _XML_SOFT_HYPHEN.sub(_DISGUISE.encode(), part))
     return Content(_block_text(data, kind))
-
-
-def kind_of(data: bytes) -> Any:
-    """The format of a zipped or an OLE file, whatever its name says; "xlsx" stands for .xls too.
-
-    One that expands too far is refused.
-    """
-    if data.startswith(ZIP_SIGNATURE):
-        package = archives.open_zip(io.BytesIO(data))
-        members = package.infolist()
-        if sum(info.file_size for info in members) > limits.OFFICE_FILE_BYTES:
-            raise UnreadableError("office_file_too_big", gigabytes=limits.OFFICE_FILE_BYTES // limits.GB)
-        for info in members:
-            if kind := _MAIN_FOLDERS.get(info.filename.replace("\\", "/").partition("/")[0]):
-                return kind
-        if b"encryption-data" in _part(package, "META-INF/manifest.xml"):
-            raise UnreadableError("password")
-    elif "EncryptedPackage".encode("utf-16-le") in data:
-        raise UnreadableError("password")
-    import anydoc
-
-    kind = anydoc.format_from_bytes(data)
-    if kind not in ("doc", "ppt", "xlsx", "odt", "odp", "ods"):
-        raise UnreadableError("damaged")
-    return kind
 
 
 def read_rtf(data: bytes, options: Options) -> Content:
@@ -89,7 +62,7 @@ def read_rtf(data: bytes, options: Options) -> Content:
 
 def _read_docx(data: bytes, options: Options) -> Content:
     package = zipfile.ZipFile(io.BytesIO(data))
-    body = _WORD_SOFT_HYPHEN.sub(_SOFT_HYPHEN_TEXT, _part(package, "word/document.xml"))
+    body = _WORD_SOFT_HYPHEN.sub(_SOFT_HYPHEN_TEXT, packages.part(package, "word/document.xml"))
     try:
         text = re.sub(f"{_PARAGRAPH_MARK}[ \n]?", "\n", _plain_text(_rewritten(package, _marked), "docx"))
     except Exception:
@@ -100,7 +73,9 @@ def _read_docx(data: bytes, options: Options) -> Content:
         text = read_word_xml(body, options).text  # the damage lies in another part, such as a header
     if b"<w:altChunk" in body:  # programs that export Word files often just wrap a web page
         chunks = filter(_CHUNK.fullmatch, package.namelist())
-        text = "\n".join([text, *(parse(suffix_of(name), _part(package, name), options).text for name in chunks)])
+        text = "\n".join(
+            [text, *(parse(suffix_of(name), packages.part(package, name), options).text for name in chunks)]
+        )
     return Content(text, _title(body))
 
 
@@ -141,10 +116,6 @@ def _read_ppt(data: bytes) -> str:
         patched[text] = data[text].replace(b"\xad" + padding, b"\xaf" + padding)
     text_read = _block_text(bytes(patched), "ppt")
     return text_read if patched == data else text_read.replace("¯", "\xad")
-
-
-def _part(package: zipfile.ZipFile, name: str) -> bytes:
-    return archives.read_member(package, package.getinfo(name)) if name in package.namelist() else b""
 
 
 def _rewritten(package: zipfile.ZipFile, edit: Callable[[bytes], bytes]) -> bytes:

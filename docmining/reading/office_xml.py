@@ -14,7 +14,7 @@ _LAST_ROW, _LAST_COLUMN = 1_048_576, 16_384  # Excel's own
 
 def read_word_xml(data: bytes, options: Options) -> Content:
     """Word's "XML Document", in the form of 2003 or of 2007."""
-    root = _parse(data)
+    root = parse_xml(data)
     etree.strip_elements(root, "{*}del", "{*}moveFrom", "{*}Fallback", "{*}pPr", with_tail=False)
     spelt = {"softHyphen": "\xad", "noBreakHyphen": "-", "tab": "\t", "br": "\n", "p": "\n"}
     parts = (
@@ -27,7 +27,7 @@ def read_word_xml(data: bytes, options: Options) -> Content:
 def read_excel_xml(data: bytes) -> dict[str, list[list[str]]]:
     """The rows of each sheet of an "XML Spreadsheet 2003"."""
     sheets = {}
-    for sheet in _parse(data).iter(f"{_SHEET}Worksheet"):
+    for sheet in parse_xml(data).iter(f"{_SHEET}Worksheet"):
         rows = [
             [] if row is None else [_value(cell) for cell in _in_place(row, "Cell", _LAST_COLUMN)]
             for row in _in_place(sheet, "Row", _LAST_ROW)
@@ -37,7 +37,7 @@ def read_excel_xml(data: bytes) -> dict[str, list[list[str]]]:
     return sheets
 
 
-def _parse(data: bytes) -> etree._Element:
+def parse_xml(data: bytes) -> etree._Element:
     # Such exports are often pasted together by hand, with a stray & or a blank first line.
     parser = etree.XMLParser(resolve_entities=False, recover=True, huge_tree=True)
     root = etree.parse(io.BytesIO(data.lstrip()), parser).getroot()

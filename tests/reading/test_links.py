@@ -1,116 +1,43 @@
-"""Links. Every server here is the test's own, on loopback, and the resolver knows no other."""
+"""Links. Every server here is the test's own, on loopback."""
 
 import gzip
-import socket
+import random
 import threading
 import time
-from contextlib import ExitStack
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+import zlib
 
 import pytest
+import trustme
 from reading import made
 from reading.made import LINES, TEXT, outcomes, saved, words
+from reading.servers import PRIVATE, PUBLIC, fetched, redirect, reply
 
 from docmining import limits, read
 from docmining.errors import DocminingError
-from docmining.reading import fetching, read_links
-from docmining.reading.addresses import is_public
+from docmining.reading import links_in, read_links
+from docmining.reading.addresses import is_public, is_public_name
+from docmining.reading.compression import inflate
 
-PUBLIC, PRIVATE = "127.0.0.1", "127.0.0.2"
-
-
-def reply(body=b"", status=200, **headers):
-    return status, {"content_type": "text/plain"} | headers, body
-
-
-def redirect(location):
-    return reply(status=302, location=location)
-
-
-class Handler(BaseHTTPRequestHandler):
-    def do_GET(self):
-        self.server.requests.append((self.path, self.headers))
-        route = self.server.routes.get(self.path.partition("?")[0], reply(status=404))
-        status, headers, body = route() if callable(route) else route
-        self.send_response(status)
-        for name, value in ({"content_length": len(body)} | headers).items():
-            self.send_header(name.replace("_", "-"), value)
-        self.end_headers()
-        self.wfile.write(body)
-
-    def log_message(self, *_):
-        pass
-
-
-class Site(ThreadingHTTPServer):
-    request_queue_size = 64
-
-    def __init__(self, address, routes):
-        super().__init__((address, 0), Handler)
-        self.routes, self.requests = routes, []
-        self.url = f"http://{'news' if address == PUBLIC else 'office'}.test:{self.server_port}"
-
-    def handle_error(self, *_):
-        """The client hangs up on purpose."""
-
-    def paths(self):
-        return [path for path, _ in self.requests]
-
-
-@pytest.fixture(autouse=True)
-def names(monkeypatch):
-    """The resolver's answers. One loopback address plays the public internet."""
-    known = {"news.test": PUBLIC, "office.test": PRIVATE, PUBLIC: PUBLIC, PRIVATE: PRIVATE}
-
-    def resolve(host, port, *_, **__):
-        if host not in known:
-            raise socket.gaierror(socket.EAI_NONAME, "unknown")
-        address = known[host]() if callable(known[host]) else known[host]
-        return [(socket.AF_INET, socket.SOCK_STREAM, 6, "", (address, port or 0))]
-
-    monkeypatch.setattr(socket, "getaddrinfo", resolve)
-    monkeypatch.setattr(socket, "getfqdn", str)
-    monkeypatch.setattr(fetching, "is_public", PUBLIC.__eq__)
-    return known
-
-
-@pytest.fixture
-def serve():
-    with ExitStack() as stack:
-
-        def start(routes, address=PUBLIC):
-            try:
-                site = stack.enter_context(Site(address, routes))
-            except OSError:
-                pytest.skip(f"{address} is not a loopback address here")
-            threading.Thread(target=site.serve_forever, args=(0.01,), daemon=True).start()
-            stack.callback(site.shutdown)
-            return site
-
-        yield start
-
-
-def fetched(*links, allow_private=False):
-    return list(outcomes(read_links(links, allow_private)).values())
+pytestmark = pytest.mark.usefixtures("names")
 
 
 def test_a_link_is_read_as_the_file_that_it_serves(serve):
-    routes = {
+    pages = {
         "/page": reply(made.as_html(LINES), content_type="text/html"),
         "/packed": reply(gzip.compress(TEXT.encode()), content_encoding="gzip"),
         "/get.aspx": reply(made.as_docx(LINES), content_type="text/html"),
         "/scan": reply(made.pdf([LINES]), content_type="application/octet-stream"),
         "/moved": redirect("/page"),
     }
-    site = serve(routes)
-    assert list(map(words, fetched(*(site.url + path for path in routes)))) == [words(TEXT)] * len(routes)
+    site = serve(pages)
+    assert list(map(words, fetched(*(site.url + path for path in pages)))) == [words(TEXT)] * len(pages)
     assert all(headers["User-Agent"].startswith("docmining/") for _, headers in site.requests)
     assert site.paths().count("/robots.txt") == 1
 
 
 def test_each_bad_link_is_skipped_with_its_reason(serve, monkeypatch):
     monkeypatch.setattr(limits, "PAGE_SECONDS", 2)
-    routes = {
+    pages = {
         "page_refused": reply(status=403),
         "site_failed": reply(status=500),
         "too_many_redirects": redirect("/too_many_redirects"),
@@ -118,13 +45,13 @@ def test_each_bad_link_is_skipped_with_its_reason(serve, monkeypatch):
         "unknown_host": redirect("http://nowhere.test/"),
         "unknown_format": reply(b"GIF89a", content_type="image/gif"),
         "linked_archive": reply(b"Rar!\x1a\x07\x00", content_type="application/vnd.rar"),
-        "no_connection": reply(b"cut", content_length=100),
+        "no_connection": reply(content_length=100),
         "page_too_big": reply(gzip.compress(bytes(limits.PAGE_BYTES + 1)), content_encoding="gzip"),
         "page_too_slow": lambda: time.sleep(4) or reply(),
         "page_missing": reply(status=404),
     }
-    site = serve({f"/{code}": route for code, route in routes.items()})
-    assert fetched(*(f"{site.url}/{code}" for code in routes)) == list(routes)
+    site = serve({f"/{code}": route for code, route in pages.items()})
+    assert fetched(*(f"{site.url}/{code}" for code in pages)) == list(pages)
 
 
 def test_five_redirects_are_followed_and_no_more(serve):
@@ -172,15 +99,12 @@ def test_a_private_address_is_read_only_where_the_user_named_it(serve):
     assert outcomes(read(office.url)) == {office.url: "minutes"}
 
 
-def test_the_address_that_was_checked_is_the_one_connected_to(serve, names, monkeypatch):
-    site, proxy = serve({"/": reply(b"tin")}), serve({})
+def test_the_address_that_was_checked_is_the_one_connected_to(serve, names):
+    site = serve({"/": reply(b"tin")})
     answers = iter([PUBLIC])
     names["news.test"] = lambda: next(answers, "no second answer")
-    for variable in "http_proxy", "HTTP_PROXY", "ALL_PROXY":
-        monkeypatch.setenv(variable, f"http://{PUBLIC}:{proxy.server_port}")
     assert fetched(site.url) == ["tin"]
     assert site.requests[-1][1]["Host"] == f"news.test:{site.server_port}"
-    assert proxy.requests == []
 
 
 def test_the_reader_of_links_opens_no_file(tmp_path):
@@ -235,3 +159,116 @@ def test_which_addresses_count_as_public():
     special += " ::1 :: fe80::1 fd00::1 ff02::1 ::ffff:10.0.0.1 64:ff9b::a00:1 2002:a00:1::"
     assert not any(map(is_public, special.split()))
     assert all(map(is_public, ["1.2.3.4", "2400::1", "64:ff9b::102:304"]))
+
+
+def test_which_names_a_proxy_may_be_asked_for():
+    """Only a classification: nothing is contacted."""
+    assert not any(map(is_public_name, ["intranet", "a.localhost", "files.corp", "PC.LOCAL.", "127.1", "0x7f.0x1"]))
+    assert is_public_name("bao.example")
+
+
+def test_pasted_links_lose_what_surrounds_them():
+    a, b = "https://bao.test/a.html", "https://bao.test/b_(2)"
+    pasted = f"{a},\n{b}.\n{a} - Giá lúa\n{a},{b}\n[{a}]({b})\n3. bao.vn/c - Tin TP.HCM\n«{a}»\nghi chú"
+    assert links_in(pasted) == [a, b, a, a, b, a, b, "bao.vn/c", a, "ghi chú"]
+
+
+def test_the_headers_charset_outranks_the_pages_own(serve):
+    markup = '<meta charset="koi8-r"><p>Сегодня хорошая погода</p>'.encode("cp1251")
+    site = serve({"/": reply(markup, content_type="text/html; charset=windows-1251")})
+    assert fetched(site.url) == ["Сегодня хорошая погода"]
+
+
+def test_every_kind_of_compression_is_read_whole(serve):
+    data = TEXT.encode()
+    pages = {
+        "/members": reply(gzip.compress(data[:99]) + gzip.compress(data[99:]), content_encoding="gzip"),
+        "/raw": reply(zlib.compress(data, wbits=-15), content_encoding="deflate"),
+        "/zlib": reply(zlib.compress(data), content_encoding="deflate"),
+        "/only-said": reply(data, content_encoding="gzip"),
+    }
+    site = serve(pages)
+    assert [(one.text, one.warnings) for one in read_links(site.url + path for path in pages)] == [(TEXT, ())] * 4
+
+
+def test_gzip_cut_anywhere_gives_a_start_and_says_so():
+    chance = random.Random(1)
+    data = chance.randbytes(30_000)
+    packed = gzip.compress(data[:9000]) + gzip.compress(data[9000:])
+    assert inflate(packed, len(data)) == (data, True)
+    for end in chance.sample(range(1, len(packed)), 100):
+        start, is_whole = inflate(packed[:end], len(data))
+        assert data.startswith(start)
+        assert not is_whole
+
+
+def test_a_download_that_breaks_off_says_so(serve):
+    data = "\n".join(f"{number} {TEXT}" for number in range(200)).encode()
+    packed = gzip.compress(data)
+    once = iter([reply(data[:900], content_length=len(data)), reply(data)])
+    pages = {
+        "/gzip": reply(packed[: len(packed) // 2], content_encoding="gzip"),
+        "/short": reply(data[:900], content_length=len(data)),
+        "/once": once.__next__,
+    }
+    site = serve(pages)
+    documents = list(read_links(site.url + path for path in pages))
+    assert [[warning.code for warning in one.warnings] for one in documents] == [["download_cut"], ["download_cut"], []]
+    assert all(LINES[1] in one.text for one in documents)
+
+
+def test_retry_after_holds_on_the_last_attempt_too(serve, monkeypatch):
+    monkeypatch.setattr(limits, "CONNECTIONS_PER_HOST", 1)
+    waits = iter(["0", "0", "86400"])
+    site = serve({"/a": lambda: reply(status=429, retry_after=next(waits)), "/b": reply(b"tin")})
+    assert fetched(f"{site.url}/a", f"{site.url}/b") == ["site_failed"] * 2
+    assert "/b" not in site.paths()
+
+
+@pytest.mark.parametrize(("agent", "outcome"), [("doc", "tin"), ("mining", "tin"), ("DocMining/2", "robots_forbid")])
+def test_robots_txt_names_us_only_by_the_whole_name(serve, agent, outcome):
+    site = serve({"/robots.txt": reply(f"User-agent: {agent}\r\nDisallow: /".encode()), "/": reply(b"tin")})
+    assert fetched(site.url) == [outcome]
+
+
+@pytest.fixture
+def authority(tmp_path, monkeypatch):
+    """An office's own root certificate, which the machine is told to trust."""
+    root = trustme.CA()
+    root.cert_pem.write_to_path(tmp_path / "root.pem")
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "root.pem"))
+    return root
+
+
+def test_https_trusts_the_machines_roots_and_no_others(serve, authority):
+    certificates = (
+        authority.issue_cert("news.test"),
+        authority.issue_cert("a.test"),
+        trustme.CA().issue_cert("news.test"),
+    )
+    sites = [serve({"/": reply(b"tin")}, certificate=certificate) for certificate in certificates]
+    assert fetched(*(site.url for site in sites)) == ["tin", "bad_certificate", "bad_certificate"]
+
+
+def test_the_proxy_is_used_also_for_names_that_only_it_knows(serve, authority, monkeypatch):
+    secure = serve({"/": reply(b"kin")}, certificate=authority.issue_cert("far.test"))
+    direct, proxy = serve({"/": reply(b"gan")}), serve({"http://far.test/a": reply(b"xa")})
+    monkeypatch.setenv("all_proxy", f"an:secret@{PUBLIC}:{proxy.server_port}")
+    monkeypatch.setenv("no_proxy", "news.test")
+    assert fetched("http://far.test/a", f"https://far.test:{secure.server_port}", direct.url) == ["xa", "kin", "gan"]
+    assert all("Proxy-Authorization" in headers and "far.test" in path for path, headers in proxy.requests)
+
+
+def test_private_addresses_stay_closed_behind_a_proxy(serve, monkeypatch):
+    proxy = serve({"http://far.test/a": redirect("http://office.test/")})
+    monkeypatch.setenv("http_proxy", f"http://{PUBLIC}:{proxy.server_port}")
+    links = "http://office.test/", f"http://{PRIVATE}/", "http://intranet/", "http://far.test/a"
+    assert fetched(*links) == ["private_address"] * 4
+    assert proxy.paths() == ["http://far.test/robots.txt", "http://far.test/a"]
+
+
+def test_a_proxy_that_refuses_is_named_without_its_password(serve, monkeypatch):
+    proxy = serve({"http://far.test/robots.txt": reply(status=407)})
+    monkeypatch.setenv("http_proxy", f"http://an:secret@{PUBLIC}:{proxy.server_port}")
+    [skipped] = read_links("http://far.test/")
+    assert skipped.message.params == {"proxy": f"{PUBLIC}:{proxy.server_port}", "host": "far.test"}

@@ -1,0 +1,3 @@
+from reading.servers import names, serve
+
+__all__ = ["names", "serve"]

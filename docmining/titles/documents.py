@@ -7,7 +7,6 @@ import numpy as np
 from docmining.language.headings import capitalise
 from docmining.language.tables import scramble
 from docmining.language.wordlists import parse_terms
-from docmining.titles.lexicon import lexicon
 from docmining.titles.runs import best_of_runs, bring_together, run_numbers
 from docmining.titles.words import Words
 from docmining.vectors.corpus import Corpus
@@ -142,6 +141,5 @@ def _weights(words: Words) -> np.ndarray:
     order, kinds = bring_together(scramble(words.key) + words.document.astype(np.uint64))
     repeats = np.empty(len(words))
     repeats[order] = np.diff(kinds, append=len(words))[run_numbers(kinds, len(words))]
-    known = lexicon()
-    worth = np.select([~words.is_wordlike | words.is_stop, known.is_weak[words.entry]], [0, 0.4], 1)
+    worth = np.select([~words.is_wordlike | words.is_stop, words.is_weak], [0, 0.4], 1)
     return (100 * worth * np.minimum(words.syllables, 2) * np.sqrt(np.minimum(repeats, 4))).astype(np.int32)

@@ -1,0 +1,97 @@
+"""The marks on a picture of a page: its letters and accents, without shadows and ruled lines."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PIL import Image, ImageFilter
+from scipy import ndimage
+
+PAPER_CELL = 16  # pixels; the paper's own shade is judged over three such cells, which no stroke fills
+DARKEST_PAPER = 60  # of 255; anything darker is a desk or a black border, whose grain must not become ink
+INK_THRESHOLDS = (130, 205)  # of 255; outside these, Otsu's threshold parts two shades of ink, or of paper
+SMALLEST_LETTER = 5  # pixels high
+RULE_LETTERS = 4  # a straight stroke as long as this many letters are high is a ruled line
+STAMP_WIDTHS = (0.08, 0.36)  # of the page's width
+STAMP_HEIGHTS = (0.025, 0.16)  # of its height
+FRAME_FILL = 0.35  # a frame inks less of its box than this
+
+_TOUCHING = np.ones((3, 3), bool)
+
+
+@dataclass(frozen=True, eq=False)
+class Marks:
+    """Connected patches of ink. Mark i has the label i + 1, and its box at place i of each array."""
+
+    grey: np.ndarray  # the page on evenly white paper
+    labels: np.ndarray
+    left: np.ndarray
+    top: np.ndarray
+    right: np.ndarray
+    bottom: np.ndarray
+    frame: np.ndarray  # which stamp-sized frame holds the mark, from 1, or else 0
+
+
+def find_marks(page: Image.Image) -> Marks:
+    grey = _evenly_lit(page)
+    ink = grey < _threshold(grey)
+    labels, boxes = _label(ink)
+    left, top, right, bottom = boxes.T
+    heights = bottom - top
+    letter_height = np.percentile(heights[heights >= SMALLEST_LETTER], 70) if (heights >= SMALLEST_LETTER).any() else 1
+    rule = int(RULE_LETTERS * letter_height) | 1
+    frames, is_ruled = [], False
+    for mark in np.flatnonzero((right - left > rule) | (heights > rule)):
+        box = np.s_[top[mark] : bottom[mark], left[mark] : right[mark]]
+        own = labels[box] == mark + 1
+        if _is_frame(own, grey.shape):
+            frames.append(boxes[mark])
+        if (rules := _straight_strokes(own, rule)).any():
+            grey[box][rules], ink[box][rules], is_ruled = 255, False, True
+    if is_ruled:  # letters that touched a line are now free of it
+        labels, boxes = _label(ink)
+        left, top, right, bottom = boxes.T
+    frame = np.zeros(len(boxes), int)
+    x, y = (left + right) / 2, (top + bottom) / 2
+    for number, (x0, y0, x1, y1) in enumerate(frames, 1):
+        frame[(x0 <= x) & (x <= x1) & (y0 <= y) & (y <= y1)] = number
+    return Marks(grey, labels, left, top, right, bottom, frame)
+
+
+def _evenly_lit(page: Image.Image) -> np.ndarray:
+    shade = page.reduce(PAPER_CELL // 4).filter(ImageFilter.MaxFilter(3)).reduce(4).filter(ImageFilter.MaxFilter(3))
+    if np.asarray(shade).min() >= 250:
+        return np.array(page)
+    paper = np.asarray(shade.resize(page.size, Image.Resampling.BILINEAR))
+    lit = np.minimum(np.asarray(page) * np.float32(255) / np.maximum(paper, 1), 255).astype(np.uint8)
+    lit[paper < DARKEST_PAPER] = 255
+    return lit
+
+
+def _threshold(grey: np.ndarray) -> int:
+    """Otsu's: the shade that best parts the dark pixels from the light."""
+    counts = np.bincount(grey[::3, ::3].ravel(), minlength=256).astype(float)
+    darker, sums = np.cumsum(counts), np.cumsum(counts * np.arange(256))
+    spread = (sums[-1] * darker - sums * darker[-1]) ** 2 / np.maximum(darker * (darker[-1] - darker), 1)
+    return int(np.clip(spread.argmax(), *INK_THRESHOLDS))
+
+
+def _label(ink: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    labels, _ = ndimage.label(ink, _TOUCHING)
+    boxes = [(x.start, y.start, x.stop, y.stop) for y, x in ndimage.find_objects(labels)]
+    return labels, np.array(boxes, int).reshape(-1, 4)
+
+
+def _is_frame(mark: np.ndarray, page_shape: tuple[int, ...]) -> bool:
+    height, width = np.divide(mark.shape, page_shape)
+    fits = STAMP_WIDTHS[0] < width < STAMP_WIDTHS[1] and STAMP_HEIGHTS[0] < height < STAMP_HEIGHTS[1]
+    return fits and mark.mean() < FRAME_FILL
+
+
+def _straight_strokes(mark: np.ndarray, length: int) -> np.ndarray:
+    """Level and upright strokes of at least this length, with their ragged edges."""
+    strokes = np.zeros_like(mark)
+    for axis in (0, 1):
+        if mark.shape[axis] > length:
+            cores = ndimage.minimum_filter1d(mark, length, axis, mode="constant")
+            strokes |= ndimage.maximum_filter(cores, (length, 3) if axis == 0 else (3, length))
+    return strokes

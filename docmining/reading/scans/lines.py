@@ -1,0 +1,144 @@
+"""Finding the printed lines on a page, and cutting each one out straight.
+
+Tesseract can find lines itself, but it cuts off the upper of two stacked accents, and so reads "tổ" as "tô".
+Lengths are in capital heights unless they say otherwise.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PIL import Image
+from scipy import ndimage
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+from scipy.spatial import KDTree
+
+from docmining.reading.scans.ink import SMALLEST_LETTER, Marks
+
+# Two marks are neighbours in a line if, measured by the taller one's height, they are alike, level and near.
+HEIGHT_RATIO = 2.1
+CENTRE_OFFSET = 0.42
+WIDEST_SPACE = 1.7
+NEIGHBOURS = 6
+
+FEW_LETTERS = 8  # too few to show a slope or a size of their own
+CURVE_LETTERS = 30  # enough to show how a photographed page bends
+ACCENTS_ABOVE, TAILS_BELOW = 1.45, 0.3  # a mark that reaches this near to the baseline belongs to the line
+SIDE_MARGIN = 0.9  # takes in the quotes and stops at a line's ends
+EDGE_PIXELS = 1  # left blank at each end of a strip
+STRIP_BELOW = 0.28  # the share of a strip's height that lies under the baseline
+STRIP_PIXELS = 36  # the height that the model takes
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    """A run of letters with no wide gap in it."""
+
+    marks: np.ndarray
+    left: int
+    right: int
+    baseline: np.ndarray  # the coefficients of y as a polynomial in x
+    height: float  # of a capital, in pixels
+    frame: int
+
+    def y_at(self, x: float | np.ndarray) -> np.ndarray:
+        return np.polyval(self.baseline, x)
+
+    @property
+    def slope(self) -> float:
+        return float(self.y_at(self.right) - self.y_at(self.left)) / (self.right - self.left)
+
+
+def find_lines(marks: Marks) -> list[Line]:
+    """The lines, those with the most letters first."""
+    chains = sorted(_chains(marks), key=len, reverse=True)
+    long = [_fitted(marks, chain) for chain in chains if len(chain) >= FEW_LETTERS]
+    usual = float(np.median([line.height for line in long])) if long else 0
+    x, y = (marks.left + marks.right) / 2, (marks.top + marks.bottom) / 2
+    is_taken = np.zeros(len(x), bool)
+    lines = []
+    for number, chain in enumerate(chains):
+        if is_taken[chain].mean() > 0.5:  # accents of a longer line
+            continue
+        line = long[number] if number < len(long) else _fitted(marks, chain, usual)
+        if len(chain) < FEW_LETTERS and line.height < 0.55 * usual:  # specks
+            continue
+        above = line.y_at(x) - y
+        is_taken |= (
+            (above < 1.15 * ACCENTS_ABOVE * line.height)
+            & (above > -1.3 * TAILS_BELOW * line.height)
+            & (x > line.left - SIDE_MARGIN * line.height)
+            & (x < line.right + SIDE_MARGIN * line.height)
+        )
+        lines.append(line)
+    return lines
+
+
+def page_slope(lines: list[Line]) -> float:
+    slopes = [line.slope for line in lines[:15] if len(line.marks) >= FEW_LETTERS]
+    return float(np.median(slopes)) if slopes else 0
+
+
+def cut_out(marks: Marks, line: Line, strip_height: float) -> Image.Image:
+    """The line alone, straightened, in a strip that is `strip_height` capitals high."""
+    rows, columns = marks.grey.shape
+    margin, height = round(SIDE_MARGIN * line.height), round(strip_height * line.height)
+    xs = np.arange(max(line.left - margin, 0), min(line.right + margin, columns))
+    ys = np.rint(line.y_at(xs) - (1 - STRIP_BELOW) * height).astype(int) + np.arange(height)[:, None]
+    places = ys.clip(0, rows - 1) * columns + xs
+    baseline = line.y_at((marks.left + marks.right) / 2)
+    is_foreign = (
+        (marks.bottom < baseline - ACCENTS_ABOVE * line.height)
+        | (marks.top > baseline + TAILS_BELOW * line.height)
+        | (marks.top < baseline - (1 - STRIP_BELOW) * height) & (marks.bottom < baseline - line.height)
+        | (marks.frame != line.frame)
+    )
+    strip, labels = marks.grey.take(places), marks.labels.take(places)
+    foreign = np.append(False, is_foreign)[labels]
+    strip[ndimage.maximum_filter(foreign, 3) | (ys < 0) | (ys >= rows)] = 255
+    inked = np.flatnonzero(((labels > 0) & (strip < 255)).any(axis=0))
+    if len(inked):  # the model imagines a sign in any blank margin
+        strip = strip[:, max(inked[0] - EDGE_PIXELS, 0) : inked[-1] + 1 + EDGE_PIXELS]
+    width = max(round(strip.shape[1] * STRIP_PIXELS / height), 1)
+    return Image.fromarray(strip).resize((width, STRIP_PIXELS), Image.Resampling.LANCZOS)
+
+
+def _chains(marks: Marks) -> list[np.ndarray]:
+    heights = marks.bottom - marks.top
+    letters = np.flatnonzero((heights >= SMALLEST_LETTER) & (heights < max(marks.grey.shape) / 12))
+    if len(letters) < 2:
+        return []
+    left, right, height, frame = (values[letters] for values in (marks.left, marks.right, heights, marks.frame))
+    y = marks.top[letters] + height / 2
+    # Stretching the page downwards brings a letter's neighbours in the line nearer than the accents above it.
+    _, near = KDTree(np.c_[left, 3 * y]).query(np.c_[right, 3 * y], min(NEIGHBOURS, len(letters)))
+    one, other = np.repeat(np.arange(len(letters)), near.shape[1]), near.ravel()
+    taller, shorter = np.maximum(height[one], height[other]), np.minimum(height[one], height[other])
+    is_linked = (
+        (taller <= HEIGHT_RATIO * shorter)
+        & (abs(y[one] - y[other]) <= CENTRE_OFFSET * taller)
+        & (np.maximum(left[other] - right[one], left[one] - right[other]) <= WIDEST_SPACE * taller)
+        & (frame[one] == frame[other])
+    )
+    links = coo_array((np.ones(is_linked.sum()), (one[is_linked], other[is_linked])), (len(letters),) * 2)
+    _, chain = connected_components(links, directed=False)
+    return np.split(letters[np.argsort(chain, kind="stable")], np.cumsum(np.bincount(chain))[:-1])
+
+
+def _fitted(marks: Marks, chain: np.ndarray, usual_height: float = 0) -> Line:
+    x, bottom = (marks.left[chain] + marks.right[chain]) / 2, marks.bottom[chain]
+    heights = bottom - marks.top[chain]
+    baseline = np.array([np.median(bottom[heights >= 0.6 * heights.max()])])
+    if len(chain) >= FEW_LETTERS:
+        sits = np.ones(len(chain), bool)
+        for degree in (1, 1, 2 if len(chain) >= CURVE_LETTERS else 1):  # each round drops more tails and accents
+            baseline = np.linalg.lstsq(np.vander(x[sits], degree + 1), bottom[sits])[0]
+            offsets = bottom - np.polyval(baseline, x)
+            misses = abs(offsets - np.median(offsets))
+            sits = misses <= max(np.percentile(misses, 60), 1)
+    # Capitals and tall letters are a third of any text, and few have an accent that touches them.
+    height = max(float(np.percentile(np.polyval(baseline, x) - marks.top[chain], 85)), SMALLEST_LETTER)
+    if 0.6 * usual_height < height < usual_height:  # a word such as "ngay" has no tall letter
+        height = usual_height
+    left, right = int(marks.left[chain].min()), int(marks.right[chain].max())
+    return Line(chain, left, right, baseline, height, int(marks.frame[chain[0]]))

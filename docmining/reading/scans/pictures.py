@@ -1,0 +1,105 @@
+"""Files that are pictures of pages, or hold nothing else: how many pages they have, and each page as an image."""
+
+import io
+import math
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice
+
+from PIL import Image, ImageOps
+
+from docmining.errors import UnreadableError
+from docmining.reading.formats import OLE_SIGNATURE, ZIP_SIGNATURE
+from docmining.reading.parsing import Content, Options
+from docmining.reading.scans.pixels import check_pixels, too_many_pixels
+
+FORMATS = ("JPEG", "PNG", "TIFF", "BMP", "WEBP", "GIF")  # and no rare decoder, nor one that runs another program
+ICON_PIXELS = 300  # a picture whose longer side is shorter holds no document
+PASTED_PAGE_PIXELS = 300_000  # a smaller picture in a Word file is a logo or a signature
+MOST_ENLARGED = 3  # beyond this, enlarging shows nothing new
+NUMBER_STAMP_POINTS = 30  # a signature no higher than this fills in a paper's number or day; a higher one is a seal
+
+
+def read_picture(data: bytes, options: Options) -> Content:
+    picture = _opened(data)
+    if max(picture.size) < ICON_PIXELS:
+        raise UnreadableError("picture")
+    count = getattr(picture, "n_frames", 1) if picture.format == "TIFF" else 1  # other frames are previews
+    return _with_scanned_pages(Content(""), count)
+
+
+def with_pasted_pages(content: Content, data: bytes) -> Content:
+    """The content of a Word file that has next to no text, with its large pictures as pages to recognise."""
+    count = sum(1 for _ in _pasted_pages(data))
+    return _with_scanned_pages(content, count) if count else content
+
+
+def page_picture(data: bytes, number: int, pixels: float, for_recognition: bool) -> Image.Image:
+    """Page `number`, from 1, in about so many pixels. For recognition it is grey, and lacks digital signatures."""
+    if data.startswith((ZIP_SIGNATURE, OLE_SIGNATURE)):
+        picture = next(islice(_pasted_pages(data), number - 1, None))
+    elif b"%PDF-" in data[:1024]:
+        return _rendered(data, number, pixels, for_recognition)
+    else:
+        picture = _opened(data)
+        picture.seek(number - 1)
+        check_pixels(*picture.size)
+    return _scaled(picture, pixels, "L" if for_recognition else "RGB")
+
+
+def _with_scanned_pages(content: Content, count: int) -> Content:
+    return replace(content, pages=count, typed_pages=("",) * count, scanned_pages=tuple(range(1, count + 1)))
+
+
+def _opened(data: bytes) -> Image.Image:
+    """Only the header is read so far."""
+    try:
+        picture = Image.open(io.BytesIO(data), formats=FORMATS)
+    except Image.DecompressionBombError as error:
+        raise too_many_pixels() from error
+    check_pixels(*picture.size)
+    return picture
+
+
+def _scaled(picture: Image.Image, pixels: float, mode: str) -> Image.Image:
+    across, down = picture.info.get("dpi", (1, 1))
+    stretch = float(across / down) if 0 < down < across <= 3 * down else 1  # a fax has half as many rows as columns
+    scale = min(math.sqrt(pixels / (picture.width * picture.height * stretch)), MOST_ENLARGED)
+    size = (max(round(picture.width * scale), 1), max(round(picture.height * scale * stretch), 1))
+    picture.draft(mode, size)  # a JPEG is then decoded at a fraction of its size
+    picture.load()
+    stored_size = picture.size
+    picture = ImageOps.exif_transpose(picture)
+    size = size if picture.size == stored_size else size[::-1]
+    if picture.mode.startswith("I"):  # 16 bits, which convert() would clip and not scale
+        picture = picture.convert("I").point(lambda shade: shade / 256)
+    if picture.has_transparency_data:
+        picture = Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture.convert("RGBA"))
+    return picture.convert(mode).resize(size, Image.Resampling.BICUBIC, reducing_gap=2)
+
+
+def _rendered(data: bytes, number: int, pixels: float, for_recognition: bool) -> Image.Image:
+    import pypdfium2
+    from pypdfium2 import raw
+
+    from docmining.reading.pdf_pages import annotations
+
+    with pypdfium2.PdfDocument(data) as pdf:
+        pdf.init_forms()
+        page = pdf[number - 1]
+        for annotation, box in annotations(page) if for_recognition else ():
+            is_signature = pdf.formenv and raw.FPDFAnnot_GetFormFieldType(pdf.formenv, annotation) == raw.FPDF_FORMFIELD_SIGNATURE
+            if is_signature and abs(box.top - box.bottom) > NUMBER_STAMP_POINTS:
+                raw.FPDFAnnot_SetFlags(annotation, raw.FPDF_ANNOT_FLAG_HIDDEN)
+        scale = math.sqrt(pixels / (page.get_width() * page.get_height()))
+        return page.render(scale, grayscale=for_recognition).to_pil().convert("L" if for_recognition else "RGB")
+
+
+def _pasted_pages(data: bytes) -> Iterator[Image.Image]:
+    from docmining.reading.scans.pasted import pasted_pictures
+
+    for pasted in pasted_pictures(data):
+        with suppress(OSError):  # a drawing, or bytes that only begin like a picture
+            if math.prod((picture := _opened(pasted)).size) >= PASTED_PAGE_PIXELS:
+                yield picture

@@ -1,0 +1,40 @@
+"""A page of a PDF or a picture, as an image to show beside its text."""
+
+import io
+import threading
+
+from docmining import limits
+from docmining.errors import UnreadableError
+from docmining.reading.items import suffix_of
+from docmining.workers import Failure, Pool
+
+PICTURES = frozenset({".jpg", ".jpeg", ".jfif", ".png", ".tif", ".tiff", ".bmp", ".webp", ".gif"})
+SHOWN_PIXELS = 2_000_000  # an A4 page about 1,200 pixels wide
+IDLE_SECONDS = 120
+
+# PDFium may be used by one thread only, and a damaged file must not take the caller down with it.
+_pool = Pool(1, IDLE_SECONDS)
+_turn = threading.Lock()
+
+
+def can_show(name: str) -> bool:
+    return suffix_of(name) in PICTURES | {".pdf"}
+
+
+def page_image(data: bytes, number: int) -> bytes:
+    """Page `number`, counted from 1, as a JPEG."""
+    with _turn:
+        image = _pool.run_alone(_as_jpeg, (data, number), limits.READING_SECONDS)
+    if isinstance(image, Failure):
+        raise UnreadableError("damaged")
+    return image
+
+
+def _as_jpeg(page: tuple[bytes, int]) -> bytes:
+    from docmining.reading.formats import guarded
+    from docmining.reading.scans.pictures import page_picture
+
+    data, number = page
+    image = io.BytesIO()
+    guarded(lambda data: page_picture(data, number, SHOWN_PIXELS, for_recognition=False), data).save(image, "JPEG")
+    return image.getvalue()

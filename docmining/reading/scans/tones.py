@@ -1,0 +1,2 @@
+def mend_tones(text: str) -> str:
+    return text

@@ -125,7 +125,9 @@ def _cells(row: Row) -> Row:
     cells = row[:1]
     for piece in row[1:]:
         if piece.left - cells[-1].right < GUTTER * piece.height:
-            cells[-1] = cells[-1]._replace(text=f"{cells[-1].text} {piece.text}", right=max(cells[-1].right, piece.right))
+            cells[-1] = cells[-1]._replace(
+                text=f"{cells[-1].text} {piece.text}", right=max(cells[-1].right, piece.right)
+            )
         else:
             cells.append(piece)
     return cells
@@ -144,7 +146,11 @@ def _unwoven(rows: list[Row]) -> Iterator[Row]:
             count, middle = _gutter(rows[start:], *gap)
             left = [part for row in rows[start : start + count] if (part := [p for p in row if p.left < middle])]
             right = [part for row in rows[start : start + count] if (part := [p for p in row if p.left > middle])]
-            if left and right and (fold(_text(left[0])).startswith("noi nhan") or (_is_prose(left) and _is_prose(right))):
+            if (
+                left
+                and right
+                and (fold(_text(left[0])).startswith("noi nhan") or (_is_prose(left) and _is_prose(right)))
+            ):
                 yield from left
                 yield from _unwoven(right)
                 start += count

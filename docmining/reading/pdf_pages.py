@@ -53,7 +53,11 @@ class TypedPage:
         if not lengths:
             return ()
         # On a cover the title may be the longest text, but it is never the smallest.
-        body_size, is_body_bold = min(style for style, length in lengths.items() if length >= lengths.total() / 5 or length == max(lengths.values()))
+        body_size, is_body_bold = min(
+            style
+            for style, length in lengths.items()
+            if length >= lengths.total() / 5 or length == max(lengths.values())
+        )
         passages = [
             ((size, is_bold), " ".join(line for _, line in lines))
             for (size, is_bold), lines in groupby(styled, lambda pair: pair[0])
@@ -106,7 +110,10 @@ def annotations(page: pypdfium2.PdfPage) -> Iterator[tuple[raw.FPDF_ANNOTATION, 
     """Each field, note and stamp that is shown on the page, with its box."""
     for number in range(raw.FPDFPage_GetAnnotCount(page)):
         annotation, box = raw.FPDFPage_GetAnnot(page, number), raw.FS_RECTF()
-        if raw.FPDFAnnot_GetRect(annotation, box) and not raw.FPDFAnnot_GetFlags(annotation) & raw.FPDF_ANNOT_FLAG_HIDDEN:
+        if (
+            raw.FPDFAnnot_GetRect(annotation, box)
+            and not raw.FPDFAnnot_GetFlags(annotation) & raw.FPDF_ANNOT_FLAG_HIDDEN
+        ):
             yield annotation, box
         raw.FPDFPage_CloseAnnot(annotation)
 

@@ -90,7 +90,11 @@ class _Recognition:
             for scan, plan in zip(scans, plans, strict=True):
                 recognised = kept | dict(islice(pages, len(plan)))
                 # Blank or illegible first pages say nothing of the rest.
-                while not any(recognised.values()) and not has_typed_text(scan) and (more := self._next_pages(scan, recognised)):
+                while (
+                    not any(recognised.values())
+                    and not has_typed_text(scan)
+                    and (more := self._next_pages(scan, recognised))
+                ):
                     recognised.update(self._recognised([(scan, more)]))
                 yield finished(scan, recognised, "ready")
 

@@ -89,7 +89,9 @@ def _rendered(data: bytes, number: int, pixels: float, for_recognition: bool) ->
         pdf.init_forms()
         page = pdf[number - 1]
         for annotation, box in annotations(page) if for_recognition else ():
-            is_signature = pdf.formenv and raw.FPDFAnnot_GetFormFieldType(pdf.formenv, annotation) == raw.FPDF_FORMFIELD_SIGNATURE
+            is_signature = (
+                pdf.formenv and raw.FPDFAnnot_GetFormFieldType(pdf.formenv, annotation) == raw.FPDF_FORMFIELD_SIGNATURE
+            )
             if is_signature and abs(box.top - box.bottom) > NUMBER_STAMP_POINTS:
                 raw.FPDFAnnot_SetFlags(annotation, raw.FPDF_ANNOT_FLAG_HIDDEN)
         scale = math.sqrt(pixels / (page.get_width() * page.get_height()))

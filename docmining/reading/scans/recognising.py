@@ -94,7 +94,9 @@ class _Page:
         slope = page_slope(lines)
         pieces = {self._piece(line, self._words(line), slope): line for line in lines}
         letterhead = [piece for row in split_letterhead(rows_of(pieces))[1] for piece in row]
-        top, bottom = (min(p.baseline for p in letterhead), max(p.baseline for p in letterhead)) if letterhead else (0, -1)
+        top, bottom = (
+            (min(p.baseline for p in letterhead), max(p.baseline for p in letterhead)) if letterhead else (0, -1)
+        )
         checked = [
             self._piece(line, self._checked(line), slope) if top <= piece.baseline <= bottom else piece
             for piece, line in pieces.items()

@@ -13,7 +13,7 @@ from docmining.categories.features import amounts, weigh_counts
 from docmining.categories.keywords import built_in_model
 from docmining.categories.loading import load_model
 from docmining.categories.model import Model
-from docmining.categories.phrases import Syllables
+from docmining.categories.syllables import Syllables
 from docmining.language.wordlists import word_set
 from docmining.titles.documents import title_documents
 from docmining.values.answers import Answer, Categorised
@@ -21,8 +21,9 @@ from docmining.values.documents import Document, Skipped
 from docmining.values.progress import Progress, no_progress
 from docmining.vectors.corpus import Corpus, gather
 
-_WORDS = 5
-_CANDIDATES = 20
+_WORDS = 5  # that are shown as the reason for an answer
+_CANDIDATES = 20  # to pick them from, as many are pieces of one another
+_WHOLE_WORD = 1.5  # at equal weight a whole word says more to a reader than one of its syllables
 
 
 def categorise(
@@ -66,7 +67,7 @@ def categorise_corpus(corpus: Corpus, model: Model | None = None) -> Categorised
             category=model.categories[best],
             confidence=confidence,
             unsure=confidence < SURE,
-            runner_up=model.categories[second[0]] if second else None,
+            runner_up=model.categories[second[0]] if second and confidence else None,
             words=decided,
             title=title,
         )
@@ -80,8 +81,9 @@ def categorise_corpus(corpus: Corpus, model: Model | None = None) -> Categorised
 def _deciding_words(model: Model, rows: sparse.csr_array, best: np.ndarray) -> Iterator[tuple[str, ...]]:
     """Yield the terms that gave each document's category most, leaving out pieces of one another."""
     stop_words = word_set("stopwords-vi")
-    # At equal weight a whole word says more to a reader than one of its syllables.
-    favour = np.array([0 if term in stop_words else 1.5 if " " in term else 1 for term in model.terms], np.float32)
+    favour = np.array(
+        [0 if term in stop_words else _WHOLE_WORD if " " in term else 1 for term in model.terms], np.float32
+    )
     gains = rows.data * favour[rows.indices] * model.weights[rows.indices, np.repeat(best, np.diff(rows.indptr))]
     for start, end in pairwise(rows.indptr.tolist()):
         top = start + np.argsort(-gains[start:end], kind="stable")[:_CANDIDATES]

@@ -10,12 +10,14 @@ from docmining.vectors.arrays import squared_lengths
 SURE = 0.8  # an answer below this confidence is unsure
 
 _DOUBTFUL_DENSITY = 0.22  # a document belongs with even odds at this share of the usual density of evidence
-_STEEPNESS = 4
+_STEEPNESS = 4  # so that at twice that density the odds are 16 to 1
 _FEW_WORDS = 2.6  # the amount of two content words, which are seldom enough to be sure
 _UNSAID, _LEAST_LENGTH = 4, 0.5  # added to a document's amount and squared length, against a stray match or two
 
 # What a model is taken to have until its held-out examples show otherwise, and how far (in logs) models differ.
 _USUAL_SHARPNESS, _SPREAD = 7.0, 0.3
+_SHARPNESSES = np.geomspace(1, 25, 50)  # those that are tried; the ends are over four spreads from the usual
+_MISFILED = 0.001  # keeps a few wrongly filed examples from making every answer doubtful
 
 
 def measure(
@@ -55,7 +57,6 @@ def fit_sharpness(scores: np.ndarray, labels: np.ndarray) -> float:
 
     def cost(sharpness: float) -> float:
         chances = shares(scores, sharpness)[np.arange(len(labels)), labels]
-        # The floor keeps a few wrongly filed examples from making every answer doubtful.
-        return -np.log(chances + 0.001).sum() + (np.log(sharpness / _USUAL_SHARPNESS) / _SPREAD) ** 2 / 2
+        return -np.log(chances + _MISFILED).sum() + (np.log(sharpness / _USUAL_SHARPNESS) / _SPREAD) ** 2 / 2
 
-    return round(float(min(np.geomspace(1, 25, 50), key=cost)), 3)
+    return round(float(min(_SHARPNESSES, key=cost)), 3)

@@ -14,8 +14,8 @@ from docmining.workers import blocks
 
 # Cosines of content words. Articles on one subject reach about the first; reports of one event, the second.
 _UNLIKE, _ALIKE = 0.2, 0.5
-_SAME = 0.999
-_BLOCK_CELLS = 4_000_000
+_SAME = 0.999  # cosines above this are ties, which rounding must not decide
+_BLOCK_CELLS = 4_000_000  # documents times corrections that are compared at once
 
 
 @dataclass(frozen=True)

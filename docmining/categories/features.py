@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 from scipy import sparse
 
-from docmining.categories.phrases import OPENING_BONUS, OPENING_WORDS, as_phrase
+from docmining.categories.syllables import OPENING_BONUS, OPENING_WORDS, as_phrase
 from docmining.language.thesaurus import thesaurus
 from docmining.language.wordlists import word_set
 from docmining.vectors.corpus import Corpus

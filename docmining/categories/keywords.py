@@ -6,23 +6,25 @@ from functools import cache
 import numpy as np
 
 from docmining import limits
+from docmining.categories.contents import Calibration
 from docmining.categories.features import subjects
 from docmining.categories.labels import category_names
-from docmining.categories.model import Calibration, Model
-from docmining.categories.phrases import as_phrase
+from docmining.categories.model import Model
+from docmining.categories.syllables import as_phrase
 from docmining.errors import DocminingError
 from docmining.language.normalise import clean
 from docmining.language.wordlists import as_term, corpus_text, parse_sections
-from docmining.vectors.accents import restore_accents
+from docmining.vectors.accents import Accents
 from docmining.vectors.corpus import gather
 
 _ONE_SYLLABLE = 0.7  # a lone syllable has more meanings than a longer keyword
-_LONG_KEYWORD = 8  # syllables
+_LONG_KEYWORD = 8  # syllables; a file made mostly of longer pieces is prose
 _RELATED = 0.3  # the most that a word weighs for being listed under one subject with the keywords
 _KEYWORDS_TO_HALF_TRUST = 3  # a subject that holds this many keywords lends half of that weight
-_SHARPNESS, _USUAL_DENSITY = 4.0, 0.23
+_SHARPNESS, _USUAL_DENSITY = 4.0, 0.23  # a keyword list has no examples to calibrate on; these suit the built-in one
 _LENGTH_POWER = 1.3  # keywords come in clumps, so twice as many matches are not twice the proof
 _FULL_LIST = 350  # keywords a category in the built-in list, on which those were measured
+_QUOTED_CHARACTERS = 60  # of a line, in a message about it
 
 _BRACKETED = re.compile(r"^[ \t]*(?:\d+[.)][ \t]*)?\[([^\[\]\n]+)\][ \t]*:?", re.MULTILINE)
 _WITH_COLON = re.compile(r"^[ \t]*(?:\d+[.)]|[-*•+])?[ \t]*([^#:,;\n][^:;\n]{0,79}):", re.MULTILINE)
@@ -66,7 +68,7 @@ def keyword_model(text: str, name: str = "The keyword list") -> Model:
     used = np.flatnonzero(weights.any(axis=1))
     # A term that is only related must not water down a keyword, so its strength goes into the document's length too.
     strength = weights[used].sum(axis=1)
-    density = _USUAL_DENSITY * min(1, float(np.median(sizes)) / _FULL_LIST) ** 0.5
+    density = _USUAL_DENSITY * min(1, float(np.sqrt(np.median(sizes) / _FULL_LIST)))
     return Model(
         tuple(lists),
         [terms[term] for term in used.tolist()],
@@ -82,7 +84,7 @@ def _keyword_lists(text: str, name: str) -> dict[str, list[str]]:
     text = _REMARK.sub("", "\n".join(clean(line).replace('"', "") for line in text.splitlines()))
     heading = _BRACKETED if _BRACKETED.search(text) else _WITH_COLON
     if broken := _BROKEN_HEADING.search(heading.sub("", text)):
-        raise DocminingError("keyword_heading_broken", name=name, line=broken[0].strip()[:60])
+        raise DocminingError("keyword_heading_broken", name=name, line=broken[0].strip()[:_QUOTED_CHARACTERS])
     sections = parse_sections(re.sub("[\t|、，]", ",", _NUMBERING.sub("", heading.sub(r"\n[\1]\n", text))))
     titles = category_names(title for title, _ in sections)
     sizes = [len(phrase.split()) for _, words in sections for phrase in map(as_phrase, words) if _can_match(phrase)]
@@ -94,7 +96,7 @@ def _keyword_lists(text: str, name: str) -> dict[str, list[str]]:
         if title is not None:
             lists.setdefault(title, [as_term(title)]).extend(words)
         elif words:
-            raise DocminingError("keywords_before_heading", name=name, word=words[0][:60])
+            raise DocminingError("keywords_before_heading", name=name, word=words[0][:_QUOTED_CHARACTERS])
     for words in lists.values():
         words += _accented(words)
     return {title: [*filter(None, map(as_phrase, words))] for title, words in lists.items()}
@@ -109,7 +111,7 @@ def _accented(words: list[str]) -> list[str]:
     plain = [word for word in words if word.isascii() and any(map(str.isalpha, word))]
     if not plain or not "".join(words[1:]).isascii():
         return []
-    corpus = restore_accents(gather(plain), {})
+    corpus = Accents([], np.zeros(0)).restore(gather(plain))
     terms = [*corpus.vocabulary.terms, ""]
     return [
         " ".join(terms[term] for term in corpus.vocabulary.term_of[corpus.words[start:end]])

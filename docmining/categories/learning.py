@@ -8,20 +8,24 @@ import numpy as np
 from scipy import sparse
 
 from docmining.categories.features import subjects, weigh_counts
-from docmining.categories.phrases import Syllables, as_phrase
 from docmining.categories.scope import Scope
+from docmining.categories.syllables import Syllables, as_phrase
 from docmining.language.wordlists import word_set
 from docmining.vectors.arrays import squared_lengths, unit_rows
 from docmining.vectors.corpus import Corpus
 from docmining.vectors.tfidf import count_terms, document_frequencies, inverse_frequencies
 
-_MOST_TERMS = 150_000
+_MOST_TERMS = 150_000  # the rarer ones would add more to a model's size than to its accuracy
 _MOST_WEIGHTS = 5_000_000  # terms times categories, so that hundreds of categories still make a small model
 _FRAGMENT_WEIGHT = 0.5  # for syllables and pairs of them that are not words
 # What we know beforehand is needed less as the examples of each category can speak for themselves.
 _EXAMPLES_TO_HALVE_NEED = 25
 _SUBJECT_WEIGHT = 0.5  # beside a document's own terms, in squared length
 _STOP_WORD_DOUBT = 0.7  # the share of its weight that a stop word loses
+_PAIR_HOLDERS = 2  # a pair of syllables that fewer examples have teaches nothing
+_LEAST_PROFILE = 0.3  # keeps a few chance matches from being blown up where the thesaurus hardly knows the field
+_EXAMPLES_AT_UNIT_COST, _COST_POWER = 80, 0.2  # the more examples, the less any one of them may bend the weights
+_TOLERANCE = 0.1  # the machine stops early, since which category wins is settled long before the weights are
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +47,9 @@ class Examples:
         found = set(words)
         if not words_only:
             passed_over = np.array([not spelling[:1].isalpha() for spelling in syllables.spellings])
-            found.update(compress(syllables.spellings, ~passed_over), syllables.common_pairs(2, most, passed_over))
+            found.update(
+                compress(syllables.spellings, ~passed_over), syllables.common_pairs(_PAIR_HOLDERS, most, passed_over)
+            )
         terms = listed + sorted(found.difference(listed, [""]))
         counts = syllables.count(terms)
         frequencies = document_frequencies(counts)
@@ -68,8 +74,7 @@ class Examples:
         emphasis = np.where(self.is_word, 1, _FRAGMENT_WEIGHT) * (1 - _STOP_WORD_DOUBT * need * self.is_stop_word)
         vectors = unit_rows(weigh_counts(counts, rarity * emphasis))
         profiles = vectors @ self.subjects
-        # The floor keeps a few chance matches from being blown up where the thesaurus hardly knows the field.
-        scale = np.float32(np.sqrt(_SUBJECT_WEIGHT * need / max(squared_lengths(profiles).mean(), 0.3)))
+        scale = np.float32(np.sqrt(_SUBJECT_WEIGHT * need / max(squared_lengths(profiles).mean(), _LEAST_PROFILE)))
         found = _separate(sparse.hstack([vectors, profiles * scale], "csr"), labels, categories)
         # A profile is linear in the terms, so the subjects' weights can be handed down to their words.
         weights = found[: len(self.terms)] + scale * (self.subjects @ found[len(self.terms) :])
@@ -89,11 +94,11 @@ def _separate(vectors: sparse.csr_array, labels: np.ndarray, categories: int) ->
     from sklearn.svm import LinearSVC
 
     vectors.indices, vectors.indptr = vectors.indices.astype(np.int32), vectors.indptr.astype(np.int32)
-    cost = (80 / len(labels)) ** 0.2  # the more examples, the less any one of them may bend the weights
+    cost = (_EXAMPLES_AT_UNIT_COST / len(labels)) ** _COST_POWER
     # Each category is set against all the others, so its own examples must count for more than theirs.
     favour = len(labels) / categories / np.bincount(labels) * np.sqrt(categories - 1)
     machine = LinearSVC(
-        C=cost, dual=True, tol=0.1, fit_intercept=False, class_weight=dict(enumerate(favour)), random_state=0
+        C=cost, dual=True, tol=_TOLERANCE, fit_intercept=False, class_weight=dict(enumerate(favour)), random_state=0
     )
     with warnings.catch_warnings(action="ignore"):  # it remarks on many categories with few examples
         weights = machine.fit(vectors, labels).coef_.T

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from docmining.categories.contents import Calibration, Confusion, Contents, Validation
 from docmining.categories.corrections import Correction
-from docmining.categories.model import Calibration, Confusion, Model, Validation
 from docmining.categories.scope import Scope
 from docmining.errors import DocminingError
 
@@ -18,9 +18,11 @@ VERSION = 1
 _KIND = "docmining model"
 _NUMBERS = "<f4"
 _LARGEST = 1e6  # far beyond any real weight, and small enough that no sum overflows
+_MOST_COUNTED = 1e12  # likewise, of examples or of a word's uses
+_STEEPEST_LENGTH_POWER = 2
 
 
-def pack(model: Model) -> bytes:
+def pack(model: Contents) -> bytes:
     facts = {
         "kind": _KIND,
         "version": VERSION,
@@ -48,7 +50,7 @@ def pack(model: Model) -> bytes:
     return stream.getvalue()
 
 
-def unpack(data: bytes, name: str) -> Model:
+def unpack(data: bytes, name: str) -> Contents:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as package:
             if "model.json" not in package.namelist():
@@ -81,13 +83,13 @@ def _scope(package: zipfile.ZipFile, terms: int, subjects: int, categories: int)
     return Scope(sparse.csr_array((values, (rows.astype(int), columns.astype(int))), (terms, subjects)), profiles)
 
 
-def _model(package: zipfile.ZipFile, facts: dict[str, Any]) -> Model:
+def _model(package: zipfile.ZipFile, facts: dict[str, Any]) -> Contents:
     terms = _member(package, "terms.txt").decode().split("\n")
     report = facts["validation"]
     if report is not None:
         confusions = tuple(Confusion(**confusion) for confusion in report["confusions"])
         report = Validation(**report | {"confusions": confusions, "sizes": tuple(report["sizes"])})
-    return Model(
+    return Contents(
         categories=tuple(facts["categories"]),
         terms=terms,
         rarity=_numbers(package, "rarity", len(terms)),
@@ -100,15 +102,19 @@ def _model(package: zipfile.ZipFile, facts: dict[str, Any]) -> Model:
     )
 
 
-def _checked(model: Model) -> Model:
+def _checked(model: Contents) -> Contents:
     """Refuse now whatever would fail, or give nonsense, in the middle of a job."""
     calibration = model.calibration
     _require(len(set(model.categories)) == len(model.categories) > 0 and bool("".join(model.categories).encode()))
-    _require(model.rarity.min() >= 0 and calibration.length_power <= 2)
-    _require(all(0 <= value < _LARGEST for value in asdict(calibration).values()) and 0 <= model.examples < 1e12)
+    _require(model.rarity.min() >= 0 and calibration.length_power <= _STEEPEST_LENGTH_POWER)
+    _require(
+        all(0 <= value < _LARGEST for value in asdict(calibration).values()) and 0 <= model.examples < _MOST_COUNTED
+    )
     _require(calibration.usual_density >= 1 / _LARGEST)
     for correction in model.corrections:
-        _require(correction.category in model.categories and all(0 < n < 1e12 for n in correction.words.values()))
+        _require(
+            correction.category in model.categories and all(0 < n < _MOST_COUNTED for n in correction.words.values())
+        )
     return model
 
 

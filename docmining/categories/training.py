@@ -8,20 +8,22 @@ import numpy as np
 from scipy import sparse
 
 from docmining.categories.confidence import fit_sharpness, measure
+from docmining.categories.contents import Calibration, Confusion, Validation
 from docmining.categories.features import amounts
 from docmining.categories.labels import attach_labels, category_names
 from docmining.categories.learning import Examples
-from docmining.categories.model import Calibration, Confusion, Model, Validation
+from docmining.categories.model import Model
 from docmining.errors import DocminingError
 from docmining.messages import Message
 from docmining.values.documents import Document, Skipped
 from docmining.values.progress import Progress, no_progress
-from docmining.vectors.accents import restore_accents
+from docmining.vectors.accents import Accents
 from docmining.vectors.corpus import Corpus, gather
 
 _MANY_EXAMPLES = 3_000  # from here on fewer folds tell as much
 _FOLDS, _FOLDS_OF_MANY = 5, 3
 _UNSEEN_DENSITY = 0.3  # of the examples' own, for a model that has too few of them to hold any out
+_LEAST_DENSITY = 1e-6  # it is a divisor
 
 
 def train(
@@ -61,7 +63,8 @@ def _fit(
     progress("comparing", 0, 0)
     numbers = {name: number for number, name in enumerate(categories)}
     labels = np.array([numbers[name] for name in names if name is not None])
-    corpus = restore_accents(corpus.select(np.flatnonzero([name is not None for name in names])))
+    corpus = corpus.select(np.flatnonzero([name is not None for name in names]))
+    corpus = Accents.fit(corpus).restore(corpus)
     is_many = len(labels) >= _MANY_EXAMPLES
     # A large grouping was made from words, so fragments of them would double the time for little.
     examples, amount = Examples.of(corpus, len(categories), words_only=is_many and not validate), amounts(corpus)
@@ -81,7 +84,7 @@ def _fit(
 
     held = folds >= 0
     own = measure(examples.counts, amount, rarity, weights, scope)[1]
-    usual = max(_UNSEEN_DENSITY * np.median(own), np.median(density[held]) if held.any() else 0, 1e-6)
+    usual = max(_UNSEEN_DENSITY * np.median(own), np.median(density[held]) if held.any() else 0, _LEAST_DENSITY)
     calibration = Calibration(fit_sharpness(scores[held], labels[held]), float(usual))
     model = Model(tuple(categories), examples.terms, rarity, weights, calibration, scope, len(labels))
     if validate and held.any():

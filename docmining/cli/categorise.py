@@ -3,7 +3,7 @@
 import click
 
 from docmining.cli.inputs import input_options, read_inputs
-from docmining.cli.outputs import deliver, language_option, out_option, progress_bar
+from docmining.cli.outputs import deliver, force_option, language_option, out_option, progress_bar
 from docmining.cli.paths import typed_path
 
 
@@ -16,6 +16,7 @@ from docmining.cli.paths import typed_path
     help="A model saved by train or cluster --save, or a .txt file of keywords. [default: 14 news sections]",
 )
 @out_option
+@force_option
 @language_option
 def command(
     inputs: tuple[str, ...],
@@ -23,6 +24,7 @@ def command(
     text_column: str | None,
     model: str | None,
     outputs: tuple[str, ...],
+    force: bool,
     language: str,
 ) -> None:
     """Put each document or web page in a category.
@@ -33,7 +35,7 @@ def command(
     from docmining.reports import check_outputs
 
     documents = read_inputs(inputs, urls, text_column, [*outputs, model])
-    check_outputs(outputs, filter(None, [*inputs, urls, model]))
+    check_outputs(outputs, filter(None, [*inputs, urls, model]), force)
     with progress_bar() as progress:
         result = categorise(documents, model, progress)
-    deliver(result, outputs, language)
+    deliver(result, outputs, language, force)

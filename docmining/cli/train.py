@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING
 import click
 
 from docmining.cli.inputs import read_examples, scheduler_option, text_column_option
-from docmining.cli.outputs import progress_bar
+from docmining.cli.outputs import force_option, progress_bar
 from docmining.cli.paths import typed_path
 
 if TYPE_CHECKING:
     from docmining.categories import Model
 
-_CONFUSIONS = 10
-_FEW_EXAMPLES = 50
+_CONFUSIONS = 10  # that are listed
+_FEW_EXAMPLES = 50  # with fewer, one example moves the accuracy by over two points
 
 
 @click.command("train")
@@ -23,8 +23,9 @@ _FEW_EXAMPLES = 50
 @click.option("--save", required=True, type=typed_path, metavar="MODEL", help="The file to write, such as news.dmodel.")
 @click.option("--label-column", metavar="NAME", help="A table's column of categories.")
 @text_column_option
+@force_option
 @scheduler_option
-def command(labelled: str, save: str, label_column: str | None, text_column: str | None) -> None:
+def command(labelled: str, save: str, label_column: str | None, text_column: str | None, force: bool) -> None:
     """Learn categories from documents that are already sorted.
 
     LABELLED is a folder or a zip with one subfolder a category, or a table with a column of categories. Two examples
@@ -35,10 +36,10 @@ def command(labelled: str, save: str, label_column: str | None, text_column: str
     from docmining.reports.terminal import list_skipped
 
     examples = read_examples(labelled, label_column, text_column)
-    check_model_output(save, [labelled])
+    check_model_output(save, [labelled], force)
     with progress_bar() as progress:
         model = train(examples, progress=progress)
-    model.save(save)
+    model.save(save, [labelled], force=force)
     if model.skipped:
         click.echo(list_skipped(model.skipped), err=True)
     click.echo("\n".join(_report(model)))

@@ -17,6 +17,11 @@ class Answer(AboutDocument):
     words: tuple[str, ...]  # those that decided it
     title: str
 
+    @property
+    def guesses(self) -> tuple[str, ...]:
+        """The categories worth offering to someone who is to decide. A text that points to none has none."""
+        return tuple(filter(None, (self.category, self.runner_up))) if self.confidence else ()
+
 
 @dataclass(frozen=True)
 class Categorised:

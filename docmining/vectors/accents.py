@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from docmining.language.matching import PhraseMatcher
 from docmining.language.normalise import fold, move_tones
 from docmining.language.pyvi_model import word_list
 from docmining.language.tables import KeyNumbers, scramble, spans
@@ -24,6 +25,8 @@ _OPENING = 120  # words that tell a document's language
 _MOST_ACCENTED = 0.15  # of the words; Vietnamese has accents on about nine in ten
 _LEAST_VIETNAMESE = 0.7  # of the words; about a third of English words could be Vietnamese syllables
 _COUNTED_DOCUMENTS, _COUNTED_WORDS = 2_500, 1_000  # enough to tell which reading of a word is the common one
+# The votes for one reading of a word. A single use in the collection outweighs any word list.
+_PER_USE, _AS_STOP_WORD, _IN_THESAURUS, _IN_DICTIONARY = 10, 5, 4, 1
 _LONGEST = 4  # syllables in a restored word
 
 
@@ -117,7 +120,9 @@ def _commonness(corpus: Corpus) -> dict[str, float]:
 def _readings(known: Mapping[str, float], syllables: set[str]) -> dict[str, tuple[str, float]]:
     """Return the likeliest term, and how common it is, for each unaccented word that the syllables can make."""
     weights: Counter[tuple[str, str]] = Counter()
-    counted = zip(fold("\t".join(known)).split("\t"), known, (10 * count for count in known.values()), strict=False)
+    counted = zip(
+        fold("\t".join(known)).split("\t"), known, (_PER_USE * count for count in known.values()), strict=False
+    )
     for plain, term, weight in chain(_listed_terms(), counted):
         if plain.partition(" ")[0] in syllables and syllables.issuperset(plain.split(" ")):
             weights[plain, term] += round(weight)
@@ -128,7 +133,11 @@ def _readings(known: Mapping[str, float], syllables: set[str]) -> dict[str, tupl
 @cache
 def _listed_terms() -> list[tuple[str, str, float]]:
     """The word lists break ties, and stand in where no document has accents: (unaccented, term, weight)."""
-    lists = (set(map(str.lower, word_list())), 1), (thesaurus().rows, 4), (word_set("stopwords-vi"), 5)
+    lists = (
+        (set(map(str.lower, word_list())), _IN_DICTIONARY),
+        (thesaurus().rows, _IN_THESAURUS),
+        (word_set("stopwords-vi"), _AS_STOP_WORD),
+    )
     return [
         (plain, term, weight)
         for terms, weight in lists
@@ -173,21 +182,15 @@ def _term(word: str, readings: Mapping[str, tuple[str, float]]) -> str | None:
 def _word_starts(
     plain: list[str], written: np.ndarray, ends: np.ndarray, readings: Mapping[str, tuple[str, float]]
 ) -> np.ndarray:
-    numbers = {syllable: number for number, syllable in enumerate(dict.fromkeys(plain), 1)}
-    syllables = np.array([numbers[syllable] for syllable in plain], np.uint64)[written]
-    room = np.repeat(ends, np.diff(ends, prepend=0)) - np.arange(len(written))  # up to the end of the document
-    listed = [(word.split(" "), weight) for word, (_, weight) in readings.items() if " " in word]
+    numbers = {syllable: number for number, syllable in enumerate(dict.fromkeys(plain))}
+    listed = {word: weight for word, (_, weight) in readings.items() if 0 < word.count(" ") < _LONGEST}
+    units = np.array([numbers[syllable] for word in listed for syllable in word.split(" ")], np.intp)
+    matcher = PhraseMatcher(units, np.array([word.count(" ") + 1 for word in listed], np.intp), len(numbers))
+    text, weights = np.array([numbers[syllable] for syllable in plain])[written], np.array(list(listed.values()))
     taken, continues = np.zeros((2, len(written)), bool)
-    for size in range(_LONGEST, 1, -1):
-        fitting = [(word, weight) for word, weight in listed if len(word) == size]
-        at = np.flatnonzero(room >= size)
-        if not fitting or not len(at):
-            continue
-        table, weights = KeyNumbers(), np.zeros(len(fitting) + 1)
-        parts = np.array([[numbers[syllable] for syllable in word] for word, _ in fitting], np.uint64)
-        weights[table.number(_chain(list(parts.T)))[0]] = [weight for _, weight in fitting]
+    for size, at, words in reversed(list(matcher.matches(text, ends))):
         scores = np.zeros(len(written))
-        scores[at] = weights[table.find(_chain([syllables[at + step] for step in range(size)]))]
+        scores[at] = weights[words]
         for _ in range(2):  # the second round takes those that lost only to a word that lost in its turn
             at = np.flatnonzero(scores)
             for step in range(size):
@@ -199,13 +202,6 @@ def _word_starts(
             inside = np.flatnonzero(wins)[:, None] + np.arange(size)
             taken[inside] = continues[inside[:, 1:]] = True
     return np.flatnonzero(~continues)
-
-
-def _chain(columns: list[np.ndarray]) -> np.ndarray:
-    keys = scramble(columns[0])
-    for column in columns[1:]:
-        keys = scramble(keys + column)
-    return keys
 
 
 def _as_english(corpus: Corpus, rows: np.ndarray) -> _Rewrite:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
-from docmining.language.tables import KeyNumbers, scramble
+from docmining.language.matching import PhraseMatcher
 from docmining.vectors.arrays import unit_rows
 from docmining.vectors.corpus import Corpus
 
@@ -22,13 +22,18 @@ def count_listed(corpus: Corpus, terms: Sequence[str], phrases: Sequence[int] = 
     own = np.array([numbers.get(term, -1) for term in terms], np.intp)
     columns = np.full(len(numbers), -1)
     columns[own[own >= 0]] = np.flatnonzero(own >= 0)
-    pairs = []
+    halves: list[int] = []
+    pair_columns = []
     for column in phrases:
         term, at = terms[column], 0
         while at := term.find(" ", at) + 1:
             if term[: at - 1] in numbers and term[at:] in numbers:
-                pairs.append((numbers[term[: at - 1]], numbers[term[at:]], column))
-    return _count(corpus, columns, len(terms), _Pairs(corpus, np.array(pairs)) if pairs else None)
+                halves += numbers[term[: at - 1]], numbers[term[at:]]
+                pair_columns.append(column)
+    if not halves:
+        return _count(corpus, columns, len(terms))
+    matcher = PhraseMatcher(np.array(halves), np.full(len(pair_columns), 2), len(numbers))
+    return _count(corpus, columns, len(terms), (matcher, np.array(pair_columns, np.int32)))
 
 
 def document_frequencies(counts: sparse.csr_array) -> np.ndarray:
@@ -54,34 +59,10 @@ def weigh(counts: sparse.csr_array, weights: np.ndarray) -> sparse.csr_array:
     return unit_rows(rows)
 
 
-class _Pairs:
-    """Finds listed pairs of neighbouring terms."""
-
-    def __init__(self, corpus: Corpus, pairs: np.ndarray) -> None:
-        firsts, seconds, columns = pairs.T
-        self._term_of = corpus.vocabulary.term_of
-        self._numbers = KeyNumbers()
-        self._columns = np.empty(len(pairs), np.int32)
-        self._columns[self._numbers.number(self._keys(firsts, seconds))[0]] = columns
-        # Each first term has one bit of 32, and each term the bits of those it may follow: a cheap first sieve.
-        bit, follows = np.zeros((2, len(corpus.vocabulary.terms) + 1), np.uint32)
-        bit[firsts] = 1 << firsts % 32
-        np.bitwise_or.at(follows, seconds, bit[firsts])
-        self._bit, self._follows = bit[self._term_of], follows[self._term_of]
-
-    def find(self, words: np.ndarray, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Return the position and column of each pair that lies within one row."""
-        at = np.flatnonzero((self._bit.take(words[:-1]) & self._follows.take(words[1:])) != 0)
-        found = self._numbers.find(self._keys(self._term_of.take(words[at]), self._term_of.take(words[at + 1])))
-        real = (found >= 0) & (rows[at] == rows[at + 1])
-        return at[real], self._columns[found[real]]
-
-    @staticmethod
-    def _keys(firsts: np.ndarray, seconds: np.ndarray) -> np.ndarray:
-        return scramble((firsts.astype(np.int64) << 32 | seconds).view(np.uint64))
-
-
-def _count(corpus: Corpus, columns: np.ndarray, width: int, pairs: _Pairs | None = None) -> sparse.csr_array:
+def _count(
+    corpus: Corpus, columns: np.ndarray, width: int, pairs: tuple[PhraseMatcher, np.ndarray] | None = None
+) -> sparse.csr_array:
+    """`columns` has each term's column or -1, and `pairs` a matcher of terms with each of its phrases' columns."""
     column_of = np.append(columns, -1).astype(np.int32)[corpus.vocabulary.term_of]
 
     def count(words: np.ndarray, lengths: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -91,8 +72,9 @@ def _count(corpus: Corpus, columns: np.ndarray, width: int, pairs: _Pairs | None
         rows, found = np.repeat(row_starts[:-1], lengths), column_of.take(words)
         cells = (rows + found).compress(found >= 0)
         if pairs:
-            at, found = pairs.find(words, rows)
-            cells = np.append(cells, rows[at] + found)
+            matcher, pair_columns = pairs
+            for _, at, pair in matcher.matches(corpus.vocabulary.term_of.take(words), np.cumsum(lengths)):
+                cells = np.append(cells, rows[at] + pair_columns[pair])
         cells.sort()
         firsts = np.flatnonzero(np.diff(cells, prepend=bits(-1)) != 0)
         counts = np.diff(firsts, append=len(cells)).astype(np.float32)

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from docmining.categories import built_in_model, categorise, train
-from docmining.categories.phrases import OPENING_BONUS, OPENING_WORDS, Syllables
+from docmining.categories.syllables import OPENING_BONUS, OPENING_WORDS, Syllables
 from docmining.errors import DocminingError
 from docmining.language.normalise import fold
 from docmining.vectors.corpus import gather
@@ -46,7 +46,7 @@ def any_model(request, model, unseen):
 
 
 def verdicts(texts, model=None):
-    return [replace(answer, name="") for answer in categorise(texts, model).documents]
+    return [replace(answer, document=None) for answer in categorise(texts, model).documents]
 
 
 def test_each_built_in_section_is_recognised():
@@ -143,3 +143,9 @@ def test_the_later_correction_holds_however_its_label_is_spelt():
     taught = built_in_model().corrected([text], ["Du lịch"]).corrected([text], ["sức  khoẻ"])
     assert taught.categories == built_in_model().categories
     assert verdicts([text], taught)[0].category == "Sức khỏe"
+
+
+def test_a_text_without_known_words_is_unsure_and_suggests_nothing():
+    blank, known = categorise(["12345", "Cầu thủ ghi bàn"]).documents
+    assert (blank.unsure, blank.confidence, blank.runner_up, blank.guesses) == (True, 0, None, ())
+    assert known.guesses == ("Thể thao", known.runner_up)

@@ -110,3 +110,14 @@ def test_other_files_are_not_taken_for_models(tmp_path):
     assert refusal(pickle.dumps(np.arange(99)), "model.pkl") == "not_a_model"
     assert refusal(tmp_path) == "not_a_model"
     assert refusal(tmp_path / "absent.dmodel") == "model_missing"
+
+
+def test_a_model_replaces_an_earlier_one_but_no_file_of_the_users_own(tmp_path):
+    path = tmp_path / "mine.dmodel"
+    path.write_text("Ghi chú của tôi", encoding="utf-8")
+    with pytest.raises(DocminingError):
+        built_in_model().save(path)
+    assert path.read_text(encoding="utf-8") == "Ghi chú của tôi"
+    built_in_model().save(path, force=True)
+    built_in_model().save(path)
+    assert load_model(path).categories == built_in_model().categories

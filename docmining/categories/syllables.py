@@ -2,14 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain, count, repeat
 
 import numpy as np
 from scipy import sparse
 
-from docmining.language.tables import KeyNumbers, scramble, spans
+from docmining.language.matching import UNKNOWN, PhraseMatcher
+from docmining.language.tables import spans
 from docmining.vectors.corpus import Corpus
 
 # A text says what it is about in its first words, so a term counts three times there.
@@ -85,12 +85,12 @@ class Syllables:
 
     def count(self, phrases: list[str]) -> sparse.csr_array:
         """Return (documents, phrases) float32 counts, with the opening's bonus."""
-        trie = _Trie(phrases, self.spellings)
+        matcher = _matcher(phrases, self.spellings)
 
         def count_block(words: np.ndarray, lengths: np.ndarray) -> sparse.csr_array:
             syllables, starts_word, owners = self.expand(words, lengths)
             found = [np.zeros(0, np.int64)]
-            for size, at, phrase in trie.matches(syllables):
+            for size, at, phrase in matcher.matches(syllables, np.flatnonzero(syllables == _BREAK)):
                 found.append((owners[at] * len(phrases) + phrase) * 2 + (starts_word[at] & starts_word[at + size]))
             marked, times = _tally(np.concatenate(found))
             firsts = np.flatnonzero(np.diff(marked >> 1, prepend=-1))
@@ -103,41 +103,11 @@ class Syllables:
         return whole + OPENING_BONUS * opening
 
 
-class _Trie:
-    """A table for each length of prefix, which numbers the pair of a shorter prefix and the next syllable."""
-
-    def __init__(self, phrases: list[str], spellings: list[str]) -> None:
-        self._width = len(spellings)
-        self._levels: list[tuple[KeyNumbers, np.ndarray]] = []
-        if not phrases:
-            return
-        numbers = dict(zip(spellings, count()))
-        syllables = np.fromiter(map(numbers.get, " ".join(phrases).split(" "), repeat(_BREAK)), np.int64)
-        sizes = np.fromiter(map(str.count, phrases, repeat(" ")), np.intp) + 1
-        starts = np.cumsum(sizes) - sizes
-        alive = np.flatnonzero(np.minimum.reduceat(syllables, starts) != _BREAK)  # the others cannot occur
-        nodes = np.zeros(len(alive), np.int64)
-        while len(alive):
-            table, depth = KeyNumbers(), len(self._levels)
-            nodes, _ = table.number(self._keys(nodes, syllables[starts[alive] + depth]))
-            is_whole = sizes[alive] == depth + 1
-            phrase_of = np.full(len(table), -1)
-            phrase_of[nodes[is_whole]] = alive[is_whole]
-            self._levels.append((table, phrase_of))
-            alive, nodes = alive[~is_whole], nodes[~is_whole]
-
-    def matches(self, syllables: np.ndarray) -> Iterator[tuple[int, np.ndarray, np.ndarray]]:
-        """Yield each length, with where phrases of that length start and which they are."""
-        at = np.flatnonzero(syllables != _BREAK)
-        nodes = np.zeros(len(at), np.int64)
-        for depth, (table, phrase_of) in enumerate(self._levels):
-            nodes = table.find(self._keys(nodes, syllables[at + depth]))
-            at, nodes = at[nodes >= 0], nodes[nodes >= 0]
-            phrases = phrase_of.take(nodes)
-            yield depth + 1, at[phrases >= 0], phrases[phrases >= 0]
-
-    def _keys(self, nodes: np.ndarray, syllables: np.ndarray) -> np.ndarray:
-        return scramble((nodes * self._width + syllables).view(np.uint64))
+def _matcher(phrases: list[str], spellings: list[str]) -> PhraseMatcher:
+    numbers = dict(zip(spellings, count())) | {"": UNKNOWN}
+    syllables = " ".join(phrases).split(" ") if phrases else []
+    units = np.fromiter(map(numbers.get, syllables, repeat(UNKNOWN)), np.intp)
+    return PhraseMatcher(units, np.fromiter(map(str.count, phrases, repeat(" ")), np.intp) + 1, len(spellings))
 
 
 def _tally(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

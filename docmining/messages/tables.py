@@ -10,5 +10,12 @@ WORDINGS = {
     "bad_json_line": "The line is not valid JSON. Each line must be one whole object.",
     "no_such_column": "{name} has no column called {column}. Its columns are: {columns}.",
     "which_label_column": "Say which column of {name} holds the categories, with --label-column: {columns}.",
-    "whole_data_frame": "Expected a list of texts. Pass the data frame's column that holds them.",
+    "above_table": "This stands above the table's header, as a title does.",
+    "header_row": "This was taken for the names of the columns.",
+    "total_row": "This is a total.",
+    "signature_row": "This belongs to the signatures or notes under the table.",
+    "tally_row": "This is in a further table that holds counts or short labels, not documents.",
+    "blank_row": "There is no text in the column “{column}”.",
+    "hidden_row": "The row is hidden. To read it, unhide it or clear the filter.",
+    "hidden_sheet": "The sheet is hidden. To read it, unhide it.",
 }

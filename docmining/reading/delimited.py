@@ -9,6 +9,7 @@ from itertools import chain, islice
 
 from docmining import limits
 from docmining.reading.decoding import decode
+from docmining.reading.parsing import Content, Options
 
 SEPARATORS = "\t;,|"
 NO_SEPARATOR = "\x1f"
@@ -36,11 +37,11 @@ def json_rows(lines: Iterator[str]) -> Iterator[tuple[int, dict[str, str] | None
     return ((number, _cells(_json(line))) for number, line in enumerate(lines, 1) if line.strip(" \t\r\n[]"))
 
 
-def read_json_lines(data: bytes) -> tuple[str, None]:
+def read_json_lines(data: bytes, options: Options) -> Content:
     """A .jsonl file as one document."""
     text = decode(data)
     rows = [cells for _, cells in json_rows(iter(text.split("\n")))]
-    return "\n".join("\t".join(cells.values()) for cells in rows if cells) if any(rows) else text, None
+    return Content("\n".join("\t".join(cells.values()) for cells in rows if cells) if any(rows) else text)
 
 
 def _json(text: str) -> object:

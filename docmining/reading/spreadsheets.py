@@ -1,79 +1,63 @@
-"""The cells of Excel and OpenDocument spreadsheets, as text."""
+"""A spreadsheet's sheets, whatever its format."""
 
-import datetime
 import io
+from zipfile import ZipFile
 
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from docmining.errors import UnreadableError
+from docmining.reading.archives import open_zip
+from docmining.reading.formats import BINARY_SIGNATURES, EXCEL_XML, ZIP_SIGNATURE
+from docmining.reading.packages import kind_of
+from docmining.reading.parsing import Content, Options
+from docmining.reading.sheets.grid import Sheet, text_lines
 
-from docmining.reading.formats import BINARY_SIGNATURES, EXCEL_XML
-from docmining.reading.office import kind_of
+
+def read_sheets(data: bytes, with_looks: bool = False) -> list[Sheet]:
+    """The sheets that hold anything, without their hidden cells."""
+    sheets = _all_sheets(data, with_looks)
+    for sheet in sheets:
+        sheet.drop_hidden()
+        if sheet.is_hidden:
+            sheet.hidden_rows = {line.number for line in sheet.lines}
+            sheet.lines = []
+    return [sheet for sheet in sheets if sheet.lines or sheet.hidden_rows]
 
 
-def read_sheets(data: bytes, fill_merged: bool = False) -> dict[str, list[list[str]]]:
-    """The rows of each visible sheet that has any, from cell A1 on.
+def read_spreadsheet(data: bytes, options: Options) -> Content:
+    """A whole workbook as one document."""
+    lines = (line for sheet in read_sheets(data) for line in sheet.lines)
+    return Content("\n".join("\t".join(line.cells.values()) for line in lines))
 
-    With `fill_merged`, a cell that spans several rows, as a category often does, is repeated in each.
-    """
+
+def _all_sheets(data: bytes, with_looks: bool) -> list[Sheet]:
     if EXCEL_XML.search(data, 0, 2048):
-        from docmining.reading.office_xml import read_excel_xml
+        from docmining.reading.office_xml import parse_xml
+        from docmining.reading.sheets.excel_xml import read_excel_xml
 
-        return read_excel_xml(data)
-    if not data.startswith(BINARY_SIGNATURES):
+        return read_excel_xml(parse_xml(data))
+    if not data.startswith(BINARY_SIGNATURES):  # a web page, which many programs export as .xls
         from docmining.reading.pages import read_tables
 
-        return read_tables(data)  # what many programs export as .xls
-    kind_of(data)
-    sheets = {}
-    with _open(data) as workbook:
-        for sheet in workbook.sheets_metadata:
-            if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible:
-                cells = workbook.get_sheet_by_name(sheet.name, load_merged_cells=fill_merged)
-                rows = _rows(cells)
-                for (top, column), (bottom, _) in (cells.merged_cell_ranges or ()) if fill_merged else ():
-                    _fill_down(rows[top : bottom + 1], column)
-                if any(map(any, rows)):
-                    sheets[sheet.name] = rows
-    return sheets
+        return [Sheet(title, list(text_lines(rows))) for title, rows in read_tables(data).items()]
+    kind = kind_of(data)
+    if kind not in ("xlsx", "ods"):
+        raise UnreadableError("damaged")
+    if data.startswith(ZIP_SIGNATURE) and not is_binary(package := open_zip(io.BytesIO(data))):
+        from docmining.reading.sheets import ods, xlsx
+
+        return ods.read_ods(package) if kind == "ods" else xlsx.read_xlsx(package, with_looks)
+    return _binary_sheets(data, with_looks)
 
 
-def read_spreadsheet(data: bytes) -> tuple[str, None]:
-    filled = (row for rows in read_sheets(data).values() for row in rows if any(row))
-    return "\n".join("\t".join(row).strip() for row in filled), None
+def is_binary(package: ZipFile) -> bool:
+    return "xl/workbook.bin" in package.namelist()
 
 
-def _open(data: bytes) -> CalamineWorkbook:
+def _binary_sheets(data: bytes, with_looks: bool) -> list[Sheet]:
+    from docmining.reading.sheets import xls
+
     try:
-        return CalamineWorkbook.from_filelike(io.BytesIO(data))
-    except CalamineError:
-        import anydoc
-
-        anydoc.to_document(data)  # calamine says only that it knows no such format, but this tells of a password
-        raise
-
-
-def _rows(sheet: CalamineSheet) -> list[list[str]]:
-    if sheet.start is None:
-        return []
-    margin = [""] * sheet.start[1]  # the rows come from the first on, but the columns from the first in use
-    rows = []
-    for cells in sheet.iter_rows():
-        # One stray cell far to the right makes every row that wide.
-        filled = [at for at, cell in enumerate(cells) if cell not in ("", " ")]
-        kept = cells[: filled[-1] + 1] if filled else []
-        rows.append(margin + [cell if isinstance(cell, str) else _as_typed(cell) for cell in kept])
-    return rows
-
-
-def _fill_down(rows: list[list[str]], column: int) -> None:
-    if rows and column < len(rows[0]):
-        for row in filter(any, rows[1:]):
-            row += [""] * (column + 1 - len(row))
-            row[column] = rows[0][column]
-
-
-def _as_typed(cell: object) -> str:
-    if isinstance(cell, float):
-        return f"{cell:.15g}"  # Excel's own precision: 12, not 12.0
-    if isinstance(cell, datetime.datetime) and cell.time() == datetime.time():
-        return str(cell.date())
-    return str(cell)
+        return xls.read_xls(data, with_looks)
+    except Exception as error:
+        if "encrypted" in str(error):
+            raise
+        return xls.read_values(data)

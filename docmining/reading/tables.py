@@ -1,153 +1,175 @@
-"""A table with one document a row. Rows are numbered as a spreadsheet shows them, and text files are streamed."""
+"""A table as documents, one a row."""
 
+import hashlib
+import io
+import zipfile
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
-from itertools import chain, islice, repeat
+from itertools import chain, islice
+from typing import IO
 
 from docmining import limits
 from docmining.errors import UnreadableError, UsageError
-from docmining.language.legacy import Fonts, fonts_around
-from docmining.reading import formats
-from docmining.reading.columns import Wanted, choose_columns, find_header, letter
+from docmining.language.legacy import repair
+from docmining.reading import archives, formats, own_outputs
+from docmining.reading.columns import Wanted
 from docmining.reading.decoding import encoding_of
 from docmining.reading.delimited import json_rows, separated_rows
-from docmining.reading.items import File, Item, Text, skip
-from docmining.values.documents import Skipped
+from docmining.reading.items import File, Item, skip, skipped
+from docmining.reading.rows import SAMPLE_ROWS, RowMaker, fonts_of, list_sheet
+from docmining.reading.sheets.grid import Line, Sheet, text_lines
+from docmining.reading.spreadsheets import is_binary, read_sheets
+from docmining.values.documents import Origin, Skipped
+from docmining.values.rows import SourceTable
 from docmining.workers import Failure, process_map
 
-SAMPLE_ROWS = 1000
-SAMPLE_CHARACTERS = 100_000
-Sheets = dict[str, list[list[str]]]
+_START_BYTES = 4 * limits.MB  # these tell the format and the encoding
+_LIGHT_BYTES = 50 * limits.MB  # of XML: a few seconds' work, which needs no process of its own to guard it
 
 
 def list_rows(file: File, wanted: Wanted) -> Iterator[Item]:
-    assert file.path is not None
     try:
-        with open(file.path, "rb") as stream:
-            start = stream.read(4 * limits.MB)
-        if not start:
-            raise UnreadableError("empty")
-        is_markup = start.lstrip(b"\xef\xbb\xbf \r\n").startswith(b"<") and file.suffix in formats.SPREADSHEETS
-        if is_markup or start.startswith((formats.ZIP_SIGNATURE, formats.OLE_SIGNATURE)):
-            yield from _list_sheets(file, wanted)
-        elif file.suffix in formats.SPREADSHEETS - {".xls"}:  # programs do export plain text as .xls
-            raise UnreadableError("damaged")
-        else:
-            yield from _list_text_table(file, encoding_of(start), wanted)
+        with open(file.path, "rb") if file.path and file.data is None else io.BytesIO(file.data or b"") as stream:
+            yield from _list_file(file, stream, wanted)
     except UnreadableError as error:
-        yield Skipped(file.name, error.message)
+        yield skipped(file, error.message)
     except OSError as error:
-        yield Skipped(file.name, formats.cannot_open(error).message)
+        yield skipped(file, formats.cannot_open(error).message)
+    except UsageError as error:
+        if wanted.alone:
+            raise
+        yield skipped(file, error.message)
 
 
-def _list_text_table(file: File, encoding: str, wanted: Wanted) -> Iterator[Item]:
-    assert file.path is not None
-    with open(file.path, encoding=encoding, errors="replace") as stream:
-        lines = chain([stream.readline().removeprefix("\ufeff")], stream)
-        if file.suffix == ".jsonl":
-            yield from _list_objects(file.name, lines, wanted)
+def reopen(table: SourceTable) -> Sheet | None:
+    """The sheet that a table was read from, with its looks, or None if the file is gone or has changed."""
+    if table.path is None:
+        return None
+    try:
+        with archives.original(Origin(table.path, table.members)) as stream:
+            if _checksum(stream) != table.checksum:
+                return None
+            data = stream.read()
+        if _is_workbook(data):
+            sheets = formats.guarded(partial(read_sheets, with_looks=True), data)
+            sheet = next(sheet for sheet in sheets if sheet.title == table.sheet)
         else:
-            yield from _list_table(file.name, f"{file.name}#", separated_rows(lines), wanted)
+            lines = _decoded(io.BytesIO(data), data[:_START_BYTES])
+            sheet = Sheet("", list(text_lines(separated_rows(lines))))
+    except (OSError, UnreadableError):
+        return None
+    fonts = fonts_of(islice(sheet.lines, SAMPLE_ROWS))
+    for line in sheet.lines:
+        line.cells.update({at: repair(cell, fonts) for at, cell in line.cells.items()})
+    return sheet
 
 
-def _list_sheets(file: File, wanted: Wanted) -> Iterator[Item]:
+def _list_file(file: File, stream: IO[bytes], wanted: Wanted) -> Iterator[Item]:
+    source = SourceTable(file.name, "", path=file.path, members=file.members, checksum=_checksum(stream))
+    start = stream.read(_START_BYTES)
+    stream.seek(0)
+    if not start:
+        raise UnreadableError("empty")
+    if not file.named and own_outputs.is_marked(file.suffix, start if file.suffix == ".csv" else formats.load(file)):
+        raise UnreadableError("own_output")
+    if _is_workbook(start) and (file.suffix in formats.SPREADSHEETS or start.startswith(formats.BINARY_SIGNATURES)):
+        yield from _list_sheets(_sheets(file._replace(data=stream.read())), source, wanted)
+    elif file.suffix in formats.SPREADSHEETS - {".xls"}:  # programs do export plain text as .xls
+        raise UnreadableError("damaged")
+    elif file.suffix == ".jsonl":
+        yield from _list_objects(SourceTable(file.name, ""), _decoded(stream, start), wanted)
+    else:
+        sheet = Sheet("", text_lines(separated_rows(_decoded(stream, start))))
+        yield from list_sheet(sheet, source, f"{file.name}#", wanted)
+
+
+def _checksum(stream: IO[bytes]) -> str:
+    digest = hashlib.file_digest(stream, "sha256")  # type: ignore[call-overload]
+    stream.seek(0)
+    return digest.hexdigest()[:16]
+
+
+def _is_workbook(start: bytes) -> bool:
+    is_markup = start[:1024].lstrip(b"\xef\xbb\xbf \r\n").startswith(b"<")
+    return is_markup or start.startswith((formats.ZIP_SIGNATURE, formats.OLE_SIGNATURE))
+
+
+def _decoded(stream: IO[bytes], start: bytes) -> Iterator[str]:
+    text = io.TextIOWrapper(stream, encoding_of(start), "replace")
+    return chain([text.readline().removeprefix("\ufeff")], text)
+
+
+def _sheets(file: File) -> list[Sheet]:
+    if formats.guarded(_is_light, file.data or b""):
+        return _read_sheets(file)
     seconds = formats.time_limit(file.size)
-    [(_, sheets)] = process_map(partial(_read_sheets, wanted.labelled), [file], lambda _: seconds)
+    [(_, sheets)] = process_map(_read_sheets, [file], lambda _: seconds)
     if isinstance(sheets, Failure):
         raise UnreadableError("reader_hung", seconds=seconds) if sheets.hung else UnreadableError("reader_crashed")
+    return sheets
+
+
+def _is_light(data: bytes) -> bool:
+    if not data.startswith(formats.ZIP_SIGNATURE):
+        return False
+    package: zipfile.ZipFile = archives.open_zip(io.BytesIO(data))
+    is_xlsx = "xl/workbook.xml" in package.namelist() and not is_binary(package)
+    return is_xlsx and sum(part.file_size for part in package.infolist()) <= _LIGHT_BYTES
+
+
+def _read_sheets(file: File) -> list[Sheet]:
+    return formats.guarded(read_sheets, formats.load(file))
+
+
+def _list_sheets(sheets: list[Sheet], source: SourceTable, wanted: Wanted) -> Iterator[Item]:
     if not sheets:
         raise UnreadableError("empty")
-    if not all(map(_is_note, sheets.values())):
-        yield from (skip(f"{file.name}#{title}", "note_sheet") for title, rows in sheets.items() if _is_note(rows))
-        sheets = {title: rows for title, rows in sheets.items() if not _is_note(rows)}
+    yield from (skip(f"{source.name}#{sheet.title}", "hidden_sheet") for sheet in sheets if sheet.is_hidden)
+    sheets = [sheet for sheet in sheets if not sheet.is_hidden]
+    if not all(map(_is_note, sheets)):
+        yield from (skip(f"{source.name}#{sheet.title}", "note_sheet") for sheet in sheets if _is_note(sheet))
+        sheets = [sheet for sheet in sheets if not _is_note(sheet)]
     if len(sheets) == 1:
-        yield from _list_table(file.name, f"{file.name}#", iter(*sheets.values()), wanted)
+        yield from list_sheet(sheets[0], source, f"{source.name}#", wanted)
         return
     unfit: list[tuple[str, UsageError]] = []
-    for title, rows in sheets.items():
-        name = f"{file.name}#{title}"
+    for sheet in sheets:
+        name = f"{source.name}#{sheet.title}"
         try:
-            yield from _list_table(name, f"{name}!", iter(rows), wanted)
+            yield from list_sheet(sheet, replace(source, name=name), f"{name}!", wanted)
         except UsageError as error:  # a sheet of notes or totals need not have the column
             unfit.append((name, error))
-    if len(unfit) == len(sheets):
+    if unfit and len(unfit) == len(sheets):
         raise unfit[0][1]
     yield from (Skipped(name, error.message) for name, error in unfit)
 
 
-def _is_note(rows: list[list[str]]) -> bool:
+def _is_note(sheet: Sheet) -> bool:
     """True of a sheet such as a cover, with a line or two on it."""
-    filled = list(islice(filter(_is_filled, rows), 3))
-    return len(filled) < 3 and all(sum(map(bool, row)) == 1 for row in filled)
+    lines = list(islice(sheet.lines, 3))
+    return len(lines) < 3 and not sheet.hidden_rows and all(len(line.cells) == 1 for line in lines)
 
 
-def _read_sheets(fill_merged: bool, file: File) -> Sheets:
-    from docmining.reading.spreadsheets import read_sheets
+def _list_objects(source: SourceTable, text: Iterator[str], wanted: Wanted) -> Iterator[Item]:
+    positions: dict[str, int] = {}
 
-    return formats.guarded(partial(read_sheets, fill_merged=fill_merged), formats.load(file))
+    def line(number: int, cells: dict[str, str]) -> Line:
+        placed = ((positions.setdefault(key, len(positions)), cell.strip()) for key, cell in cells.items())
+        return Line(number, {at: cell for at, cell in placed if cell})
 
-
-def _list_table(name: str, prefix: str, rows: Iterator[list[str]], wanted: Wanted) -> Iterator[Item]:
-    sample = list(islice(rows, SAMPLE_ROWS))
-    if not any(map(_is_filled, sample)):
-        yield skip(name, "empty")
+    objects = json_rows(text)
+    start = list(islice(objects, SAMPLE_ROWS))
+    sample = [line(number, cells) for number, cells in start if cells]
+    if not sample:
+        yield skip(source.name, "bad_json_line" if start else "empty")
         return
-    fonts = _fonts(sample)
-    columns, header_rows = find_header(sample, wanted, fonts)
-    header, start = sample[header_rows], header_rows.stop
-    if len(sample) < SAMPLE_ROWS and all(row in header for row in filter(_is_filled, sample[start:])):
-        yield skip(name, "no_rows")
-        return
-    text, label = choose_columns(name, columns, sample[start:], wanted)
-    # Spreadsheets pad their rows, so a column counts only if it has a name or a value.
-    unnamed = {column for at, column in enumerate(columns) if column.partition(" (")[0] == letter(at)}
-    unused = {
-        column
-        for at, column in enumerate(columns)
-        if column in unnamed and not any(_cell(row, at) for row in sample[start:])
-    }
-    as_item = partial(_row_item, columns[text], None if label is None else columns[label], fonts)
-    for number, row in enumerate(chain(sample[start:], rows), start + 1):
-        if not _is_filled(row) or row in header:  # joined exports repeat their header
+    maker = RowMaker(source, dict(enumerate(positions)), sample, wanted, fonts_of(sample))
+    for number, cells in chain(start, objects):
+        if cells is None:
+            yield skip(f"{source.name}#{number}", "bad_json_line")
             continue
-        cells = dict(zip(columns, chain(map(str.strip, row), repeat("")), strict=False))
-        if len(row) > len(columns):
-            cells |= {letter(at): row[at] for at in range(len(columns), len(row)) if row[at]}
-        for column in unused:
-            if not cells[column]:
-                del cells[column]
-        yield as_item(f"{prefix}{number}", cells)
-
-
-def _list_objects(name: str, lines: Iterator[str], wanted: Wanted) -> Iterator[Item]:
-    objects = json_rows(lines)
-    sample = list(islice(objects, SAMPLE_ROWS))
-    columns = list(dict.fromkeys(key for _, cells in sample for key in cells or ()))
-    if not columns:
-        yield skip(name, "bad_json_line" if sample else "empty")
-        return
-    rows = [[cells.get(column, "") for column in columns] for _, cells in sample if cells]
-    text, label = choose_columns(name, columns, rows, wanted)
-    as_item = partial(_row_item, columns[text], None if label is None else columns[label], _fonts(rows))
-    for number, cells in chain(sample, objects):
-        yield skip(f"{name}#{number}", "bad_json_line") if cells is None else as_item(f"{name}#{number}", cells)
-
-
-def _row_item(text_column: str, label_column: str | None, fonts: Fonts, name: str, cells: dict[str, str]) -> Item:
-    text = cells.pop(text_column, "").strip()
-    if label_column is None:
-        return Text(name, text, cells, None, fonts)
-    label = " ".join(cells.get(label_column, "").split())
-    return Text(name, text, cells, label, fonts) if label else skip(name, "no_label", column=label_column)
-
-
-def _fonts(rows: list[list[str]]) -> Fonts:
-    return fonts_around("\n".join(cell[:500] for row in rows for cell in row)[:SAMPLE_CHARACTERS])
-
-
-def _cell(row: list[str], position: int) -> str:
-    return row[position].strip() if position < len(row) else ""
-
-
-def _is_filled(row: list[str]) -> bool:
-    return any(map(str.strip, row))
+        row = line(number, cells)
+        for key in cells:
+            maker.name_column(positions[key], key)
+        yield maker.item(f"{source.name}#{number}", row)

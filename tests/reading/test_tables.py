@@ -2,7 +2,9 @@ import csv
 import datetime
 import io
 import json
+import zipfile
 
+import pandas
 import pytest
 import xlsxwriter
 from hypothesis import given, settings
@@ -10,8 +12,10 @@ from hypothesis import strategies as st
 from reading import made
 from reading.made import LINES, outcomes, saved
 
-from docmining import read, read_labelled
+from docmining import Document, read, read_labelled
 from docmining.errors import UsageError
+from docmining.reading import read_uploads
+from docmining.values.tables import preview
 
 HEADER = ["STT", "Nội dung", "Chủ đề"]
 ROWS = [[str(number), line, ["Lúa", "Tôm"][number % 2]] for number, line in enumerate(LINES, 1)]
@@ -25,7 +29,8 @@ def separated(rows, separator=","):
 
 
 def rows_of(folder, name, content, **options):
-    return [(row.text, row.fields) for row in read(saved(folder, {name: content}) / name, **options)]
+    items = read(saved(folder, {name: content}) / name, **options)
+    return [(row.text, row.fields) for row in items if isinstance(row, Document)]
 
 
 TABLE = [HEADER, *ROWS]
@@ -44,7 +49,6 @@ FORMS = {
     "letterhead.csv": separated([["UBND XÃ", "CỘNG HÒA XÃ HỘI CHỦ NGHĨA VIỆT NAM", "Mẫu 1"], [], *TABLE]),
     "numbered.csv": separated([HEADER, ["(1)", "(2)", "(3)"], *ROWS]),
     "lettered.xlsx": made.workbook(Tin=[HEADER, ["A", "B", 1], *ROWS]),
-    "two-tiers.xlsx": made.workbook(Tin=[["STT", "Văn bản"], [None, *HEADER[1:]], [1, 2, 3], *ROWS]),
     "raised.csv": separated([["", "Văn bản", HEADER[2]], [*HEADER[:2], ""], *ROWS]),
     "lines.jsonl": "\n\n".join(map(json.dumps, OBJECTS)),
     "array.jsonl": json.dumps(OBJECTS, indent=2),
@@ -63,7 +67,7 @@ def test_a_table_gives_the_same_rows_however_it_was_saved(tmp_path, name):
 
 @pytest.mark.parametrize("name", ["untidy.csv", "untidy.xlsx"])
 def test_rows_are_numbered_as_a_spreadsheet_shows_them(tmp_path, name):
-    assert list(outcomes(read(saved(tmp_path, FORMS) / name))) == [f"{name}#{row}" for row in (4, 6, 7, 8)]
+    assert list(outcomes(read(saved(tmp_path, FORMS) / name))) == [f"{name}#{row}" for row in (1, 4, 6, 7, 8)]
 
 
 @pytest.mark.parametrize("column", ["Chủ đề", "CHỦ ĐỀ", "chu_de"])
@@ -93,7 +97,7 @@ def test_short_cells_in_an_old_font_are_repaired(tmp_path):
 
 def test_numbers_and_dates_come_out_as_typed(tmp_path):
     book = made.workbook(A=[["Số", "Ngày", "Tin"], [12, datetime.date(2024, 3, 9), LINES[1]]])
-    assert rows_of(tmp_path, "a.xlsx", book) == [(LINES[1], {"Số": "12", "Ngày": "2024-03-09"})]
+    assert rows_of(tmp_path, "a.xlsx", book) == [(LINES[1], {"Số": "12", "Ngày": "09/03/2024"})]
 
 
 def test_each_sheet_is_read_but_not_a_cover(tmp_path):
@@ -119,7 +123,7 @@ def test_a_stray_cell_far_away_adds_no_columns(tmp_path):
     [
         ("a.csv", "id,text\n", {"a.csv": "no_rows"}),
         ("a.csv", "", {"a.csv": "empty"}),
-        ("a.csv", "id,text\n1,\n2,Giá lúa tăng\n", {"a.csv#2": "blank_text", "a.csv#3": "Giá lúa tăng"}),
+        ("a.csv", "id,text\n1,\n2,Giá lúa tăng\n", {"a.csv#2": "blank_row", "a.csv#3": "Giá lúa tăng"}),
         ("a.jsonl", '{"t": "Mưa"}\n{"t": \n', {"a.jsonl#1": "Mưa", "a.jsonl#2": "bad_json_line"}),
         ("a.xlsx", "not a workbook", {"a.xlsx": "damaged"}),
     ],
@@ -157,11 +161,6 @@ def test_a_merged_category_holds_for_each_of_its_rows(tmp_path):
     assert [row.label for row in read_labelled(tmp_path / "a.xlsx")] == ["Lúa", "Lúa", "Lúa", "Tôm"]
 
 
-def test_a_second_table_does_not_hide_the_first(tmp_path):
-    rows = rows_of(tmp_path, "a.csv", separated([["Mã", *HEADER[1:]], *ROWS[:2], HEADER, *ROWS[2:]]))
-    assert set(LINES) <= {text for text, _ in rows}
-
-
 def test_a_first_row_with_gaps_is_not_taken_for_part_of_the_header(tmp_path):
     table = [HEADER[:2], ["", LINES[1], "gấp"], ["2", LINES[2]], ["3", LINES[3]]]
     assert [text for text, _ in rows_of(tmp_path, "a.csv", separated(table))] == list(LINES[1:])
@@ -188,3 +187,34 @@ def test_a_cell_of_html_is_read_without_its_tags(tmp_path):
     cells = ['<p style="text-align:justify">Gi&aacute; <b>lúa</b> tăng</p><p>Tôm được mùa</p>', "Thẻ <p> mở một đoạn"]
     found = rows_of(tmp_path, "news.csv", separated([["Nội dung"], *zip(cells)]).encode(), text_column="Nội dung")
     assert [text for text, _ in found] == ["Giá lúa tăng\nTôm được mùa", "Thẻ <p> mở một đoạn"]
+
+
+def test_a_data_frame_gives_an_item_for_every_row():
+    frame = pandas.DataFrame(
+        {"sao": [5, 1, None], "ý kiến": [LINES[1], None, LINES[2]], "ngày": pandas.to_datetime(["2024-03-09"] * 3)}
+    )
+    first, blank, last = read(frame)
+    assert (first.text, first.fields, first.row.column) == (LINES[1], {"sao": "5", "ngày": "09/03/2024"}, "ý kiến")
+    assert (blank.name, blank.message.code) == ("2", "blank_row")
+    assert last.row.numbers == {"ngày": (45360, "dd/mm/yyyy")}
+
+
+def test_a_table_inside_a_folder_or_zip_is_read_by_row_when_a_column_is_named(tmp_path):
+    saved(tmp_path, {"a.csv": separated(TABLE), "other.csv": "id,text\n1,Mưa lớn"})
+    with zipfile.ZipFile(tmp_path / "b.zip", "w") as archive:
+        archive.writestr("c.xlsx", made.workbook(A=TABLE))
+    found = outcomes(read(tmp_path, text_column="noi dung"))
+    assert (found["a.csv#2"], found["b.zip/c.xlsx#5"], found["other.csv"]) == (LINES[0], LINES[3], "no_such_column")
+
+
+@pytest.mark.parametrize(("preferred", "column"), [("chu de", "Chủ đề"), ("Góp ý", "Nội dung")])
+def test_a_remembered_column_is_read_if_the_table_has_it(tmp_path, preferred, column):
+    path = saved(tmp_path, {"1": separated(TABLE)}) / "1"
+    shown = preview(read_uploads([("a.csv", path)], tables=True, preferred_column=preferred), 2)
+    assert (shown.table.column, shown.columns, shown.rows) == (column, tuple(HEADER), tuple(map(tuple, ROWS[:2])))
+
+
+def test_json_lines_with_a_new_key_each_keep_only_their_own(tmp_path):
+    lines = (json.dumps({"text": f"{LINES[1]} {n}", f"key {n}": n}) for n in range(1200))
+    rows = rows_of(tmp_path, "a.jsonl", "\n".join(lines))
+    assert [fields for _, fields in rows] == [{f"key {n}": str(n)} for n in range(1200)]

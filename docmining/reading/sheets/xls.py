@@ -1,0 +1,99 @@
+"""Excel's binary formats: .xls with its number formats and what is hidden, and the bare values of any other."""
+
+import io
+from typing import Any
+
+from docmining.reading.sheets.grid import Line, Looks, Merge, Sheet, Style
+from docmining.reading.sheets.number_formats import BUILT_IN, DAYS_BEFORE_1904, GENERAL, as_number, is_date, show
+from docmining.values.rows import Number
+
+_REGIONAL_DATES = (14, 22)  # xlrd gives these in their American form
+_ALIGNMENTS = {1: "left", 2: "center", 3: "right", 5: "justify", 6: "center_across"}
+_HEIGHTS = {0: "top", 1: "vcenter"}
+
+
+def read_xls(data: bytes, with_looks: bool = False) -> list[Sheet]:
+    import xlrd
+
+    book = xlrd.open_workbook(
+        file_contents=data,
+        logfile=io.StringIO(),
+        formatting_info=True,
+        ragged_rows=True,
+        ignore_workbook_corruption=True,
+    )
+    own = {key: one.format_str for key, one in book.format_map.items() if key not in _REGIONAL_DATES}
+    formats = [own.get(style.format_key) or BUILT_IN.get(style.format_key, GENERAL) for style in book.xf_list]
+
+    def value(cell: Any) -> str | Number:
+        if cell.ctype in (xlrd.XL_CELL_NUMBER, xlrd.XL_CELL_DATE):
+            format = formats[cell.xf_index]
+            return cell.value + (DAYS_BEFORE_1904 if book.datemode and is_date(format) else 0), format
+        if cell.ctype == xlrd.XL_CELL_ERROR:
+            return xlrd.error_text_from_code.get(cell.value, "")
+        return str(bool(cell.value)).upper() if cell.ctype == xlrd.XL_CELL_BOOLEAN else cell.value
+
+    return [
+        Sheet(
+            sheet.name,
+            _lines([list(map(value, row)) for row in sheet.get_rows()]),
+            sheet.visibility != 0,
+            {at + 1 for at, row in sheet.rowinfo_map.items() if row.hidden},
+            {at for at, column in sheet.colinfo_map.items() if column.hidden or not column.width},
+            [Merge(top + 1, left, bottom, right - 1) for top, bottom, left, right in sheet.merged_cells],
+            _looks(book, sheet) if with_looks else None,
+        )
+        for sheet in book.sheets()
+    ]
+
+
+def read_values(data: bytes) -> list[Sheet]:
+    """For .xlsb, and for an .xls that xlrd finds fault with."""
+    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+    sheets = []
+    with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
+        for entry in book.sheets_metadata:
+            if entry.typ == SheetTypeEnum.WorkSheet:
+                rows = book.get_sheet_by_name(entry.name).to_python(skip_empty_area=False)
+                values = [[str(c) if isinstance(c, str | bool) else as_number(c) for c in row] for row in rows]
+                sheets.append(Sheet(entry.name, _lines(values), entry.visible != SheetVisibleEnum.Visible))
+    return sheets
+
+
+def _lines(rows: list[list[str | Number]]) -> list[Line]:
+    lines = []
+    for number, row in enumerate(rows, 1):
+        shown = (value.strip() if isinstance(value, str) else show(*value) for value in row)
+        if cells := {at: cell for at, cell in enumerate(shown) if cell}:
+            lines.append(Line(number, cells, {at: one for at, one in enumerate(row) if not isinstance(one, str)}))
+    return lines
+
+
+def _looks(book: Any, sheet: Any) -> Looks:
+    return Looks(
+        {at: column.width / 256 for at, column in sheet.colinfo_map.items()},
+        {at + 1: row.height / 20 for at, row in sheet.rowinfo_map.items() if row.height_mismatch},
+        [_style(book, style) for style in book.xf_list],
+        {number: {at: c.xf_index for at, c in enumerate(row)} for number, row in enumerate(sheet.get_rows(), 1)},
+    )
+
+
+def _style(book: Any, stated: Any) -> Style:
+    def colour(index: int) -> str | None:
+        return "#" + bytes(parts).hex() if (parts := book.colour_map.get(index)) else None
+
+    font, fill = book.font_list[stated.font_index], stated.background
+    style = {
+        "font_name": font.name,
+        "font_size": font.height / 20,
+        "font_color": colour(font.colour_index),
+        "bold": font.weight > 400,
+        "italic": font.italic,
+        "bg_color": fill.fill_pattern == 1 and colour(fill.pattern_colour_index),
+        "align": _ALIGNMENTS.get(stated.alignment.hor_align),
+        "valign": _HEIGHTS.get(stated.alignment.vert_align),
+        "text_wrap": stated.alignment.text_wrapped,
+        **{side: getattr(stated.border, f"{side}_line_style") for side in ("left", "right", "top", "bottom")},
+    }
+    return {name: value for name, value in style.items() if value}

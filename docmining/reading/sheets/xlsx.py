@@ -1,0 +1,166 @@
+"""Excel's .xlsx.
+
+Of the libraries, calamine fills the whole rectangle up to the farthest cell, and knows neither number formats nor
+what is hidden. openpyxl tells what is hidden only when it holds every cell in memory as an object.
+"""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from datetime import datetime
+from functools import cache
+from zipfile import ZipFile
+
+from lxml import etree
+
+from docmining.reading.sheets.grid import COLUMNS, Line, Looks, Merge, Sheet
+from docmining.reading.sheets.number_formats import BUILT_IN, DAYS_BEFORE_1904, GENERAL, as_number, is_date, show
+from docmining.reading.sheets.xlsx_styles import cell_styles
+from docmining.values.rows import Number
+
+_YES = ("1", "true")
+_FIGURES = "0123456789"
+_ESCAPE = re.compile(r"_x(00[0-9A-Fa-f]{2})_")  # as in _x000D_
+
+
+def read_xlsx(package: ZipFile, with_looks: bool = False) -> list[Sheet]:
+    return list(_Workbook(package).sheets(with_looks))
+
+
+class _Workbook:
+    def __init__(self, package: ZipFile) -> None:
+        self._package = package
+        self._names = {name.replace("\\", "/").lower(): name for name in package.namelist()}
+        folder, name = posixpath.split(self._links("", "")["officeDocument"])
+        self._book, self._parts = self._whole(f"{folder}/{name}"), self._links(folder, name)
+        self._styles = self._whole(self._parts.get("styles", ""))
+        own = {int(one.get("numFmtId")): one.get("formatCode") for one in self._styles.iterfind("{*}numFmts/*")}
+        used = (int(style.get("numFmtId", 0)) for style in self._styles.iterfind("{*}cellXfs/*"))
+        self._formats = {str(at): own.get(id) or BUILT_IN.get(id, GENERAL) for at, id in enumerate(used)}
+        self._strings = [_text(one) for one in self._each(self._parts.get("sharedStrings", ""), "si")]
+        self._from_1904 = any(one.get("date1904") in _YES for one in self._book.iter("{*}workbookPr"))
+
+    def sheets(self, with_looks: bool) -> Iterator[Sheet]:
+        styles = cell_styles(self._styles, self._whole(self._parts.get("theme", ""))) if with_looks else []
+        for entry in self._book.iterfind("{*}sheets/*"):
+            link = next(value for key, value in entry.items() if key.endswith("}id"))
+            sheet = Sheet(entry.get("name", ""), [], entry.get("state", "visible") != "visible")
+            sheet.looks = Looks(styles=styles) if with_looks else None
+            sheet.lines = list(self._lines(self._parts.get(link, ""), sheet))
+            yield sheet
+
+    def _lines(self, part: str, sheet: Sheet) -> Iterator[Line]:
+        number = 0
+        for element in self._each(part, "row", "col", "mergeCell"):
+            if element.tag.endswith("row"):
+                number = int(element.get("r") or number + 1)
+                if element.get("hidden") in _YES or element.get("ht") == "0":
+                    sheet.hidden_rows.add(number)
+                if (line := self._line(number, element, sheet.looks)).cells:
+                    yield line
+            elif element.tag.endswith("col"):
+                _note_columns(element, sheet)
+            else:
+                first, _, last = element.get("ref").partition(":")
+                sheet.merges.append(Merge(*_address(first), *_address(last or first)))
+
+    def _line(self, number: int, row: etree._Element, looks: Looks | None) -> Line:
+        cells: dict[int, str] = {}
+        numbers: dict[int, Number] = {}
+        styles: dict[int, int] = {}
+        at = -1
+        for cell in row:
+            at = _position(address.rstrip(_FIGURES)) if (address := cell.get("r")) else at + 1
+            if looks:
+                styles[at] = int(cell.get("s", 0))
+            if not len(cell):
+                continue
+            value = self._value(cell)
+            if shown := value if isinstance(value, str) else show(*value):
+                cells[at] = shown
+                if not isinstance(value, str):
+                    numbers[at] = value
+        if looks and cells:
+            looks.cells[number] = styles
+            if row.get("customHeight") in _YES and row.get("ht"):
+                looks.heights[number] = float(row.get("ht"))
+        return Line(number, cells, numbers)
+
+    def _value(self, cell: etree._Element) -> str | Number:
+        kind, last = cell.get("t", "n"), cell[-1]  # a formula stands before its value
+        if last.tag.endswith("is"):
+            return _text(last)
+        stored = (last.text or "").strip() if last.tag.endswith("v") else ""
+        if not stored:
+            return ""
+        if kind == "s":
+            return self._strings[int(stored)]
+        if kind == "b":
+            return "TRUE" if stored in _YES else "FALSE"
+        format = self._formats.get(cell.get("s", "0"), GENERAL)
+        try:
+            if kind == "n":
+                return float(stored) + (DAYS_BEFORE_1904 if self._from_1904 and is_date(format) else 0), format
+            return as_number(datetime.fromisoformat(stored)) if kind == "d" else _unescaped(stored)
+        except ValueError:  # programs that write the XML themselves forget to say that a cell is text
+            return stored
+
+    def _links(self, folder: str, name: str) -> dict[str, str]:
+        """The parts that a part refers to, each under its id and under its kind."""
+        return {
+            key: posixpath.normpath(posixpath.join(folder, link.get("Target", "").replace("\\", "/"))).lstrip("/")
+            for link in self._whole(posixpath.join(folder, "_rels", f"{name}.rels"))
+            for key in (link.get("Id"), link.get("Type", "").rpartition("/")[2])
+        }
+
+    def _whole(self, part: str) -> etree._Element:
+        if part.lower() not in self._names:
+            return etree.Element("none")
+        parser = etree.XMLParser(resolve_entities=False, remove_comments=True)
+        with self._package.open(self._names[part.lower()]) as stream:
+            return etree.parse(stream, parser).getroot()
+
+    def _each(self, part: str, *tags: str) -> Iterator[etree._Element]:
+        """Stream a part's elements of these names, and let go of each after its turn."""
+        if part.lower() not in self._names:
+            return
+        wanted = [f"{{*}}{tag}" for tag in tags]
+        with self._package.open(self._names[part.lower()]) as stream:
+            for _, element in etree.iterparse(stream, tag=wanted, resolve_entities=False, remove_comments=True):
+                yield element
+                element.clear()
+                while element.getprevious() is not None:
+                    del element.getparent()[0]
+
+
+def _note_columns(span: etree._Element, sheet: Sheet) -> None:
+    positions = range(max(int(span.get("min", 1)), 1) - 1, min(int(span.get("max", 0)), COLUMNS))
+    if span.get("hidden") in _YES or float(span.get("width", 1)) == 0:
+        sheet.hidden_columns.update(positions)
+    elif sheet.looks and span.get("width"):
+        sheet.looks.widths |= dict.fromkeys(positions, float(span.get("width")))
+
+
+def _text(string: etree._Element) -> str:
+    """A string is one piece, or runs in several styles. It may carry a guide to pronunciation, which is not shown."""
+    if len(string) == 1 and not len(string[0]):
+        return _unescaped(string[0].text or "").strip()
+    pieces = (piece.text or "" for piece in string.iter("{*}t") if not piece.getparent().tag.endswith("rPh"))
+    return _unescaped("".join(pieces)).strip()
+
+
+def _unescaped(text: str) -> str:
+    return _ESCAPE.sub(lambda found: chr(int(found[1], 16)), text) if "_x" in text else text
+
+
+def _address(name: str) -> tuple[int, int]:
+    letters = name.rstrip(_FIGURES)
+    return int(name[len(letters) :] or 0), _position(letters)
+
+
+@cache
+def _position(letters: str) -> int:
+    """A is 0, and AA is 26."""
+    if not re.fullmatch("[A-Za-z]{1,3}", letters):
+        raise ValueError(letters)
+    return sum((int(letter, 36) - 9) * 26**power for power, letter in enumerate(reversed(letters))) - 1

@@ -1,4 +1,4 @@
-"""pyvi's segmentation model and word list, read from its installed files.
+"""pyvi's segmentation model, word list and parts of speech, read from its installed files.
 
 Importing pyvi takes over a second, and reading its files takes a few hundredths, so nothing is cached on disk.
 """
@@ -12,6 +12,10 @@ from importlib.resources import files
 
 import numpy as np
 
+from docmining.language.normalise import move_tones
+
+_SIGNATURES = ("lCRF", b"lCRF")
+_WORD = "word.lower():"
 _FEATURE = np.dtype([("is_transition", "<u4"), ("source", "<u4"), ("label", "<u4"), ("weight", "<f8")])
 
 
@@ -30,23 +34,40 @@ def word_list() -> list[str]:
 
 @cache
 def chain() -> Chain:
-    # The pickle holds a CRFsuite file as one Latin-1 string. Scanning for it runs none of the pickle.
-    pickled = (files("pyvi") / "models" / "pyvi3.pkl").read_bytes()
-    strings = (value for _, value, _ in pickletools.genops(pickled) if isinstance(value, str))
-    model = next(value for value in strings if value.startswith("lCRF")).encode("latin-1")
-
-    features_at, labels_at, attributes_at = struct.unpack_from("<3I", model, 28)
-    (count,) = struct.unpack_from("<I", model, features_at + 8)
-    continues = [int(label == "I_W") for label in _names(model, labels_at)]
-    attributes = _names(model, attributes_at)
+    labels, attributes, features = _crf("pyvi3.pkl")
+    continues = [int(label == "I_W") for label in labels]
     leads: dict[str, float] = defaultdict(float)
     transitions = np.zeros((2, 2))
-    for is_transition, source, label, weight in np.frombuffer(model, _FEATURE, count, features_at + 12).tolist():
+    for is_transition, source, label, weight in features.tolist():
         if is_transition:
             transitions[continues[source], continues[label]] = weight
         else:
             leads[attributes[source]] += weight if continues[label] else -weight
     return Chain(dict(leads), transitions)
+
+
+@cache
+def parts_of_speech() -> dict[str, str]:
+    """Return the tag that pyvi's tagger leans to for each word that it knows: N for a noun, V, A and so on."""
+    labels, attributes, features = _crf("pyvipos3.pkl")
+    is_word = np.array([attribute.startswith(_WORD) for attribute in attributes])
+    own = features[is_word[features["source"]] & (features["is_transition"] == 0) & (features["weight"] > 0)]
+    own = own[np.argsort(own["weight"], kind="stable")]  # so that the strongest tag is written last
+    words = "\t".join(attributes[source][len(_WORD) :] for source in own["source"].tolist())
+    tags = map(labels.__getitem__, own["label"].tolist())
+    return dict(zip(move_tones(words).replace("_", " ").split("\t"), tags, strict=True))
+
+
+def _crf(name: str) -> tuple[list[str], list[str], np.ndarray]:
+    """Return a model's labels, attributes and features."""
+    # The pickle holds a CRFsuite file, as bytes or as a Latin-1 string. Scanning for it runs none of the pickle.
+    values = (value for _, value, _ in pickletools.genops((files("pyvi") / "models" / name).read_bytes()))
+    found = next(value for value in values if isinstance(value, str | bytes) and value[:4] in _SIGNATURES)
+    model = found.encode("latin-1") if isinstance(found, str) else found
+    features_at, labels_at, attributes_at = struct.unpack_from("<3I", model, 28)
+    (count,) = struct.unpack_from("<I", model, features_at + 8)
+    features = np.frombuffer(model, _FEATURE, count, features_at + 12)
+    return _names(model, labels_at), _names(model, attributes_at), features
 
 
 def _names(model: bytes, table_at: int) -> list[str]:

@@ -1,119 +1,76 @@
-"""Put a group's best phrases together as titles."""
+"""Put a group's best phrases together as titles: one phrase where one will do, and at most two."""
 
-from itertools import combinations
+from collections.abc import Iterator
 
 import numpy as np
 
 from docmining.language.headings import capitalise
-from docmining.language.normalise import fold
-from docmining.titles.phrases import Phrase
+from docmining.titles.phrases import MOST_SYLLABLES
+from docmining.titles.ranking import Candidate
 
-_LEADS = 4  # phrases that are tried at the start of a title
-_COMPANIONS = 25  # and beside the first
-_LEAST_SHARES = (0.1, 0.24)  # of the first phrase's score, for a second and a third phrase
-_MOST_SYLLABLES = (10, 8)  # in a title of two and of three phrases
-_OWN_SHARE = 0.55  # of the documents about a phrase; a group with fewer cannot go by that phrase alone
-_WIDE_SUPPORT = 0.35
-
-
-def compose(phrases: list[Phrase], kind: tuple[str, np.ndarray] | None, spent: set[str]) -> list[str]:
-    """Return titles, best first. `spent` holds the folded phrases of the titles that larger groups have."""
-    if kind:
-        phrases = _with_kind(phrases, *kind)
-    best = phrases[:_LEADS]
-    led = [_complete(phrases[at:], spent) for at in range(len(best))]
-    pairs = [pair for pair in combinations(best, 2) if not _overlap(*pair)]
-    return [capitalise(", ".join(part.text for part in parts)) for parts in (*led[:3], *zip(best), *led[3:], *pairs)]
+# A longer phrase takes the place of one that it holds, if it has this share of that one's documents and of the group.
+_MOST_OF_IT, _MUCH_OF_A_WORD, _SOME_OF_GROUP = 0.72, 0.55, 0.15
+_ENOUGH_COVERAGE = 0.5  # of its group, for a phrase to stand alone
+_ENOUGH_DISTINCTNESS = 0.55  # likewise, and for a phrase to come second
+# What a second phrase must add, as a share of the first one's score: to one that cannot stand alone, and to one word.
+_USEFUL_SECOND, _CLOSE_SECOND = 0.2, 0.23
+_DETAIL = 0.3  # what a second phrase is worth for the documents that the first covers already
+_WORD_SYLLABLES = 2
+_WHOLE_SUBJECT = 0.65  # the coverage from which a subject's name says all there is to say
 
 
-def _with_kind(phrases: list[Phrase], text: str, holders: np.ndarray) -> list[Phrase]:
-    """Lead with the kind of paper. If it is no more than that, as Quyết định is, the subject has to follow."""
-    size = text.count(" ") + 1
-    if size == 1 and phrases:
-        return phrases
-    score = (3 if size > 2 else 1) * phrases[0].score if phrases else 1
-    kind = Phrase(text, score, 1.0 * holders, distinctness=1 if size > 2 else 0.6)
-    return [kind, *(phrase for phrase in phrases if not phrase.syllables <= kind.syllables)]
+def compose(candidates: list[Candidate]) -> Iterator[str]:
+    """Yield titles, best first."""
+    for core in candidates:
+        first = _completed(core, candidates)
+        alone = capitalise(first.text)
+        if not (seconds := _seconds(first, candidates)):
+            yield alone
+            continue
+        gains = _gains(core, seconds)
+        both = f"{alone}, {_completed(seconds[gains.argmax()], seconds).text}"
+        yield from (both, alone) if gains.max() >= _gain_needed(core, first) else (alone, both)
 
 
-def _complete(phrases: list[Phrase], spent: set[str]) -> list[Phrase]:
-    """Add to the first phrase up to two that speak for the documents that it leaves out, or that narrow it."""
-    is_shared = fold(phrases[0].text) in spent or phrases[0].distinctness < _OWN_SHARE
-    is_name = phrases[0].names and len(phrases[0].syllables) > 1
-    first = phrases[0] if is_name and not is_shared else _lengthen(phrases[0], phrases)
-    is_shared = fold(first.text) in spent or first.distinctness < _OWN_SHARE
-    chosen, covered = [first], np.maximum(first.support, phrases[0].support)
-    rest = phrases[1:_COMPANIONS]
-    for least, most in zip(_LEAST_SHARES, _MOST_SYLLABLES, strict=True):
-        room = most - sum(len(part.syllables) for part in chosen)
-        rest = [other for other in rest if len(other.syllables) <= room and not _overlap(other, chosen[-1])]
-        if not rest:
-            break
-        gains = _gains(rest, chosen, covered)
-        if is_shared and len(chosen) == 1:  # the second phrase must tell this group from the others
-            gains *= [6 * other.distinctness * (0.3 if fold(other.text) in spent else 1) for other in rest]
-        if gains.max() < least * phrases[0].score:
-            break
-        best = rest[gains.argmax()]
-        fitting = [p for p in phrases if len(p.syllables) <= room and not any(_overlap(p, part) for part in chosen)]
-        chosen.append(best if best.names else _lengthen(best, fitting))
-        covered = np.maximum(covered, best.support)
-    return _broad_first(_merge(chosen, phrases, is_shared))
-
-
-def _gains(phrases: list[Phrase], chosen: list[Phrase], covered: np.ndarray) -> np.ndarray:
-    support = np.array([phrase.support for phrase in phrases])
-    fresh = np.maximum(np.minimum(support, 1) - covered, 0).sum(axis=1) / support.sum(axis=1)
-    detail = np.array([_novelty(phrase, chosen) for phrase in phrases])
-    # A detail is worth giving if the documents say it, not if it is only implied.
-    detail *= np.sqrt(np.minimum([phrase.mentions for phrase in phrases] / support.mean(axis=1), 1))
-    detail *= np.minimum((support > 0.2).mean(axis=1) / _WIDE_SUPPORT, 1)
-    detail *= [0.5 if len(phrase.syllables) == 1 and phrase.text.islower() else 1 for phrase in phrases]
-    is_lone = ((support > 0).sum(axis=1) == 1) & (len(covered) > 2)
-    return (
-        np.array([phrase.score for phrase in phrases]) * (detail + (1 - detail) * fresh**2) * np.where(is_lone, 0.3, 1)
+def _completed(core: Candidate, candidates: list[Candidate]) -> Candidate:
+    """Prefer the longer phrase that many of the documents use: cúm gia cầm to gia cầm."""
+    longer = (
+        other
+        for other in candidates
+        if core.syllables < other.syllables
+        and other.coverage >= (_MUCH_OF_A_WORD if _is_word(core) else _MOST_OF_IT) * core.coverage
+        and other.said >= _SOME_OF_GROUP
+        and other.readability > core.readability
     )
+    return max(longer, key=lambda other: other.score, default=core)
 
 
-def _novelty(phrase: Phrase, chosen: list[Phrase]) -> float:
-    """How much a phrase adds for the documents that the chosen ones cover already."""
-    named = frozenset().union(*(other.names for other in chosen))
-    if any(other.names and _is_broader(phrase, other) for other in chosen):
-        return 0.2  # the field of a subject: thể thao after bóng đá
-    if phrase.names:
-        return 0.3 if phrase.names <= named and len(chosen) > 1 else 0.6
-    return 0.35 if phrase.subjects & named else 0.7  # cầu thủ adds little to bóng đá
+def _seconds(first: Candidate, candidates: list[Candidate]) -> list[Candidate]:
+    room = MOST_SYLLABLES - len(first.text.split())
+    return [
+        other
+        for other in candidates
+        if other.distinctness >= _ENOUGH_DISTINCTNESS
+        and first.syllables.isdisjoint(other.syllables)
+        and other.text.count(" ") < room
+        and "," not in first.text + other.text
+    ]
 
 
-def _lengthen(phrase: Phrase, phrases: list[Phrase]) -> Phrase:
-    """Prefer the longer phrase that holds most uses of this one: cúm gia cầm to gia cầm."""
-    least = (0.6 if phrase.distinctness > _OWN_SHARE else 0.48) * max(phrase.mentions, phrase.support.mean())
-    longer = (p for p in phrases if phrase.syllables < p.syllables and p.mentions >= least)
-    fit = (p for p in longer if p.score > 0.3 * phrase.score)
-    return max(fit, key=lambda other: other.score * other.distinctness, default=phrase)
+def _gains(core: Candidate, seconds: list[Candidate]) -> np.ndarray:
+    holders = np.array([other.holders for other in seconds])
+    fresh = np.maximum(holders - core.holders, 0).sum(axis=1) / holders.sum(axis=1)
+    return np.array([other.score for other in seconds]) / core.score * (_DETAIL + (1 - _DETAIL) * fresh)
 
 
-def _merge(chosen: list[Phrase], phrases: list[Phrase], is_shared: bool) -> list[Phrase]:
-    """Write two phrases as one where the documents do: tai nạn giao thông. That narrows the broader of the two."""
-    for one, other in combinations(chosen, 2):
-        least = 0.45 * (min if is_shared else max)(one.mentions, other.mentions)
-        both = one.syllables | other.syllables
-        for whole in phrases:
-            if whole.syllables == both and whole.mentions >= least and whole.score > 0.25 * other.score:
-                return [whole if part is one else part for part in chosen if part is not other]
-    return chosen
+def _gain_needed(core: Candidate, first: Candidate) -> float:
+    if core.coverage < _ENOUGH_COVERAGE or first.distinctness < _ENOUGH_DISTINCTNESS:
+        return _USEFUL_SECOND
+    return _CLOSE_SECOND if _is_word(first) else np.inf
 
 
-def _broad_first(chosen: list[Phrase]) -> list[Phrase]:
-    """Put the name of a subject before its words: Quần vợt, hạt giống."""
-    return sorted(chosen, key=lambda part: not any(_is_broader(part, other) for other in chosen))
-
-
-def _is_broader(one: Phrase, other: Phrase) -> bool:
-    return not one.names.isdisjoint(other.subjects) and (
-        other.names < one.names or other.names.isdisjoint(one.subjects)
+def _is_word(candidate: Candidate) -> bool:
+    """One word alone is often vague, unless it is what a whole subject is called."""
+    return len(candidate.syllables) <= _WORD_SYLLABLES and not (
+        candidate.is_subject and candidate.coverage >= _WHOLE_SUBJECT
     )
-
-
-def _overlap(one: Phrase, other: Phrase) -> bool:
-    return not one.syllables.isdisjoint(other.syllables)

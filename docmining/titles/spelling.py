@@ -1,44 +1,54 @@
-"""Spell phrases as people write them inside a sentence."""
-
-import re
+"""Spell phrases as the documents write them inside a sentence."""
 
 import numpy as np
 
-from docmining.language.normalise import fold
-from docmining.titles.lexicon import lexicon
-from docmining.titles.uses import Uses
-from docmining.titles.words import Words
+from docmining.language.tables import scramble, spans
+from docmining.titles.captions import lower_capitals
+from docmining.titles.phrases import Phrases
+from docmining.titles.runs import best_of_runs, bring_together, run_numbers
+from docmining.titles.sample import FILE_NAME, Sample
+from docmining.titles.words import dictionary
 
-_SYLLABLE = re.compile("(?:[^aeiouy]|[cgknpt]h|ngh?|tr)?[aeiouy]{1,3}(?:[cmnpt]|ch|ng|nh)?")
+_MOST_VOTERS = 30  # of a phrase's uses are enough to tell its usual spelling
+_LOWER_CASE = 3  # the votes of a use in lower case: official papers give capitals to many a common noun
+_DOUBTFUL = 0.01  # the vote of a use whose capitals may only start a sentence or set off a heading
 
 
-def spell(words: Words, uses: Uses, entries: np.ndarray) -> tuple[list[str], np.ndarray]:
-    """Return each candidate's commonest spelling inside a sentence, and whether that is a name's."""
-    is_inside = words.after((words.syllables > 0) | words.among(","))[uses.starts]
-    is_upper, is_capitalised = words.is_upper[uses.starts], words.is_capitalised[uses.starts]
-    votes = np.where(
-        is_capitalised,
-        np.where(is_inside & ~is_upper, 1, 0.01),
-        np.where(lexicon().is_word[entries], 10, 1)[uses.candidate],
-    )
-    votes = (
-        votes * np.where(is_upper, 0.1, 1) * np.where(words.total(words.is_accented, uses.starts, uses.ends), 1, 1e-6)
-    )
-    best, _ = uses.commonest(words.form[uses.starts] * len(words) + words.form[uses.ends - 1], votes)
+def spell(sample: Sample, phrases: Phrases, chosen: np.ndarray) -> list[str]:
+    """Return the commonest spelling of each chosen phrase. One that was typed without accents gets them."""
+    if not len(chosen):
+        return []
+    words, counts = sample.words, phrases.counts[chosen]
+    voters = np.minimum(counts, _MOST_VOTERS)
+    owners = np.repeat(np.arange(len(chosen)), voters)
+    uses = phrases.firsts[chosen][owners] + spans(np.zeros_like(voters), voters) * counts[owners] // voters[owners]
+    starts, ends = phrases.starts[uses], phrases.ends[uses]
+
+    is_inside = words.after((words.syllables > 0) | words.among(","))[starts] & ~words.is_upper[starts]
+    votes = np.select([~words.is_capitalised[starts], is_inside], [_LOWER_CASE, 1], _DOUBTFUL)
+    lacks_accents = words.total(~words.is_accented & ~words.where(str.isascii), starts, ends) > 0
+    votes *= np.where(lacks_accents | (sample.source[starts] == FILE_NAME), _DOUBTFUL**2, 1)
+    spellings = words.form[starts] * len(words.terms) + words.form[ends - 1]
+    order, kinds = bring_together(scramble(spellings.astype(np.uint64)) + owners.astype(np.uint64))
+    totals = np.empty(len(uses))
+    totals[order] = np.add.reduceat(votes[order], kinds)[run_numbers(kinds, len(uses))]
+    best = best_of_runs(totals.round(8), owners)
 
     texts = []
-    for at, text in zip(best.tolist(), words.texts(uses.starts[best], uses.ends[best]), strict=True):
-        syllables = text.replace("_", " ").split()
-        if text.isupper() and (len(syllables) > 1 or not text.isascii()):  # only ever in a heading; UBND stays
-            syllables = lower_capitals(" ".join(syllables)).split()
-        elif not is_inside[at] and text[1:].islower() and lexicon().is_word[words.entry[uses.starts[at]]]:
-            syllables[0] = syllables[0].lower()
-        texts.append(" ".join(syllables))
-    return texts, np.array([text[0].isupper() for text in texts], bool)
+    for use, written in zip(best.tolist(), words.texts(starts[best], ends[best]), strict=True):
+        text = written.replace("_", " ")
+        if lacks_accents[use]:
+            text = " ".join(words.terms[form] for form in words.form[starts[use] : ends[use]]).replace(" ,", ",")
+        elif not is_inside[use] and not text.islower():
+            text = _in_sentence(text, words.terms[words.form[starts[use]]])
+        texts.append(text)
+    return texts
 
 
-def lower_capitals(text: str) -> str:
-    """Lower the Vietnamese syllables that are written in capitals. An abbreviation such as UBND is no syllable."""
-    return " ".join(
-        part.lower() if part.isupper() and _SYLLABLE.fullmatch(fold(part)) else part for part in text.split()
-    )
+def _in_sentence(text: str, first_word: str) -> str:
+    """Take the capitals that a heading or the start of a sentence gave, and leave a name's and an abbreviation's."""
+    if text.isascii():
+        return text.lower() if " " in text and (text.isupper() or text[1:].islower()) else text
+    text = lower_capitals(text)
+    is_name = " " in first_word and text.split()[1].istitle()
+    return text[0].lower() + text[1:] if text[1:2].islower() and first_word in dictionary() and not is_name else text

@@ -1,44 +1,98 @@
 """Texts seldom name their own subject. The thesaurus tells that one about cầu thủ and trận đấu is about bóng đá."""
 
+from collections.abc import Collection
+from functools import cache
+
 import numpy as np
 from scipy import sparse
 
-from docmining.titles.lexicon import lexicon
-from docmining.titles.sample import Sample
+from docmining.language.keys import phrase_keys
+from docmining.language.thesaurus import thesaurus
+from docmining.language.wordlists import word_set
+from docmining.titles.contrast import TINY, Siblings, breadth
+from docmining.vectors.arrays import unit_rows
 
-_DOUBT = 0.3  # keeps a stray word or two from giving a document its subject
-_ENOUGH_MENTIONS = 0.25
+_ONE_SYLLABLE = 0.6  # the evidence of a word of one syllable, which has many meanings
+_DOUBT = 0.5  # keeps a stray word from giving a document its subject
+_BROAD_NAME, _OTHER_NAME = 0.75, 0.9  # factors for a field's or a section's name, and for any but a subject's first
+_USUAL_MENTIONS = 0.35  # the share of a subject's documents that say its name, if that is the right name
 
+# Each pair is (measures, the factors at those measures).
+# A name that the documents do not use needs plain evidence, which is a wide lead for its subject,
+_UNSAID = ([0.1, 0.35], [0, 0.6])
+# and it gives way to a phrase of their own that has a wide lead.
+_AGAINST_OWN_WORDS = ([0.3, 0.6], [1, 0.2])
 
-def imply_subjects(
-    sample: Sample, support: sparse.csr_array, entries: np.ndarray, groups: np.ndarray
-) -> sparse.csr_array:
-    """Return (candidates, documents): how far each document's words belong to the subjects that a candidate names.
-
-    Only candidates can be implied, so a group is never called by a name that none of its documents uses.
-    """
-    known = lexicon()
-    evidence = (support.T @ known.subjects[entries]).tocsr().power(2)
-    heads = known.heads[entries]
-    implied = sparse.csr_array(support.shape)
-    for view in known.views:
-        belonging = _scale_rows(evidence[:, view], 1 / (evidence[:, view].sum(axis=1) + _DOUBT))
-        count = len(sample.sizes)
-        implied = implied.maximum(
-            _by_group(heads[:, view], groups, count) @ _by_group(belonging, sample.groups, count).T
-        )
-    # Unless the evidence is plain, a name that the documents hardly use is more likely that of a neighbouring subject.
-    mentions, coverage = (table.sum(axis=1) / sample.counts[groups] for table in (support, implied))
-    trust = np.maximum(np.minimum(mentions / _ENOUGH_MENTIONS, 1) ** 0.4, np.interp(coverage, [0.2, 0.5], [0, 1]))
-    return _scale_rows(implied.tocsr(), trust)
+# The thesaurus is a good guide across fields and a poor one within one. The documents' fields are unit vectors, and
+# their mean is shorter than the first of these in general news, and longer than the second within a field.
+_ONE_FIELD = (0.55, 0.66)
+_ACROSS_FIELDS = 2.2  # how well a name reads there, beside the factors in grammar.py
+_IN_ONE_FIELD = (0.2, 1.5)  # the same for a broad name and a narrow one
+_FOR_THE_WHOLE = (0.9, 1.5)  # and as the name of all the documents together, if they are of one field
 
 
-def _by_group(table: sparse.csr_array, groups: np.ndarray, count: int) -> sparse.csr_array:
-    """Give each group columns of its own, so that a candidate meets only its group's documents."""
-    columns = table.indices + table.shape[1] * np.repeat(groups, np.diff(table.indptr))
-    return sparse.csr_array((table.data, columns, table.indptr), (len(groups), table.shape[1] * count))
+class Subjects:
+    """The names of the thesaurus's subjects, and how far each document of a sample is about each."""
+
+    def __init__(self, keys: np.ndarray, support: sparse.csr_array, stop_words: Collection[str]) -> None:
+        """Take the keys of the sample's phrases, and their (documents, phrases) support."""
+        subjects = [names for view in thesaurus().names for names in view]
+        self.names = [name for own in subjects for name in own]
+        self.phrases = _find(phrase_keys(self.names)[0], keys)  # -1 for a name that no document uses
+        subject = np.repeat(np.arange(len(subjects)), list(map(len, subjects)))
+        self._is_broad = subject >= len(thesaurus().names[0])
+        self._is_first = np.diff(subject, prepend=-1) > 0
+        weak = word_set("weak-title-words")
+        self._worth = np.where(self._is_broad, _BROAD_NAME, 1) * np.where(self._is_first, 1, _OTHER_NAME)
+        self._worth[[name in weak or any(f" {w} " in f" {name} " for w in stop_words) for name in self.names]] = 0
+
+        self._implied = _belonging(keys, support)[:, subject]
+        self._said = np.zeros_like(self._implied)
+        self._said[:, self.phrases >= 0] = support[:, self.phrases[self.phrases >= 0]].toarray()
+        self._fields = unit_rows(np.sqrt(self._implied[:, self._is_broad & self._is_first]))
+        self._overall = self._implied.mean(axis=0)
+
+    def support(self, documents: np.ndarray, names: np.ndarray) -> np.ndarray:
+        cells = np.ix_(documents, names)
+        return np.maximum(self._implied[cells], self._said[cells])
+
+    def score(self, siblings: Siblings, own_leads: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Return each (group, name)'s score and distinctness. `own_leads` are those of each group's best phrase."""
+        implied = siblings.shares @ self._implied
+        lead, distinctness = siblings.lead(implied), siblings.distinctness(implied, self._overall)
+        said = np.minimum(siblings.lead(siblings.shares @ self._said) / (_USUAL_MENTIONS * lead + TINY), 1)
+        unsaid = np.interp(lead, *_UNSAID) * np.interp(own_leads, *_AGAINST_OWN_WORDS)[:, None] * self._is_first
+        trust = np.maximum(said, unsaid)
+        mean_field = siblings.sizes @ (siblings.shares @ self._fields) / siblings.sizes.sum()
+        one_field = np.interp(np.linalg.norm(mean_field), _ONE_FIELD, [0, 1])
+        if np.count_nonzero(siblings.sizes) > 1:
+            trust *= (1 - one_field) * _ACROSS_FIELDS + one_field * np.where(self._is_broad, *_IN_ONE_FIELD)
+        else:
+            trust *= one_field * np.where(self._is_broad, *_FOR_THE_WHOLE)
+        return breadth(lead, implied) * distinctness * trust * self._worth, distinctness
 
 
-def _scale_rows(table: sparse.csr_array, factors: np.ndarray) -> sparse.csr_array:
-    values = table.data * np.repeat(factors, np.diff(table.indptr))
-    return sparse.csr_array((values, table.indices, table.indptr), table.shape)
+def _belonging(keys: np.ndarray, support: sparse.csr_array) -> np.ndarray:
+    """Return (documents, subjects): the share of a document's words that point to each, within each view."""
+    term_keys, views = _tables()
+    listed = _find(term_keys, keys)
+    uses = support[:, listed[listed >= 0]]
+    evidence = [(uses @ view[listed >= 0]).toarray() ** 2 for view in views]  # so that its main subject stands out
+    return np.hstack([each / (each.sum(axis=1, keepdims=True) + _DOUBT) for each in evidence])
+
+
+def _find(wanted: np.ndarray, keys: np.ndarray) -> np.ndarray:
+    """Return the place of each wanted key, or -1."""
+    if not len(keys):
+        return np.full(len(wanted), -1)
+    order = np.argsort(keys)
+    places = order.take(np.searchsorted(keys[order], wanted), mode="clip")
+    return np.where(keys[places] == wanted, places, -1)
+
+
+@cache
+def _tables() -> tuple[np.ndarray, list[sparse.csr_array]]:
+    """Return the keys of the thesaurus's terms, and for each view how a term's evidence is shared among subjects."""
+    terms = list(thesaurus().rows)
+    evidence = sparse.diags_array(np.array([1 if " " in term else _ONE_SYLLABLE for term in terms], np.float32))
+    return phrase_keys(terms)[0], [(evidence @ sparse.csr_array(view).power(2)).tocsr() for view in thesaurus().views]

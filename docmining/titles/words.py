@@ -1,22 +1,25 @@
 """Some documents' words end to end, with what titles need to know about each."""
 
-from collections.abc import Collection
-from functools import cached_property
+from collections.abc import Callable, Collection
+from functools import cache, cached_property
 from itertools import pairwise
 
 import numpy as np
 
 from docmining.language.keys import code_points, phrase_keys
+from docmining.language.normalise import fold
+from docmining.language.pyvi_model import parts_of_speech, word_list
 from docmining.language.tables import spans
+from docmining.language.thesaurus import thesaurus
 from docmining.language.wordlists import word_set
-from docmining.titles.lexicon import lexicon
 from docmining.vectors.vocabulary import Vocabulary
 
-_LEAST_ACCENTED = 0.1  # of a text's words; Vietnamese has about 0.85
+NOUN, VERB, ADJECTIVE, OTHER = range(4)
+_CLASSES = {"N": NOUN, "Np": NOUN, "Ny": NOUN, "B": NOUN, "V": VERB, "A": ADJECTIVE}  # by the tagger's tags
 
 
 class Words:
-    """Every public array but `lengths` and `firsts` has one item for each word, mark or line break in the text."""
+    """Every public array but `lengths`, `firsts` and `terms` has an item for each word, mark or line break."""
 
     def __init__(self, vocabulary: Vocabulary, ids: np.ndarray, lengths: np.ndarray) -> None:
         # Python only ever steps through the forms that occur here, which are few beside the whole vocabulary.
@@ -24,14 +27,14 @@ class Words:
         is_used[ids] = True
         used = np.flatnonzero(is_used)
         self._forms = list(map(vocabulary.forms.__getitem__, used.tolist()))
-        self._terms = [
-            vocabulary.terms[term] if term >= 0 else form.lstrip(" ")
+        self.terms = [
+            vocabulary.terms[term] if term >= 0 else form.lstrip(" ").lower()
             for form, term in zip(self._forms, vocabulary.term_of[used].tolist(), strict=True)
         ]
-        self._keys, self._shifts = phrase_keys(self._terms)
+        self._keys, self._shifts = phrase_keys(self.terms)
         self._spellings = np.array(self._forms, "U4")  # enough to tell the case
         self._initials = np.strings.lstrip(self._spellings).astype("U1")
-        self._letters, self._widths = code_points(self._terms)
+        self._letters, self._widths = code_points(self.terms)
         self.form = (np.cumsum(is_used) - 1).take(ids)
         self.lengths = lengths
         self.firsts = np.cumsum(lengths) - lengths
@@ -59,6 +62,10 @@ class Words:
         wanted = np.sort(phrase_keys([*terms, ""])[0])
         return (wanted.take(np.searchsorted(wanted, self._keys), mode="clip") == self._keys).take(self.form)
 
+    def where(self, holds: Callable[[str], object]) -> np.ndarray:
+        """Mark the words whose term passes a test."""
+        return np.fromiter(map(holds, self.terms), bool, len(self.terms)).take(self.form)
+
     def before(self, marked: np.ndarray, at_edge: bool = False) -> np.ndarray:
         """Mark the words that a marked word follows. A document's last word gets `at_edge`."""
         shifted = np.roll(marked, -1)
@@ -80,14 +87,17 @@ class Words:
         return self._shifts.take(self.form)
 
     @cached_property
-    def entry(self) -> np.ndarray:
-        """The row in the lexicon."""
-        return lexicon().find(self._keys).take(self.form)
+    def word_class(self) -> np.ndarray:
+        """NOUN, VERB, ADJECTIVE or OTHER, as the word usually is. An unknown word is taken for a noun."""
+        tags, stops = parts_of_speech(), word_set("stopwords-vi")
+        found = (tags.get(term, "" if term in stops else "N") for term in self.terms)
+        classes = np.array([_CLASSES.get(tag, OTHER) for tag in found], np.int8).take(self.form)
+        return np.where(self.is_stop & ~self.where(stops.__contains__), OTHER, classes)
 
     @cached_property
     def is_weak(self) -> np.ndarray:
         """A word that says little by itself."""
-        return lexicon().is_weak.take(self.entry)
+        return self.where(word_set("weak-title-words").__contains__)
 
     @cached_property
     def syllables(self) -> np.ndarray:
@@ -119,11 +129,10 @@ class Words:
 
     @cached_property
     def is_stop(self) -> np.ndarray:
-        accented = np.bincount(self.document, self.is_accented & self.is_wordlike, len(self.lengths))
-        is_bare = (accented < _LEAST_ACCENTED * self.lengths).take(self.document)
-        is_listed = lexicon().is_stop.take(self.entry) | (
-            is_bare & (lexicon().is_bare_stop.take(self.entry) | self._holds_english_stop())
-        )
+        # Beside a word with accents, than is coal and in is to print. Elsewhere they are English.
+        is_vietnamese = self.is_accented | self.after(self.is_accented) | self.before(self.is_accented)
+        is_bare = self.where(_is_bare_stop) & ~(is_vietnamese & self.where(dictionary().__contains__))
+        is_listed = self.where(word_set("stopwords-vi").__contains__) | is_bare
         is_among_small = self.after(self.is_wordlike & ~self.is_upper)
         is_abbreviation = self.is_upper & self.is_wordlike & ~self.is_accented & is_among_small  # AI, WHO
         return is_listed & ~is_abbreviation
@@ -134,13 +143,26 @@ class Words:
         is_word = self.syllables > 0
         return self.among("-/&.:'’+") & ~self.is_spaced & self.after(is_word) & self.before(is_word & ~self.is_spaced)
 
-    def _holds_english_stop(self) -> np.ndarray:
-        """The segmenter takes an English word with a capital for the start of a name, and joins "The bank"."""
-        stops = word_set("stopwords-en")
-        holds = [term.isascii() and " " in term and not stops.isdisjoint(term.split()) for term in self._terms]
-        return np.array(holds, bool).take(self.form) & self.is_capitalised & ~lexicon().is_word.take(self.entry)
-
     def _count_letters(self, letters: str) -> np.ndarray:
         """For each form, counting the space that ends its term."""
         is_wanted = np.any([self._letters == ord(letter) for letter in letters], axis=0)
         return np.add.reduceat(is_wanted, np.cumsum(self._widths) - self._widths, dtype=np.intp)
+
+
+@cache
+def dictionary() -> frozenset[str]:
+    """The Vietnamese words that are known to be words."""
+    return frozenset(word_list()).union(thesaurus().rows)
+
+
+def _is_bare_stop(term: str) -> bool:
+    """Tell an English stop word, a Vietnamese one without its accents, or "The bank" as the segmenter joins it."""
+    if not term.isascii():
+        return False
+    return term in _bare_stops() or (term not in dictionary() and not word_set("stopwords-en").isdisjoint(term.split()))
+
+
+@cache
+def _bare_stops() -> frozenset[str]:
+    bare = fold("\n".join(word_set("stopwords-vi"))).split("\n")
+    return frozenset(bare).difference(thesaurus().rows) | word_set("stopwords-en")

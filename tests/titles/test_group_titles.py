@@ -4,11 +4,13 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from titles.written import ENGLISH, OFFICE, SURVEY, name, titles
+from titles.written import CLINIC, ENGLISH, OFFICE, SURVEY, name, titles
 
 from docmining.language.normalise import fold
 from docmining.language.wordlists import as_term, word_set
-from docmining.titles.groups import title_groups
+from docmining.titles.groups import title_groups, title_levels
+from docmining.values.documents import Document
+from docmining.vectors.accents import Accents
 from docmining.vectors.corpus import gather
 
 FOLDER_NAMES = {
@@ -41,16 +43,69 @@ def test_each_sample_topic_goes_by_its_subject(topics):
         assert phrases(title)[0] in expected
 
 
-def test_a_title_is_one_to_three_phrases_that_its_documents_use(topics):
-    groups = [topic[start::2] for topic in topics for start in (0, 1)]
-    for group, naming in zip(groups, name(groups), strict=True):
+def test_a_title_is_one_or_two_phrases_of_eight_syllables_at_most(topics):
+    for naming in name([topic[start::2] for topic in topics for start in (0, 1)] + OFFICE + SURVEY):
         assert naming.title not in naming.alternatives
         for title in (naming.title, *naming.alternatives):
             parts = phrases(title)
-            assert 1 <= len(parts) == len(set(parts)) <= 3
+            assert 1 <= len(parts) == len(set(parts)) <= 2
+            assert len(title.split()) <= 8
             assert title[0].isupper()
             assert word_set("stopwords-vi").isdisjoint(parts)
-            assert all(part in as_term(" ".join(group)) for part in parts)
+
+
+def test_key_terms_have_falling_weights(topics):
+    for naming in name(topics):
+        assert len(naming.weights) == len(naming.terms) == 10
+        assert naming.weights[0] == 1
+        assert list(naming.weights) == sorted(naming.weights, reverse=True)
+
+
+def test_a_word_that_all_groups_share_names_the_collection_and_no_group():
+    corpus = gather([text for group in CLINIC for text in group])
+    labels = np.repeat(np.arange(len(CLINIC)), list(map(len, CLINIC)))
+    levels = title_levels(corpus, labels, np.full(len(labels), -1), np.ones(len(labels)))
+    assert [naming.title for naming in levels.groups] == ["Viêm dạ dày", "Sỏi thận", "Đau mắt đỏ"]
+    assert levels.name == "Triệu chứng"
+
+
+def test_unrelated_topics_give_the_collection_no_name(topics):
+    corpus = gather([text for topic in topics for text in topic])
+    labels = np.arange(len(corpus)) // len(topics[0])
+    assert title_levels(corpus, labels, np.full(len(corpus), -1), np.ones(len(corpus))).name == ""
+
+
+def test_subgroups_are_named_against_each_other(topics):
+    parts = [*CLINIC, topics[0]]
+    corpus = gather([text for part in parts for text in part])
+    leaves = np.repeat(np.arange(4), list(map(len, parts)))
+    labels, sublabels = (leaves == 3) * 1, np.where(leaves == 3, -1, leaves)
+    levels = title_levels(corpus, labels, sublabels, np.ones(len(corpus)))
+    assert [naming.title for naming in levels.subgroups] == ["Viêm dạ dày", "Sỏi thận", "Đau mắt đỏ"]
+    assert levels.groups[1].title == "Bóng đá"
+    assert "Sỏi thận" not in titles(CLINIC, parent="sỏi thận")
+
+
+def test_some_groups_can_be_named_against_all(topics):
+    assert titles(topics, only=[4, 0]) == ["Ngân hàng", "Bóng đá"]
+    assert titles(CLINIC, only=[1]) == ["Sỏi thận"]
+
+
+def test_the_thesaurus_does_not_override_what_the_documents_say():
+    battery = ["Pin yếu quá", "pin tụt nhanh, sạc lâu", "Mới dùng mà pin đã chai", "Pin không trụ nổi một ngày"]
+    assert titles([battery, *SURVEY[:3]])[0] == "Pin"
+
+
+def test_proper_names_keep_their_capitals():
+    visas = ["Xin visa đi Hàn Quốc", "Hàn Quốc cấp visa nhanh", "Du khách sang Hàn Quốc tăng", "Bay thẳng tới Hàn Quốc"]
+    assert "Hàn Quốc" in name([visas, SURVEY[0]])[0].terms
+
+
+def test_a_files_name_counts_and_its_folders_does_not():
+    texts = ["Tiền điện và tiền nước của tháng này.", "Đã thu tiền nước và tiền điện.", "Còn nợ tiền điện, tiền nước."]
+    for word, folder, title in ("tien_nuoc", "tiền điện", "Tiền nước"), ("TienDien", "tiền nước", "Tiền điện"):
+        files = [Document(f"{folder}/{word}-{number}.txt", text) for number, text in enumerate(texts)]
+        assert titles([files, SURVEY[0]])[0].startswith(title)
 
 
 def test_papers_go_by_their_kind_and_not_by_their_letterhead():
@@ -89,14 +144,16 @@ def test_short_answers():
 def test_english_titles_hold_no_stop_word():
     found = titles(ENGLISH)
     assert [phrases(found[0])[0], phrases(found[2])[0]] == ["interest rates", "machine learning"]
-    for title in found + titles([group[:1] for group in ENGLISH]):
+    for title in (
+        text for naming in name(ENGLISH) + name([g[:1] for g in ENGLISH]) for text in (naming.title, *naming.terms)
+    ):
         assert word_set("stopwords-en").isdisjoint(title.lower().replace(",", "").split())
 
 
 def test_text_without_accents(topics):
     found = titles([list(map(fold, topic)) for topic in topics])
-    assert [phrases(title)[0] for title in found[1:3]] == ["du lich", "giao thong"]
-    assert set(map(fold, word_set("stopwords-vi"))).isdisjoint(part for title in found for part in phrases(title))
+    assert [phrases(title)[0] for title in found[1:3]] == ["du lịch", "giao thông"]
+    assert not any(map(str.isascii, found))
 
 
 def test_a_word_is_a_stop_word_only_in_its_own_language_and_case():
@@ -143,7 +200,7 @@ def test_the_order_in_which_files_were_read_changes_nothing(topics):
     for seed in range(3):
         order = random.Random(seed).sample(range(len(texts)), len(texts))
         corpus = gather([texts[at] for at in order]).select(np.argsort(order))
-        assert title_groups(corpus, labels, np.ones(len(texts))) == name(groups)
+        assert title_groups(Accents.fit(corpus).restore(corpus), labels, np.ones(len(texts))) == name(groups)
 
 
 _PIECES = ["bóng đá", "QUYẾT ĐỊNH", "Đơn xin", "V/v", "và", "the", "Hà Nội", "12", ",", ".", "\n", "-", "a_b", "(", ":"]
@@ -157,4 +214,5 @@ _TEXTS = st.lists(st.sampled_from(_PIECES) | st.text(max_size=4), max_size=25).m
 def test_any_groups_get_different_titles(groups):
     found = titles(groups)
     assert all(title and title == " ".join(title.split()) for title in found)
+    assert all(len(title.split()) <= 8 for title in found)
     assert len(set(map(fold, found))) == len(groups)

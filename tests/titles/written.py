@@ -3,6 +3,7 @@
 import numpy as np
 
 from docmining.titles.groups import title_groups
+from docmining.vectors.accents import Accents
 from docmining.vectors.corpus import gather
 
 MOTTO = "CỘNG HÒA XÃ HỘI CHỦ NGHĨA VIỆT NAM\nĐộc lập - Tự do - Hạnh phúc\n"
@@ -15,6 +16,7 @@ CLOSING = (
 def name(groups, **options):
     """Title groups that are given as lists of texts."""
     corpus = gather([text for group in groups for text in group])
+    corpus = Accents.fit(corpus).restore(corpus)
     labels = np.repeat(np.arange(len(groups)), list(map(len, groups)))
     return title_groups(corpus, labels, np.ones(len(labels)), **options)
 
@@ -104,6 +106,22 @@ SURVEY = _lines("""
     không có ý kiến
     Không có ý kiến gì thêm
     ko""")
+
+CLINIC = _lines("""
+    Triệu chứng của viêm dạ dày là ợ chua và đầy bụng.
+    Ăn cay nhiều dễ bị viêm dạ dày, với triệu chứng buồn nôn.
+    Viêm dạ dày có triệu chứng rõ nhất vào lúc đói.
+    Khi có triệu chứng kéo dài, nên nội soi để tìm viêm dạ dày.
+
+    Triệu chứng của sỏi thận là đau lưng từng cơn.
+    Uống ít nước dễ bị sỏi thận, với triệu chứng tiểu buốt.
+    Sỏi thận lúc còn nhỏ thường không có triệu chứng.
+    Khi có triệu chứng nặng, sỏi thận phải được tán.
+
+    Triệu chứng của đau mắt đỏ là ngứa và cộm.
+    Dùng chung khăn dễ bị đau mắt đỏ, với triệu chứng sưng mí.
+    Đau mắt đỏ có triệu chứng trong khoảng một tuần.
+    Khi có triệu chứng, trẻ bị đau mắt đỏ nên nghỉ học.""")
 
 ENGLISH = _lines("""
     The central bank raised interest rates again, and said that inflation would not fall before the summer.

@@ -1,0 +1,124 @@
+"""How well each phrase would read as a folder's name, whatever the group: is it a whole, specific noun phrase?
+
+Each number here multiplies a phrase's score, so one that reads twice as well may cover half as many documents.
+"""
+
+import numpy as np
+
+from docmining.language.headings import kind_length
+from docmining.language.tables import scramble
+from docmining.language.thesaurus import thesaurus
+from docmining.language.wordlists import parse_terms, word_set
+from docmining.titles.captions import is_syllable
+from docmining.titles.phrases import JOINERS, Phrases
+from docmining.titles.runs import bring_together
+from docmining.titles.sample import BODY, HEADING, Sample
+from docmining.titles.words import NOUN, VERB, Words, dictionary
+
+READABLE = 0.5  # the least for a phrase that could be a title by itself
+
+# By the syllables that say something. A longer phrase is rarer, and says more: thuế, hoàn thuế, thuế nhập khẩu.
+_BY_LENGTH = ([0, 1, 2, 3, 4, 5, 8], [0, 0.6, 1, 1.35, 1.55, 1.55, 1.3])
+_WEAK_SYLLABLE = 0.35  # what a syllable of a weak word counts for in that length
+_FULL_PHRASE = 3  # and the length past which it adds nothing: hoạt động trợ giúp pháp lý
+_ONLY_WEAK = 0.6  # kết quả; hiệu lực thi hành
+_HEADS_PAPERS = 0.15  # of its uses must start a heading for Báo cáo or Nghị định to be a kind, and not a reference
+
+_EVERYDAY = 0.6  # a lone word that belongs to no subject
+_UNKNOWN = 0.35  # a lone word that no dictionary has: a slip, or a variable in a program
+_ACTION = 0.75  # a lone verb, or a short one with its object, can serve as a noun: xét xử, chụp ảnh
+_PREDICATE = 0.2  # an adjective or a short verb says something of a noun that is missing
+_LIGHT_START = 0.6  # a stop word such as người or việc comes first
+_JOINED = 0.7  # for each joiner or stop word inside
+_NAME, _PERSON = 0.55, 0.2  # most groups that keep naming a body, a place or a person are about something else
+_ALWAYS_CAPITALISED = 0.8  # of a name's uses inside a sentence
+
+# Each pair is (shares of a phrase's uses, the factors at those shares).
+_IN_LONGER = ([0.45, 0.85], [1, 0.25])  # beside one and the same word, so part of a longer phrase
+_AS_HEAD = ([0.05, 0.35], [0.25, 1])  # not after a noun; otherwise it only qualifies others, as nguyên tử does
+_WITHOUT_OBJECT = ([0.15, 0.5], [0.2, 1])  # for one that ends in a verb or a weak word: người nộp wants its thuế
+_AFTER_ADVERB = ([0.05, 0.25], [1, 0.35])  # which gives away a verb or an adjective that the tagger does not know
+
+_ADVERBS = parse_terms("""
+    đã, đang, sẽ, vừa, vẫn, cũng, đều, không, ko, chưa, phải, nên, muốn, có thể, hãy, rất, khá, quá, hơi,
+    to, will, can, not, very""")
+
+
+def readability(sample: Sample, phrases: Phrases) -> np.ndarray:
+    """Return about 1 for a plain noun, more for a specific phrase, and far less for a fragment."""
+    words = sample.words
+    return _content(sample, phrases) * _form(words, phrases) * _wholeness(words, phrases) * _commonness(sample, phrases)
+
+
+def _content(sample: Sample, phrases: Phrases) -> np.ndarray:
+    """Judge each phrase by how much its words say."""
+    words, (starts, ends) = sample.words, phrases.first_uses
+    is_foreign = words.is_wordlike & words.where(lambda term: term.isascii() and not is_syllable(term))
+    syllables = np.maximum(words.syllables, 2 * is_foreign)  # wifi says as much as điện thoại
+    is_kind = (words.syllables > 1) & words.where(lambda term: kind_length(term) == len(term))
+    is_weak = words.is_weak | is_kind
+    starts_heading = (sample.source == HEADING) & (words.place == 0)
+    as_kind = syllables[starts] * is_kind[starts] * (phrases.share(starts_heading[phrases.starts]) >= _HEADS_PAPERS)
+    telling = words.total(syllables * ~(is_weak | words.is_stop), starts, ends) + as_kind
+    weak = words.total(syllables * is_weak, starts, ends) - as_kind
+    length = np.maximum(telling, np.minimum(telling + _WEAK_SYLLABLE * weak, _FULL_PHRASE))
+
+    is_specific = (ends - starts > 1) | words.where(thesaurus().rows.__contains__)[starts] | (as_kind > 0)
+    is_word = (words.where(dictionary().__contains__) | (words.syllables > 1))[starts]
+    is_word |= phrases.share(words.is_capitalised[phrases.starts]) == 1
+    return (
+        np.interp(length, *_BY_LENGTH)
+        * np.where(telling == 0, _ONLY_WEAK, 1)
+        * np.select([is_specific, is_word], [1, _EVERYDAY], _UNKNOWN)
+    )
+
+
+def _form(words: Words, phrases: Phrases) -> np.ndarray:
+    """Judge each phrase by its parts of speech. The head of a Vietnamese phrase is its first word."""
+    starts, ends = phrases.first_uses
+    is_noun, is_verb = words.word_class[starts] == NOUN, words.word_class[starts] == VERB
+    is_long, has_object = words.syllables[starts] > 1, ends - starts > 1
+    heads = [words.is_stop[starts], is_noun | is_verb & is_long & has_object, is_verb & (is_long | has_object)]
+    joints = words.total(words.is_stop | words.among(","), starts + 1, ends)
+    return np.select(heads, [_LIGHT_START, 1, _ACTION], _PREDICATE) * _JOINED**joints
+
+
+def _wholeness(words: Words, phrases: Phrases) -> np.ndarray:
+    """Judge each phrase by the words that stand beside it."""
+    starts, lasts = phrases.starts, phrases.ends - 1
+    is_content = words.is_wordlike & ~words.is_stop
+    is_noun = is_content & (words.word_class == NOUN)
+    in_longer = np.maximum(
+        _commonest_neighbour(words, phrases, starts, -1), _commonest_neighbour(words, phrases, lasts, 1)
+    )
+    wants_object = (((words.word_class == VERB) | words.is_weak)[lasts] & (lasts > starts))[phrases.firsts]
+    without_object = phrases.share(~words.before(is_content)[lasts])
+    return (
+        np.interp(in_longer, *_IN_LONGER)
+        * np.interp(phrases.share(~words.after(is_noun)[starts]), *_AS_HEAD)
+        * np.where(wants_object, np.interp(without_object, *_WITHOUT_OBJECT), 1)
+        * np.interp(phrases.share(words.after(words.among(_ADVERBS))[starts]), *_AFTER_ADVERB)
+    )
+
+
+def _commonest_neighbour(words: Words, phrases: Phrases, edges: np.ndarray, step: int) -> np.ndarray:
+    """Return the share of each phrase's uses that have its commonest neighbour on one side, across any joiner."""
+    beside = words.before if step > 0 else words.after
+    is_content = words.is_wordlike & ~words.among(JOINERS)
+    is_joined = beside(words.among([*JOINERS, "-"]) & beside(is_content))[edges]
+    uses = np.flatnonzero(beside(is_content)[edges] | is_joined)
+    neighbours = words.key[edges[uses] + step * (1 + is_joined[uses])]
+    order, kinds = bring_together(scramble(neighbours) + phrases.phrase[uses].astype(np.uint64))
+    most = np.zeros(len(phrases.keys), np.intp)
+    np.maximum.at(most, phrases.phrase[uses[order[kinds]]], np.diff(kinds, append=len(uses)))
+    return most / (phrases.counts + 1)  # so that one use or two prove little
+
+
+def _commonness(sample: Sample, phrases: Phrases) -> np.ndarray:
+    """Mark down proper names: the phrases that have a capital even inside a sentence."""
+    words, starts = sample.words, phrases.starts
+    is_inside = (words.after(words.syllables > 0) & (sample.source == BODY))[starts]
+    is_name = phrases.share(is_inside & words.is_capitalised[starts]) > _ALWAYS_CAPITALISED * phrases.share(is_inside)
+    families = word_set("family-names")
+    has_family = words.where(lambda term: term.partition(" ")[0] in families and term not in dictionary())
+    return np.select([is_name & has_family[starts[phrases.firsts]], is_name], [_PERSON, _NAME], 1)

@@ -8,6 +8,7 @@ ARCHIVE_BYTES = 4 * GB
 ARCHIVE_FILES = 200_000
 ARCHIVE_DEPTH = 2
 OFFICE_FILE_BYTES = 1 * GB  # .docx, .xlsx, .pptx and .odt are zips, and this is what one may expand to
+PICTURE_PIXELS = 120_000_000  # more than a phone's largest photograph
 
 READING_SECONDS = 60
 READING_SECONDS_PER_MB = 3

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from docmining.cli.paths import expand_wildcards, typed_path
+from docmining.cli.scans import chosen_scan_options, scan_options
 
 if TYPE_CHECKING:
     from docmining.reading import Reading, Sites
@@ -37,6 +38,7 @@ def input_options(command: Command) -> Command:
     """Give a command the parameters `inputs`, `urls` and `text_column`."""
     for option in (
         scheduler_option,
+        scan_options,
         _reading_option("--since", metavar="DATE", help="Of a site, read no article from before this day."),
         _reading_option(
             "--articles", type=int, metavar="N", help="Of a feed, sitemap or section, read the newest N. [default: 100]"
@@ -69,7 +71,7 @@ def read_inputs(
     from docmining.reading import read
 
     written = [path for path in outputs if path and path != "-"]
-    return read(
+    documents = read(
         inputs,
         urls=urls,
         text_column=text_column,
@@ -78,13 +80,14 @@ def read_inputs(
         scheduler=_given("scheduler"),
         sites=_sites(),
     )
+    return documents.with_scans(chosen_scan_options())
 
 
 def read_examples(path: str, label_column: str | None, text_column: str | None) -> Reading:
     """A labelled folder, zip or table."""
     from docmining.reading import read_labelled
 
-    return read_labelled(path, label_column, text_column, _given("scheduler"))
+    return read_labelled(path, label_column, text_column, _given("scheduler")).with_scans(chosen_scan_options())
 
 
 def _sites() -> Sites:

@@ -4,6 +4,7 @@ from docmining.reading.archives import original
 from docmining.reading.inputs import TABLES, as_reading, read, read_labelled, read_links, read_uploads
 from docmining.reading.link_lists import links_in
 from docmining.reading.parsing import Options
+from docmining.reading.scans.whole import read_whole
 from docmining.reading.sites import Sites
 from docmining.reading.stream import Reading
 
@@ -19,4 +20,5 @@ __all__ = [
     "read_labelled",
     "read_links",
     "read_uploads",
+    "read_whole",
 ]

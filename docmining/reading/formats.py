@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 from importlib import import_module
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from docmining import limits
 from docmining.errors import UnreadableError
@@ -16,6 +16,7 @@ from docmining.reading import own_outputs
 from docmining.reading.decoding import decode
 from docmining.reading.items import Download, File, Item, Text, skipped
 from docmining.reading.parsing import DEFAULT_OPTIONS, Content, Options, Parser
+from docmining.reading.scans import PICTURES
 from docmining.values.documents import DATE_FIELD, SITE_FIELD, Document, Skipped
 
 Parsed = TypeVar("Parsed")
@@ -26,12 +27,13 @@ SPREADSHEETS = frozenset({".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"})
 OFFICE = frozenset(
     {".doc", ".docx", ".docm", ".dot", ".dotx", ".rtf", ".odt", ".ppt", ".pps", ".pptx", ".pptm", ".ppsx", ".odp"}
 )
-KNOWN = PLAIN | PAGES | SPREADSHEETS | OFFICE | {".pdf"}
+KNOWN = PLAIN | PAGES | SPREADSHEETS | OFFICE | PICTURES | {".pdf"}
 _MAYBE = (".json", ".xml")  # read only if their content is of a known kind
 
 ZIP_SIGNATURE = b"PK\x03\x04"
 OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"
 BINARY_SIGNATURES = (ZIP_SIGNATURE, OLE_SIGNATURE, b"%PDF-")
+_PICTURE_START = re.compile(rb"(?s)\xff\xd8\xff|\x89PNG|II[*+]\0|MM\0[*+]|GIF8[79]a|RIFF....WEBP|BM....\0{4}")
 _RTF_START = re.compile(rb"(\xef\xbb\xbf)?\s*\{\\rtf")
 EXCEL_XML = re.compile(rb"<(\w+:)?Workbook\s[^>]*urn:schemas-microsoft-com:office:spreadsheet")
 _WORD_XML = re.compile(rb'<w:wordDocument\s|progid="Word.Document"')
@@ -41,6 +43,14 @@ _PAGE_START = re.compile(
 _ONLY_LINKS = re.compile(r"\s*+(?:#.*+\s*+)*+https?://\S++\s*+(?:(?:https?://\S++|#.*+)\s*+)*+")
 _CELL_MARKUP = re.compile(r"(?i)<(p|div|span|h\d|ul|table|figure|article|section)[\s>]")
 _LETTER = re.compile(r"[^\W_]")
+
+
+class Scan(NamedTuple):
+    """A file with pages that must be recognised before it becomes a Document."""
+
+    file: File
+    content: Content
+    checksum: str
 
 
 def is_worth_opening(suffix: str) -> bool:
@@ -59,14 +69,14 @@ def time_limit(size: int) -> int:
 
 def has_native_format(data: bytes) -> bool:
     """Whether the content, whatever its name, is for a parser that could crash."""
-    return data.startswith(BINARY_SIGNATURES) or _RTF_START.match(data) is not None
+    return data.startswith(BINARY_SIGNATURES) or bool(_RTF_START.match(data) or _PICTURE_START.match(data))
 
 
 def is_small_saved_page(file: File) -> bool:
     return file.suffix in PAGES and file.named and file.path is not None and file.size <= limits.MB
 
 
-def read_item(item: Item, options: Options = DEFAULT_OPTIONS) -> Document | Skipped:
+def read_item(item: Item, options: Options = DEFAULT_OPTIONS) -> Document | Skipped | Scan:
     try:
         if isinstance(item, File):
             return _read_file(item, options)
@@ -124,13 +134,19 @@ def parse(suffix: str, data: bytes, options: Options) -> Content:
     return guarded(lambda data: parser(data, options), data)
 
 
-def _read_file(file: File, options: Options) -> Document:
+def _read_file(file: File, options: Options) -> Document | Scan:
     data = load(file)
     if not data:
         raise UnreadableError("empty")
     if not file.named and own_outputs.is_marked(file.suffix, data):
         raise UnreadableError("own_output")
     content = parse(file.suffix, data, options)
+    if content.scanned_pages:  # two scans of one form give the same text, whatever was filled in by pen
+        return Scan(file, content, hashlib.sha256(data).hexdigest())
+    return as_document(file, content, hashlib.sha256(data).hexdigest() if content.warnings else None)
+
+
+def as_document(file: File, content: Content, checksum: str | None) -> Document:
     if file.download:
         content = _as_downloaded(content, file.download)
     text = _usable(repair(content.text), "no_text")
@@ -144,7 +160,7 @@ def _read_file(file: File, options: Options) -> Document:
         fields=content.fields or None,
         origin=file.origin,
         warnings=content.warnings,
-        checksum=hashlib.sha256(data).hexdigest() if content.warnings else None,
+        checksum=checksum,
         pages=content.pages,
         prominent=tuple(map(_as_line, content.prominent)),
     )
@@ -191,6 +207,8 @@ def _parser(suffix: str, data: bytes) -> Parser:
     """Content decides before the suffix, which often lies."""
     if _RTF_START.match(data):
         return lazy("office", "read_rtf")
+    if _PICTURE_START.match(data):
+        return lazy("scans.pictures", "read_picture")
     if suffix in PLAIN and not data.startswith(BINARY_SIGNATURES):
         return lazy("delimited", "read_json_lines") if suffix == ".jsonl" else _read_plain
     if data.startswith((ZIP_SIGNATURE, OLE_SIGNATURE)):

@@ -23,7 +23,7 @@ _HALF_CHARACTER = re.compile("[\ud800-\udc7f\udd00-\udfff]")  # the surrogates b
 _REFUSALS = {
     own_outputs.MODEL_SUFFIX: "own_output",
     own_outputs.RESULT_SUFFIX: "own_output",
-    **dict.fromkeys((".jpg", ".jpeg", ".png", ".tif", ".tiff", ".bmp", ".gif", ".webp", ".heic"), "picture"),
+    **dict.fromkeys((".heic", ".heif", ".avif"), "picture_format"),
     **dict.fromkeys((".rar", ".7z", ".tar", ".gz", ".tgz"), "other_archive"),
 }
 

@@ -33,9 +33,21 @@ _PARSERS_OWN = re.compile(r"\n(?:\n---\n\n|\[Notes\]\n|Comment \([^\n]*?\): )") 
 _TITLE_STYLE = re.compile(rb'<w:pStyle w:val="(?:Title|Tiu|Tieude)"')  # Vietnamese Word drops the accented letters
 _RUN_TEXT = re.compile(r"<w:t(?: [^>]*)?>([^<]*)|<w:(?:br|tab)/>")
 
+CAPTION_CHARACTERS = 300  # a file with no more text may have its pages pasted in as pictures
+PAGE_PICTURE_BYTES = 5_000  # and no smaller file holds one
+
 
 def read_office(data: bytes, options: Options) -> Content:
     kind = kind_of(data)
+    content = _read_kind(kind, data, options)
+    if kind in ("docx", "doc", "odt") and len(content.text) < CAPTION_CHARACTERS and len(data) > PAGE_PICTURE_BYTES:
+        from docmining.reading.scans.pictures import with_pasted_pages
+
+        return with_pasted_pages(content, data)
+    return content
+
+
+def _read_kind(kind: Any, data: bytes, options: Options) -> Content:
     if kind == "docx":
         return _read_docx(data, options)
     if kind in ("xlsx", "ods"):

@@ -24,6 +24,9 @@ class Content:
     pages: int | None = None
     prominent: tuple[str, ...] = ()
     fields: Mapping[str, str] | None = None
+    # These two are for a file with pages to recognise, whose text then follows `text`.
+    scanned_pages: tuple[int, ...] = ()  # counted from 1
+    typed_pages: tuple[str, ...] = ()  # the typed lines of every page
     is_section: bool = False  # a web page that only lists others
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
+from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain, islice
@@ -12,9 +13,10 @@ from typing import Any, TypeVar
 
 from docmining import limits
 from docmining.messages import Message
-from docmining.reading import formats, remote
+from docmining.reading import formats, remote, scans
 from docmining.reading.items import File, Item, Names, Text, skipped
 from docmining.reading.parsing import DEFAULT_OPTIONS, Options
+from docmining.reading.scans.finishing import Unfinished, with_scans_finished
 from docmining.values.documents import Document, Skipped
 from docmining.values.progress import Progress, no_progress
 from docmining.workers import Failure, cores, process_map
@@ -43,6 +45,7 @@ class Reading:
             remote.require_dask()
         self._scheduler = scheduler
         self._options = options
+        self._scans = scans.Options()  # apart from the options, since it stays in this process
         self._items = items
         self._count = count  # 0 if it is not known in advance
 
@@ -54,17 +57,27 @@ class Reading:
         count = self._count + other._count if self._count and other._count else 0
         return Reading(
             lambda: chain(self._items(), other._items()), count, self._scheduler or other._scheduler, self._options
-        )
+        ).with_scans(self._scans)
 
     def on(self, scheduler: str | None) -> Reading:
         """The same documents, read on the Dask cluster with this scheduler's address, or here if it is None."""
-        return Reading(self._items, self._count, scheduler, self._options)
+        return Reading(self._items, self._count, scheduler, self._options).with_scans(self._scans)
+
+    def with_scans(self, options: scans.Options) -> Reading:
+        """The same documents, with their scanned pages read in this way."""
+        reading = copy(self)
+        reading._scans = options
+        return reading
 
     def digest(self, function: Digester[Digest], progress: Progress = no_progress) -> Iterator[Digest]:
         """Apply a picklable function to batches of documents, in the process that read them. Outcomes keep their order.
 
         Whatever the function does counts towards the time limit on reading.
         """
+        with closing(self._parsed(function, progress)) as outcomes:
+            yield from with_scans_finished(outcomes, function, self._scans, progress)
+
+    def _parsed(self, function: Digester[Digest], progress: Progress) -> Generator[Digest | Unfinished, None, None]:
         done, total = 0, self._count
 
         def listed(count: int) -> None:
@@ -151,7 +164,9 @@ def _look_ahead(batches: Iterator[_Batch], listed: Callable[[int], None]) -> Gen
     yield from waiting
 
 
-def _here(function: Digester[Digest], batches: Iterator[_Batch]) -> Generator[tuple[int, Digest], None, None]:
+def _here(
+    function: Digester[Digest], batches: Iterator[_Batch]
+) -> Generator[tuple[int, Digest | Unfinished], None, None]:
     first = list(islice(batches, INLINE_BATCHES + 1))
     if len(first) <= INLINE_BATCHES and _needs_no_worker(first):
         first = [batch.loaded() for batch in first]
@@ -163,7 +178,7 @@ def _here(function: Digester[Digest], batches: Iterator[_Batch]) -> Generator[tu
 
 def _on_cluster(
     function: Digester[Digest], batches: Iterator[_Batch], scheduler: str
-) -> Generator[tuple[int, Digest], None, None]:
+) -> Generator[tuple[int, Digest | Unfinished], None, None]:
     """Each task carries its files, so other machines need not see our folders."""
     with remote.connect(scheduler) as cluster:
         yield from _in_workers(cluster.map, function, map(_Batch.loaded, batches))
@@ -181,7 +196,7 @@ def _needs_no_worker(batches: list[_Batch]) -> bool:
 
 def _in_workers(
     parallel_map: Callable[..., Iterator[tuple[_Batch, Any]]], function: Digester[Digest], batches: Iterable[_Batch]
-) -> Iterator[tuple[int, Digest]]:
+) -> Iterator[tuple[int, Digest | Unfinished]]:
     for batch, outcome in parallel_map(partial(_read_and_apply, function), batches, _Batch.seconds):
         if not isinstance(outcome, Failure):
             yield len(batch.items), outcome
@@ -193,5 +208,7 @@ def _in_workers(
             yield 1, function([skipped(batch.items[0], Message("reader_crashed"))])
 
 
-def _read_and_apply(function: Digester[Digest], batch: _Batch) -> Digest:
-    return function([formats.read_item(item, batch.options) for item in batch.items])
+def _read_and_apply(function: Digester[Digest], batch: _Batch) -> Digest | Unfinished:
+    items = [formats.read_item(item, batch.options) for item in batch.items]
+    finished = [item for item in items if not isinstance(item, formats.Scan)]
+    return function(finished) if len(finished) == len(items) else Unfinished(items)

@@ -2,13 +2,21 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from datetime import date
+from typing import NamedTuple
 
 from docmining.reports.common import Names, Reportable, Sorted, Translate, number
 from docmining.reports.outline import Outline
 from docmining.values.answers import Answer, Categorised
 from docmining.values.results import Choice, Grouping, Placement
 
-Cell = str | int | float | bool | None
+
+class Link(NamedTuple):
+    text: str
+    target: str  # a file's path
+
+
+Cell = str | int | float | bool | date | Link | None
 
 
 @dataclass(frozen=True)
@@ -30,7 +38,9 @@ def cell_text(value: Cell, _: Translate) -> str:
         return _("yes") if value else _("no")
     if isinstance(value, int | float):
         return number(value, _, 3 if isinstance(value, float) else 0)
-    return value or ""
+    if isinstance(value, date):
+        return f"{value:%d/%m/%Y}"
+    return value.text if isinstance(value, Link) else value or ""
 
 
 def documents_table(result: Sorted, _: Translate) -> Table:

@@ -14,7 +14,7 @@ OFFICE_SUFFIXES = (".docx", ".xlsx")
 _HEAD_BYTES = 8192  # every mark stands within this much of the start of its file, or of its member of a zip
 _CSV_HEADERS = (
     *("name,group,group_title", "name,category,confidence", "method,groups,ungrouped"),
-    *("Tên,Nhóm,Tên nhóm", "Tên,Chuyên mục,Độ tin cậy", "Phương pháp,Số nhóm,Chưa xếp nhóm"),
+    *("Tên,Nhóm,Tên nhóm", "Tên,Chuyên mục,Độ tin cậy", "Phương pháp,Nhóm,Chưa có nhóm"),
 )
 _STARTS = {
     ".csv": re.compile(f"\ufeff({'|'.join(_CSV_HEADERS)}),".encode()),

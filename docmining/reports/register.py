@@ -1,0 +1,61 @@
+"""The register (mục lục văn bản) of each group: its papers in the order of their dates."""
+
+import re
+from collections.abc import Sequence
+from datetime import date
+
+from docmining.reports.common import Sorted, Translate
+from docmining.reports.outline import Entry, outline
+from docmining.reports.tables import Cell, Column, Link, Table
+from docmining.values.records import Record, has_papers
+
+
+def register_tables(result: Sorted, _: Translate) -> list[Table]:
+    """Return one for each group that has a paper, under the group's title. It lists the group's other documents too."""
+    if not has_papers(document.record for document in result.documents):
+        return []
+    columns = [
+        Column("ordinal", _("No."), 7),
+        Column("number", _("Number and symbol"), 20),
+        Column("date", _("Date of issue"), 13),
+        Column("subject", _("Kind and subject"), 62),
+        Column("issuer", _("Issuer"), 28),
+        Column("pages", _("Page count"), 9),
+        Column("name", _("File"), 26),
+        Column("remark", _("Remark"), 22),
+    ]
+    return [
+        Table(section.title, columns, [_row(*line, _) for line in enumerate(sorted(section.entries, key=_order), 1)])
+        for section in outline(result, _).sections
+        if any(entry.document.record.is_paper for entry in section.entries)
+    ]
+
+
+def _order(entry: Entry) -> tuple[bool, str, int, str]:
+    """A paper whose year alone is known ends that year, and one with no year ends the register."""
+    record = entry.document.record
+    serial = re.match(r"\d{1,9}", record.number or "")
+    return not record.year, record.date or f"{record.year}-99", int(serial[0]) if serial else 0, entry.document.name
+
+
+def _row(ordinal: int, entry: Entry, _: Translate) -> Sequence[Cell]:
+    document, record = entry.document, entry.document.record
+    remarks = [warning.text(_) for warning in document.warnings] + ([entry.name_copies(3, _)] if entry.copies else [])
+    return (
+        ordinal,
+        record.number,
+        date.fromisoformat(record.date) if record.date else str(record.year or ""),
+        _kind_and_subject(record, document.title),
+        record.issuer,
+        record.pages,
+        Link(document.name, document.origin.path) if document.origin else document.name,
+        " ".join(remarks),
+    )
+
+
+def _kind_and_subject(record: Record, title: str) -> str:
+    if not record.kind:
+        return record.subject or title
+    if not record.subject:
+        return title if title.lower().startswith(record.kind.lower()) else f"{record.kind}: {title}"
+    return f"{record.kind} {record.subject}"

@@ -27,7 +27,7 @@ class Siblings:
     def of(cls, members: list[np.ndarray], weights: np.ndarray) -> "Siblings":
         counts, documents = list(map(len, members)), np.concatenate(members)
         sizes = np.array([weights[own].sum() for own in members])
-        cells = weights[documents] / np.repeat(sizes, counts), documents, np.cumsum([0, *counts])
+        cells = (weights[documents] / np.repeat(sizes, counts)).astype(np.float32), documents, np.cumsum([0, *counts])
         return cls(members, sizes, sparse.csr_array(cells, (len(members), len(weights))))
 
     def lead(self, coverage: np.ndarray) -> np.ndarray:
@@ -40,6 +40,6 @@ class Siblings:
         """Return 1 where no sibling has the phrase, and 0.5 where one has it as much, or the whole collection does."""
         if np.count_nonzero(self.sizes) < 2:
             return np.ones_like(coverage)
-        second, first = np.partition(coverage, -2, axis=0)[-2:]
+        second, first = np.sort(coverage, axis=0)[-2:]
         rival = np.maximum(np.where(coverage == first, second, first), overall)
         return coverage / (coverage + rival + TINY)

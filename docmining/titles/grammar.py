@@ -53,14 +53,12 @@ def readability(sample: Sample, phrases: Phrases) -> np.ndarray:
 def _content(sample: Sample, phrases: Phrases) -> np.ndarray:
     """Judge each phrase by how much its words say."""
     words, (starts, ends) = sample.words, phrases.first_uses
-    is_foreign = words.is_wordlike & words.where(lambda term: term.isascii() and not is_syllable(term))
+    is_foreign = words.where(lambda term: not is_syllable(term), words.is_wordlike & ~words.is_accented)
     syllables = np.maximum(words.syllables, 2 * is_foreign)  # wifi says as much as điện thoại
-    is_kind = (words.syllables > 1) & words.where(lambda term: kind_length(term) == len(term))
-    is_weak = words.is_weak | is_kind
-    starts_heading = (sample.source == HEADING) & (words.place == 0)
-    as_kind = syllables[starts] * is_kind[starts] * (phrases.share(starts_heading[phrases.starts]) >= _HEADS_PAPERS)
-    telling = words.total(syllables * ~(is_weak | words.is_stop), starts, ends) + as_kind
-    weak = words.total(syllables * is_weak, starts, ends) - as_kind
+    is_kind = words.where(kind_length, (sample.source == HEADING) & (words.place == 0) & words.is_weak)
+    as_kind = syllables[starts] * (phrases.share(is_kind[phrases.starts]) >= _HEADS_PAPERS)
+    telling = words.total(syllables * ~(words.is_weak | words.is_stop), starts, ends) + as_kind
+    weak = words.total(syllables * words.is_weak, starts, ends) - as_kind
     length = np.maximum(telling, np.minimum(telling + _WEAK_SYLLABLE * weak, _FULL_PHRASE))
 
     is_specific = (ends - starts > 1) | words.where(thesaurus().rows.__contains__)[starts] | (as_kind > 0)
@@ -120,5 +118,7 @@ def _commonness(sample: Sample, phrases: Phrases) -> np.ndarray:
     is_inside = (words.after(words.syllables > 0) & (sample.source == BODY))[starts]
     is_name = phrases.share(is_inside & words.is_capitalised[starts]) > _ALWAYS_CAPITALISED * phrases.share(is_inside)
     families = word_set("family-names")
-    has_family = words.where(lambda term: term.partition(" ")[0] in families and term not in dictionary())
+    has_family = words.where(
+        lambda term: term.partition(" ")[0] in families and term not in dictionary(), words.is_capitalised
+    )
     return np.select([is_name & has_family[starts[phrases.firsts]], is_name], [_PERSON, _NAME], 1)

@@ -14,11 +14,12 @@ from docmining.titles.sample import Sample
 from docmining.titles.spelling import spell
 from docmining.titles.subjects import Subjects
 
-_PHRASES, _NAMES = 36, 4  # on a group's shortlist
+_PHRASES, _NAMES = 30, 3  # on a group's shortlist
 _CHANCE = 0.7  # this many documents' use of a phrase is put down to chance, unless the group has no more
 # A document with both chào bán and cổ phiếu is about half-way to chào bán cổ phiếu. So a phrase's coverage moves this
 # far, in logs, towards that of its rarest word, but it grows by no more than the second number's factor.
 _APART, _MOST_GAIN_APART = 0.55, 3
+_NEGLIGIBLE = 0.04  # of the coverage of a group's commonest phrase; rarer ones are not even scored
 _COMMON = 0.25  # the coverage from which a phrase gets the whole reward for its length
 
 
@@ -68,11 +69,15 @@ class Ranker:
         used, scores, distinctness, own_leads = self._score(siblings, wanted)
         subjects = self._subjects
         name_scores, name_distinctness = subjects.score(siblings, own_leads)
-        for group in wanted:
-            own = siblings.members[group]
+        bests = [_best(scores[group], _PHRASES) for group in wanted]
+        # For each group: its phrases, and then their first words, their second words and so on.
+        columns = [np.append(used[best], self._words[:, used[best]]) for best in bests]
+        needed = np.unique(np.concatenate(columns))
+        narrow = self._support[:, needed]
+        for group, best, wanted_columns in zip(wanted, bests, columns, strict=True):
+            own, names = siblings.members[group], _best(name_scores[group], _NAMES)
             share = self._sample.weights[own] / siblings.sizes[group]
-            best, names = _best(scores[group], _PHRASES), _best(name_scores[group], _NAMES)
-            table = self._support[own][:, np.append(used[best], self._words[:, used[best]])].toarray()
+            table = narrow[own].toarray()[:, np.searchsorted(needed, wanted_columns)]
             whole, *parts = _holders(table, share).reshape(1 + len(self._words), len(best), len(own))
             held = np.maximum(whole, np.min(parts, axis=0))
             shortlist = [
@@ -89,7 +94,9 @@ class Ranker:
     def _score(self, siblings: Siblings, wanted: Sequence[int]) -> tuple[np.ndarray, ...]:
         """Return the wanted groups' phrases, their (groups, phrases) scores and distinctness, and each widest lead."""
         said = siblings.shares @ self._support
-        used = np.flatnonzero(np.bincount(said[list(wanted)].indices))
+        own = said[list(wanted)]
+        least = _NEGLIGIBLE * np.repeat(own.max(axis=1).toarray(), np.diff(own.indptr))
+        used = np.flatnonzero(np.bincount(own.indices[own.data >= least]))
         coverage = said[:, used].toarray()
         counts = np.maximum(list(map(len, siblings.members)), 1)[:, None]
         coverage = np.maximum(coverage - _CHANCE / counts, coverage / (counts + 1) ** 2)

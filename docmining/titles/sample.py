@@ -7,11 +7,11 @@ import numpy as np
 
 from docmining.language.tables import spans
 from docmining.titles.captions import file_name_of, heading_of
-from docmining.titles.words import Words
+from docmining.titles.words import Spellings, Words
 from docmining.values.documents import Document
 from docmining.vectors.accents import Accents
 from docmining.vectors.corpus import Corpus, gather
-from docmining.vectors.vocabulary import Vocabulary
+from docmining.vectors.vocabulary import NO_TERM, Vocabulary
 
 BODY, HEADING, FILE_NAME = range(3)
 
@@ -77,13 +77,13 @@ def _as_corpus(lines: list[str], bodies: Corpus) -> Corpus:
 def _end_to_end(parts: list[Corpus]) -> Words:
     """Join corpora that have different vocabularies."""
     forms: list[str] = []
-    terms: list[str | None] = []
-    ids = []
+    terms: list[str] = []
+    term_of, ids = [], []
     for part in parts:
-        vocabulary, own = part.vocabulary, part.flatten(slice(None))[0]
-        is_used = np.bincount(own, minlength=len(vocabulary.forms)) > 0
-        ids.append((np.cumsum(is_used) - 1 + len(forms)).take(own))
-        forms += map(vocabulary.forms.__getitem__, np.flatnonzero(is_used).tolist())
-        terms += (vocabulary.terms[term] if term >= 0 else None for term in vocabulary.term_of[is_used].tolist())
+        own = part.vocabulary
+        ids.append(part.flatten(slice(None))[0] + len(forms))
+        term_of.append(np.where(own.term_of == NO_TERM, NO_TERM, own.term_of + len(terms)))
+        forms += own.forms
+        terms += own.terms
     lengths = np.concatenate([part.ends - part.starts for part in parts])
-    return Words(Vocabulary.of([]).extended(forms, terms), np.concatenate(ids), lengths)
+    return Words(Spellings(forms, terms, np.concatenate(term_of)), np.concatenate(ids), lengths)

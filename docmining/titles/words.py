@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection
 from functools import cache, cached_property
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,10 +19,18 @@ NOUN, VERB, ADJECTIVE, OTHER = range(4)
 _CLASSES = {"N": NOUN, "Np": NOUN, "Ny": NOUN, "B": NOUN, "V": VERB, "A": ADJECTIVE}  # by the tagger's tags
 
 
+class Spellings(NamedTuple):
+    """What is needed of a vocabulary. Several can be put end to end, since a term may stand here twice."""
+
+    forms: list[str]
+    terms: list[str]
+    term_of: np.ndarray
+
+
 class Words:
     """Every public array but `lengths`, `firsts` and `terms` has an item for each word, mark or line break."""
 
-    def __init__(self, vocabulary: Vocabulary, ids: np.ndarray, lengths: np.ndarray) -> None:
+    def __init__(self, vocabulary: Vocabulary | Spellings, ids: np.ndarray, lengths: np.ndarray) -> None:
         # Python only ever steps through the forms that occur here, which are few beside the whole vocabulary.
         is_used = np.zeros(len(vocabulary.forms), bool)
         is_used[ids] = True
@@ -62,9 +71,13 @@ class Words:
         wanted = np.sort(phrase_keys([*terms, ""])[0])
         return (wanted.take(np.searchsorted(wanted, self._keys), mode="clip") == self._keys).take(self.form)
 
-    def where(self, holds: Callable[[str], object]) -> np.ndarray:
-        """Mark the words whose term passes a test."""
-        return np.fromiter(map(holds, self.terms), bool, len(self.terms)).take(self.form)
+    def where(self, holds: Callable[[str], object], within: np.ndarray | None = None) -> np.ndarray:
+        """Mark the words whose term passes a test. A slow test can be kept `within` some marked words."""
+        if within is None:
+            return np.fromiter(map(holds, self.terms), bool, len(self.terms)).take(self.form)
+        forms, passes = np.flatnonzero(np.bincount(self.form[within])), np.zeros(len(self.terms), bool)
+        passes[forms] = [bool(holds(self.terms[form])) for form in forms.tolist()]
+        return passes.take(self.form) & within
 
     def before(self, marked: np.ndarray, at_edge: bool = False) -> np.ndarray:
         """Mark the words that a marked word follows. A document's last word gets `at_edge`."""
@@ -131,7 +144,9 @@ class Words:
     def is_stop(self) -> np.ndarray:
         # Beside a word with accents, than is coal and in is to print. Elsewhere they are English.
         is_vietnamese = self.is_accented | self.after(self.is_accented) | self.before(self.is_accented)
-        is_bare = self.where(_is_bare_stop) & ~(is_vietnamese & self.where(dictionary().__contains__))
+        is_bare = self.where(_is_bare_stop, ~self.is_accented) & ~(
+            is_vietnamese & self.where(dictionary().__contains__)
+        )
         is_listed = self.where(word_set("stopwords-vi").__contains__) | is_bare
         is_among_small = self.after(self.is_wordlike & ~self.is_upper)
         is_abbreviation = self.is_upper & self.is_wordlike & ~self.is_accented & is_among_small  # AI, WHO
@@ -157,8 +172,6 @@ def dictionary() -> frozenset[str]:
 
 def _is_bare_stop(term: str) -> bool:
     """Tell an English stop word, a Vietnamese one without its accents, or "The bank" as the segmenter joins it."""
-    if not term.isascii():
-        return False
     return term in _bare_stops() or (term not in dictionary() and not word_set("stopwords-en").isdisjoint(term.split()))
 
 

@@ -16,6 +16,7 @@ from docmining.titles.words import NOUN, VERB, Words
 
 MOST_SYLLABLES = 8
 _MOST_WORDS = 6
+_SMALL_GROUP = 2  # documents
 _IN_HEADING, _IN_FILE_NAME = 0.7, 0.5  # added to the support from a document's body, which is at most 1
 
 # These join the parts of one noun phrase: khoa học và công nghệ; phòng, chống thiên tai.
@@ -58,6 +59,9 @@ def find_phrases(sample: Sample, stop_words: Collection[str]) -> Phrases:
     goes_on = words.before(is_content | is_light | words.among(JOINERS))
     can_end = is_content & ~words.is_glue & ~words.before(words.is_glue)
     is_inside_word = ~words.is_spaced & words.after(words.is_glue | (words.syllables > 0))
+    # In a group too small to have two documents agree, a second use anywhere has to do.
+    is_small = (np.bincount(sample.groups) <= _SMALL_GROUP)[sample.groups][sample.owner]
+    witness = np.where(is_small, -1 - np.arange(len(words)), sample.owner)
     banned = phrase_keys(list(stop_words))[0]
 
     starts = np.flatnonzero((is_content | is_light) & (words.is_wordlike | words.is_capitalised) & ~is_inside_word)
@@ -66,7 +70,7 @@ def find_phrases(sample: Sample, stop_words: Collection[str]) -> Phrases:
     for size in range(1, _MOST_WORDS + 1):
         last = starts + (size - 1)
         is_kept = (syllables <= MOST_SYLLABLES) & ~np.isin(keys, banned)
-        recurs = is_kept & (_recurs(keys, sample.owner[starts]) if size > 1 else True)
+        recurs = is_kept & (_recurs(keys, witness[starts]) if size > 1 else True)
         at = np.flatnonzero(recurs & can_end[last])
         found.append((starts[at], last[at] + 1, keys[at]))
 
@@ -113,10 +117,10 @@ def _is_hyphenated(words: Words) -> np.ndarray:
     return is_hyphen | words.after(is_hyphen) | words.before(is_hyphen)
 
 
-def _recurs(keys: np.ndarray, documents: np.ndarray) -> np.ndarray:
-    """Mark the keys that more than one document has."""
+def _recurs(keys: np.ndarray, witnesses: np.ndarray) -> np.ndarray:
+    """Mark the keys that have more than one witness."""
     order, kinds = bring_together(keys)
     kind = run_numbers(kinds, len(order))
     recurs = np.empty(len(keys), bool)
-    recurs[order] = (np.bincount(kind[run_starts(kind, documents[order])]) > 1)[kind]
+    recurs[order] = (np.bincount(kind[run_starts(kind, witnesses[order])]) > 1)[kind]
     return recurs

@@ -94,9 +94,10 @@ class Ranker:
     def _score(self, siblings: Siblings, wanted: Sequence[int]) -> tuple[np.ndarray, ...]:
         """Return the wanted groups' phrases, their (groups, phrases) scores and distinctness, and each widest lead."""
         said = siblings.shares @ self._support
-        own = said[list(wanted)]
-        least = _NEGLIGIBLE * np.repeat(own.max(axis=1).toarray(), np.diff(own.indptr))
-        used = np.flatnonzero(np.bincount(own.indices[own.data >= least]))
+        own = said[list(wanted)].tocoo()
+        most = np.zeros(len(wanted), own.dtype)
+        np.maximum.at(most, own.row, own.data)
+        used = np.flatnonzero(np.bincount(own.col[own.data >= _NEGLIGIBLE * most[own.row]]))
         coverage = said[:, used].toarray()
         counts = np.maximum(list(map(len, siblings.members)), 1)[:, None]
         coverage = np.maximum(coverage - _CHANCE / counts, coverage / (counts + 1) ** 2)

@@ -1,0 +1,74 @@
+"""Give sibling groups different titles, with key terms and other titles that would do."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain, count, islice
+
+from docmining.language.normalise import fold
+from docmining.titles.composing import compose
+from docmining.titles.documents import title_documents
+from docmining.titles.phrases import MOST_SYLLABLES
+from docmining.titles.ranking import Candidate
+from docmining.vectors.corpus import Corpus
+
+_TERMS = 10
+_ALTERNATIVES = 4
+_MOST_BEARERS = 2  # siblings whose titles may have one phrase in common
+
+
+@dataclass(frozen=True)
+class Naming:
+    title: str
+    terms: tuple[str, ...]
+    alternatives: tuple[str, ...]
+    weights: tuple[float, ...] = ()  # of the terms; the strongest is 1
+
+
+def name_siblings(
+    ranked: list[list[Candidate]], typical: list[Corpus], taken: Collection[str], parent: str = ""
+) -> list[Naming]:
+    """Take each group's candidates and most typical document. The group with the best first phrase chooses first."""
+    used = set(map(_identity, [*taken, parent]))
+    bearers = Counter({fold(parent): _MOST_BEARERS})
+    titles = [""] * len(ranked)
+    for at in sorted(range(len(ranked)), key=lambda at: -ranked[at][0].score if ranked[at] else 0):
+        fresh = [one for one in ranked[at] if bearers[fold(one.text)] < _MOST_BEARERS]
+        titles[at] = next(_unused(_offers(fresh or ranked[at], typical[at]), used))
+        bearers.update(_identity(titles[at]))
+    namings = []
+    for title, candidates in zip(titles, ranked, strict=True):
+        terms = _key_terms(candidates)
+        alternatives = tuple(islice(_unused(compose(candidates), set(used)), _ALTERNATIVES))
+        weights = tuple(round(float(term.score / terms[0].score), 3) for term in terms)
+        namings.append(Naming(title, tuple(term.text for term in terms), alternatives, weights))
+    return namings
+
+
+def _offers(candidates: list[Candidate], typical: Corpus) -> Iterator[str]:
+    """Yield titles without end. A group with no usable phrase goes by the title of its most typical document."""
+    yield from compose(candidates)
+    plain = next(compose(candidates), None) or " ".join("".join(title_documents(typical)).split()[: MOST_SYLLABLES - 1])
+    yield from filter(None, chain([plain], (f"{plain} ({number})".lstrip() for number in count(2))))
+
+
+def _key_terms(candidates: list[Candidate]) -> list[Candidate]:
+    """Return the best phrases that are no part of a better one."""
+    terms: list[Candidate] = []
+    for one in candidates:
+        if len(terms) < _TERMS and not any(one.syllables <= term.syllables for term in terms):
+            terms.append(one)
+    return terms
+
+
+def _unused(titles: Iterable[str], used: set[frozenset[str]]) -> Iterator[str]:
+    """Yield the titles that are not used yet, and count them as used."""
+    for title in titles:
+        if (identity := _identity(title)) not in used:
+            used.add(identity)
+            yield title
+
+
+def _identity(title: str) -> frozenset[str]:
+    """Titles that differ only in order, case or accents are one title to a reader."""
+    return frozenset(fold(title).split(", "))

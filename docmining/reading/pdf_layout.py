@@ -62,7 +62,7 @@ def split_letterhead(rows: list[Row]) -> tuple[list[Row], list[Row], list[Row]]:
     mottoes = ((at, motto) for at, row in enumerate(rows[:LETTERHEAD_ROWS]) if (motto := _from_motto(row)))
     start, motto = next(mottoes, (0, None))
     if motto is None:
-        return [], [], rows
+        return _split_at_date(rows)
     halves = [_halves(row, motto) for row in rows]
     end = start + 1
     for at in range(start + 1, min(start + DATE_ROWS + 1, len(rows))):
@@ -76,6 +76,15 @@ def split_letterhead(rows: list[Row]) -> tuple[list[Row], list[Row], list[Row]]:
         start -= 1
     lefts, rights = zip(*halves[start:end], strict=True)
     return rows[:start], list(filter(None, (*lefts, *rights))), rows[end:]
+
+
+def _split_at_date(rows: list[Row]) -> tuple[list[Row], list[Row], list[Row]]:
+    """Where the motto is cut off or illegible, the number and the date still stand side by side."""
+    for at, row in enumerate(rows[:LETTERHEAD_ROWS]):
+        cells = _cells(row)
+        if len(cells) == 2 and fold(cells[0].text).startswith("so") and ", ngay" in fold(cells[1].text):
+            return [], [*rows[:at], cells[:1], cells[1:]], rows[at + 1 :]
+    return [], [], rows
 
 
 def has_gutter(row: Row) -> bool:

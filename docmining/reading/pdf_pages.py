@@ -16,6 +16,7 @@ CAPITAL_HEIGHT = 0.68  # of the font's size
 SAMPLE_LINES = 8  # looked at for a gutter, since finding every word's place would double the time of reading
 GUTTER_LINES = 2
 FIELD_LINE_POINTS = 16  # the first line of a taller field
+FIGURE_POINTS = (90, 30)  # the width and height of a digital signature that fills in a paper's number or day
 LARGER = 1.12  # times the size of the body's type: 14 points against 12, but not against 13
 BOLD_WEIGHT = 600
 PROMINENT_LINES = 5
@@ -116,6 +117,10 @@ def annotations(page: pypdfium2.PdfPage) -> Iterator[tuple[raw.FPDF_ANNOTATION, 
         ):
             yield annotation, box
         raw.FPDFPage_CloseAnnot(annotation)
+
+
+def is_figure_sized(box: raw.FS_RECTF) -> bool:
+    return abs(box.right - box.left) <= FIGURE_POINTS[0] and abs(box.top - box.bottom) <= FIGURE_POINTS[1]
 
 
 def _entries(page: pypdfium2.PdfPage) -> Iterator[Piece]:

@@ -12,6 +12,7 @@ SIGNATURE_LINES = 8  # from the signer's name to the time, in a narrow stamp
 
 # PDFium puts this mark in place of a hyphen that ends a line, and joins the two lines.
 _BROKEN_WORD = re.compile("(?<=[a-z]{2})[\ufffe\x02](?=[a-z]{2})")
+_BROKEN_SYMBOL = re.compile(r"(/[A-ZĐ][\w-]*-) ?\n(?=[A-ZĐ]{2})")  # as in 05/2025/TTLT-BCA-, then BQP
 _LINE_END_HYPHEN = re.compile("[\ufffe\x02]")
 _PAGE_NUMBER = re.compile(r"\A\s*\d{1,4}\s*\n|\n\s*\d{1,4}\s*\Z")
 _LIST_ITEM = re.compile(r"[-+*•–]|\(?(\w|\d+(\.\d+)*|[IVX]+)[.)] |(Điều|Chương|Căn cứ|Kính gửi) ")
@@ -30,7 +31,8 @@ _STAMP = re.compile(  # on folded text
 
 def as_text(pages: Iterable[str]) -> str:
     text = "\n".join(_body_lines(_PAGE_NUMBER.sub("", without_stamps(page)) for page in pages))
-    return _join_lines(repair(_LINE_END_HYPHEN.sub("-", _BROKEN_WORD.sub("", text))))  # capitals show after repair
+    text = repair(_LINE_END_HYPHEN.sub("-", _BROKEN_WORD.sub("", text)))
+    return _join_lines(_BROKEN_SYMBOL.sub(r"\1", text))  # capitals can be told only after the repair
 
 
 def without_stamps(page: str) -> str:

@@ -125,7 +125,8 @@ class _Recognition:
 
 
 def _recognise(task: _Task) -> str | None:
-    from docmining.reading.scans.recognising import load_engine, recognise_page
+    from docmining.reading.scans.engine import load_engine
+    from docmining.reading.scans.recognising import recognise_page
 
     engine = load_engine(task.model_folder)
     try:

@@ -43,9 +43,12 @@ def find_marks(page: Image.Image) -> Marks:
     for mark in np.flatnonzero((right - left > rule) | (heights > rule)):
         box = np.s_[top[mark] : bottom[mark], left[mark] : right[mark]]
         own = labels[box] == mark + 1
-        if _is_frame(own, grey.shape):
-            frames.append(boxes[mark])
         if (rules := _straight_strokes(own, rule)).any():
+            if _is_frame(own, grey.shape):  # as far as its straight sides go, since it may touch letters
+                ys, xs = np.nonzero(rules)
+                frames.append(
+                    (left[mark] + xs.min(), top[mark] + ys.min(), left[mark] + xs.max(), top[mark] + ys.max())
+                )
             grey[box][rules], ink[box][rules], is_ruled = 255, False, True
     if is_ruled:  # letters that touched a line are now free of it
         labels, boxes = _label(ink)

@@ -18,7 +18,6 @@ FORMATS = ("JPEG", "PNG", "TIFF", "BMP", "WEBP", "GIF")  # and no rare decoder, 
 ICON_PIXELS = 300  # a picture whose longer side is shorter holds no document
 PASTED_PAGE_PIXELS = 300_000  # a smaller picture in a Word file is a logo or a signature
 MOST_ENLARGED = 3  # beyond this, enlarging shows nothing new
-NUMBER_STAMP_POINTS = 30  # a signature no higher than this fills in a paper's number or day; a higher one is a seal
 
 
 def read_picture(data: bytes, options: Options) -> Content:
@@ -83,7 +82,7 @@ def _rendered(data: bytes, number: int, pixels: float, for_recognition: bool) ->
     import pypdfium2
     from pypdfium2 import raw
 
-    from docmining.reading.pdf_pages import annotations
+    from docmining.reading.pdf_pages import annotations, is_figure_sized
 
     with pypdfium2.PdfDocument(data) as pdf:
         pdf.init_forms()
@@ -92,7 +91,7 @@ def _rendered(data: bytes, number: int, pixels: float, for_recognition: bool) ->
             is_signature = (
                 pdf.formenv and raw.FPDFAnnot_GetFormFieldType(pdf.formenv, annotation) == raw.FPDF_FORMFIELD_SIGNATURE
             )
-            if is_signature and abs(box.top - box.bottom) > NUMBER_STAMP_POINTS:
+            if is_signature and not is_figure_sized(box):
                 raw.FPDFAnnot_SetFlags(annotation, raw.FPDF_ANNOT_FLAG_HIDDEN)
         scale = math.sqrt(pixels / (page.get_width() * page.get_height()))
         return page.render(scale, grayscale=for_recognition).to_pil().convert("L" if for_recognition else "RGB")

@@ -8,13 +8,16 @@ _HOMES = {
     "read": "reading",
     "read_labelled": "reading",
     "cluster": "pipeline",
+    "load": "result",
     "compare": "comparing",
     "tokenize": "language.segmenter",
     "categorise": "categories",
     "train": "categories",
     "load_model": "categories",
     "Document": "values.documents",
-    "Result": "values.results",
+    "Result": "result",
+    "TextClusterer": "estimator",
+    "Sites": "reading",
     "DocminingError": "errors",
 }
 __all__ = list(_HOMES)

@@ -20,3 +20,16 @@ class UsageError(DocminingError, ValueError):
 
 class UnreadableError(DocminingError):
     """One input cannot be used. It is listed as skipped, and the rest go on."""
+
+
+class NotFoundError(DocminingError):
+    """The collection, group, document, job or edit is not there, or no longer."""
+
+
+class ConflictError(DocminingError):
+    """The request does not suit the groups or the collection as they are now."""
+
+
+def require_one_of(setting: str, value: object, allowed: tuple[str, ...]) -> None:
+    if value not in allowed:
+        raise UsageError("unknown_setting", setting=setting, value=str(value), allowed=", ".join(allowed))

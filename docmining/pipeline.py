@@ -1,23 +1,23 @@
 """Clustering from end to end."""
 
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from numpy.typing import ArrayLike
 
-from docmining.categories.training import train_on
-from docmining.stages.collecting import Documents
-from docmining.stages.describing import describe, for_documents
-from docmining.stages.grouping import check_options, choose_count, find_groups
-from docmining.stages.placing import place, without_strays
-from docmining.stages.preparing import Prepared, prepare
-from docmining.stages.seeding import groups_from_examples
-from docmining.values.options import SEMANTIC_MODEL
+from docmining.errors import UsageError
+from docmining.files import PathLike
+from docmining.result import Result, as_terms, index_of, load
+from docmining.stages import schemes
+from docmining.stages.encoded import Encoded
+from docmining.stages.encoding import Documents, only_labelled, read_texts
+from docmining.stages.naming import name_all
+from docmining.values.arrangement import Arrangement
+from docmining.values.options import SEMANTIC_MODEL, GroupingOptions
 from docmining.values.progress import Progress, no_progress
-from docmining.values.results import Grouping, Tree
 from docmining.vectors.arrays import one_blas_thread
 
-__all__ = ["Prepared", "cluster", "group", "prepare"]
+RESULT_SUFFIX = ".dresult"
 
 
 def cluster(
@@ -32,60 +32,108 @@ def cluster(
     seeded: bool = False,
     semantic: bool | str = False,
     embeddings: ArrayLike | None = None,
-    save: str | os.PathLike[str] | None = None,
+    save: PathLike | None = None,
+    force: bool = False,
     progress: Progress = no_progress,
-) -> Grouping:
+) -> Result:
     """Sort documents, from `read` or as strings, into titled groups: exactly k, or as many as they suggest.
 
     `examples` are labelled documents, as from `read_labelled`, that start and name groups; they stay in those groups
     unless `seeded`. `semantic` is True or a sentence-transformers model's name or folder, and `embeddings` a matrix
-    of your own with a row for each document. `save` is a path for a model that `categorise` can apply.
+    of your own with a row for each document. `save` is a path for a model that `categorise` can apply or, if it ends
+    in .dresult, for the whole result. With `force` it may replace a file that docmining did not write.
     """
-    check_options(k, method, linkage, examples is not None, seeded)
-    prepared = prepare(
-        documents,
-        space=space,
-        stop_words=stop_words,
-        examples=examples,
-        semantic=SEMANTIC_MODEL if semantic is True else os.fspath(semantic or ""),
-        embeddings=embeddings,
-        progress=progress,
-    )
-    result = group(prepared, k, method, linkage, seeded=seeded, progress=progress)
+    options, model = GroupingOptions(k, method, linkage, space), _model_name(semantic)
+    if examples is None and seeded:
+        raise UsageError("seeded_without_examples")
+    if examples is not None and (method != "kmeans" or embeddings is not None):
+        raise UsageError("examples_need_kmeans" if embeddings is None else "embeddings_with_examples")
+    if space == "tfidf" and (model or embeddings is not None):
+        raise UsageError("embeddings_need_topics")
     if save is not None:
-        titles = {each.id: each.title for each in result.groups}
-        taught = [None if one.group is None or one.duplicate_of else titles[one.group] for one in result.documents]
-        train_on(prepared.corpus, taught, progress).save(save)
+        from docmining.outputs import check_output
+
+        check_output(save, force=force)
+
+    texts = read_texts(documents, 0, model, embeddings, progress)
+    count, inputs = len(texts.ids), len(texts.ids) + len(texts.corpus.skipped)
+    if examples is not None:
+        texts = texts.joined(only_labelled(read_texts(examples, inputs, model, None, progress)))
+    with one_blas_thread():
+        encoded = Encoded.fit(texts, as_terms(stop_words), model)
+        if examples is None:
+            result = group(encoded, k, method, linkage, space=space, progress=progress)
+        else:
+            progress("grouping", 0, 0)
+            arrangement = schemes.from_examples(encoded, count, options, seeded)
+            progress("naming", 0, 0)
+            result = Result(encoded, name_all(encoded, arrangement)).without(encoded.ids[count:]).renumbered()
+    result = Result(result.encoded, result.arrangement, inputs, index_of(documents))
+    if save is not None:
+        _keep(result, save, force, progress)
     return result
 
 
+def place_in_saved(
+    documents: Documents, path: PathLike, save: PathLike | None, force: bool, progress: Progress
+) -> Result:
+    """Return the documents in the groups of a saved result. What is saved anew holds the earlier ones too."""
+    earlier = load(path)
+    both = earlier.added(documents, progress=progress)
+    if save is not None:
+        _keep(both, save, force, progress)
+    return earlier.only_new(both)
+
+
+def _keep(result: Result, path: PathLike, force: bool, progress: Progress) -> None:
+    """Save the whole result under a name that ends in .dresult, and under any other a model of its groups."""
+    from docmining.outputs import originals
+
+    if os.fspath(path).lower().endswith(RESULT_SUFFIX):
+        result.save(path, force=force)
+    else:
+        result.to_model(progress).save(path, originals(result.documents, result.skipped), force=force)
+
+
+def encode(
+    documents: Documents,
+    *,
+    ids: Sequence[int] | None = None,
+    stop_words: Collection[str] = (),
+    semantic: bool | str = False,
+    progress: Progress = no_progress,
+) -> Encoded:
+    """The first half of `cluster`, for those who group the same documents in several ways."""
+    texts = read_texts(documents, 0 if ids is None else ids, _model_name(semantic), None, progress)
+    with one_blas_thread():
+        return Encoded.fit(texts, as_terms(stop_words), _model_name(semantic))
+
+
 def group(
-    prepared: Prepared,
+    encoded: Encoded,
     k: int | None = None,
     method: str = "kmeans",
     linkage: str | None = None,
     *,
-    seeded: bool = False,
+    space: str = "topics",
     progress: Progress = no_progress,
-) -> Grouping:
-    """The second half of `cluster`, for those who group the same documents in several ways."""
-    check_options(k, method, linkage, bool(prepared.categories), seeded)
-    progress("grouping", 0, 0)
-    choice = None
-    with one_blas_thread():
-        if prepared.categories:
-            found = groups_from_examples(prepared, k or len(prepared.categories), seeded)
-        else:
-            choice = choose_count(prepared) if k is None and method != "dbscan" else None
-            found = find_groups(prepared, choice.k if choice else k or 1, method, linkage)
-        labels = found.labels
-        if k is None:
-            labels = without_strays(prepared.vectors, prepared.words, labels, prepared.category_of >= 0)
-        places = place(prepared.vectors, labels, use_tray=k is None)
-        progress("naming", 0, 0)
-        groups, documents = describe(prepared, places)
-    tree = None
-    if found.merges is not None and found.leaves is not None:
-        tree = Tree(found.merges, for_documents(found.leaves, prepared, -1))
-    vectors = for_documents(prepared.vectors, prepared, 0)
-    return Grouping(groups, documents, prepared.corpus.skipped, method, found.notes, choice, tree, vectors)
+) -> Result:
+    """The second half of `cluster`."""
+    if not isinstance(encoded, Encoded):
+        from docmining.stages.old_pipeline import group as old_group
+
+        return old_group(encoded, k, method, linkage, progress=progress)
+    blank = Result(encoded, Arrangement.blank(len(encoded)))
+    return blank.regrouped(k, method=method, linkage=linkage, space=space, progress=progress).renumbered()
+
+
+def adopt(encoded: Encoded, labels: Sequence[str | None], titles: Sequence[str]) -> Result:
+    """Take groups as they are given: each document in that of its label. Group i + 1 has title i."""
+    return Result(encoded, schemes.from_labels(labels, titles))
+
+
+def _model_name(semantic: bool | str) -> str | None:
+    return SEMANTIC_MODEL if semantic is True else os.fspath(semantic or "") or None
+
+
+from docmining.stages.preparing import Prepared, prepare  # noqa

@@ -5,14 +5,15 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 import click
+from click.core import ParameterSource
 
 from docmining.cli.inputs import Command, input_options, read_examples, read_inputs
-from docmining.cli.outputs import deliver, language_option, out_option, progress_bar
+from docmining.cli.outputs import deliver, force_option, language_option, out_option, progress_bar
 from docmining.cli.paths import typed_path
 from docmining.values.options import LINKAGES, METHODS, SEMANTIC_MODEL, SPACES
 
 if TYPE_CHECKING:
-    from docmining.values.results import Grouping
+    from docmining.result import Result
 
 k_option = click.option(
     "-k", type=click.IntRange(min=1), metavar="N", help="The number of groups. [default: chosen for you]"
@@ -25,6 +26,7 @@ _OPTIONS = (
     input_options,
     k_option,
     out_option,
+    force_option,
     language_option,
     click.option("--stop-words", metavar="WORDS", multiple=True, help="Words to ignore, with commas between them."),
     click.option("--method", type=click.Choice(METHODS), default="kmeans", show_default=True, help="How to group."),
@@ -43,7 +45,13 @@ _OPTIONS = (
         help="Add a sentence-transformers model's view of the texts. It needs the semantic extra, and downloads.",
     ),
     click.option(
-        "--save", type=typed_path, metavar="MODEL", help="Keep the groups as a model for docmining categorise."
+        "--save",
+        type=typed_path,
+        metavar="FILE",
+        help="Keep the whole result as a .dresult file, or the groups as a .dmodel for docmining categorise.",
+    ),
+    click.option(
+        "--result", type=typed_path, metavar="FILE", help="Put the documents into the groups of a saved .dresult file."
     ),
 )
 
@@ -55,30 +63,41 @@ def cluster_options(command: Command) -> Command:
     return command
 
 
-def run_clustering(options: dict[str, Any]) -> Grouping:
+def run_clustering(options: dict[str, Any], tables: bool = True) -> Result:
     from docmining.language.wordlists import parse_terms
-    from docmining.pipeline import cluster
+    from docmining.pipeline import cluster, place_in_saved
     from docmining.reports import check_model_output, check_outputs
 
-    if options["label_column"] and not options["examples"]:
-        raise click.UsageError("--label-column names a column of the examples, so it needs --examples.")
+    _check_together(options)
     sources = [*options["inputs"], *filter(None, [options["urls"], options["examples"]])]
-    check_outputs(options["outputs"], sources)
+    check_outputs(options["outputs"], sources, options["force"])
     if options["save"]:
-        check_model_output(options["save"], sources)
-    written = [*options["outputs"], options["save"]]
-    documents = read_inputs(options["inputs"], options["urls"], options["text_column"], written)
+        check_model_output(options["save"], sources, options["force"])
+    written = [*options["outputs"], options["save"], options["result"]]
+    documents = read_inputs(options["inputs"], options["urls"], options["text_column"], written, tables=tables)
     examples = options["examples"] and read_examples(
         options["examples"], options["label_column"], options["text_column"]
     )
     with progress_bar() as progress:
+        if options["result"]:
+            return place_in_saved(documents, options["result"], options["save"], options["force"], progress)
+        passed = "k", "method", "linkage", "space", "seeded", "semantic", "save", "force"
         return cluster(
             documents,
             stop_words=parse_terms(",".join(options["stop_words"])),
             examples=examples,
             progress=progress,
-            **{name: options[name] for name in ("k", "method", "linkage", "space", "seeded", "semantic", "save")},
+            **{name: options[name] for name in passed},
         )
+
+
+def _check_together(options: dict[str, Any]) -> None:
+    if options["label_column"] and not options["examples"]:
+        raise click.UsageError("--label-column names a column of the examples, so it needs --examples.")
+    source = click.get_current_context().get_parameter_source
+    shaping = "k", "method", "linkage", "space", "stop_words", "examples", "seeded", "semantic"
+    if options["result"] and any(source(name) is ParameterSource.COMMANDLINE for name in shaping):
+        raise click.UsageError("--result keeps the groups as they are, so it takes no option that shapes groups.")
 
 
 @click.command("cluster")
@@ -88,4 +107,4 @@ def command(**options: Any) -> None:
 
     INPUT is a file, a folder, a zip or a link. A table named directly has one document a row.
     """
-    deliver(run_clustering(options), options["outputs"], options["language"])
+    deliver(run_clustering(options), options["outputs"], options["language"], options["force"])

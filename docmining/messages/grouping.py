@@ -24,6 +24,15 @@ WORDINGS = {
     "two_kinds_of_embeddings": "Give either your own embeddings or a semantic model, not both.",
     "embeddings_with_examples": "Your own embeddings have no rows for the examples. Use a semantic model instead.",
     "bad_embeddings": "The embeddings must be finite numbers, with one row for each of the {count} documents.",
+    "title_reserved": "“{title}” is the name of the documents without a group. Choose another name.",
+    "merge_into_own_part": "A group cannot be merged into one of its own subgroups. Choose the group as the target.",
+    "not_a_subgroup": "This is a group already. Only a subgroup can be promoted.",
+    "embeddings_differ": (
+        "Give the new documents embeddings of the same kind as the first ones had, or none if they had none."
+    ),
+    "not_a_result": "{name} is not a saved result, or is damaged. Give a .dresult file that docmining saved.",
+    "result_too_new": "{name} was saved by a later version of docmining. Install that version.",
+    "result_unreadable": "Cannot open {name}: {cause}. Check its name and folder.",
     "semantic_not_installed": (
         'Semantic models need an extra. In docmining\'s folder, install it with: pip install ".[semantic]"'
     ),

@@ -20,7 +20,7 @@ from docmining.vectors.boilerplate import trim_boilerplate
 from docmining.vectors.corpus import Corpus
 from docmining.vectors.duplicates import Copies, find_copies
 from docmining.vectors.neighbours import Neighbours
-from docmining.vectors.semantic import join
+from docmining.vectors.semantic import Projection
 from docmining.vectors.space import TopicSpace, centred, rarity
 from docmining.vectors.tfidf import weigh
 
@@ -76,7 +76,7 @@ def prepare(
         counts = fitted.counts(distinct)
         vectors = fitted.place(counts)
         if collected.embeddings is not None:
-            vectors = join(vectors, collected.embeddings[chosen])
+            vectors = Projection.fit(collected.embeddings[chosen]).join(vectors, collected.embeddings[chosen])
         neighbours = Neighbours.find(centred(vectors[:substantial]))
 
     row_of = np.full(len(corpus), -1)

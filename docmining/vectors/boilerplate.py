@@ -1,48 +1,50 @@
 """Trim what many documents repeat at their edges: letterheads, closing clauses, signatures and site footers."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
-from docmining.language.tables import distinct, scramble
+from docmining.language.keys import phrase_keys
+from docmining.language.tables import scramble
+from docmining.vectors.arrays import sample
 from docmining.vectors.corpus import Corpus
 
-_LEAST_DOCUMENTS = 3
+_LEAST_DOCUMENTS = 3  # two may share a line by quoting each other
+_SAMPLE = 5_000  # documents; a line that is too rare to show among these makes no group
 _LEAST_SENTENCE = 8  # words; a shorter sentence within a line, such as "Giao hàng nhanh.", may be the point
-_LEAST_LEFT = 8  # words
+_LEAST_LEFT = 8  # words; with fewer, a document could not be placed
 _LEAST_AFTER_HEAD = 0.6  # of the words; where less is left, the repeated opening is a form, which is its subject
+_SIZE_BITS = np.uint64(24)
 
 
-def trim_boilerplate(corpus: Corpus) -> Corpus:
-    """The corpus must hold no duplicates, or their whole text would count as repeated."""
-    vocabulary = corpus.vocabulary
-    is_break = vocabulary.forms_in({"\n"})
-    is_end = is_break | vocabulary.forms_in({".", "!", "?"})
-    # Numbers count for nothing, so that a line is the same whatever its date.
-    is_word = np.append(~vocabulary.is_number, False)[vocabulary.term_of]
-    # One sum gives both a sentence's hash, in the high bits, and its number of words, in the low 24.
-    marks = (
-        scramble(vocabulary.term_of.astype(np.uint64) + np.uint64(1)) >> np.uint64(24) << np.uint64(24) | np.uint64(1)
-    ) * is_word
+class _Sentences(NamedTuple):
+    keys: np.ndarray  # the same in every collection
+    offsets: np.ndarray  # from the start of the document
+    begins_line: np.ndarray
+    owners: np.ndarray
 
-    def sentences(words: np.ndarray, lengths: np.ndarray) -> tuple[np.ndarray, ...]:
-        ends = np.cumsum(lengths)
-        begins = np.append(True, is_end.take(words))
-        begins[ends] = True
-        at = np.flatnonzero(begins[:-1])
-        owners = np.searchsorted(ends, at, side="right")
-        offsets = at - (ends - lengths)[owners]
-        keys = np.add.reduceat(marks.take(words), at)
-        return keys, offsets, is_break[words[at - 1]] | (offsets == 0), np.bincount(owners, minlength=len(lengths))
 
-    keys, offsets, begins_line, each = map(np.concatenate, zip(*corpus.map_blocks(sentences), strict=True))
-    owners = np.repeat(np.arange(len(corpus)), each)
-    worded = np.flatnonzero(keys)
-    keys, offsets, begins_line, owners = keys[worded], offsets[worded], begins_line[worded], owners[worded]
+def find_boilerplate(corpus: Corpus) -> np.ndarray:
+    """Return the keys of the repeated sentences. Copies and versions must be left out, or all of theirs would be."""
+    keys, _, _, owners = _sentences(corpus.select(sample(len(corpus), _SAMPLE)))
+    order = np.argsort(keys, kind="stable")
+    keys, owners = keys[order], owners[order]
+    is_repeat = np.flatnonzero((keys[1:] == keys[:-1]) & (owners[1:] == owners[:-1]))
+    found, documents = np.unique(np.delete(keys, is_repeat), return_counts=True)
+    return found[documents >= _LEAST_DOCUMENTS]
+
+
+def trim_boilerplate(corpus: Corpus, boilerplate: np.ndarray | None = None) -> Corpus:
+    boilerplate = find_boilerplate(corpus) if boilerplate is None else boilerplate
+    if not len(boilerplate):
+        return corpus
+    keys, offsets, begins_line, owners = _sentences(corpus)
     if not len(keys):
         return corpus
-    sizes = (keys & np.uint64(2**24 - 1)).astype(np.int64)
-    repeated = _is_repeated(keys, owners) & (begins_line | (sizes >= _LEAST_SENTENCE))
+    sizes = (keys & (np.uint64(1) << _SIZE_BITS) - np.uint64(1)).astype(np.int64)
+    repeated = boilerplate.take(np.searchsorted(boilerplate, keys), mode="clip") == keys
+    repeated &= begins_line | (sizes >= _LEAST_SENTENCE)
 
     # An edge is cut where repeated words outnumber the others by most, which steps over a signer's own name.
     firsts = np.flatnonzero(np.diff(owners, prepend=-1))
@@ -64,14 +66,30 @@ def trim_boilerplate(corpus: Corpus) -> Corpus:
     return replace(corpus, starts=starts, ends=ends)
 
 
-def _is_repeated(keys: np.ndarray, owners: np.ndarray) -> np.ndarray:
-    order = np.argsort(keys)
-    kinds = np.cumsum(np.append(0, keys[order[1:]] != keys[order[:-1]]))
-    common = np.bincount(kinds)[kinds] >= _LEAST_DOCUMENTS
-    uses = distinct(kinds[common] << 32 | owners[order[common]])
-    repeated = np.empty(len(keys), bool)
-    repeated[order] = np.bincount(uses >> 32, minlength=len(keys))[kinds] >= _LEAST_DOCUMENTS
-    return repeated
+def _sentences(corpus: Corpus) -> _Sentences:
+    vocabulary = corpus.vocabulary
+    is_break = vocabulary.forms_in({"\n"})
+    is_end = is_break | vocabulary.forms_in({".", "!", "?"})
+    # Numbers count for nothing, so that a line is the same whatever its date.
+    is_word = np.append(~vocabulary.is_number, False)[vocabulary.term_of]
+    # One sum gives both a sentence's hash, in the high bits, and its number of words, in the low ones.
+    hashes = np.append(scramble(phrase_keys(vocabulary.terms)[0]), np.uint64(0))[vocabulary.term_of]
+    marks = (hashes >> _SIZE_BITS << _SIZE_BITS | np.uint64(1)) * is_word
+
+    def sentences(words: np.ndarray, lengths: np.ndarray) -> tuple[np.ndarray, ...]:
+        ends = np.cumsum(lengths)
+        begins = np.append(True, is_end.take(words))
+        begins[ends] = True
+        at = np.flatnonzero(begins[:-1])
+        owners = np.searchsorted(ends, at, side="right")
+        offsets = at - (ends - lengths)[owners]
+        keys = np.add.reduceat(marks.take(words), at)
+        return keys, offsets, is_break[words[at - 1]] | (offsets == 0), np.bincount(owners, minlength=len(lengths))
+
+    keys, offsets, begins_line, each = map(np.concatenate, zip(*corpus.map_blocks(sentences), strict=True))
+    owners = np.repeat(np.arange(len(corpus)), each)
+    worded = np.flatnonzero(keys)
+    return _Sentences(keys[worded], offsets[worded], begins_line[worded], owners[worded])
 
 
 def _best_prefixes(gains: np.ndarray, firsts: np.ndarray) -> np.ndarray:

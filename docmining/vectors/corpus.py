@@ -1,4 +1,4 @@
-"""A collection as word ids. From here on, no document's text is held."""
+"""A collection as word ids. From here on, only comments and table rows are also held as text."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
@@ -31,6 +31,7 @@ class Corpus:
     starts: np.ndarray
     ends: np.ndarray
     skipped: tuple[Skipped, ...] = ()
+    skipped_at: tuple[int, ...] = ()  # their positions among the inputs that were gathered
 
     def __len__(self) -> int:
         return len(self.entries)
@@ -40,16 +41,21 @@ class Corpus:
         return replace(self, entries=entries, starts=self.starts[rows], ends=self.ends[rows])
 
     def joined(self, other: "Corpus") -> "Corpus":
-        """Return these documents and then the other's, in one vocabulary."""
-        forms = list(dict.fromkeys(self.vocabulary.forms + other.vocabulary.forms))
-        numbers = {form: number for number, form in enumerate(forms)}
-        own, theirs = (
-            np.array([numbers[form] for form in part.vocabulary.forms], np.int32).take(part.words)
-            for part in (self, other)
-        )
-        starts, ends = np.append(self.starts, other.starts + len(own)), np.append(self.ends, other.ends + len(own))
-        words, skipped = np.append(own, theirs), self.skipped + other.skipped
-        return Corpus(self.entries + other.entries, Vocabulary.of(forms), words, starts, ends, skipped)
+        """Return these documents and then the other's, in one vocabulary. Each word goes on counting as its term."""
+        vocabulary = self.vocabulary.extended(other.vocabulary.forms, _terms_of(other.vocabulary, slice(None)))
+        words, shift = np.append(self.words, other.words + len(self.vocabulary.forms)), len(self.words)
+        starts, ends = np.append(self.starts, other.starts + shift), np.append(self.ends, other.ends + shift)
+        return Corpus(self.entries + other.entries, vocabulary, words, starts, ends, self.skipped + other.skipped)
+
+    def compacted(self) -> "Corpus":
+        """Return the same documents with no trace of any others."""
+        words, lengths = self.flatten(slice(None))
+        is_used = np.bincount(words, minlength=len(self.vocabulary.forms)) > 0
+        used, ends = np.flatnonzero(is_used), np.cumsum(lengths)
+        forms = list(map(self.vocabulary.forms.__getitem__, used.tolist()))
+        vocabulary = Vocabulary.of([]).extended(forms, _terms_of(self.vocabulary, used))
+        words = (np.cumsum(is_used, dtype=np.int32) - 1).take(words)
+        return replace(self, vocabulary=vocabulary, words=words, starts=ends - lengths, ends=ends)
 
     def flatten(self, rows: np.ndarray | slice, most: int | None = None) -> tuple[np.ndarray, np.ndarray]:
         """Return some documents' words end to end, at most `most` of each, and how many each gave."""
@@ -70,16 +76,22 @@ class Corpus:
         return thread_map(lambda edge: function(*self.flatten(slice(*edge), most)), pairwise(edges))
 
 
+def _terms_of(vocabulary: Vocabulary, forms: np.ndarray | slice) -> list[str | None]:
+    return list(map([*vocabulary.terms, None].__getitem__, vocabulary.term_of[forms].tolist()))
+
+
 def gather(documents: Iterable[str | Document | Skipped], progress: Progress = no_progress) -> Corpus:
     """Read and segment the documents, in their own order. Raises if none can be used."""
     entries: list[Document] = []
     skipped: list[Skipped] = []
+    is_read: list[bool] = []
     forms: list[str] = []
     known, lengths = KeyNumbers(), []
     words = bytearray()  # grows in place, where joining arrays would need the memory twice
     for batch in as_reading(documents).digest(segment_batch, progress):
         entries += batch.entries
         skipped += batch.skipped
+        is_read += batch.is_read
         numbers, fresh = known.number(batch.keys)
         forms += map(batch.forms.split("\t").__getitem__, fresh.tolist())
         words += numbers.astype(np.int32).take(batch.words).data
@@ -92,4 +104,5 @@ def gather(documents: Iterable[str | Document | Skipped], progress: Progress = n
         raise DocminingError("nothing_usable", count=len(skipped), name=skipped[0].name, reason=skipped[0].reason)
     edges = np.cumsum(np.concatenate([[0], *lengths]))
     ids = np.frombuffer(words, np.int32)
-    return Corpus(entries, Vocabulary.of(forms), ids, edges[:-1], edges[1:], tuple(skipped))
+    skipped_at = tuple(np.flatnonzero(np.logical_not(is_read)).tolist())
+    return Corpus(entries, Vocabulary.of(forms), ids, edges[:-1], edges[1:], tuple(skipped), skipped_at)

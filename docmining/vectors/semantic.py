@@ -1,6 +1,7 @@
 """Sentence embeddings, from a model or from the user, joined to the topic space."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from importlib.util import find_spec
 
 import numpy as np
@@ -8,11 +9,12 @@ import numpy as np
 from docmining.errors import DocminingError
 from docmining.values.progress import Progress
 from docmining.vectors.arrays import unit_rows
-from docmining.vectors.space import centred, principal_axes
+from docmining.vectors.space import principal_axes
 from docmining.workers import blocks
 
 WEIGHT = 0.6  # against 1 for the topic space
-_DIMENSIONS = 50
+_DIMENSIONS = 50  # the weaker ones, once evened out, are noise
+_CENTRING = 0.95  # a little of the mean stays, so that a lone document keeps a direction
 _OPENING = 4_000  # characters; more than these models read
 
 
@@ -27,7 +29,10 @@ def embed(texts: Sequence[str], model_name: str, progress: Progress) -> np.ndarr
 
     disable_progress_bar()
     try:
-        model = SentenceTransformer(model_name)
+        try:
+            model = SentenceTransformer(model_name, local_files_only=True)  # or it asks the hub on every run
+        except (OSError, ValueError):
+            model = SentenceTransformer(model_name)
     except (OSError, ValueError) as error:
         cause = str(error).strip().partition("\n")[0]
         raise DocminingError("semantic_model_missing", name=model_name, cause=cause) from error
@@ -40,9 +45,20 @@ def embed(texts: Sequence[str], model_name: str, progress: Progress) -> np.ndarr
     return np.array([found[text[:_OPENING]] for text in texts], np.float32)
 
 
-def join(vectors: np.ndarray, embeddings: np.ndarray) -> np.ndarray:
+@dataclass(frozen=True, eq=False)
+class Projection:
     """A few directions hold most of the embeddings' spread, whatever the topics, so those are halfway evened out."""
-    rows = centred(unit_rows(embeddings))
-    spreads, axes = principal_axes(rows)
-    evened = unit_rows(rows @ (axes / spreads**0.25)[:, :_DIMENSIONS])
-    return unit_rows(np.hstack([vectors, WEIGHT * evened], dtype=np.float32))
+
+    mean: np.ndarray
+    axes: np.ndarray
+
+    @classmethod
+    def fit(cls, embeddings: np.ndarray) -> "Projection":
+        rows = unit_rows(embeddings)
+        mean = (_CENTRING * rows.mean(axis=0, dtype=np.float64)).astype(np.float32)
+        spreads, axes = principal_axes(unit_rows(rows - mean))
+        return cls(mean, (axes / spreads**0.25)[:, :_DIMENSIONS])
+
+    def join(self, vectors: np.ndarray, embeddings: np.ndarray) -> np.ndarray:
+        evened = unit_rows((unit_rows(embeddings) - self.mean) @ self.axes) * embeddings.any(axis=1, keepdims=True)
+        return unit_rows(np.hstack([vectors, WEIGHT * evened], dtype=np.float32))

@@ -1,0 +1,385 @@
+"""The fitted result behind the command line, Python and the browser. Each method is one call into stages/."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from docmining.errors import UsageError
+from docmining.files import PathLike
+from docmining.language.wordlists import as_term
+from docmining.stages import arranging, editing, fitting_in, learning, naming, reporting, schemes
+from docmining.stages.encoded import Encoded
+from docmining.stages.encoding import Documents, read_texts
+from docmining.stages.mentions import find_mentions
+from docmining.stages.view import View
+from docmining.values.arrangement import TRAY, Arrangement
+from docmining.values.documents import Skipped
+from docmining.values.options import GroupingOptions
+from docmining.values.progress import Progress, no_progress
+from docmining.values.results import Choice, Group, Grouping, Mention, Placement, Tree
+from docmining.values.tables import tables_of
+from docmining.vectors.arrays import one_blas_thread
+
+if TYPE_CHECKING:
+    from docmining.categories import Model
+    from docmining.messages import Message
+
+_LEAST_SIMILAR = 0.1  # the cosine under which two documents have nothing in common
+_CHANGED_SHARE = 0.25  # a group that gains or loses more of its documents gets a new proposed title
+
+
+@dataclass(frozen=True, eq=False)
+class _Saved:
+    encoded: Encoded
+    arrangement: Arrangement
+    inputs: int
+
+
+class Result(Grouping):
+    """Titled groups that can take new documents, be corrected, and learn from that. A result never changes.
+
+    A document goes by its id, which is its position in the input. Groups and subgroups keep their ids through edits.
+    """
+
+    encoded: Encoded
+    arrangement: Arrangement
+    inputs: int  # how many there were, skipped ones too
+    index: Any  # of the pandas Series that they came from, or None
+
+    def __init__(self, encoded: Encoded, arrangement: Arrangement, inputs: int = 0, index: Any = None) -> None:
+        inputs = max(inputs, int(encoded.ids.max(initial=-1)) + 1)
+        vars(self).update(encoded=encoded, arrangement=arrangement, inputs=inputs, index=index)
+
+    # Looking
+
+    @cached_property
+    def view(self) -> View:
+        return View(self.encoded, self.arrangement)
+
+    @cached_property
+    def groups(self) -> tuple[Group, ...]:
+        return reporting.list_groups(self.view)
+
+    @cached_property
+    def documents(self) -> tuple[Placement, ...]:
+        return reporting.list_placements(self.view, self.mentions)
+
+    @cached_property
+    def mentions(self) -> dict[int, tuple[Mention, ...]]:
+        with one_blas_thread():
+            return find_mentions(self.view)
+
+    @property
+    def labels(self) -> list[int | None]:
+        """A group's id, or None, for every input."""
+        labels = np.full(self.inputs, TRAY)
+        labels[self.encoded.ids] = self.view.groups
+        return [None if label == TRAY else label for label in labels.tolist()]
+
+    @property
+    def skipped(self) -> tuple[Skipped, ...]:
+        return self.encoded.corpus.skipped
+
+    @property
+    def method(self) -> str:
+        return self.arrangement.run.options.method
+
+    @property
+    def notes(self) -> tuple[Message, ...]:
+        return self.arrangement.run.notes
+
+    @property
+    def choice(self) -> Choice | None:
+        choice = self.arrangement.run.choice
+        return choice if choice and choice.k == len(self.groups) else None
+
+    @property
+    def tree(self) -> Tree | None:
+        merges = self.arrangement.run.merges
+        return None if merges is None else Tree(merges, self.arrangement.leaves)
+
+    @property
+    def vectors(self) -> np.ndarray:
+        return self.encoded.vectors
+
+    @property
+    def title(self) -> str:
+        return self.arrangement.run.title
+
+    @property
+    def tables(self) -> Any:
+        """The tables that the documents are rows of, each with the column that was read."""
+        return tables_of(self.encoded.corpus.entries)
+
+    @property
+    def grouping(self) -> Grouping:
+        """The same as a plain value."""
+        return Grouping(**{field.name: getattr(self, field.name) for field in fields(Grouping)})
+
+    def similar(self, document: int, count: int = 5) -> list[int]:
+        [row], originals = self.encoded.rows([document]), self.encoded.originals
+        scores = np.where(self.view.is_folded | (originals == originals[row]), 0, self.vectors @ self.vectors[row])
+        best = np.argsort(-scores, kind="stable")[:count]
+        return self.encoded.ids[best[scores[best] >= _LEAST_SIMILAR]].tolist()
+
+    def nearest_groups(self, group: int) -> list[int]:
+        order = np.argsort(-self.view.centres @ self.view.centre(group), kind="stable")
+        return [id for id in np.array(self.view.group_ids)[order].tolist() if id != group]
+
+    def deciding_terms(self, document: int, group: int, count: int = 8) -> list[str]:
+        """The terms of a document that pull it hardest towards a group."""
+        space, counts = self.encoded.encoder.space, self.encoded.counts[self.encoded.rows([document])]
+        pulls = np.log1p(counts.data) * (space.table[counts.indices] @ self.view.centre(group)[: space.table.shape[1]])
+        terms = [space.terms[counts.indices[at]] for at in np.argsort(-pulls)[: 4 * count] if pulls[at] > 0]
+        # The space also holds the syllables of words, which explain nothing beside the word itself.
+        return [term for term in terms if not any(term != other and term in other.split() for other in terms)][:count]
+
+    # More and fewer documents
+
+    def place(
+        self, documents: Documents, *, embeddings: ArrayLike | None = None, progress: Progress = no_progress
+    ) -> Result:
+        """Return a result of the new documents alone, in these groups under these names."""
+        return self.only_new(self.added(documents, embeddings=embeddings, progress=progress), index_of(documents))
+
+    def only_new(self, both: Result, index: Any = None) -> Result:
+        """Return the part of a result from `added` that this one lacks."""
+        rows = np.arange(len(self.encoded), len(both.encoded))
+        new = both.encoded.select(rows)
+        corpus = replace(new.corpus, skipped=both.skipped[len(self.skipped) :])
+        new = replace(new, texts=replace(new.texts, ids=new.ids - self.inputs, corpus=corpus))
+        arrangement = replace(
+            both.arrangement.select(rows), run=replace(self.arrangement.run, notes=(), choice=None, merges=None)
+        )
+        return Result(new, arrangement, both.inputs - self.inputs, index)
+
+    def added(
+        self,
+        documents: Documents,
+        *,
+        ids: Sequence[int] | None = None,
+        embeddings: ArrayLike | None = None,
+        progress: Progress = no_progress,
+    ) -> Result:
+        """Return a result of the earlier documents and the new ones. Nothing that is already there moves."""
+        own = self.encoded.texts.embeddings
+        if not self.encoded.semantic and (own is None) != (embeddings is None):
+            raise UsageError("embeddings_differ")
+        new = read_texts(documents, self.inputs if ids is None else ids, self.encoded.semantic, embeddings, progress)
+        if own is not None and new.embeddings is not None and own.shape[1] != new.embeddings.shape[1]:
+            raise UsageError("embeddings_differ")
+        with one_blas_thread():
+            encoded = self.encoded.joined(new)
+        inputs = self.inputs + len(new.ids) + len(new.corpus.skipped)
+        return Result(encoded, self.arrangement.extended(len(new.ids)), inputs).settled(new.ids)
+
+    def settled(self, documents: Iterable[int]) -> Result:
+        """Place these documents afresh, as if they had just been added. Those that the user placed stay."""
+        rows = self.encoded.rows(documents)
+        rows = rows[~self.arrangement.by_user[rows]]
+        with one_blas_thread():
+            settled = fitting_in.settle(self.encoded, self.arrangement, rows)
+            return self._with(learning.follow(self.encoded, settled, rows).tidied())
+
+    def without(self, documents: Iterable[int]) -> Result:
+        rows = np.delete(np.arange(len(self.encoded)), self.encoded.rows(documents))
+        return Result(self.encoded.select(rows), self.arrangement.select(rows).tidied(), self.inputs, self.index)
+
+    def purged(self) -> Result:
+        """Forget the words that only removed documents had."""
+        return Result(self.encoded.purged(), self.arrangement, self.inputs, self.index)
+
+    # Correcting
+
+    def renamed(self, group: int, title: str) -> Result:
+        """An empty title brings back the proposed one."""
+        return self._with(naming.rename(self.arrangement, group, title))
+
+    def moved(self, documents: int | Iterable[int], to: int | str | None) -> Result:
+        """Move documents to a group, by its id or its title, or with None to the tray. A new title makes a group."""
+        rows = self.encoded.rows(documents if isinstance(documents, Iterable) else [documents])
+        return self._retitled(editing.move(self.encoded, self.arrangement, rows, to), only_new=True)
+
+    def merged(self, *groups: int) -> Result:
+        with one_blas_thread():
+            return self._with(editing.merge(self.encoded, self.arrangement, groups))
+
+    def split(self, group: int, parts: int = 2) -> Result:
+        with one_blas_thread():
+            return self._with(editing.split(self.encoded, self.arrangement, group, parts))
+
+    def promoted(self, subgroup: int) -> Result:
+        return self._with(editing.promote(self.arrangement, subgroup))
+
+    def regrouped(
+        self,
+        k: int | None = None,
+        *,
+        method: str = "kmeans",
+        linkage: str | None = None,
+        space: str = "topics",
+        stop_words: Collection[str] | None = None,
+        progress: Progress = no_progress,
+    ) -> Result:
+        """Group again. The user's names, placements, merges and splits stay."""
+        options = GroupingOptions(k, method, linkage, space)
+        with one_blas_thread():
+            encoded = self.encoded.refitted(self.encoded.stop_words if stop_words is None else as_terms(stop_words))
+            progress("grouping", 0, 0)
+            arrangement = arranging.arrange(encoded, self.arrangement, options)
+            progress("naming", 0, 0)
+            return Result(encoded, naming.name_all(encoded, arrangement), self.inputs, self.index)
+
+    def cut(self, k: int) -> Result:
+        """Cut the tree of AGNES or DIANA into another number of groups."""
+        with one_blas_thread():
+            return self._with(naming.name_all(self.encoded, arranging.cut_tree(self.encoded, self.arrangement, k)))
+
+    def renumbered(self) -> Result:
+        """Number the groups from 1, largest first."""
+        return self._with(editing.renumber(self.arrangement, list(self.view.sizes)))
+
+    def tidied(self) -> Result:
+        return self._with(self.arrangement.tidied())
+
+    # Learning
+
+    def questions(self, count: int = 1, *, skip: Iterable[int] = (), among: Iterable[int] | None = None) -> list[int]:
+        """The documents most worth an answer. None has been answered, or has the text of one that has."""
+        ids = self.encoded.ids
+        is_closed = self.arrangement.by_user | np.isin(ids, list(skip))
+        is_wanted = ~is_closed if among is None else ~is_closed & np.isin(ids, list(among))
+        wanted = fitting_in.by_point(self.encoded, np.where(is_wanted, len(ids) - np.arange(len(ids)), -1))
+        is_open = (wanted >= 0) & (fitting_in.by_point(self.encoded, is_closed.astype(int)) < 1)
+        if not is_open.any():
+            return []
+        with one_blas_thread():
+            return ids[len(ids) - wanted[self._learner.questions(count, is_open)]].tolist()
+
+    def guesses(self, document: int, count: int = 3) -> list[int]:
+        """The groups that a document is likeliest to belong in."""
+        [row], groups = self.encoded.rows([document]), np.array(self.view.group_ids)
+        point = self.encoded.texts.distinct.point_of[[row]]
+        if point[0] < 0 or not len(groups):
+            return []
+        with one_blas_thread():
+            scores = self._learner.scores(point)[0] + 0.1 * (self.view.centres @ self.vectors[row])
+        return groups[np.argsort(-scores, kind="stable")[:count]].tolist()
+
+    def answered(self, answers: Mapping[int, str | int | None]) -> Result:
+        """Put documents into the groups of these titles, and let the others follow. A new title makes a group."""
+        arrangement = self.arrangement
+        for document, to in answers.items():
+            arrangement = editing.move(self.encoded, arrangement, self.encoded.rows([document]), to)
+        with one_blas_thread():
+            return self._retitled(learning.follow(self.encoded, arrangement))
+
+    def followers(self) -> dict[int, int]:
+        """The documents that `followed` would move, each with its new group or subgroup."""
+        with one_blas_thread():
+            after = learning.follow(self.encoded, self.arrangement)
+        rows, groups = np.flatnonzero(after.places != self.arrangement.places), after.groups()
+        targets = np.where(groups == self.view.groups, after.places, groups)
+        return dict(zip(self.encoded.ids[rows].tolist(), targets[rows].tolist(), strict=True))
+
+    def followed(self) -> Result:
+        """Let the other documents follow those that the user has placed."""
+        return self.answered({})
+
+    def with_names(self, names: Iterable[str]) -> Result:
+        """Start from the names of a filing scheme. Each takes the documents that speak of it."""
+        names = list(filter(None, map(naming.tidy_title, [names] if isinstance(names, str) else names)))
+        with one_blas_thread():
+            return self._retitled(schemes.from_names(self.encoded, self.arrangement, names)) if names else self
+
+    def leftovers(self) -> list[int]:
+        """Ungrouped documents that would make a group."""
+        return self.encoded.ids[schemes.leftovers(self.encoded, self.arrangement)].tolist()
+
+    # Keeping and showing
+
+    def to_model(self, progress: Progress = no_progress) -> Model:
+        """A model that puts other documents into these groups, for `categorise`."""
+        from docmining.categories.training import train_on
+
+        titles = {group.id: group.title for group in self.groups}
+        taught = np.where(self.view.is_folded, TRAY, self.view.groups).tolist()
+        return train_on(self.encoded.corpus, [titles.get(group) for group in taught], progress)
+
+    def save(self, path: PathLike, *, force: bool = False) -> None:
+        """Write a .dresult file. It holds the documents' words, so share it as you would share them."""
+        from docmining.outputs import originals, writing_output
+        from docmining.result_file import dump
+
+        with writing_output(path, originals(self.documents, self.skipped), force) as stream:
+            dump(_Saved(self.encoded.purged(), self.arrangement, self.inputs), stream)
+
+    def to_frame(self) -> Any:
+        """A pandas data frame with a row for every input. That of a skipped one is empty."""
+        from docmining import reports
+
+        frame = reports.to_frame(self, index=self.encoded.ids).reindex(range(self.inputs))
+        return frame if self.index is None else frame.set_axis(self.index)
+
+    def breakdown(self, column: str) -> Any:
+        """Count each group's documents by another column of their table, or by kind, issuer or year."""
+        from docmining import reports
+
+        return reports.breakdown(self, column)
+
+    def map_svg(self) -> str:
+        from docmining import reports
+
+        return reports.map_svg(self)
+
+    def _repr_html_(self) -> str:
+        from docmining import reports
+
+        return reports.notebook_html(self)
+
+    def _with(self, arrangement: Arrangement) -> Result:
+        return Result(self.encoded, arrangement, self.inputs, self.index)
+
+    def _retitled(self, arrangement: Arrangement, only_new: bool = False) -> Result:
+        after = self._with(arrangement.tidied())
+        before = self.view.sizes
+        changed = [
+            id
+            for id, size in after.view.sizes.items()
+            if id not in before or (not only_new and abs(size - before[id]) > _CHANGED_SHARE * before[id])
+        ]
+        with one_blas_thread():
+            return self._with(naming.name_some(self.encoded, after.arrangement, changed)) if changed else after
+
+    @cached_property
+    def _learner(self) -> learning.Learner:
+        return learning.Learner(self.encoded, self.arrangement, self.view.group_ids)
+
+
+def load(path: PathLike) -> Result:
+    """Open a result that `Result.save` wrote."""
+    from docmining.errors import DocminingError
+    from docmining.result_file import parse
+
+    try:
+        with open(path, "rb") as stream:
+            saved = parse(_Saved, stream, str(path))
+    except OSError as error:
+        raise DocminingError("result_unreadable", name=str(path), cause=error.strerror or str(error)) from error
+    return Result(saved.encoded, saved.arrangement, saved.inputs)
+
+
+def as_terms(words: Collection[str]) -> frozenset[str]:
+    return frozenset(map(as_term, [words] if isinstance(words, str) else words))
+
+
+def index_of(documents: object) -> Any:
+    """A list has a method of that name, and a pandas Series the labels of its rows."""
+    index = getattr(documents, "index", None)
+    return None if callable(index) else index

@@ -1,0 +1,122 @@
+"""The user's edits of the groups. Each takes an arrangement and gives a new one."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from docmining.clustering import topics
+from docmining.errors import ConflictError, UsageError
+from docmining.stages.arranging import with_subgroups
+from docmining.stages.encoded import Encoded
+from docmining.stages.fitting_in import by_document, into_subgroups
+from docmining.stages.naming import name_some, rename, tidy_title, titled, told_apart
+from docmining.values.arrangement import TRAY, Arrangement, Node
+
+MOST_PARTS = 10
+
+
+def move(encoded: Encoded, arrangement: Arrangement, rows: np.ndarray, to: int | str | None) -> Arrangement:
+    """The duplicates that are listed under these documents go with them. The outcome is not tidied."""
+    if not len(rows):
+        raise UsageError("nothing_selected")
+    places, originals = arrangement.places, encoded.originals
+    rows = np.union1d(rows, np.flatnonzero(np.isin(originals, rows) & (places[originals] == places)))
+    if isinstance(to, str):
+        arrangement, to = group_titled(arrangement, to)
+    to = TRAY if to is None else to
+    if to != TRAY:
+        arrangement.node(to)
+        # A document that is in the group already keeps its subgroup.
+        bound = rows[arrangement.labels([to])[rows] < 0]
+        arrangement = arrangement.with_places(
+            bound, into_subgroups(encoded, arrangement, bound, np.full(len(bound), to))
+        )
+    else:
+        arrangement = arrangement.with_places(rows, TRAY)
+    by_user = arrangement.by_user.copy()
+    by_user[rows] = True
+    return replace(arrangement, by_user=by_user)
+
+
+def group_titled(arrangement: Arrangement, title: str) -> tuple[Arrangement, int]:
+    """Find the group with this title, or make it. Using a proposed title makes it the user's own."""
+    title = tidy_title(title)
+    id = titled(arrangement, title, arrangement.children(None)) if title else None
+    if id is None:
+        arrangement, [id] = arrangement.with_new_nodes(1, Node())
+    return rename(arrangement, id, arrangement.nodes[id].own_title or title) if title else arrangement, id
+
+
+def merge(encoded: Encoded, arrangement: Arrangement, ids: Sequence[int]) -> Arrangement:
+    """Pour the others into the first. The first title that the user gave to any of them is kept."""
+    target, *sources = ids = list(dict.fromkeys(ids)) or [TRAY]
+    if not sources:
+        raise UsageError("merge_needs_two")
+    nodes = [arrangement.node(id) for id in ids]
+    if nodes[0].parent in sources:
+        raise ConflictError("merge_into_own_part")
+    for part in [part for source in sources for part in arrangement.children(source) if part not in sources]:
+        if nodes[0].parent is None:
+            arrangement = told_apart(arrangement.with_node(part, parent=target), [part])
+        else:
+            sources.append(part)
+    own_title = next((node.own_title for node in nodes if node.own_title and node.parent != target), None)
+    is_listed = nodes[0].parent is None and any(node.is_listed for node in nodes)
+    merged = arrangement.poured(sources, target)
+    merged = merged.with_node(target, own_title=own_title, is_shaped=True, is_listed=is_listed)
+    return name_some(encoded, merged.tidied(), [target])
+
+
+def split(encoded: Encoded, arrangement: Arrangement, id: int, count: int) -> Arrangement:
+    """The largest part stays the same group, with the user's title and all that the user has done inside it."""
+    if not 2 <= count <= MOST_PARTS:
+        raise UsageError("bad_number_of_parts", most=MOST_PARTS)
+    node, rows = arrangement.node(id), arrangement.members(id)
+    point_of = encoded.texts.distinct.point_of
+    inside = np.unique(point_of[rows][point_of[rows] >= 0])
+    if len(inside) < count:
+        raise ConflictError("too_small_to_split", parts=count)
+    labels = np.zeros(len(encoded.texts.distinct.rows), int)
+    parts = topics.split(encoded.distinct_points.select(inside), count)
+    labels[inside] = np.argsort(np.argsort(-np.bincount(parts), kind="stable"))[parts]
+    labels = np.maximum(by_document(encoded, labels)[rows], 0)
+
+    theirs = [
+        part
+        for part in arrangement.children(id)
+        if arrangement.nodes[part].own_title or arrangement.nodes[part].is_shaped
+    ]
+    arrangement = arrangement.poured([part for part in arrangement.children(id) if part not in theirs], id)
+    staying = np.where(arrangement.by_user[rows] | np.isin(arrangement.places[rows], theirs), 0, labels)
+    # In a group that the user filled by hand, keeping their documents together would leave nothing to split.
+    labels = staying if len(np.unique(staying)) == count else labels
+    arrangement, new = arrangement.with_node(id, is_shaped=True).with_new_nodes(
+        count - 1, Node(parent=node.parent, is_shaped=True)
+    )
+    arrangement = arrangement.with_places(rows[labels > 0], np.array(new)[labels[labels > 0] - 1], as_found=True)
+    last = arrangement.last_id
+    if node.parent is None:
+        arrangement = with_subgroups(encoded, arrangement, new if theirs else [id, *new])
+    return name_some(encoded, arrangement.tidied(), [id, *new, *range(last + 1, arrangement.last_id + 1)])
+
+
+def promote(arrangement: Arrangement, id: int) -> Arrangement:
+    parent = arrangement.node(id).parent
+    if parent is None:
+        raise UsageError("not_a_subgroup")
+    promoted = arrangement.with_node(id, parent=None, is_shaped=True).with_node(parent, is_shaped=True)
+    return told_apart(promoted.tidied(), [id])
+
+
+def renumber(arrangement: Arrangement, order: Sequence[int]) -> Arrangement:
+    """Number the groups from 1 in this order, and the subgroups after them."""
+    order = sorted(order, key=lambda id: arrangement.nodes[id].parent is not None)
+    numbers = np.full(max([arrangement.last_id, *order]) + 2, TRAY)
+    numbers[order] = np.arange(1, len(order) + 1)
+    nodes = {
+        numbers[id].item(): replace(node, parent=node.parent and numbers[node.parent].item())
+        for id, node in arrangement.nodes.items()
+    }
+    places, found = numbers[arrangement.places], numbers[arrangement.found]
+    return replace(arrangement, places=places, found=found, nodes=nodes, last_id=len(order))

@@ -1,0 +1,139 @@
+"""Learning the user's scheme from the documents that they placed, and choosing which to ask about next.
+
+The model is Gaussian-process regression on the answers, starting from the groups as they were found.
+docs/review.md gives the method and its figures.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from docmining.stages.encoded import Encoded
+from docmining.stages.fitting_in import by_document, by_point, into_subgroups
+from docmining.values.arrangement import TRAY, Arrangement
+from docmining.vectors.arrays import sample, times
+from docmining.vectors.points import Points
+
+_OWN, _AVERAGED, _WORDS = 0.5, 0.5, 2  # the weights of three cosines in the likeness of two documents
+_NOISE = 0.3  # how far one answer may differ from those to documents just like it
+# How firmly documents hold to the group that they were found in: for a user who answers with new names only, and
+# for one who answers with those groups.
+_LEAST_TRUST, _MOST_TRUST = 0.2, 1
+_DOUBT = 3  # how fast a document's weight falls with the lead of its best group
+_POOL = 1500  # documents that questions are drawn from, which bounds time and memory
+_MOST_ANSWERS = 2000  # past this many, a sample of them teaches
+
+
+class _Likeness:
+    def __init__(self, points: Points) -> None:
+        neighbours = points.neighbours
+        averaged = neighbours.averaged() if len(points) > 1 else neighbours.vectors
+        self.dense = np.hstack([_OWN**0.5 * neighbours.vectors, _AVERAGED**0.5 * averaged], dtype=np.float32)
+        self.words = points.words
+
+    def between(self, ones: np.ndarray, others: np.ndarray) -> np.ndarray:
+        words = (self.words[ones] @ self.words[others].T).toarray()
+        return self.dense[ones] @ self.dense[others].T + _WORDS * words
+
+    def spread(self, rows: np.ndarray | None, answered: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        """Return between(rows, answered) @ weights, without that matrix. None is all rows."""
+        dense, words = (self.dense, self.words) if rows is None else (self.dense[rows], self.words[rows])
+        by_words = times(words, self.words[answered].T @ weights)
+        return dense @ (self.dense[answered].T @ weights) + _WORDS * by_words
+
+    @cached_property
+    def pool(self) -> tuple[np.ndarray, np.ndarray]:
+        rows = sample(len(self.dense), _POOL)
+        return rows, self.between(rows, rows)
+
+
+_likenesses: WeakKeyDictionary[Encoded, _Likeness] = WeakKeyDictionary()
+
+
+@dataclass(frozen=True, eq=False)
+class Learner:
+    """Chooses among siblings. Its rows are the distinct texts."""
+
+    encoded: Encoded
+    arrangement: Arrangement
+    siblings: list[int]
+
+    @cached_property
+    def likeness(self) -> _Likeness:
+        if self.encoded not in _likenesses:
+            _likenesses[self.encoded] = _Likeness(self.encoded.distinct_points)
+        return _likenesses[self.encoded]
+
+    @cached_property
+    def answers(self) -> np.ndarray:
+        return by_point(self.encoded, np.where(self.arrangement.by_user, self.arrangement.labels(self.siblings), -1))
+
+    @cached_property
+    def answered(self) -> np.ndarray:
+        rows = np.flatnonzero(self.answers >= 0)
+        return rows[sample(len(rows), _MOST_ANSWERS)]
+
+    @cached_property
+    def found(self) -> np.ndarray:
+        return by_point(self.encoded, self.arrangement.labels(self.siblings, self.arrangement.found))
+
+    @cached_property
+    def inverse(self) -> np.ndarray:
+        likeness = self.likeness.between(self.answered, self.answered)
+        return np.linalg.inv(likeness + np.float32(_NOISE) * np.eye(len(likeness), dtype=np.float32))
+
+    def scores(self, rows: np.ndarray | None = None) -> np.ndarray:
+        """Return (rows, siblings): about 1 for the group that a text surely belongs in, and about 0 for the others."""
+        choices = np.eye(len(self.siblings) + 1, len(self.siblings), dtype=np.float32)  # -1 finds a row of zeros
+        answers = self.answers[self.answered]
+        agreed = np.isin(answers, self.found).mean() if len(answers) else 1
+        start = np.float32(_LEAST_TRUST + (_MOST_TRUST - _LEAST_TRUST) * agreed) * choices
+        weights = self.inverse @ (choices[answers] - start[self.found[self.answered]])
+        found = self.found if rows is None else self.found[rows]
+        return start[found] + self.likeness.spread(rows, self.answered, weights)
+
+    def questions(self, count: int, is_open: np.ndarray) -> list[int]:
+        """Choose in turn the open text whose answer would say most about the doubtful others."""
+        pool, likeness = self.likeness.pool
+        if np.count_nonzero(is_open[pool]) < min(np.count_nonzero(is_open), max(count, _POOL // 4)):
+            pool = np.flatnonzero(is_open)[sample(np.count_nonzero(is_open), max(count, _POOL // 2))]
+            likeness = self.likeness.between(pool, pool)
+        is_open = is_open[pool]
+        told = self.likeness.between(pool, self.answered)
+        unknown = likeness - told @ self.inverse @ told.T
+        best = np.sort(np.pad(self.scores(pool), ((0, 0), (2, 0))), axis=1)
+        doubts = np.exp(-_DOUBT * (best[:, -1] - best[:, -2])) * (self.answers[pool] < 0)
+        chosen = []
+        for _ in range(min(count, np.count_nonzero(is_open))):
+            gains = np.einsum("ij,ij,j->i", unknown, unknown, doubts) / (unknown.diagonal() + _NOISE)
+            at = np.where(is_open, gains, -1).argmax()
+            chosen.append(pool[at].item())
+            is_open[at] = False
+            unknown -= np.outer(unknown[at], unknown[at] / (unknown[at, at] + np.float32(_NOISE)))
+        return chosen
+
+
+def follow(encoded: Encoded, arrangement: Arrangement, rows: np.ndarray | None = None) -> Arrangement:
+    """Move documents, or only these, to the groups and subgroups that the answers point to. It is not tidied."""
+    is_free = ~arrangement.by_user & (encoded.texts.distinct.point_of >= 0)
+    if rows is not None:
+        is_free &= np.isin(np.arange(len(encoded)), rows)
+    for parent in None, *arrangement.children(None):
+        siblings = arrangement.children(parent)
+        learner = Learner(encoded, arrangement, siblings)
+        if not siblings or not len(learner.answered):
+            continue
+        labels = arrangement.labels(siblings)
+        asked = np.flatnonzero(by_point(encoded, np.where(is_free & (labels >= 0), 0, -1)) == 0) if parent else None
+        scores, best = learner.scores(asked), np.full(len(learner.found), -1)
+        # What was in the tray stays there unless it is like some answer.
+        best[slice(None) if asked is None else asked] = np.where(
+            scores.max(axis=1) > _LEAST_TRUST / 2, scores.argmax(axis=1), -1
+        )
+        best = by_document(encoded, np.where(learner.answers >= 0, learner.answers, best))
+        moving = np.flatnonzero(is_free & (best >= 0) & (best != labels) & ((labels >= 0) | (parent is None)))
+        places = into_subgroups(encoded, arrangement, moving, np.array([*siblings, TRAY])[best[moving]])
+        arrangement = arrangement.with_places(moving, places)
+    return arrangement

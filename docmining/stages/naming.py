@@ -1,0 +1,115 @@
+"""The names of groups: those that we propose, and those that the user gives. Siblings never share one."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import asdict, replace
+from functools import cache
+from itertools import chain, count
+
+import numpy as np
+
+from docmining.errors import ConflictError
+from docmining.language.normalise import clean
+from docmining.language.wordlists import as_term
+from docmining.stages.encoded import Encoded
+from docmining.stages.fitting_in import by_point
+from docmining.titles.groups import title_groups, title_levels
+from docmining.translations import LANGUAGES, translations
+from docmining.values.arrangement import Arrangement
+from docmining.vectors.arrays import group_sums, unit_rows
+
+_LONGEST_TITLE = 200  # characters
+
+
+def tidy_title(text: str) -> str:
+    return " ".join(clean(text).split())[:_LONGEST_TITLE]
+
+
+def titled(arrangement: Arrangement, title: str, among: Iterable[int]) -> int | None:
+    """Return the one that bears this title, whatever its case, spacing and tone placement."""
+    return next((id for id in among if as_term(arrangement.nodes[id].shown) == as_term(title)), None)
+
+
+def rename(arrangement: Arrangement, id: int, title: str) -> Arrangement:
+    """An empty title brings back the proposed one."""
+    title, siblings = tidy_title(title), arrangement.children(arrangement.node(id).parent)
+    if title and as_term(title) in _tray_names():
+        raise ConflictError("title_reserved", title=title)
+    if title and titled(arrangement, title, set(siblings) - {id}) is not None:
+        raise ConflictError("title_taken", title=title)
+    return told_apart(arrangement.with_node(id, own_title=title or None), [id])
+
+
+def told_apart(arrangement: Arrangement, ids: Iterable[int]) -> Arrangement:
+    """Where one of these has come to share a sibling's title, a proposed title gives way, or else it gets a number."""
+    for id in ids:
+        node = arrangement.nodes[id]
+        others = set(arrangement.children(node.parent)) - {id}
+        if (twin := titled(arrangement, node.shown, others)) is None:
+            continue
+        if node.own_title and not arrangement.nodes[twin].own_title:
+            id, node = twin, arrangement.nodes[twin]
+        offers = chain(() if node.own_title else node.alternatives, (f"{node.shown} ({n})" for n in count(2)))
+        title = next(offer for offer in offers if titled(arrangement, offer, arrangement.children(node.parent)) is None)
+        arrangement = arrangement.with_node(id, **{"own_title" if node.own_title else "title": title})
+    return arrangement
+
+
+def name_all(encoded: Encoded, arrangement: Arrangement) -> Arrangement:
+    """Propose titles for the collection, its groups and their subgroups."""
+    filled = set(np.unique(arrangement.places).tolist())
+    subgroups = [id for id, node in arrangement.nodes.items() if node.parent is not None and id in filled]
+    groups, labels = _labelled(encoded, arrangement, arrangement.children(None))
+    subgroups, sublabels = _labelled(encoded, arrangement, subgroups)
+    if not groups:
+        return arrangement
+    corpus, fits = encoded.bodies.select(encoded.texts.distinct.rows), _fits(encoded.distinct_points.vectors, labels)
+    taken = [node.own_title for node in arrangement.nodes.values() if node.own_title and node.parent is None]
+    levels = title_levels(corpus, labels, sublabels, fits, encoded.stop_words, taken)
+    nodes = dict(arrangement.nodes)
+    for id, naming in zip(groups + subgroups, levels.groups + levels.subgroups, strict=True):
+        nodes[id] = replace(nodes[id], **asdict(naming))
+    named = replace(arrangement, nodes=nodes, run=replace(arrangement.run, title=levels.name))
+    return told_apart(named, [id for id, node in nodes.items() if node.own_title])
+
+
+def name_some(encoded: Encoded, arrangement: Arrangement, ids: Collection[int]) -> Arrangement:
+    """Propose titles for these groups or subgroups, each against its siblings."""
+    ids = [id for id in ids if id in arrangement.nodes]
+    for parent in sorted({arrangement.nodes[id].parent or 0 for id in ids}):
+        family = arrangement.children(parent or None)
+        siblings, labels = _labelled(encoded, arrangement, family)
+        inside = np.flatnonzero(labels >= 0) if parent else np.arange(len(labels))
+        rows, wanted = encoded.texts.distinct.rows[inside], [id for id in siblings if id in ids]
+        taken = [arrangement.nodes[id].shown for id in family if id not in wanted or arrangement.nodes[id].own_title]
+        if wanted:
+            namings = title_groups(
+                encoded.bodies.select(rows),
+                labels[inside],
+                _fits(encoded.vectors[rows], labels[inside]),
+                encoded.stop_words,
+                taken,
+                parent=arrangement.nodes[parent].shown if parent else "",
+                only=[siblings.index(id) for id in wanted],
+            )
+            for id, naming in zip(wanted, namings, strict=True):
+                arrangement = arrangement.with_node(id, **asdict(naming))
+    for id in ids:
+        if not arrangement.nodes[id].title and len(members := arrangement.members(id)):  # no text of its own
+            arrangement = arrangement.with_node(id, title=encoded.titles[members[0]])
+    return told_apart(arrangement, ids)
+
+
+def _labelled(encoded: Encoded, arrangement: Arrangement, ids: list[int]) -> tuple[list[int], np.ndarray]:
+    """Return those that hold a distinct text, and each such text's position among them."""
+    labels = by_point(encoded, arrangement.labels(ids))
+    is_filled = np.bincount(labels[labels >= 0], minlength=len(ids)) > 0
+    return np.array(ids, int)[is_filled].tolist(), np.append(np.cumsum(is_filled) - 1, -1)[labels]
+
+
+def _fits(vectors: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    return np.einsum("ij,ij->i", vectors, unit_rows(group_sums(vectors, labels, labels.max() + 1))[labels])
+
+
+@cache
+def _tray_names() -> set[str]:
+    return {as_term(translations(language).gettext("Ungrouped")) for language in LANGUAGES}

@@ -1,0 +1,90 @@
+"""Groups that start from what the user already has: sorted examples, or a list of names. And what fits none of them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from docmining.categories.labels import category_names
+from docmining.errors import DocminingError
+from docmining.stages.arranging import with_subgroups, with_tray, without_tray
+from docmining.stages.editing import group_titled
+from docmining.stages.encoded import Encoded
+from docmining.stages.fitting_in import by_document, by_point
+from docmining.stages.learning import follow
+from docmining.stages.seeding import seed_groups
+from docmining.values.arrangement import TRAY, Arrangement, Node, Run
+from docmining.values.options import GroupingOptions
+from docmining.vectors.arrays import sample
+from docmining.vectors.corpus import gather
+from docmining.vectors.space import centred
+from docmining.vectors.tfidf import damp
+
+_STAND_INS = 5  # the documents most like a name, which stand in for answers
+_LEAST_NAMED = 0.5  # of a name's weight, in words that a stand-in must have
+_ALIKE, _LEAST_LEFTOVERS = 0.5, 3  # the cosine from which ungrouped documents belong together, and how many must
+_COMPARED = 1000  # ungrouped documents, each with each
+
+
+def from_labels(labels: Sequence[str | None], titles: Sequence[str]) -> Arrangement:
+    """Groups with these titles, and each document in that of its label."""
+    ids = {title: id for id, title in enumerate(titles, 1)}
+    places = np.array([ids.get(label or "", TRAY) for label in labels], int)
+    nodes = {id: Node(title, own_title=title, is_listed=True) for title, id in ids.items()}
+    return replace(Arrangement.blank(len(places)), places=places, found=places, nodes=nodes, last_id=len(titles))
+
+
+def from_examples(encoded: Encoded, first: int, options: GroupingOptions, seeded: bool) -> Arrangement:
+    """The documents from row `first` on are labelled. Each category starts a group and names it."""
+    names = [None] * first + category_names(entry.label for entry in encoded.corpus.entries[first:])
+    titles = sorted(filter(None, set(names)))
+    arrangement = from_labels(names, titles)
+    given = by_point(encoded, arrangement.labels(arrangement.children(None)))
+    for label in set(range(len(titles))) - set(given.tolist()):
+        raise DocminingError("category_of_copies", name=titles[label])
+    shaping = np.flatnonzero((given >= 0) | (np.arange(len(given)) < encoded.texts.distinct.substantial))
+    k, labels = options.k or len(titles), np.full(len(given), -1)
+    points = encoded.distinct_points.select(shaping)
+    labels[shaping] = seed_groups(points, given[shaping], k, seeded=seeded, on_words=options.space == "tfidf")
+    labels = without_tray(encoded, labels) if options.k else with_tray(encoded, labels, given >= 0)
+    arrangement, _ = replace(arrangement, run=Run(options)).with_new_nodes(k - len(titles), Node())
+    labels = by_document(encoded, labels)
+    arrangement = arrangement.with_places(np.arange(len(labels)), np.where(labels < 0, TRAY, labels + 1), as_found=True)
+    return with_subgroups(encoded, arrangement, arrangement.children(None))
+
+
+def from_names(encoded: Encoded, arrangement: Arrangement, names: Sequence[str]) -> Arrangement:
+    """Give each name a group, which takes the documents that speak of it. The other groups are room for the rest."""
+    ids = []
+    for name in names:
+        arrangement, id = group_titled(arrangement, name)
+        arrangement = arrangement.with_node(id, is_listed=True)
+        ids.append(id)
+    points = encoded.distinct_points
+    wanted = damp(points.space.counts(encoded.accents.restore(gather([f"{name} ." for name in names])))).toarray()
+    wanted *= np.log((1 + len(points)) / (1 + np.bincount(points.counts.indices, minlength=wanted.shape[1])))
+    wanted /= np.maximum(wanted.sum(axis=1, keepdims=True), 1e-9)
+    likeness = (points.words @ wanted.T) * ((points.counts > 0) @ wanted.T >= _LEAST_NAMED)
+    likeness *= likeness == likeness.max(axis=1, keepdims=True)
+    hinted, by_user = arrangement, arrangement.by_user.copy()
+    for id, column in zip(ids, likeness.T, strict=True):
+        best = np.argsort(-column, kind="stable")[:_STAND_INS]
+        rows = encoded.texts.distinct.rows[best[column[best] > 0]]
+        rows = rows[~arrangement.by_user[rows]]
+        hinted, by_user[rows] = hinted.with_places(rows, id), True
+    followed = follow(encoded, replace(hinted, by_user=by_user))
+    named = np.flatnonzero(np.isin(followed.groups(), ids) & ~arrangement.by_user)
+    return arrangement.with_places(named, followed.places[named], as_found=True)
+
+
+def leftovers(encoded: Encoded, arrangement: Arrangement) -> np.ndarray:
+    """Return the rows of the largest set of ungrouped documents that belong together, if there is one."""
+    point_of = encoded.texts.distinct.point_of
+    rows = np.flatnonzero((arrangement.places == TRAY) & ~arrangement.by_user & encoded.vectors.any(axis=1))
+    texts = np.unique(point_of[rows])
+    texts = texts[sample(len(texts), _COMPARED)]
+    if len(texts) < _LEAST_LEFTOVERS:
+        return rows[:0]
+    vectors = centred(encoded.distinct_points.vectors)
+    together = texts[max(vectors[texts] @ vectors[texts].T >= _ALIKE, key=np.count_nonzero)]
+    return rows[np.isin(point_of[rows], together)] if len(together) >= _LEAST_LEFTOVERS else rows[:0]

@@ -1,0 +1,130 @@
+"""Which document is in which group, and what the user has decided. All of it goes by ids that never change."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from docmining.errors import NotFoundError
+from docmining.messages import Message
+from docmining.values.options import GroupingOptions
+from docmining.values.results import Choice
+
+TRAY = -1  # the place of a document that has no group
+
+
+@dataclass(frozen=True)
+class Node:
+    """A group, or with a parent a subgroup."""
+
+    title: str = ""  # proposed
+    terms: tuple[str, ...] = ()
+    weights: tuple[float, ...] = ()
+    alternatives: tuple[str, ...] = ()
+    own_title: str | None = None  # given by the user
+    parent: int | None = None
+    is_shaped: bool = False  # the user merged, split or promoted it, so regrouping leaves it whole
+    is_listed: bool = False  # it comes from the user's own scheme, and stays even when it is empty
+
+    @property
+    def shown(self) -> str:
+        return self.own_title or self.title
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """The latest grouping, as it came out."""
+
+    options: GroupingOptions = field(default_factory=GroupingOptions)
+    notes: tuple[Message, ...] = ()
+    choice: Choice | None = None
+    merges: np.ndarray | None = None  # as in Tree
+    title: str = ""  # proposed for the whole collection
+
+
+@dataclass(frozen=True, eq=False)
+class Arrangement:
+    """Each array has a row for each document."""
+
+    places: np.ndarray  # the id of its subgroup, or else of its group, or TRAY
+    found: np.ndarray  # its place before any move by hand, and before anything was learnt from those
+    by_user: np.ndarray
+    leaves: np.ndarray  # in the run's tree, or -1
+    nodes: Mapping[int, Node]
+    last_id: int = 0  # ids are never used twice
+    run: Run = field(default_factory=Run)
+
+    @classmethod
+    def blank(cls, count: int) -> "Arrangement":
+        return cls(np.full(count, TRAY), np.full(count, TRAY), np.zeros(count, bool), np.full(count, -1), {})
+
+    def select(self, rows: np.ndarray) -> "Arrangement":
+        return replace(self, **{name: getattr(self, name)[rows] for name in _BY_ROW})
+
+    def extended(self, count: int) -> "Arrangement":
+        """With some more documents, in the tray."""
+        more = Arrangement.blank(count)
+        return replace(self, **{name: np.append(getattr(self, name), getattr(more, name)) for name in _BY_ROW})
+
+    def node(self, id: int) -> Node:
+        if id not in self.nodes:
+            raise NotFoundError("group_gone")
+        return self.nodes[id]
+
+    def children(self, parent: int | None) -> list[int]:
+        """In rising order. The children of None are the groups."""
+        return sorted(id for id, node in self.nodes.items() if node.parent == parent)
+
+    def members(self, id: int) -> np.ndarray:
+        return np.flatnonzero(np.isin(self.places, [id, *self.children(id)]))
+
+    def labels(self, siblings: list[int], places: np.ndarray | None = None) -> np.ndarray:
+        """Give each document the position among the siblings of the one that holds it, or -1."""
+        places = self.places if places is None else places
+        positions = np.full(max([self.last_id, places.max(initial=0), *self.nodes]) + 2, -1)
+        positions[siblings] = np.arange(len(siblings))
+        for id, node in self.nodes.items():
+            if node.parent is not None and positions[node.parent] >= 0:
+                positions[id] = positions[node.parent]
+        return positions[places]
+
+    def groups(self) -> np.ndarray:
+        """Each document's group, or TRAY."""
+        return np.array([*self.children(None), TRAY])[self.labels(self.children(None))]
+
+    def with_places(self, rows: np.ndarray, places: np.ndarray | int, *, as_found: bool = False) -> "Arrangement":
+        changed = {name: getattr(self, name).copy() for name in ("places", "found")[: 1 + as_found]}
+        for values in changed.values():
+            values[rows] = places
+        return replace(self, **changed)
+
+    def with_node(self, id: int, **changes: object) -> "Arrangement":
+        return replace(self, nodes={**self.nodes, id: replace(self.node(id), **changes)})  # type: ignore[arg-type]
+
+    def with_new_nodes(self, count: int, node: Node) -> tuple["Arrangement", list[int]]:
+        ids = list(range(self.last_id + 1, self.last_id + 1 + count))
+        return replace(self, nodes={**self.nodes, **dict.fromkeys(ids, node)}, last_id=self.last_id + count), ids
+
+    def poured(self, sources: Collection[int], target: int) -> "Arrangement":
+        """The target takes the place of the sources, which are gone."""
+        places, found = (np.where(np.isin(old, list(sources)), target, old) for old in (self.places, self.found))
+        nodes = {id: node for id, node in self.nodes.items() if id not in sources}
+        return replace(self, places=places, found=found, nodes=nodes)
+
+    def tidied(self) -> "Arrangement":
+        """Drop the empty groups, and any subgroup of ours that has become the whole of its group."""
+        used = set(np.flatnonzero(np.bincount(self.places[self.places != TRAY])).tolist())
+        tidy = self
+        for id, node in self.nodes.items():
+            if node.parent is not None and id not in used:
+                tidy = tidy.poured([id], node.parent)
+        for id in self.children(None):
+            parts = tidy.children(id)
+            if id not in used and len(parts) == 1 and not tidy.nodes[parts[0]].own_title:
+                tidy = tidy.poured(parts, id)
+            elif id not in used and not parts and not self.nodes[id].is_listed:
+                tidy = replace(tidy, nodes={other: node for other, node in tidy.nodes.items() if other != id})
+        return tidy
+
+
+_BY_ROW = ("places", "found", "by_user", "leaves")

@@ -1,0 +1,83 @@
+"""Texts that are nearly the same, such as drafts and papers on one form, in near-linear time.
+
+MinHash over pairs of neighbouring words proposes candidates, and their words then decide.
+"""
+
+import numpy as np
+
+from docmining.language.tables import distinct, scramble
+from docmining.vectors.corpus import Corpus
+from docmining.vectors.tfidf import count_terms
+from docmining.workers import blocks
+
+_BINS = 32  # a power of two
+_BAND = 4  # bins that must all agree for two documents to meet
+_EMPTY = np.iinfo(np.uint32).max
+_LEAST_WORDS = 30  # shorter texts are alike by chance
+_LEAST_AGREEMENT = 0.55  # of the bins; loose, because 32 bins measure likeness only to about 0.1
+_MOST_CHANGED = 0.12  # of the words of both
+_PAIRS_AT_ONCE = 20_000  # bounds the memory
+
+
+def find_families(corpus: Corpus) -> np.ndarray:
+    """Give each document the row of its longest version, which is its own if it has no other."""
+    term_of = corpus.vocabulary.term_of
+    sketches = corpus.map_blocks(lambda words, lengths: _sketch(term_of.take(words), lengths))
+    lengths, signatures = map(np.concatenate, zip(*sketches, strict=True))
+    rows = np.flatnonzero(lengths >= _LEAST_WORDS)
+    rows = rows[np.argsort(-lengths[rows], kind="stable")]
+    earlier, later = _candidates(signatures[rows])
+    parents = np.arange(len(rows))
+    for block in blocks(len(later), _PAIRS_AT_ONCE):
+        alike = _are_alike(corpus, rows[earlier[block]], rows[later[block]])
+        np.minimum.at(parents, later[block][alike], earlier[block][alike])
+    while not np.array_equal(higher := parents[parents], parents):
+        parents = higher
+    families = np.arange(len(corpus))
+    families[rows] = rows[parents]
+    return families
+
+
+def _sketch(terms: np.ndarray, lengths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return each document's number of terms, and its least hash in each bin."""
+    at = np.flatnonzero(terms >= 0)
+    edges = np.searchsorted(at, np.append(0, np.cumsum(lengths)))
+    lengths = np.diff(edges)
+    terms = terms.take(at).astype(np.uint64) + np.uint64(1)
+    before = np.roll(terms, 1)
+    before[edges[:-1][lengths > 0]] = 0
+    hashes = scramble(before << np.uint64(32) | terms)
+
+    values = (hashes >> np.uint64(32)).astype(np.uint32)
+    cells = np.repeat(np.arange(len(lengths)) * _BINS, lengths) + (values & (_BINS - 1))
+    signatures = np.full(len(lengths) * _BINS, _EMPTY, np.uint32)
+    np.minimum.at(signatures, cells, values)
+    return lengths, signatures.reshape(-1, _BINS)
+
+
+def _candidates(signatures: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return pairs of rows, the earlier first, whose signatures mostly agree.
+
+    Of those that share a band, a row meets only the first and the one before it, so a crowd stays linear.
+    """
+    count, pairs = len(signatures), []
+    for band in blocks(_BINS, _BAND):
+        keys = np.zeros(count, np.uint64)
+        for column in signatures[:, band].T:
+            keys = scramble(keys + column)
+        order = np.argsort(keys, kind="stable")
+        follows = np.flatnonzero(np.diff(keys[order]) == 0) + 1
+        heads = np.searchsorted(keys[order], keys[order[follows]])
+        pairs += [order[heads] * count + order[follows], order[follows - 1] * count + order[follows]]
+    earlier, later = np.divmod(distinct(np.concatenate(pairs)), max(count, 1))
+    one, other = signatures[earlier], signatures[later]
+    filled = (one != _EMPTY) | (other != _EMPTY)
+    close = ((one == other) & filled).sum(axis=1) >= _LEAST_AGREEMENT * filled.sum(axis=1)
+    return earlier[close], later[close]
+
+
+def _are_alike(corpus: Corpus, ones: np.ndarray, others: np.ndarray) -> np.ndarray:
+    rows, places = np.unique([ones, others], return_inverse=True)
+    counts, (one, other) = count_terms(corpus.select(rows)), places.reshape(2, -1)
+    totals = counts.sum(axis=1)
+    return abs(counts[one] - counts[other]).sum(axis=1) <= _MOST_CHANGED * (totals[one] + totals[other])

@@ -1,145 +1,129 @@
-"""A title for each document: its own heading, or else the best clause of its opening."""
+"""A title for each document: a heading that is its own, else its file's name, else the best clause of its opening."""
 
-from functools import partial
+import re
+from collections import ChainMap, Counter
+from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
-from docmining.language.headings import capitalise
-from docmining.language.tables import scramble
-from docmining.language.wordlists import parse_terms
-from docmining.titles.runs import best_of_runs, bring_together, run_numbers
-from docmining.titles.words import Words
+from docmining.language.casing import capitalise
+from docmining.language.normalise import fold
+from docmining.papers.lines import CHAPTER, KIND, TITLED_CHAPTER
+from docmining.papers.opening import SHORT_COMMENT, is_comment
+from docmining.titles.clauses import best_clauses
+from docmining.titles.file_names import readable, respelt, spellings_of, stem_of, telling_words
+from docmining.values.documents import Document
 from docmining.vectors.corpus import Corpus
-from docmining.vectors.vocabulary import Vocabulary
 
-_OPENING_WORDS = 64
-_SHORT_TEXT = 22  # syllables; a text of one line and no more than this is its own title
-_SYLLABLES = ([3, 5, 9, 18, 26, 36], [0.05, 0.5, 1, 1, 0.75, 0.3])  # a clause's length, and how well it suits a title
-_MOST_PIECES = 6
-_CUT_OFF_WORDS = 12
-_LOOSE_END = 0.4  # how well a title ends inside a clause, before a preposition or a comma
-
-_REPORTING = parse_terms("rằng, cho biết, cho hay, cho thấy, chia sẻ, khẳng định, nhận định, nói")
-# A clause is whole without the part that one of these begins, and reads badly if it starts with one.
-_LINKS = parse_terms("""
-    nhưng, nên, vì, bởi, bởi vì, do, để, nhằm, khi, sau khi, trước khi, trong khi, nếu, khiến, mà, dù, mặc dù, tuy,
-    trong đó, gồm, bao gồm, đồng thời, theo, sau, nhờ, kể từ, trừ, thì""")
-_LOOSE_LINKS = parse_terms("và, hoặc, với, tại, ở, trong, từ, vào, như, bằng, đối với, cùng, thông qua, trên, trước")
-_TIMES = parse_terms("ngày, sáng, trưa, chiều, tối, đêm, hôm, hôm qua, hôm nay, mới đây, hiện nay")
-# With a capital, one of these starts a sentence even where the line break after a headline has been lost.
-_OPENERS = _TIMES + _LINKS + parse_terms("một, các, những, nhiều, đó, đây, trước, trong, tại, với, vào, ông, bà, ảnh")
-# These point at something outside the clause.
-_POINTERS = parse_terms("này, đó, đây, ấy, họ, nó, vậy, nay, hôm, hôm qua, hôm nay, sau đây, tuy nhiên, cũng, còn")
+_MANY = 3  # documents; a line or a name that this many share does not tell them apart
+_SPELLING_WORDS = 400  # of a document, in which its name's words are looked up
+_BARE_CHARACTERS = 40  # no longer heading is just a kind or a number
+_SLIGHT_SYLLABLES = 3  # a heading no longer than this may be a section's
+_NO_DIGITS = str.maketrans("", "", "0123456789")
 
 
 def title_documents(corpus: Corpus) -> list[str]:
     """Return a title for each document. None is empty: a document without words goes by its name."""
-    rows = np.flatnonzero([not entry.heading for entry in corpus.entries])
-    blocks = corpus.select(rows).map_blocks(partial(_propose, corpus.vocabulary), _OPENING_WORDS) if len(rows) else []
-    proposed = (title for block in blocks for title in block)
-    return [entry.heading or next(proposed) or entry.name for entry in corpus.entries]
+    entries, uses, names = corpus.entries, _heading_uses(corpus), _Names(corpus)
+    titles = [_title(entry, uses, names, row) for row, entry in enumerate(entries)]
+    lacking = [row for row, title in enumerate(titles) if not title or (entries[row].heading and _is_bare(title))]
+    for row, clause in zip(lacking, best_clauses(_below_headings(corpus.select(np.array(lacking, int)))), strict=True):
+        titles[row] = ": ".join(filter(None, (titles[row], clause))) or entries[row].name
+    return titles
 
 
-def _propose(vocabulary: Vocabulary, ids: np.ndarray, lengths: np.ndarray) -> list[str]:
-    if not len(ids):
-        return [""] * len(lengths)
-    words = Words(vocabulary, ids, lengths)
-    starts, ends = words.firsts.copy(), words.firsts + lengths
-    is_long = (np.bincount(words.document, words.syllables, len(lengths)) > _SHORT_TEXT) | (lengths > 2 * _SHORT_TEXT)
-    ends[is_long] = np.minimum(ends, starts + _CUT_OFF_WORDS)[is_long]
-    is_cut_off = is_long.copy()
-    if is_long.any():
-        clause_starts, clause_ends, goes_on = _best_clauses(words, is_long)
-        owners = words.document[clause_starts]
-        starts[owners], ends[owners], is_cut_off[owners] = clause_starts, clause_ends, goes_on
-    texts = (text.rstrip(".,;: ") for text in words.texts(starts, ends))
-    return [capitalise(text) + "…" * cut if text else "" for text, cut in zip(texts, is_cut_off.tolist(), strict=True)]
+class _Names:
+    """The names of a collection's files, as titles."""
+
+    def __init__(self, corpus: Corpus) -> None:
+        self._corpus = corpus
+        stems = list(map(stem_of, corpus.entries))
+        series = "\0".join(stems).translate(_NO_DIGITS).split("\0")  # scan-001 and scan-002 are one series
+        sizes = Counter(series)
+        self._stems = [stem if sizes[one] < _MANY else "" for stem, one in zip(stems, series, strict=False)]
+
+    def words(self, row: int) -> set[str]:
+        return telling_words(readable(self._stems[row])) if self._stems[row] else set()
+
+    def title(self, row: int, heading: str) -> str | None:
+        """Return the file's name if it says more than the heading, in words that the document bears out."""
+        if not self._stems[row]:
+            return None
+        ids, _ = self._corpus.flatten(slice(row, row + 1), _SPELLING_WORDS)
+        words = [self._corpus.vocabulary.forms[form].strip() for form in ids.tolist()]
+        name = readable(self._stems[row])
+        spelt = respelt(name, ChainMap(spellings_of(words), self._compounds)) if name.isascii() else capitalise(name)
+        added = telling_words(spelt) - telling_words(heading)
+        known = telling_words(" ".join(words)) | {fold(word) for word in spelt.split() if not word.isascii()}
+        return spelt if added and 2 * len(added & known) >= len(added) else None  # else a code, or a person's name
+
+    @cached_property
+    def _compounds(self) -> dict[str, str]:
+        """The collection's words of several syllables, whose accents are seldom in doubt."""
+        return spellings_of(term for term in self._corpus.vocabulary.terms if " " in term and not term.isascii())
 
 
-def _best_clauses(words: Words, is_wanted: np.ndarray) -> tuple[np.ndarray, ...]:
-    """Return the start and end of each wanted document's best clause, if any, and whether it is cut short."""
-    is_word = words.syllables > 0
-    is_full_stop = (words.among(".!?;:|\n") & ~words.is_glue) | _is_list_label(words)
-    is_full_stop |= words.among(["...", "…"]) & words.before(words.is_capitalised | words.among("\n"), at_edge=True)
-    is_pause = words.among(",(") | (words.among("-–—") & words.is_spaced & words.before(words.is_spaced))
-    is_opener = words.among(_OPENERS) & words.is_capitalised & ~words.is_upper & words.after(is_word)
-    opens = (
-        _openings(words, words.after(is_full_stop, at_edge=True) | is_opener, is_pause)
-        * ~is_full_stop
-        * is_wanted[words.document]
-    )
-    closes = _closings(words, words.before(is_full_stop | is_opener), is_pause)
-
-    # Pair each opening with the next few closings.
-    firsts, lasts = np.flatnonzero(opens), np.flatnonzero(closes)
-    pairs = np.searchsorted(lasts, firsts)[:, None] + np.arange(_MOST_PIECES)
-    starts = np.repeat(firsts, _MOST_PIECES)[pairs.ravel() < len(lasts)]
-    ends = lasts[pairs[pairs < len(lasts)]] + 1
-    total = partial(words.total, starts=starts, ends=ends)
-
-    syllables = total(words.syllables)
-    scores = total(_weights(words)) / np.maximum(syllables, 1) ** 0.7 * np.interp(syllables, *_SYLLABLES, 0, 0)
-    scores *= opens[starts] * closes[ends - 1] / (1 + words.place[starts] / 40)
-    scores *= np.where(closes[ends - 1] < 1, np.interp(syllables, [7, 13], [0.4, 1]), 1)  # else a subject, with no verb
-    scores *= 0.6 ** total(words.among(_POINTERS + _REPORTING)) * 0.95 ** total(~is_word & ~words.is_glue)
-    is_paired = (total(words.among("(“[")) == total(words.among(")”]"))) & (total(words.among('"')) % 2 == 0)
-    scores *= (
-        is_paired
-        & (total(is_full_stop | words.before(is_opener)) == words.before(is_opener)[ends - 1])
-        & (words.document[starts] == words.document[ends - 1])
-    )
-    usable = np.flatnonzero(scores > 0)
-    best = usable[best_of_runs(scores[usable], words.document[starts[usable]])] if len(usable) else usable
-    last = ends[best] - 1
-    return starts[best], ends[best] + words.before(words.among("?"))[last], closes[last] == _LOOSE_END
+def _heading_uses(corpus: Corpus) -> Counter[str]:
+    """How many documents offer each line as a heading. Copies, which have one length or one number, count once."""
+    offers = {
+        (line.lower(), entry.record.number or length)
+        for entry, length in zip(corpus.entries, (corpus.ends - corpus.starts).tolist(), strict=True)
+        if entry.heading
+        for line in (entry.heading, *entry.prominent)
+    }
+    return Counter(line for line, _ in offers)
 
 
-def _is_list_label(words: Words) -> np.ndarray:
-    """Mark the 1., a) or dash that begins a line."""
-    begins = words.after(words.among("\n"), at_edge=True)
-    is_number = begins & ~words.is_wordlike & ((words.syllables == 0) | words.before(words.among(".)")))
-    return (is_number & ~words.among('"“(')) | (words.after(is_number) & words.among(".)"))
+def _title(entry: Document, uses: Counter[str], names: _Names, row: int) -> str:
+    heading, record = entry.heading, entry.record
+    if not heading:
+        return _whole(entry.text) if is_comment(entry) else names.title(row, "") or ""
+    sharing, is_bare = uses[heading.lower()], heading == record.kind or _is_bare(heading)
+    others = [line for line in entry.prominent if uses[line.lower()] < max(sharing / 2, 2) and not _is_bare(line)]
+    if sharing < _MANY and not is_bare:
+        return heading if record.is_paper else _agreeing_with_name(heading, others, names, row)
+    if record.kind and record.number:
+        return f"{heading} số {record.number}"
+    if others:
+        return f"{heading}: {others[0]}" if is_bare and CHAPTER.match(heading.lower()) else others[0]
+    return names.title(row, heading) or heading
 
 
-def _openings(words: Words, starts_sentence: np.ndarray, is_pause: np.ndarray) -> np.ndarray:
-    """Return how well a title would start at each word."""
-    is_link = words.among(_LINKS + _LOOSE_LINKS) | (
-        words.among(_TIMES) & words.before(~words.is_wordlike | words.is_stop)
-    )
-    # The main clause follows an introduction: "Theo Bộ Y tế, …", "Sáng 5/3, …".
-    places = np.arange(len(words))
-    piece = np.roll(np.maximum.accumulate(places * (starts_sentence | words.after(is_pause))), 1)
-    is_aside = is_link[piece] | (words.is_stop[piece] & (places - piece < 8))
-    follows_aside = (starts_sentence[piece] & is_aside) | np.roll(words.among(_REPORTING), 2)
-    quality = np.select(
-        [starts_sentence, words.after(words.among(["rằng", "cho biết"])), words.after(is_pause & ~words.among("("))],
-        [1, 0.9, np.where(follows_aside, 1, 0.45)],
-    )
-    return quality * ((words.syllables > 0) | words.among('"“')) * np.where(is_link | words.among(_POINTERS), 0.2, 1)
+def _agreeing_with_name(heading: str, others: list[str], names: _Names, row: int) -> str:
+    """The name that its owner gave a file tells its title from a slogan, a preface or a first question above that."""
+    is_slight = not heading.isupper() and (heading.count(" ") < _SLIGHT_SYLLABLES or heading.endswith("?"))
+    named = names.words(row) if others or is_slight else set()
+    if not named or 2 * len(named & telling_words(heading)) >= len(named):
+        return heading
+    for line in others:
+        if 2 * len(named & telling_words(line)) > len(named):
+            return line
+    is_named = is_slight and len(named) > 1 and not TITLED_CHAPTER.match(heading.lower())
+    return (is_named and names.title(row, heading)) or heading
 
 
-def _closings(words: Words, ends_sentence: np.ndarray, is_pause: np.ndarray) -> np.ndarray:
-    """Return how well a title would end with each word."""
-    ends_text = (words.place == words.lengths[words.document] - 1) & (words.place < _OPENING_WORDS - 1)
-    is_link = words.among(_LINKS)
-    # A comma before a content word is mostly inside a list.
-    ends_clause = is_pause & words.before(words.is_stop)
-    quality = np.select(
-        [
-            (ends_sentence | ends_text) & ~is_link,
-            words.is_stop,
-            words.before(ends_clause | is_link),
-            words.before(is_pause | words.among(_LOOSE_LINKS)),
-        ],
-        [1, 0, 0.7, _LOOSE_END],
-    )
-    return quality * ((words.syllables > 0) | words.among(')"”%'))
+def _below_headings(corpus: Corpus) -> Corpus:
+    """Leave out each document's heading, and what stands above it."""
+    starts = corpus.starts.copy()
+    for row in (row for row, entry in enumerate(corpus.entries) if entry.heading):
+        ids, _ = corpus.flatten(slice(row, row + 1), _SPELLING_WORDS)
+        ending, read = fold("".join(filter(str.isalnum, corpus.entries[row].heading or ""))), ""
+        for place, form in enumerate(ids.tolist(), 1):
+            if (read := read + fold("".join(filter(str.isalnum, corpus.vocabulary.forms[form])))).endswith(ending):
+                starts[row] += place
+                break
+    return replace(corpus, starts=starts)
 
 
-def _weights(words: Words) -> np.ndarray:
-    """Return how much each word says about its document, as whole numbers, whose sums are exact in any order."""
-    order, kinds = bring_together(scramble(words.key) + words.document.astype(np.uint64))
-    repeats = np.empty(len(words))
-    repeats[order] = np.diff(kinds, append=len(words))[run_numbers(kinds, len(words))]
-    worth = np.select([~words.is_wordlike | words.is_stop, words.is_weak], [0, 0.4], 1)
-    return (100 * worth * np.minimum(words.syllables, 2) * np.sqrt(np.minimum(repeats, 4))).astype(np.int32)
+def _whole(comment: str) -> str:
+    """A comment is never cut down to one of its clauses, which could turn a complaint into praise."""
+    line = re.sub(r"(?<=\w)\s*\n\s*", ". ", comment.strip())
+    line = " ".join(line.split()).rstrip(".,;: ")
+    line = line if len(line) <= SHORT_COMMENT else line[:SHORT_COMMENT].rsplit(" ", 1)[0].rstrip(".,;: ") + "…"
+    return line and capitalise(line)
+
+
+def _is_bare(heading: str) -> bool:
+    """Whether it gives just a kind or a number, as Giấy mời and Bài tập chương 1 do."""
+    return len(heading) <= _BARE_CHARACTERS and bool(KIND.fullmatch(heading.lower()) or not telling_words(heading))

@@ -3,10 +3,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from docmining.titles.documents import title_documents
-from docmining.values.documents import Document
+from docmining.values.documents import Document, Origin
+from docmining.values.rows import Row
 from docmining.vectors.corpus import gather
 
-MORE = " Việc này đã được bàn từ lâu, nhưng đến nay mới làm được vì còn thiếu nhiều thứ."
+MORE = " Việc này đã được bàn từ lâu, nhưng đến nay mới làm được vì còn thiếu nhiều thứ." * 3
 
 
 def title(text):
@@ -58,3 +59,52 @@ def test_any_document_gets_one_line(documents):
     found = title_documents(gather([" ".join([*parts, "a"]) for parts in documents]))
     assert len(found) == len(documents)
     assert all(text and "\n" not in text and len(text) < 400 for text in found)
+
+
+def titles_of(files, **details):
+    return title_documents(
+        gather([Document(name, text, origin=Origin(name), **details) for name, text in files.items()])
+    )
+
+
+def test_a_comment_is_its_own_title_whole_or_from_its_start():
+    short, long = "Máy đẹp\nNhưng pin quá tệ, một sao", "Pin quá tệ. " + "Màn hình sáng đẹp, giao hàng nhanh lắm. " * 8
+    first, second = title_documents(
+        gather([Document(f"a.csv#{len(t)}", t, row=Row("Ý kiến", 2)) for t in (short, long)])
+    )
+    assert first == "Máy đẹp. Nhưng pin quá tệ, một sao"
+    assert second.startswith("Pin quá tệ. Màn hình")
+    assert second.endswith("…")
+
+
+def test_a_line_that_many_files_share_gives_way_to_their_own():
+    topics = ["Bài 1: Đất trồng", "Bài 2: Chọn giống", "Bài 3: Bón phân cho cây"]
+    cover = "Kỹ thuật trồng trọt\nTS. Lê Văn Bình\nKhoa Nông học\n{}\nNội dung\n" + MORE
+    assert titles_of({f"b{n}.pdf": cover.format(topic) + " ý" * n for n, topic in enumerate(topics)}) == topics
+
+
+def test_papers_with_one_heading_are_told_apart_by_their_numbers_and_copies_are_not():
+    paper = "CỘNG HÒA XÃ HỘI CHỦ NGHĨA VIỆT NAM\nHỢP ĐỒNG THUÊ NHÀ\nSố: {}/HĐTN\nCăn cứ Bộ luật Dân sự;"
+    assert titles_of({f"{n}.doc": paper.format(n) for n in (1, 2, 3)})[1] == "Hợp đồng thuê nhà số 2/HĐTN"
+    assert titles_of({f"{n}.doc": paper.format(7) for n in (1, 2, 3)})[1] == "Hợp đồng thuê nhà"
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "expected"),
+    [
+        ("Danh sách lớp 7A (2).xlsx", "STT\tHọ tên\tNgày sinh\tLớp\n1\tAn\t2010\t7A", "Danh sách lớp 7A"),
+        ("bang_luong_giaovien.xls", "STT\tGiáo viên\tBảng\tLương\n1\tAn\t2\t7", "Bảng lương giáo viên"),
+        ("Giấy mời họp phụ huynh.docx", "GIẤY MỜI\nKính gửi: phụ huynh lớp 7A", "Giấy mời họp phụ huynh"),
+        ("scan0001.pdf", "Thành phố sẽ xây thêm ba cây cầu." + MORE, "Thành phố sẽ xây thêm ba cây cầu"),
+        ("nguyen van an.doc", "Thành phố sẽ xây thêm ba cây cầu." + MORE, "Thành phố sẽ xây thêm ba cây cầu"),
+    ],
+    ids=range(5),
+)
+def test_the_files_name_is_the_title_only_when_it_says_more(name, text, expected):
+    assert titles_of({name: text}) == [expected]
+
+
+def test_styles_and_sizes_choose_the_title_but_never_the_letterhead():
+    text = "SỞ NÔNG NGHIỆP\nVì một nền nông nghiệp xanh và bền vững\nKỹ thuật nuôi tôm sú\n" + MORE
+    assert titles_of({"a.doc": text}, prominent=("SỞ NÔNG NGHIỆP", "Kỹ thuật nuôi tôm sú")) == ["Kỹ thuật nuôi tôm sú"]
+    assert titles_of({"a.doc": "SỞ Y TẾ\nCÁCH RỬA TAY\n" + MORE}, heading="SỞ Y TẾ") == ["CÁCH RỬA TAY"]

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from docmining.language.headings import find_heading
 from docmining.language.normalise import fold
+from docmining.papers.headings import find_headings, laid_out_opening
 
 MOTTO = "CỘNG HÒA XÃ HỘI CHỦ NGHĨA VIỆT NAM\nĐộc lập - Tự do - Hạnh phúc\n"
 HEAD = f"ỦY BAN NHÂN DÂN\nHUYỆN AN PHÚ\n{MOTTO}Số: 15/QĐ-UBND\nAn Phú, ngày 3 tháng 4 năm 2023\n"
@@ -95,6 +95,10 @@ HEADLESS = [
     HEAD + "Kính gửi: Sở Tài chính" + BODY,
     "12345\n67890",
 ]
+
+
+def find_heading(text):
+    return next(iter(find_headings(laid_out_opening(text))), None)
 
 
 def _split(paper):

@@ -1,0 +1,119 @@
+"""Find the headings that a text gives itself, the likeliest first.
+
+That is a labelled subject, else the block that names a kind of document, else the one that the file sets off most,
+else the first. The others serve where many files share the first, as a course's slides share its name.
+"""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from docmining.language.casing import capitalise
+from docmining.language.normalise import clean, move_tones
+from docmining.papers.blocks import Block, Cell, opening_blocks, text_of
+from docmining.papers.lines import (
+    ABOUT,
+    BODY,
+    CHAPTER,
+    CONTENTS,
+    EVENT,
+    EXERCISE,
+    ISSUER,
+    KIND,
+    NAMED,
+    NOTE,
+    SUBJECT,
+    TITLED_CHAPTER,
+    is_headline,
+    is_letterhead,
+    is_prose,
+)
+
+_OPENING_CHARACTERS = 4000
+_LONGEST = 300  # characters in a heading
+_SLIGHT_SYLLABLES = 5  # a first block this short may be a logo's words, a code or a stamp
+_OTHER_SYLLABLES = 18  # a longer line below the first heading is the body's
+_MOST_HEADINGS = 4
+_LAID_OUT = re.compile(r"\t|  |^#|\*|^(?:Tr[íi]ch y|Tiêu đề|Đề tài|Title:|Subject:|Chương|Mẫu số|Độc lập)")
+_ARTICLE = re.compile(r"Điều \d[\w.]{0,20}[.:] [^.;:]{1,150}")  # of a law, filed on its own
+
+
+def laid_out_opening(text: str) -> list[str]:
+    """Return the opening's lines. Two lines settle most texts, so it is just the first if a paragraph follows that.
+
+    It is none if the text starts with a paragraph.
+    """
+    first, _, rest = text[:_OPENING_CHARACTERS].strip().partition("\n")
+    first, second = first.rstrip(), rest.lstrip().partition("\n")[0].rstrip()
+    if not second or (is_prose(first) and not NAMED.match(first) and not NOTE.match(first[:10].lower())):
+        return []
+    is_plain = is_prose(second) and second[0].isupper() and not first.isupper() and not _LAID_OUT.search(first)
+    return (
+        [first] if is_plain or _ARTICLE.fullmatch(unicodedata.normalize("NFC", first)) else [first, *rest.split("\n")]
+    )
+
+
+def find_headings(lines: list[str], prominent: Sequence[str] = ()) -> list[str]:
+    """Each is on one line. There are none if the text starts with its body."""
+    if len(lines) == 1:
+        line = " ".join(clean(lines[0]).split())
+        key = line.lower()
+        is_heading = is_headline(line, key) and not BODY.match(key) and not EXERCISE.match(key)
+        found = [line] if is_heading or _ARTICLE.fullmatch(line) else []
+    else:
+        found = _ranked(opening_blocks(lines), [_key(line) for line in prominent])
+    found = found or [" ".join(line.split()) for line in prominent[:1] if _is_title(line)]
+    return [capitalise(shortened(heading)) for heading in list(dict.fromkeys(found))[:_MOST_HEADINGS]]
+
+
+def shortened(heading: str) -> str:
+    return heading if len(heading) <= _LONGEST else heading[:_LONGEST].rpartition(" ")[0] + "…"
+
+
+def _key(line: str) -> str:
+    return move_tones(" ".join(line.lower().split()))
+
+
+def _is_title(line: str) -> bool:
+    """Whether a line that the file sets off, below where the body seemed to start, names more than a section."""
+    key = _key(line)
+    is_section = any(pattern.match(key) for pattern in (BODY, CONTENTS, CHAPTER, EXERCISE))
+    return " " in key and is_headline(line, key) and not is_section and not is_letterhead(line)
+
+
+def _ranked(blocks: list[Block], prominent: list[str]) -> list[str]:
+    for block in blocks:
+        if (label := SUBJECT.match(block[0].key)) and (subject := text_of(block)[label.end() :].strip(' :"“”')):
+            return [subject]
+    blocks = [block for block in blocks if len(block) > 1 or not CHAPTER.match(block[0].key)]
+    blocks = [block for block in blocks if not EVENT.match(block[0].key)] or blocks
+    if not blocks or not (best := _best(blocks, prominent)):
+        return []
+    others = sorted(blocks, key=lambda block: not TITLED_CHAPTER.match(_key(text_of(block))))
+    return [best, *(text for text in map(_as_heading, others) if text and text.count(" ") < _OTHER_SYLLABLES)]
+
+
+def _best(blocks: list[Block], prominent: list[str]) -> str | None:
+    first = text_of(blocks[0])
+    is_slight = first.count(" ") < _SLIGHT_SYLLABLES and not first.endswith((".", "?", "!"))
+    is_sender = ISSUER.match(blocks[0][0].key)
+    for at, block in enumerate(blocks):
+        is_set_apart = block[0].text.isupper() or (is_slight and at == 1)
+        if (not at or ((is_slight or is_sender) and is_set_apart)) and _names_itself(block[0]):
+            return text_of(block).rstrip(" .:;,")
+    set_off = (block for key in prominent for block in blocks if any(cell.key == key for cell in block))
+    return next(filter(None, map(_as_heading, set_off)), None) or _as_heading(blocks[0])
+
+
+def _as_heading(block: Block) -> str | None:
+    text = text_of(block)
+    text = text.rstrip(".:") if text.isupper() else text
+    return text if is_headline(text, text.lower()) else None
+
+
+def _names_itself(cell: Cell) -> bool:
+    """Whether a cell says what kind of document this is, and is not a sentence that starts with such a word."""
+    text, key = cell
+    kind = KIND.match(key)
+    is_set_apart = kind and (text[: kind.end()].isupper() or kind.end() == len(key) or text[-1] not in ".,;:")
+    return bool(is_set_apart or ABOUT.match(key))

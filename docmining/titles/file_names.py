@@ -1,0 +1,81 @@
+"""A file's name as a title, where its owner wrote words there and not a code."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
+
+from docmining.language.casing import capitalise
+from docmining.language.normalise import clean, fold
+from docmining.values.documents import Document
+
+_LONGEST_WORD = 3  # syllables that are looked up together, when accents are put back
+_SHORTEST_GLUED = 6  # letters; a shorter word could be cut into known syllables by chance
+_SUFFIX = re.compile(r"\.[A-Za-z0-9]{1,5}$")
+_GLUED = re.compile(r"(?<=[a-zà-ỹ])(?=[A-ZĐ0-9])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})|(?<=\d)(?=[A-Z][a-z])")
+_CLUTTER = re.compile(
+    r"^(?:copy of|bản sao của)|^\W*\d{1,8}(?:[.)]|\s+-|(?<=0\d)|(?<=\d{5}))\s+"
+    r"|(?:[\s.-]+(?:\(\d+\)|copy|bản sao|new|final|update|signed|v ?\d+|\d{5,}|\d\d? \d\d \d{2,4}))+$",
+    re.IGNORECASE,
+)
+# Folded. These say which file it is, or what program made it, and nothing of its subject.
+_GENERIC = re.compile(
+    r"\b(?:bai(?: tap| giang)?|chuong|tuan|buoi|phan|de(?: thi| cuong)?|tai lieu|van ban|ly thuyet|thuc hanh|so|moi|anh"
+    r"|chapter|lecture|lab|part|slides?|scan(?:ned)?|img|image|photo|doc(?:ument)?|file|book|sheet|untitled|new|text"
+    r"|microsoft|word|excel|presentation|download|index|page|data|test|cam ?scanner|screenshot|keys?"
+    r"|on tap|mot so|vi du|tong hop|noi dung|gioi thieu(?: chung)?|mo dau|change ?log|about|the|cua|va|cac|ve)\b"
+)
+_WORD = re.compile(r"\b[a-z]{2,}\b")
+_PARTS = {"bai": "bài", "chuong": "chương", "tuan": "tuần", "buoi": "buổi", "phan": "phần"}
+_NUMERAL = re.compile("[ivx]+")
+
+
+def stem_of(document: Document) -> str:
+    """Return a file's name without its folder and suffix. A row, a link or a string has none."""
+    name = document.name.rpartition("/")[2]
+    suffix = _SUFFIX.search(name)
+    return name[: suffix.start()] if suffix and document.row is None and "://" not in document.name else ""
+
+
+def readable(stem: str) -> str:
+    """Part the words, and drop serial numbers and the marks of a copy."""
+    spaced = clean(stem).replace("_", " ")
+    spaced = re.sub(r"(?<=\w)-(?=\w)", " ", spaced) if spaced.count("-") > spaced.count(" ") - 1 else spaced
+    return " ".join(_CLUTTER.sub("", _GLUED.sub(" ", spaced)).split()).strip(" .-")
+
+
+def telling_words(title: str) -> set[str]:
+    """Return, folded, the words that say something of a subject."""
+    return {word for word in _WORD.findall(_GENERIC.sub(" ", fold(title))) if not _NUMERAL.fullmatch(word)}
+
+
+def spellings_of(words: Iterable[str]) -> dict[str, str]:
+    """Map words as a file's name has them, with no accents and no spaces, to their commonest spelling."""
+    spelt = [word for word, _ in reversed(Counter(map(str.lower, words)).most_common())]
+    return dict(zip(fold("\t".join(spelt)).replace(" ", "").split("\t"), spelt, strict=False))
+
+
+def respelt(name: str, spellings: Mapping[str, str]) -> str:
+    """Give a name that was typed without accents or spaces those that known words have."""
+    pieces, spelt = name.split(), []
+    while pieces:
+        size = next((n for n in range(_LONGEST_WORD, 1, -1) if "".join(pieces[:n]).lower() in spellings), 1)
+        typed, pieces = " ".join(pieces[:size]), pieces[size:]
+        key = typed.lower().replace(" ", "")
+        is_abbreviation = typed.isupper() and not name.isupper()
+        own = None if is_abbreviation else spellings.get(key) or _PARTS.get(key) or _unglued(key, spellings)
+        spelt.append(typed if not own or own.isascii() else own.capitalize() if typed[0].isupper() else own)
+    return capitalise(" ".join(spelt))
+
+
+def _unglued(key: str, spellings: Mapping[str, str]) -> str | None:
+    """Return the fewest known words that make it up, if any do."""
+    if len(key) < _SHORTEST_GLUED or not key.isalpha():
+        return None
+    best: dict[int, list[str]] = {0: []}
+    for end in range(2, len(key) + 1):
+        ways = (
+            [*words, spellings[key[at:end]]] for at, words in best.items() if key[at:end] in spellings and end > at + 1
+        )
+        if way := min(ways, key=len, default=None):
+            best[end] = way
+    return " ".join(best.get(len(key), ()))

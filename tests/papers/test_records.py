@@ -1,0 +1,163 @@
+"""The papers here are model-written, in the layouts that offices use and that scans give."""
+
+from dataclasses import astuple
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import docmining
+from docmining.papers.opening import with_heading_and_record
+from docmining.values.documents import Document
+from docmining.values.records import NO_RECORD, Record, has_papers
+
+STATE, FREEDOM = "CỘNG HÒA XÃ HỘI CHỦ NGHĨA VIỆT NAM", "Độc lập - Tự do - Hạnh phúc"
+MOTTO = f"{STATE}\n{FREEDOM}\n"
+GROUNDS = "\nCăn cứ Nghị định số 30/2020/NĐ-CP ngày 05 tháng 3 năm 2020 của Chính phủ;"
+PROSE = "\nThực hiện Công văn số 9/SNV ngày 02/01/2024 của Sở Nội vụ, đơn vị đã rà soát và có ý kiến như dưới đây."
+
+# Each with its kind, number, date, year, issuer and subject.
+PAPERS = {
+    "cell by cell": (
+        f"UỶ BAN NHÂN DÂN\nHUYỆN AN PHÚ\n{MOTTO}Số: 15/QĐ-UBND\nAn Phú, ngày 3 tháng 4 năm 2023\nQUYẾT ĐỊNH\n"
+        f"Về việc thành lập tổ kiểm tra của\nỦy ban nhân dân huyện\nCHỦ TỊCH ỦY BAN NHÂN DÂN HUYỆN{GROUNDS}",
+        "Quyết định|15/QĐ-UBND|2023-04-03|2023|Ủy ban nhân dân huyện An Phú|"
+        "Về việc thành lập tổ kiểm tra của Ủy ban nhân dân huyện",
+    ),
+    "columns made with spaces": (
+        f"UBND TỈNH LÀO CAI      {STATE}\n   SỞ Y TẾ        {FREEDOM}\n"
+        "Số:    71  / SYT-NVY         Lào Cai, ngày  1   tháng  2   năm 2024\nV/v góp ý dự thảo\nQuy chế trực\n"
+        f"Kính gửi: Các bệnh viện{PROSE}",
+        "Công văn|71/SYT-NVY|2024-02-01|2024|Sở Y tế tỉnh Lào Cai|V/v góp ý dự thảo Quy chế trực",
+    ),
+    "halves run together": (
+        f"BỘ TÀI CHÍNH {STATE}\nTỔNG CỤC THUẾ {FREEDOM}\nSố: 88/TB-TCT Hà Nội, ngày 09/10/2019\nTHÔNG BÁO\n"
+        f"Lịch nghỉ Tết{PROSE}",
+        "Thông báo|88/TB-TCT|2019-10-09|2019|Tổng cục Thuế|Lịch nghỉ Tết",
+    ),
+    "left half first, filled in by pen": (
+        "VĂN PHÒNG CHÍNH PHÙ\nSố: …/VPCP-KTTH\nV/v thực hiện Nghị quyết\nsố 12/NQ-CP\n"
+        f"{MOTTO}Hà Nội, ngày … tháng 10 năm 2025\nKính gửi: Bộ Tài chính{PROSE}",
+        "Công văn|||2025|Văn phòng Chính phủ|V/v thực hiện Nghị quyết số 12/NQ-CP",
+    ),
+    "a scan's slips": (
+        f"~ |\nSô: 4/2021/ND-CP\n{MOTTO}Hà Nội, ngày 1… tháng 3 năm 2021\nNGHI ĐINH\nVề hộ tịch{GROUNDS}",
+        "Nghị định|4/2021/NĐ-CP||2021|Chính phủ|Về hộ tịch",
+    ),
+    "the symbol tells the kind": (
+        f"TRƯỜNG THPT LÊ LỢI\n{MOTTO}Số: 5/KH-THPTLL\nTP. Huế, ngày 30 tháng 02 năm 2022{PROSE}",
+        "Kế hoạch|5/KH-THPTLL||2022|Trường THPT Lê Lợi|",
+    ),
+    "the Party": (
+        "ĐẢNG BỘ HUYỆN TÂN YÊN\nĐẢNG ỦY XÃ TÂN LẬP\n*\nSố 12-NQ/ĐU\nĐẢNG CỘNG SẢN VIỆT NAM\n"
+        f"Tân Lập, ngày 5 tháng 6 năm 2022\nNGHỊ QUYẾT\nvề lãnh đạo sản xuất vụ mùa\n-----{PROSE}",
+        "Nghị quyết|12-NQ/ĐU|2022-06-05|2022|Đảng ủy xã Tân Lập|Về lãnh đạo sản xuất vụ mùa",
+    ),
+    "a contract": (
+        f"{MOTTO}HỢP ĐỒNG MUA BÁN HÀNG HÓA\n(Số: 01/2023/HĐMB)\n- {GROUNDS[1:]}\n"
+        "Hôm nay, ngày 7 tháng 8 năm 2023, tại Hà Nội, chúng tôi gồm:",
+        "Hợp đồng|01/2023/HĐMB|2023-08-07|2023||Mua bán hàng hóa",
+    ),
+    "minutes": (
+        "CÔNG TY CỔ PHẦN SAO MAI\nBIÊN BẢN\nHọp xét thi đua\nThời gian: 8 giờ ngày 3/4/2023\nĐịa điểm: hội trường",
+        "Biên bản||2023-04-03|2023|Công ty cổ phần Sao Mai|Họp xét thi đua",
+    ),
+    "a petition, dated at its foot": (
+        f"{MOTTO}ĐƠN XIN NGHỈ PHÉP\nKính gửi: Giám đốc\nTôi xin nghỉ từ ngày 4 tháng 5 năm 2024.\n"
+        "Huế, ngày 2 tháng 5 năm 2024\nNgười làm đơn",
+        "Đơn||2024-05-02|2024||Xin nghỉ phép",
+    ),
+    "a gazette": (
+        f"CHỈ THỊ\nCỦA THỦ TƯỚNG CHÍNH PHỦ SỐ 20/1998/CT-TTg NGÀY 2 THÁNG 5 NĂM 1998\nVỀ PHÒNG CHÁY RỪNG{PROSE}",
+        "Chỉ thị|20/1998/CT-TTg|1998-05-02|1998|Thủ tướng Chính phủ|Về phòng cháy rừng",
+    ),
+    "an attachment cites its decision": (
+        f"BỆNH VIỆN TỈNH\t{STATE}\n\t{FREEDOM}\nQUY CHẾ\nChi tiêu nội bộ\n(Ban hành kèm theo Quyết định\n"
+        "Số 15/QĐ-BV\nNgày 3 tháng 4 năm 2023)\nChương I",
+        "Quy chế||||Bệnh viện tỉnh|Chi tiêu nội bộ",
+    ),
+    "a form cites its circular": (
+        "Công ty TNHH Sao Mai\nMẫu số 01 - TT\n(Ban hành theo Thông tư\nsố 200/2014/TT-BTC\nngày 22/12/2014)\n"
+        "PHIẾU THU\nNgày 3 tháng 4 năm 2023\nSố: 0012\nHọ tên: An",
+        "Phiếu thu|0012|2023-04-03|2023|Công ty TNHH Sao Mai|",
+    ),
+    "a subject in capitals takes its names from the body": (
+        f"QUỐC HỘI\n{MOTTO}Nghị quyết số: 9/2020/QH14\nNGHỊ QUYẾT\nVỀ CẢNG LONG THÀNH, TỈNH ĐỒNG NAI VÀ VỐN ODA\n"
+        f"QUỐC HỘI{GROUNDS}\nĐiều 1. Xây cảng Long Thành, theo quy hoạch.",
+        "Nghị quyết|9/2020/QH14||2020|Quốc hội|Về cảng Long Thành, tỉnh Đồng Nai và vốn ODA",
+    ),
+    "a blank form": (
+        f"{MOTTO}Số: ...../GM-....\n......, ngày .... tháng .... năm 20....\nGIẤY MỜI\nTrân trọng kính mời:",
+        "Giấy mời|||||",
+    ),
+    "a court": (
+        f"TÒA ÁN NHÂN DÂN\nQUẬN 1, TP. HỒ CHÍ MINH\nBản án số: 12/2021/DS-ST\nNgày: 05-3-2021\n"
+        f"V/v tranh chấp hợp đồng vay\n{MOTTO}NHÂN DANH\nNƯỚC {STATE}",
+        "Bản án|12/2021/DS-ST|2021-03-05|2021|Tòa án nhân dân quận 1, thành phố Hồ Chí Minh|"
+        "V/v tranh chấp hợp đồng vay",
+    ),
+    "a company with its address": (
+        f"CÔNG TY TNHH THƯƠNG MẠI\nHOA SEN\nSố 12 Lê Lợi, Quận 1\n{MOTTO}Số: 03.2024/TTr-HS\n"
+        f"Tp.HCM, Ngày 5 Tháng 1 Năm 2024\nTỜ TRÌNH\n(V/v: mua máy in)\nKính gửi: Giám đốc",
+        "Tờ trình|03.2024/TTr-HS|2024-01-05|2024|Công ty TNHH Thương Mại Hoa Sen|V/v: mua máy in",
+    ),
+}
+
+
+def record_of(text, **details):
+    return with_heading_and_record(Document("a.txt", text, **details)).record
+
+
+@pytest.mark.parametrize("layout", PAPERS)
+def test_a_paper_gives_its_record(layout):
+    text, expected = PAPERS[layout]
+    assert "|".join(str(value or "") for value in astuple(record_of(text))[:-1]) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Nghị định số 100/2019/NĐ-CP ngày 30/12/2019 phạt nặng người uống rượu" + PROSE,
+        "Quyết định khó khăn của huấn luyện viên\nHà Nội, ngày 3/4/2023" + PROSE,
+        "BÁO CÁO BÀI TẬP LỚN\nLập trình web" + PROSE,
+        "Điều 5. Quốc hiệu\n1. Quốc hiệu là Cộng hòa xã hội chủ nghĩa Việt Nam.",
+        "Hỏi đáp\nNước Cộng hòa xã hội chủ nghĩa Việt Nam ra đời khi nào?" + PROSE,
+    ],
+    ids=range(5),
+)
+def test_a_text_that_speaks_of_papers_is_none(text):
+    assert record_of(text) == NO_RECORD
+
+
+def test_the_samples_letters_notices_and_minutes_are_papers_and_their_articles_are_not(texts):
+    for text in texts:
+        assert record_of(text).is_paper == (FREEDOM in text or text.startswith(("THÔNG BÁO", "BIÊN BẢN")))
+
+
+def test_a_corrected_field_and_the_page_count_are_kept():
+    record = record_of(PAPERS["cell by cell"][0], pages=3, record=Record(number="16/QĐ-UBND"))
+    assert (record.number, record.pages, record.year) == ("16/QĐ-UBND", 3, 2023)
+
+
+def test_records_reach_the_result():
+    result = docmining.cluster([PAPERS["cell by cell"][0], "giá vàng tăng", "vàng giảm giá"], 2)
+    assert [one.record.number for one in result.documents] == ["15/QĐ-UBND", None, None]
+
+
+def test_a_stray_paper_does_not_make_a_collection_of_papers():
+    paper = Record(kind="Đơn")
+    assert has_papers([paper, *[NO_RECORD] * 10])
+    assert not has_papers([paper, *[Record(pages=2)] * 100])
+    assert not has_papers([])
+
+
+_LINES = [line for text, _ in PAPERS.values() for line in text.replace("\t", "\n").split("\n")]
+
+
+@given(
+    st.lists(st.sampled_from(_LINES) | st.text(max_size=12), max_size=12), st.sampled_from(["\n", "\n\n", "\t", " "])
+)
+def test_any_lines_give_a_record_of_plain_values(lines, between):
+    record = record_of(MOTTO + between.join(lines))
+    assert all(value is None or (value and "\n" not in str(value)) for value in astuple(record))
+    assert record.date is None or record.date.startswith(str(record.year))

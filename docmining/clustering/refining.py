@@ -5,7 +5,7 @@ from scipy import sparse
 
 from docmining.vectors.arrays import Matrix, group_sums, is_filled, squared_lengths, times, unit_rows
 
-_WORDS_WEIGHT = 20  # cosines between sparse rows are far smaller than those between dense ones
+_WORDS_WEIGHT = 14  # cosines between sparse rows are far smaller than those between dense ones
 _TRUSTED_SIZE = 10  # a group of this size counts its words at half weight; fewer documents say too little
 _MOST_GROUPS_WITH_WORDS = 100  # the sparse centres cost time and memory for each group
 _ROUNDS = 5

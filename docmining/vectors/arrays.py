@@ -11,6 +11,7 @@ from threadpoolctl import ThreadpoolController
 from docmining.workers import blocks, thread_map
 
 Matrix = Any  # a numpy array or a scipy CSR array; they share no useful type
+_CENTRING = 0.95  # a little of the mean stays, so that a lone document keeps a direction
 
 
 def one_blas_thread() -> AbstractContextManager:
@@ -44,6 +45,12 @@ def unit_rows(rows: Matrix) -> Matrix:
         data = rows.data / np.repeat(lengths, np.diff(rows.indptr))
         return sparse.csr_array((data, rows.indices, rows.indptr), shape=rows.shape)
     return rows / lengths[:, None]
+
+
+def centred(vectors: np.ndarray) -> np.ndarray:
+    """Take away what all the rows share, which leaves their topics. A row of zeros stays as it is."""
+    filled = np.any(vectors, axis=1, keepdims=True)
+    return unit_rows(vectors - filled * (_CENTRING * vectors.mean(axis=0, dtype=np.float64)).astype(np.float32))
 
 
 def group_sums(rows: Matrix, labels: np.ndarray, k: int) -> np.ndarray:

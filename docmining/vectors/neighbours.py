@@ -10,7 +10,7 @@ from docmining.workers import blocks, thread_map
 
 MOST_NEIGHBOURS = 20
 LANDMARKS = 4_000  # the graph is exact up to this many documents; past that it links a sample
-_STEPS = 3
+_STEPS = 4
 _OWN_WEIGHT = 0.5  # as much as a neighbour at cosine 0.7
 _LANDMARK_SHARES = 8
 

@@ -6,8 +6,9 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
+from docmining.vectors.arrays import centred
 from docmining.vectors.neighbours import Neighbours
-from docmining.vectors.space import TopicSpace, centred, rarity
+from docmining.vectors.space import TopicSpace
 from docmining.vectors.tfidf import document_frequencies, weigh
 
 
@@ -33,8 +34,12 @@ class Points:
     @cached_property
     def words(self) -> sparse.csr_array:
         """TF-IDF rows of unit length."""
-        return weigh(self.counts, rarity(self.counts))
+        return weigh(self.counts, self.space.term_weights(self.counts))
+
+    @cached_property
+    def centred(self) -> np.ndarray:
+        return centred(self.vectors)
 
     @cached_property
     def neighbours(self) -> Neighbours:
-        return Neighbours.find(centred(self.vectors))
+        return Neighbours.find(self.centred)

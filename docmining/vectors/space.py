@@ -4,27 +4,33 @@ A term's vector joins what the collection says of it (latent semantic analysis) 
 docs/grouping.md explains the steps around it.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from scipy import sparse
 
 from docmining.language.thesaurus import thesaurus
 from docmining.language.wordlists import word_set
-from docmining.vectors.arrays import sample, times, unit_rows
+from docmining.vectors.arrays import centred, sample, times, unit_rows
 from docmining.vectors.corpus import Corpus
+from docmining.vectors.directions import main_directions, principal_axes
+from docmining.vectors.emphasis import emphasised
+from docmining.vectors.neighbours import Neighbours
 from docmining.vectors.tfidf import count_listed, damp, document_frequencies, inverse_frequencies, weigh
 
-DIMENSIONS = 100
-IDF_POWER = 1.5
-# The thesaurus's spread against that of the collection's own dimensions. Those are all kept for a few documents,
-# which makes their spread larger.
-THESAURUS_WEIGHT, THESAURUS_WEIGHT_FOR_FEW = 0.65, 0.45
-# Where the thesaurus barely tells the documents apart (another language, one narrow field), that is not magnified.
-_LEAST_SPREAD = 0.5
-_SAMPLE = 5_000
-_POWER_STEPS = 2
-_CENTRING = 0.95  # a little of the mean stays, so that a lone document keeps a direction
+DIMENSIONS = 100  # 60 lose small topics, and 150 gain nothing
+_LEAST_SAMPLE, _MOST_SAMPLE = 5_000, 30_000  # documents to learn from; between them, a tenth of the collection
+_BURST_POWER = 1.25  # at 0.7 and at 1.8, groups within one field are worse
+_BURST_DOUBT = 2  # imagined documents that use a term once, as one or two cannot show its habit
+
+# The thesaurus's spread against that of the collection's own dimensions, at breadths 0 and 1. Within one field it
+# would only draw together what the user wants told apart.
+_THESAURUS_WEIGHTS = 0.12, 1.0
+_LEAST_SPREAD = 0.5  # where the thesaurus barely tells the documents apart, as in English, that is not magnified
+# How much more of a news section neighbours share than any two documents do, at breadths 0 and 1.
+_AGREEMENTS = 0.3, 0.5
+_BREADTH_SAMPLE = 1_000
+_TOO_FEW_TO_TELL = 15, 40  # documents: the first number is taken to be broad, and the second is judged on its own
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,49 +39,59 @@ class TopicSpace:
 
     terms: list[str]
     table: np.ndarray  # (terms, dimensions) float32
+    # For each term, how much a document that uses it at all repeats it. Empty where that is not known.
+    burstiness: np.ndarray = field(default_factory=lambda: np.zeros(0, np.float32))
+    breadth: float = 1.0  # from 0, for documents of one field, to 1, for those of many
 
     @classmethod
     def fit(cls, corpus: Corpus, stop_words: frozenset[str] = frozenset()) -> "TopicSpace":
-        corpus = corpus.select(sample(len(corpus), max(_SAMPLE, min(len(corpus) // 10, 6 * _SAMPLE))))
-        terms, counts = _telling_terms(corpus, stop_words)
+        corpus = corpus.select(sample(len(corpus), int(np.clip(len(corpus) // 10, _LEAST_SAMPLE, _MOST_SAMPLE))))
+        terms, counts, burstiness = _telling_terms(corpus, stop_words)
+        space = cls(terms, np.zeros((len(terms), 1), np.float32), burstiness)
         if not terms:
-            return cls([], np.zeros((0, 1), np.float32))
-        weights = rarity(counts)
+            return space
+        weights = space.term_weights(counts)
         rows = weigh(counts, weights)
 
-        own = _main_directions(rows)
+        own = main_directions(rows, DIMENSIONS)
         at, subjects = _subjects(terms)
-        placed = np.hstack([times(rows, own), (rows[:, at] @ sparse.csr_array(subjects)).toarray()])
-
+        by_own, by_subject = times(rows, own), (rows[:, at] @ sparse.csr_array(subjects)).toarray()
         widths = [own.shape[1], *(view.shape[1] for view in thesaurus().views)]
-        own_spread, *spreads = np.sqrt(np.add.reduceat(placed.var(axis=0), np.cumsum([0, *widths[:-1]])))
-        weight = THESAURUS_WEIGHT if len(corpus) > DIMENSIONS else THESAURUS_WEIGHT_FOR_FEW
-        share = weight * own_spread / np.sqrt(len(spreads))
+        breadth = _breadth(by_own, by_subject[:, -widths[-1] :])
+
+        both = np.hstack([by_own, by_subject])
+        own_spread, *spreads = np.sqrt(np.add.reduceat(both.var(axis=0), np.cumsum([0, *widths[:-1]])))
+        share = np.interp(breadth, (0, 1), _THESAURUS_WEIGHTS) * (own_spread or 1) / np.sqrt(len(spreads))
         scales = np.repeat([1, *(share / np.maximum(spreads, _LEAST_SPREAD))], widths).astype(np.float32)
-        rotation = scales[:, None] * principal_axes(unit_rows(placed * scales))[1][:, :DIMENSIONS]
+        rotation = scales[:, None] * principal_axes(unit_rows(both * scales))[1][:, :DIMENSIONS]
 
         table = own @ rotation[: widths[0]]
         table[at] += subjects @ rotation[widths[0] :]
-        return cls(terms, table * weights[:, None])
+        return replace(space, table=table * weights[:, None], breadth=breadth)
 
     def select(self, columns: np.ndarray) -> "TopicSpace":
         """Keep only these terms. A document that uses none of the others keeps its vector."""
-        return TopicSpace([self.terms[column] for column in columns.tolist()], self.table[columns])
+        terms = [self.terms[column] for column in columns.tolist()]
+        burstiness = self.burstiness[columns] if len(self.burstiness) else self.burstiness
+        return replace(self, terms=terms, table=self.table[columns], burstiness=burstiness)
 
     def counts(self, corpus: Corpus) -> sparse.csr_array:
-        """Return (documents, self.terms)."""
-        return _count(corpus, self.terms)
-
-    def weights(self, corpus: Corpus) -> sparse.csr_array:
-        """Return how much each document uses each term. Times `table`, that places it."""
-        return damp(self.counts(corpus))
-
-    def transform(self, corpus: Corpus) -> np.ndarray:
-        """Return a unit vector for each document, or zeros for one that has none of the terms."""
-        return self.place(self.counts(corpus))
+        """Return (documents, self.terms). A word in a heading, a file's name or an opening counts as several."""
+        return emphasised(_count(corpus, self.terms), corpus, self.terms)
 
     def place(self, counts: sparse.csr_array) -> np.ndarray:
+        """Return a unit vector for each document, or zeros for one that has none of the terms."""
         return unit_rows(times(damp(counts), self.table))
+
+    def transform(self, corpus: Corpus) -> np.ndarray:
+        return self.place(self.counts(corpus))
+
+    def term_weights(self, counts: sparse.csr_array) -> np.ndarray:
+        """Return how well each term tells these documents apart.
+
+        Few of them use it, and those repeat it: a text returns to its subject, and uses other words in passing.
+        """
+        return rarity(counts) * (self.burstiness**_BURST_POWER if len(self.burstiness) else 1)
 
     def by_subject(self, rows: sparse.csr_array) -> np.ndarray:
         """Return unit vectors of what the thesaurus alone says of some weighted rows."""
@@ -83,22 +99,25 @@ class TopicSpace:
         return unit_rows((rows[:, at] @ sparse.csr_array(subjects)).toarray())
 
 
-def centred(vectors: np.ndarray) -> np.ndarray:
-    """Take away what all the rows share, which leaves their topics. A row of zeros stays as it is."""
-    filled = np.any(vectors, axis=1, keepdims=True)
-    return unit_rows(vectors - filled * (_CENTRING * vectors.mean(axis=0, dtype=np.float64)).astype(np.float32))
+def rarity(counts: sparse.csr_array) -> np.ndarray:
+    return inverse_frequencies(document_frequencies(counts), counts.shape[0])
+
+
+def _breadth(by_own: np.ndarray, by_section: np.ndarray) -> float:
+    """Documents span many fields if those that share words also share a news section, and others do not."""
+    chosen = sample(len(by_own), _BREADTH_SAMPLE)
+    sections = unit_rows(by_section[chosen])
+    graph = Neighbours.find(centred(unit_rows(by_own[chosen]))).graph()
+    agreement = np.sum(graph @ sections * sections) / (graph.sum() or 1) - np.sum(sections.mean(axis=0) ** 2)
+    return float(max(np.interp(agreement, _AGREEMENTS, (0, 1)), np.interp(len(chosen), _TOO_FEW_TO_TELL, (1, 0))))
 
 
 def _subjects(terms: list[str]) -> tuple[np.ndarray, np.ndarray]:
-    """Return the places of the terms that the thesaurus lists, and their rows in it."""
+    """Return the columns of the terms that the thesaurus lists, and their rows in it."""
     known = thesaurus()
     listed = np.array([known.rows.get(term, -1) for term in terms], np.intp)
     at = np.flatnonzero(listed >= 0)
     return at, np.hstack([view[listed[at]] for view in known.views])
-
-
-def rarity(counts: sparse.csr_array) -> np.ndarray:
-    return inverse_frequencies(document_frequencies(counts), counts.shape[0]) ** IDF_POWER
 
 
 def _count(corpus: Corpus, terms: list[str]) -> sparse.csr_array:
@@ -106,8 +125,8 @@ def _count(corpus: Corpus, terms: list[str]) -> sparse.csr_array:
     return count_listed(corpus, terms, [column for column, term in enumerate(terms) if term in listed])
 
 
-def _telling_terms(corpus: Corpus, stop_words: frozenset[str]) -> tuple[list[str], sparse.csr_array]:
-    """Return the terms that can link documents, and their counts."""
+def _telling_terms(corpus: Corpus, stop_words: frozenset[str]) -> tuple[list[str], sparse.csr_array, np.ndarray]:
+    """Return the terms that can link documents, their counts and their burstiness."""
     vocabulary, listed = corpus.vocabulary, thesaurus().rows
     used = np.zeros(len(vocabulary.terms) + 1, bool)
     used[vocabulary.term_of.take(corpus.flatten(slice(None))[0])] = True
@@ -118,27 +137,8 @@ def _telling_terms(corpus: Corpus, stop_words: frozenset[str]) -> tuple[list[str
     # A word that one document alone uses links it to nothing, unless the thesaurus knows it. While there is a
     # dimension for every document it costs nothing to keep.
     least = np.where([len(corpus) <= DIMENSIONS or term in listed for term in terms], 1, 2)
-    kept = np.flatnonzero(document_frequencies(counts) >= least)
-    return [terms[column] for column in kept.tolist()], counts[:, kept]
-
-
-def _main_directions(rows: sparse.csr_array) -> np.ndarray:
-    """Return (terms, at most DIMENSIONS) orthonormal columns that span the rows best: a randomised range finder."""
-    columns = rows.T.tocsr()
-    probes = _orthonormal(np.random.default_rng(0).standard_normal((rows.shape[0], DIMENSIONS), np.float32))
-    for _ in range(_POWER_STEPS if rows.shape[0] > DIMENSIONS else 0):
-        probes = _orthonormal(times(rows, times(columns, probes)))
-    return _orthonormal(times(columns, probes))
-
-
-def _orthonormal(matrix: np.ndarray) -> np.ndarray:
-    values, vectors = principal_axes(matrix)
-    return matrix @ (vectors / np.sqrt(values))
-
-
-def principal_axes(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Return the eigenvalues and eigenvectors of matrix.T @ matrix, largest first, down to float32's rounding."""
-    wide = matrix.astype(np.float64)
-    values, vectors = np.linalg.eigh(wide.T @ wide)
-    real = np.flatnonzero(values > values[-1] * 1e-10)[::-1]
-    return values[real].astype(np.float32), vectors[:, real].astype(np.float32)
+    frequencies = document_frequencies(counts)
+    kept = np.flatnonzero(frequencies >= least)
+    terms, counts = [terms[column] for column in kept.tolist()], counts[:, kept]
+    burstiness = (damp(counts).sum(axis=0) + _BURST_DOUBT) / (frequencies[kept] + _BURST_DOUBT)
+    return terms, emphasised(counts, corpus, terms), burstiness.astype(np.float32)

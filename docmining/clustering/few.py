@@ -1,0 +1,48 @@
+"""Groups of a few documents, whose neighbours are too often of another topic to average with."""
+
+import numpy as np
+
+from docmining.clustering.merging import Pieces
+from docmining.vectors.arrays import group_sums, is_filled, squared_lengths
+from docmining.vectors.points import Points
+
+FEW_ROWS = 19
+_RANDOM_STARTS = 8
+_SUBJECT_WEIGHT = 0.5
+_RELATED = 0.5  # the likeness, out of 2, from which two texts that the thesaurus knows are on one topic
+_ROWS_WITH_STRAYS = 10  # in a smaller collection, one document may well be a topic
+_PRICE = 0.2  # of each nat of entropy: twice the groups must make mates about 15% more alike
+_DOUBT = 1.0  # imagined mates of average likeness, as a tiny group can look tight by chance
+_LEAST_LIKENESS = 1e-3  # keeps the logarithm finite for texts that share nothing
+
+
+def group_few(points: Points, k: int | None) -> tuple[np.ndarray, dict[int, float]]:
+    """Return the labels, and the score of each number of groups that was tried. So few may all be on one topic."""
+    count, subjects = len(points), points.space.by_subject(points.words)
+    pieces = Pieces.of(np.hstack([points.vectors, _SUBJECT_WEIGHT * subjects]), np.arange(count))
+    merged = pieces.merged(k or 1)
+    if k is not None:
+        random = np.random.default_rng(0)
+        starts = [merged[k], *(random.permutation(count) % k for _ in range(_RANDOM_STARTS))]
+        return max(map(pieces.improved, starts), key=pieces.worth), {}
+
+    rows, has_strays = np.hstack([points.vectors, subjects]), count >= _ROWS_WITH_STRAYS
+    mean = _pair_sums(rows, merged[1])[0] / max(count * (count - 1), 1)
+    # A handful of rows cannot show what likeness is usual.
+    usual = max(mean, 0 if has_strays else _RELATED * np.mean(is_filled(subjects)), _LEAST_LIKENESS)
+    found = {each: pieces.improved(merged[each]) for each in range(1, (count // 2 if has_strays else count) + 1)}
+    scores = {each: _score(rows, labels, usual) for each, labels in found.items()}
+    return found[max(scores, key=scores.__getitem__)], scores
+
+
+def _score(rows: np.ndarray, labels: np.ndarray, usual: float) -> float:
+    """More groups are worth having while they make rows much more like their group mates."""
+    sizes = np.bincount(labels)
+    shares = sizes / len(labels)
+    likeness = ((_pair_sums(rows, labels) + _DOUBT * usual * sizes) / (sizes - 1 + _DOUBT)).sum() / len(labels)
+    return float(np.log(max(likeness, _LEAST_LIKENESS) / usual) + _PRICE * shares @ np.log(shares))
+
+
+def _pair_sums(rows: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """Return, for each group, the sum of the dot products between its different rows."""
+    return squared_lengths(group_sums(rows, labels, labels.max() + 1)) - np.bincount(labels, squared_lengths(rows))

@@ -1,0 +1,85 @@
+"""Groups made by merging many small pieces.
+
+k-means likes even groups: it cuts a dominant topic in two, and lumps small ones together to make up the number.
+Merging has no such leaning, and one pass gives every number of groups.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from docmining.vectors.arrays import Matrix, group_sums, squared_lengths
+
+# A group is worth its pairs' likeness over this power of its size. At 1 that is k-means's own measure, and at 0.6
+# one group swallows the rest.
+_SIZE_POWER = 0.75
+_CONTRAST_POWER = 0.4  # 0.5 would make the contrast a correlation, which favours many small groups
+_LEAST_GAIN = 1e-6  # above rounding, so that moves come to an end
+
+
+@dataclass(frozen=True, eq=False)
+class Pieces:
+    """All that merging needs to know of the rows. Below, `groups` holds each piece's group."""
+
+    sizes: np.ndarray
+    likeness: np.ndarray  # for each two pieces: over their pairs of different rows, the dot products above the mean
+
+    @classmethod
+    def of(cls, rows: Matrix, piece_of: np.ndarray) -> "Pieces":
+        sizes = np.bincount(piece_of).astype(np.float64)
+        sums = group_sums(rows, piece_of, len(sizes)).astype(np.float64)
+        products = sums @ sums.T - np.diag(np.bincount(piece_of, squared_lengths(rows)))
+        pairs = np.outer(sizes, sizes) - np.diag(sizes)
+        return cls(sizes, products - pairs * products.sum() / max(pairs.sum(), 1))
+
+    def merged(self, fewest: int) -> dict[int, np.ndarray]:
+        """Return the groups for each number of them, down to `fewest`, joining first the two that gain most."""
+        likeness, sizes, count = self.likeness.copy(), self.sizes.copy(), len(self.sizes)
+        groups = np.arange(count)
+        found = {count: groups}
+        for k in range(count - 1, fewest - 1, -1):
+            within = likeness.diagonal()
+            alone = _worth(within, sizes)
+            gains = _worth(within[:, None] + within + 2 * likeness, sizes[:, None] + sizes) - alone[:, None] - alone
+            np.fill_diagonal(gains, -np.inf)
+            kept, gone = sorted(divmod(int(gains.argmax()), k + 1))
+            likeness[kept] += likeness[gone]
+            likeness[:, kept] += likeness[:, gone]
+            sizes[kept] += sizes[gone]
+            stays = np.arange(k + 1) != gone
+            likeness, sizes = likeness[stays][:, stays], sizes[stays]
+            found[k] = groups = np.where(groups == gone, kept, groups - (groups > gone))
+        return found
+
+    def improved(self, groups: np.ndarray) -> np.ndarray:
+        """Move one piece at a time while that gains, which mends the merges that were made too early."""
+        groups, every, k = groups.copy(), np.arange(len(groups)), groups.max() + 1
+        own = self.likeness.diagonal()
+        while True:
+            member = groups[:, None] == np.arange(k)
+            with_group = self.likeness @ member
+            within, sizes = (with_group * member).sum(axis=0), self.sizes @ member
+            now, left = _worth(within, sizes), sizes[groups] - self.sizes
+            joining = _worth(within + 2 * with_group + own[:, None], sizes + self.sizes[:, None]) - now
+            leaving = _worth(within[groups] - 2 * with_group[every, groups] + own, np.maximum(left, 1)) - now[groups]
+            gains = np.where(member | (left == 0)[:, None], 0, joining + leaving[:, None])
+            piece, group = divmod(int(gains.argmax()), k)
+            if gains[piece, group] < _LEAST_GAIN:
+                return groups
+            groups[piece] = group
+
+    def worth(self, groups: np.ndarray) -> float:
+        within = np.bincount(groups, (self.likeness * (groups[:, None] == groups)).sum(axis=1))
+        return float(_worth(within, np.bincount(groups, self.sizes)).sum())
+
+    def contrast(self, groups: np.ndarray) -> float:
+        """Tell how closely being in one group goes with being alike, over all pairs of rows."""
+        sizes, count = np.bincount(groups, self.sizes), self.sizes.sum()
+        pairs = count * (count - 1)
+        together = sizes @ (sizes - 1) / pairs
+        likeness = self.likeness[groups[:, None] == groups].sum() / pairs
+        return float(likeness / (together * (1 - together)) ** _CONTRAST_POWER) if 0 < together < 1 else 0.0
+
+
+def _worth(likeness: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    return likeness / sizes**_SIZE_POWER

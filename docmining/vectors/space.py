@@ -106,8 +106,8 @@ def rarity(counts: sparse.csr_array) -> np.ndarray:
 def _breadth(by_own: np.ndarray, by_section: np.ndarray) -> float:
     """Documents span many fields if those that share words also share a news section, and others do not."""
     chosen = sample(len(by_own), _BREADTH_SAMPLE)
-    sections = unit_rows(by_section[chosen])
-    graph = Neighbours.find(centred(unit_rows(by_own[chosen]))).graph()
+    neighbours = Neighbours.find(centred(unit_rows(by_own[chosen])))
+    graph, sections = neighbours.graph(), unit_rows(by_section[chosen][neighbours.landmarks])
     agreement = np.sum(graph @ sections * sections) / (graph.sum() or 1) - np.sum(sections.mean(axis=0) ** 2)
     return float(max(np.interp(agreement, _AGREEMENTS, (0, 1)), np.interp(len(chosen), _TOO_FEW_TO_TELL, (1, 0))))
 

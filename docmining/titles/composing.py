@@ -10,6 +10,7 @@ from docmining.titles.ranking import Candidate
 
 # A longer phrase takes the place of one that it holds, if it has this share of that one's documents and of the group.
 _MOST_OF_IT, _MUCH_OF_A_WORD, _SOME_OF_GROUP = 0.72, 0.55, 0.15
+_LOW_COVERAGE = 0.3  # of its group; a phrase with less needs any second one that there is
 _ENOUGH_COVERAGE = 0.5  # of its group, for a phrase to stand alone
 _ENOUGH_DISTINCTNESS = 0.55  # likewise, and for a phrase to come second
 # What a second phrase must add, as a share of the first one's score: to one that cannot stand alone, and to one word.
@@ -64,6 +65,8 @@ def _gains(core: Candidate, seconds: list[Candidate]) -> np.ndarray:
 
 
 def _gain_needed(core: Candidate, first: Candidate) -> float:
+    if core.coverage < _LOW_COVERAGE:
+        return 0
     if core.coverage < _ENOUGH_COVERAGE or first.distinctness < _ENOUGH_DISTINCTNESS:
         return _USEFUL_SECOND
     return _CLOSE_SECOND if _is_word(first) else np.inf

@@ -9,6 +9,7 @@ from docmining.titles.words import Words
 
 _SHORT_TEXT = 30  # words; one use tells the subject of such a text, and a longer one needs more
 _OPENING_WORDS, _OPENING_WEIGHT = 20, 1.5  # a text without a heading says its subject first
+_IN_LABEL = 0.6  # the weight of what follows a label's first word, which is mostly size, colour and make
 _SET_WORDING = 0.2  # the weight of words that a form or a formula supplies, and not the writer
 _FIELD_NAME_WORDS = 3
 _FORMULA_WORDS = 8
@@ -21,6 +22,7 @@ def emphasis(sample: Sample) -> np.ndarray:
     words = sample.words
     weights = np.sqrt(_SHORT_TEXT / np.maximum(words.lengths, _SHORT_TEXT)).take(words.document)
     weights[words.place < _OPENING_WORDS] *= _OPENING_WEIGHT
+    weights[sample.in_label & (words.place > 0)] = _IN_LABEL
     is_set = _in_formula(sample) | _in_field_name(words)
     # A text that is little else than a formula is about that formula.
     set_share = np.bincount(words.document, is_set, len(words.lengths)) / np.maximum(words.lengths, 1)

@@ -23,6 +23,7 @@ _WEAK_SYLLABLE = 0.35  # what a syllable of a weak word counts for in that lengt
 _FULL_PHRASE = 3  # and the length past which it adds nothing: hoạt động trợ giúp pháp lý
 _ONLY_WEAK = 0.6  # kết quả; hiệu lực thi hành
 _HEADS_PAPERS = 0.15  # of its uses must start a heading for Báo cáo or Nghị định to be a kind, and not a reference
+_STARTS_LABELS = 0.5  # and this share must start a label for it to be the name of a thing, whatever the word lists say
 
 _EVERYDAY = 0.6  # a lone word that belongs to no subject
 _UNKNOWN = 0.35  # a lone word that no dictionary has: a slip, or a variable in a program
@@ -47,10 +48,12 @@ _ADVERBS = parse_terms("""
 def readability(sample: Sample, phrases: Phrases) -> np.ndarray:
     """Return about 1 for a plain noun, more for a specific phrase, and far less for a fragment."""
     words = sample.words
-    return _content(sample, phrases) * _form(words, phrases) * _wholeness(words, phrases) * _commonness(sample, phrases)
+    is_thing = phrases.share(sample.starts_label[phrases.starts]) >= _STARTS_LABELS
+    form = np.where(is_thing, 1, _form(words, phrases))
+    return _content(sample, phrases, is_thing) * form * _wholeness(words, phrases) * _commonness(sample, phrases)
 
 
-def _content(sample: Sample, phrases: Phrases) -> np.ndarray:
+def _content(sample: Sample, phrases: Phrases, is_thing: np.ndarray) -> np.ndarray:
     """Judge each phrase by how much its words say."""
     words, (starts, ends) = sample.words, phrases.first_uses
     is_foreign = words.where(lambda term: not is_syllable(term), words.is_wordlike & ~words.is_accented)
@@ -61,7 +64,7 @@ def _content(sample: Sample, phrases: Phrases) -> np.ndarray:
     weak = words.total(syllables * words.is_weak, starts, ends) - as_kind
     length = np.maximum(telling, np.minimum(telling + _WEAK_SYLLABLE * weak, _FULL_PHRASE))
 
-    is_specific = (ends - starts > 1) | words.where(thesaurus().rows.__contains__)[starts] | (as_kind > 0)
+    is_specific = (ends - starts > 1) | words.where(thesaurus().rows.__contains__)[starts] | (as_kind > 0) | is_thing
     is_word = (words.where(dictionary().__contains__) | (words.syllables > 1))[starts]
     is_word |= phrases.share(words.is_capitalised[phrases.starts]) == 1
     return (
@@ -85,7 +88,7 @@ def _wholeness(words: Words, phrases: Phrases) -> np.ndarray:
     """Judge each phrase by the words that stand beside it."""
     starts, lasts = phrases.starts, phrases.ends - 1
     is_content = words.is_wordlike & ~words.is_stop
-    is_noun = is_content & (words.word_class == NOUN)
+    is_noun = is_content & (words.word_class != VERB)
     in_longer = np.maximum(
         _commonest_neighbour(words, phrases, starts, -1), _commonest_neighbour(words, phrases, lasts, 1)
     )

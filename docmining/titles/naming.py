@@ -15,6 +15,7 @@ from docmining.vectors.corpus import Corpus
 _TERMS = 10
 _ALTERNATIVES = 4
 _MOST_BEARERS = 2  # siblings whose titles may have one phrase in common
+_PARTICULAR = 0.35  # the coverage from which a subgroup's next phrase tells what it is about
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,8 @@ def name_siblings(
     titles = [""] * len(ranked)
     for at in sorted(range(len(ranked)), key=lambda at: -ranked[at][0].score if ranked[at] else 0):
         fresh = [one for one in ranked[at] if bearers[fold(one.text)] < _MOST_BEARERS]
-        titles[at] = next(_unused(_offers(fresh or ranked[at], typical[at]), used))
+        general = _general(ranked[at], parent)
+        titles[at] = next(_unused(chain(general, _offers(fresh or ranked[at], typical[at])), used))
         bearers.update(_identity(titles[at]))
     namings = []
     for title, candidates in zip(titles, ranked, strict=True):
@@ -43,6 +45,14 @@ def name_siblings(
         weights = tuple(round(float(term.score / terms[0].score), 3) for term in terms)
         namings.append(Naming(title, tuple(term.text for term in terms), alternatives, weights))
     return namings
+
+
+def _general(candidates: list[Candidate], parent: str) -> list[str]:
+    """Offer a title to a subgroup that is about its parent's subject, and about nothing in particular besides."""
+    title = f"{parent} nói chung"
+    if not candidates or fold(candidates[0].text) != fold(parent) or len(title.split()) > MOST_SYLLABLES:
+        return []
+    return [] if any(one.coverage >= _PARTICULAR for one in candidates[1:2]) else [title]
 
 
 def _offers(candidates: list[Candidate], typical: Corpus) -> Iterator[str]:

@@ -1,13 +1,14 @@
 """The bounded part of each group that its title is drawn from."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import compress
 
 import numpy as np
 
 from docmining.language.tables import spans
 from docmining.titles.captions import file_name_of, heading_of
-from docmining.titles.words import Spellings, Words
+from docmining.titles.words import OTHER, Spellings, Words
 from docmining.values.documents import Document
 from docmining.vectors.accents import Accents
 from docmining.vectors.corpus import Corpus, gather
@@ -21,6 +22,7 @@ _RIVAL_WORDS = 40_000  # shared by the groups that are only there to be told apa
 _DOCUMENT_WORDS = (150, 600)  # the least and the most that are read of a long document
 _DOCUMENTS = (8, 300)  # and how many of a group's are read
 _TYPICAL_SHARE = 0.9  # of a large group, by fit; the rest are its strays
+_LABEL_WORDS, _LABEL_JOINTS = 30, 0.12  # a text with more words, or a larger share of function words, is prose
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +35,19 @@ class Sample:
     words: Words
     owner: np.ndarray  # for each word, its document
     source: np.ndarray  # and whether it is in the BODY, the HEADING or the FILE_NAME
+
+    @cached_property
+    def in_label(self) -> np.ndarray:
+        """Mark the short texts that are no sentences, such as a product's name. Their first word says what it is."""
+        words = self.words
+        is_joint = words.is_stop & (words.word_class == OTHER) | words.among(".,!?")
+        joints = np.bincount(words.document, is_joint, len(words.lengths))
+        is_label = (words.lengths <= _LABEL_WORDS) & (joints <= _LABEL_JOINTS * words.lengths)
+        return is_label[words.document] & (self.source == BODY)
+
+    @cached_property
+    def starts_label(self) -> np.ndarray:
+        return self.in_label & (self.words.place == 0)
 
 
 def draw_sample(corpus: Corpus, labels: np.ndarray, fits: np.ndarray, is_wanted: np.ndarray) -> Sample:

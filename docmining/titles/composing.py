@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from docmining.language.headings import capitalise
+from docmining.language.casing import capitalise
 from docmining.titles.phrases import MOST_SYLLABLES
 from docmining.titles.ranking import Candidate
 

@@ -5,11 +5,11 @@ Each number here multiplies a phrase's score, so one that reads twice as well ma
 
 import numpy as np
 
-from docmining.language.headings import kind_length
+from docmining.language.casing import is_syllable
 from docmining.language.tables import scramble
 from docmining.language.thesaurus import thesaurus
 from docmining.language.wordlists import parse_terms, word_set
-from docmining.titles.captions import is_syllable
+from docmining.papers.lines import kind_length
 from docmining.titles.phrases import JOINERS, Phrases
 from docmining.titles.runs import bring_together
 from docmining.titles.sample import BODY, HEADING, Sample

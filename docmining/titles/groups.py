@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from docmining.language.headings import capitalise
+from docmining.language.casing import capitalise
 from docmining.titles.naming import Naming, name_siblings
 from docmining.titles.ranking import Candidate, Ranker
 from docmining.titles.sample import Sample, draw_sample
 from docmining.vectors.corpus import Corpus
 
-__all__ = ["Levels", "Naming", "title_collection", "title_groups", "title_levels"]
+__all__ = ["Levels", "Naming", "title_groups", "title_levels"]
 
 # A collection's name must cover this much of it and score this well, since no name is better than a wrong one.
 _SHARED_PHRASE, _SHARED_SUBJECT, _SHARED_SCORE = 0.55, 0.35, 0.12
@@ -35,7 +35,7 @@ def title_levels(
     """Name the collection, its groups and their subgroups, which are numbered through the whole collection."""
     k, parts = int(labels.max(initial=-1)) + 1, int(sublabels.max(initial=-1)) + 1
     if not k:
-        return Levels(title_collection(corpus, stop_words), [], [])
+        return Levels("", [], [])
     leaves = np.where(sublabels >= 0, k + 1 + sublabels, np.where(labels < 0, k, labels))
     sample = draw_sample(corpus, leaves, fits, np.bincount(leaves) > 0)
     own, own_parts = labels[sample.rows], sublabels[sample.rows]
@@ -43,7 +43,8 @@ def title_levels(
     children = {label: np.unique(own_parts[(own == label) & (own_parts >= 0)]).tolist() for label in divided}
     families = [_members(own, [*range(k), -1]), *(_members(own_parts, numbers) for numbers in children.values())]
     wanted = [range(k), *(range(len(numbers)) for numbers in children.values())]
-    (shared,), top, *lower = Ranker(sample, stop_words).rank([_everything(sample), *zip(families, wanted, strict=True)])
+    everything = [np.arange(len(sample.rows))], [0]
+    (shared,), top, *lower = Ranker(sample, stop_words).rank([everything, *zip(families, wanted, strict=True)])
 
     groups = name_siblings(top, _typical(corpus, sample, families[0]), taken)
     taken = [*taken, *(group.title for group in groups)]
@@ -78,20 +79,8 @@ def title_groups(
     return name_siblings(ranked, _typical(corpus, sample, [members[group] for group in wanted]), taken, parent)
 
 
-def title_collection(corpus: Corpus, stop_words: Collection[str] = ()) -> str:
-    """Propose a name from what the documents share, or "" if they share nothing."""
-    if not len(corpus):
-        return ""
-    sample = draw_sample(corpus, np.zeros(len(corpus), np.intp), np.ones(len(corpus)), np.ones(1, bool))
-    return _shared_name(Ranker(sample, stop_words).rank([_everything(sample)])[0][0])
-
-
 def _members(labels: np.ndarray, numbers: Iterable[int]) -> list[np.ndarray]:
     return [np.flatnonzero(labels == number) for number in numbers]
-
-
-def _everything(sample: Sample) -> tuple[list[np.ndarray], list[int]]:
-    return [np.arange(len(sample.rows))], [0]
 
 
 def _typical(corpus: Corpus, sample: Sample, members: list[np.ndarray]) -> list[Corpus]:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from docmining.language.tables import scramble, spans
-from docmining.titles.captions import lower_capitals
+from docmining.titles.captions import without_capitals
 from docmining.titles.phrases import Phrases
 from docmining.titles.runs import best_of_runs, bring_together, run_numbers
 from docmining.titles.sample import FILE_NAME, Sample
@@ -49,6 +49,6 @@ def _in_sentence(text: str, first_word: str) -> str:
     """Take the capitals that a heading or the start of a sentence gave, and leave a name's and an abbreviation's."""
     if text.isascii():
         return text.lower() if " " in text and (text.isupper() or text[1:].islower()) else text
-    text = lower_capitals(text)
+    text = without_capitals(text)
     is_name = " " in first_word and text.split()[1].istitle()
     return text[0].lower() + text[1:] if text[1:2].islower() and first_word in dictionary() and not is_name else text

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from titles.written import CLINIC, ENGLISH, OFFICE, SURVEY, name, titles
+from titles.written import CLINIC, CLOSING, ENGLISH, MOTTO, OFFICE, SURVEY, name, titles
 
 from docmining.language.normalise import fold
 from docmining.language.wordlists import as_term, word_set
@@ -116,7 +116,9 @@ def test_papers_go_by_their_kind_and_not_by_their_letterhead():
 
 
 def test_a_kind_does_not_end_inside_a_word():
-    reports = [f"BÁO CÁO {subject}\nSố liệu ở bảng dưới." for subject in ("TÀI CHÍNH", "TÀI SẢN", "TÀI NGUYÊN")]
+    reports = [
+        f"{MOTTO}BÁO CÁO {subject}\nSố liệu ở bảng dưới.{CLOSING}" for subject in ("TÀI CHÍNH", "TÀI SẢN", "TÀI NGUYÊN")
+    ]
     assert phrases(titles([reports, OFFICE[0]])[0])[0] == "báo cáo"
 
 

@@ -1,13 +1,14 @@
 """Parallel maps: processes for Python code and parsers, threads for blocks of array arithmetic."""
 
 import gc
+import math
 import os
 import signal
 import threading
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
+from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
@@ -24,7 +25,8 @@ Outcome = TypeVar("Outcome")
 
 # Each worker repeats some setting-up, and past this many the parent cannot take their results fast enough.
 MOST_WORKERS = 12
-START_SECONDS = 120
+START_SECONDS = 120  # a virus scanner may inspect every library that a new process loads
+WAKE_SECONDS = 0.2  # on Windows, Ctrl-C is noticed only between waits
 _WORKER_SETTINGS = {
     "OPENBLAS_NUM_THREADS": "1",
     # Or else glibc hands each large array back to the system, and then faults the same pages in for the next.
@@ -91,10 +93,11 @@ def blocks(count: int, size: int) -> list[slice]:
 
 
 def _wait(future: Future[Outcome], seconds: float) -> Outcome | Failure:
-    try:
-        return future.result(seconds)
-    except TimeoutError:
+    # Counting short waits, and not the clock's time, also spares a task during which the laptop slept.
+    if not any(wait([future], WAKE_SECONDS).done for _ in range(math.ceil(seconds / WAKE_SECONDS))):
         return Failure(hung=True)
+    try:
+        return future.result()
     except BrokenExecutor:
         return Failure(hung=False)
 

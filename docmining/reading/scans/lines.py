@@ -5,10 +5,10 @@ Lengths are in capital heights unless they say otherwise.
 """
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from PIL import Image
-from scipy import ndimage
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
@@ -84,8 +84,14 @@ def cut_out(marks: Marks, line: Line, strip_height: float) -> Image.Image:
     rows, columns = marks.grey.shape
     margin, height = round(SIDE_MARGIN * line.height), round(strip_height * line.height)
     xs = np.arange(max(line.left - margin, 0), min(line.right + margin, columns))
-    ys = np.rint(line.y_at(xs) - (1 - STRIP_BELOW) * height).astype(int) + np.arange(height)[:, None]
-    places = ys.clip(0, rows - 1) * columns + xs
+    tops = np.rint(line.y_at(xs) - (1 - STRIP_BELOW) * height).astype(int)
+    strip, labels = np.full((height, len(xs)), 255, np.uint8), np.zeros((height, len(xs)), int)
+    for start, end in pairwise([0, *np.flatnonzero(np.diff(tops)) + 1, len(xs)]):  # each level stretch of the line
+        top = tops[start]
+        first, last = min(max(top, 0), rows), min(max(top + height, 0), rows)
+        source, target = np.s_[first:last, xs[0] + start : xs[0] + end], np.s_[first - top : last - top, start:end]
+        if first < last:
+            strip[target], labels[target] = marks.grey[source], marks.labels[source]
     baseline = line.y_at((marks.left + marks.right) / 2)
     is_foreign = (
         (marks.bottom < baseline - ACCENTS_ABOVE * line.height)
@@ -93,9 +99,12 @@ def cut_out(marks: Marks, line: Line, strip_height: float) -> Image.Image:
         | (marks.top < baseline - (1 - STRIP_BELOW) * height) & (marks.bottom < baseline - line.height)
         | (marks.frame != line.frame)
     )
-    strip, labels = marks.grey.take(places), marks.labels.take(places)
     foreign = np.append(False, is_foreign)[labels]
-    strip[ndimage.maximum_filter(foreign, 3) | (ys < 0) | (ys >= rows)] = 255
+    foreign[1:] |= foreign[:-1]  # with their blurred edges
+    foreign[:-1] |= foreign[1:]
+    foreign[:, 1:] |= foreign[:, :-1]
+    foreign[:, :-1] |= foreign[:, 1:]
+    strip[foreign] = 255
     inked = np.flatnonzero(((labels > 0) & (strip < 255)).any(axis=0))
     if len(inked):  # the model imagines a sign in any blank margin
         strip = strip[:, max(inked[0] - EDGE_PIXELS, 0) : inked[-1] + 1 + EDGE_PIXELS]

@@ -1,12 +1,15 @@
 """A PDF's typed text, and which of its pages must be recognised instead."""
 
 from collections import Counter
+from dataclasses import replace
 
 import pypdfium2
 from pypdfium2 import raw
 
+from docmining.language.legacy import repair
 from docmining.reading.parsing import Content, Options
-from docmining.reading.pdf_garbled import has_lost_accents, is_false
+from docmining.reading.pdf_fields import entries
+from docmining.reading.pdf_garbled import false_pages, has_lost_accents
 from docmining.reading.pdf_pages import TypedPage
 from docmining.reading.pdf_paragraphs import as_text, without_number, without_stamps
 from docmining.reading.scans.pixels import check_pixels
@@ -20,45 +23,54 @@ OUTLINED_LETTERS = 50  # a page with so many drawn shapes and no text was printe
 
 def read_pdf(data: bytes, options: Options) -> Content:
     with pypdfium2.PdfDocument(data) as pdf:
-        if pdf.get_formtype() != raw.FORMTYPE_NONE:
-            pdf.init_forms()
-        pages, prominent = [], ()
-        for number in range(len(pdf)):
-            page = pdf[number]
-            typed = TypedPage(page)
-            pages.append(typed.text(is_first=number == 0))
-            prominent = typed.prominent() if number == 0 else prominent
-            page.close()
-        garbled = {number for number, text in enumerate(pages) if is_false(text)}
-        own_words = _own_words(pages)
+        pdf.init_forms()
+        pages, prominent = _typed(pdf)
+        garbled, own_words = false_pages(pages), _own_words(pages)
         is_bare = sum(own_words) <= STAMP_WORDS + len(pages)
-        scanned = set(garbled)
-        for number, (text, words) in enumerate(zip(pages, own_words, strict=True)):
-            if words <= STAMP_WORDS or has_lost_accents(text):
-                page = pdf[number]
-                if _is_picture_of_page(page, words, is_bare):
-                    scanned.add(number)
-                page.close()
+        scanned = garbled | {
+            index
+            for index, words in enumerate(own_words)
+            if (words <= STAMP_WORDS or has_lost_accents(pages[index])) and _is_picture(pdf[index], words, is_bare)
+        }
+    content = Content("", pages=len(pages), prominent=() if 0 in scanned else prominent)
     if not scanned:
-        return Content(as_text(pages), pages=len(pages), prominent=prominent)
-    return Content(
-        "",
-        pages=len(pages),
-        prominent=() if 0 in scanned else prominent,
-        typed_pages=tuple("" if at in garbled or not own_words[at] else text for at, text in enumerate(pages)),
-        scanned_pages=tuple(number + 1 for number in sorted(scanned)),
+        return replace(content, text=as_text(pages))
+    worthless = garbled | {index for index in scanned if not own_words[index] or has_lost_accents(pages[index])}
+    return replace(
+        content,
+        typed_pages=tuple("" if index in worthless else text for index, text in enumerate(pages)),
+        scanned_pages=tuple(index + 1 for index in sorted(scanned)),
     )
+
+
+def _typed(pdf: pypdfium2.PdfDocument) -> tuple[list[str], tuple[str, ...]]:
+    """Each page's lines, and the passages that stand out on the first."""
+    pages: list[str] = []
+    prominent: tuple[str, ...] = ()
+    for index, page in enumerate(pdf):
+        typed = TypedPage(page)
+        pages.append(typed.text(list(entries(pdf, page, index))))
+        if index == 0 and (passages := typed.prominent()):  # too short to show an old font without their page
+            prominent = tuple(repair("\n".join((pages[0], *passages))).split("\n")[-len(passages) :])
+        page.close()
+    return pages, prominent
 
 
 def _own_words(pages: list[str]) -> list[int]:
     """How many words each page has, beside its stamps and the lines that run from page to page."""
-    lines = [without_stamps(page).split("\n") for page in pages]
-    short = [[without_number(line) for line in page] if len(page) <= STAMP_WORDS else page for page in lines]
-    uses = Counter(line for page in short for line in set(page))
-    return [sum(len(line.split()) for line in page if uses[line] == 1) for page in short]
+    sparse = {
+        index: [without_number(line) for line in without_stamps(page).split("\n")]
+        for index, page in enumerate(pages)
+        if page.count(" ") <= 2 * STAMP_WORDS
+    }
+    uses = Counter(line for lines in sparse.values() for line in set(lines))
+    return [
+        sum(len(line.split()) for line in sparse[index] if uses[line] == 1) if index in sparse else page.count(" ")
+        for index, page in enumerate(pages)
+    ]
 
 
-def _is_picture_of_page(page: pypdfium2.PdfPage, own_words: int, is_file_bare: bool) -> bool:
+def _is_picture(page: pypdfium2.PdfPage, own_words: int, is_file_bare: bool) -> bool:
     width, height = page.get_size()
     if own_words and width > height and not is_file_bare:  # a slide, with its words over a picture
         return False

@@ -5,7 +5,8 @@ import re
 from docmining.language.legacy import repair
 from docmining.language.legacy_garbled import is_garbled, is_misspelt_throughout, is_recognised_as_english
 
-GLANCE_CHARACTERS = 1500
+GLANCE_CHARACTERS = 800
+SAMPLE_CHARACTERS = 2000
 FEWEST_BROKEN = 3
 BROKEN_SHARE = 0.08  # of the words; formulas and addresses stay well under it
 SOUND_SHARE = 0.03  # of the words; the commonest make twice that of most Vietnamese prose
@@ -20,10 +21,16 @@ _BROKEN_WORD = re.compile("[a-zA-Z][\u0530-\u1cff\u3400-\ud7ff‡†‰„‚ˆ�
 _UNMAPPED = re.compile("[\x01\x03-\x08\x0e-\x1f\ue000-\uefff\ufffd]\\S{2,}")
 
 
-def is_false(page: str) -> bool:
-    """True of text from a font with no character map or a wrong one, and of Vietnamese recognised as English."""
-    if _is_plainly_sound(page[:GLANCE_CHARACTERS]):
-        return False
+def false_pages(pages: list[str]) -> set[int]:
+    """The places of the pages in a font with no character map or a wrong one, or recognised as English."""
+    doubtful = [index for index, page in enumerate(pages) if not _is_plainly_sound(page[:GLANCE_CHARACTERS])]
+    false = {index for index in doubtful if _is_false(pages[index][:SAMPLE_CHARACTERS])}
+    if 2 * len(false) > len(doubtful) > 1:  # the rest have the same font, and too few words to show it
+        return {index for index in doubtful if pages[index].strip()}
+    return false
+
+
+def _is_false(page: str) -> bool:
     text = repair(page)  # which also blanks control and private characters
     return (
         _is_many(_UNMAPPED, page)

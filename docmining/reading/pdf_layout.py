@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from docmining.language.normalise import fold
 
+CAPITAL_HEIGHT = 0.68  # of a font's size
 SAME_ROW = 0.7  # between two baselines
 GUTTER = 1.8  # wider than the spaces of a line, and narrower than the gap between columns
 LINE_PITCH = 3.2  # lines further apart than this are not of one block
@@ -57,20 +58,24 @@ def in_reading_order(rows: list[Row]) -> list[str]:
     return [_text(row) for row in (*_unwoven(above), *letterhead, *_unwoven(below))]
 
 
+def may_have_letterhead(lines: list[str]) -> bool:
+    return bool(_MOTTO.search(fold(" ".join(lines[:LETTERHEAD_ROWS]))))
+
+
 def split_letterhead(rows: list[Row]) -> tuple[list[Row], list[Row], list[Row]]:
     """The rows above a letterhead, its left half followed by its right half, and the rows below it."""
     mottoes = ((at, motto) for at, row in enumerate(rows[:LETTERHEAD_ROWS]) if (motto := _from_motto(row)))
     start, motto = next(mottoes, (0, None))
     if motto is None:
         return _split_at_date(rows)
-    halves = [_halves(row, motto) for row in rows]
+    halves = [_halves(row, motto) for row in rows[: 3 * LETTERHEAD_ROWS]]
     end = start + 1
     for at in range(start + 1, min(start + DATE_ROWS + 1, len(rows))):
         if right := fold(_text(halves[at][1])):
             if not _UNDER_MOTTO.search(right) or len(right) > 2 * len(motto.text) or right.startswith("ve "):
                 break
             end = at + 1
-    while end < len(rows) and _continues_left_half(rows[end - 1], rows[end], motto):
+    while end < len(halves) and _continues_left_half(rows[end - 1], rows[end], motto):
         end += 1
     if start and not halves[start - 1][1] and _continues_left_half(rows[start], rows[start - 1], motto):
         start -= 1

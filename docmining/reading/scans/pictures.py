@@ -80,19 +80,14 @@ def _scaled(picture: Image.Image, pixels: float, mode: str) -> Image.Image:
 
 def _rendered(data: bytes, number: int, pixels: float, for_recognition: bool) -> Image.Image:
     import pypdfium2
-    from pypdfium2 import raw
 
-    from docmining.reading.pdf_pages import annotations, is_figure_sized
+    from docmining.reading.pdf_fields import hide_seals
 
     with pypdfium2.PdfDocument(data) as pdf:
         pdf.init_forms()
         page = pdf[number - 1]
-        for annotation, box in annotations(page) if for_recognition else ():
-            is_signature = (
-                pdf.formenv and raw.FPDFAnnot_GetFormFieldType(pdf.formenv, annotation) == raw.FPDF_FORMFIELD_SIGNATURE
-            )
-            if is_signature and not is_figure_sized(box):
-                raw.FPDFAnnot_SetFlags(annotation, raw.FPDF_ANNOT_FLAG_HIDDEN)
+        if for_recognition:
+            hide_seals(page)
         scale = math.sqrt(pixels / (page.get_width() * page.get_height()))
         return page.render(scale, grayscale=for_recognition).to_pil().convert("L" if for_recognition else "RGB")
 

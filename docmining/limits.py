@@ -7,6 +7,7 @@ FILE_BYTES = 200 * MB
 ARCHIVE_BYTES = 4 * GB
 ARCHIVE_FILES = 200_000
 ARCHIVE_DEPTH = 2
+NESTING = 8  # archives, mailboxes and attached e-mails, one inside the other
 OFFICE_FILE_BYTES = 1 * GB  # .docx, .xlsx, .pptx and .odt are zips, and this is what one may expand to
 PICTURE_PIXELS = 120_000_000  # more than a phone's largest photograph
 

@@ -12,6 +12,7 @@ from itertools import islice, pairwise
 from docmining.language.legacy_fonts import FONTS, undo_misread_utf8, undo_references, undo_symbol_font
 from docmining.language.legacy_syllables import LISTED, MALFORMED, POSSIBLE, is_compound, rank
 from docmining.language.normalise import clean
+from docmining.language.slips import mend_slips
 
 PROOF = 3  # points; "ThÓ thao" has just enough
 VIETNAMESE_SHARE = 0.6
@@ -41,7 +42,7 @@ Fonts = tuple[str | None, ...]  # None stands for Unicode
 
 
 def repair(text: str, fonts: Fonts = ()) -> str:
-    """Give text as it is shown: Unicode throughout, and cleaned. `fonts` are known to be in use around it."""
+    """Give text as it is shown: Unicode throughout, and mended. `fonts` are known to be in use around it."""
     if len(text) <= 2 * PIECE_CHARACTERS:
         return _repair_piece(text, fonts)
     # In pieces, so that one odd character does not send a huge text down the slow path, nor its copies fill memory.
@@ -52,6 +53,11 @@ def repair(text: str, fonts: Fonts = ()) -> str:
 
 
 def _repair_piece(text: str, fonts: Fonts) -> str:
+    text = _as_unicode(text, fonts)
+    return text if text.isascii() else mend_slips(text)
+
+
+def _as_unicode(text: str, fonts: Fonts) -> str:
     if "\r" in text:
         text = IncrementalNewlineDecoder(None, translate=True).decode(text, final=True)  # twice as fast as replace
     if "&" in text:

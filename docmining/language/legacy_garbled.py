@@ -17,6 +17,7 @@ _BROKEN_WORD = re.compile(
     | [a-zà-ÿ][À-Þ]                                 # an accented capital after a small letter
     | [À-ÿ]{4}                                      # another alphabet in the wrong code page
     | [a-zA-Z][ѐ-ԯ] | [ѐ-ԯ][A-Z]                    # a font's glyph numbers in place of its letters
+    | [a-zA-Z][†‡ˆ‰\u3040-\ud7ff][a-z]               # or signs and ideographs
     | \ufffd
     """,
     re.VERBOSE,

@@ -21,13 +21,13 @@ WORDINGS = {
     "dask_lost": "The Dask cluster at {address} stopped working. Check its logs, and run the job again.",
     # Files
     "empty": "The file is empty.",
-    "no_text": "The file holds no text. If it is a picture of a page, run it through text recognition (OCR) first.",
+    "no_text": "The file holds no text.",
     "password": "The file is locked with a password. Open it and save a copy without one.",
     "garbled": "The text is garbled, probably by an unusual font or encoding. Get the original, or save it as Unicode.",
     "damaged": "The file is damaged, or is not what its name says. Open it and save a new copy.",
     "not_text": "The file is not plain text. Give it the ending of its real format, or save it as .txt or .docx.",
     "unknown_format": "This kind of file cannot be read. Save it as .docx, .pdf or .txt, or pack it as .zip.",
-    "other_archive": "Only .zip archives can be read. Unpack this one and give the folder.",
+    "other_archive": "Only .zip, .rar and .7z archives can be read. Unpack this one and give the folder.",
     "not_a_file": "This is a device or a pipe, not a file. Save its content to a file first.",
     "cannot_open": "It cannot be opened ({cause}). Check that you may read it and that no other program holds it.",
     "file_too_big": "The file is larger than {megabytes} MB. Split it into smaller files.",
@@ -38,11 +38,13 @@ WORDINGS = {
     "own_output": "docmining wrote this file. To read it all the same, give it by itself.",
     "own_folder": "docmining filled this folder with copies. To read it all the same, give it by itself.",
     "outside_categories": "The file lies outside the category folders. Move it into one of them.",
-    # Zips
-    "archive_too_big": "The zip expands to more than {gigabytes} GB. Unpack it and give the folder.",
-    "archive_too_many_files": "The zip holds more than {files} files. Unpack it and give the folder.",
-    "archive_too_deep": "Zips inside zips are read only {levels} levels deep. Unpack the outer ones first.",
-    "archive_compression": "The zip is compressed in an unusual way. Unpack it and give the folder.",
+    # Archives
+    "archive_too_big": "It expands to more than {gigabytes} GB. Unpack or split it, and give the folder.",
+    "archive_too_many_files": "It holds more than {files} files. Unpack or split it, and give the folder.",
+    "archive_too_deep": "It lies {levels} levels deep in other archives or e-mails. Unpack the outer ones first.",
+    "archive_compression": "The archive is compressed in an unusual way. Unpack it and give the folder.",
+    "archive_cut": "The archive breaks off, so files may be missing. Get a whole copy, or unpack all its parts.",
+    "no_unpacker": "This kind of archive cannot be read on this computer. Unpack it and give the folder.",
     "member_gone": "{name} is no longer in {archive}. Read the documents again.",
     # Lists
     "blank_text": "There is no text here.",
@@ -71,6 +73,7 @@ WORDINGS = {
     "page_without_text": "The page has no text of its own; scripts may fill it in. Print it to PDF and give that file.",
     # Parts that were not read
     "cut_off": "The file is cut off, so its end is missing. Get a whole copy.",
+    "part_damaged": "A part of the file is damaged, so some of its text is missing. Open it and save a new copy.",
     "download_cut": "The download broke off, so its end is missing. Try again later.",
     "subscribers_only": "The rest of the article is only for subscribers. Sign in, save the page and give the file.",
 }

@@ -1,24 +1,26 @@
-"""Zips: their limits, their members' names, and the way back to a document's original. Nothing is unpacked to disk."""
+"""Zips, the choice among containers, and the way back to a document's original. Nothing is unpacked to disk."""
 
 import io
 import os
+import re
 import struct
-import unicodedata
 import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import IO, Any
 
 from docmining import limits
 from docmining.errors import UnreadableError
 from docmining.language.legacy_syllables import rank_text
-from docmining.reading.formats import cannot_open
-from docmining.reading.items import Names, suffix_of
+from docmining.reading.containers import Allowance, Container, Source, opened
+from docmining.reading.formats import OLE_SIGNATURE, cannot_open
+from docmining.reading.long_paths import reachable
 from docmining.values.documents import Origin
 
+SOLID_SIGNATURES = (b"Rar!\x1a\x07", b"7z\xbc\xaf")
+_MAIL_START = re.compile(rb"(\xef\xbb\xbf)?\s*([\w-]+:|From )")
 _ENCRYPTED_FLAG = 0x1
 _UTF8_FLAG = 0x800
 _UNICODE_PATH_FIELD = 0x7075
@@ -26,39 +28,40 @@ _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedE
 _LONGEST_ENTRY = 500  # bytes of a zip's directory for one member, on average, with room for long Vietnamese paths
 
 
-@dataclass
-class Allowance:
-    """What a zip and the zips inside it have expanded to so far."""
+def open_container(source: Source, allowance: Allowance) -> Container:
+    """Its content tells its kind, since an upload is stored without its name."""
+    with _explained():
+        with opened(source) as stream:
+            start = stream.read(200)
+        if start.startswith(SOLID_SIGNATURES):
+            from docmining.reading.solid_archives import SolidArchive
 
-    size: int = 0
-    files: int = 0
+            return SolidArchive(source, allowance)
+        if start.startswith(OLE_SIGNATURE) or _MAIL_START.match(start):
+            from docmining.reading.mail import Attachments, Mailbox
 
-    def spend(self, size: int, files: int) -> None:
-        if self.size + size > limits.ARCHIVE_BYTES:
-            raise UnreadableError("archive_too_big", gigabytes=limits.ARCHIVE_BYTES // limits.GB)
-        if self.files + files > limits.ARCHIVE_FILES:
-            raise UnreadableError("archive_too_many_files", files=limits.ARCHIVE_FILES)
-        self.size += size
-        self.files += files
+            if start.startswith(b"From ") and len((mailbox := Mailbox(source, allowance)).members()) > 1:
+                return mailbox
+            return Attachments(source, allowance)
+        return _Zip(source, allowance)
 
 
-class Archive:
-    """A zip, from its path or its bytes, with its members under readable and unique names."""
+def read_from(container: Container, member: str) -> bytes:
+    with _explained():
+        return container.read(member)
 
-    def __init__(self, source: str | bytes, allowance: Allowance) -> None:
-        with _explained():
-            self._zip = open_zip(io.BytesIO(source) if isinstance(source, bytes) else _Unheld(source))
-        files = [info for info in self._zip.infolist() if not info.filename.endswith(("/", "\\"))]
-        allowance.spend(sum(info.file_size for info in files), len(files))
-        names = Names()
-        self.members = {names.unique(_member_name(info)): info for info in files}
 
-    def suffix(self, member: str) -> str:
-        return suffix_of(self.members[member].filename)
+class _Zip(Container):
+    def __init__(self, source: Source, allowance: Allowance) -> None:
+        self._zip = open_zip(io.BytesIO(source) if isinstance(source, bytes) else _Unheld(source))
+        self._files = [info for info in self._zip.infolist() if not info.filename.endswith(("/", "\\"))]
+        super().__init__([(_member_name(info), info.file_size) for info in self._files], allowance)
 
-    def read(self, member: str) -> bytes:
-        with _explained():
-            return read_member(self._zip, self.members[member])
+    def members(self) -> list[str]:
+        return sorted(super().members())
+
+    def _read(self, place: int) -> bytes:
+        return read_member(self._zip, self._files[place])
 
 
 def open_zip(stream: Any) -> zipfile.ZipFile:
@@ -88,25 +91,26 @@ def read_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> bytes:
 
 @contextmanager
 def original(origin: Origin) -> Iterator[IO[bytes]]:
-    """Open the file that a document was read from, also if it lies inside a zip."""
+    """Open the file that a document was read from, also if it lies inside an archive or an e-mail."""
+    path = reachable(origin.path)
     if not origin.members:
-        with open(origin.path, "rb") as stream:
+        with open(path, "rb") as stream:
             yield stream
         return
-    status = os.stat(origin.path)
-    yield io.BytesIO(_member_bytes(origin.path, (status.st_mtime_ns, status.st_size), tuple(origin.members)))
+    status = os.stat(path)
+    yield io.BytesIO(_member_bytes(path, (status.st_mtime_ns, status.st_size), tuple(origin.members)))
 
 
 def _member_bytes(path: str, version: tuple[int, int], members: tuple[str, ...]) -> bytes:
     archive = _remembered_archive(path, version, members[:-1])
-    if members[-1] not in archive.members:
+    if members[-1] not in archive:
         raise UnreadableError("member_gone", name=members[-1], archive=path)
-    return archive.read(members[-1])
+    return read_from(archive, members[-1])
 
 
 @lru_cache(maxsize=4)
-def _remembered_archive(path: str, version: tuple[int, int], members: tuple[str, ...]) -> Archive:
-    return Archive(_member_bytes(path, version, members) if members else path, Allowance())
+def _remembered_archive(path: str, version: tuple[int, int], members: tuple[str, ...]) -> Container:
+    return open_container(_member_bytes(path, version, members) if members else path, Allowance())
 
 
 @contextmanager
@@ -120,18 +124,20 @@ def _explained() -> Iterator[None]:
 
 
 def _member_name(info: zipfile.ZipInfo) -> str:
-    name = info.filename
-    if not info.flag_bits & _UTF8_FLAG:
-        name = _unicode_path(info.extra) or _decode_name(info.orig_filename.encode("cp437"))
-    parts = unicodedata.normalize("NFC", name).replace("\\", "/").split("/")
-    return "/".join(part for part in parts if part not in ("", ".", "..")) or "_"
+    if info.flag_bits & _UTF8_FLAG:
+        return info.filename
+    raw = info.orig_filename.encode("cp437")
+    return _unicode_path(info.extra, raw) or _decode_name(raw)
 
 
-def _unicode_path(extra: bytes) -> str | None:
-    """WinRAR and 7-Zip keep the real name in an extra field, beside one with its accents lost."""
+def _unicode_path(extra: bytes, raw: bytes) -> str | None:
+    """WinRAR and 7-Zip keep the real name in an extra field, beside one with its accents lost.
+
+    The field holds a checksum of that other name, which no longer matches once an older program has renamed the file.
+    """
     while len(extra) >= 4:
         kind, size = struct.unpack_from("<HH", extra)
-        if kind == _UNICODE_PATH_FIELD:
+        if kind == _UNICODE_PATH_FIELD and extra[4:9] == struct.pack("<BI", 1, zlib.crc32(raw)):
             return extra[9 : 4 + size].decode("utf-8", "replace")
         extra = extra[4 + size :]
     return None

@@ -12,9 +12,11 @@ from docmining import limits
 from docmining.errors import UnreadableError
 from docmining.language.legacy import repair
 from docmining.language.legacy_garbled import is_garbled
+from docmining.messages import Message
 from docmining.reading import own_outputs
 from docmining.reading.decoding import decode
 from docmining.reading.items import Download, File, Item, Text, skipped
+from docmining.reading.long_paths import reachable
 from docmining.reading.parsing import DEFAULT_OPTIONS, Content, Options, Parser
 from docmining.reading.scans import PICTURES
 from docmining.values.documents import DATE_FIELD, SITE_FIELD, Document, Skipped
@@ -27,7 +29,9 @@ SPREADSHEETS = frozenset({".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"})
 OFFICE = frozenset(
     {".doc", ".docx", ".docm", ".dot", ".dotx", ".rtf", ".odt", ".ppt", ".pps", ".pptx", ".pptm", ".ppsx", ".odp"}
 )
-KNOWN = PLAIN | PAGES | SPREADSHEETS | OFFICE | PICTURES | {".pdf"}
+MAIL = frozenset({".eml", ".msg", ".mbox"})
+ARCHIVES = frozenset({".zip", ".rar", ".7z"})
+KNOWN = MAIL | PLAIN | PAGES | SPREADSHEETS | OFFICE | PICTURES | {".pdf"}
 _MAYBE = (".json", ".xml")  # read only if their content is of a known kind
 
 ZIP_SIGNATURE = b"PK\x03\x04"
@@ -97,7 +101,7 @@ def load(file: File) -> bytes:
         return file.data or b""
     try:
         # Half the cost of open(), which counts when there are many thousands of small files.
-        handle = os.open(file.path, os.O_RDONLY | getattr(os, "O_BINARY", 0))
+        handle = os.open(reachable(file.path), os.O_RDONLY | getattr(os, "O_BINARY", 0))
         try:
             data = os.read(handle, file.size + 1)
             while (
@@ -143,7 +147,9 @@ def _read_file(file: File, options: Options) -> Document | Scan:
     content = parse(file.suffix, data, options)
     if content.scanned_pages:  # two scans of one form give the same text, whatever was filled in by pen
         return Scan(file, content, hashlib.sha256(data).hexdigest())
-    return as_document(file, content, hashlib.sha256(data).hexdigest() if content.warnings else None)
+    return as_document(
+        file, content, hashlib.sha256(data).hexdigest() if content.warnings or content.is_excerpt else None
+    )
 
 
 def as_document(file: File, content: Content, checksum: str | None) -> Document:
@@ -209,6 +215,8 @@ def _parser(suffix: str, data: bytes) -> Parser:
         return lazy("office", "read_rtf")
     if _PICTURE_START.match(data):
         return lazy("scans.pictures", "read_picture")
+    if suffix in MAIL:
+        return lazy("mail", "read_mail")
     if suffix in PLAIN and not data.startswith(BINARY_SIGNATURES):
         return lazy("delimited", "read_json_lines") if suffix == ".jsonl" else _read_plain
     if data.startswith((ZIP_SIGNATURE, OLE_SIGNATURE)):
@@ -232,12 +240,14 @@ def _parser(suffix: str, data: bytes) -> Parser:
 
 def lazy(module: str, function: str) -> Parser:
     """Parsers are slow to import, so each waits until its format turns up."""
-    parser = getattr(import_module(f"docmining.reading.{module}"), function)
-    return parser if parser.__code__.co_argcount > 1 else lambda data, _: Content(*parser(data))
+    return getattr(import_module(f"docmining.reading.{module}"), function)
 
 
 def _read_plain(data: bytes, options: Options) -> Content:
-    return Content(decode(data))
+    text = decode(data)
+    # It stops within a letter, or in the zeros of a file that was never filled.
+    is_cut = text.endswith("\0" * 16) or (text.endswith("\ufffd") and not data.endswith("\ufffd".encode()))
+    return Content(text.rstrip("\0\ufffd"), warnings=(Message("cut_off"),)) if is_cut else Content(text)
 
 
 def _read_misnamed_text(data: bytes, options: Options) -> Content:

@@ -3,7 +3,7 @@
 import os
 import posixpath
 import re
-from collections.abc import Callable, Iterable, Iterator, Sized
+from collections.abc import Callable, Container, Iterable, Iterator, Sized
 from dataclasses import replace
 from functools import partial
 from itertools import chain, groupby
@@ -15,11 +15,14 @@ from docmining.files import PathLike
 from docmining.language.normalise import clean
 from docmining.messages import Message
 from docmining.reading import formats
+from docmining.reading.archives import open_container
 from docmining.reading.columns import Wanted
+from docmining.reading.containers import Allowance
 from docmining.reading.decoding import decode
 from docmining.reading.items import File, Item, Text, skip, skipped, suffix_of
 from docmining.reading.link_lists import links_in
 from docmining.reading.listing import comparable, is_hidden, list_file, list_folder, printable
+from docmining.reading.long_paths import reachable
 from docmining.reading.parsing import DEFAULT_OPTIONS, Options
 from docmining.reading.sites import DEFAULT_SITES, Sites
 from docmining.reading.stream import Reading
@@ -57,8 +60,8 @@ def read(
     paths = list({comparable(path): path for path in map(_existing, (p for p in given if not _is_link(p)))}.values())
     if not paths and not links:
         raise UsageError("no_input")
-    folders = [path for path in paths if os.path.isdir(path)]
-    names = _short_names(folders) | _short_names([path for path in paths if not os.path.isdir(path)])
+    folders = [path for path in paths if os.path.isdir(reachable(path))]
+    names = _short_names(folders) | _short_names([path for path in paths if not os.path.isdir(reachable(path))])
     excluded = frozenset(map(comparable, exclude))
 
     def items() -> Iterator[Item]:
@@ -80,7 +83,7 @@ def read_links(
     allow_private: bool = False,
     options: Options = DEFAULT_OPTIONS,
     sites: Sites = DEFAULT_SITES,
-    known: Iterable[str] = (),
+    known: Container[str] = (),
 ) -> Reading:
     """Read web links, and never a local file. Unless `allow_private`, only public addresses are contacted.
 
@@ -89,7 +92,7 @@ def read_links(
     from docmining.reading.links import list_links
 
     links = list(dict.fromkeys(filter(None, map(str.strip, [urls] if isinstance(urls, str) else urls))))
-    return Reading(partial(list_links, links, allow_private, sites, frozenset(known)), len(links), options=options)
+    return Reading(partial(list_links, links, allow_private, sites, known), len(links), options=options)
 
 
 def read_uploads(
@@ -98,13 +101,18 @@ def read_uploads(
     tables: bool = False,
     options: Options = DEFAULT_OPTIONS,
     preferred_column: str | None = None,
+    named: bool | None = None,
 ) -> Reading:
-    """Read files that are stored under other names than their owner's. Each upload is (owner's name, path)."""
+    """Read files that are stored under other names than their owner's. Each upload is (owner's name, path).
+
+    `named` says whether they count as given by themselves, which by default a single file does.
+    """
     files = [(name.replace("\\", "/"), os.path.abspath(path)) for name, path in uploads]
     files = [(name, path) for name, path in files if not any(map(is_hidden, Path(name.lstrip("/")).parts))]
-    wanted = Wanted(text_column, preferred_column=preferred_column, alone=len(files) == 1) if tables else None
+    alone = len(files) == 1 if named is None else named
+    wanted = Wanted(text_column, preferred_column=preferred_column, alone=alone) if tables else None
     return Reading(
-        lambda: chain.from_iterable(_list_named(name, path, wanted, alone=len(files) == 1) for name, path in files),
+        lambda: chain.from_iterable(_list_named(name, path, wanted, alone=alone) for name, path in files),
         options=options,
     )
 
@@ -123,11 +131,11 @@ def read_labelled(
     def items() -> Iterable[Item]:
         if os.path.isdir(path):
             return _labelled(list_folder(path), lambda file: file.name)
-        if name.lower().endswith(".zip"):
-            return _labelled_zip(name, path)
+        if suffix_of(name) in formats.ARCHIVES:
+            return _labelled_archive(name, path)
         return _list_named(name, path, Wanted(text_column, labelled=True, label_column=label_column))
 
-    if not os.path.isdir(path) and Path(name).suffix.lower() not in TABLES | {".zip"}:
+    if not os.path.isdir(path) and suffix_of(name) not in TABLES | formats.ARCHIVES:
         raise UsageError("not_labelled", name=name)
     return Reading(items, scheduler=scheduler, options=options)
 
@@ -167,11 +175,11 @@ def _is_link(text: str) -> bool:
 
 
 def _existing(path: str) -> str:
-    found = path if os.path.lexists(path) else os.path.expanduser(path)
-    if not os.path.exists(found):
+    found = os.path.abspath(path if os.path.lexists(path) else os.path.expanduser(path))
+    if not path or not os.path.exists(reachable(found)):
         code = "link_without_scheme" if _SITE.match(path) else "input_missing"
         raise DocminingError(code, name=printable(path[:300]))
-    return os.path.abspath(found)
+    return found
 
 
 def _links_in(path: PathLike) -> list[str]:
@@ -204,7 +212,7 @@ def _short_names(paths: list[str]) -> dict[str, str]:
 def _list_named(name: str, path: str, rows: Wanted | None, alone: bool = True) -> Iterator[Item]:
     """A file that the user named. Without `rows`, a table is one document."""
     try:
-        items = list_file(name, path, os.stat(path), named=alone)
+        items = list_file(name, path, os.stat(reachable(path)), named=alone)
     except OSError as error:
         return iter([Skipped(name, formats.cannot_open(error).message)])
     return items if rows is None else _with_rows(items, rows)
@@ -235,13 +243,14 @@ def _labelled(items: Iterable[Item], place: Callable[[File], str]) -> Iterator[I
         yield item
 
 
-def _labelled_zip(name: str, path: str) -> Iterator[Item]:
-    from docmining.reading.archives import Allowance, Archive
-
+def _labelled_archive(name: str, path: str) -> Iterator[Item]:
     try:
-        members = [m for m in Archive(path, Allowance()).members if not any(map(is_hidden, m.split("/")))]
+        stored = open_container(reachable(path), Allowance()).members()
     except UnreadableError as error:
         return iter([Skipped(name, error.message)])
+    members = [member for member in stored if not any(map(is_hidden, member.split("/")))]
     # Zipping a folder usually wraps the categories in that folder's own name.
     wrapper = posixpath.commonpath([posixpath.dirname(member) for member in members] or [""]) + "/"
-    return _labelled(list_file(name, path, os.stat(path)), lambda file: file.members[0].removeprefix(wrapper))
+    return _labelled(
+        list_file(name, path, os.stat(reachable(path))), lambda file: file.members[0].removeprefix(wrapper)
+    )

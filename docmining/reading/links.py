@@ -3,7 +3,7 @@
 import asyncio
 import threading
 from collections import deque
-from collections.abc import Coroutine, Generator, Iterable, Iterator
+from collections.abc import Container, Coroutine, Generator, Iterable, Iterator
 from concurrent.futures import Future, wait
 from contextlib import closing, contextmanager, suppress
 from datetime import date
@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 from docmining.errors import UnreadableError
 from docmining.messages import Message
 from docmining.reading import formats, urls
+from docmining.reading.archives import SOLID_SIGNATURES
 from docmining.reading.discovery import Found, find_articles
 from docmining.reading.feeds import Entry
 from docmining.reading.fetching import Fetcher, Reply
@@ -29,29 +30,24 @@ WAKE_SECONDS = 0.2  # on Windows, Ctrl-C is noticed only between waits
 _SUFFIXES = {"text/html": ".html", "application/xhtml+xml": ".html", "text/plain": ".txt", "text/csv": ".csv"}
 
 
-def list_links(links: list[str], allow_private: bool, sites: Sites, known: frozenset[str]) -> Iterator[Item]:
+def list_links(links: list[str], allow_private: bool, sites: Sites, known: Container[str]) -> Iterator[Item]:
     fetcher = Fetcher()
-    held = set(map(urls.identity, known))
     # A section page may be known from a time when it was not followed.
-    wanted = [
-        link
-        for link in links
-        if urls.identity(link) not in held or (sites.follow and not urls.looks_like_article(link))
-    ]
-    taken = held | set(map(urls.identity, links))
+    wanted = [link for link in links if link not in known or (sites.follow and not urls.looks_like_article(link))]
+    taken = set(map(urls.identity, links))
     with _background_loop() as loop:
         for outcome in _in_order(loop, (_open(fetcher, link, allow_private, sites) for link in wanted)):
             if not isinstance(outcome, Found):
-                if urls.identity(outcome.name) not in held:
+                if outcome.name not in known:
                     yield outcome
                 continue
-            fresh = [entry for entry in outcome.articles if urls.identity(entry.url) not in taken]
-            is_first_time = held.isdisjoint(urls.identity(entry.url) for entry in outcome.articles)
-            taken.update(urls.identity(entry.url) for entry in fresh)
+            unknown = [entry for entry in outcome.articles if entry.url not in known]
+            fresh = [entry for entry in unknown if urls.identity(entry.url) not in taken]
+            taken.update(urls.identity(entry.url) for entry in outcome.articles)
             downloads = (_article(fetcher, entry, outcome.is_private, sites) for entry in fresh)
             count = yield from _until_old(_in_order(loop, downloads))
             yield from outcome.failures
-            if is_first_time:
+            if len(unknown) == len(outcome.articles):
                 yield from _remarks(outcome, sites, count + len(outcome.articles) - len(fresh))
 
 
@@ -126,7 +122,7 @@ def _suffix(reply: Reply) -> str:
     """Servers mislabel Word and PDF files freely, so an empty suffix leaves it to their content."""
     if reply.kind.startswith(("image/", "audio/", "video/")):
         raise UnreadableError("unknown_format")
-    if reply.body.startswith((b"Rar!", b"7z\xbc")) or reply.url.path.lower().endswith(".zip"):
+    if reply.body.startswith(SOLID_SIGNATURES) or reply.url.path.lower().endswith(".zip"):
         raise UnreadableError("linked_archive")
     if reply.body.startswith(formats.BINARY_SIGNATURES):
         return ".pdf" if reply.body.startswith(b"%PDF") else ".doc"

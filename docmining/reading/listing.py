@@ -1,4 +1,4 @@
-"""Folders and zips become a flat list of files, in the order of their names."""
+"""Folders, archives and e-mails become a flat list of files, in the order of their names."""
 
 import os
 import re
@@ -10,7 +10,9 @@ from docmining import limits
 from docmining.errors import UnreadableError
 from docmining.messages import Message
 from docmining.reading import archives, formats, own_outputs
+from docmining.reading.containers import Allowance
 from docmining.reading.items import File, Item, skip, skipped, suffix_of
+from docmining.reading.long_paths import reachable
 from docmining.values.documents import Skipped
 
 _SYSTEM_NAMES = frozenset({"thumbs.db", "ehthumbs.db", "desktop.ini", "__macosx", "$recycle.bin"})
@@ -20,11 +22,12 @@ _DOTTED_TITLE = re.compile(
     r"(?:.*[ \x80-\U0010ffff]|[A-Z]|\.\.)(?!.*\.(?:sw[a-p]|icloud|tmp|part)$)"
 )
 _HALF_CHARACTER = re.compile("[\ud800-\udc7f\udd00-\udfff]")  # the surrogates between these stand for bytes
+_CONTAINERS = formats.ARCHIVES | formats.MAIL
 _REFUSALS = {
     own_outputs.MODEL_SUFFIX: "own_output",
     own_outputs.RESULT_SUFFIX: "own_output",
     **dict.fromkeys((".heic", ".heif", ".avif"), "picture_format"),
-    **dict.fromkeys((".rar", ".7z", ".tar", ".gz", ".tgz"), "other_archive"),
+    **dict.fromkeys((".tar", ".gz", ".tgz"), "other_archive"),
 }
 
 
@@ -51,16 +54,17 @@ def list_folder(root: str, prefix: str = "", exclude: Collection[str] = ()) -> I
     """Everything under a folder. `exclude` holds `comparable` paths."""
     excluded_names = {os.path.basename(path) for path in exclude}
     entered = [os.path.join(comparable(root), "")]
-    stack = [(prefix, iter(_entries(root)))]
+    stack = [(prefix, root.rstrip(os.sep), iter(_entries(root.rstrip(os.sep))))]
     while stack:
-        prefix, entries = stack[-1]
+        prefix, folder, entries = stack[-1]
         entry = next(entries, None)
         if entry is None:
             stack.pop()
             continue
         if is_hidden(entry.name):
             continue
-        if exclude and os.path.normcase(entry.name) in excluded_names and comparable(entry.path) in exclude:
+        path = folder + os.sep + entry.name  # the entry's own may be in the extended form
+        if exclude and os.path.normcase(entry.name) in excluded_names and comparable(path) in exclude:
             continue
         name = prefix + printable(entry.name)
         try:
@@ -68,29 +72,33 @@ def list_folder(root: str, prefix: str = "", exclude: Collection[str] = ()) -> I
             if getattr(status, "st_file_attributes", 0) & stat.FILE_ATTRIBUTE_HIDDEN:
                 continue
             if not stat.S_ISDIR(status.st_mode):
-                yield from list_file(name, entry.path, status)
-            elif os.path.exists(os.path.join(entry.path, own_outputs.FOLDER_MARK)):
+                yield from list_file(name, path, status)
+            elif os.path.exists(reachable(os.path.join(path, own_outputs.FOLDER_MARK))):
                 yield skip(name, "own_folder")
-            elif _is_new_ground(entry, entered):
-                stack.append((f"{name}/", iter(_entries(entry.path))))
+            elif _is_new_ground(path, entered):
+                stack.append((f"{name}/", path, iter(_entries(path))))
         except OSError as error:
             yield Skipped(name, formats.cannot_open(error).message)
 
 
 def list_file(name: str, path: str, status: os.stat_result, named: bool = False) -> Iterator[Item]:
-    """A file itself, or the members of a zip."""
+    """A file itself, and the files that it holds."""
     suffix = suffix_of(name)
     if not stat.S_ISREG(status.st_mode):
         yield skip(name, "not_a_file")
-    elif suffix == ".zip":
-        yield from _list_zip(File(name, suffix, status.st_size, path), archives.Allowance())
+    elif suffix in _CONTAINERS:
+        yield from _list_container(File(name, suffix, status.st_size, path), Allowance())
     else:
         yield refusal(file := File(name, suffix, status.st_size, path, named=named)) or file
 
 
 def refusal(file: File) -> Skipped | None:
     """Why a file need not even be opened."""
-    if file.suffix not in formats.KNOWN and file.suffix != ".zip" and not formats.is_worth_opening(file.suffix):
+    if (
+        file.suffix not in formats.KNOWN
+        and file.suffix not in formats.ARCHIVES
+        and not formats.is_worth_opening(file.suffix)
+    ):
         return skipped(file, Message(_REFUSALS.get(file.suffix, "unknown_format")))
     if file.size > limits.FILE_BYTES:
         return skipped(file, Message("file_too_big", {"megabytes": limits.FILE_BYTES // limits.MB}))
@@ -98,14 +106,14 @@ def refusal(file: File) -> Skipped | None:
 
 
 def _entries(folder: str) -> list[os.DirEntry[str]]:
-    with os.scandir(folder) as entries:
+    with os.scandir(reachable(folder + os.sep)) as entries:
         return sorted(entries, key=attrgetter("name"))
 
 
-def _is_new_ground(folder: os.DirEntry[str], entered: list[str]) -> bool:
+def _is_new_ground(folder: str, entered: list[str]) -> bool:
     """False for a link into, or above, a tree that is being listed anyway. That ends every loop."""
-    target = os.path.join(comparable(folder.path), "")
-    if target == os.path.join(comparable(os.path.dirname(folder.path)), os.path.normcase(folder.name), ""):
+    target = os.path.join(comparable(folder), "")
+    if target == os.path.join(comparable(os.path.dirname(folder)), os.path.normcase(os.path.basename(folder)), ""):
         return True  # neither a symbolic link nor a Windows junction
     if any(target.startswith(tree) or tree.startswith(target) for tree in entered):
         return False
@@ -113,27 +121,33 @@ def _is_new_ground(folder: os.DirEntry[str], entered: list[str]) -> bool:
     return True
 
 
-def _list_zip(file: File, allowance: archives.Allowance) -> Iterator[Item]:
+def _list_container(file: File, allowance: Allowance, archives_around: int = 0) -> Iterator[Item]:
     assert file.path is not None
+    archives_around += file.suffix in formats.ARCHIVES
     try:
-        if len(file.members) >= limits.ARCHIVE_DEPTH:
-            raise UnreadableError("archive_too_deep", levels=limits.ARCHIVE_DEPTH)
-        archive = archives.Archive(file.path if file.data is None else file.data, allowance)
+        if archives_around > limits.ARCHIVE_DEPTH or len(file.members) >= limits.NESTING:
+            raise UnreadableError("archive_too_deep", levels=len(file.members))
+        if not file.size:
+            raise UnreadableError("empty")
+        container = archives.open_container(reachable(file.path) if file.data is None else file.data, allowance)
     except UnreadableError as error:
         yield skipped(file, error.message)
         return
-    members = [member for member in sorted(archive.members) if not any(map(is_hidden, member.split("/")))]
-    if not members:
-        yield skipped(file, Message("empty"))
+    members = [member for member in container.members() if not any(map(is_hidden, member.split("/")))]
+    if container.is_document:
+        yield file
+    elif container.fault or not members:
+        yield skipped(file, container.fault or Message("empty"))
     for member in members:
-        name, suffix, size = f"{file.name}/{member}", archive.suffix(member), archive.members[member].file_size
-        inner = File(name, suffix, size, file.path, (*file.members, member))
+        inner = File(
+            f"{file.name}/{member}", suffix_of(member), container.size(member), file.path, (*file.members, member)
+        )
         if refused := refusal(inner):
             yield refused
             continue
         try:
-            inner = inner._replace(data=archive.read(member))
+            inner = inner._replace(data=archives.read_from(container, member))
         except UnreadableError as error:
             yield skipped(inner, error.message)
             continue
-        yield from _list_zip(inner, allowance) if suffix == ".zip" else [inner]
+        yield from _list_container(inner, allowance, archives_around) if inner.suffix in _CONTAINERS else [inner]

@@ -15,6 +15,7 @@ from docmining.reading.decoding import decode
 from docmining.reading.markup import decode_page, meta, parse_page, tidy, visible, whole_text
 from docmining.reading.parsing import Content, Options
 from docmining.reading.teasers import HEADLINE_WORDS, TEASER_CHARACTERS, teasers_of
+from docmining.values.documents import DATE_FIELD
 
 with warnings.catch_warnings(action="ignore"):  # its own downloader, which we do not use, warns of optional parts
     import trafilatura
@@ -75,7 +76,10 @@ def _read_markup(markup: str) -> Content:
         content = _with_heading(whole_text(visible(page)), "")
     else:
         fields, stated = page_facts.fields(page, markup), page_facts.stated_body(page)
-        content = replace(_read_web_page(visible(page), stated), fields=fields)
+        content = _read_web_page(visible(page), stated)
+        if content.is_section:  # the day is that of some article in its list
+            fields.pop(DATE_FIELD, None)
+        content = replace(content, fields=fields)
     # A page may leave out its end tags, but then it does not stop in the middle of its text or of a tag.
     is_cut = re.search("(?i)<html", markup[:4096]) and not re.search(r"(?i)</(body|html)>|>\s*\Z", markup[-100_000:])
     return replace(content, warnings=(*content.warnings, Message("cut_off"))) if is_cut else content

@@ -1,14 +1,21 @@
 """What every parser takes and gives: a file's bytes and the options go in, and its content comes out."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from docmining.messages import Message
+from docmining.reading.scans.options import Options as ScanOptions
 
 
 @dataclass(frozen=True)
 class Options:
-    """How files are read. It travels to the worker processes, so it holds only plain values."""
+    """How files are read."""
+
+    scans: ScanOptions = field(default_factory=ScanOptions)
+
+    def for_workers(self) -> "Options":
+        """Only the caller's own process can ask the user."""
+        return replace(self, scans=replace(self.scans, may_download=None))
 
 
 DEFAULT_OPTIONS = Options()
@@ -27,6 +34,7 @@ class Content:
     # These two are for a file with pages to recognise, whose text then follows `text`.
     scanned_pages: tuple[int, ...] = ()  # counted from 1
     typed_pages: tuple[str, ...] = ()  # the typed lines of every page
+    is_excerpt: bool = False  # parts are left out on purpose, so equal texts do not make two files the same
     is_section: bool = False  # a web page that only lists others
 
 

@@ -11,6 +11,8 @@ from docmining.reading.markup import parse_page, tidy, visible
 from docmining.reading.pages import is_article
 from docmining.reading.teasers import headline_links
 
+NUMBERED_SHARE = 0.75  # where so many links carry an article's number, the others lead to a login or to terms of use
+
 _NEXT_WORDS = re.compile(r"(?i)(trang )?(sau|tiếp|kế|kế tiếp|tiếp theo)\W*|next( page)?\W*|(bài )?cũ hơn\W*")
 _NEXT_MARKS = re.compile(r"(?i)(?<![a-z])next(?![a-z])")
 _PAGE_NUMBER = re.compile(r"(?i)(?:[/?&_-](?:page|paged|trang|p))[=/-]?(\d{1,3})(?!\d)")
@@ -33,13 +35,14 @@ def read_section(markup: str, url: str, sitemaps: Iterable[str]) -> Listing | No
     # Boxes at the side show the whole site's articles.
     listed = addresses(link for link in headlines if not _is_at_side(link)) or addresses(headlines)
     listed = listed or list(filter(urls.looks_like_article, addresses(page.xpath("//a[@href][not(ancestor::nav)]"))))
+    if len(numbered := list(filter(urls.has_id, listed))) >= NUMBERED_SHARE * len(listed):
+        listed = numbered
     articles = [Entry(one, urls.day(one)) for one in listed if not _NO_ARTICLE.search(one) and not urls.is_home(one)]
     further = addresses(_next_links(page, url))[:1]
-    if urls.is_home(url) or not articles:  # a section's page often names the feed of the whole site
-        feeds = page.xpath(
-            "//link[contains(@type, 'rss') or contains(@type, 'atom')][not(contains(@href, 'comments'))]"
-        )
-        further += urls.absolute([feed.get("href", "") for feed in feeds[:1]], base)
+    feeds = page.xpath("//link[contains(@type, 'rss') or contains(@type, 'atom')]/@href[not(contains(., 'comments'))]")
+    # A section's page often names the feed of the whole site.
+    own = [feed for feed in feeds if urls.is_home(url) or not articles or urls.last_name(url) in feed.lower()]
+    further += urls.absolute(own[:1], base)
     if urls.is_home(url):
         further += urls.absolute(sitemaps, url)
     return Listing(articles, list(map(Entry, further)))

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
-from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain, islice
@@ -45,7 +44,6 @@ class Reading:
             remote.require_dask()
         self._scheduler = scheduler
         self._options = options
-        self._scans = scans.Options()  # apart from the options, since it stays in this process
         self._items = items
         self._count = count  # 0 if it is not known in advance
 
@@ -57,17 +55,15 @@ class Reading:
         count = self._count + other._count if self._count and other._count else 0
         return Reading(
             lambda: chain(self._items(), other._items()), count, self._scheduler or other._scheduler, self._options
-        ).with_scans(self._scans)
+        )
 
     def on(self, scheduler: str | None) -> Reading:
         """The same documents, read on the Dask cluster with this scheduler's address, or here if it is None."""
-        return Reading(self._items, self._count, scheduler, self._options).with_scans(self._scans)
+        return Reading(self._items, self._count, scheduler, self._options)
 
     def with_scans(self, options: scans.Options) -> Reading:
         """The same documents, with their scanned pages read in this way."""
-        reading = copy(self)
-        reading._scans = options
-        return reading
+        return Reading(self._items, self._count, self._scheduler, replace(self._options, scans=options))
 
     def digest(self, function: Digester[Digest], progress: Progress = no_progress) -> Iterator[Digest]:
         """Apply a picklable function to batches of documents, in the process that read them. Outcomes keep their order.
@@ -75,7 +71,7 @@ class Reading:
         Whatever the function does counts towards the time limit on reading.
         """
         with closing(self._parsed(function, progress)) as outcomes:
-            yield from with_scans_finished(outcomes, function, self._scans, progress)
+            yield from with_scans_finished(outcomes, function, self._options.scans, progress)
 
     def _parsed(self, function: Digester[Digest], progress: Progress) -> Generator[Digest | Unfinished, None, None]:
         done, total = 0, self._count
@@ -85,7 +81,7 @@ class Reading:
             total = count
 
         progress("reading", done, total)
-        batches = _look_ahead(_batches(_with_unique_names(self._items()), self._options), listed)
+        batches = _look_ahead(_batches(_with_unique_names(self._items()), self._options.for_workers()), listed)
         outcomes = (
             _here(function, batches) if self._scheduler is None else _on_cluster(function, batches, self._scheduler)
         )

@@ -53,7 +53,17 @@ def is_error_page(url: str) -> bool:
 def looks_like_article(url: str) -> bool:
     parts = _split(url)
     slug = max(part.count("-") + 1 for part in parts.path.split("/"))
-    return slug >= SLUG_WORDS or _ID.search(f"{parts.path}?{_query(parts)}") is not None
+    return slug >= SLUG_WORDS or has_id(url)
+
+
+def has_id(url: str) -> bool:
+    parts = _split(url)
+    return _ID.search(f"{parts.path}?{_query(parts)}") is not None
+
+
+def last_name(url: str) -> str:
+    """The end of its path, without a suffix."""
+    return unquote(_split(url).path).rstrip("/").rpartition("/")[2].partition(".")[0].lower()
 
 
 def leads_elsewhere(asked: str, reached: str) -> bool:
@@ -62,10 +72,9 @@ def leads_elsewhere(asked: str, reached: str) -> bool:
         is_on_site(asked, reached) or looks_like_article(asked)
     ):  # a short link may lead anywhere
         return False
-    parts = _split(asked)
-    name = unquote(parts.path).rstrip("/").rpartition("/")[2].partition(".")[0].lower()
+    name = last_name(asked)
     is_kept = name in unquote(_split(reached).path).lower() or f"{name}." in site(reached)
-    return not is_kept or (bool(_query(parts)) and not _split(reached).query and is_home(reached))
+    return not is_kept or (bool(_query(_split(asked))) and is_home(reached))
 
 
 def day(url: str) -> date | None:

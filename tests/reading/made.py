@@ -3,9 +3,11 @@
 import io
 import os
 import re
+import struct
 import time
 import unicodedata
 import zipfile
+import zlib
 from pathlib import Path
 from xml.sax.saxutils import escape
 
@@ -68,6 +70,59 @@ def zipped(members, compression=zipfile.ZIP_DEFLATED):
 def unzipped(data):
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         return {name: archive.read(name) for name in archive.namelist()}
+
+
+def rar(members):
+    """A RAR 5 archive that stores its members as they are."""
+
+    def number(value):
+        return bytes([value]) if value < 128 else bytes([value & 127 | 128]) + number(value >> 7)
+
+    def block(fields):
+        sized = number(len(fields)) + fields
+        return struct.pack("<I", zlib.crc32(sized)) + sized
+
+    def entry(name, content):
+        size, checksum = number(len(content)), struct.pack("<I", zlib.crc32(content))
+        return block(b"\2\2" + size + b"\4" + size + b"\x20" + checksum + b"\0\0" + number(len(name)) + name) + content
+
+    entries = (entry(name.encode(), content) for name, content in members.items())
+    return b"Rar!\x1a\x07\x01\x00" + block(b"\1\0\0") + b"".join(entries) + block(b"\5\0\0")
+
+
+def compound_file(tree):
+    """An OLE file of these streams and storages. Each stream is padded with zeros to the smallest plain size."""
+    none, last = 0xFFFFFFFF, 0xFFFFFFFE
+    sectors, chains, entries = bytearray(), [], []
+
+    def store(data):
+        start, count = len(chains), -(-len(data) // 512)
+        sectors.extend(data.ljust(count * 512, b"\0"))
+        chains.extend([*range(start + 1, start + count), last])
+        return start
+
+    def enter(name, content, sibling, kind):
+        at, child, start, size = len(entries), none, last, 0
+        entries.append(b"")
+        if isinstance(content, dict):
+            for inner_name, inner in content.items():
+                child = enter(inner_name, inner, child, 1 if isinstance(inner, dict) else 2)
+        else:
+            start, size = store(content.ljust(4096, b"\0")), max(len(content), 4096)
+        wide = name.encode("utf-16-le")
+        entries[at] = struct.pack("<64sHBBIII36xIQ", wide, len(wide) + 2, kind, 1, none, sibling, child, start, size)
+        return at
+
+    enter("Root Entry", tree, none, 5)
+    directory, tables = store(b"".join(entries)), range(len(chains), len(chains) + len(chains) // 127 + 1)
+    table = [*chains, *[0xFFFFFFFD] * len(tables)]
+    header = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + struct.pack(
+        "<16x5H10x8I", 62, 3, 0xFFFE, 9, 6, len(tables), directory, 0, 4096, last, 0, last, 0
+    )
+    header += struct.pack(f"<{len(tables)}I", *tables)
+    return (
+        header.ljust(512, b"\xff") + sectors + struct.pack(f"<{len(table)}I", *table).ljust(512 * len(tables), b"\xff")
+    )
 
 
 def word_runs(line):

@@ -5,6 +5,7 @@ Neither binding does for both: archi lacks 7z's compression on Windows, and arch
 
 import locale
 import os
+import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from stat import S_ISREG
@@ -12,6 +13,8 @@ from types import SimpleNamespace
 from typing import IO, NamedTuple
 
 from docmining.errors import UnreadableError
+
+_RAR_END = re.compile(rb"(?s)\x03\x05[\0\4]\0\0*\Z|\x7b..[\x07-\x14]\0.{0,13}\0*\Z")  # in RAR 5, and before it
 
 
 class Packed(NamedTuple):
@@ -48,6 +51,8 @@ def _in_rar(stream: IO[bytes]) -> Iterator[Packed]:
                 yield Packed(os.fsencode(entry.filename).decode(errors="replace"), entry.size, read)
     except archi.Error as error:
         raise _explained(str(error)) from error
+    if not _RAR_END.search(data[-512:]):  # libarchive takes a cut between two files for the end
+        raise UnreadableError("damaged")
 
 
 def _in_7z(stream: IO[bytes]) -> Iterator[Packed]:

@@ -18,4 +18,9 @@ WORDINGS = {
     "blank_row": "There is no text in the column “{column}”.",
     "hidden_row": "The row is hidden. To read it, unhide it or clear the filter.",
     "hidden_sheet": "The sheet is hidden. To read it, unhide it.",
+    "no_breakdown_column": "The documents have no column called {column}. Their columns are: {columns}.",
+    "no_columns": "The documents have no columns, so they cannot be counted by {column}. Read a table with several.",
+    "unknown_period": "Dates cannot be counted by {period}. Choose day, month or year.",
+    "pandas_missing": "A data frame needs pandas. Install it with: pip install pandas",
+    "map_needs_groups": "Only groups have a map. Write this result as .html or .xlsx.",
 }

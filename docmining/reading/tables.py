@@ -42,27 +42,26 @@ def list_rows(file: File, wanted: Wanted) -> Iterator[Item]:
         yield skipped(file, error.message)
 
 
-def reopen(table: SourceTable) -> Sheet | None:
-    """The sheet that a table was read from, with its looks, or None if the file is gone or has changed."""
+def reopen(table: SourceTable) -> dict[str, Sheet]:
+    """The sheets of a table's file by title, with their looks. There are none if the file is gone or has changed."""
     if table.path is None:
-        return None
+        return {}
     try:
         with archives.original(Origin(table.path, table.members)) as stream:
             if _checksum(stream) != table.checksum:
-                return None
+                return {}
             data = stream.read()
         if _is_workbook(data):
             sheets = formats.guarded(partial(read_sheets, with_looks=True), data)
-            sheet = next(sheet for sheet in sheets if sheet.title == table.sheet)
         else:
-            lines = _decoded(io.BytesIO(data), data[:_START_BYTES])
-            sheet = Sheet("", list(text_lines(separated_rows(lines))))
+            sheets = [Sheet("", list(text_lines(separated_rows(_decoded(io.BytesIO(data), data[:_START_BYTES])))))]
     except (OSError, UnreadableError):
-        return None
-    fonts = fonts_of(islice(sheet.lines, SAMPLE_ROWS))
-    for line in sheet.lines:
-        line.cells.update({at: repair(cell, fonts) for at, cell in line.cells.items()})
-    return sheet
+        return {}
+    for sheet in sheets:
+        fonts = fonts_of(islice(sheet.lines, SAMPLE_ROWS))
+        for line in sheet.lines:
+            line.cells.update({at: repair(cell, fonts) for at, cell in line.cells.items()})
+    return {sheet.title: sheet for sheet in sheets}
 
 
 def _list_file(file: File, stream: IO[bytes], wanted: Wanted) -> Iterator[Item]:

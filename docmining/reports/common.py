@@ -42,6 +42,27 @@ def number(value: float, _: Translate, places: int = 0) -> str:
     return f"{value:,.{places}f}".translate({ord(","): example[1], ord("."): example[-2]})
 
 
+def percent(share: float, _: Translate) -> str:
+    return f"{number(100 * share, _, 1)}%"
+
+
+def method_name(method: str, _: Translate) -> str:
+    """In English, a method goes by the name that users type."""
+    names = {
+        "kmeans": _("kmeans"),
+        "agnes": _("agnes"),
+        "kmedoids": _("kmedoids"),
+        "diana": _("diana"),
+        "birch": _("birch"),
+        "cure": _("cure"),
+        "sequential": _("sequential"),
+        "dbscan": _("dbscan"),
+        "em": _("em"),
+        "som": _("som"),
+    }
+    return names.get(method, method)
+
+
 class Names:
     """Hands out names that differ in more than letter case, as Windows and Excel need."""
 

@@ -6,8 +6,9 @@ from collections.abc import Callable, Sequence
 from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple
 
-from docmining.reports.common import Translate, number
-from docmining.reports.outline import Outline, explain_choice, facts_of
+from docmining.reports.common import Translate, method_name, number
+from docmining.reports.outline import explain_choice, facts_of
+from docmining.reports.sections import Outline
 from docmining.reports.tables import Cell, Column, Table
 
 if TYPE_CHECKING:
@@ -66,7 +67,7 @@ def comparison_outline(comparison: Comparison, _: Translate) -> Outline:
     }
     notes = [explain_choice(comparison.choice, _)] if comparison.choice else []
     notes += [note.text(_) for note in comparison.notes]
-    notes += [f"{trial.method}: {note.text(_)}" for trial in comparison.trials for note in trial.notes]
+    notes += [f"{method_name(trial.method, _)}: {note.text(_)}" for trial in comparison.trials for note in trial.notes]
     return Outline(_("Comparison of methods"), facts_of(counts, _), notes)
 
 
@@ -80,7 +81,13 @@ def methods_table(comparison: Comparison, _: Translate) -> Table:
         *(Column(measure.key, measure.heading, 14) for measure in shown),
     ]
     rows = [
-        [t.method, t.groups, t.ungrouped, round(float(t.seconds), 3), *(m.rounded(t.scores) for m in shown)]
+        [
+            method_name(t.method, _),
+            t.groups,
+            t.ungrouped,
+            round(float(t.seconds), 3),
+            *(m.rounded(t.scores) for m in shown),
+        ]
         for t in comparison.trials
     ]
     return Table(_("Methods"), columns, rows)
@@ -90,7 +97,7 @@ def curves_table(comparison: Comparison, _: Translate) -> Table:
     shown = measures(comparison, _)
     columns = [Column("method", _("Method"), 14), Column("k", _("Groups"), 11)]
     rows = [
-        [method, k, *(measure.rounded(scores) for measure in shown)]
+        [method_name(method, _), k, *(measure.rounded(scores) for measure in shown)]
         for method, curve in comparison.curves.items()
         for k, scores in curve.items()
     ]
@@ -99,7 +106,7 @@ def curves_table(comparison: Comparison, _: Translate) -> Table:
 
 def assignments_table(comparison: Comparison, _: Translate) -> Table:
     """The group of each document under each method."""
-    columns = [Column("name", _("Name"), 32), *(Column(trial.method, trial.method) for trial in comparison.trials)]
+    columns = [Column("name", _("Name"), 32), *(Column(t.method, method_name(t.method, _)) for t in comparison.trials)]
     rows = zip(comparison.names, *(trial.assignment for trial in comparison.trials), strict=True)
     return Table(_("Documents"), columns, rows)
 

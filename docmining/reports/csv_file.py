@@ -3,28 +3,38 @@
 import codecs
 import csv
 import io
+import re
+from collections.abc import Sequence
 from itertools import chain, islice
 from typing import BinaryIO
 
+from docmining.reports.cells import Cell, Formatted, Link, cell_text
 from docmining.reports.common import Reportable, Sorted, Translate
 from docmining.reports.comparison import methods_table
-from docmining.reports.tables import Cell, documents_table
+from docmining.reports.documents_table import documents_table
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
+_NEGATIVE_NUMBER = re.compile(r"-\d[\d.,]*%?")
 
 
-def render(result: Reportable, stream: BinaryIO, translate: Translate) -> None:
-    # Programs read this file too, so its words are the same in every language.
-    table = documents_table(result, str) if isinstance(result, Sorted) else methods_table(result, str)
-    rows = chain([[column.key for column in table.columns]], table.rows)
+def render(result: Reportable, stream: BinaryIO, translate: Translate, by: Sequence[str] | None = None) -> None:
+    """In English the header holds the keys that programs rely on. In another language it holds the headings."""
+    _ = translate
+    is_english = _("en") == "en"
+    table = documents_table(result, _) if isinstance(result, Sorted) else methods_table(result, _)
+    rows = chain([[column.key if is_english else column.heading for column in table.columns]], table.rows)
+
+    def written(value: Cell) -> Cell:
+        if isinstance(value, bool):
+            return str(value).lower() if is_english else cell_text(value, _)
+        if isinstance(value, Formatted | Link):
+            value = value.text
+        if isinstance(value, str) and value.lstrip().startswith(_FORMULA_STARTS):
+            return value if _NEGATIVE_NUMBER.fullmatch(value) else "'" + value  # or a spreadsheet would run it
+        return value
+
     stream.write(codecs.BOM_UTF8)
     while batch := list(islice(rows, 10_000)):
         text = io.StringIO()
-        csv.writer(text).writerows(map(_cell, row) for row in batch)
+        csv.writer(text).writerows(map(written, row) for row in batch)
         stream.write(text.getvalue().encode("utf-8", "backslashreplace"))
-
-
-def _cell(value: Cell) -> Cell:
-    if isinstance(value, str) and value.lstrip().startswith(_FORMULA_STARTS):
-        return "'" + value  # or a spreadsheet would run it
-    return str(value).lower() if isinstance(value, bool) else value

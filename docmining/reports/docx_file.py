@@ -1,23 +1,32 @@
-"""A Word report: the groups at a glance, then each group's documents, then the skipped files."""
+"""A Word report: the groups at a glance, their breakdowns, each group's documents, and the register."""
 
 from __future__ import annotations
 
-import io
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, BinaryIO
 
 from docmining.reports import comparison
-from docmining.reports.common import Reportable, Sorted, Translate, number, one_line
-from docmining.reports.outline import Entry, Outline, Section, outline
-from docmining.reports.tables import Cell, Column, Table, choice_table, sections_table, skipped_table
+from docmining.reports.breakdowns import Breakdown, reported_breakdowns
+from docmining.reports.cells import Cell
+from docmining.reports.common import Reportable, Sorted, Translate, method_name, number, one_line
+from docmining.reports.figures.bars import breakdown_bars, size_bars
+from docmining.reports.outline import outline
+from docmining.reports.register import register_tables
+from docmining.reports.sections import Entry, Outline, Section
+from docmining.reports.skipped import skipped_runs, skipped_table
+from docmining.reports.tables import Column, Table, choice_table, counts_table, explain_mentions
 from docmining.reports.word import Report
 
 if TYPE_CHECKING:
     from docmining.comparing import Comparison
 
 MOST_LISTED = 3000  # documents, about a hundred pages
+_MOST_COMMENTS = 300  # a report on more rows than this is read for its findings; the rows are in Excel
+_MOST_MENTIONS = 3
+_VALUES_ACROSS = 7  # columns of a breakdown that fit a page
 
 
-def render(result: Reportable, stream: BinaryIO, translate: Translate) -> None:
+def render(result: Reportable, stream: BinaryIO, translate: Translate, by: Sequence[str] | None = None) -> None:
     _ = translate
     view = outline(result, _) if isinstance(result, Sorted) else comparison.comparison_outline(result, _)
     report = Report(view.title, _)
@@ -25,22 +34,26 @@ def render(result: Reportable, stream: BinaryIO, translate: Translate) -> None:
     for note in view.notes:
         report.text(note, "Note")
     if isinstance(result, Sorted):
-        _add_sections(report, view, _)
+        _add_overview(report, view, _)
+        for counted in reported_breakdowns(view, by, _):
+            _add_breakdown(report, counted, _)
+        are_rows = all(one.document.row for one in result.documents)
+        quota = view.quota(_MOST_COMMENTS if are_rows else MOST_LISTED)
+        for section in view.sections:
+            _add_section(report, view, section, quota, _)
     else:
         _add_comparison(report, result, _)
     if result.skipped:
-        skipped = skipped_table(result, _)
-        report.text(skipped.title, "Heading 1")
-        report.table(Table(skipped.title, skipped.columns, list(skipped.rows)[:MOST_LISTED]))
-        _say_unlisted(report, len(result.skipped) - MOST_LISTED, _)
+        report.text(_("Skipped"), "Heading 1")
+        _add_first_rows(report, skipped_table(skipped_runs(result.skipped), _), MOST_LISTED, _)
     if choice := getattr(result, "choice", None):
         scores = choice_table(choice, _)
         report.text(scores.title, "Heading 1")
         report.text(_("A higher score means a clearer division."), "Note", keep_with_next=True)
         report.table(scores)
-    packed = io.BytesIO()  # a zip that fails half way complains again when it is collected
-    report.document.save(packed)
-    stream.write(packed.getbuffer())
+    if isinstance(result, Sorted):
+        _add_registers(report, register_tables(result, _), len(result.documents), _)
+    report.document.save(stream)
 
 
 def _add_comparison(report: Report, result: Comparison, _: Translate) -> None:
@@ -52,7 +65,7 @@ def _add_comparison(report: Report, result: Comparison, _: Translate) -> None:
             # A column for each label would not fit the page.
             rows = [(group, sum(counts), confusion.spell_out(counts, _)) for group, counts in confusion.rows]
             columns = [Column("", _("Group"), 30), Column("", _("Documents"), 11), Column("", _("Labels"), 59)]
-            report.text(_("Confusion table") + f": {trial.method}", "Heading 1")
+            report.text(_("Confusion table") + f": {method_name(trial.method, _)}", "Heading 1")
             report.table(Table(trial.method, columns, rows))
     if result.curves:
         curves = comparison.curves_table(result, _)
@@ -60,33 +73,79 @@ def _add_comparison(report: Report, result: Comparison, _: Translate) -> None:
         report.table(curves)
 
 
-def _add_sections(report: Report, view: Outline, _: Translate) -> None:
-    report.table(sections_table(view, _))
+def _add_overview(report: Report, view: Outline, _: Translate) -> None:
+    report.chart(size_bars(view, _))
+    sections = list(view.at_both_levels())
+    names = [
+        name for s in view.sections for name in (view.heading(s), *(f"\t{one_line(p.title)}" for p in s.subsections))
+    ]
+    counts = counts_table(view, sections, _)
+    rows = [(name, *counted) for name, counted in zip(names, counts.rows, strict=True)]
+    report.table(Table(counts.title, [Column("title", view.section_heading, 50), *counts.columns], rows))
+    if view.has_mentions:
+        report.text(explain_mentions(_), "Note")
     if view.proposes_titles:
         report.text("* " + _("The document has no heading, so this title was taken from its text."), "Note")
-    quota = view.quota(MOST_LISTED)
-    for section in view.sections:
-        _add_section(report, view, section, quota, _)
+
+
+def _add_breakdown(report: Report, counted: Breakdown, _: Translate) -> None:
+    report.text(counted.title, "Heading 1")
+    report.chart(breakdown_bars(counted))
+    table = counted.table(_)
+    for start in range(1, len(table.columns), _VALUES_ACROSS):
+        shown = [0, *range(start, len(table.columns))[:_VALUES_ACROSS]]
+        rows = [[row[at] for at in shown] for row in table.rows]
+        report.table(Table(table.title, [table.columns[at] for at in shown], rows))
+        report.text("", "Note")  # or Word would join the tables
 
 
 def _add_section(report: Report, view: Outline, section: Section, quota: int, _: Translate) -> None:
-    mark = f"{section.id}. " if section.id else ""
-    report.text(f"{mark}{section.title} ({number(section.size, _)})", "Heading 1")
+    _add_heading(report, view.heading(section), section, "Heading 1", _)
+    for part in section.parts(_):
+        if part is not section:
+            _add_heading(report, part.title, part, "Heading 2", _)
+        if not part.entries:
+            continue
+        is_row = part.entries[0].document.document.row is not None
+        columns = [
+            Column("title", _("Text") if is_row else _("Title"), 62 if is_row else 56),
+            Column("name", _("Name"), 24 if is_row else 28),
+            Column("score", view.score_heading, 14),
+        ]
+        report.table(Table(part.title, columns, [_row(entry, _) for entry in part.entries[:quota]]))
+        _say_unlisted(report, part.size_after(quota), _)
+
+
+def _add_heading(report: Report, title: str, section: Section, style: str, _: Translate) -> None:
+    report.text(f"{title} ({number(section.size, _)})", style)
     if section.terms:
         report.text(_("Key terms") + ": " + ", ".join(section.terms), "Note", keep_with_next=True)
-    columns = [Column("title", _("Title"), 56), Column("name", _("Name"), 28), Column("score", view.score_heading, 16)]
-    report.table(Table(section.title, columns, [_row(entry, _) for entry in section.entries[:quota]]))
-    _say_unlisted(report, section.size_after(quota), _)
+    if section.mentions:
+        count = number(len(section.mentions), _)
+        report.text(_("Documents elsewhere that mention it: {count}").format(count=count), "Note", keep_with_next=True)
+        for document, sentence in section.mentions[:_MOST_MENTIONS]:
+            report.text(f"“{sentence}” ({document.name})", "Quote")
 
 
 def _row(entry: Entry, _: Translate) -> list[Cell]:
-    title = [
-        entry.document.title + ("*" if entry.proposed and entry.document.title else ""),
-        entry.remark,
-        entry.other_columns,
-    ]
+    title = [entry.text + ("*" if entry.proposed and entry.text else ""), *entry.remarks, entry.other_columns(_)]
     name = [entry.document.name, entry.name_copies(10, _) if entry.copies else ""]
     return [*("\n".join(one_line(line) for line in lines if line) for lines in (title, name)), float(entry.score)]
+
+
+def _add_registers(report: Report, registers: Sequence[Table], documents: int, _: Translate) -> None:
+    if registers:
+        report.turn_page_sideways(new_page=True)
+    for register in registers:
+        report.text(f"{_('Register')}: {register.title}", "Heading 1")
+        most = MOST_LISTED if documents <= MOST_LISTED else max(1, MOST_LISTED // len(registers))
+        _add_first_rows(report, register, most, _)
+
+
+def _add_first_rows(report: Report, table: Table, most: int, _: Translate) -> None:
+    rows = list(table.rows)
+    report.table(Table(table.title, table.columns, rows[:most]))
+    _say_unlisted(report, len(rows) - most, _)
 
 
 def _say_unlisted(report: Report, count: int, _: Translate) -> None:

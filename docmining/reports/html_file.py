@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
-from importlib.resources import files
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 import numpy as np
 from markupsafe import Markup
 
 from docmining.reports import figures
+from docmining.reports.breakdowns import reported_breakdowns
 from docmining.reports.common import GENERATOR, Reportable, Sorted, Translate, printable
 from docmining.reports.comparison import best_trial, comparison_outline
-from docmining.reports.figures.drawing import template
+from docmining.reports.figures.document_map import namer
+from docmining.reports.figures.drawing import style_sheet, template
 from docmining.reports.outline import outline
-from docmining.reports.tables import skipped_table
+from docmining.reports.skipped import skipped_runs, skipped_table
+from docmining.reports.tables import explain_mentions
 from docmining.values.results import Grouping
-from docmining.vectors.map import layout
 
 if TYPE_CHECKING:
     from docmining.comparing import Comparison
@@ -23,16 +25,14 @@ if TYPE_CHECKING:
 MOST_LISTED = 50_000  # documents; browsers struggle with more
 
 
-def render(result: Reportable, stream: BinaryIO, translate: Translate) -> None:
-    sheets = (files("docmining.static") / sheet for sheet in ("figures.css", "report.css"))
-    style = Markup("\n".join(sheet.read_text("utf-8") for sheet in sheets))
+def render(result: Reportable, stream: BinaryIO, translate: Translate, by: Sequence[str] | None = None) -> None:
+    style = Markup("\n".join(map(style_sheet, ("figures.css", "report.css"))))
     if isinstance(result, Sorted):
-        name, values = "report", _sorted(result, translate)
+        name, values = "report", _sorted(result, translate, by)
     else:
         name, values = "comparison", _compared(result, translate)
-    page = template(
-        name, translate, generator=GENERATOR, style=style, skipped=skipped_table(result, translate), **values
-    )
+    skipped = skipped_table(skipped_runs(result.skipped), translate)
+    page = template(name, translate, generator=GENERATOR, style=style, skipped=skipped, **values)
     stream.write(printable(page).encode())
 
 
@@ -52,33 +52,30 @@ def _compared(comparison: Comparison, _: Translate) -> dict[str, Any]:
     }
 
 
-def _sorted(result: Sorted, translate: Translate) -> dict[str, Any]:
-    view = outline(result, translate)
+def _sorted(result: Sorted, _: Translate, by: Sequence[str] | None) -> dict[str, Any]:
+    view = outline(result, _)
     quota = view.quota(MOST_LISTED)
     anchors: dict[str, str] = {}  # each listed document's row; a copy shares that of its original
-    for entry in (entry for section in view.sections for entry in section.entries[:quota]):
+    for entry in (entry for section in view.sections for part in section.parts(_) for entry in part.entries[:quota]):
         for document in entry.document, *entry.copies:
             anchors[document.name] = anchors.get(entry.document.name, f"d{len(anchors)}")
-    drawn = _figures(result, anchors, translate) if isinstance(result, Grouping) else {}
-    return {"view": view, "quota": quota, "anchors": anchors, "figures": drawn}
+    drawn = {one.title: figures.breakdown_figure(one, translate=_) for one in reported_breakdowns(view, by, _)}
+    drawn |= _figures(result, anchors, _) if isinstance(result, Grouping) else {}
+    return {"view": view, "quota": quota, "anchors": anchors, "figures": drawn, "mentions_note": explain_mentions(_)}
 
 
 def _figures(result: Grouping, anchors: dict[str, str], _: Translate) -> dict[str, Markup]:
     documents = result.documents
-    membership = np.array([-1 if document.group is None else document.group for document in documents])
-
-    def name(row: int) -> str:
-        return f"{documents[row].title} ({documents[row].name})" if documents[row].title else documents[row].name
 
     def link(row: int) -> str:
         return "#" + anchors.get(documents[row].name, f"g{documents[row].group}")
 
-    shared = membership, result.groups, name, link, "#g{}".format
-    drawn = {}
-    if result.vectors is not None:
-        drawn[_("Map")] = figures.document_map(layout(result.vectors, membership), *shared, translate=_)
+    drawn = {_("Map"): figures.map_of(result, link, "#g{}".format, _)}
     if result.tree:
-        drawn[_("Tree")] = figures.dendrogram(result.tree, *shared, translate=_)
+        membership = np.array([-1 if document.group is None else document.group for document in documents])
+        drawn[_("Tree")] = figures.dendrogram(
+            result.tree, membership, result.groups, namer(result), link, "#g{}".format, translate=_
+        )
     if result.choice:
         drawn[_("Number of groups")] = figures.choice_chart(result.choice, translate=_)
     return drawn

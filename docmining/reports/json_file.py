@@ -3,14 +3,21 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING, Any, BinaryIO
 
-from docmining.reports.common import GENERATOR, Reportable, Translate
+import msgspec
+
+from docmining.reports.breakdowns import reported_breakdowns
+from docmining.reports.common import GENERATOR, Reportable, Sorted, Translate
 from docmining.reports.comparison import measures
+from docmining.reports.outline import notes_of, outline
 from docmining.values.answers import Answer, Categorised
-from docmining.values.results import Choice, Grouping, Placement
+from docmining.values.documents import Document
+from docmining.values.results import Choice, Group, Grouping, Placement
+from docmining.values.tables import tables_of
 
 if TYPE_CHECKING:
     from docmining.comparing import Comparison, Scores
@@ -24,33 +31,39 @@ def as_json(result: Reportable, translate: Translate = str) -> Json:
     return head | {key: list(items) for key, items in records.items()}
 
 
-def render(result: Reportable, stream: BinaryIO, translate: Translate) -> None:
-    """Write the records in batches, which is quicker than all at once and takes little memory."""
-    head, records = _parts(result, translate)
-    stream.write(_encode(head).removesuffix(b"}"))
+def render(result: Reportable, stream: BinaryIO, translate: Translate, by: Sequence[str] | None = None) -> None:
+    """Write one record a line, in batches, which is quicker than all at once and takes little memory."""
+    head, records = _parts(result, translate, by)
+    stream.write(_lines([head]).removesuffix(b"}"))
     for key, items in records.items():
-        stream.write(f',\n"{key}": ['.encode())
+        stream.write(f',\n"{key}":['.encode())
         separator = b"\n"
         while batch := list(islice(items, 250)):
-            # One record a line, since `indent` would switch off the C encoder. A bare quote is never inside a string.
-            stream.write(separator + _encode(batch)[1:-1].replace(b'}, {"name": ', b'},\n{"name": '))
+            stream.write(separator + _lines(batch))
             separator = b",\n"
         stream.write(b"]")
     stream.write(b"}\n")
 
 
-def _encode(value: Any) -> bytes:
-    # A lone surrogate, which UTF-8 cannot hold, becomes its JSON escape.
-    return json.dumps(value, ensure_ascii=False, check_circular=False).encode("utf-8", "backslashreplace")
+def _lines(records: list[Json]) -> bytes:
+    try:
+        return msgspec.json.Encoder().encode_lines(records)[:-1].replace(b"\n", b",\n")
+    except UnicodeEncodeError:  # a lone surrogate, which UTF-8 cannot hold, becomes its JSON escape
+        lines = (json.dumps(record, ensure_ascii=False, separators=(",", ":")) for record in records)
+        return ",\n".join(lines).encode("utf-8", "backslashreplace")
 
 
-def _parts(result: Reportable, translate: Translate) -> tuple[Json, dict[str, Iterator[Json]]]:
+def _parts(
+    result: Reportable, translate: Translate, by: Sequence[str] | None = None
+) -> tuple[Json, dict[str, Iterator[Json]]]:
     """Return the keys that describe the whole, and those that hold a record for each input."""
     documents: Iterator[Json]
     if isinstance(result, Grouping):
-        head, documents = _grouping(result, translate), map(_placement, result.documents)
+        head = _grouping(result) | _reading(result, translate, by)
+        documents = (_placement(placed, translate) for placed in result.documents)
     elif isinstance(result, Categorised):
-        head, documents = {"categories": list(result.categories)}, map(_answer, result.documents)
+        head = {"categories": list(result.categories)} | _reading(result, translate, by)
+        documents = (_answer(answer, translate) for answer in result.documents)
     else:
         head = _comparison(result, translate)
         documents = (
@@ -61,24 +74,24 @@ def _parts(result: Reportable, translate: Translate) -> tuple[Json, dict[str, It
     return {"format": 1, "generator": GENERATOR, **head}, {"documents": documents, "skipped": skipped}
 
 
-def _placement(placed: Placement) -> Json:
-    document: Json = {
-        "name": placed.name,
+def _placement(placed: Placement, translate: Translate) -> Json:
+    return {
+        "name": placed.document.name,
         "group": placed.group,
+        "subgroup": placed.subgroup,
+        "also": list(placed.also) if placed.mentions else [],
+        "mentions": [vars(mention).copy() for mention in placed.mentions],
         "title": placed.title,
         "title_source": placed.title_source,
         "fit": round(float(placed.fit), 3),
         "duplicate_of": placed.duplicate_of,
+        "version_of": placed.version_of,
         "second_group": placed.second_group,
+        **_details(placed.document, translate),
     }
-    if placed.label is not None:
-        document["label"] = placed.label
-    if placed.fields:
-        document["fields"] = dict(placed.fields)
-    return document
 
 
-def _answer(answer: Answer) -> Json:
+def _answer(answer: Answer, translate: Translate) -> Json:
     return {
         "name": answer.name,
         "category": answer.category,
@@ -87,17 +100,63 @@ def _answer(answer: Answer) -> Json:
         "runner_up": answer.runner_up,
         "words": list(answer.words),
         "title": answer.title,
-        **({"fields": dict(answer.fields)} if answer.fields else {}),
+        **_details(answer.document, translate),
     }
 
 
-def _grouping(result: Grouping, translate: Translate) -> Json:
+def _details(document: Document, translate: Translate) -> Json:
+    details: Json = {
+        "warnings": [{"code": warning.code, "reason": warning.text(translate)} for warning in document.warnings],
+        "record": vars(document.record).copy(),
+    }
+    if document.label is not None:
+        details["label"] = document.label
+    if document.row:
+        details |= {"text": document.text, "column": document.row.column}
+    if document.fields:
+        details["fields"] = dict(document.fields)
+    return details
+
+
+def _group(group: Group) -> Json:
+    return {
+        "id": group.id,
+        "title": group.title,
+        "terms": list(group.terms),
+        "weights": [round(float(weight), 3) for weight in group.weights],
+        "size": group.size,
+        "alternatives": list(group.alternatives),
+    }
+
+
+def _grouping(result: Grouping) -> Json:
+    mentioning = [placed for placed in result.documents if placed.mentions]
+    of_groups = Counter(id for placed in mentioning for id in placed.also)
+    of_subgroups = Counter(id for p in mentioning for id in {one.subgroup for one in p.mentions} - {p.subgroup})
     groups = [
-        {"id": g.id, "title": g.title, "terms": list(g.terms), "size": g.size, "alternatives": list(g.alternatives)}
-        for g in result.groups
+        _group(group)
+        | {"mentions": of_groups[group.id]}
+        | {"subgroups": [_group(part) | {"mentions": of_subgroups[part.id]} for part in group.subgroups]}
+        for group in result.groups
     ]
-    notes = [note.text(translate) for note in result.notes]
-    return {"method": result.method, "choice": _choice(result.choice), "notes": notes, "groups": groups}
+    return {"title": result.title, "method": result.method, "choice": _choice(result.choice), "groups": groups}
+
+
+def _reading(result: Sorted, translate: Translate, by: Sequence[str] | None) -> Json:
+    tables = [
+        {"name": t.name, "column": t.column, "hidden_rows": t.hidden_rows, "hidden_columns": list(t.hidden_columns)}
+        for t in tables_of(one.document for one in result.documents)
+    ]
+    counted = [
+        {
+            "column": b.column,
+            "values": list(b.values),
+            "groups": [*map(list, b.groups)],
+            "counts": [*map(list, b.counts)],
+        }
+        for b in (reported_breakdowns(outline(result, translate), by, translate) if by else ())
+    ]
+    return {"notes": notes_of(result, translate), "tables": tables, **({"breakdowns": counted} if by else {})}
 
 
 def _comparison(comparison: Comparison, translate: Translate) -> Json:

@@ -1,85 +1,36 @@
 """A result as people read it: sections of documents, the most typical first, with copies under their originals."""
 
+from __future__ import annotations
+
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from operator import attrgetter
-from typing import NamedTuple
 
-from docmining.reports.common import Sorted, Translate, number, shorten
-from docmining.values.answers import Answer, Categorised
-from docmining.values.results import Choice, Grouping, Placement
-
-
-class Entry(NamedTuple):
-    document: Placement | Answer
-    score: float  # the fit, or the confidence
-    proposed: bool = False  # its title is not the document's own heading
-    remark: str = ""
-    copies: Sequence[Placement] = ()
-
-    @property
-    def other_columns(self) -> str:
-        fields = self.document.fields or {}
-        return shorten(" · ".join(f"{key}: {shorten(value, 80)}" for key, value in fields.items() if value), 400)
-
-    def name_copies(self, most: int, _: Translate) -> str:
-        names = ", ".join(copy.name for copy in self.copies[:most])
-        if len(self.copies) > most:
-            names += " " + _("and {count} more").format(count=number(len(self.copies) - most, _))
-        return _("Duplicates: {names}").format(names=names)
-
-
-@dataclass(frozen=True)
-class Section:
-    id: int | None  # None for the tray of ungrouped or unsure documents
-    title: str
-    terms: Sequence[str]
-    entries: Sequence[Entry]
-
-    @property
-    def documents(self) -> list[Placement | Answer]:
-        return [document for entry in self.entries for document in (entry.document, *entry.copies)]
-
-    @property
-    def size(self) -> int:
-        return self.size_after(0)
-
-    def size_after(self, listed: int) -> int:
-        return sum(1 + len(entry.copies) for entry in self.entries[listed:])
-
-
-@dataclass(frozen=True)
-class Outline:
-    title: str
-    facts: Mapping[str, str]  # such as {"Documents": "1,200"}
-    notes: Sequence[str]
-    sections: Sequence[Section] = ()
-    sections_heading: str = ""
-    section_heading: str = ""
-    score_heading: str = ""
-
-    @property
-    def fact_lines(self) -> list[str]:
-        return [f"{label}: {value}" for label, value in self.facts.items()]
-
-    @property
-    def proposes_titles(self) -> bool:
-        return any(entry.proposed for section in self.sections for entry in section.entries)
-
-    def quota(self, most: int) -> int:
-        """Return how many entries each section may list, for about `most` in all. Small sections are listed whole."""
-        sizes = sorted(len(section.entries) for section in self.sections)
-        for index, size in enumerate(sizes):
-            share = most // (len(sizes) - index)
-            if size > share:
-                return max(share, 1)
-            most -= size
-        return max(sizes, default=0)
+from docmining.reports.common import Sorted, Translate, method_name, number
+from docmining.reports.sections import Entry, Outline, Section
+from docmining.values.answers import Categorised
+from docmining.values.results import Choice, Group, Grouping, Placement
+from docmining.values.tables import table_notes
 
 
 def outline(result: Sorted, _: Translate) -> Outline:
     return _grouping(result, _) if isinstance(result, Grouping) else _categories(result, _)
+
+
+def notes_of(result: Sorted, _: Translate) -> list[str]:
+    """Which column each table was read from, and what else a user should know of the run."""
+    notes = [*table_notes(one.document for one in result.documents), *getattr(result, "notes", ())]
+    return list(dict.fromkeys(note.text(_) for note in notes))
+
+
+def titles_of(result: Grouping) -> dict[int | None, str]:
+    return {one.id: one.title for group in result.groups for one in (group, *group.subgroups)}
+
+
+def also_about(document: Placement, titles: Mapping[int | None, str]) -> str:
+    """The titles of the other groups and subgroups that a part of the document is about."""
+    ids = dict.fromkeys(mention.subgroup or mention.group for mention in document.mentions)
+    return "; ".join(titles[id] for id in ids if id in titles and id not in (document.group, document.subgroup))
 
 
 def explain_choice(choice: Choice, _: Translate) -> str:
@@ -89,46 +40,83 @@ def explain_choice(choice: Choice, _: Translate) -> str:
     return sentence
 
 
+def facts_of(counts: dict[str, int], _: Translate) -> dict[str, str]:
+    return {label: number(count, _) for label, count in counts.items() if count}
+
+
 def _grouping(result: Grouping, _: Translate) -> Outline:
+    documents, titles = sorted(result.documents, key=attrgetter("fit"), reverse=True), titles_of(result)
     # A copy that was moved away from its original is listed on its own.
-    originals = {(d.name, d.group) for d in result.documents if d.duplicate_of is None}
-    copies = defaultdict(list)
-    members: dict[int | None, list[Placement]] = defaultdict(list)
-    for document in sorted(result.documents, key=attrgetter("fit"), reverse=True):
-        if (document.duplicate_of, document.group) in originals:
-            copies[document.duplicate_of].append(document)
-        else:
-            members[document.group].append(document)
+    originals = {(d.name, d.group, d.subgroup) for d in documents if d.duplicate_of is None}
+    copies: dict[str | None, list[Placement]] = defaultdict(list)
+    members: dict[int | None, list[Entry]] = defaultdict(list)
+    submembers: dict[int | None, list[Entry]] = defaultdict(list)
+    for d in documents:
+        if (d.duplicate_of, d.group, d.subgroup) in originals:
+            copies[d.duplicate_of].append(d)
+    for d in documents:
+        if (d.duplicate_of, d.group, d.subgroup) not in originals:
+            proposed = d.title_source == "proposed" and not d.document.row
+            entry = Entry(d, d.fit, proposed, _remarks(d, titles, _), copies.get(d.name, ()))
+            members[d.group].append(entry)
+            submembers[d.subgroup].append(entry)
+    of_groups, of_subgroups = _mentions(documents)
 
-    def entry(d: Placement) -> Entry:
-        remark = _("Duplicate of {name}").format(name=d.duplicate_of) if d.duplicate_of else ""
-        return Entry(d, d.fit, d.title_source == "proposed", remark, copies.get(d.name, ()))
+    def section(g: Group) -> Section:
+        parts = [
+            Section(s.id, s.title, s.terms, submembers[s.id], (), s.weights, of_subgroups[s.id]) for s in g.subgroups
+        ]
+        return Section(g.id, g.title, g.terms, members[g.id], parts, g.weights, of_groups[g.id])
 
-    sections = [Section(g.id, g.title, g.terms, [*map(entry, members[g.id])]) for g in result.groups]
+    sections = list(map(section, result.groups))
     if members[None]:
-        sections.append(Section(None, _("Ungrouped"), (), [*map(entry, members[None])]))
+        sections.append(Section(None, _("Ungrouped"), (), members[None]))
     counts = {
-        _("Documents"): len(result.documents),
+        _("Documents"): len(documents),
         _("Groups"): len(result.groups),
-        _("Duplicates"): len(result.documents) - len(originals),
+        _("Subgroups"): sum(len(group.subgroups) for group in result.groups),
+        _("Duplicates"): len(documents) - len(originals),
+        _("Versions"): sum(d.version_of is not None for d in documents),
         _("Ungrouped"): sections[-1].size if members[None] else 0,
+        _("Read in part"): sum(bool(d.warnings) for d in documents),
         _("Skipped"): len(result.skipped),
     }
-    notes = [explain_choice(result.choice, _)] if result.choice else []
-    notes += [note.text(_) for note in result.notes]
-    facts = facts_of(counts, _) | {_("Method"): result.method}
-    return Outline(_("Groups of documents"), facts, notes, sections, _("Groups"), _("Group"), _("Fit"))
+    notes = ([explain_choice(result.choice, _)] if result.choice else []) + notes_of(result, _)
+    facts = facts_of(counts, _) | {_("Method"): method_name(result.method, _)}
+    headings = _("Groups"), _("Group"), _("Fit")
+    return Outline(result.title or _("Groups of documents"), facts, notes, sections, *headings, True, len(documents))
+
+
+def _remarks(document: Placement, titles: Mapping[int | None, str], _: Translate) -> list[str]:
+    remarks = [warning.text(_) for warning in document.warnings]
+    if document.duplicate_of:
+        remarks.append(_("Duplicate of {name}").format(name=document.duplicate_of))
+    elif document.version_of:
+        remarks.append(_("A version of {name}").format(name=document.version_of))
+    if document.mentions and (others := also_about(document, titles)):
+        remarks.append(_("Also about: {titles}").format(titles=others))
+    return remarks
+
+
+def _mentions(documents: Sequence[Placement]) -> list[dict[int | None, list[tuple[Placement, str]]]]:
+    """By group and by subgroup, each document outside it that mentions it, once."""
+    found: list[dict[int | None, list[tuple[Placement, str]]]] = [defaultdict(list), defaultdict(list)]
+    for document in (document for document in documents if document.mentions):
+        for level, by_id in zip(map(attrgetter, ("group", "subgroup")), found, strict=True):
+            for id, sentence in {level(one): one.sentence for one in reversed(document.mentions)}.items():
+                if id not in (None, level(document)):
+                    by_id[id].append((document, sentence))
+    return found
 
 
 def _categories(result: Categorised, _: Translate) -> Outline:
     sure: dict[str, list[Entry]] = defaultdict(list)
     unsure = []
     for answer in sorted(result.documents, key=attrgetter("confidence"), reverse=True):
-        if answer.unsure:
-            guesses = " / ".join(filter(None, (answer.category, answer.runner_up)))
-            unsure.append(Entry(answer, answer.confidence, remark=_("Perhaps {guesses}").format(guesses=guesses)))
-        else:
-            sure[answer.category].append(Entry(answer, answer.confidence, remark=", ".join(answer.words)))
+        guesses = answer.guesses and _("Perhaps {guesses}").format(guesses=" / ".join(answer.guesses))
+        reason = guesses if answer.unsure else ", ".join(answer.words)
+        remarks = [*([reason] if reason else []), *(warning.text(_) for warning in answer.warnings)]
+        (unsure if answer.unsure else sure[answer.category]).append(Entry(answer, answer.confidence, remarks=remarks))
     largest_first = sorted(sure, key=lambda category: (-len(sure[category]), category))
     sections = [Section(id, category, (), sure[category]) for id, category in enumerate(largest_first, 1)]
     if unsure:
@@ -137,11 +125,8 @@ def _categories(result: Categorised, _: Translate) -> Outline:
         _("Documents"): len(result.documents),
         _("Categories"): len(sure),
         _("Unsure"): len(unsure),
+        _("Read in part"): sum(bool(answer.warnings) for answer in result.documents),
         _("Skipped"): len(result.skipped),
     }
-    headings = _("Categories"), _("Category"), _("Confidence")
-    return Outline(_("Categories of documents"), facts_of(counts, _), (), sections, *headings)
-
-
-def facts_of(counts: dict[str, int], _: Translate) -> dict[str, str]:
-    return {label: number(count, _) for label, count in counts.items() if count}
+    title, headings = _("Categories of documents"), (_("Categories"), _("Category"), _("Confidence"))
+    return Outline(title, facts_of(counts, _), notes_of(result, _), sections, *headings, False, len(result.documents))

@@ -5,99 +5,124 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from docmining.reports.common import Reportable, Sorted, one_line, shorten
+from docmining.reports.breakdowns import reported_breakdowns
+from docmining.reports.cells import cell_text
+from docmining.reports.common import Reportable, Sorted, Translate, method_name, number, one_line, shorten
 from docmining.reports.comparison import best_trial, comparison_outline, confusion, explain_measures, methods_table
-from docmining.reports.outline import Entry, Outline, Section, outline
-from docmining.reports.tables import cell_text
+from docmining.reports.outline import notes_of, outline
+from docmining.reports.sections import Entry, Outline, Section
+from docmining.reports.skipped import skipped_runs
+from docmining.reports.tables import Table
 from docmining.values.documents import Skipped
-from docmining.values.results import Grouping
 
 if TYPE_CHECKING:
     from docmining.comparing import Comparison
-    from docmining.reports.folders import Organised
 
 _WHOLE_UP_TO = 40  # documents; a larger result shows only the most typical ones
-_TYPICAL = 3
+_TYPICAL = 3  # of a group, and one of a subgroup
 _TERMS = 8
+_LONGEST_TITLE, _LONGEST_ROW = 70, 240
 _WIDEST_CONFUSION = 15  # labels
+_INDENT = "   "
 
 
-def summary(result: Reportable) -> str:
-    """Return the groups or categories with their most typical documents, or the methods, and every skipped file."""
+def summary(result: Reportable, translate: Translate = str, by: Sequence[str] | None = None) -> str:
+    """Return the groups or categories with their most typical documents, or the methods, and all that was not read."""
+    _ = translate
     if isinstance(result, Sorted):
-        view = outline(result, str)
-        body = _sections(result, view)
+        view = outline(result, _)
+        counted = ([one.title, *_aligned_table(one.table(_), _)] for one in reported_breakdowns(view, by or (), _))
+        body = [*_sections(view, _), *counted]
     else:
-        view, body = comparison_outline(result, str), _comparison(result)
-    blocks = [["   ".join(view.fact_lines), *map(one_line, view.notes)], *body]
-    if result.skipped:
-        blocks.append([list_skipped(result.skipped)])
+        view, body = comparison_outline(result, _), list(_comparison(result, _))
+    name = [one_line(view.title)] if getattr(result, "title", "") else []
+    blocks = [[*name, _INDENT.join(view.fact_lines), *map(one_line, view.notes)], *body, *_unread(result, _)]
     return "\n\n".join("\n".join(block) for block in blocks)
 
 
-def list_skipped(skipped: Sequence[Skipped], heading: str = "Skipped") -> str:
-    lines = (f"  {one_line(item.name)}: {one_line(item.reason)}" for item in skipped)
-    return "\n".join([f"{heading} ({len(skipped):,}):", *lines])
+def remarks(result: Reportable, translate: Translate = str) -> str:
+    """What to tell a user whose result goes to a file: the column that was read, and all that was not read."""
+    notes = notes_of(result, translate) if isinstance(result, Sorted) else [one.text(translate) for one in result.notes]
+    return "\n".join([*map(one_line, notes), *(line for block in _unread(result, translate) for line in block)])
 
 
-def tell_copied(done: Organised, into: str) -> str:
-    told = f"Copied {_counted(done.copied, 'file')} into {_counted(len(done.folders), 'folder')} in {one_line(into)}."
-    if done.listed:
-        told += f" Listed {_counted(done.listed, 'row or link', 'rows or links')} in a .csv file in each folder."
-    return told
+def list_skipped(skipped: Sequence[Skipped], heading: str = "", translate: Translate = str) -> str:
+    _ = translate
+    lines = (f"  {one_line(name)}: {one_line(message.text(_))}" for name, message in skipped_runs(skipped))
+    return "\n".join([f"{heading or _('Skipped')} ({number(len(skipped), _)}):", *lines])
 
 
-def _counted(count: int, one: str, many: str = "") -> str:
-    return f"{count:,} {one if count == 1 else many or one + 's'}"
+def _unread(result: Reportable, _: Translate) -> Iterator[list[str]]:
+    if partly := [one for one in result.documents if one.warnings] if isinstance(result, Sorted) else []:
+        lines = (f"  {one_line(one.name)}: {one_line(' '.join(w.text(_) for w in one.warnings))}" for one in partly)
+        yield [f"{_('Read in part')} ({number(len(partly), _)}):", *lines]
+    if result.skipped:
+        yield [list_skipped(result.skipped, translate=_)]
 
 
-def _sections(result: Sorted, view: Outline) -> Iterator[list[str]]:
-    most = _TYPICAL if len(result.documents) > _WHOLE_UP_TO else _WHOLE_UP_TO
+def _sections(view: Outline, _: Translate) -> Iterator[list[str]]:
+    is_whole = view.total <= _WHOLE_UP_TO
     for section in view.sections:
-        yield list(_section(section, most, isinstance(result, Grouping)))
-    if any(len(section.entries) > most for section in view.sections):
-        yield ["To list every document, add --out result.xlsx (or .html, .docx, .csv, .json)."]
+        lines = [_heading(view.heading(section), section, _)]
+        if section.terms:
+            lines.append(f"{_INDENT}{_('Key terms')}: " + one_line(", ".join(section.terms[:_TERMS])))
+        for part in section.parts(_):
+            if part is section:
+                listed = _entries(view, part, _WHOLE_UP_TO if is_whole else _TYPICAL, _)
+                lines += (_INDENT + line for line in listed)
+            else:
+                listed = _entries(view, part, _WHOLE_UP_TO if is_whole else 1, _, tell_rest=False)
+                lines += (_INDENT + _heading(f"+ {part.title}", part, _), *(f"{_INDENT}  {line}" for line in listed))
+        yield lines
+    if not is_whole:
+        yield [_("To list every document, add --out result.xlsx (or .html, .docx, .csv, .json).")]
 
 
-def _section(section: Section, most: int, grouped: bool) -> Iterator[str]:
-    mark = f"{section.id}. " if grouped and section.id else ""
-    yield f"{mark}{one_line(section.title)} ({section.size:,})"
-    if section.terms:
-        yield "   Key terms: " + one_line(", ".join(section.terms[:_TERMS]))
+def _heading(title: str, section: Section, _: Translate) -> str:
+    size = number(section.size, _)
+    if section.mentions:
+        size = _("{count}, and {others} more mention it").format(count=size, others=number(len(section.mentions), _))
+    return f"{one_line(title)} ({size})"
+
+
+def _entries(view: Outline, section: Section, most: int, _: Translate, tell_rest: bool = True) -> Iterator[str]:
     for entry in section.entries[:most]:
-        yield from _entry(entry, grouped)
-    if hidden := section.size_after(most):
-        yield f"   … and {hidden:,} more"
+        text = shorten(one_line(entry.text), _LONGEST_ROW if entry.document.document.row else _LONGEST_TITLE)
+        yield f"- {one_line(entry.document.name)}{': ' if text else ''}{text}"
+        yield from (f"  {one_line(line)}" for line in _details(view, entry, _))
+    if tell_rest and (hidden := section.size_after(most)):
+        yield "… " + _("and {count} more").format(count=number(hidden, _))
 
 
-def _entry(entry: Entry, grouped: bool) -> Iterator[str]:
-    title = shorten(one_line(entry.document.title), 70)
-    yield f"   - {one_line(entry.document.name)}{': ' if title else ''}{title}"
+def _details(view: Outline, entry: Entry, _: Translate) -> Iterator[str]:
     if entry.copies:
-        yield f"     {one_line(entry.name_copies(_TYPICAL, str))}"
-    if not grouped:
-        yield f"     Confidence {entry.score:.0%}. {one_line(entry.remark)}".rstrip()
-    elif entry.remark:
-        yield f"     {one_line(entry.remark)}"
+        yield entry.name_copies(_TYPICAL, _)
+    if view.numbered:
+        yield from entry.remarks
+    else:
+        yield " ".join([f"{view.score_heading} {entry.score:.0%}.", *entry.remarks])
 
 
-def _comparison(comparison: Comparison) -> Iterator[list[str]]:
-    table = methods_table(comparison, str)
-    rows = [[cell_text(value, str) or "-" for value in row] for row in table.rows]
-    yield _aligned([[column.heading for column in table.columns], *rows])
-    yield [explain_measures(comparison, str)]
+def _comparison(comparison: Comparison, _: Translate) -> Iterator[list[str]]:
+    yield _aligned_table(methods_table(comparison, _), _)
+    yield [explain_measures(comparison, _)]
     best = best_trial(comparison)
-    if not (counted := confusion(comparison, best, str)):
+    if not (counted := confusion(comparison, best, _)):
         return
-    yield [f"Confusion table of {best.method}, which has the highest NMI:"]
+    yield [_("Confusion table of {method}, which has the highest NMI:").format(method=method_name(best.method, _))]
     if len(counted.labels) > _WIDEST_CONFUSION:
-        yield [one_line(f"{group} = {counted.spell_out(counts, str)}") for group, counts in counted.rows]
+        yield [one_line(f"{group} = {counted.spell_out(counts, _)}") for group, counts in counted.rows]
     else:
         letters = [chr(ord("A") + at) for at in range(len(counted.labels))]
         rows = [[shorten(one_line(group), 34), *(str(n or ".") for n in counts)] for group, counts in counted.rows]
-        yield _aligned([["Group", *letters], *rows])
+        yield _aligned([[_("Group"), *letters], *rows])
         yield [f"{letter} = {one_line(label)}" for letter, label in zip(letters, counted.labels, strict=True)]
-    yield ["For every method's table, and plots, add --out report.html."]
+    yield [_("For every method's table, and plots, add --out report.html.")]
+
+
+def _aligned_table(table: Table, _: Translate) -> list[str]:
+    rows = [[cell_text(value, _) or "-" for value in row] for row in table.rows]
+    return _aligned([list(map(one_line, row)) for row in ([column.heading for column in table.columns], *rows)])
 
 
 def _aligned(rows: list[list[str]]) -> list[str]:

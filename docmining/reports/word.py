@@ -12,8 +12,11 @@ from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 from docx.shared import Cm, Pt, RGBColor
 
-from docmining.reports.common import GENERATOR, Translate, one_line, shorten
-from docmining.reports.tables import Cell, Table, cell_text
+from docmining.reports.cells import Cell, cell_text, is_numeric
+from docmining.reports.common import GENERATOR, Translate, one_line
+from docmining.reports.figures.bars import Bars
+from docmining.reports.tables import Table
+from docmining.reports.word_charts import add_chart
 
 _INK, _ACCENT, _MUTED = "1F2933", "27497F", "5F6B78"
 # size, colour, points before, points after
@@ -21,8 +24,11 @@ _STYLES = {
     "Normal": (10.5, _INK, 0, 6),
     "Title": (24, _INK, 0, 10),
     "Heading 1": (15, _ACCENT, 20, 6),
+    "Heading 2": (12, _ACCENT, 12, 4),
+    "Quote": (10, _INK, 0, 4),
     "Note": (9.5, _MUTED, 4, 6),
     "Cell": (9.5, _INK, 2, 2),
+    "Cell Inner": (9, _MUTED, 2, 2),
     "Cell Number": (9.5, _INK, 2, 2),
     "Cell Detail": (8.5, _MUTED, 0, 2),
 }
@@ -34,7 +40,7 @@ class Report:
         self._translate = translate
         self._page: Any = self.document.sections[0]
         properties = self.document.core_properties
-        properties.author = properties.last_modified_by = GENERATOR
+        properties.author = properties.last_modified_by = properties.identifier = GENERATOR
         properties.title, properties.comments = title, ""
         properties.created = properties.modified = datetime.now(UTC)
         self._set_styles()
@@ -46,7 +52,9 @@ class Report:
         footer._p.append(_element("fldSimple", instr="PAGE"))
         self.text(title, "Title")
 
-    def turn_page_sideways(self) -> None:
+    def turn_page_sideways(self, new_page: bool = False) -> None:
+        if new_page:
+            self._page = self.document.add_section()
         self._page.orientation = WD_ORIENTATION.LANDSCAPE
         self._page.page_width, self._page.page_height = self._page.page_height, self._page.page_width
 
@@ -55,14 +63,14 @@ class Report:
         paragraph.paragraph_format.keep_with_next = keep_with_next or None
 
     def table(self, table: Table) -> None:
-        """Add a table. A line break in a cell starts its smaller, grey details."""
+        """Add a table. A line break in a cell starts its smaller, grey details, and a leading tab indents it."""
         rows = list(table.rows)
         grid = self.document.add_table(0, len(table.columns), "Light List Accent 1")
         grid.autofit = False
-        room = self._page.page_width - self._page.left_margin - self._page.right_margin
+        room = self._room()
         for grid_column, column in zip(grid.columns, table.columns, strict=True):
             grid_column.width = room * column.width // sum(c.width for c in table.columns)
-        numeric = [any(isinstance(row[index], int | float) for row in rows) for index in range(len(table.columns))]
+        numeric = [any(is_numeric(row[index]) for row in rows) for index in range(len(table.columns))]
         header = self._add_row(grid, [column.heading for column in table.columns], numeric)
         header._tr.trPr.append(_element("tblHeader"))  # repeated on each page
         for cell in header.cells:
@@ -70,15 +78,22 @@ class Report:
         for row in rows:
             self._add_row(grid, row, numeric)
 
+    def chart(self, bars: Bars) -> None:
+        if bars.labels and bars.series:
+            add_chart(self.document, bars, self._room())
+
+    def _room(self) -> int:
+        return self._page.page_width - self._page.left_margin - self._page.right_margin
+
     def _add_row(self, grid: Any, values: Sequence[Cell], numeric: Sequence[bool]) -> Any:
         row = grid.add_row()
         row._tr.get_or_add_trPr().append(_element("cantSplit"))
         for cell, value, is_number in zip(row.cells, values, numeric, strict=True):
             for index, line in enumerate(cell_text(value, self._translate).split("\n")):
                 paragraph = cell.add_paragraph() if index else cell.paragraphs[0]
-                paragraph.add_run(shorten(one_line(line), 600))
+                paragraph.add_run(one_line(line))
                 # By id, because python-docx searches all the styles for each name.
-                paragraph._p.style = "CellDetail" if index else "CellNumber" if is_number else "Cell"
+                paragraph._p.style = "CellDetail" if index else "CellNumber" if is_number else _style_of(line)
         return row
 
     def _set_styles(self) -> None:
@@ -91,6 +106,7 @@ class Report:
             fonts = style.element.get_or_add_rPr().get_or_add_rFonts()
             fonts.attrib.clear()  # the theme's fonts would win
             style.font.name = "Calibri"
+        styles["Cell Inner"].paragraph_format.left_indent = styles["Quote"].paragraph_format.left_indent = Cm(0.5)
         styles["Cell Number"].paragraph_format.alignment = WD_ALIGN_PARAGRAPH.RIGHT
         # Thin grey rules and a pale header, in place of this built-in style's strong blue.
         table_style = styles["Light List Accent 1"].element
@@ -99,6 +115,10 @@ class Report:
         [borders], [shading] = table_style.xpath(".//w:tblBorders"), table_style.xpath(".//w:shd")
         borders[:] = [_element(side, val="single", sz="4", color="D5DBE1") for side in ("top", "bottom", "insideH")]
         shading.getparent().replace(shading, _element("shd", val="clear", fill="E8EEF5"))
+
+
+def _style_of(line: str) -> str:
+    return "CellInner" if line.startswith("\t") else "Cell"
 
 
 def _element(tag: str, **attributes: str) -> Any:

@@ -11,7 +11,7 @@ from docmining.comparing import Agreement, Comparison, Scores, Trial
 from docmining.messages import Message
 from docmining.values.answers import Answer, Categorised
 from docmining.values.documents import Document, Skipped
-from docmining.values.results import Choice, Group, Grouping, Placement, Tree
+from docmining.values.results import Choice, Group, Grouping, Mention, Placement, Tree
 
 SKIPPED = (Skipped("trống.txt", Message("empty")),)
 
@@ -41,6 +41,31 @@ def grouping():
     tree = Tree(linkage(vectors[[0, 1, 3]], "average"), np.array([0, 1, 0, 2, -1]))
     notes = (Message("reader_hung", {"seconds": 61}),)
     return Grouping(groups, documents, SKIPPED, "agnes", notes, Choice(2, {2: 0.4, 3: 0.25}, (3,)), tree, vectors)
+
+
+def levels():
+    """A grouping after edits, with subgroups, an empty group, mentions, a version and a file read in part."""
+    parts = (Group(9, "Hao pin", ("hao", "tụt"), 2, weights=(1, 0.4)), Group(8, "Sạc chậm", ("sạc",), 1))
+    groups = (Group(5, "Pin", ("pin",), 4, subgroups=parts), Group(2, "Giá", ("giá",), 1), Group(7, "Loa", (), 0))
+    mentions = (Mention(2, "Giá hơi cao"), Mention(2, "Đắt"), Mention(5, "Sạc lâu", 8))
+    cut = Document("b.txt", "", warnings=(Message("reader_hung", {"seconds": 61}),))
+    documents = (
+        Placement(Document("a.txt", ""), 5, "Tụt pin", "user", 0.9, subgroup=9, mentions=mentions),
+        Placement(cut, 5, "Sạc", "heading", 0.8, subgroup=8),
+        Placement(Document("c.txt", ""), 5, "Tụt pin", "heading", 0.7, subgroup=9, version_of="a.txt"),
+        Placement(Document("d.txt", ""), 5, "Pin", "heading", 0.6),
+        Placement(Document("e.txt", ""), 2, "Rẻ", "heading", 0.5, mentions=(Mention(5, "Sạc lâu", 8),)),
+    )
+    return Grouping(groups, documents, vectors=np.eye(5, dtype=np.float32), title="Ý kiến về điện thoại")
+
+
+def alternating(items):
+    """What was read, with its documents put in two groups by turns."""
+    items = list(items)
+    read = [item for item in items if isinstance(item, Document)]
+    groups = (Group(1, "Lẻ", (), (len(read) + 1) // 2), Group(2, "Chẵn", (), len(read) // 2))
+    documents = tuple(Placement(one, at % 2 + 1, one.text[:9], "proposed", 0.5) for at, one in enumerate(read))
+    return Grouping(groups, documents, tuple(item for item in items if isinstance(item, Skipped)))
 
 
 def saying(text):

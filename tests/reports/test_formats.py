@@ -1,23 +1,29 @@
 import csv
 import io
 import json
+import re
 import zipfile
 from dataclasses import replace
 
 import docx
+import lxml.etree
 import lxml.html
 import openpyxl
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
-from reports.made import blobs, categories, comparison, grouping, rendered, saying
+from reports.made import blobs, categories, comparison, grouping, levels, rendered, saying
 
 from docmining import reports
+from docmining.messages import Message
 from docmining.reading.own_outputs import is_marked
-from docmining.reports import docx_file, html_file, xlsx_file
+from docmining.reports import docx_file, excel, html_file
 from docmining.reports.common import Names
+from docmining.translations import translations
+from docmining.values.documents import Document, Origin, Skipped
+from docmining.values.records import Record
 
-SUFFIXES = list(reports.MEDIA_TYPES)
+SUFFIXES = [suffix for suffix in reports.MEDIA_TYPES if suffix != ".svg"]
 
 
 def csv_rows(result):
@@ -30,7 +36,7 @@ def workbook(result):
 
 def words_of(result, suffix, translate=str):
     if suffix == "summary":
-        return reports.summary(result)
+        return reports.summary(result, translate)
     data = rendered(result, suffix, translate)
     if suffix == ".xlsx":
         return " ".join(str(v) for sheet in openpyxl.load_workbook(io.BytesIO(data)) for r in sheet.values for v in r)
@@ -43,7 +49,11 @@ def test_json_has_the_promised_shape():
     data = json.loads(rendered(grouping(), ".json"))
     assert data == reports.as_json(grouping())
     assert data["format"] == 1
-    assert data["groups"][1] == {"id": 2, "title": "Giá vàng", "terms": ["vàng"], "size": 1, "alternatives": []}
+    nothing = {"alternatives": [], "weights": [], "mentions": 0, "subgroups": []}
+    assert data["groups"][1] == {"id": 2, "title": "Giá vàng", "terms": ["vàng"], "size": 1, **nothing}
+    assert data["documents"][0]["record"] == dict.fromkeys(
+        ["kind", "number", "date", "year", "issuer", "subject", "pages"]
+    )
     assert [(d["group"], d["fit"], d["duplicate_of"]) for d in data["documents"][1:]] == [
         (1, 0.712, None),
         (1, 0.5, "a/tin.txt"),
@@ -57,7 +67,7 @@ def test_json_has_the_promised_shape():
 def test_json_of_many_documents_has_one_a_line():
     data = rendered(blobs(1001, 2), ".json")
     assert json.loads(data) == reports.as_json(blobs(1001, 2))
-    assert data.count(b'\n{"name": ') == 1001
+    assert data.count(b'\n{"name":') == 1001
 
 
 def test_json_of_categories_and_of_a_comparison():
@@ -144,11 +154,11 @@ def test_json_keeps_text_that_looks_like_its_own_line_breaks():
 
 def test_excel_sheets_and_cell_types():
     book = workbook(grouping())
-    assert book.sheetnames == ["Groups", "Documents", "Skipped", "Number of groups", "Notes"]
-    assert [row[:3] for row in book["Groups"].values][1:] == [
-        (1, "Bóng đá, đội tuyển", 3),
-        (2, "Giá vàng", 1),
-        (None, "Ungrouped", 1),
+    assert book.sheetnames == ["Summary", "Documents", "Skipped", "Number of groups", "Notes"]
+    assert [row[:4] for row in book["Summary"].values][-3:] == [
+        (1, "Bóng đá, đội tuyển", 3, 0.6),
+        (2, "Giá vàng", 1, 0.2),
+        (None, "Ungrouped", 1, 0.2),
     ]
     assert [*book["Documents"].values][2][4:6] == ("proposed", 0.712)
     assert [*workbook(comparison())["dbscan"].values][1:] == [("1. Tất cả", 1, 1), ("Ungrouped", 0, 1)]
@@ -156,7 +166,7 @@ def test_excel_sheets_and_cell_types():
 
 @pytest.mark.parametrize(("rows", "sheets"), [(2, [2, 2, 1]), (5, [5])])
 def test_rows_past_excels_limit_go_on_further_sheets(monkeypatch, rows, sheets):
-    monkeypatch.setattr(xlsx_file, "SHEET_ROWS", rows)
+    monkeypatch.setattr(excel, "SHEET_ROWS", rows)
     assert [sheet.max_row - 1 for sheet in workbook(grouping()) if sheet.title.startswith("Documents")] == sheets
 
 
@@ -208,3 +218,65 @@ def test_a_result_without_documents_is_written(suffix):
 def test_names_never_clash(wanted):
     names = Names()
     assert len({names.claim(name).lower() for name in wanted}) == len(wanted)
+
+
+@pytest.mark.parametrize("suffix", ["summary", ".json", ".csv", ".xlsx", ".docx", ".html"])
+def test_every_report_shows_subgroups_versions_and_what_was_not_read(suffix):
+    words = words_of(levels(), suffix)
+    assert [text for text in ["Sạc chậm", "Hao pin", "c.txt", "61 seconds"] if text not in words] == []
+    assert ("version of a.txt" in words) if suffix in ("summary", ".docx", ".html") else "ersion" in words
+    assert ("Ý kiến về điện thoại" in words) is (suffix != ".csv")
+    assert ("Giá hơi cao" in words) is (suffix not in ("summary", ".csv"))
+
+
+def test_mentions_are_counted_once_a_document_and_only_from_outside():
+    data = reports.as_json(levels())
+    battery, price, empty = data["groups"]
+    assert (battery["mentions"], price["mentions"], empty["size"]) == (1, 1, 0)
+    assert [(part["id"], part["mentions"]) for part in battery["subgroups"]] == [(9, 0), (8, 2)]
+    assert [document["also"] for document in data["documents"]] == [[2], [], [], [], [5]]
+    rows = {row[1]: row[2:6] for row in workbook(levels())["Summary"].values}
+    assert (rows["Pin"], rows["Pin › Sạc chậm"]) == ((4, 0.8, 1, 1), (1, 0.2, 2, 0.6))
+
+
+def test_a_document_outside_its_groups_subgroups_is_still_listed():
+    assert "   + Others in this group (1)\n     - d.txt: Pin\n" in reports.summary(levels())
+
+
+def test_record_columns_and_the_register_come_only_with_papers():
+    assert "issuer" not in csv_rows(grouping())[0]
+    assert "Register" not in workbook(grouping()).sheetnames
+    record = Record("Quyết định", "7/QĐ-UBND", "2024-03-09", 2024, "UBND xã", "Về việc làm cầu", 2)
+    paper = Document("a #1.pdf", "", origin=Origin("/hồ sơ/a #1.pdf"), record=record)
+    result = replace(blobs(1, 1), documents=(replace(blobs(1, 1).documents[0], document=paper),))
+    assert dict(zip(*csv_rows(result), strict=True))["date"] == "2024-03-09"
+    line = workbook(result)["Register"][2]
+    assert (line[2].value, line[3].value.day, line[7].value) == ("7/QĐ-UBND", 9, "a #1.pdf")
+    assert line[7].hyperlink.target.replace("\\", "/").endswith("/hồ%20sơ/a%20%231.pdf")
+    assert "09/03/2024" in words_of(result, ".docx")
+
+
+@pytest.mark.parametrize("suffix", ["summary", ".csv", ".xlsx", ".docx", ".html"])
+@pytest.mark.parametrize("make", [levels, categories, comparison])
+def test_a_vietnamese_report_holds_no_english(make, suffix):
+    vietnamese = translations("vi").gettext
+    words = words_of(make(), suffix, vietnamese)
+    assert re.findall(r"\b(?:user|kmeans|dbscan|[Nn]ame|[Gg]roups?|[Tt]itle|true|false|of|the)\b", words) == []
+    assert suffix == "summary" or is_marked(suffix, rendered(make(), suffix, vietnamese))
+
+
+def test_rows_that_share_a_reason_take_one_line():
+    rows = [Skipped(f"a.csv#{number}", Message("hidden_row")) for number in (4, 5, 6, 9)]
+    others = [Skipped("a.csv#7", Message("total_row")), Skipped("b.txt", Message("empty"))]
+    assert [name for name, _ in reports.skipped_runs(rows + others)] == ["a.csv#4–6, 9", "a.csv#7", "b.txt"]
+
+
+def test_the_map_stands_alone_and_in_a_notebook():
+    picture = lxml.etree.fromstring(reports.map_svg(levels()))
+    assert is_marked(".svg", reports.map_svg(levels()).encode())
+    assert len(picture.findall(".//{*}circle/{*}title")) == 5
+    assert {"5. Pin (4)", "Hao pin"} <= set(picture.itertext())
+    assert lxml.etree.fromstring(reports.map_svg(saying("<\x00&"))) is not None
+    page = lxml.html.fromstring(reports.notebook_html(levels()))
+    assert [row[0].text for row in page.xpath("//tbody/tr")] == ["5", "9", "8", "2", "7"]
+    assert page.xpath("//svg")

@@ -1,6 +1,7 @@
 """What the figures share: colours, axes and the templates."""
 
 import math
+import re
 from collections.abc import Callable
 from functools import cache, partial
 from importlib.resources import files
@@ -9,7 +10,7 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
-from docmining.reports.common import Translate, number
+from docmining.reports.common import Translate, method_name, number, percent
 
 Lookup = Callable[[int], str]
 
@@ -21,6 +22,20 @@ def colour_class(group: int | None) -> str:
     return "colour-none" if group is None or group < 0 else f"colour-{(group - 1) % COLOURS + 1}"
 
 
+def rgb(shade: str) -> str:
+    """The colour that a CSS class sets, as #rrggbb, for files that have no style sheet."""
+    return _colours()[shade]
+
+
+def style_sheet(name: str) -> str:
+    return (files("docmining.static") / name).read_text("utf-8")
+
+
+@cache
+def _colours() -> dict[str, str]:
+    return dict(re.findall(r"\.([\w-]+) \{ --colour: (#\w+);", style_sheet("figures.css")))
+
+
 def ticks(low: float, high: float, most: int = 5, least_step: float = 0) -> tuple[list[float], int]:
     """Return round values from `low` to `high`, and the decimal places that tell them apart."""
     rough = max((high - low) / most, least_step, 1e-6)
@@ -30,14 +45,15 @@ def ticks(low: float, high: float, most: int = 5, least_step: float = 0) -> tupl
     return values, max(0, -math.floor(math.log10(step) + 1e-9))
 
 
-def percent(share: float) -> str:
+def _length(share: float) -> str:
     return f"{100 * share:.2f}%"
 
 
 def template(name: str, translate: Translate, /, **values: Any) -> Markup:
     """Fill in one of templates/reports. Every value is escaped."""
     page = _templates().get_template(f"{name}.html")
-    return Markup(page.render(values, _=translate, number=partial(number, _=translate)))
+    helpers = {"number": number, "share": percent, "method_name": method_name}
+    return Markup(page.render(values | {key: partial(one, _=translate) for key, one in helpers.items()}, _=translate))
 
 
 @cache
@@ -50,5 +66,5 @@ def _templates() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"percent": percent, "colour": colour_class}
+    environment.filters |= {"percent": _length, "colour": colour_class, "rgb": rgb}
     return environment

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from markupsafe import Markup
 
-from docmining.reports.common import Translate
+from docmining.reports.common import Translate, method_name
 from docmining.reports.comparison import confusion, explain_measures, measures
 from docmining.reports.figures.charts import score_chart
 from docmining.reports.figures.drawing import template
@@ -36,7 +36,7 @@ def score_bars(comparison: Comparison, translate: Translate = str) -> Markup:
     """Rank the methods by silhouette, by NMI if there are labels, and by time."""
     _ = translate
     plots = {
-        measure.heading: [(trial.method, measure.of(trial.scores)) for trial in comparison.trials]
+        measure.heading: [(method_name(t.method, _), measure.of(t.scores)) for t in comparison.trials]
         for measure in measures(comparison, _)
         if measure.key in ("silhouette", "nmi")
     }
@@ -44,7 +44,9 @@ def score_bars(comparison: Comparison, translate: Translate = str) -> Markup:
         title: sorted(((method, value) for method, value in bars if value is not None), key=lambda bar: -bar[1])
         for title, bars in plots.items()
     }
-    ranked[_("Seconds")] = sorted(((t.method, t.seconds) for t in comparison.trials), key=lambda bar: bar[1])
+    ranked[_("Seconds")] = sorted(
+        ((method_name(t.method, _), t.seconds) for t in comparison.trials), key=lambda bar: bar[1]
+    )
     return template("bars", _, plots={title: bars for title, bars in ranked.items() if bars})
 
 
@@ -54,7 +56,9 @@ def curve_charts(comparison: Comparison, translate: Translate = str) -> Markup:
     charts = []
     for measure in measures(comparison, _):
         series = {
-            method: {k: value for k, scores in curve.items() if (value := measure.of(scores)) is not None}
+            method_name(method, _): {
+                k: value for k, scores in curve.items() if (value := measure.of(scores)) is not None
+            }
             for method, curve in comparison.curves.items()
         }
         way = _("higher is better") if measure.higher_is_better else _("lower is better")

@@ -1,0 +1,96 @@
+"""The table of all documents, behind CSV, Excel's list and the data frame."""
+
+from collections.abc import Callable, Sequence
+from datetime import date
+from operator import attrgetter
+from typing import Any
+
+from docmining.reports.cells import Cell
+from docmining.reports.common import Names, Sorted, Translate
+from docmining.reports.outline import also_about, titles_of
+from docmining.reports.tables import Column, Table
+from docmining.reports.user_columns import heading_of, user_columns
+from docmining.values.answers import Answer
+from docmining.values.records import has_papers
+from docmining.values.results import Grouping, Placement
+
+# A column, and how to get its cell from a Placement or an Answer.
+Field = tuple[Column, Callable[[Any], Cell]]
+
+_SELDOM_FILLED = ("subgroup", "subgroup_title", "also", "version_of", "warnings")
+
+
+def documents_table(result: Sorted, _: Translate, for_people: bool = False) -> Table:
+    """One row a document, in the order they were read, followed by the columns of the table that they came from.
+
+    Programs get the same columns from every run. People are spared those that are empty.
+    """
+    listed: Sequence[Placement | Answer] = result.documents
+    fields = _placement_fields(result, _) if isinstance(result, Grouping) else _answer_fields(_)
+    fields.append((Column("warnings", _("Not read"), 40), lambda d: " ".join(one.text(_) for one in d.warnings)))
+    if for_people:
+        fields = [(c, get) for c, get in fields if c.key not in _SELDOM_FILLED or any(map(get, listed))]
+    if has_papers(one.record for one in listed):
+        fields += _record_fields(_)
+    documents = [one.document for one in listed]
+    names, cells = user_columns(documents, _)
+    read = {document.row.column for document in documents if document.row}
+    keys, headings = Names(*(c.key for c, _get in fields)), Names(*(c.heading for c, _get in fields))
+    columns = [column for column, _get in fields] + [
+        Column(keys.claim(name), headings.claim(name if read else heading_of(name, _)), 80 if name in read else 18)
+        for name in names
+    ]
+    getters = [get for _column, get in fields]
+    rows = ([get(one) for get in getters] + own for one, own in zip(listed, cells, strict=True))
+    return Table(_("Documents"), columns, rows)
+
+
+def _plain(key: str, heading: str, width: int) -> Field:
+    return Column(key, heading, width), attrgetter(key)
+
+
+def _placement_fields(result: Grouping, _: Translate) -> list[Field]:
+    groups, titles = {group.id: group.title for group in result.groups}, titles_of(result)
+    sources = {"heading": _("heading"), "proposed": _("proposed"), "user": _("user")}
+    return [
+        _plain("name", _("Name"), 32),
+        _plain("group", _("Group"), 9),
+        (Column("group_title", _("Group title"), 30), lambda d: groups.get(d.group)),
+        _plain("subgroup", _("Subgroup"), 9),
+        (Column("subgroup_title", _("Subgroup title"), 30), lambda d: titles.get(d.subgroup)),
+        (Column("also", _("Also about"), 30), lambda d: also_about(d, titles) if d.mentions else None),
+        _plain("title", _("Title"), 60),
+        (Column("title_source", _("Title source"), 14), lambda d: sources.get(d.title_source, d.title_source)),
+        (Column("fit", _("Fit"), 9), lambda d: round(float(d.fit), 3)),
+        _plain("duplicate_of", _("Duplicate of"), 24),
+        _plain("version_of", _("Version of"), 24),
+        _plain("second_group", _("Second-best group"), 20),
+        *([_plain("label", _("Label"), 20)] if any(d.label is not None for d in result.documents) else []),
+    ]
+
+
+def _answer_fields(_: Translate) -> list[Field]:
+    return [
+        _plain("name", _("Name"), 32),
+        _plain("category", _("Category"), 20),
+        (Column("confidence", _("Confidence"), 13), lambda answer: round(float(answer.confidence), 3)),
+        _plain("unsure", _("Unsure"), 12),
+        _plain("runner_up", _("Runner-up"), 20),
+        (Column("words", _("Deciding words"), 45), lambda answer: ", ".join(answer.words)),
+        _plain("title", _("Title"), 60),
+    ]
+
+
+def _record_fields(_: Translate) -> list[Field]:
+    def field(key: str, heading: str, width: int) -> Field:
+        return Column(key, heading, width), attrgetter(f"record.{key}")
+
+    return [
+        field("kind", _("Kind"), 16),
+        field("number", _("Number and symbol"), 20),
+        (Column("date", _("Date of issue"), 14), lambda d: d.record.date and date.fromisoformat(d.record.date)),
+        field("year", _("Year"), 8),
+        field("issuer", _("Issuer"), 32),
+        field("subject", _("Subject"), 60),
+        field("pages", _("Page count"), 9),
+    ]

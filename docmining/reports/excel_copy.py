@@ -1,0 +1,163 @@
+"""A copy of the user's own sheet, with the groups in new columns.
+
+Only what the result accounts for is copied: the header, its documents, and the rows that it lists as passed over.
+So hidden rows stay out, and so do rows that were removed from a collection.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+from typing import Any
+
+from docmining.reading.sheets.grid import COLUMNS, LAST_ROW, Looks, Merge, Sheet, Style
+from docmining.reading.tables import reopen
+from docmining.reports.cell_types import types_of
+from docmining.reports.cells import Cell, Formatted, cell_text, share_cell
+from docmining.reports.common import Sorted, Translate
+from docmining.reports.excel import HEADER, WRAPPED, Book
+from docmining.reports.outline import also_about, titles_of
+from docmining.reports.user_columns import user_columns
+from docmining.values.answers import Answer
+from docmining.values.results import Grouping, Placement
+from docmining.values.rows import SourceTable
+
+MOST_COPIES = 30  # sheets; with more, the list of documents is the better place to look
+_ROW_NAME = re.compile(r"(.*)[#!](\d+)")
+_OLD_FONT = re.compile(r"\.Vn|VNI", re.IGNORECASE)  # their text has become Unicode, which they cannot show
+_WIDEST, _ADDED_WIDTH = 70, 26  # characters
+_MEASURED_ROWS = 200
+_MOST_FROZEN = 6  # rows
+
+Rows = dict[int, dict[int, Cell]]  # by row number and position
+Listed = Placement | Answer
+
+
+@dataclass
+class _Copy:
+    rows: Rows
+    header: Collection[int]  # row numbers
+    documents: dict[int, Listed]
+    looks: Looks = field(default_factory=Looks)
+    merges: Sequence[Merge] = ()
+    hidden_columns: Collection[int] = ()
+    left_out: Collection[int] = ()  # row numbers
+
+
+def add_copies(book: Book, result: Sorted, _: Translate) -> None:
+    sheets: dict[tuple[str, str, str], list[tuple[SourceTable, int, Listed]]] = defaultdict(list)
+    for one in result.documents:
+        if row := one.document.row:
+            sheets[row.table.name, row.table.sheet, row.table.checksum].append((row.table, row.number, one))
+    if not 0 < len(sheets) <= MOST_COPIES:
+        return
+    passed_over = defaultdict(set)
+    for item in result.skipped:
+        if found := _ROW_NAME.fullmatch(item.name):
+            passed_over[found[1]].add(int(found[2]))
+    namesakes = Counter(name for name, *_rest in sheets)
+    added, files = _added_columns(result, _), {}
+    for (name, title, checksum), rows in sheets.items():
+        if checksum not in files:
+            files = {checksum: reopen(rows[0][0])}
+        if title in files[checksum]:
+            copy = _from_file(files[checksum][title], rows, passed_over[name] if namesakes[name] == 1 else ())
+        else:
+            copy = _from_rows(rows, _)
+        if max(copy.rows) <= LAST_ROW:
+            _write(book, book.add_sheet(title or PurePosixPath(name).stem), copy, added)
+
+
+def _added_columns(result: Sorted, _: Translate) -> dict[str, Callable[[Any], Cell]]:
+    if not isinstance(result, Grouping):
+        return {
+            _("Category"): lambda answer: _("Unsure") if answer.unsure else answer.category,
+            _("Confidence"): lambda answer: share_cell(answer.confidence, _),
+            _("Perhaps"): lambda answer: " / ".join(answer.guesses) if answer.unsure else None,
+        }
+    titles, groups = titles_of(result), {None: _("Ungrouped")} | {group.id: group.title for group in result.groups}
+    columns: dict[str, Callable[[Any], Cell]] = {_("Group"): lambda placed: groups.get(placed.group)}
+    if any(group.subgroups for group in result.groups):
+        columns[_("Subgroup")] = lambda placed: titles.get(placed.subgroup)
+    if any(placed.mentions for placed in result.documents):
+        columns[_("Also about")] = lambda placed: also_about(placed, titles)
+    return columns
+
+
+def _from_file(sheet: Sheet, listed: list[tuple[SourceTable, int, Listed]], passed_over: Collection[int]) -> _Copy:
+    documents = {number: one for _table, number, one in listed}
+    header = {number for table in {table for table, *_rest in listed} for number in table.header}
+    lines = [line for line in sheet.lines if any(line.number in kept for kept in (documents, header, passed_over))]
+    columns = defaultdict(list)
+    for line in lines:
+        if line.numbers is None and line.number in documents:
+            for at, text in line.cells.items():
+                columns[at].append(text)
+    types = {at: types_of(texts) for at, texts in columns.items()}
+
+    def typed(at: int, text: str, numbers: Any) -> Cell:
+        number = types.get(at, {}).get(text) if numbers is None else numbers.get(at)
+        return Formatted(text, *number) if number else text
+
+    rows = {line.number: {at: typed(at, text, line.numbers) for at, text in line.cells.items()} for line in lines}
+    left_out = sheet.hidden_rows | {line.number for line in sheet.lines} - rows.keys()
+    merges = [merge for merge in sheet.merges if merge.top in rows]
+    return _Copy(rows, header, documents, sheet.looks or Looks(), merges, sheet.hidden_columns, left_out)
+
+
+def _from_rows(listed: list[tuple[SourceTable, int, Listed]], _: Translate) -> _Copy:
+    """For a data frame, JSON lines, or a file that is gone. A table without a header moves down to get one."""
+    top = min(max(table.header, default=0) for table, *_rest in listed)
+    documents = {number + (not top): one for _table, number, one in listed}
+    names, cells = user_columns([one.document for one in documents.values()], _)
+    rows: Rows = {max(top, 1): dict(enumerate(names))}
+    rows |= {number: dict(enumerate(row)) for number, row in zip(documents, cells, strict=True)}
+    return _Copy(rows, [max(top, 1)], documents)
+
+
+def _write(book: Book, sheet: Any, copy: _Copy, added: dict[str, Callable[[Any], Cell]]) -> None:
+    table = {number: copy.rows[number] for number in (*copy.header, *copy.documents) if number in copy.rows}
+    rights = (merge.right for merge in copy.merges if merge.top in table)
+    free = min(1 + max((*map(max, table.values()), *rights)), COLUMNS - len(added))
+    _set_columns(sheet, copy, free, len(added))
+    is_plain = not copy.looks.widths  # nobody has laid the sheet out, so it gets our own look
+    styles = [{k: v for k, v in one.items() if not _OLD_FONT.match(str(v))} for one in copy.looks.styles]
+    merges = [merge for merge in copy.merges if merge.top in table or merge.bottom == merge.top]
+    for number in sorted({*copy.rows, *copy.left_out}):
+        if number in copy.left_out or number in copy.looks.heights:
+            sheet.set_row(number - 1, copy.looks.heights.get(number), None, {"hidden": number in copy.left_out})
+        if (cells := copy.rows.get(number)) is None:
+            book.write(sheet, number - 1, 0, None, WRAPPED)  # or XlsxWriter would not write the row
+            continue
+        base: Style = {} if not is_plain or number not in table else HEADER if number in copy.header else WRAPPED
+        looks = {at: styles[index] for at, index in copy.looks.cells.get(number, {}).items() if index < len(styles)}
+        for at in sorted({*cells, *(at for at in looks if at < free)}):
+            book.write(sheet, number - 1, at, cells.get(at), base | looks[at] if at in looks else base)
+        if number in table:
+            # The new cells take after the row's longest, which is its text or a heading.
+            beside = base | looks.get(max(cells, key=lambda at: len(cell_text(cells[at], str))), {})
+            is_first = number in copy.header and number - 1 not in copy.header
+            for at, (heading, get) in enumerate(added.items(), free):
+                value = get(copy.documents[number]) if number in copy.documents else heading if is_first else None
+                book.write(sheet, number - 1, at, value, beside | (HEADER if number in copy.header else {}))
+    # merge_range would write into later rows, and so end the earlier ones, which are written one at a time.
+    sheet.merge += [[merge.top - 1, merge.left, merge.bottom - 1, merge.right] for merge in merges]
+    if copy.header and (bottom := max(copy.header)) < min(copy.documents):
+        sheet.autofilter(bottom - 1, min(map(min, table.values())), max(copy.documents) - 1, free + len(added) - 1)
+        sheet.repeat_rows(min(copy.header) - 1, bottom - 1)
+        if bottom <= _MOST_FROZEN:
+            sheet.freeze_panes(bottom, 0)
+
+
+def _set_columns(sheet: Any, copy: _Copy, free: int, added: int) -> None:
+    widths: dict[int, float] = {}
+    for number in [*copy.header, *list(copy.documents)[:_MEASURED_ROWS]]:
+        for at, cell in copy.rows.get(number, {}).items():
+            widths[at] = max(widths.get(at, 8), min(len(cell_text(cell, str)) + 4, _WIDEST))
+    for at, width in (widths | copy.looks.widths).items():
+        if at < free:
+            sheet.set_column(at, at, width)
+    for at in (at for at in copy.hidden_columns if at < free):
+        sheet.set_column(at, at, None, None, {"hidden": True})
+    sheet.set_column(free, free + added - 1, _ADDED_WIDTH)

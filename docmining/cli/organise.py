@@ -47,13 +47,13 @@ def command(into: str, layout: str | None, duplicates_aside: bool, dry_run: bool
     inputs, outputs = options["inputs"], options["outputs"]
     options["inputs"] = tuple(path for path in inputs if not _is_sorted_copy(path, into)) or inputs
     # Among other inputs a spreadsheet is a file to copy, as it is in a folder.
-    result = run_clustering(options)
+    result = run_clustering(options, tables=len(inputs) == 1 or bool(options["text_column"]))
     _ = translations(options["language"]).gettext
     with progress_bar() as progress:
         done = organise(result, into, _, progress, layout=layout, duplicates_aside=duplicates_aside, dry_run=dry_run)
     if outputs or not dry_run:
         linked = result if dry_run else pointing_at(done.copies, result, os.path.abspath(into))
-        deliver(linked, outputs, options["language"], options.get("force", False))
+        deliver(linked, outputs, options["language"], options["force"])
     if done.failed:
         click.echo(list_skipped(done.failed, _("Not copied")), err=True)
     if dry_run:

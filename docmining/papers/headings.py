@@ -5,7 +5,6 @@ else the first. The others serve where many files share the first, as a course's
 """
 
 import re
-import unicodedata
 from collections.abc import Sequence
 
 from docmining.language.casing import capitalise
@@ -21,7 +20,6 @@ from docmining.papers.lines import (
     ISSUER,
     KIND,
     NAMED,
-    NOTE,
     SUBJECT,
     TITLED_CHAPTER,
     is_headline,
@@ -34,34 +32,33 @@ _LONGEST = 300  # characters in a heading
 _SLIGHT_SYLLABLES = 5  # a first block this short may be a logo's words, a code or a stamp
 _OTHER_SYLLABLES = 18  # a longer line below the first heading is the body's
 _MOST_HEADINGS = 4
-_LAID_OUT = re.compile(r"\t|  |^#|\*|^(?:Tr[íi]ch y|Tiêu đề|Đề tài|Title:|Subject:|Chương|Mẫu số|Độc lập)")
+_LAID_OUT = re.compile(
+    r"\t|  |^#|\*|^(?:Ghi chú|Lưu ý|Tr[íi]ch y|Tiêu đề|Đề tài|Title:|Subject:|Chương|Mẫu số|Độc lập)"
+)
 _ARTICLE = re.compile(r"Điều \d[\w.]{0,20}[.:] [^.;:]{1,150}")  # of a law, filed on its own
 
 
 def laid_out_opening(text: str) -> list[str]:
-    """Return the opening's lines. Two lines settle most texts, so it is just the first if a paragraph follows that.
+    """Return the lines in which a heading may stand. Two lines settle most texts, which keeps news articles quick.
 
-    It is none if the text starts with a paragraph.
+    There are none if the text starts with a paragraph, and just one if a paragraph follows a plain first line.
     """
     first, _, rest = text[:_OPENING_CHARACTERS].strip().partition("\n")
     first, second = first.rstrip(), rest.lstrip().partition("\n")[0].rstrip()
-    if not second or (is_prose(first) and not NAMED.match(first) and not NOTE.match(first[:10].lower())):
+    if not second or (is_prose(first) and not NAMED.match(first)):
         return []
     is_plain = is_prose(second) and second[0].isupper() and not first.isupper() and not _LAID_OUT.search(first)
-    return (
-        [first] if is_plain or _ARTICLE.fullmatch(unicodedata.normalize("NFC", first)) else [first, *rest.split("\n")]
-    )
+    is_article = first.startswith("Đi") and _ARTICLE.match(clean(first))
+    return [first] if is_plain or is_article else [first, *rest.split("\n")]
 
 
 def find_headings(lines: list[str], prominent: Sequence[str] = ()) -> list[str]:
     """Each is on one line. There are none if the text starts with its body."""
     if len(lines) == 1:
         line = " ".join(clean(lines[0]).split())
-        key = line.lower()
-        is_heading = is_headline(line, key) and not BODY.match(key) and not EXERCISE.match(key)
-        found = [line] if is_heading or _ARTICLE.fullmatch(line) else []
-    else:
-        found = _ranked(opening_blocks(lines), [_key(line) for line in prominent])
+        if _ARTICLE.fullmatch(line) or (is_headline(line, key := line.lower()) and not BODY.match(key)):
+            return [capitalise(line)]
+    found = _ranked(opening_blocks(lines), [_key(line) for line in prominent]) if len(lines) > 1 else []
     found = found or [" ".join(line.split()) for line in prominent[:1] if _is_title(line)]
     return [capitalise(shortened(heading)) for heading in list(dict.fromkeys(found))[:_MOST_HEADINGS]]
 

@@ -30,7 +30,8 @@ _ALIKE = 0.88  # of their letters: a scan's slips, but not another body of a sim
 
 # Folded. The word for a kind of body, after which its name starts with a capital.
 _BODY = (
-    r"bo(?: mon| tu lenh| chi huy)?|so(?! ?[\d:])|phong|(?:tong |chi )?cuc|vu|ban(?! hanh)|uy ban|hoi dong|van phong|thanh tra"
+    r"bo(?: mon| tu lenh| chi huy)?|so(?! ?[\d:])|phong|(?:tong |chi )?cuc|vu|ban(?! hanh)|uy ban|hoi dong"
+    r"|van phong|thanh tra|mat tran|ubmttq|don bien phong|quan khu"
     r"|(?:hoc |benh )?vien|truong|dai hoc|khoa|trung tam|(?:tong )?cong ty|cty|tap doan|ngan hang|chi nhanh|hop tac xa"
     r"|dang bo|dang uy|chi bo|(?:tong )?lien doan|cong doan|doan|hoi|hiep hoi|bch|kho bac|bao hiem|cong an|toa an|tram"
     r"|(?:tinh|thanh|huyen|quan|thi) (?:uy|doan)|ubnd|hdnd|thu tuong|chu tich|kiem toan|dai|xi nghiep|nha may|quy"
@@ -43,12 +44,14 @@ _OFFICE = re.compile(
 )
 _UNFINISHED = re.compile(r"(?:[,&–-]|\bva|\bthuong vu|\bchap hanh|\bdai bieu)$")
 _UNIT = r"tỉnh|thành phố|tp\.?|huyện|quận|thị xã|thị trấn|(?<!tác )xã(?! hội)|phường|đặc khu|thôn|ấp"
-_PLACE = re.compile(rf"\b(?<!nông )(?P<unit>{_UNIT}) (?!ủy|đoàn)(?P<name>.+?)(?=,| (?:{_UNIT}) |$)", re.IGNORECASE)
+_PLACE = re.compile(
+    rf"\b(?<!nông )(?P<unit>(?:{_UNIT})(?: ủy| đoàn)?) (?!ủy|đoàn)(?P<name>.+?)(?=,| (?:{_UNIT}) |$)", re.IGNORECASE
+)
 _OWN_NAME = re.compile(
-    r"(?i)\b(thpt|thcs|tiểu học|mầm non|phổ thông|học cơ sở|cổ phần|cp|tnhh|tmcp|mtv|tập đoàn|công ty|hợp tác xã) "
+    r"(?i)\b(thpt|thcs|th|tiểu học|mầm non|phổ thông|học cơ sở|cổ phần|cp|tnhh|tmcp|mtv|tập đoàn|công ty|hợp tác xã) "
     r"(?!cổ phần|cp|tnhh|mtv)(.+)"
 )
-_FIELD = re.compile(rf"^(?:{_BODY})(?: dai hoc| cao dang)? |\bva |[,–-] ")
+_FIELD = re.compile(rf"^(?:{_BODY}) |(?<=^truong )(?:dai hoc|cao dang) |\bva |[,–-] ")
 _FIXED = {
     "UBND": "ủy ban nhân dân", "HĐND": "hội đồng nhân dân", "TP.": "thành phố ", "uỷ": "ủy", "oà": "òa", "oá": "óa",
 }  # fmt: skip
@@ -72,12 +75,19 @@ def find_issuer(lines: Sequence[str], symbol: str) -> str | None:
     for name in (_BY_FOLDED_SYMBOL[code] for code in known):
         if name.count(" ") == issuer.count(" ") and SequenceMatcher(None, fold(name), fold(issuer)).ratio() >= _ALIKE:
             issuer = name
-    # Every province has a Sở Y tế, so it takes its place from the committee above it.
-    if len(bodies) > 1 and issuer.startswith(("Sở ", "Phòng ")) and fold(issuer) == fold(_spell(bodies[-1])):
-        place = _PLACE.search(_spell(bodies[-2]))
-        if place and not _PLACE.search(issuer) and fold(place["name"]) not in fold(issuer):
-            return f"{issuer} {place[0]}"
-    return issuer
+    return _placed(issuer, _spell(bodies[-2])) if len(bodies) > 1 else issuer
+
+
+def _placed(issuer: str, parent: str) -> str:
+    """Every province has a Sở Y tế, and every bank a branch in Hà Nội, so these are named with the body above them."""
+    place = _PLACE.search(parent)
+    if issuer.startswith("Chi nhánh"):
+        return f"{parent} - {issuer}"
+    if not place or _PLACE.search(issuer) or fold(place["name"]) in fold(issuer):
+        return issuer
+    if issuer.startswith(("Ban ", "Văn phòng")) and place["unit"].endswith("ủy"):
+        return f"{issuer} {parent}"
+    return f"{issuer} {place[0][0].lower()}{place[0][1:]}" if issuer.startswith(("Sở ", "Phòng ")) else issuer
 
 
 def _bodies(lines: Sequence[str]) -> list[str]:

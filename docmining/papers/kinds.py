@@ -8,6 +8,7 @@ import re
 from docmining.language.normalise import fold
 
 LETTER = "Công văn"  # the one kind that has neither a line for its name nor an abbreviation
+CONTRACT = "Hợp đồng"
 LAW, CODE = "Luật", "Bộ luật"  # a code is a law by kind, and is numbered as one
 _ACTS = ("Hiến pháp", CODE, LAW, "Pháp lệnh")  # their subject is their name
 
@@ -66,7 +67,7 @@ def symbol_parts(symbol: str) -> list[str]:
 def kind_of_symbol(symbol: str) -> str | None:
     first, *others = symbol_parts(symbol) or [""]
     if first.startswith("HĐ") and first != "HĐND" and (first == "HĐ" or not others):  # HĐLĐ, HĐMB
-        return "Hợp đồng"
+        return CONTRACT
     return _BY_ABBREVIATION.get(first) if others else None
 
 

@@ -20,14 +20,16 @@ DAY = (
     rf"ngay(?P<day>{_FIGURE})(?:thang|[/-])(?P<month>{_FIGURE})(?:,? ?nam|[/-])(?P<year>{_BLANK}\d{{0,4}}){_BLANK}"
     r"(?![\d/])"
 )
-SYMBOL = r"(?P<symbol>[\d.…_ ]*(?:[a-z]\b)?(?: *[/–-] *(?:qh \d\d?\b|[a-z\d&]+(?:\.[a-z\d]+)*|[.…_]+))+|\d+)"
+_SERIAL = r"(?:[a-z]{1,6}\d*(?=[/-]\d)|[\d.…_ ]*(?:[a-z]\b|(?<=\d )[a-z]{2,6}(?=/))?)"  # 12, 12a, HĐ-, or 12 TC/
+_SEGMENT = r"(?:qh \d\d?\b|[a-z\d&]+(?:\.[a-z\d]+)*|[.…_]+)"
+SYMBOL = rf"(?P<symbol>{_SERIAL}(?: *[/–-] *{_SEGMENT})+|[a-z]{{0,4}}\d+)"
 
 _MOTTO = re.compile(
     r"(?<!nuoc )\bcong h\w+ xa h\w+ chu ngh\w+(?: v\w+ ?nam)?|\bdoc lap\W+tu do(?:\W+hanh phuc)?"
     r"|(?:^|(?<=\s\s))(?:dang cong san viet nam|viet nam dan chu cong hoa)(?=\W*$)"
 )
 _NUMBER = re.compile(
-    r"^\W{0,3}(?:(?:(?:bo )?luat|nghi quyet|phap lenh|lenh|ban an|van ban) so *:|(?:bo )?luat so"
+    r"^\W{0,3}(?:(?:(?:bo )?luat|nghi quyet|phap lenh|lenh|ban an|van ban|hop dong) so *:|(?:bo )?luat so"
     rf"|s[o6](?:,? (?:ky|ki) hieu| hieu| hop dong)? *[:;.]?) *(?:{SYMBOL}|[.…_ ]*(?=$|\s\s))\)?"
 )
 _DATE = re.compile(
@@ -35,6 +37,10 @@ _DATE = re.compile(
     r"|^\W*ngay(?: ban hanh| ky| van ban| lap)? *: *\d.*"
 )
 _RULE = re.compile(r"[\W_]*(?:[-=_*–—~][\W_]*|o[0o]o[\W_]*)")
+_STAMP = re.compile(r"\W*(?:du thao(?: lan)? ?\d?|ban (?:sao|chinh)|hoa toc|(?:thuong )?khan|(?:toi |tuyet )?mat)\W*")
+_MARKDOWN = re.compile(r"^#+ |\*\*(?=[^*])|(?<=[^*])\*\*|\*(?=\w)|(?<=\w)\*")
+_ROOM_FOR_A_PEN = re.compile(r"(?:(?<=s[ốo]:)|(?<=ngày)|(?<=tháng)|(?<=năm)) +|(?<! ) +(?=/|tháng|năm)", re.IGNORECASE)
+_CELL_END = re.compile(r"[\t|]")
 _GAP = re.compile(r" {4,}|\s(?=V/v)")
 
 
@@ -50,11 +56,11 @@ def head_parts(opening: str) -> Iterator[Part]:
     lines = opening.split("\n")
     filled = ((line, bool(at) and not lines[at - 1].strip()) for at, line in enumerate(lines) if line.strip())
     for line, follows_gap in islice(filled, _HEAD_LINES):
-        cells = re.sub(r"(?i)(?<=s[ốo]:)\s+|(?<=ngày)\s+|(?<=tháng)\s+|(?<=năm)\s+|\s+(?=/|tháng|năm)", " ", line)
-        for cell in cells.replace("\xa0", " ").split("\t"):
-            for role, text in _parts(cell.strip()):
-                text = " ".join(text.split())
-                yield Part(role, text, fold(text), follows_gap)
+        for cell in _CELL_END.split(_ROOM_FOR_A_PEN.sub(" ", _MARKDOWN.sub("", line.replace("\xa0", " ")))):
+            for role, written in _parts(cell.strip()):
+                text = " ".join(written.split())
+                if not _STAMP.fullmatch(key := fold(text)):
+                    yield Part(role, text, key, follows_gap)
 
 
 def _parts(cell: str) -> Iterator[tuple[Role, str]]:
@@ -101,5 +107,6 @@ def tidy_symbol(written: str) -> str:
     symbol = re.sub(r"[.…_]*[…_][.…_]*|\.{2,}", "…", written.replace("–", "-"))
     # Figures typed over the dots of a form are whole, but a scan puts … beside the figures that it could read.
     symbol = re.sub(r"^\s*(?:…\s*(\d+)\s*…|\.?\s*(\d+)\s*\.?)\s*(?=[/-])", lambda whole: whole[1] or whole[2], symbol)
-    symbol = re.sub(r"(?<=\d) +(?=\d)", "…", symbol).replace(" ", "")
+    symbol = re.sub(r"(?<=\d) +(?=\d)", "…", symbol)
+    symbol = re.sub(r"(?<!\d) | (?![^\W\d])", "", symbol)
     return "…" + symbol if symbol[0] in "/-" else symbol

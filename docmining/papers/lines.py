@@ -5,6 +5,7 @@ A key is a line in lower case, with its tones placed as in hoá and thuỷ.
 
 import re
 import unicodedata
+from functools import cached_property
 
 from docmining.language.normalise import move_tones
 from docmining.language.wordlists import word_set
@@ -15,17 +16,29 @@ _SENTENCE = 80  # characters in a line that is a paragraph if it ends as a sente
 _PROSE = 180  # characters in a line that is a paragraph, however it ends
 
 
-def _starts(alternatives: str) -> re.Pattern[str]:
-    """Match lower-case lines that start with one of the alternatives, as whole words.
+class _Starts:
+    """Matches keys that start with one of the alternatives, as whole words. It is compiled when it is first used.
 
     A line that has no accents at all may match without them.
     """
-    accented = re.sub(r"\s*\n\s*", "", move_tones(alternatives))
-    bare = unicodedata.normalize("NFD", accented.replace("đ", "d")).translate(dict.fromkeys(range(0x300, 0x370)))
-    return re.compile(rf"\(? ?(?:{accented}|(?=[ -~]*$)(?:{bare}))(?:(?<=\W)|(?!\w))")
+
+    def __init__(self, alternatives: str) -> None:
+        self._alternatives = alternatives
+
+    def match(self, key: str) -> re.Match[str] | None:
+        return self._pattern.match(key)
+
+    def fullmatch(self, key: str) -> re.Match[str] | None:
+        return self._pattern.fullmatch(key)
+
+    @cached_property
+    def _pattern(self) -> re.Pattern[str]:
+        accented = re.sub(r"\s*\n\s*", "", move_tones(self._alternatives))
+        bare = unicodedata.normalize("NFD", accented.replace("đ", "d")).translate(dict.fromkeys(range(0x300, 0x370)))
+        return re.compile(rf"\(? ?(?:{accented}|(?=[ -~]*$)(?:{bare}))(?:(?<=\W)|(?!\w))")
 
 
-KIND = _starts("""
+KIND = _Starts("""
     (?:dự thảo )?(?:bộ luật|luật(?! sư)|pháp lệnh|lệnh|nghị định|nghị quyết|quyết định|chỉ thị|thông tư(?: liên tịch)?
     |qu[yi] (?:định|chế|trình|chuẩn|ước)|nội quy|điều lệ|thể lệ|tiêu chuẩn|thông báo|thông cáo|hướng dẫn|công điện
     |chương trình|kế hoạch|phương án|đề án|báo cáo|biên bản|tờ trình|kết luận|hợp đồng|thỏa thuận|văn bản|bản án
@@ -33,29 +46,29 @@ KIND = _starts("""
     |thư (?:mời|ngỏ|cảm ơn)|danh sách|danh mục|bảng|lịch(?! sử)|dự toán|quyết toán|hóa đơn|thuyết minh|đặc tả
     |luận văn|luận án|khóa luận|đồ án|tiểu luận|chuyên đề|sáng kiến|bài (?:tập|giảng|thu hoạch|thực hành)
     |giáo (?:trình|án)|đề (?:cương|thi|kiểm tra)|tài liệu|ôn tập)""")
-SUBJECT = _starts(r"(?:trích yếu(?: nội dung)?|tiêu đề|(?:tên )?đề tài|tên bài(?: giảng| học)?|title|subject) ?(?::|$)")
-ABOUT = _starts(r"v/v|về việc|(?:tên )?(?:môn(?: học| thi)?|học phần|chủ đề|dự án) ?:")
+SUBJECT = _Starts(r"(?:trích yếu(?: nội dung)?|tiêu đề|(?:tên )?đề tài|tên bài(?: giảng| học)?|title|subject) ?(?::|$)")
+ABOUT = _Starts(r"v/v|về việc|(?:tên )?(?:môn(?: học| thi)?|học phần|chủ đề|dự án) ?:")
 _PART = r"(?:chương|bài|phần|tiết|buổi|phụ lục|chapter|lecture|lesson|unit|lab|(?:bài )?thực hành|bài tập)"
 _NUMBERED = rf"{_PART}[ –-]*(?:số )?(?:\d+|[ivx]+)\b"
-CHAPTER = _starts(rf"{_NUMBERED}(?:[ –-]+{_NUMBERED})?[ .:]*$")
+CHAPTER = _Starts(rf"{_NUMBERED}(?:[ –-]+{_NUMBERED})?[ .:]*$")
 TITLED_CHAPTER = re.compile(rf"{_NUMBERED}[ .:–-]+\w")
 EXERCISE = re.compile(
     r"(?:bài(?: tập)?|câu) ?\d[\d.-]*\W+(?:cho|hãy|viết|tính|tạo|tìm|trong|anh|với|giả sử|chứng minh|nêu|trình bày)\b"
 )
-EVENT = _starts("hội thảo|hội nghị|diễn đàn|khóa họp|kỳ họp|kỷ yếu|tạp chí|seminar")
-CONTENTS = _starts(r"""
+EVENT = _Starts("hội thảo|hội nghị|diễn đàn|khóa họp|kỳ họp|kỷ yếu|tạp chí|seminar")
+CONTENTS = _Starts(r"""
     mục lục|lời (?:nói|mở) đầu|(?:nội dung(?: chính| bài học| của chương| chương| trình bày)?|mục tiêu|giới thiệu
     |(?:table of )?contents?|outline|agenda|objectives|abstract|introduction|preface|tóm tắt) ?(?::|$|[•▪])""")
-BODY = _starts(r"""
+BODY = _Starts(r"""
     \W*căn cứ|điều \d|câu \d|hôm nay,|stt|số tt
     |(?:bước|cách|ví dụ|step) \d|yêu cầu ?:|trả lời ?:|.* (?:sau|dưới|dưới đây) ?:$
     |phần thứ|vào (?:hồi|lúc) \d|bên (?:[ab]|mua|bán|(?:cho )?(?:thuê|vay))(?= ?[:(]|$)|chúng tôi(?:,| gồm)
     |(?:\d{1,2}(?:\.\d+)*|[ivx]+|[a-e]) ?[.)/](?!\d|v\b)|[ivx]+ ?[-–]|\d\.\d\.\d|\d\.\d |\d, |[•●▪◼✓➢❖+*-] """)
-NOTE = _starts(r"(?:ghi chú|lưu ý|chú ý|note) ?:")
+NOTE = _Starts(r"(?:ghi chú|lưu ý|chú ý|note) ?:")
 MOTTO = re.compile(
     r"cộng hoà xã hội chủ nghĩa|độc lập\W+tự do|^đảng cộng sản việt nam$|xa hoi chu nghia viet|doc lap\W+tu do"
 )
-DETAIL = _starts(r"""
+DETAIL = _Starts(r"""
     số ?(?::|\.|…|\d+ ?/|/)|(?:mẫu|biểu)(?: mẫu)? (?:số|\S*\d)|(?:ban hành )?kèm theo|ban hành theo|kính g[ửở]i
     |(?:[^,]{0,30}, ?)?ngày[\d\W]*tháng[\d\W]*năm[\d\W]*$|[^,]{0,30}, ?(?:ngày|tháng|năm)[\d\W]*(?:năm[\d\W]*)?$
     |(?:hà nội|tp|thành phố)[^\d]{0,20}\d{4}$|trang \d|(?:qcvn|tcvn) ?\d|dự thảo$|\[.*\]$|https?:|www\.
@@ -68,17 +81,19 @@ DETAIL = _starts(r"""
     |trường|hệ|chương(?=:)|học kỳ|mã|số|năm học|đơn vị|địa chỉ|điện thoại|tel|fax|e-?mail
     |nơi nhận|ngày|tác giả|thời gian|địa điểm|thành phần|chức vụ|đt|mst
     |website|from|to|date|author)[^:]{0,20}:""")
-ISSUER = _starts("""
+ISSUER = _Starts("""
     bộ(?! luật| nhớ| xử lý| đề| câu hỏi)|sở|phòng(?!,? chống)|ban(?! hành)|cục|tổng cục|chi cục|ủy ban|ubnd|hđnd
     |hội đồng|chính phủ|quốc hội|thủ tướng|chủ tịch|giám đốc|hiệu trưởng|thống đốc|tòa án|viện|học viện|trường(?! hợp)
     |đại học|khoa(?! học)|trung tâm|công ty|tổng công ty|tập đoàn|ngân hàng|bệnh viện|đảng bộ|đảng ủy|chi bộ|liên đoàn
     |công đoàn|văn phòng|đoàn (?:tncs|thanh niên)|bch|hội (?:liên hiệp|nông dân|cựu)|chi nhánh|hợp tác xã
     |tỉnh|thành phố|huyện|quận|xã(?! hội)|phường""")
-SCHOOL = _starts("""
+SCHOOL = _Starts("""
     bộ môn|khoa(?! học)|trường (?:đh|đại học|thpt|thcs|cao đẳng)|(?:university|faculty|department|school|institute) of
     |.{0,40} university$""")
-_GREETING = _starts("kính (?:gửi|gởi|thưa|chào)|thân gửi|xin chào|chào (?:anh|chị|bạn|các|em)|thưa|dear|hi|hello")
-NAMED = re.compile(r"\W*(?:v/v|về việc|trích yếu|(?:tên )?đề tài)|.{0,150}độc lập\W+tự do", re.IGNORECASE)
+_GREETING = _Starts("kính (?:gửi|gởi|thưa|chào)|thân gửi|xin chào|chào (?:anh|chị|bạn|các|em)|thưa|dear|hi|hello")
+NAMED = re.compile(
+    r"\W*(?:v/v|về việc|trích yếu|(?:tên )?đề tài|ghi chú:|lưu ý:)|.{0,150}độc lập\W+tự do", re.IGNORECASE
+)
 _COMMA_SEPARATED = re.compile(r"[^\d\s][,;]\w.*[^\d\s][,;]\w")
 _SENTENCE_BREAK = re.compile(r"[a-zà-ỹ]{3}\. \w")
 WORD = re.compile(r"(?<!\S)\W*[^\W\d]{2,}\W*(?!\S)")

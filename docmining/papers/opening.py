@@ -3,10 +3,11 @@
 import re
 from dataclasses import asdict, replace
 from itertools import islice, takewhile
+from typing import Any
 
 from docmining.language.normalise import fold
 from docmining.papers.headings import find_headings, laid_out_opening, shortened
-from docmining.papers.kinds import full_title, named_kind
+from docmining.papers.kinds import LETTER, full_title, named_kind
 from docmining.papers.lines import KIND, is_letterhead
 from docmining.values.documents import Document
 from docmining.values.records import NO_RECORD, Record
@@ -24,13 +25,13 @@ def with_heading_and_record(document: Document, keep_text: bool = True) -> Docum
 
     `prominent` becomes the other lines that would do as a heading.
     """
-    text = document.text if keep_text else ""
+    found: dict[str, Any] = {} if keep_text else {"text": ""}
     lines = laid_out_opening(document.text)
-    if not (lines or document.prominent or document.pages):  # most news, and every comment of one line
-        return document if keep_text else replace(document, text=text)
-    record = _record(document, lines)
-    headings = _headings(document, record, lines)
-    return replace(document, text=text, heading=next(iter(headings), None), prominent=(*headings[1:],), record=record)
+    if lines or document.prominent or document.pages:
+        record = _record(document, lines) if len(lines) > 1 or document.pages else document.record
+        headings = _headings(document, record, lines)
+        found |= {"heading": headings[0] if headings else None, "prominent": tuple(headings[1:]), "record": record}
+    return Document(**vars(document) | found) if found else document  # twice as quick as dataclasses.replace
 
 
 def is_comment(document: Document) -> bool:
@@ -60,9 +61,10 @@ def _may_be_paper(lines: list[str]) -> bool:
 
 
 def _headings(document: Document, record: Record, lines: list[str]) -> list[str]:
+    if record.subject and record.kind == LETTER:
+        return [shortened(record.subject)]
     if record.subject or record.kind:
-        is_letter = not record.kind or (record.subject or "").startswith("V/v")
-        return [shortened(record.subject if is_letter and record.subject else full_title(record.kind, record.subject))]
+        return [shortened(full_title(record.kind, record.subject))]
     # Word's Title style is often given to the letterhead, or to the kind without its subject.
     stated = document.heading
     if stated and not (document.origin and (is_letterhead(stated) or KIND.fullmatch(stated.lower()))):

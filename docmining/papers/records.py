@@ -10,6 +10,7 @@ from docmining.papers.dates import Dated, date_in, date_in_body
 from docmining.papers.issuers import find_issuer, names_body
 from docmining.papers.kinds import (
     CODE,
+    CONTRACT,
     EVERYDAY_KINDS,
     LAW,
     LETTER,
@@ -29,6 +30,7 @@ _GROUNDS = re.compile(r"^\W*(?:can cu|kinh g[uo]i|(?:ban hanh )?kem theo \w+ \w+
 _ADDRESSED = re.compile(r"^\W*kinh g[uo]i", re.MULTILINE)
 _ISSUER_LABEL = re.compile(r"(?:co quan|noi|don vi) ban hanh ?: *")
 _KIND_LABEL = re.compile(r"loai van ban ?: *")
+_TRAILING_NUMBER = re.compile(rf"(?<=\w) \(?so:? {SYMBOL}\)?$")  # HỢP ĐỒNG THUÊ NHÀ số 12/HĐTN
 # Gazettes print no letterhead: "Nghị định / của Chính phủ số 29/1998/NĐ-CP ngày 11 tháng 5 năm 1998 / về việc …".
 _BY = r"cua\s(?P<{}>.+?)(?=\n|$| so\b| ngay \d| (?:ve|v/v|ban hanh|qu[yi] dinh|huong dan|sua doi)\b)\s*"
 _CITATION = re.compile(
@@ -54,6 +56,9 @@ def find_record(text: str) -> Record:
     if kind_at < len(head) and (named := named_kind(head[kind_at].text)):
         kind: str | None = named[0]
         lines = subject_lines(parts[kind_at + 1 :], head[kind_at].text[named[1] :].strip(" :"))
+        if kind == CONTRACT and lines and (trailing := _TRAILING_NUMBER.search(fold(lines[0]))):
+            symbol = symbol or tidy_symbol(lines[0][trailing.start("symbol") : trailing.end("symbol")])
+            lines[0] = lines[0][: trailing.start()]
         lines, cited_symbol, cited_date, cited_issuer = _without_citation(lines)
         symbol, dated, issuer_lines = symbol or cited_symbol, dated or cited_date, issuer_lines or cited_issuer
     else:
@@ -65,7 +70,7 @@ def find_record(text: str) -> Record:
         kind, subject = LAW, full_title(CODE, subject)
     record = Record(
         kind=kind,
-        number=symbol if symbol[:1].isdecimal() and "…" not in symbol else None,
+        number=symbol if re.search(r"\d", symbol) and "…" not in symbol else None,
         date=dated.date,
         year=dated.year,
         issuer=find_issuer(issuer_lines, symbol) or ("Quốc hội" if kind == LAW else None),
@@ -140,8 +145,8 @@ def _issuer_lines(letterhead: Sequence[Part]) -> list[str]:
 
 
 def _is_aside(parts: Sequence[Part], at: int) -> bool:
-    is_stamp = re.match(r"\(|mau\b|bieu\b|du thao|ban sao|(?:hoa toc|khan|mat|den)$", parts[at].key)
-    return bool(is_stamp) or _is_in_brackets(parts, at)
+    is_note = re.match(r"\(|mau\b|bieu\b|den$", parts[at].key)
+    return bool(is_note) or _is_in_brackets(parts, at)
 
 
 def _without_citation(lines: list[str]) -> tuple[list[str], str, Dated | None, list[str]]:
@@ -164,7 +169,12 @@ def _letter(parts: Sequence[Part], body_at: int, symbol: str, opening: str) -> t
         if part.role == "text" and (about := ABOUT.match(part.key)):
             first = part.text[about.end() :].strip() if about[0].startswith("trich") else part.text
             return kind or LETTER, subject_lines(parts[at + 1 :], first, is_letter=True)
-    return kind or (LETTER if symbol and _ADDRESSED.search(fold(opening)) else None), []
+    kind = kind or (LETTER if symbol and _ADDRESSED.search(fold(opening)) else None)
+    # The Party's letters have their subject under the number, with no V/v before it.
+    under = next((at + 1 for at, part in enumerate(parts[: body_at - 1]) if part.role == "number"), None)
+    if kind == LETTER and under and parts[under].role == "text" and not parts[under].text.isupper():
+        return kind, subject_lines(parts[under + 1 :], parts[under].text, is_letter=True)
+    return kind, []
 
 
 def _labelled_kind(part: Part) -> str | None:

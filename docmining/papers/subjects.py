@@ -9,6 +9,7 @@ from docmining.papers.letterhead import Part
 
 _LONGEST_LINE = 700  # characters; the subject of a decree that amends many others can be this long
 _WRAPPED_LINE = 110  # a longer line that starts with a capital is a paragraph
+_SHORT_LINE = 20  # and so is one that is this much longer than twice the line above, which had room for it
 _MOSTLY = 0.6  # of a line's letters in capitals
 
 BODY = re.compile(
@@ -18,7 +19,7 @@ BODY = re.compile(
     r"|loi (?:noi|mo) dau|muc luc|(?:so )?s?tt$|(?:ten )?(?:chung )?toi (?:ten|la|gom)\b|chung toi[,:]"
     r"|ben (?:[ab]|mua|ban|(?:cho )?(?:thue|vay)) ?[:(]|noi dung ?:|noi nhan ?:"
 )
-ABOUT = re.compile(r"\(? ?(?:v/v|v\.v\b|vv\b|ve viec|trich yeu(?: noi dung)? ?:)")
+ABOUT = re.compile(r"[(“\"]? ?(?:v/v|v\.v\b|vv\b|ve viec|trich yeu(?: noi dung)? ?:)")
 _ATTACHED = re.compile(r"\( ?(?:ban hanh |duoc ban hanh )?(?:kem theo|theo|ban hanh)|(?:ban hanh )?kem theo")
 _LABEL = re.compile(r"[^:\d]{1,30}:")
 _UNFINISHED = re.compile(r"(?:[,;&–-]|\b(?:và|của|về|cho|các|những|tại|trong|với|theo|ở|thuộc|do|giữa|việc|số))$")
@@ -26,6 +27,7 @@ _DECIDER = re.compile(
     r"chinh phu$|quoc hoi|thu tuong|bo truong|chu tich|thong doc|(?:tong )?(?:giam doc|cuc truong)|hieu truong|chanh an"
     r"|truong (?:ban|phong)|uy ban (?:nhan dan|thuong vu)|hoi dong|ubnd|hdnd|ban (?:chap hanh|thuong vu|giam doc)"
 )
+_OFFICER = re.compile("Bộ trưởng|Chủ tịch|(?:Tổng )?[Gg]iám đốc|Hiệu trưởng|Thủ tướng|Cục trưởng|Trưởng (?:ban|phòng)")
 _OPENS_SENTENCE = re.compile(r"(?:thuc hien|de|nham|ngay|theo|trong|thoi gian|vua qua|sang|chieu)\b.*,")
 
 
@@ -38,17 +40,19 @@ def subject_lines(parts: Sequence[Part], first: str, is_letter: bool = False) ->
         if part.role == "text" and _goes_on(lines, part, is_letter) and not (has_passed_motto and part.text.isupper()):
             lines.append(part.text)
         elif part.role == "text" or (part.role == "rule" and lines and not is_letter):
-            break
+            # Whoever stands last above the grounds of a decision is the one who decides, in whatever letters.
+            is_named_last = len(lines) > 1 and _OFFICER.match(lines[-1]) and not _UNFINISHED.search(lines[-2].lower())
+            return lines[:-1] if is_named_last and "can cu" in part.key[:10] else lines
     return lines
 
 
 def tidy_subject(lines: Sequence[str], body: str) -> str | None:
     joined = " ".join(sentence_case(line, body) if _is_capitals(line) else line for line in _runs(lines))
-    subject = re.sub(r"(?:[.…_] ?){3,}|…+", "…", joined).strip(" .,;:*-–")
+    subject = re.sub(r"(?:[.…_] ?){3,}|…+", "…", joined.replace(" Về việc", " về việc")).strip(" .,;:*-–")
     first = subject.partition(" ")[0]
     if first.isupper() and not first.isascii() and is_syllable(first):  # old fonts mix their cases
         subject = first.lower() + subject[len(first) :]
-    if subject.startswith("(") and subject.endswith(")"):
+    if subject[:1] + subject[-1:] in ("()", "“”", '""'):
         subject = subject[1:-1].strip()
     return capitalise(subject) if any(map(str.isalpha, subject)) else None
 
@@ -89,7 +93,9 @@ def _goes_on(lines: Sequence[str], part: Part, is_letter: bool) -> bool:
         return False
     if not text[0].isupper() or (_is_capitals(last) and _is_capitals(text)):
         return text[0] != "(" or not part.follows_gap
-    is_paragraph = len(text) > _WRAPPED_LINE or text[-1] in ".;" or _OPENS_SENTENCE.match(key)
+    is_paragraph = (
+        len(text) > min(_WRAPPED_LINE, _SHORT_LINE + 2 * len(last)) or text[-1] in ".;" or _OPENS_SENTENCE.match(key)
+    )
     return not (is_paragraph or part.follows_gap or (_is_capitals(text) and key.count(" ") > 1))
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from datetime import date
 
+from docmining.papers.kinds import full_title
 from docmining.reports.common import Sorted, Translate
 from docmining.reports.outline import Entry, outline
 from docmining.reports.tables import Cell, Column, Link, Table
@@ -58,4 +59,4 @@ def _kind_and_subject(record: Record, title: str) -> str:
         return record.subject or title
     if not record.subject:
         return title if title.lower().startswith(record.kind.lower()) else f"{record.kind}: {title}"
-    return f"{record.kind} {record.subject}"
+    return full_title(record.kind, record.subject)

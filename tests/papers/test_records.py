@@ -53,6 +53,24 @@ PAPERS = {
         f"Tân Lập, ngày 5 tháng 6 năm 2022\nNGHỊ QUYẾT\nvề lãnh đạo sản xuất vụ mùa\n-----{PROSE}",
         "Nghị quyết|12-NQ/ĐU|2022-06-05|2022|Đảng ủy xã Tân Lập|Về lãnh đạo sản xuất vụ mùa",
     ),
+    "a letter of the Party": (
+        "TỈNH ỦY HÀ GIANG\nBAN TỔ CHỨC\n*\nSố 86 - CV/BTCTU\nVề báo cáo cán bộ\nĐẢNG CỘNG SẢN VIỆT NAM\n"
+        "Hà Giang, ngày 2 tháng 3 năm 2021\nKính gửi: Các huyện ủy",
+        "Công văn|86-CV/BTCTU|2021-03-02|2021|Ban Tổ chức Tỉnh ủy Hà Giang|Về báo cáo cán bộ",
+    ),
+    "a draft in Markdown, whose signer is in small letters": (
+        f"| **BỘ Y TẾ** | **{STATE}** |\n|---|---|\n| Số: /QĐ-BYT | *Hà Nội, ngày 5 tháng 1 năm 2020* |\nDỰ THẢO\n"
+        f"# QUYẾT ĐỊNH\n**Về việc cấp thuốc**\nBộ trưởng Bộ Y tế{GROUNDS}",
+        "Quyết định||2020-01-05|2020|Bộ Y tế|Về việc cấp thuốc",
+    ),
+    "a contract numbered in its heading": (
+        f"{MOTTO}HỢP ĐỒNG THUÊ NHÀ số HĐ-2024-01\nHôm nay ngày 5 tháng 3 năm 2024, chúng tôi gồm",
+        "Hợp đồng|HĐ-2024-01|2024-03-05|2024||Thuê nhà",
+    ),
+    "a code is a law, dated by its passing": (
+        f"BỘ LUẬT\nHÀNG HẢI{GROUNDS}\nBộ luật này đã được Quốc hội khóa X thông qua ngày 2 tháng 6 năm 1998.",
+        "Luật||1998-06-02|1998|Quốc hội|Bộ luật Hàng hải",
+    ),
     "a contract": (
         f"{MOTTO}HỢP ĐỒNG MUA BÁN HÀNG HÓA\n(Số: 01/2023/HĐMB)\n- {GROUNDS[1:]}\n"
         "Hôm nay, ngày 7 tháng 8 năm 2023, tại Hà Nội, chúng tôi gồm:",

@@ -33,7 +33,7 @@ def test_organise_copies_each_file_into_its_groups_folder(run, folder, tmp_path)
     result = json.loads(done.stdout)
     titles = {group["id"]: group["title"] for group in result["groups"]}
     expected = {f"{titles[one['group']]}/{one['name']}": before[one["name"]] for one in result["documents"]}
-    assert contents(tmp_path / "mới" / "đã xếp") == expected
+    assert contents(tmp_path / "mới" / "đã xếp") == expected | {"Skipped files/rỗng.txt": b""}
     assert contents(folder) == before
     assert "rỗng.txt: The file is empty." in done.stderr
     assert "Copied 10 files into 2 folders" in done.stderr
@@ -114,3 +114,19 @@ def test_every_format_takes_the_odd_results_of_real_runs(folder, samples, tmp_pa
     assert all(document.name in page and document.name in summary for document in result.documents)
     assert not re.search(r"\bnan\b", page)
     assert reports.organise(result, tmp_path / "sorted").copied == len(result.documents)
+
+
+def test_a_wildcard_copies_spreadsheets_as_the_folder_does_and_leaves_out_the_earlier_copy(run, folder):
+    (folder / "bảng.csv").write_text("Tên,Ý kiến\nAn,lãi suất vay cao\nBình,gửi tiết kiệm ở ngân hàng", "utf-8")
+    run("organise", folder, "--into", folder.parent / "whole", "-k", 2)
+    for _ in range(2):
+        run("organise", folder / "*", "--into", folder / "sorted", "-k", 2)
+        assert contents(folder / "sorted") == contents(folder.parent / "whole")
+    assert len(list(folder.glob("sorted/*/bảng.csv"))) == 1
+
+
+def test_a_dry_run_shows_the_plan_and_copies_nothing(run, folder, tmp_path):
+    done = run("organise", folder, "--into", tmp_path / "out", "--layout", "{kind}/{number} {name}", "--dry-run")
+    assert "Công văn/\n  42-UBND-VHXH bong-da-02.txt  <- bong-da-02.txt\n" in done.stdout
+    assert "Would copy 10 files" in done.stdout
+    assert not (tmp_path / "out").exists()

@@ -19,9 +19,14 @@ WORDINGS = {
     "collection_gone": "This collection does not exist. It may have been deleted.",
     "collection_damaged": "The collection in {folder} is damaged. Restore that folder from a backup, or delete it.",
     "collection_too_new": "A newer docmining saved this collection. Update docmining to open it.",
+    "collection_not_upgraded": (
+        "An earlier docmining saved this collection. Start docmining again to bring it up to date."
+    ),
+    "files_in_use": "Another program has one of the collection's files open. Close it and try again.",
     "collection_in_use": "The collection is busy. Wait a moment and try again.",
     "collection_empty": "The collection has no documents. Add some first.",
     "wrong_kind": "This cannot be done with this kind of collection.",
+    "query_too_long": "A search may be {most} characters long. Search for a part of the text.",
     "name_needed": "Type a name.",
     # Uploads and jobs
     "nothing_given": "Choose some files, or paste some text or links first.",
@@ -29,6 +34,10 @@ WORDINGS = {
     "upload_too_large": "One upload may hold {files} files and {gigabytes} GB. Send a part now and add the rest later.",
     "upload_closed": "This upload has already ended. Add the files again.",
     "browser_cannot_open": "The browser could not open it. Close any program that holds it, and add it again.",
+    "no_sites": "This collection follows no site. Add the link of a feed, a sitemap or a section page first.",
+    "table_not_kept": (
+        "The file of {name} is no longer kept, so no other column can be read. Upload it as a new collection."
+    ),
     "job_gone": "This work has already ended.",
     "job_active": "This work is still going on. Cancel it first.",
     "job_interrupted": "The work was interrupted. Nothing is lost: try again.",
@@ -47,6 +56,8 @@ WORDINGS = {
     "bad_number_of_parts": "A group can be split into 2 to {most} parts.",
     "too_small_to_split": "The group has too few different documents to split into {parts}.",
     "not_for_tray": "The ungrouped documents are not a group. Move them to one first.",
+    "nothing_follows": "No other document would move. Give some more answers first.",
+    "no_subfolders": "The documents did not come in subfolders. Type the names of your groups instead.",
     "edit_gone": "There is nothing to undo. It may have been undone already.",
     "edit_built_on": "A later change builds on this one. Undo the later changes first.",
 }

@@ -1,26 +1,27 @@
-"""The JSON API's reading half. Its changes are in actions.py, and its files in downloads.py."""
+"""The JSON API's reading half. Its changes are in actions/, and its files in downloads.py."""
 
-from collections.abc import Iterable
 from dataclasses import asdict
 from typing import Any
 
 from flask import Blueprint, request
 
+from docmining.messages import Message
 from docmining.web import forms
 from docmining.web.context import UNGROUPED, Page, require_kind, runner, workspace
 from docmining.web.language import worded
-from docmining.workspace import browsing, categorising, comparisons, history, jobs, search, summaries
+from docmining.workspace import browsing, categorising, comparisons, history, review, search, sites, summaries, tables
 from docmining.workspace.collection import Collection
 from docmining.workspace.documents import shown_ids
-from docmining.workspace.groups import current_run, shown_groups
-from docmining.workspace.snapshot import TRAY, snapshot
+from docmining.workspace.groups import TRAY, current_run, shown_groups, size_of
 
 Json = dict[str, Any]
 
 blueprint = Blueprint("api", __name__, url_prefix="/api")
 get = blueprint.get
 
-_LONGEST_WAIT = 60
+_LONGEST_WAIT = 60  # seconds
+_MOST_QUESTIONS = 50
+_PROGRESS = "stage", "done", "total"
 
 
 @get("/collections")
@@ -37,6 +38,7 @@ def overview(collection: Collection) -> Json:
         "documents": collection.size(),
         "skipped": browsing.count_skipped(collection),
         "jobs": _jobs(collection),
+        "sites": sites.followed(collection),
     }
     if collection["kind"] == "categories":
         sizes, unsure, corrected = categorising.tally(collection)
@@ -46,8 +48,9 @@ def overview(collection: Collection) -> Json:
     return common | {
         "options": asdict(run.options),
         "notes": list(map(worded, run.notes)),
+        "proposed_name": browsing.proposed_name(collection),
         "groups": [asdict(group) for group in shown_groups(collection).values()],
-        "ungrouped": len(snapshot(collection).members(TRAY)),
+        "ungrouped": size_of(collection, TRAY),
     }
 
 
@@ -55,7 +58,8 @@ def overview(collection: Collection) -> Json:
 def unfinished_jobs(id: str) -> Json:
     runner().wait(id, max(0, min(_LONGEST_WAIT, request.args.get("wait", 0.0, float))))
     with workspace().open(id) as collection:
-        return {"jobs": _jobs(collection)}
+        background = runner().background(id)
+        return {"jobs": _jobs(collection), "background": background and dict(zip(_PROGRESS, background, strict=True))}
 
 
 @get("/collections/<collection>/documents")
@@ -63,6 +67,8 @@ def documents(collection: Collection) -> Json:
     asked = request.args
     if collection["kind"] == "categories":
         ids = categorising.filtered(collection, asked.get("category"), asked.get("unsure") == "1")
+    elif "mentions" in asked:
+        ids = list(browsing.mentioning(collection, forms.as_group("mentions", asked["mentions"])))
     elif "group" in asked:
         ids = browsing.ordered(collection, forms.as_group("group", asked["group"]), asked.get("order", "typical"))
     else:
@@ -78,7 +84,7 @@ def document(collection: Collection, document: int) -> Json:
         group = found["group"]
         found["words"] = [] if group is None else browsing.deciding_words(collection, document, group)
         found["similar"] = browsing.similar(collection, document)
-    return found | {"fields": browsing.fields(collection, document), "text": browsing.text_of(collection, document)}
+    return found | {"text": browsing.text_of(collection, document)}
 
 
 @get("/collections/<collection>/search")
@@ -99,7 +105,32 @@ def find(collection: Collection) -> Json:
 def skipped(collection: Collection) -> Json:
     page = Page.asked(browsing.count_skipped(collection))
     items = browsing.skipped(collection, page.size, page.start)
-    return _paged(page, skipped=[{"name": s.name, "reason": worded(s.message), "code": s.message.code} for s in items])
+    return _paged(page, skipped=[{"name": item.name, **_explained(item.message)} for item in items])
+
+
+@get("/collections/<collection>/tables")
+def read_tables(collection: Collection) -> Json:
+    return {"tables": list(map(asdict, tables.listed(collection)))}
+
+
+@get("/collections/<collection>/review")
+def questions(collection: Collection) -> Json:
+    count = min(max(request.args.get("count", 1, int), 1), _MOST_QUESTIONS)
+    skip = [forms.as_integer("skip", id) for id in request.args.getlist("skip")]
+    return {
+        "questions": list(map(asdict, review.questions(collection, count, skip))),
+        "choices": [{"id": id, "title": title} for id, title in review.choices(collection).items()],
+        "strays": review.strays(collection),
+        **asdict(review.recent(collection)),
+    }
+
+
+@get("/collections/<collection>/review/followers")
+def followers(collection: Collection) -> Json:
+    found = review.followers(collection)
+    page = Page.asked(len(found))
+    moves = [{name: None if id == TRAY else id for name, id in asdict(one).items()} for one in page.of(found)]
+    return _paged(page, followers=moves)
 
 
 @get("/collections/<collection>/history")
@@ -120,16 +151,25 @@ def comparison(collection: Collection) -> Json:
 
 
 def _described(collection: Collection, ids: list[int]) -> list[Json]:
-    is_grouped = collection["kind"] == "groups"
-    records: Iterable[Any] = (browsing.describe if is_grouped else categorising.verdicts)(collection, ids)
-    return list(map(asdict, records))
+    described = [
+        asdict(one) | {"warnings": list(map(_explained, one.warnings))} for one in browsing.describe(collection, ids)
+    ]
+    if collection["kind"] == "groups":
+        return described
+    shared = "fields", "warnings", "record", "pages"
+    verdicts = map(asdict, categorising.verdicts(collection, ids))
+    return [verdict | {name: one[name] for name in shared} for verdict, one in zip(verdicts, described, strict=True)]
+
+
+def _explained(message: Message) -> Json:
+    return {"reason": worded(message), "code": message.code}
 
 
 def _jobs(collection: Collection) -> list[Json]:
     return [
         {"id": job.id, "kind": job.kind, "state": job.state, "error": job.error and worded(job.error)}
-        | dict(zip(("stage", "done", "total"), runner().progress(collection.id, job.id), strict=True))
-        for job in jobs.unfinished(collection)
+        | dict(zip(_PROGRESS, runner().progress(collection.id, job.id), strict=True))
+        for job in runner().unfinished(collection)
     ]
 
 

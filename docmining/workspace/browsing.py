@@ -1,27 +1,27 @@
 """What the pages show of documents."""
 
-import json
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
-from docmining.clustering.distances import require_one_of
+from docmining.errors import NotFoundError, require_one_of
 from docmining.language.normalise import fold
 from docmining.messages import Message
-from docmining.values.documents import Skipped
-from docmining.vectors.corpus import gather
+from docmining.values.documents import Document, Skipped
+from docmining.values.records import Record
+from docmining.values.results import Mention
+from docmining.workspace import originals
 from docmining.workspace.collection import Collection
-from docmining.workspace.database import AMONG, NotFoundError, id_list
-from docmining.workspace.documents import TITLE, Stored, fields_of
+from docmining.workspace.database import AMONG, from_json, id_list
+from docmining.workspace.documents import TITLE, Stored, outlines
 from docmining.workspace.marking import mark
-from docmining.workspace.snapshot import TRAY, snapshot, space
+from docmining.workspace.snapshot import Snapshot, snapshot
 
 ORDERS = ("typical", "untypical", "title", "name", "newest")
-_LEAST_SIMILAR = 0.1
 _DIGITS = re.compile("[0-9]+")
 _EXPLAINED_CHARACTERS = 50_000
 
@@ -33,39 +33,90 @@ class Listed:
     title: str
     title_source: str  # heading, proposed or user
     group: int | None
+    subgroup: int | None
     second_group: int | None
     fit: float
     by_user: bool
     duplicate_of: int | None
-    copies: tuple[int, ...]  # folded under it
+    copies: tuple[int, ...]  # wherever they stand
+    version_of: int | None
+    versions: tuple[int, ...]
+    mentions: tuple[Mention, ...]
+    also: tuple[int, ...]  # the other groups that it mentions
     has_file: bool
+    pages: int | None
+    warnings: tuple[Message, ...]
+    record: Record
+    fields: Mapping[str, str]
+
+
+class Addition(NamedTuple):
+    added: int
+    copies: int  # among those
+    skipped: int
+    unchanged: int  # passed over, since they were here already
 
 
 def describe(collection: Collection, ids: Sequence[int]) -> list[Listed]:
     now = snapshot(collection)
-    rows = now.rows(list(ids))
-    query = (
-        f"SELECT id, name, {TITLE}, iif(own_title IS NULL, title_source, 'user'), file FROM documents WHERE id {AMONG}"
-    )
-    stored = {id: columns for id, *columns in collection.rows(query, id_list(ids))}
-    copies = defaultdict(list)
-    for row in np.flatnonzero(now.folded & np.isin(now.originals, ids)):
-        copies[int(now.originals[row])].append(int(now.ids[row]))
+    rows, known = now.rows(list(ids)).tolist(), outlines(collection, ids)
+    query = f"""SELECT id, {TITLE}, iif(own_title IS NULL, title_source, 'user'), file NOTNULL AND members NOTNULL
+        FROM documents WHERE id {AMONG}"""
+    titles = {id: columns for id, *columns in collection.rows(query, id_list(ids))}
+    copies, versions = _pointing_at(now, now.originals, ids), _pointing_at(now, now.version_of, ids)
+    view, mentions = (now.result.view, now.result.mentions) if now.is_grouped else (None, {})
     listed = []
-    for id, row, second in zip(ids, rows.tolist(), now.second_groups(rows), strict=True):
-        name, title, source, file = stored[id]
-        group, original = int(now.groups[row]), int(now.originals[row])
+    for id, row in zip(ids, rows, strict=True):
+        (title, source, has_file), document, group = titles[id], known[id], _or_none(now.groups[row])
         listed.append(
             Listed(
-                *(id, name, title, source, None if group == TRAY else group, second),
-                fit=round(float(now.fits[row]), 3),
+                *(id, document.name, title, source, group),
+                subgroup=_or_none(now.subgroups[row]),
+                second_group=view and _or_none(view.seconds[row]),
+                fit=round(float(view.fits[row]), 3) if view else 0.0,
                 by_user=bool(now.by_user[row]),
-                duplicate_of=None if original < 0 else original,
+                duplicate_of=_or_none(now.originals[row]),
                 copies=tuple(copies[id]),
-                has_file=file is not None,
+                version_of=_or_none(now.version_of[row]),
+                versions=tuple(versions[id]),
+                mentions=mentions.get(id, ()),
+                also=tuple(dict.fromkeys(one.group for one in mentions.get(id, ()) if one.group != group)),
+                has_file=bool(has_file),
+                pages=document.pages,
+                warnings=document.warnings,
+                record=document.record,
+                fields=document.fields or {},
             )
         )
     return listed
+
+
+def _or_none(id: np.integer) -> int | None:
+    return None if id < 0 else int(id)
+
+
+def _pointing_at(now: Snapshot, heads: np.ndarray, ids: Sequence[int]) -> defaultdict[int, list[int]]:
+    found, rows = defaultdict(list), np.flatnonzero(np.isin(heads, ids))
+    for head, id in zip(heads[rows].tolist(), now.ids[rows].tolist(), strict=True):
+        found[head].append(id)
+    return found
+
+
+def details(collection: Collection) -> dict[int, Document]:
+    """Every document by its id, without its text if that is long."""
+    with collection.reading():
+        ids = snapshot(collection).ids
+        return collection.remember("details", collection["contents"], lambda: outlines(collection, ids.tolist()))
+
+
+def stored(collection: Collection, document: int) -> Document:
+    """As it was read, with its text."""
+    snapshot(collection).rows([document])
+    return Stored(collection, [document])[0]
+
+
+def proposed_name(collection: Collection) -> str:
+    return snapshot(collection).arrangement.run.title
 
 
 def all_titles(collection: Collection) -> list[str]:
@@ -75,12 +126,13 @@ def all_titles(collection: Collection) -> list[str]:
     return collection.remember("titles", (collection["contents"], renamed), lambda: collection.column(query))
 
 
-def ordered(collection: Collection, group: int, order: str = "typical") -> list[int]:
-    """The ids of a group's documents, without the copies that are folded under them."""
+def ordered(collection: Collection, group: int | None, order: str = "typical") -> list[int]:
+    """The ids of a group's documents, or with None of all, without the copies that are folded under them."""
     require_one_of("order", order, ORDERS)
     now = snapshot(collection)
-    now.members(group)
-    ids = now.ids[now.listed[group]].tolist()
+    rows = np.arange(len(now.ids)) if group is None else now.members(group)
+    rows = rows[~now.folded[rows]]
+    ids = now.ids[rows[np.argsort(-now.result.view.fits[rows], kind="stable")] if now.is_grouped else rows].tolist()
     if order in ("title", "name"):
         query = f"SELECT {TITLE if order == 'title' else 'name'}, id FROM documents WHERE id {AMONG}"
         return [id for _, id in sorted((_sorting_key(text), id) for text, id in collection.rows(query, id_list(ids)))]
@@ -93,15 +145,40 @@ def _sorting_key(text: str) -> str:
 
 
 def with_copies(collection: Collection) -> list[int]:
-    """The ids of the documents that have copies folded under them."""
-    now = snapshot(collection)
-    return np.unique(now.originals[now.folded]).tolist()
+    """The ids of the documents that have duplicates."""
+    return np.setdiff1d(snapshot(collection).originals, -1).tolist()
+
+
+def with_versions(collection: Collection) -> list[int]:
+    return np.setdiff1d(snapshot(collection).version_of, -1).tolist()
+
+
+def count_duplicates(collection: Collection) -> int:
+    return int(np.count_nonzero(snapshot(collection).originals >= 0))
+
+
+def mentioning(collection: Collection, group: int) -> dict[int, str]:
+    """The documents outside a group or subgroup that speak of it, each with the sentence that shows it."""
+    return _mentions_by_group(collection).get(group, {})
+
+
+def mention_counts(collection: Collection) -> dict[int, int]:
+    return {group: len(sentences) for group, sentences in _mentions_by_group(collection).items()}
+
+
+def _mentions_by_group(collection: Collection) -> dict[int, dict[int, str]]:
+    now, found = snapshot(collection), defaultdict[int, dict[int, str]](dict)
+    if now.is_grouped and (mentions := now.result.mentions):
+        for (id, some), own in zip(mentions.items(), now.groups[now.rows(list(mentions))].tolist(), strict=True):
+            for mention in some:
+                for group in {mention.group, mention.subgroup or own} - {own}:
+                    found[group].setdefault(id, mention.sentence)
+    return found
 
 
 def most_typical(collection: Collection, group: int, count: int = 3) -> dict[int, str]:
     """The titles of a group's most typical documents, by id. A title that is already there would say nothing new."""
-    now = snapshot(collection)
-    ids = now.ids[now.listed[group][: 4 * count]].tolist()
+    ids = ordered(collection, group)[: 4 * count]
     titles = dict(map(tuple, collection.rows(f"SELECT id, {TITLE} FROM documents WHERE id {AMONG}", id_list(ids))))
     first: dict[str, int] = {}
     for id in ids:
@@ -109,11 +186,11 @@ def most_typical(collection: Collection, group: int, count: int = 3) -> dict[int
     return {id: titles[id] for id in list(first.values())[:count]}
 
 
-def added_by(collection: Collection, job: int) -> tuple[int, int, int]:
-    """How many documents a job added, how many of those are copies, and how many items it skipped."""
-    query = "SELECT count(*), total(original >= 0) FROM placements JOIN documents USING (id) WHERE job = ?"
-    [(added, copies)] = collection.rows(query, job)
-    return added, int(copies), collection.value("SELECT count(*) FROM skipped WHERE job = ?", job)
+def added_by(collection: Collection, job: int) -> Addition:
+    """What the latest job that read documents has brought."""
+    now, ids = snapshot(collection), collection.column("SELECT id FROM documents WHERE job = ?", job)
+    is_added, skipped = np.isin(now.ids, ids), collection.value("SELECT count(*) FROM skipped WHERE job = ?", job)
+    return Addition(int(is_added.sum()), int((now.originals[is_added] >= 0).sum()), skipped, collection["unchanged"])
 
 
 def newcomers(collection: Collection) -> dict[int, int]:
@@ -128,16 +205,12 @@ def newcomers(collection: Collection) -> dict[int, int]:
 
 
 def nearest_groups(collection: Collection, group: int) -> list[int]:
-    now = snapshot(collection)
-    return [id for id in now.group_ids[np.argsort(-now.centres @ now.centre(group))].tolist() if id != group]
+    return snapshot(collection).result.nearest_groups(group)
 
 
 def similar(collection: Collection, document: int, count: int = 5) -> list[int]:
     now = snapshot(collection)
-    [row] = now.rows([document])
-    scores = now.vectors @ now.vectors[row]
-    scores[now.folded | (now.ids == document) | (now.ids == now.originals[row])] = 0
-    return [int(now.ids[other]) for other in np.argsort(-scores)[:count] if scores[other] >= _LEAST_SIMILAR]
+    return now.result.similar(document, count) if now.is_grouped else []
 
 
 def text_of(collection: Collection, document: int) -> str:
@@ -147,37 +220,30 @@ def text_of(collection: Collection, document: int) -> str:
     return text
 
 
-def fields(collection: Collection, document: int) -> dict[str, str]:
-    return fields_of(collection.value("SELECT fields FROM texts WHERE id = ?", document)) or {}
-
-
-def original_file(collection: Collection, document: int) -> tuple[str, Path | None]:
+def original_file(collection: Collection, document: int) -> tuple[str, bytes | None]:
     """Return the document's name, and its file if it came as one."""
-    for name, file in collection.rows(
-        "SELECT name, file FROM documents JOIN placements USING (id) WHERE id = ?", document
-    ):
-        return name, collection.files / file if file else None
+    query = "SELECT name, file, members FROM documents JOIN placements USING (id) WHERE id = ?"
+    for name, *columns in collection.rows(query, document):
+        origin = originals.origin_of(collection, *columns)
+        return name, originals.content(origin) if origin else None
     raise NotFoundError("document_gone")
 
 
 def deciding_words(collection: Collection, document: int, group: int, count: int = 8) -> list[str]:
-    """The words of a document that pull it hardest towards a group's centre, as the document spells them."""
-    stored, [own] = space(collection), Stored(collection, [document], _EXPLAINED_CHARACTERS)
-    if stored is None:
-        return []
-    weights = stored.weights(gather([own]))
-    pulls = weights.data * (stored.table[weights.indices] @ snapshot(collection).centre(group))
-    terms = [stored.terms[weights.indices[at]] for at in np.argsort(-pulls)[: 4 * count] if pulls[at] > 0]
-    # The space also holds the syllables of words, which explain nothing beside the word itself.
-    whole = [term for term in terms if not any(term != other and term in other.split() for other in terms)]
-    spelt = (next((piece for piece, is_marked in mark(own.text, [term]) if is_marked), None) for term in whole[:count])
+    """The words of a document that pull it hardest towards a group, as the document spells them."""
+    terms = snapshot(collection).result.deciding_terms(document, group, count)
+    text = text_of(collection, document)[:_EXPLAINED_CHARACTERS]
+    spelt = (next((piece for piece, is_marked in mark(text, [term]) if is_marked), None) for term in terms)
     return [" ".join(word.lower().split()) for word in spelt if word]
 
 
 def skipped(collection: Collection, most: int = -1, offset: int = 0) -> list[Skipped]:
     """Those of the latest upload first."""
-    rows = collection.rows("SELECT name, message FROM skipped ORDER BY job DESC, id LIMIT ? OFFSET ?", most, offset)
-    return [Skipped(name, Message(*json.loads(message))) for name, message in rows]
+    query = "SELECT name, message, file, members FROM skipped ORDER BY job DESC, id LIMIT ? OFFSET ?"
+    return [
+        Skipped(name, from_json(message, Message), originals.origin_of(collection, *columns))
+        for name, message, *columns in collection.rows(query, most, offset)
+    ]
 
 
 def count_skipped(collection: Collection) -> int:
@@ -185,4 +251,4 @@ def count_skipped(collection: Collection) -> int:
 
 
 def clear_skipped(collection: Collection) -> None:
-    collection.run("DELETE FROM skipped")
+    originals.sweep(collection, list(filter(None, collection.column("DELETE FROM skipped RETURNING file"))))

@@ -1,22 +1,26 @@
 """Collections whose documents are put in given categories, and the corrections that teach the next ones."""
 
-import json
+import time
 from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from docmining.categories import Model, built_in_model, categorise_corpus, train_on
-from docmining.clustering.distances import require_one_of
+from docmining.categories import Model, built_in_model, categorise
+from docmining.errors import ConflictError, NotFoundError, require_one_of
+from docmining.values.answers import Answer
 from docmining.values.progress import Progress
-from docmining.vectors.corpus import gather
-from docmining.workspace import jobs
+from docmining.workspace import documents, history, jobs
+from docmining.workspace.categories import offered, register, titles
 from docmining.workspace.collection import Collection
-from docmining.workspace.database import AMONG, ConflictError, NotFoundError, id_list, to_json
-from docmining.workspace.documents import TITLE, Stored, set_titles
+from docmining.workspace.database import AMONG, from_json, id_list, to_json
+from docmining.workspace.documents import TITLE, Stored
 from docmining.workspace.groups import shown_groups
-from docmining.workspace.snapshot import TRAY, snapshot
+from docmining.workspace.importing import Import
+from docmining.workspace.options import Options
+from docmining.workspace.snapshot import snapshot
 from docmining.workspace.store import Workspace
 
-_last_trained: dict[object, Model] = {}
+_IS_UNSURE = "(unsure AND corrected IS NULL)"
 
 
 @dataclass(frozen=True)
@@ -33,71 +37,91 @@ class Verdict:
 
 
 def categories(collection: Collection) -> list[str]:
-    return list(json.loads(collection["categories"]))
+    return list(offered(collection))
 
 
-def verdicts(collection: Collection, ids: list[int]) -> list[Verdict]:
+def verdicts(collection: Collection, ids: Sequence[int]) -> list[Verdict]:
     query = f"""SELECT id, name, {TITLE}, category, confidence, unsure, runner_up, words, corrected
         FROM answers JOIN documents USING (id) WHERE id {AMONG}"""
-    found = {}
-    for id, name, title, category, confidence, unsure, runner_up, words, corrected in collection.rows(
-        query, id_list(ids)
-    ):
-        words = tuple(json.loads(words))
-        if corrected is None:
+    found, known = {}, titles(collection)
+    for id, name, title, guess, confidence, unsure, second, words, own in collection.rows(query, id_list(ids)):
+        category, words = known[guess], tuple(from_json(words, list))
+        if own is None:
+            runner_up = None if known.get(second) == category else known.get(second)
             found[id] = Verdict(id, name, title, category, round(confidence, 3), bool(unsure), runner_up, words, False)
         else:
-            found[id] = Verdict(id, name, title, corrected, 1.0, False, None, words * (corrected == category), True)
+            found[id] = Verdict(id, name, title, known[own], 1.0, False, None, words * (known[own] == category), True)
     if len(found) < len(set(ids)):
         raise NotFoundError("document_gone")
     return [found[id] for id in ids]
 
 
 def filtered(collection: Collection, category: str | None = None, unsure: bool = False) -> list[int]:
-    query = """SELECT id FROM answers WHERE (?1 IS NULL OR coalesce(corrected, category) = ?1)
-        AND (NOT ?2 OR unsure AND corrected IS NULL) ORDER BY id"""
-    return collection.column(query, category, unsure)
+    """A row that we are unsure of is under its guess only when the unsure ones are asked for."""
+    if category is None:
+        return collection.column(f"SELECT id FROM answers WHERE NOT ? OR {_IS_UNSURE} ORDER BY id", unsure)
+    query = f"SELECT id FROM answers WHERE coalesce(corrected, category) {AMONG} AND {_IS_UNSURE} = ? ORDER BY id"
+    return collection.column(
+        query, id_list(id for id, title in titles(collection).items() if title == category), unsure
+    )
 
 
 def tally(collection: Collection) -> tuple[dict[str, int], int, int]:
-    """Return the size of each category that has documents, how many are unsure, and how many corrected."""
-    sizes = collection.rows("SELECT coalesce(corrected, category), count(*) FROM answers GROUP BY 1 ORDER BY 2 DESC, 1")
-    [(unsure, corrected)] = collection.rows("SELECT total(unsure AND corrected IS NULL), count(corrected) FROM answers")
-    return dict(map(tuple, sizes)), int(unsure), corrected
+    """Return the size of each category that has documents, how many are unsure and in none, and how many corrected."""
+    known, sizes = titles(collection), Counter[str]()
+    query = f"SELECT coalesce(corrected, category), count(*) FROM answers WHERE NOT {_IS_UNSURE} GROUP BY 1"
+    for id, size in collection.rows(query):
+        sizes[known[id]] += size
+    [(unsure, corrected)] = collection.rows(f"SELECT total({_IS_UNSURE}), count(corrected) FROM answers")
+    return dict(sorted(sizes.items(), key=lambda item: (-item[1], item[0]))), int(unsure), corrected
 
 
-def correct(collection: Collection, document: int, category: str | None) -> None:
+def correct(collection: Collection, document: int, category: str | None) -> int:
     """None takes a correction back."""
     with collection.writing():
-        verdicts(collection, [document])
         if category is not None:
             require_one_of("category", category, tuple(categories(collection)))
-        collection.run("UPDATE answers SET corrected = ? WHERE id = ?", category, document)
+        return set_categories(collection, {document: category}, "correct")
 
 
-def categorise(workspace: Workspace, collection: Collection, job: jobs.Job, ids: list[int], progress: Progress) -> None:
-    """Answer for these documents: the job's own, or for `recategorise` all that are shown."""
-    progress("learning", 0, 0)
-    model, groups = taught_model(workspace, collection["source"])
-    corpus = gather(Stored(collection, ids), lambda _, done, total: progress("categorising", done, total))
-    answers = categorise_corpus(corpus, model).documents
+def set_categories(collection: Collection, chosen: Mapping[int, str | None], kind: str) -> int:
+    """Correct some rows as one edit. If a correction that others have followed is changed, a job mends those."""
+    ids, known = list(chosen), offered(collection)
+    before = verdicts(collection, ids)
+    named = {title: id if (id := known.get(title, 0)) > 0 else None for title in filter(None, chosen.values())}
+    stored = register(collection, named)
+    applied = f"SELECT 1 FROM answers, collection WHERE id {AMONG} AND corrected_at < categorised"
+    if collection.value(applied, id_list(ids)):
+        jobs.create(collection, "recategorise", Options())
+    edit = history.record(collection, kind, _shown(before), (), len(ids))
+    history.save(collection, edit, "correction", ids)
+    rows = [(stored[title], time.time(), id) if title else (None, None, id) for id, title in chosen.items()]
+    collection.db.executemany("UPDATE answers SET corrected = ?, corrected_at = ? WHERE id = ?", rows)
+    collection.run("UPDATE edits SET after = ? WHERE id = ?", to_json(_shown(verdicts(collection, ids))), edit)
+    collection.touch()
+    return edit
+
+
+def add(workspace: Workspace, collection: Collection, new: Import, progress: Progress) -> None:
+    categories, answers = _answer(workspace, collection, new.ids, progress)
+    with collection.writing():
+        new.finish(collection)
+        documents.show(collection, new.ids, [one.document for one in answers], [one.title for one in answers])
+        _store(collection, categories, dict(zip(new.ids, answers, strict=True)))
+
+
+def categorise_again(workspace: Workspace, collection: Collection, job: jobs.Job, progress: Progress) -> None:
+    """Apply the corrections to the other rows. A corrected row keeps the guess that it had before."""
+    ids = documents.shown_ids(collection)
+    categories, answers = _answer(workspace, collection, ids, progress)
     with collection.writing():
         jobs.finish(collection, job.id)
-        collection.run("INSERT INTO placements (id) SELECT id FROM documents WHERE job = ?", job.id)
-        collection.run("INSERT INTO vectors SELECT id, x'' FROM documents WHERE job = ?", job.id)
-        set_titles(collection, ids, corpus, [answer.title for answer in answers])
-        collection.db.executemany(
-            "INSERT INTO answers SELECT id, ?2, ?3, ?4, ?5, ?6, NULL FROM placements WHERE id = ?1 ON CONFLICT (id)"
-            " DO UPDATE SET category = ?2, confidence = ?3, unsure = ?4, runner_up = ?5, words = ?6",
-            [
-                (id, a.category, float(a.confidence), bool(a.unsure), a.runner_up, to_json(a.words))
-                for id, a in zip(ids, answers, strict=True)
-            ],
-        )
-        for old, new in _renamed(collection, groups).items():
-            collection.run("UPDATE answers SET corrected = ?2 WHERE corrected = ?1", old, new)
-        collection.run("UPDATE collection SET categories = ?", to_json({c: groups.get(c) for c in model.categories}))
-        collection.touch(contents=True)
+        open_ids = collection.column("SELECT id FROM answers WHERE corrected IS NULL")
+        fresh, before = dict(zip(ids, answers, strict=True)), verdicts(collection, open_ids)
+        changed = [old for old in before if _shown([old]) != _shown([fresh[old.id]])]
+        sides = _shown(changed), _shown([fresh[old.id] for old in changed])
+        history.save(collection, history.record(collection, "recategorise", *sides, len(changed)), "guess", open_ids)
+        _store(collection, categories, {id: fresh[id] for id in open_ids})
 
 
 def taught_model(workspace: Workspace, source: str | None) -> tuple[Model, dict[str, int]]:
@@ -106,23 +130,43 @@ def taught_model(workspace: Workspace, source: str | None) -> tuple[Model, dict[
     Models are never stored, so none can keep the words of a document that was removed.
     """
     model, groups = (built_in_model(), {}) if source is None else _model_of_groups(workspace, source)
-    documents, labels = [], []
+    lessons = []
     for other in workspace.collections():
         with other.reading():
             if other["kind"] == "categories" and other["source"] == source:
-                renamed = _renamed(other, groups)
-                for id, category in other.rows("SELECT id, corrected FROM answers WHERE corrected IS NOT NULL"):
-                    if (label := renamed.get(category, category)) in model.categories:
-                        documents.append(Stored(other, [id])[0])
-                        labels.append(label)
-    return model.corrected(documents, labels) if labels else model, groups
+                known = titles(other)
+                rows = other.rows("SELECT id, corrected, corrected_at FROM answers WHERE corrected NOTNULL")
+                examples = Stored(other, [row["id"] for row in rows])
+                lessons += [(at, one, known[own]) for (_, own, at), one in zip(rows, examples, strict=True)]
+    lessons.sort(key=lambda lesson: lesson[0])  # of two for one text, the later holds
+    return model.corrected([one for _, one, _ in lessons], [title for _, _, title in lessons]), groups
 
 
-def _renamed(collection: Collection, groups: dict[str, int]) -> dict[str, str]:
-    """The present title of each category whose group was renamed after the documents were categorised."""
-    titles = {id: title for title, id in groups.items()}
-    known = json.loads(collection["categories"])
-    return {old: titles[id] for old, id in known.items() if titles.get(id, old) != old}
+def _answer(
+    workspace: Workspace, collection: Collection, ids: list[int], progress: Progress
+) -> tuple[dict[str, int | None], tuple[Answer, ...]]:
+    progress("learning", 0, 0)
+    model, groups = taught_model(workspace, collection["source"])
+    found = categorise(Stored(collection, ids), model, lambda _, done, total: progress("categorising", done, total))
+    return {title: groups.get(title) for title in model.categories}, found.documents
+
+
+def _store(collection: Collection, categories: dict[str, int | None], answers: dict[int, Answer]) -> None:
+    ids = register(collection, categories)
+    collection.db.executemany(
+        "REPLACE INTO answers VALUES (?, ?, ?, ?, ?, ?, NULL, NULL)",
+        (
+            (id, ids[a.category], float(a.confidence), bool(a.unsure), ids.get(a.runner_up or ""), to_json(a.words))
+            for id, a in answers.items()
+        ),
+    )
+    collection.run("UPDATE collection SET categorised = ?", time.time())
+    collection.touch()
+
+
+def _shown(rows: Sequence[Verdict | Answer]) -> list[str]:
+    """The categories that some rows are counted under. "" stands for the unsure ones."""
+    return list(dict.fromkeys("" if row.unsure else row.category for row in rows))
 
 
 def _model_of_groups(workspace: Workspace, source: str) -> tuple[Model, dict[str, int]]:
@@ -131,16 +175,8 @@ def _model_of_groups(workspace: Workspace, source: str) -> tuple[Model, dict[str
     except NotFoundError as error:
         raise ConflictError("source_gone") from error
     with collection, collection.reading():
-        now, uses, titles = snapshot(collection), Counter[str](), {}
-        if len(now.sizes) < 2:
+        now = snapshot(collection)
+        if sum(size > 0 for size in now.sizes.values()) < 2:
             raise ConflictError("source_needs_groups")
-        for group in shown_groups(collection).values():
-            uses[group.title] += 1
-            titles[group.id] = group.title if uses[group.title] == 1 else f"{group.title} ({uses[group.title]})"
-        key = collection.folder, collection["revision"], tuple(titles.items())
-        if key not in _last_trained:
-            _last_trained.clear()
-            taught = (now.groups != TRAY) & ~now.folded
-            corpus = gather(Stored(collection, now.ids[taught].tolist()))
-            _last_trained[key] = train_on(corpus, [titles[group] for group in now.groups[taught].tolist()])
-        return _last_trained[key], {title: id for id, title in titles.items()}
+        model = collection.remember("model", now.revision, now.result.to_model)
+        return model, {group.title: id for id, group in shown_groups(collection).items()}

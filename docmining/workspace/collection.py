@@ -2,21 +2,22 @@
 
 import sqlite3
 import threading
+import time
 from collections import OrderedDict
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
-from docmining.errors import UsageError
+from docmining.errors import ConflictError, UsageError
 from docmining.language.normalise import clean
-from docmining.workspace.database import connect
+from docmining.workspace.database import BUSY_SECONDS, connect
 
 Value = TypeVar("Value")
 
-DATABASE = "collection.sqlite"
 LONGEST_TITLE = 200
 _MOST_REMEMBERED = 24
+_BRIEF_MILLISECONDS = 20
 
 _remembered: OrderedDict[tuple[Path, str], tuple[object, Any]] = OrderedDict()
 _remembering = threading.Lock()
@@ -29,7 +30,7 @@ class Collection:
         self.id = folder.name
         self.folder = folder
         self.files = folder / "files"
-        self.db = connect(folder / DATABASE)
+        self.db = connect(folder)
         self._changes_at_start = 0
 
     def __enter__(self) -> Self:
@@ -56,27 +57,42 @@ class Collection:
         """Return the id of the row that was last inserted."""
         return self.db.execute(statement, parameters).lastrowid or 0
 
-    @contextmanager
-    def reading(self) -> Iterator[None]:
+    def reading(self) -> AbstractContextManager[None]:
         """See one state throughout, whatever others commit meanwhile."""
-        with self._transaction("BEGIN"):
-            yield
+        return self._transaction("SELECT 1 FROM collection UNION ALL SELECT 1 FROM texts WHERE id = 0")
+
+    def writing(self) -> AbstractContextManager[None]:
+        """Change all or nothing, anywhere but in the texts. Writers take turns, so what is read inside stays true."""
+        return self._transaction("DELETE FROM collection WHERE 0")
+
+    def writing_texts(self) -> AbstractContextManager[None]:
+        return self._transaction("DELETE FROM unindexed WHERE 0")
 
     @contextmanager
-    def writing(self) -> Iterator[None]:
-        """Change all or nothing. Writers take turns, so what is read inside stays true."""
-        with self._transaction("BEGIN IMMEDIATE"):
-            yield
-
-    @contextmanager
-    def _transaction(self, begin: str) -> Iterator[None]:
+    def _transaction(self, first: str) -> Iterator[None]:
+        """The `first` statement takes the locks. BEGIN IMMEDIATE would take those of both databases."""
         if self.db.in_transaction:
             yield
             return
-        self.db.execute(begin)
-        self._changes_at_start = self.db.total_changes
+        self.db.execute("BEGIN")
         with self.db:
+            self.rows(first)
+            self._changes_at_start = self.db.total_changes
             yield
+
+    def purge(self, database: str) -> None:
+        """Rewrite `main` or `bulk`, since deleting leaves copies behind in a file's free space and in its log."""
+        self.run(f"VACUUM {database}")
+        # Emptying the log keeps writers out while it waits for readers, so it is tried often and briefly.
+        self.run(f"PRAGMA busy_timeout = {_BRIEF_MILLISECONDS}")
+        deadline = time.monotonic() + BUSY_SECONDS
+        try:
+            while self.value(f"PRAGMA {database}.wal_checkpoint(TRUNCATE)"):
+                if time.monotonic() > deadline:
+                    raise ConflictError("collection_in_use")
+                time.sleep(_BRIEF_MILLISECONDS / 1000)
+        finally:
+            self.run(f"PRAGMA busy_timeout = {BUSY_SECONDS * 1000}")
 
     def touch(self, contents: bool = False) -> None:
         """Mark what was remembered of the groups, or of the contents too, as out of date."""

@@ -1,20 +1,21 @@
 """Trying every method on a collection. The latest comparison is kept until the documents change."""
 
 import json
-import posixpath
 from dataclasses import asdict, replace
+from itertools import islice
 from typing import Any
 
 from docmining import comparing
 from docmining.comparing import Agreement, Comparison, Scores, Trial
-from docmining.errors import UsageError
+from docmining.errors import ConflictError, UsageError
 from docmining.language.wordlists import parse_terms
 from docmining.messages import Message
 from docmining.values.progress import Progress
-from docmining.workspace import jobs
+from docmining.workspace import jobs, schemes
+from docmining.workspace.browsing import details
 from docmining.workspace.collection import Collection
-from docmining.workspace.database import ConflictError, to_json
-from docmining.workspace.documents import Stored, analysing, fields_of, shown_ids
+from docmining.workspace.database import to_json
+from docmining.workspace.documents import Stored, analysing, shown_ids
 from docmining.workspace.options import Options
 
 FOLDERS = "/"  # in the place of a column's name: each document's label is its subfolder
@@ -26,8 +27,7 @@ def label_sources(collection: Collection) -> list[str]:
     """What could tell the right answers: FOLDERS, and the names of a table's columns."""
 
     def find() -> list[str]:
-        query = "SELECT fields FROM placements JOIN texts USING (id) ORDER BY id LIMIT ?"
-        rows = [fields_of(stored) or {} for stored in collection.column(query, _ROWS_SEEN)]
+        rows = [one.fields or {} for one in islice(details(collection).values(), _ROWS_SEEN)]
         values = {name: [row.get(name) for row in rows] for name in dict.fromkeys(name for row in rows for name in row)}
         values[FOLDERS] = _labels(collection, FOLDERS)
         return [
@@ -82,12 +82,7 @@ def _scores(stored: dict[str, Any]) -> Scores:
 
 
 def _labels(collection: Collection, source: str) -> list[str | None]:
-    if source != FOLDERS:
-        stored = collection.column("SELECT fields FROM placements JOIN texts USING (id) ORDER BY id")
-        return [(fields_of(fields) or {}).get(source, "").strip() or None for fields in stored]
-    paths = collection.column(
-        "SELECT iif(file IS NULL, '', name) FROM placements JOIN documents USING (id) ORDER BY id"
-    )
-    # The folders that all have in common, such as a zip's own name, say nothing.
-    shared = len(posixpath.commonprefix([path for path in paths if "/" in path]).split("/")) - 1
-    return [parts[shared] if len(parts := path.split("/")) > shared + 1 else None for path in paths]
+    known = details(collection)
+    if source == FOLDERS:
+        return list(map(schemes.subfolders(collection, list(known)).get, known))
+    return [(one.fields or {}).get(source, "").strip() or None for one in known.values()]

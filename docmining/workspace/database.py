@@ -1,74 +1,80 @@
-"""Opening a collection's database, bringing its schema up to date, and the forms in which values are stored."""
+"""Opening a collection's databases, and the forms in which values are stored."""
 
 import io
-import json
 import sqlite3
 from collections.abc import Iterable
-from functools import cache
+from contextlib import closing
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 from urllib.parse import quote
 
+import msgspec
 import numpy as np
 
-from docmining.errors import DocminingError
+from docmining.errors import ConflictError, DocminingError
 from docmining.messages import Message
 
+Value = TypeVar("Value")
+
+MAIN, BULK = "collection.sqlite", "texts.sqlite"
+VERSION = 2
 BUSY_SECONDS = 60
 # For `id IN …` with any number of ids, which are passed as one JSON parameter.
 AMONG = "IN (SELECT value FROM json_each(?))"
 
 
-class NotFoundError(DocminingError):
-    """The collection, group, document, job or edit is not there, or no longer."""
+def open_file(path: Path, mode: str = "rw") -> sqlite3.Connection:
+    """By default the file must exist, since a deleted collection must not come back."""
+    db = sqlite3.connect(_address(path, mode), timeout=BUSY_SECONDS, isolation_level=None, uri=True)
+    db.row_factory = sqlite3.Row
+    return db
 
 
-class ConflictError(DocminingError):
-    """The request does not suit the collection as it is now."""
-
-
-def connect(path: Path, create: bool = False) -> sqlite3.Connection:
-    address = f"file:{quote(str(path))}?mode={'rwc' if create else 'rw'}"  # a deleted collection must not come back
-    db = sqlite3.connect(address, timeout=BUSY_SECONDS, isolation_level=None, uri=True)
+def connect(folder: Path) -> sqlite3.Connection:
+    db = open_file(folder / MAIN)
     try:
-        db.row_factory = sqlite3.Row
+        if (version := version_of(db)) != VERSION:
+            raise ConflictError("collection_too_new" if version > VERSION else "collection_not_upgraded")
+        db.execute("ATTACH ? AS bulk", [_address(folder / BULK, "rw")])
         db.executescript("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON")
-        if create:
-            db.execute("PRAGMA journal_mode = WAL")  # so that reading never waits for writing
-        _migrate(db)
     except BaseException:
         db.close()
         raise
     return db
 
 
-@cache
-def migrations() -> list[str]:
-    """The scripts in order. A database's version is the number of them that it has been through."""
-    scripts = sorted((files("docmining.workspace") / "migrations").iterdir(), key=lambda script: script.name)
-    return [script.read_text("utf-8") for script in scripts]
+def create(folder: Path) -> None:
+    schema = (files("docmining.workspace") / "schema.sql").read_text("utf-8")
+    with closing(open_file(folder / MAIN, "rwc")) as db:
+        db.execute("ATTACH ? AS bulk", [_address(folder / BULK, "rwc")])
+        db.execute("PRAGMA journal_mode = WAL")  # so that reading never waits for writing
+        db.executescript(f"BEGIN; {schema}; PRAGMA user_version = {VERSION}; COMMIT")
 
 
-def _migrate(db: sqlite3.Connection) -> None:
-    [version] = db.execute("PRAGMA user_version").fetchone()
-    if version > len(migrations()):
-        raise ConflictError("collection_too_new")
-    for number, script in enumerate(migrations()[version:], version + 1):
-        db.executescript(f"BEGIN IMMEDIATE; {script}; PRAGMA user_version = {number}; COMMIT")
+def version_of(db: sqlite3.Connection) -> int:
+    return db.execute("PRAGMA user_version").fetchone()[0]
+
+
+def _address(path: Path, mode: str) -> str:
+    return f"file:{quote(str(path))}?mode={mode}"
 
 
 def to_json(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False)
+    return msgspec.json.encode(value, enc_hook=_plain).decode()
+
+
+def from_json(text: str, kind: type[Value]) -> Value:
+    return msgspec.json.decode(text, type=kind)
+
+
+def _plain(value: np.ndarray | np.generic) -> Any:
+    return value.tolist()
 
 
 def id_list(ids: Iterable[int] | np.ndarray) -> str:
     """The parameter for AMONG."""
-    return json.dumps(ids.tolist() if isinstance(ids, np.ndarray) else list(ids))
-
-
-def from_message(message: Message) -> list[Any]:
-    return [message.code, dict(message.params)]
+    return to_json(ids if isinstance(ids, np.ndarray) else list(ids))
 
 
 def from_array(array: np.ndarray) -> bytes:
@@ -79,3 +85,19 @@ def from_array(array: np.ndarray) -> bytes:
 
 def to_array(data: bytes) -> np.ndarray:
     return np.load(io.BytesIO(data), allow_pickle=False)
+
+
+def explain(error: Exception) -> Message | None:
+    """The message for a failure that users can act on, or None for a fault of ours."""
+    if isinstance(error, DocminingError):
+        return error.message
+    if isinstance(error, MemoryError):
+        return Message("job_out_of_memory")
+    if isinstance(error, OSError) and error.strerror:
+        return Message("data_folder_failed", {"cause": error.strerror})
+    name = getattr(error, "sqlite_errorname", "SQLITE_ERROR")
+    if name.startswith("SQLITE_BUSY"):
+        return Message("collection_in_use")
+    if name != "SQLITE_ERROR" and not name.startswith("SQLITE_CONSTRAINT"):
+        return Message("data_folder_failed", {"cause": str(error)})
+    return None

@@ -1,93 +1,92 @@
 """Removing documents. They vanish from the pages at once, and a job then takes their words out of every file."""
 
-import json
 import re
 import time
-from collections.abc import Callable, Sequence, Set
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from functools import cache, partial
 
 import numpy as np
 
-from docmining.errors import UsageError
+from docmining.errors import ConflictError, UsageError
 from docmining.language.normalise import fold, move_tones
-from docmining.vectors.corpus import gather
-from docmining.workspace import jobs
+from docmining.values.arrangement import Node
+from docmining.workspace import categories, jobs, originals, sites, texts
 from docmining.workspace.collection import Collection
-from docmining.workspace.database import AMONG, BUSY_SECONDS, ConflictError, NotFoundError, id_list, to_json
-from docmining.workspace.documents import INDEXES, Stored, forget, sweep_files
-from docmining.workspace.groups import shown_groups
+from docmining.workspace.database import AMONG, from_json, id_list, to_json
 from docmining.workspace.options import Options
 from docmining.workspace.search import phrase_query
-from docmining.workspace.snapshot import space, store_space
+from docmining.workspace.snapshot import snapshot, store, write_encoded
 from docmining.workspace.store import Workspace
 
+_TRIES, _PAUSE_SECONDS = 50, 0.2  # for files that are held open
+_ERASED = "…"  # in the place of a title that held nothing else
 _UNWANTED = "SELECT id FROM documents WHERE id NOT IN (SELECT id FROM placements) AND job NOT IN (SELECT id FROM jobs)"
 
 
-def remove(collection: Collection, documents: Sequence[int]) -> int:
-    """Return the job that erases them. A copy of a removed document stays, and the first takes its place."""
+@dataclass(frozen=True)
+class Removal:
+    job: int  # the one that erases them
+    successors: list[int]  # the copies that stay, each in the place of its removed original
+
+
+def remove(collection: Collection, documents: Sequence[int], with_copies: bool = False) -> Removal:
     if not documents:
         raise UsageError("nothing_selected")
-    ids = id_list(documents)
     with collection.writing():
-        if collection.value(f"SELECT count(*) FROM placements WHERE id {AMONG}", ids) < len(set(documents)):
-            raise NotFoundError("document_gone")
-        for table in "placements", "vectors", "old_documents":
-            collection.run(f"DELETE FROM {table} WHERE id {AMONG}", ids)
-        collection.run(f"DELETE FROM edits WHERE kind = 'rename_document' AND subject {AMONG}", ids)
-        query = f"SELECT min(id), original FROM placements WHERE original {AMONG} GROUP BY original"
-        statement = "UPDATE placements SET original = iif(id = ?1, -1, ?1) WHERE original = ?2"
-        collection.db.executemany(statement, map(tuple, collection.rows(query, ids)))
+        before = snapshot(collection)
+        is_removed = np.isin(before.ids, before.ids[before.rows(list(documents))])
+        is_bereft = np.isin(before.originals, documents) & ~is_removed
+        is_removed |= is_bereft & with_copies
+        ids = id_list(before.ids[is_removed])
+        sites.keep_out(collection, collection.column(f"SELECT name FROM documents WHERE id {AMONG}", ids))
+        collection.run(f"DELETE FROM placements WHERE id {AMONG}", ids)
+        of_them = f"SELECT edit FROM changes WHERE part IN ('title', 'record') AND id {AMONG}"
+        collection.run(f"DELETE FROM edits WHERE id IN ({of_them})", ids)
+        collection.run(f"DELETE FROM changes WHERE part != 'node' AND id {AMONG}", ids)
         collection.touch(contents=True)
-        return jobs.create(collection, "erase", Options())
+        now = snapshot(collection)
+        store(collection, now, now.arrangement.tidied(), emptied=now.arrangement.nodes)
+        copies = before.ids[is_bereft & ~is_removed]
+        successors = copies[now.originals[now.rows(copies)] < 0].tolist() if len(copies) else []
+        waiting = collection.value("SELECT id FROM jobs WHERE kind = 'erase' AND state = 'waiting'")
+        return Removal(waiting or jobs.create(collection, "erase", Options()), successors)
 
 
 def erase(workspace: Workspace, collection: Collection, job: jobs.Job) -> None:
-    with collection.writing():
-        if ids := collection.column(_UNWANTED):
-            stored = space(collection)
-            used = np.unique(stored.weights(gather(Stored(collection, ids))).indices).tolist() if stored else []
-            is_theirs = cache(partial(_is_only_in, collection, set(ids)))
-            if stored and (gone := [term for term in used if is_theirs(stored.terms[term])]):
-                terms = np.delete(np.array(stored.terms, object), gone).tolist()
-                store_space(collection, replace(stored, terms=terms, table=np.delete(stored.table, gone, axis=0)))
-            _scrub_titles(collection, is_theirs)
-            forget(collection, ids)
-            collection.run("UPDATE collection SET comparison = NULL")  # it holds titles, and is out of date
-    sweep_files(collection)
-    _purge(collection)
-    forget_titles(workspace, collection.id, {group.title for group in shown_groups(collection).values()})
+    """Each step can be done again, and none keeps an edit waiting for longer than another edit would."""
+    if ids := collection.column(_UNWANTED):
+        files = collection.column(f"SELECT file FROM documents WHERE id {AMONG} AND file NOTNULL", id_list(ids))
+        originals.release(collection, files, ids)
+        now = snapshot(collection)
+        encoded = write_encoded(collection, now.result.purged().encoded) if now.is_grouped else None
+        while texts.index_some(collection):
+            pass
+        is_theirs = cache(partial(_is_only_in, collection, set(ids)))
+        _scrubbed(collection, is_theirs)  # so that the slow look-ups are not made while others wait
+        with collection.writing():
+            for statement, *parameters in _scrubbed(collection, is_theirs):
+                collection.run(statement, *parameters)
+            collection.run("UPDATE collection SET encoded = ?, comparison = NULL", encoded)
+            collection.touch()
+        texts.forget(collection, ids)
+        collection.run(f"DELETE FROM documents WHERE id {AMONG}", id_list(ids))
+    for index in texts.INDEXES:
+        collection.run(f"INSERT INTO {index} ({index}) VALUES ('optimize')")
+    collection.purge("bulk")
+    collection.purge("main")
+    categories.keep_titles(workspace, collection.id)
+    _delete_files(collection)
     with collection.writing():
         jobs.finish(collection, job.id)
 
 
-def forget_titles(workspace: Workspace, source: str, living: Set[str] = frozenset()) -> None:
-    """A list that was categorised by a collection's groups keeps of their past titles only those that it uses."""
-    for other in workspace.collections():
-        if other["source"] != source:
-            continue
-        with other.writing():
-            known = json.loads(other["categories"])
-            used = {*living, *other.column("SELECT category FROM answers UNION SELECT corrected FROM answers")}
-            gone = [title for title in known if title not in used]
-            other.run(f"UPDATE answers SET runner_up = NULL WHERE runner_up {AMONG}", to_json(gone))
-            other.run("UPDATE collection SET categories = ?", to_json({t: known[t] for t in known if t in used}))
-        if gone:
-            _purge(other)
-
-
-def _purge(collection: Collection) -> None:
-    """Deleting leaves copies behind in three places: the indexes' pages, the file's free space and the log."""
-    for index in INDEXES:
-        collection.run(f"INSERT INTO {index} ({index}) VALUES ('optimize')")
-    collection.run("VACUUM")
-    # SQLite waits for readers and writers, but gives up at once if another connection's commit is checkpointing.
-    deadline = time.monotonic() + BUSY_SECONDS
-    while collection.value("PRAGMA wal_checkpoint(TRUNCATE)"):
-        if time.monotonic() > deadline:
-            raise ConflictError("collection_in_use")
-        time.sleep(0.01)
+def _delete_files(collection: Collection) -> None:
+    for _ in range(_TRIES):
+        if originals.sweep(collection):
+            return
+        time.sleep(_PAUSE_SECONDS)
+    raise ConflictError("files_in_use")
 
 
 def _is_only_in(collection: Collection, documents: set[int], phrase: str) -> bool:
@@ -98,23 +97,48 @@ def _is_only_in(collection: Collection, documents: set[int], phrase: str) -> boo
         if id in documents:
             is_found = True
         else:
-            text = move_tones(Stored(collection, [id])[0].text).lower() if accented else ""
+            text = move_tones(texts.words_of(collection, id)).lower() if accented else ""
             if all(syllable in text for syllable in accented):
                 return False
     return is_found
 
 
-def _scrub_titles(collection: Collection, is_theirs: Callable[[str], bool]) -> None:
-    """Drop from the proposed titles and key terms, past ones too, what only the erased documents said."""
+def _scrubbed(collection: Collection, is_theirs: Callable[[str], bool]) -> list[tuple]:
+    """Statements that drop what only the erased documents said from proposed titles, key terms and the history."""
 
-    def scrub(title: str) -> str:
-        parts = title.split(", ")
-        kept = ", ".join(part for part in parts if not is_theirs(re.sub(r" \(\d+\)$", "", part)))
-        return kept if title.startswith(kept) else kept[0].upper() + kept[1:]
+    def is_kept(phrase: str) -> bool:
+        phrase = re.sub(r" \(\d+\)$", "", phrase)
+        return not any(map(is_theirs, [phrase, *phrase.split()]))
 
-    for table in "groups", "old_groups":
-        for row, title, terms, others in collection.rows(f"SELECT rowid, title, terms, alternatives FROM {table}"):
-            terms = [term for term in json.loads(terms) if not is_theirs(term)]
-            others = list(filter(None, map(scrub, json.loads(others))))
-            statement = f"UPDATE {table} SET title = ?, terms = ?, alternatives = ? WHERE rowid = ?"
-            collection.run(statement, scrub(title) or next(iter(others), ""), to_json(terms), to_json(others), row)
+    def title(old: str) -> str:
+        kept = ", ".join(filter(is_kept, old.split(", ")))
+        return kept if old.startswith(kept) else kept[0].upper() + kept[1:]
+
+    def node(stored: str, id: int) -> str:
+        if (old := from_json(stored, Node | None)) is None:  # type: ignore[arg-type]
+            return stored
+        terms = tuple(filter(is_kept, old.terms))
+        weights = tuple(weight for term, weight in zip(old.terms, old.weights, strict=False) if term in terms)
+        others = tuple(filter(None, map(title, old.alternatives)))
+        new = title(old.title)
+        new = old.title if new == old.title else f"{new or next(iter(others), _ERASED)} ({id})"  # still its own
+        return to_json(replace(old, title=new, terms=terms, weights=weights, alternatives=others))
+
+    def titles(stored: str, id: int) -> str:
+        return to_json([old and (title(old) or _ERASED) for old in from_json(stored, list)])
+
+    def run(stored: str, id: int) -> str:
+        known = from_json(stored, dict)
+        return to_json(known | {"title": title(known["title"])})
+
+    places = [("nodes", "node", node), ("runs", "run", run)]
+    places += [
+        (table, side, scrub) for table, scrub in (("changes", node), ("edits", titles)) for side in ("before", "after")
+    ]
+    statements: list[tuple] = []
+    for table, column, scrub in places:
+        where = "part = 'node'" if table == "changes" else f"{column} NOTNULL"
+        for id, old in collection.rows(f"SELECT id, {column} FROM {table} WHERE {where}"):
+            if (new := scrub(old, id)) != old:
+                statements.append((f"UPDATE {table} SET {column} = ? WHERE id = ? AND {column} = ?", new, id, old))
+    return statements

@@ -1,77 +1,121 @@
-"""A collection as the user has corrected it, in the library's records and in files."""
+"""A collection as the user has corrected it, in the library's values and in files."""
 
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from docmining import reports
+from docmining.errors import ConflictError
+from docmining.pipeline import RESULT_SUFFIX
 from docmining.reports.common import Translate
+from docmining.result import Result
 from docmining.values.answers import Answer, Categorised
-from docmining.values.documents import Document
-from docmining.values.results import Grouping, Placement, Tree
+from docmining.values.documents import Document, Skipped
+from docmining.values.progress import Progress, no_progress
+from docmining.values.results import Grouping
 from docmining.workspace import browsing, categorising
 from docmining.workspace.collection import Collection
-from docmining.workspace.documents import fields_of, origin_of, shown_ids
-from docmining.workspace.groups import current_run, merges, shown_groups
+from docmining.workspace.documents import outlines, shown_ids
 from docmining.workspace.snapshot import snapshot
 from docmining.workspace.store import Workspace
 
-FORMATS = {**reports.MEDIA_TYPES, ".zip": "application/zip", ".dmodel": "application/octet-stream"}
+_BYTES = "application/octet-stream"
+FORMATS = {**reports.MEDIA_TYPES, ".zip": "application/zip", ".dmodel": _BYTES, RESULT_SUFFIX: _BYTES}
 
 
-def export(workspace: Workspace, collection: Collection, suffix: str, path: Path, translate: Translate) -> None:
+def export(
+    workspace: Workspace,
+    collection: Collection,
+    suffix: str,
+    path: Path,
+    translate: Translate = str,
+    progress: Progress = no_progress,
+    **choices: Any,
+) -> None:
+    """`choices` are `layout` and `duplicates_aside` for a zip, and `by` for a report's breakdowns."""
+    is_grouped, is_zip = collection["kind"] == "groups", suffix == ".zip"
     if suffix == ".dmodel":
-        source = collection.id if collection["kind"] == "groups" else collection["source"]
-        path.write_bytes(categorising.taught_model(workspace, source)[0].to_bytes())
+        progress("learning", 0, 0)
+        model, _ = categorising.taught_model(workspace, collection.id if is_grouped else collection["source"])
+        path.write_bytes(model.to_bytes())
+        return
+    progress("writing", 0, 0)
+    if suffix == RESULT_SUFFIX:
+        with collection.reading():
+            fitted = as_fitted(collection)
+        fitted.save(path)
         return
     with collection.reading():
-        result = as_result(collection) if collection["kind"] == "groups" else as_categorised(collection)
+        result = (as_result if is_grouped else as_categorised)(collection, with_files=is_zip)
+    wanted = ("layout", "duplicates_aside") if is_zip else ("by",) if suffix in (".xlsx", ".docx", ".html") else ()
+    chosen = {name: choices[name] for name in wanted if choices.get(name)}
     with path.open("wb") as stream:
-        if suffix == ".zip":
-            reports.zip_originals(result, stream, translate)
+        if is_zip:
+            reports.zip_originals(result, stream, translate, progress=progress, **chosen)
         else:
-            reports.render(result, suffix, stream, translate)
+            reports.render(result, suffix, stream, translate, **chosen)
 
 
-def as_result(collection: Collection) -> Grouping:
-    """Groups are numbered from 1, largest first, as in every report."""
-    now, run, groups = snapshot(collection), current_run(collection), shown_groups(collection)
-    numbers: dict[int | None, int] = {id: number for number, id in enumerate(groups, 1)}
-    listed = browsing.describe(collection, now.ids.tolist())
-    names: dict[int | None, str] = {document.id: document.name for document in listed}
-    documents = tuple(
-        Placement(
-            *(Document(d.name, "", **extras), numbers.get(d.group), d.title, d.title_source, d.fit),
-            duplicate_of=names.get(d.duplicate_of),
-            second_group=numbers.get(d.second_group),
-        )
-        for d, extras in zip(listed, _extras(collection), strict=True)
+def as_result(collection: Collection, with_files: bool = False) -> Grouping:
+    """The documents are in the order of their ids. Groups are numbered from 1, largest first, as in every report."""
+    plain = snapshot(collection).result.renumbered().grouping
+    rows = collection.rows(
+        "SELECT iif(own_title IS NULL, title_source, 'user') FROM placements JOIN documents USING (id) ORDER BY id"
     )
-    tree = merges(collection)
-    return Grouping(
-        tuple(replace(group, id=numbers[group.id]) for group in groups.values()),
-        documents,
-        tuple(browsing.skipped(collection)),
-        run.options.method,
-        run.notes,
-        run.choice if run.choice and run.choice.k == len(groups) else None,
-        None if tree is None else Tree(tree, now.leaves),
-        np.array(now.vectors),
+    columns = zip(
+        plain.documents, _documents(collection, with_files), browsing.all_titles(collection), rows, strict=True
+    )
+    placements = (replace(one, document=new, title=title, title_source=source) for one, new, title, [source] in columns)
+    return replace(
+        plain,
+        documents=tuple(placements),
+        skipped=_skipped(collection, with_files),
+        title=collection["name"] or plain.title,
     )
 
 
-def as_categorised(collection: Collection) -> Categorised:
+def numbers(collection: Collection) -> dict[int, int]:
+    """The number that each group and subgroup has in `as_result`."""
+    result = snapshot(collection).result
+    order = sorted(result.view.sizes, key=lambda id: result.arrangement.nodes[id].parent is not None)
+    return {id: number for number, id in enumerate(order, 1)}
+
+
+def as_fitted(collection: Collection) -> Result:
+    """As if Python had grouped the documents, with the user's titles and records."""
+    if collection["kind"] != "groups":
+        raise ConflictError("wrong_kind")
+    result = snapshot(collection).result.renumbered()
+    texts, known = result.encoded.texts, _documents(collection, with_files=False)
+    entries = [
+        replace(old, record=new.record, warnings=new.warnings)
+        for old, new in zip(texts.corpus.entries, known, strict=True)
+    ]
+    texts = replace(
+        texts,
+        ids=np.arange(len(entries)),
+        corpus=replace(texts.corpus, entries=entries),
+        titles=browsing.all_titles(collection),
+    )
+    return Result(replace(result.encoded, texts=texts), result.arrangement)
+
+
+def as_categorised(collection: Collection, with_files: bool = False) -> Categorised:
     verdicts = categorising.verdicts(collection, shown_ids(collection))
     answers = tuple(
-        Answer(Document(v.name, "", **extras), v.category, v.confidence, v.unsure, v.runner_up, v.words, v.title)
-        for v, extras in zip(verdicts, _extras(collection), strict=True)
+        Answer(document, v.category, v.confidence, v.unsure, v.runner_up, v.words, v.title)
+        for v, document in zip(verdicts, _documents(collection, with_files), strict=True)
     )
-    return Categorised(tuple(categorising.categories(collection)), answers, tuple(browsing.skipped(collection)))
+    return Categorised(tuple(categorising.categories(collection)), answers, _skipped(collection, with_files))
 
 
-def _extras(collection: Collection) -> list[dict]:
-    query = "SELECT fields, file FROM placements JOIN documents USING (id) JOIN texts USING (id) ORDER BY id"
-    return [
-        {"fields": fields_of(fields), "origin": origin_of(collection, file)} for fields, file in collection.rows(query)
-    ]
+def _documents(collection: Collection, with_files: bool) -> list[Document]:
+    """Only a zip is given the files, or a report would link into the data folder."""
+    known = outlines(collection, shown_ids(collection), with_files) if with_files else browsing.details(collection)
+    return list(known.values())
+
+
+def _skipped(collection: Collection, with_files: bool) -> tuple[Skipped, ...]:
+    return tuple(item if with_files else replace(item, origin=None) for item in browsing.skipped(collection))

@@ -1,57 +1,69 @@
-"""The rows of groups and runs."""
+"""What the pages show of groups."""
 
-import json
-from collections import Counter
-from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from docmining.messages import Message
-from docmining.reports.figures.drawing import COLOURS
-from docmining.titles.groups import Naming
-from docmining.values.results import Choice, Group
+from docmining.values.arrangement import TRAY
+from docmining.values.results import Choice, Group, Tree
 from docmining.workspace import history
 from docmining.workspace.collection import Collection
-from docmining.workspace.database import AMONG, id_list, to_array, to_json
+from docmining.workspace.database import from_json
 from docmining.workspace.options import Options
 from docmining.workspace.snapshot import snapshot
 
+__all__ = ["TRAY"]
+
+_STEPS = 8  # asking for fewer or more groups changes their number by an eighth
+
 
 @dataclass(frozen=True)
-class Run:
+class LastRun:
     options: Options
-    notes: tuple[Message, ...] = ()
-    choice: Choice | None = None
-    has_tree: bool = False
+    notes: tuple[Message, ...]
+    choice: Choice | None
+    has_tree: bool
 
 
-def current_run(collection: Collection) -> Run:
-    query = "SELECT options, notes, choice, merges IS NOT NULL FROM runs WHERE id = (SELECT run FROM collection)"
-    for options, notes, choice, has_tree in collection.rows(query):
-        if choice:
-            k, scores, next_best = json.loads(choice)
-            choice = Choice(k, dict(scores), tuple(next_best))
-        return Run(Options(**json.loads(options)), tuple(Message(*n) for n in json.loads(notes)), choice, has_tree)
-    return Run(Options())
-
-
-def merges(collection: Collection) -> np.ndarray | None:
-    stored = collection.value("SELECT merges FROM runs WHERE id = (SELECT run FROM collection)")
-    return to_array(stored) if stored else None
+def current_run(collection: Collection) -> LastRun:
+    run = snapshot(collection).arrangement.run
+    options = collection.value("SELECT options FROM runs WHERE id = (SELECT run FROM collection)")
+    return LastRun(from_json(options or "{}", Options), run.notes, run.choice, run.merges is not None)
 
 
 def shown_groups(collection: Collection) -> dict[int, Group]:
-    """The groups that have documents, by id, largest first."""
-    sizes = snapshot(collection).sizes
-    rows = {row["id"]: row for row in collection.rows(f"SELECT * FROM groups WHERE id {AMONG}", id_list(sizes))}
-    groups = {}
-    for id, size in sizes.items():
-        row = rows[id]
-        title = row["own_title"] or row["title"] or f"#{id}"
-        others = dict.fromkeys(other for other in (row["title"], *json.loads(row["alternatives"])) if other != title)
-        groups[id] = Group(id, title, tuple(json.loads(row["terms"])), size, tuple(filter(None, others)))
-    return groups
+    """The groups at the top level by id, largest first."""
+    now = snapshot(collection)
+    return {group.id: group for group in now.result.groups} if now.is_grouped else {}
+
+
+def every_group(collection: Collection) -> dict[int, Group]:
+    """Each group, followed by its subgroups."""
+    return {one.id: one for group in shown_groups(collection).values() for one in (group, *group.subgroups)}
+
+
+def parents(collection: Collection) -> dict[int, int]:
+    return {id: node.parent for id, node in snapshot(collection).arrangement.nodes.items() if node.parent}
+
+
+def size_of(collection: Collection, group: int) -> int:
+    return len(snapshot(collection).members(group))
+
+
+def present_titles(collection: Collection, past: list[int]) -> dict[int, str]:
+    """The titles of the groups, and for `past` ids the title of the group that now holds most of their documents."""
+    with collection.reading():
+        now = snapshot(collection)
+        titles = {id: now.arrangement.nodes[id].shown for id in now.sizes}
+        heirs = dict(map(tuple, collection.rows("SELECT id, heir FROM nodes WHERE heir NOTNULL"))) | parents(collection)
+    for id in past:
+        holder, unvisited = id, dict(heirs)
+        while holder in unvisited:
+            holder = unvisited.pop(holder)
+        if holder in titles:
+            titles[id] = titles[holder]
+    return titles
 
 
 def fewer_and_more(collection: Collection) -> tuple[int | None, int | None]:
@@ -60,32 +72,17 @@ def fewer_and_more(collection: Collection) -> tuple[int | None, int | None]:
     shown = asked = len(now.sizes)
     if latest and latest[0].kind == "regroup":  # the user's own groups were kept, so more or fewer may be shown
         asked = current_run(collection).options.k or shown
-    step = max(shown // 8, 1)
+    step = max(shown // _STEPS, 1)
     fewer, more = min(shown, asked) - step, min(max(shown, asked) + step, int((now.originals < 0).sum()))
     return fewer if fewer > 0 else None, more if more > shown else None
 
 
-def named_by_user(collection: Collection) -> set[int]:
-    return set(collection.column("SELECT id FROM groups WHERE own_title IS NOT NULL"))
+def placed(collection: Collection) -> tuple[np.ndarray, np.ndarray]:
+    """The documents' ids, and their groups."""
+    now = snapshot(collection)
+    return now.ids, now.groups
 
 
-def new_group_ids(collection: Collection, count: int, beside: Iterable[int]) -> list[int]:
-    """Ids are never used twice. An id decides the colour, so these skip to colours that the groups `beside` lack."""
-    last = collection.value("SELECT coalesce(max(id), 0) FROM groups")
-    uses = Counter((id - 1) % COLOURS for id in beside)
-    ids = []
-    for _ in range(count):
-        colour = min(range(COLOURS), key=uses.__getitem__)
-        uses[colour] += 1
-        last += (colour - last) % COLOURS + 1
-        ids.append(last)
-    return ids
-
-
-def store_namings(collection: Collection, ids: Sequence[int], namings: Sequence[Naming | Group]) -> None:
-    """Create the groups, or renew the titles that we propose. A user's own title stays."""
-    collection.db.executemany(
-        "INSERT INTO groups (id, title, terms, alternatives) VALUES (?1, ?2, ?3, ?4)"
-        " ON CONFLICT (id) DO UPDATE SET title = ?2, terms = ?3, alternatives = ?4",
-        [(id, n.title, to_json(n.terms), to_json(n.alternatives)) for id, n in zip(ids, namings, strict=True)],
-    )
+def tree(collection: Collection) -> Tree | None:
+    now = snapshot(collection)
+    return None if now.arrangement.run.merges is None else Tree(now.arrangement.run.merges, now.leaves)

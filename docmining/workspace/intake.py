@@ -7,11 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from docmining import limits
-from docmining.errors import DocminingError, UsageError
+from docmining.errors import ConflictError, DocminingError, UsageError
 from docmining.language.normalise import clean
 from docmining.workspace import jobs
 from docmining.workspace.collection import Collection, tidy_title
-from docmining.workspace.database import ConflictError
 from docmining.workspace.options import Options
 
 _LONGEST_NAME = 1000
@@ -34,28 +33,63 @@ class Batch:
 
 
 def receive(collection: Collection, batch: Batch, options: Options, job: int | None = None, more: bool = False) -> int:
-    """Store a batch, as the first of a new job or the next of `job`. Unless `more` follow, the job is then due."""
-    if job is None and not batch:
+    """Store a batch, as the first of a new job or the next of `job`. Unless `more` follow, the job is then due.
+
+    If another tab has gone on with what had arrived, the rest becomes a new job. Return the job that took the batch.
+    """
+    if job is None and not batch and not more:
         raise UsageError("nothing_given")
     with collection.writing():
+        if job is not None and not _is_receiving(collection, job):
+            if not _was_kept(collection, job):
+                raise ConflictError("upload_closed")
+            if not batch:
+                return job
+            job = None
         if job is None:
             job = jobs.create(collection, "add", options, "receiving")
-        elif jobs.find(collection, job).state != "receiving":
-            raise ConflictError("upload_closed")
-        given = [("file", _tidy_name(name), path.stat().st_size) for name, path in batch.files]
-        given += [("text", text, len(text)) for text in map(_storable, batch.texts)]
-        given += [("link", link, len(link)) for link in map(_storable, batch.links)]
-        given += [("unopened", _tidy_name(name), 0) for name in batch.unopened]
+        inputs = [("file", _tidy_name(name), path.stat().st_size) for name, path in batch.files]
+        inputs += [("text", text, len(text)) for text in map(_storable, batch.texts)]
+        inputs += [("link", link, len(link)) for link in map(_storable, batch.links)]
+        inputs += [("unopened", _tidy_name(name), 0) for name in batch.unopened]
         [(count, size)] = collection.rows("SELECT count(*), total(size) FROM inputs WHERE job = ?", job)
-        if count + len(given) > limits.UPLOAD_FILES or size + sum(item[2] for item in given) > limits.UPLOAD_BYTES:
+        if count + len(inputs) > limits.UPLOAD_FILES or size + sum(item[2] for item in inputs) > limits.UPLOAD_BYTES:
             raise TooLargeError
         statement = "INSERT INTO inputs (job, kind, value, size) VALUES (?, ?, ?, ?)"
-        ids = [collection.run(statement, job, *item) for item in given]
+        ids = [collection.run(statement, job, *item) for item in inputs]
         for id, (_, path) in zip(ids, batch.files, strict=False):
             os.replace(path, collection.files / str(id))
         if not more:
             collection.run("UPDATE jobs SET state = 'waiting' WHERE id = ?", job)
+            collection.run("UPDATE collection SET name = ? WHERE name = ''", _suggested_name(collection, job))
     return job
+
+
+def abandon(collection: Collection, job: int) -> bool:
+    """Take back an upload that is still arriving. Return whether nothing at all is left of the collection."""
+    with collection.writing():
+        if not _is_receiving(collection, job):
+            return False
+        jobs.discard(collection, job)
+        return not collection.size() and all(other.kind == "erase" for other in jobs.unfinished(collection))
+
+
+def _is_receiving(collection: Collection, job: int) -> bool:
+    return collection.value("SELECT state FROM jobs WHERE id = ?", job) == "receiving"
+
+
+def _was_kept(collection: Collection, job: int) -> bool:
+    """Whether a job is under way or brought something, as against one that was discarded."""
+    query = """SELECT 1 FROM jobs WHERE id = ?1 AND kind = 'add' UNION ALL SELECT 1 FROM skipped WHERE job = ?1
+        UNION ALL SELECT 1 FROM placements JOIN documents USING (id) WHERE job = ?1"""
+    return bool(collection.value(query, job))
+
+
+def given(collection: Collection, job: int, kind: str) -> dict[int, str]:
+    """A job's inputs of one kind, by their ids."""
+    return dict(
+        map(tuple, collection.rows("SELECT id, value FROM inputs WHERE job = ? AND kind = ? ORDER BY id", job, kind))
+    )
 
 
 def received(collection: Collection, job: int) -> int:
@@ -68,9 +102,9 @@ def shared_folder(names: Sequence[str]) -> str:
     return folders.pop() if len(folders) == 1 else ""
 
 
-def suggest_name(batch: Batch) -> str:
+def _suggested_name(collection: Collection, job: int) -> str:
     """A name for a new collection after its folder or its only file, or ""."""
-    names = [name for name, _ in batch.files]
+    names = list(given(collection, job, "file").values())
     return tidy_title(shared_folder(names) or (PurePosixPath(names[0]).stem if len(names) == 1 else ""))
 
 

@@ -1,21 +1,23 @@
 """The record of unfinished work, which outlasts the server. runner.py carries it out."""
 
-import json
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
+from docmining.errors import ConflictError, NotFoundError
 from docmining.messages import Message
 from docmining.workspace.collection import Collection
-from docmining.workspace.database import ConflictError, NotFoundError, from_message, to_json
+from docmining.workspace.database import from_json, to_json
 from docmining.workspace.options import Options
 
 # A job that was interrupted this often may be what brings the computer down, so it waits for the user.
 MOST_ATTEMPTS = 3
+# The jobs that bring documents: an upload, sites' new articles, tables by another column, and scans that were skipped.
+READING = ("add", "refresh", "reread", "recognise")
 
 
 @dataclass(frozen=True)
 class Job:
     id: int
-    kind: str  # add, regroup, cut, recategorise, compare or erase
+    kind: str  # one of READING, or regroup, cut, recategorise, compare or erase
     state: str
     options: Options
     error: Message | None
@@ -28,7 +30,7 @@ class Job:
 
 def unfinished(collection: Collection) -> list[Job]:
     return [
-        Job(id, kind, state, Options(**json.loads(options)), error and Message(*json.loads(error)), attempts)
+        Job(id, kind, state, from_json(options, Options), error and from_json(error, Message), attempts)
         for id, kind, state, options, error, attempts in collection.rows("SELECT * FROM jobs ORDER BY id")
     ]
 
@@ -43,10 +45,10 @@ def find(collection: Collection, id: int) -> Job:
 def create(collection: Collection, kind: str, options: Options, state: str = "waiting") -> int:
     """A new job takes the place of a stopped one of its kind, unless that one holds documents."""
     with collection.writing():
-        if kind != "add":
+        if kind not in READING:
             collection.run("DELETE FROM jobs WHERE kind = ? AND state IN ('cancelled', 'failed')", kind)
         statement = "INSERT INTO jobs (kind, state, options) VALUES (?, ?, ?)"
-        return collection.run(statement, kind, state, to_json(asdict(options)))
+        return collection.run(statement, kind, state, to_json(options))
 
 
 def claim(collection: Collection) -> Job | None:
@@ -70,7 +72,7 @@ def finish(collection: Collection, id: int) -> None:
 
 def stop(collection: Collection, id: int, error: Message | None = None) -> None:
     """Record a failure, or without an error a cancellation. Only erasing cannot be cancelled."""
-    state, stored = ("failed", to_json(from_message(error))) if error else ("cancelled", None)
+    state, stored = ("failed", to_json(error)) if error else ("cancelled", None)
     collection.run(
         "UPDATE jobs SET state = ?, error = ? WHERE id = ? AND state IN ('waiting', 'running')"
         " AND (kind != 'erase' OR ?)",
@@ -82,7 +84,7 @@ def retry(collection: Collection, id: int, options: Options) -> None:
     with collection.writing():
         if not find(collection, id).is_active:
             statement = "UPDATE jobs SET state = 'waiting', error = NULL, attempts = 0, options = ? WHERE id = ?"
-            collection.run(statement, to_json(asdict(options)), id)
+            collection.run(statement, to_json(options), id)
 
 
 def discard(collection: Collection, id: int) -> None:
@@ -92,6 +94,8 @@ def discard(collection: Collection, id: int) -> None:
         if job.is_active:
             raise ConflictError("job_active")
         collection.run("DELETE FROM jobs WHERE id = ?", id)
-        if job.kind in ("add", "erase"):
+        if job.kind in (*READING, "erase"):
             collection.run("DELETE FROM skipped WHERE job = ?", id)
+            if job.kind != "add":  # it read files that stay in use
+                collection.run("UPDATE documents SET file = NULL WHERE job = ?", id)
             create(collection, "erase", Options())

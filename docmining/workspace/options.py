@@ -1,10 +1,10 @@
-"""How a collection is to be grouped."""
+"""How documents are to be read and grouped."""
 
 from dataclasses import dataclass
 
-from docmining.clustering.distances import require_one_of
-from docmining.stages.grouping import check_options
-from docmining.values.options import SPACES
+from docmining.errors import UsageError
+from docmining.reading.sites import DEFAULT_ARTICLES, Sites, typed_day
+from docmining.values.options import GroupingOptions
 
 
 @dataclass(frozen=True)
@@ -14,9 +14,26 @@ class Options:
     linkage: str | None = None
     space: str = "topics"
     stop_words: str = ""  # as typed
+    semantic: bool = False  # whether sentence embeddings are used too
+    # These are for one job only.
     text_column: str | None = None
     labels: str | None = None  # for comparing methods: one of comparisons.label_sources
+    names: str = ""  # a filing scheme to start from, a name a line
+    from_folders: bool = False  # the uploaded subfolders are that scheme
+    follow: bool = False  # a link to a section page stands for its articles
+    most_articles: int | None = None
+    since: str | None = None  # a day, as typed
 
     def __post_init__(self) -> None:
-        require_one_of("space", self.space, SPACES)
-        check_options(self.k, self.method, self.linkage, has_examples=False, seeded=False)
+        GroupingOptions(self.k, self.method, self.linkage, self.space)
+        if self.semantic and self.space == "tfidf":
+            raise UsageError("embeddings_need_topics")
+        self.sites()
+
+    def sites(self) -> Sites:
+        articles = DEFAULT_ARTICLES if self.most_articles is None else self.most_articles
+        return Sites(self.follow, articles, typed_day(self.since) if self.since else None)
+
+    def lasting(self) -> "Options":
+        """Those that a collection keeps for its next grouping."""
+        return Options(self.k, self.method, self.linkage, self.space, self.stop_words, self.semantic)

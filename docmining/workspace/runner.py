@@ -1,79 +1,30 @@
 """Running jobs and exports in worker processes: one job at a time for each collection, and few at a time in all."""
 
-import json
 import sqlite3
-import subprocess
-import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-import psutil
-
-from docmining.errors import DocminingError
+from docmining.errors import ConflictError, DocminingError
 from docmining.messages import Message
-from docmining.workspace import erasing, jobs
+from docmining.workspace import background, categories, jobs
 from docmining.workspace.collection import Collection
-from docmining.workspace.database import ConflictError
+from docmining.workspace.database import explain
 from docmining.workspace.store import Workspace
-from docmining.workspace.worker import kill_tree
+from docmining.workspace.worker import Report, Worker
 
 _AT_ONCE = 2  # so that one long job does not hold up the other collections
-
-
-class Worker:
-    def __init__(self) -> None:
-        # In a process group of its own, Ctrl-C reaches only the server, which then ends its workers.
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "docmining.workspace.worker"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            text=True,
-            start_new_session=True,
-            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-        )
-        self._handle = psutil.Process(self._process.pid)
-        self._is_killed = False
-        self.progress = ("starting", 0, 0)
-
-    @property
-    def is_alive(self) -> bool:
-        return not self._is_killed and self._process.poll() is None
-
-    def call(self, request: dict[str, Any]) -> Message | None:
-        """Return the error, if there was one."""
-        assert self._process.stdout is not None
-        self.progress = ("starting", 0, 0)
-        with suppress(OSError, ValueError):
-            print(json.dumps(request), file=self._process.stdin, flush=True)
-            for answer in map(json.loads, self._process.stdout):
-                if "error" in answer:
-                    return answer["error"] and Message(*answer["error"])
-                self.progress = tuple(answer["progress"])
-        self.kill()
-        return Message("job_interrupted")
-
-    def kill(self) -> None:
-        self._is_killed = True
-        kill_tree(self._handle)
-        self._process.wait()
-
-    def close(self) -> None:
-        self.kill()
-        for pipe in self._process.stdin, self._process.stdout:
-            assert pipe is not None
-            with suppress(OSError):
-                pipe.close()
+_GLANCE_SECONDS = 0.3  # how often a lane that waits to do background work looks for a job
 
 
 @dataclass
 class _Lane:
-    """The thread that works through one collection's jobs."""
+    """The thread that works through one collection's jobs, and then through its background work."""
 
-    job: int | None = None
+    job: int | None = None  # None while its worker, if it has one, does background work
     worker: Worker | None = None
     is_woken: bool = True
 
@@ -85,19 +36,21 @@ class Runner:
         self._changed = threading.Condition()  # guards the fields below, and tells of each job that ends
         self._lanes: dict[str, _Lane] = {}
         self._busy: set[Worker] = set()
+        self._exports: dict[str, Worker] = {}
+        self._unrecorded: dict[str, Message] = {}  # why a collection's work stopped, if its database could not be told
         self._spare: Worker | None = None
         self._is_closed = False
         self._job_turns = threading.Semaphore(_AT_ONCE)
         self._export_turns = threading.Semaphore(_AT_ONCE)
+        self._background_turn = threading.Lock()
 
     @contextmanager
     def running(self) -> Iterator[None]:
         """Take up the jobs that the last server left. At the end, leave the unfinished ones to the next."""
         self._spare = Worker()
         try:
-            for collection in self._workspace.collections():
-                if any(job.is_active for job in jobs.unfinished(collection)):
-                    self.wake(collection.id)
+            for collection in self._workspace.ids():
+                self.wake(collection)
             yield
         finally:
             with self._changed:
@@ -109,23 +62,47 @@ class Runner:
                 self._changed.wait_for(lambda: not self._lanes, 5)
 
     def wake(self, collection: str) -> None:
-        """Call when a collection has a new job."""
+        """Call when a collection may have new work."""
         with self._changed:
+            self._unrecorded.pop(collection, None)
             if collection in self._lanes:
                 self._lanes[collection].is_woken = True
             else:
                 lane = self._lanes[collection] = _Lane()
                 threading.Thread(target=self._work_through, args=(collection, lane), daemon=True).start()
 
-    def progress(self, collection: str, job: int) -> tuple[str, int, int]:
+    def unfinished(self, collection: Collection) -> list[jobs.Job]:
+        """The collection's jobs, with any failure that a full disk kept out of its database."""
+        error = self._unrecorded.get(collection.id)
+        stored = jobs.unfinished(collection)
+        return [replace(job, state="failed", error=error) if error and job.is_active else job for job in stored]
+
+    def progress(self, collection: str, job: int) -> Report:
+        return self._report(collection, job) or ("waiting", 0, 0)
+
+    def background(self, collection: str) -> Report | None:
+        report = self._report(collection, None)
+        return report if report and report[0] != "starting" else None
+
+    def _report(self, collection: str, job: int | None) -> Report | None:
         with self._changed:
             lane = self._lanes.get(collection)
-            return lane.worker.progress if lane and lane.worker and lane.job == job else ("waiting", 0, 0)
+            return lane.worker.progress if lane and lane.worker and lane.job == job else None
 
     def wait(self, collection: str, seconds: float) -> None:
-        """Return once the collection has no job to do, or the time is up."""
+        """Return once the collection has no job to do, or the time is up. Background work is not waited for."""
+
+        def is_done() -> bool:
+            lane = self._lanes.get(collection)
+            return lane is None or (lane.job is None and not self._has_job(collection))
+
         with self._changed:
-            self._changed.wait_for(lambda: collection not in self._lanes, seconds)
+            self._changed.wait_for(is_done, seconds)
+
+    def _has_job(self, id: str) -> bool:
+        with suppress(DocminingError), self._workspace.open(id) as collection:
+            return any(job.is_active for job in jobs.unfinished(collection))
+        return False
 
     def cancel(self, collection: Collection, job: int) -> None:
         jobs.stop(collection, job)
@@ -134,22 +111,35 @@ class Runner:
 
     def delete(self, collection: str) -> None:
         """Stop the collection's work and delete it."""
-        with suppress(ConflictError), self._workspace.open(collection) as opened:  # a damaged one can go too
+        # A damaged collection can go too, and so can one on a full disk.
+        with suppress(ConflictError, sqlite3.Error), self._workspace.open(collection) as opened:
             self._interrupt(collection)
-            opened.run("DELETE FROM jobs")
+            with opened.writing():
+                opened.run("DELETE FROM jobs")
+                opened.run("UPDATE documents SET is_unfinished = 0 WHERE is_unfinished")
         self._interrupt(collection)
-        erasing.forget_titles(self._workspace, collection)
+        with suppress(sqlite3.OperationalError):
+            categories.keep_titles(self._workspace, collection, is_final=True)
         self._workspace.delete(collection)
 
-    def export(self, collection: str, suffix: str, language: str) -> Path:
-        """Write an export to a scratch file, which the caller deletes."""
+    def export(self, collection: str, suffix: str, language: str, key: str | None = None, **choices: Any) -> Path:
+        """Write an export to a scratch file, which the caller deletes. `key` is for asking how far it is."""
         path = self._workspace.scratch()
+        request = self._request(collection, suffix=suffix, language=language, path=str(path), choices=choices)
         with self._export_turns, self._worker() as worker:
-            error = worker.call(self._request(collection, suffix=suffix, language=language, path=str(path)))
+            self._exports[key or path.name] = worker
+            try:
+                error = worker.call(request)
+            finally:
+                self._exports.pop(key or path.name, None)
         if error:
             path.unlink(missing_ok=True)
             raise ConflictError(error.code, **error.params)
         return path
+
+    def export_progress(self, key: str) -> Report | None:
+        worker = self._exports.get(key)
+        return worker.progress if worker else None
 
     def _interrupt(self, collection: str, job: int | None = None) -> None:
         with self._changed:
@@ -168,29 +158,50 @@ class Runner:
                     self._changed.notify_all()
                     return
                 lane.is_woken = False
-            # If the collection is gone or its disk has failed, there is nowhere to record that.
-            with suppress(DocminingError, sqlite3.Error, OSError):
-                while not self._is_closed and self._run_next(collection, lane):
+            try:
+                while not self._is_closed and (self._run_job(collection, lane) or self._run_rest(collection, lane)):
                     pass
+            except (DocminingError, sqlite3.Error, OSError) as error:
+                self._unrecorded[collection] = explain(error) or Message("job_interrupted")
 
-    def _run_next(self, id: str, lane: _Lane) -> bool:
+    def _run_job(self, id: str, lane: _Lane) -> bool:
+        if not self._has_job(id):
+            return False
         with self._job_turns:
             with self._workspace.open(id) as collection:
                 job = jobs.claim(collection)
             if job is None:
                 return False
-            with self._worker() as worker:
-                lane.job, lane.worker = job.id, worker
-                try:
-                    error = worker.call(self._request(id, job=job.id, allow_private=self._allow_private))
-                    if error and not self._is_closed:
-                        with self._workspace.open(id) as collection:
-                            jobs.stop(collection, job.id, error)
-                finally:
-                    with self._changed:
-                        lane.job = lane.worker = None
-                        self._changed.notify_all()
+            with self._working(lane, job.id) as worker:
+                error = worker.call(self._request(id, job=job.id, allow_private=self._allow_private))
+                if error and not self._is_closed:
+                    with self._workspace.open(id) as collection:
+                        jobs.stop(collection, job.id, error)
         return True
+
+    def _run_rest(self, id: str, lane: _Lane) -> bool:
+        """Do some background work. If that fails, it is left until the next waking."""
+        with self._workspace.open(id) as collection:
+            if not background.is_due(collection):
+                return False
+        if not self._background_turn.acquire(timeout=_GLANCE_SECONDS):
+            return True
+        try:
+            with self._working(lane, None) as worker:
+                return worker.call(self._request(id)) is None
+        finally:
+            self._background_turn.release()
+
+    @contextmanager
+    def _working(self, lane: _Lane, job: int | None) -> Iterator[Worker]:
+        with self._worker() as worker:
+            lane.job, lane.worker = job, worker
+            try:
+                yield worker
+            finally:
+                with self._changed:
+                    lane.job = lane.worker = None
+                    self._changed.notify_all()
 
     @contextmanager
     def _worker(self) -> Iterator[Worker]:

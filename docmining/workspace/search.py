@@ -3,17 +3,21 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import islice, product
+from itertools import product
+from math import prod
 
 import numpy as np
 
+from docmining.errors import UsageError
 from docmining.language.normalise import clean, fold, move_tones
+from docmining.workspace import texts
 from docmining.workspace.collection import Collection
 from docmining.workspace.marking import Marked, excerpt, first_place, mark
 from docmining.workspace.snapshot import snapshot
 
 _SYLLABLE = re.compile(r"[^\W_]+")
-_MOST_SYLLABLES, _MOST_SPELLINGS = 12, 16
+_LONGEST_QUERY = 5000  # characters
+_MOST_SPELLINGS = 16  # that are looked up in the index; a phrase with more is checked against the texts
 _TONE_ON_FIRST = {move_tones(old): old for old in (a + b for a in "òóõỏọùúũủụ" for b in "aey")}
 
 
@@ -47,7 +51,9 @@ def phrase_query(text: str) -> str:
 
 def parse(query: str, loose: bool = False) -> Found:
     """A query with no hits yet, which is enough to mark it in a text."""
-    return Found([], _SYLLABLE.findall(clean(query[:1000]).lower())[:_MOST_SYLLABLES], loose)
+    if len(query) > _LONGEST_QUERY:
+        raise UsageError("query_too_long", most=_LONGEST_QUERY)
+    return Found([], _SYLLABLE.findall(clean(query).lower()), loose)
 
 
 def search(collection: Collection, query: str, loose: bool = False) -> Found:
@@ -56,12 +62,11 @@ def search(collection: Collection, query: str, loose: bool = False) -> Found:
     if not (syllables := asked.syllables):
         return asked
     phrase = phrase_query(" ".join(syllables))
-    if loose:
-        ranked = _ranked(collection, "search_plain", " AND ".join(map(phrase_query, syllables)))
-    elif asked.ignores_accents:
-        ranked = _ranked(collection, "search_plain", phrase)
-    else:
-        ranked = _ranked(collection, "search_accented", _spellings(syllables))
+    with Collection(collection.folder) as latest:  # the caller's transaction would not see what is indexed now
+        while texts.index_some(latest):
+            pass
+        hits = np.array(_ranked(latest, asked), np.int64)
+    ranked = hits[np.isin(hits, snapshot(collection).ids)].tolist()  # not those that are being added or erased
     renamed = collection.rows(
         "SELECT id, own_title FROM documents JOIN placements USING (id) WHERE own_title IS NOT NULL"
     )
@@ -79,18 +84,31 @@ def count_by_group(collection: Collection, ids: list[int]) -> dict[int, int]:
 def in_group(collection: Collection, ids: list[int], group: int) -> list[int]:
     now = snapshot(collection)
     rows = now.rows(ids)
-    return now.ids[rows[now.groups[rows] == group]].tolist()
+    return now.ids[rows[(now.groups[rows] == group) | (now.arrangement.places[rows] == group)]].tolist()
 
 
-def _ranked(collection: Collection, index: str, match: str) -> list[int]:
-    """The indexes also hold documents that are being added or erased, which are left out."""
-    ids = np.array(collection.column(f"SELECT rowid FROM {index}(?) ORDER BY bm25({index}), rowid", match), np.int64)
-    return ids[np.isin(ids, snapshot(collection).ids)].tolist()
+def _ranked(collection: Collection, asked: Found) -> list[int]:
+    def look_up(index: str, match: str) -> list[int]:
+        return collection.column(f"SELECT rowid FROM {index}(?) ORDER BY bm25({index}), rowid", match)
+
+    phrase = " ".join(asked.syllables)
+    if asked.is_loose:
+        return look_up("search_plain", " AND ".join(map(phrase_query, asked.syllables)))
+    if asked.ignores_accents:
+        return look_up("search_plain", phrase_query(phrase))
+    spellings = list(map(_spellings, asked.syllables))
+    if prod(map(len, spellings)) <= _MOST_SPELLINGS:
+        return look_up("search_accented", " OR ".join(f'"{" ".join(one)}"' for one in product(*spellings)))
+    hits = look_up("search_plain", phrase_query(phrase))
+    return [id for id in hits if _spaced(phrase) in _spaced(texts.words_of(collection, id))]
 
 
-def _spellings(syllables: list[str]) -> str:
-    """A query for the phrase in each of its spellings: hoá is also written hóa."""
-    new = list(map(move_tones, syllables))
-    old = (re.sub("|".join(_TONE_ON_FIRST), lambda pair: _TONE_ON_FIRST[pair[0]], syllable) for syllable in new)
-    choices = map(dict.fromkeys, zip(syllables, new, old, strict=True))
-    return " OR ".join(f'"{" ".join(phrase)}"' for phrase in islice(product(*choices), _MOST_SPELLINGS))
+def _spellings(syllable: str) -> list[str]:
+    """Hoá is also written hóa."""
+    new = move_tones(syllable)
+    old = re.sub("|".join(_TONE_ON_FIRST), lambda pair: _TONE_ON_FIRST[pair[0]], new)
+    return list(dict.fromkeys([syllable, new, old]))
+
+
+def _spaced(text: str) -> str:
+    return f" {' '.join(_SYLLABLE.findall(move_tones(text.lower())))} "

@@ -1,17 +1,26 @@
-"""A collection's groups as arrays, from which sizes, fits and neighbours follow. Nothing derived is stored."""
+"""A collection's Result as it is stored: the arrangement in rows, and the fitted part in a file."""
 
-import json
-from dataclasses import dataclass
-from functools import cached_property
+import os
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from pathlib import Path
 
 import numpy as np
 
-from docmining.vectors.arrays import group_sums, unit_rows
-from docmining.vectors.space import TopicSpace
+from docmining import result_file
+from docmining.errors import ConflictError, NotFoundError
+from docmining.result import Encoded, Result
+from docmining.values.arrangement import TRAY, Arrangement, Node, Run
+from docmining.workspace import originals
 from docmining.workspace.collection import Collection
-from docmining.workspace.database import NotFoundError, from_array, to_array, to_json
+from docmining.workspace.database import from_array, from_json, to_array, to_json
+from docmining.workspace.options import Options
 
-TRAY = -1  # the group of the documents that have none
+__all__ = ["TRAY", "Snapshot", "snapshot"]
+
+_KEPT_IN_MEMORY = 3  # fitted parts, of about 5 kB a document
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,11 +28,15 @@ class Snapshot:
     """Each array has a row for each document, in the order of their ids."""
 
     ids: np.ndarray
-    groups: np.ndarray
-    by_user: np.ndarray
-    leaves: np.ndarray
-    originals: np.ndarray  # the id of the document that it duplicates, or -1
-    vectors: np.ndarray
+    arrangement: Arrangement
+    file: Path | None  # None in a categorised list, and before the first grouping
+    revision: int
+
+    @cached_property
+    def result(self) -> Result:
+        if self.file is None or not len(self.ids):
+            raise ConflictError("collection_empty")
+        return Result(_encoded(self.file, self.ids.tobytes()), self.arrangement)
 
     def rows(self, ids: list[int] | np.ndarray) -> np.ndarray:
         if not np.isin(ids, self.ids).all():
@@ -31,108 +44,142 @@ class Snapshot:
         return np.searchsorted(self.ids, ids)
 
     def members(self, group: int) -> np.ndarray:
-        rows = np.flatnonzero(self.groups == group)
-        if not len(rows) and group != TRAY:
-            raise NotFoundError("group_gone")
-        return rows
+        """The rows of a group, a subgroup or the tray."""
+        if group != TRAY:
+            self.arrangement.node(group)
+        return self.arrangement.members(group)
+
+    @cached_property
+    def groups(self) -> np.ndarray:
+        """Each document's group at the top level, or TRAY."""
+        return self.arrangement.groups()
+
+    @cached_property
+    def subgroups(self) -> np.ndarray:
+        """Each document's subgroup, or -1."""
+        return np.where(self.groups == self.arrangement.places, -1, self.arrangement.places)
 
     @cached_property
     def sizes(self) -> dict[int, int]:
-        """Of the groups, largest first."""
-        ids, sizes = np.unique(self.groups[self.groups != TRAY], return_counts=True)
-        order = np.argsort(-sizes, kind="stable")
-        return dict(zip(ids[order].tolist(), sizes[order].tolist(), strict=True))
+        """Of the groups at the top level, largest first."""
+        counts = _counts(self.groups)
+        return {id: counts[id] for id in sorted(self.arrangement.children(None), key=lambda id: -counts[id])}
+
+    @property
+    def by_user(self) -> np.ndarray:
+        return self.arrangement.by_user
+
+    @property
+    def leaves(self) -> np.ndarray:
+        return self.arrangement.leaves
+
+    @property
+    def is_grouped(self) -> bool:
+        return self.file is not None and len(self.ids) > 0
 
     @cached_property
-    def group_ids(self) -> np.ndarray:
-        """In rising order, as the centres are."""
-        return np.array(sorted(self.sizes), np.int64)
+    def originals(self) -> np.ndarray:
+        """The id of the document that each is a duplicate of, or -1."""
+        return self.result.encoded.duplicate_of if self.is_grouped else np.full(len(self.ids), -1)
 
     @cached_property
-    def labels(self) -> np.ndarray:
-        """Each document's row among the centres, or -1."""
-        return np.where(self.groups == TRAY, -1, np.searchsorted(self.group_ids, self.groups))
+    def version_of(self) -> np.ndarray:
+        return self.result.encoded.version_of if self.is_grouped else np.full(len(self.ids), -1)
 
     @cached_property
     def folded(self) -> np.ndarray:
-        """Whether a document is a copy in its original's group, and so listed under it."""
-        return (self.originals >= 0) & (self.groups[np.searchsorted(self.ids, self.originals)] == self.groups)
-
-    @cached_property
-    def centres(self) -> np.ndarray:
-        if not self.sizes:
-            return np.zeros((0, self.vectors.shape[1]), np.float32)
-        return unit_rows(group_sums(self.vectors, np.where(self.folded, -1, self.labels), len(self.sizes)))
-
-    @cached_property
-    def fits(self) -> np.ndarray:
-        """The cosine with the own group's centre; in the tray, with the nearest one."""
-        if not self.sizes:
-            return np.zeros(len(self.ids), np.float32)
-        fits = np.einsum("ij,ij->i", self.vectors, self.centres[self.labels])
-        loose = self.labels < 0
-        fits[loose] = (self.vectors[loose] @ self.centres.T).max(axis=1)
-        return fits
-
-    @cached_property
-    def listed(self) -> dict[int, np.ndarray]:
-        """The rows of each group and the tray without their folded copies, the most typical first."""
-        rows = np.flatnonzero(~self.folded)
-        rows = rows[np.lexsort((-self.fits[rows], self.groups[rows]))]
-        groups, starts = np.unique(self.groups[rows], return_index=True)
-        return {TRAY: rows[:0]} | dict(zip(groups.tolist(), np.split(rows, starts[1:]), strict=False))
-
-    def centre(self, group: int) -> np.ndarray:
-        return self.centres[np.searchsorted(self.group_ids, group)]
-
-    def second_groups(self, rows: np.ndarray) -> list[int | None]:
-        """The nearest group besides each document's own, if it has anything in common with one."""
-        scores = np.pad(self.vectors[rows] @ self.centres.T, ((0, 0), (0, 1)), constant_values=-2)
-        scores[np.arange(len(rows)), self.labels[rows]] = -3
-        scores[~self.vectors[rows].any(axis=1)] = -3
-        best = zip(scores.argmax(axis=1).tolist(), scores.max(axis=1).tolist(), strict=True)
-        return [int(self.group_ids[label]) if score > -2 else None for label, score in best]
+        """Whether a document is a copy in its original's place, and so listed under it."""
+        return self.result.view.is_folded if self.is_grouped else np.zeros(len(self.ids), bool)
 
 
 def snapshot(collection: Collection) -> Snapshot:
     def load() -> Snapshot:
         # One string a column is several times quicker than a Python tuple a document.
-        columns = ", ".join(f"group_concat({c})" for c in ("id", "group_id", "by_user", "leaf", "original"))
+        columns = ", ".join(f"group_concat({column})" for column in ("id", "place", "found", "by_user", "leaf"))
         [row] = collection.rows(f"SELECT {columns} FROM placements")
         table = np.array([np.fromstring(text or "", np.int64, sep=",") for text in row])
-        ids, groups, by_user, leaves, originals = table[:, np.argsort(table[0], kind="stable")]
-        return Snapshot(ids, groups, by_user.astype(bool), leaves, originals, _vectors(collection))
+        table = table[:, np.argsort(table[0], kind="stable")].T
+        file = collection["encoded"] and collection.files / collection["encoded"]
+        arrangement = arranged(collection, table, stored_nodes(collection))
+        return Snapshot(table[:, 0].copy(), arrangement, file, collection["revision"])
 
     with collection.reading():
         return collection.remember("snapshot", collection["revision"], load)
 
 
-def _vectors(collection: Collection) -> np.ndarray:
-    def load() -> np.ndarray:
-        blobs = collection.column("SELECT vector FROM vectors ORDER BY id")
-        return np.frombuffer(b"".join(blobs), "<f4").reshape(len(blobs), len(blobs[0]) // 4 if blobs else 0)
-
-    return collection.remember("vectors", collection["contents"], load)
+def stored_nodes(collection: Collection, with_dormant: bool = False) -> dict[int, Node]:
+    rows = collection.rows("SELECT id, node FROM nodes WHERE node NOTNULL AND is_dormant <= ?", with_dormant)
+    return {id: from_json(node, Node) for id, node in rows}
 
 
-def store_vectors(collection: Collection, ids: list[int], vectors: np.ndarray) -> None:
-    """Call once the documents have their placements. Those that were removed meanwhile get no vector."""
-    rows = zip(map(np.ndarray.tobytes, vectors.astype("<f4")), ids, strict=True)
-    collection.db.executemany("REPLACE INTO vectors SELECT id, ? FROM placements WHERE id = ?", rows)
-    collection.touch(contents=True)
+def as_table(ids: np.ndarray, arrangement: Arrangement) -> np.ndarray:
+    """The rows of `placements`."""
+    return np.column_stack([ids, arrangement.places, arrangement.found, arrangement.by_user, arrangement.leaves])
 
 
-def space(collection: Collection) -> TopicSpace | None:
-    def load() -> TopicSpace | None:
-        for terms, table in collection.rows("SELECT terms, term_vectors FROM space"):
-            return TopicSpace(json.loads(terms), to_array(table))
-        return None
+def arranged(collection: Collection, table: np.ndarray, nodes: dict[int, Node]) -> Arrangement:
+    _, places, found, by_user, leaves = table.T.copy()
+    last_id = collection.value("SELECT coalesce(max(id), 0) FROM nodes")
+    run = Run()
+    for stored, merges in collection.rows("SELECT run, merges FROM runs WHERE id = (SELECT run FROM collection)"):
+        run = replace(from_json(stored, Run), merges=merges and to_array(merges))
+    return Arrangement(places, found, by_user.astype(bool), leaves, nodes, last_id, run)
 
-    with collection.reading():
-        return collection.remember("space", collection["contents"], load)
+
+def store(collection: Collection, now: Snapshot, new: Arrangement, emptied: Mapping[int, Node] = {}) -> np.ndarray:
+    """Write what differs, and return the placements that changed, as they were.
+
+    Of the nodes that `new` lacks, those that are `emptied` stay dormant.
+    """
+    before, after = as_table(now.ids, now.arrangement), as_table(now.ids, new)
+    changed = (before != after).any(axis=1)
+    statement = "UPDATE placements SET place = ?2, found = ?3, by_user = ?4, leaf = ?5 WHERE id = ?1"
+    collection.db.executemany(statement, after[changed].tolist())
+    for id, node in new.nodes.items():
+        if node != now.arrangement.nodes.get(id):
+            collection.run("REPLACE INTO nodes VALUES (?, ?, 0, NULL)", id, to_json(node))
+    for id in now.arrangement.nodes.keys() - new.nodes.keys():
+        taken = _counts(new.places[now.members(id)])
+        heir = max(taken.keys() - {TRAY}, key=taken.__getitem__, default=None)
+        collection.run("REPLACE INTO nodes VALUES (?, NULL, 0, ?)", id, heir)
+    for id in emptied.keys() - new.nodes.keys():
+        collection.run("UPDATE nodes SET node = ?, is_dormant = 1 WHERE id = ?", to_json(emptied[id]), id)
+    collection.touch()
+    return before[changed]
 
 
-def store_space(collection: Collection, new: TopicSpace) -> None:
-    collection.run("DELETE FROM space")
-    collection.run("INSERT INTO space VALUES (?, ?)", to_json(new.terms), from_array(new.table))
-    collection.touch(contents=True)
+def store_run(collection: Collection, options: Options, run: Run) -> None:
+    merges = None if run.merges is None else from_array(run.merges)
+    statement = "INSERT INTO runs VALUES (NULL, ?, ?, ?)"
+    id = collection.run(statement, to_json(options.lasting()), to_json(replace(run, merges=None)), merges)
+    collection.run("UPDATE collection SET run = ?", id)
+
+
+def write_encoded(collection: Collection, encoded: Encoded) -> str:
+    """Return the new file's name. It counts once a transaction has put it in the `collection` table."""
+    with (path := originals.new_path(collection)).open("wb") as stream:
+        result_file.dump(encoded, stream)
+        stream.flush()
+        os.fsync(stream.fileno())
+    return path.name
+
+
+@lru_cache(_KEPT_IN_MEMORY)
+def _encoded(file: Path, ids: bytes) -> Encoded:
+    """The file holds removed documents until they are erased."""
+    whole = _read(file)
+    rows = whole.rows(np.frombuffer(ids, np.int64))
+    return whole if len(rows) == len(whole) else whole.select(rows)
+
+
+@lru_cache(_KEPT_IN_MEMORY)
+def _read(file: Path) -> Encoded:
+    try:
+        with file.open("rb") as stream:
+            return result_file.parse(Encoded, stream)
+    except FileNotFoundError as error:  # a job has replaced it since the request began
+        raise ConflictError("collection_in_use") from error
+
+
+def _counts(values: np.ndarray) -> Counter[int]:
+    return Counter(dict(zip(*(part.tolist() for part in np.unique(values, return_counts=True)), strict=True)))

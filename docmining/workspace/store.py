@@ -10,12 +10,16 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
-from docmining.errors import DocminingError
+from docmining.errors import ConflictError, DocminingError, NotFoundError
 from docmining.files import explaining, writing
-from docmining.workspace.collection import DATABASE, Collection, tidy_title
-from docmining.workspace.database import ConflictError, NotFoundError, connect
+from docmining.messages import Message
+from docmining.workspace import database
+from docmining.workspace.collection import Collection, tidy_title
+from docmining.workspace.database import explain
+from docmining.workspace.upgrading import upgrade
 
 _ID = re.compile("[0-9a-f]{10}")
+_TRIES, _PAUSE_SECONDS = 50, 0.1  # for files that are held open
 
 
 class Workspace:
@@ -23,6 +27,7 @@ class Workspace:
         self.folder = Path(folder).resolve()
         self._collections = self.folder / "collections"
         self._scratch = self.folder / "scratch"
+        self._not_upgraded: dict[str, Exception] = {}
 
     @contextmanager
     def held(self) -> Iterator[None]:
@@ -44,13 +49,13 @@ class Workspace:
                 raise DocminingError("already_running", folder=str(self.folder)) from error
             shutil.rmtree(self._scratch, ignore_errors=True)
             self._scratch.mkdir(0o700, exist_ok=True)
-            self._migrate()
+            self._not_upgraded = {}
+            for id in self.ids():
+                try:
+                    upgrade(self._collections / id, self.scratch())
+                except Exception as error:  # it is listed with the cause, and the others still open
+                    self._not_upgraded[id] = error
             yield
-
-    def _migrate(self) -> None:
-        """Opening a collection migrates it, which must not be left to requests that run side by side."""
-        for _ in self.collections():
-            pass
 
     def token(self) -> str:
         path = self.folder / "token"
@@ -79,28 +84,40 @@ class Workspace:
 
     def open(self, id: str) -> Collection:
         folder = self._collections / id
+        if not _ID.fullmatch(id) or not folder.exists():
+            raise NotFoundError("collection_gone")
         try:
-            if _ID.fullmatch(id):
-                return Collection(folder)
-        except sqlite3.DatabaseError as error:
-            if folder.exists():
-                raise ConflictError("collection_damaged", folder=str(folder)) from error
-        raise NotFoundError("collection_gone")
+            return Collection(folder)
+        except (sqlite3.DatabaseError, ConflictError) as error:
+            message = _why_unreadable(folder, self._not_upgraded.get(id, error))
+            raise ConflictError(message.code, **message.params) from error
 
     def create(self, name: str = "", kind: str = "groups", source: str | None = None) -> Collection:
         draft = self.scratch()
         (draft / "files").mkdir(parents=True)
-        with closing(connect(draft / DATABASE, create=True)) as db:
+        database.create(draft)
+        with Collection(draft) as new:
             values = kind, tidy_title(name), time.time(), source
-            db.execute("INSERT INTO collection (kind, name, created, source) VALUES (?, ?, ?, ?)", values)
+            new.run("INSERT INTO collection (kind, name, created, source) VALUES (?, ?, ?, ?)", *values)
         return Collection(draft.rename(self._collections / secrets.token_hex(5)))
 
     def delete(self, id: str) -> None:
+        """Windows refuses to move or delete a file while another request, or a virus scanner, has it open."""
         if id not in self.ids():
             raise NotFoundError("collection_gone")
-        for _ in range(50):
-            with suppress(PermissionError):  # Windows refuses while another request has a file open
-                shutil.rmtree((self._collections / id).rename(self.scratch()))
+        folder, bin = self._collections / id, self.scratch()
+        for _ in range(_TRIES):
+            with suppress(PermissionError):
+                shutil.rmtree(bin if bin.exists() else folder.rename(bin))
                 return
-            time.sleep(0.1)
-        raise ConflictError("collection_in_use")
+            time.sleep(_PAUSE_SECONDS)
+        raise ConflictError("files_in_use")
+
+
+def _why_unreadable(folder: Path, error: Exception) -> Message:
+    """Only what SQLite calls damage is damage. A full disk also keeps it from opening a healthy file."""
+    name = getattr(error, "sqlite_errorname", "")
+    is_missing = name == "SQLITE_CANTOPEN" and not all((folder / f).exists() for f in (database.MAIN, database.BULK))
+    if is_missing or name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
+        return Message("collection_damaged", {"folder": str(folder)})
+    return explain(error) or Message("job_fault", {"cause": type(error).__name__})

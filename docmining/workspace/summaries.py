@@ -7,6 +7,8 @@ from docmining.messages import Message
 from docmining.workspace import jobs
 from docmining.workspace.store import Workspace
 
+_GROUPS = "SELECT count(*) FROM nodes WHERE node NOTNULL AND NOT is_dormant AND json_extract(node, '$.parent') ISNULL"
+
 
 @dataclass(frozen=True)
 class Summary:
@@ -25,6 +27,11 @@ def summaries(workspace: Workspace) -> list[Summary]:
     return sorted((summary(workspace, id) for id in workspace.ids()), key=lambda one: -one.created)
 
 
+def users_of(workspace: Workspace, id: str) -> list[Summary]:
+    """The lists whose categories are this collection's groups."""
+    return [summary(workspace, other.id) for other in workspace.collections() if other["source"] == id]
+
+
 def summary(workspace: Workspace, id: str) -> Summary:
     try:
         collection = workspace.open(id)
@@ -34,6 +41,6 @@ def summary(workspace: Workspace, id: str) -> Summary:
         unfinished = jobs.unfinished(collection)
         return Summary(
             *(id, collection["name"], collection["kind"], collection["created"], collection.size()),
-            groups=collection.value("SELECT count(DISTINCT group_id) FROM placements WHERE group_id > 0"),
+            groups=collection.value(_GROUPS),
             state="working" if any(job.is_active for job in unfinished) else "stopped" if unfinished else "ready",
         )

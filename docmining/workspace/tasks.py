@@ -2,9 +2,21 @@
 
 from docmining.errors import DocminingError
 from docmining.values.progress import Progress
-from docmining.workspace import adding, browsing, categorising, comparisons, documents, erasing, jobs, regrouping
+from docmining.workspace import (
+    browsing,
+    categorising,
+    comparisons,
+    erasing,
+    grouping,
+    importing,
+    jobs,
+    originals,
+    scans,
+    sites,
+    tables,
+    uploads,
+)
 from docmining.workspace.collection import Collection
-from docmining.workspace.snapshot import snapshot
 from docmining.workspace.store import Workspace
 
 
@@ -16,24 +28,36 @@ def carry_out(workspace: Workspace, collection: Collection, id: int, allow_priva
     elif job.kind == "compare":
         comparisons.compare(collection, job, progress)
     elif job.kind in ("regroup", "cut"):
-        regrouping.regroup(collection, job, documents.shown_ids(collection), progress)
+        grouping.regroup(collection, job, progress)
     elif job.kind == "recategorise":
-        categorising.categorise(workspace, collection, job, documents.shown_ids(collection), progress)
+        categorising.categorise_again(workspace, collection, job, progress)
     else:
-        _add(workspace, collection, job, documents.read_inputs(collection, job, allow_private, progress), progress)
-        documents.supersede(collection, job.id)
-        documents.sweep_files(collection)
+        _add(workspace, collection, _read(collection, job, allow_private, progress), progress)
+    originals.sweep(collection)
 
 
-def _add(workspace: Workspace, collection: Collection, job: jobs.Job, ids: list[int], progress: Progress) -> None:
-    if not ids and not collection.size():
+def _read(collection: Collection, job: jobs.Job, allow_private: bool, progress: Progress) -> importing.Import:
+    importing.clear(collection, job.id)
+    if job.kind == "reread":
+        column = job.options.text_column or ""
+        replaced = tables.rows_to_replace(collection, column)
+        return importing.store(collection, job, tables.sources(collection, column), progress, replaced)
+    if job.kind == "refresh":
+        sources = sites.later_reading(collection, allow_private)
+    elif job.kind == "recognise":
+        sources = scans.skipped_sources(collection)
+    else:
+        sources = uploads.sources(collection, job, allow_private)
+    return importing.store(collection, job, sources, progress)
+
+
+def _add(workspace: Workspace, collection: Collection, new: importing.Import, progress: Progress) -> None:
+    if not new.ids and (new.replaced or not collection.size()):
         raise DocminingError("nothing_readable" if browsing.count_skipped(collection) else "nothing_given")
-    if not ids:
+    if not new.ids:
         with collection.writing():
-            jobs.finish(collection, job.id)
+            new.finish(collection)
     elif collection["kind"] == "categories":
-        categorising.categorise(workspace, collection, job, ids, progress)
-    elif (before := snapshot(collection)).sizes:
-        adding.join_groups(collection, job, before, ids, progress)
+        categorising.add(workspace, collection, new, progress)
     else:
-        regrouping.regroup(collection, job, sorted(documents.shown_ids(collection) + ids), progress)
+        grouping.add(collection, new, progress)

@@ -1,11 +1,11 @@
-"""The process that does the heavy work, so that the server stays quick. runner.py starts it.
+"""The process that does the heavy work, so that the server stays quick.
 
 It takes a request a line on standard input, and answers with lines of progress and then one of the outcome, all JSON.
 """
 
 import json
 import os
-import sqlite3
+import subprocess
 import sys
 import threading
 import time
@@ -17,11 +17,60 @@ from typing import Any, TextIO
 
 import psutil
 
-from docmining.errors import DocminingError
 from docmining.messages import Message
 from docmining.values.progress import Progress
+from docmining.workspace.database import explain, from_json, to_json
+
+Report = tuple[str, int, int]  # a stage, the steps done, and their total
 
 _PROGRESS_SECONDS = 0.1
+
+
+class Worker:
+    """The server's end of one such process."""
+
+    def __init__(self) -> None:
+        # In a process group of its own, Ctrl-C reaches only the server, which then ends its workers.
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "docmining.workspace.worker"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            text=True,
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+        )
+        self._handle = psutil.Process(self._process.pid)
+        self._is_killed = False
+        self.progress: Report = ("starting", 0, 0)
+
+    @property
+    def is_alive(self) -> bool:
+        return not self._is_killed and self._process.poll() is None
+
+    def call(self, request: dict[str, Any]) -> Message | None:
+        """Return the error, if there was one."""
+        assert self._process.stdout is not None
+        self.progress = ("starting", 0, 0)
+        with suppress(OSError, ValueError):
+            print(json.dumps(request), file=self._process.stdin, flush=True)
+            for answer in map(json.loads, self._process.stdout):
+                if "error" in answer:
+                    return answer["error"] and from_json(answer["error"], Message)
+                self.progress = tuple(answer["progress"])
+        self.kill()
+        return Message("job_interrupted")
+
+    def kill(self) -> None:
+        self._is_killed = True
+        kill_tree(self._handle)
+        self._process.wait()
+
+    def close(self) -> None:
+        self.kill()
+        for pipe in self._process.stdin, self._process.stdout:
+            assert pipe is not None
+            with suppress(OSError):
+                pipe.close()
 
 
 def kill_tree(process: psutil.Process, itself: bool = True) -> None:
@@ -29,21 +78,6 @@ def kill_tree(process: psutil.Process, itself: bool = True) -> None:
         for one in [*([process] if itself else []), *process.children(recursive=True)]:
             with suppress(psutil.Error):
                 one.kill()
-
-
-def explain(error: Exception) -> Message | None:
-    """The message for a failure that users can act on, or None for a fault of ours."""
-    if isinstance(error, DocminingError):
-        return error.message
-    if isinstance(error, MemoryError):
-        return Message("job_out_of_memory")
-    if isinstance(error, OSError) and error.strerror:
-        return Message("data_folder_failed", {"cause": error.strerror})
-    if isinstance(error, sqlite3.OperationalError) and error.sqlite_errorname.startswith("SQLITE_BUSY"):
-        return Message("collection_in_use")
-    if isinstance(error, sqlite3.DatabaseError) and error.sqlite_errorname != "SQLITE_ERROR":
-        return Message("data_folder_failed", {"cause": str(error)})
-    return None
 
 
 def main() -> None:
@@ -62,7 +96,7 @@ def main() -> None:
             if (message := explain(error)) is None:
                 traceback.print_exc()
                 message = Message("job_fault", {"cause": type(error).__name__})
-        print(json.dumps({"error": message and [message.code, dict(message.params)]}), file=answers)
+        print(json.dumps({"error": message and to_json(message)}), file=answers)
 
 
 def _listen(requests: TextIO, waiting: SimpleQueue[str]) -> None:
@@ -97,16 +131,18 @@ def _reporter(answers: TextIO) -> Progress:
 
 def _handle(request: dict[str, Any], progress: Progress) -> None:
     from docmining.translations import translations
-    from docmining.workspace import exporting, tasks
+    from docmining.workspace import background, exporting, tasks
     from docmining.workspace.store import Workspace
 
     workspace = Workspace(request["workspace"])
     with workspace.open(request["collection"]) as collection:
         if "job" in request:
             tasks.carry_out(workspace, collection, request["job"], request["allow_private"], progress)
+        elif "suffix" in request:
+            translate, path = translations(request["language"]).gettext, Path(request["path"])
+            exporting.export(workspace, collection, request["suffix"], path, translate, progress, **request["choices"])
         else:
-            translate = translations(request["language"]).gettext
-            exporting.export(workspace, collection, request["suffix"], Path(request["path"]), translate)
+            background.advance(collection, progress)
 
 
 if __name__ == "__main__":

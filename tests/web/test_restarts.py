@@ -84,7 +84,6 @@ def test_what_stands_in_the_way_of_starting_is_named(server, run, tmp_path):
     (tmp_path / "thesis.docx").touch()
     port = server.address.rpartition(":")[2]
     for options, cause in [
-        (["--data", server.folder], "already running"),
         (["--data", tmp_path], "holds other files"),
         (["--data", tmp_path / "new", "--port", port], "Cannot listen"),
     ]:

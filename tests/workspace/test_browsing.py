@@ -48,4 +48,3 @@ def test_an_unreadable_upload_stops_asking_once_others_are_added(workspace, crea
     add(workspace, collection, {"good.txt": texts["bong-da-12.txt"]})
     assert jobs.unfinished(collection) == []
     assert [item.name for item in browsing.skipped(collection)] == ["empty.txt"]
-    assert len(list(collection.files.iterdir())) == 1

@@ -7,8 +7,9 @@ from workspace.driving import add, by_name, start, work
 from docmining.clustering import trees
 from docmining.errors import DocminingError
 from docmining.values.options import METHODS
-from docmining.workspace import edits, erasing, history, jobs
-from docmining.workspace.groups import fewer_and_more, merges, shown_groups
+from docmining.workspace import edits, erasing, history, jobs, undoing
+from docmining.workspace.groups import fewer_and_more, shown_groups
+from docmining.workspace.groups import tree as tree_of
 from docmining.workspace.snapshot import TRAY, snapshot
 
 
@@ -37,7 +38,7 @@ def test_undoing_walks_back_through_every_state(workspace, collection, seed):
         assert state(collection) == states[-1]
     assert len(states) > 8
     for earlier in reversed(states[:-1]):
-        history.undo(collection)
+        undoing.undo(collection)
         assert state(collection) == earlier
 
 
@@ -46,10 +47,10 @@ def test_an_earlier_edit_can_go_unless_a_later_one_builds_on_it(collection):
     renamed = edits.rename_group(collection, 1, "Một")
     moved = edits.move(collection, [15], 3)
     edits.move(collection, [15], TRAY)
-    history.undo(collection, renamed)
+    undoing.undo(collection, renamed)
     assert shown_groups(collection)[1].title == title
     with pytest.raises(DocminingError, match="later change"):
-        history.undo(collection, moved)
+        undoing.undo(collection, moved)
 
 
 def test_splitting_a_merged_group_finds_its_subjects_again(collection):
@@ -96,7 +97,7 @@ def test_what_is_done_during_a_job_outlasts_it(workspace, collection):
     start(workspace, collection, "regroup", meddle, k=4)
     documents = by_name(collection)
     assert shown_groups(collection)[documents["bong-da-01.txt"].group].title == "Giữa chừng"
-    assert len(documents) == len(snapshot(collection).vectors) == 29
+    assert len(documents) == len(snapshot(collection).result.vectors) == 29
 
 
 def test_a_job_cancelled_at_the_last_moment_stores_nothing(workspace, collection):
@@ -112,7 +113,7 @@ def test_a_job_cancelled_at_the_last_moment_stores_nothing(workspace, collection
 
 def test_a_cut_follows_the_tree_that_was_shown(workspace, collection, texts):
     start(workspace, collection, "regroup", k=3, method="agnes")
-    tree, leaves = merges(collection), snapshot(collection).leaves
+    tree, leaves = tree_of(collection).merges, snapshot(collection).leaves
     add(workspace, collection, {"later.txt": texts["nau-an-12.txt"]})
     start(workspace, collection, "cut", k=9, method="agnes")
     groups = snapshot(collection).groups.tolist()
@@ -129,7 +130,7 @@ def test_fewer_and_more_stop_at_their_ends(workspace, create):
 def test_added_documents_join_without_disturbing(workspace, collection, texts):
     edits.move(collection, [1], None, "Riêng")
     before, titles = by_name(collection), {id: group.title for id, group in shown_groups(collection).items()}
-    new = {name: texts[name] for name in ("nau-an-11.txt", "ngan-hang-12.txt", "bong-da-01.txt")}
+    new = {name: texts[name] for name in ("nau-an-11.txt", "ngan-hang-12.txt")} | {"b.txt": texts["bong-da-01.txt"]}
     add(workspace, collection, new | {"a.txt": new["nau-an-11.txt"] + " Hết.", "odd.txt": "Lorem ipsum dolor sit"})
     after = by_name(collection)
     assert all(after[name].group == document.group for name, document in before.items())
@@ -137,15 +138,15 @@ def test_added_documents_join_without_disturbing(workspace, collection, texts):
     assert after["nau-an-11.txt"].group == before["nau-an-01.txt"].group
     assert after["ngan-hang-12.txt"].group == before["ngan-hang-01.txt"].group
     assert after["odd.txt"].group is None
-    assert after["bong-da-01.txt"].copies == (after["bong-da-01.txt (2)"].id,)
-    assert after["nau-an-11.txt"].duplicate_of == after["a.txt"].id
+    assert after["bong-da-01.txt"].copies == (after["b.txt"].id,)
+    assert after["nau-an-11.txt"].version_of == after["a.txt"].id
 
 
 def test_undoing_a_split_takes_later_documents_along(workspace, collection, texts):
     edits.merge(collection, [1, 2, 3])
     edits.split(collection, 1, 3)
     add(workspace, collection, {name: texts[name] for name in ("bong-da-11.txt", "nau-an-11.txt", "ngan-hang-11.txt")})
-    history.undo(collection)
+    undoing.undo(collection)
     assert [group.size for group in shown_groups(collection).values()] == [33]
 
 
@@ -172,7 +173,7 @@ def test_a_name_stays_with_its_documents_through_fewer_and_more_groups(workspace
             start(workspace, collection, "regroup", k=k)
             assert set(snapshot(collection).members(group)) == members
         while history.count_edits(collection):
-            history.undo(collection)
+            undoing.undo(collection)
 
 
 def test_a_proposed_title_gives_way_to_the_users(workspace, collection):

@@ -1,11 +1,9 @@
-import io
 import threading
-import zipfile
 
 import pytest
-from workspace.driving import add, by_name, give, start, work
+from workspace.driving import add, by_name, give, start, work, zipped
 
-from docmining.workspace import browsing, categorising, edits, erasing, history, jobs, search
+from docmining.workspace import browsing, categorising, edits, erasing, history, jobs, search, undoing
 from docmining.workspace.groups import shown_groups
 from docmining.workspace.runner import Runner
 
@@ -17,14 +15,6 @@ TRACES = ["quorb", "yjib", "7650123", "wqname"]
 def traces(workspace):
     contents = [path.read_bytes().lower() for path in workspace.folder.rglob("*") if path.is_file()]
     return [trace for trace in TRACES if any(trace.encode() in content for content in contents)]
-
-
-def zipped(files):
-    stream = io.BytesIO()
-    with zipfile.ZipFile(stream, "w") as archive:
-        for name, text in files.items():
-            archive.writestr(name, text)
-    return stream.getvalue()
 
 
 @pytest.mark.parametrize("given_as", ["file", "zip", "row", "text"])
@@ -53,12 +43,12 @@ def test_a_removed_documents_words_are_in_no_file(workspace, create, texts, give
     assert traces(workspace) == []
 
     while history.count_edits(collection):
-        history.undo(collection)
+        undoing.undo(collection)
     assert len(by_name(collection)) == len(others)
     assert search.search(collection, "cầu thủ").ids
     if given_as in ("file", "zip"):
-        name, path = browsing.original_file(collection, 1)
-        assert path.read_text("utf-8") == others[name.removeprefix("all.zip/")]
+        name, content = browsing.original_file(collection, 1)
+        assert content.decode() == others[name.removeprefix("all.zip/")]
 
 
 def test_a_discarded_upload_leaves_nothing(workspace, collection):

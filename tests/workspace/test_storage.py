@@ -1,6 +1,11 @@
-"""version-1.zip is a data folder as the first version of the schema left it. It must open for ever: never remake it."""
+"""The zips are data folders as the first release left them. They must open for ever: never remake them."""
 
+import errno
+import json
+import os
 import sqlite3
+import subprocess
+import sys
 import zipfile
 from contextlib import closing
 from pathlib import Path
@@ -8,17 +13,48 @@ from pathlib import Path
 import pytest
 from workspace.driving import add, by_name, give, start, work
 
-from docmining.workspace import browsing, categorising, database, history, intake, jobs, search, summaries
-from docmining.workspace.groups import shown_groups
+from docmining.workspace import (
+    browsing,
+    categorising,
+    comparisons,
+    exporting,
+    history,
+    intake,
+    jobs,
+    search,
+    summaries,
+    undoing,
+)
+from docmining.workspace.groups import current_run, shown_groups
 from docmining.workspace.options import Options
 from docmining.workspace.store import Workspace
 
 
+def unpacked(name, folder):
+    with zipfile.ZipFile(Path(__file__).with_name(name)) as archive:
+        archive.extractall(folder)
+    return Workspace(folder)
+
+
 @pytest.fixture
 def old(tmp_path):
-    with zipfile.ZipFile(Path(__file__).with_name("version-1.zip")) as archive:
-        archive.extractall(tmp_path / "old")
-    return Workspace(tmp_path / "old")
+    return unpacked("version-1.zip", tmp_path / "old")
+
+
+@pytest.fixture
+def edited(tmp_path):
+    """A workspace with ten edits, and what the first release showed before and after each."""
+    workspace = unpacked("version-1-edited.zip", tmp_path / "old")
+    with workspace.held():
+        yield workspace, json.loads((workspace.folder / "seen.json").read_text("utf-8"))
+
+
+def seen(collection):
+    titles = {id: group.title for id, group in shown_groups(collection).items()}
+    return {
+        name: [titles.get(one.group), one.by_user, one.title if one.title_source == "user" else None]
+        for name, one in by_name(collection).items()
+    }
 
 
 def named(workspace, name):
@@ -29,22 +65,78 @@ def test_a_version_1_workspace_works(old):
     with old.held(), named(old, "Nhóm") as collection, named(old, "Chuyên mục") as sorted_ones:
         assert {g.title: g.size for g in shown_groups(collection).values()} == {"Sân cỏ": 3, "Tiền bạc": 1}
         assert [item.name for item in browsing.skipped(collection)] == ["rỗng.txt"]
-        assert browsing.original_file(collection, *search.search(collection, "thu mon").ids)[1].is_file()
-        history.undo(collection)
+        assert browsing.original_file(collection, *search.search(collection, "thu mon").ids)[1]
+        undoing.undo(collection)
         work(old, collection)  # an upload was waiting
         start(old, collection, "regroup", k=2)
         assert {g.title: g.size for g in shown_groups(collection).values()} == {"Sân cỏ": 2, "Tiền bạc": 3}
         assert categorising.verdicts(sorted_ones, [1])[0].category == "Xe"
 
 
-def test_migrations_run_once_and_all_or_nothing(old, monkeypatch):
-    scripts = [*database.migrations(), "ALTER TABLE collection ADD COLUMN note TEXT DEFAULT 'mới'"]
-    monkeypatch.setattr(database, "migrations", lambda: [*scripts, "DELETE FROM skipped; SELECT nonsense"])
-    with old.held():
-        assert {one.state for one in summaries.summaries(old)} == {"unreadable"}
-    monkeypatch.setattr(database, "migrations", lambda: scripts)
+def test_a_version_1_history_is_told_and_undone_step_by_step(edited):
+    workspace, before = edited
+    with named(workspace, "Hồ sơ") as collection:
+        told = [(edit.kind, edit.before, edit.after) for edit in history.edits(collection)[::-1]]
+        assert told[1] == ("rename_group", ("Bóng đá của tôi",), ("Sân cỏ",))
+        assert told[2][2] == ("Món của mẹ",)
+        assert told[5] == ("move", ("Sân cỏ",), ("",))
+        assert comparisons.latest(collection)[0].k == 3
+        assert current_run(collection).options == Options(3, "agnes", "ward", stop_words="ngon")
+        for state in before["states"][:0:-1]:
+            assert seen(collection) == state
+            undoing.undo(collection)
+        assert seen(collection) == before["states"][0]
+
+
+def test_version_1_duplicates_are_judged_anew(edited):
+    with named(edited[0], "Hồ sơ") as collection:
+        documents = by_name(collection)
+        assert [name for name, one in documents.items() if one.duplicate_of] == ["nau-an-01.txt"]
+        assert documents["chấp thuận.txt"].version_of == documents["từ chối.txt"].id
+
+
+def test_a_version_1_merge_outlasts_regrouping(edited):
+    workspace, _ = edited
+    with named(workspace, "Hồ sơ") as collection:
+        merged = {name for name, (title, *_) in seen(collection).items() if title == "Bếp và tiền"}
+        start(workspace, collection, "regroup", k=6)
+        assert {name for name, (title, *_) in seen(collection).items() if title == "Bếp và tiền"} == merged
+
+
+def test_version_1_lists_and_tables_keep_their_corrections_and_rows(edited):
+    workspace, before = edited
+    with named(workspace, "Danh sách") as listed, named(workspace, "Bảng") as table:
+        start(workspace, listed, "recategorise")
+        assert [[v.category, v.corrected] for v in categorising.verdicts(listed, [1, 2, 3])] == before["verdicts"]
+        work(workspace, table)  # an erasure was waiting
+        assert seen(table) == before["table"]
+        assert all(one.document.text and one.fields["Sao"] for one in exporting.as_result(table).documents)
+
+
+def test_a_failed_upgrade_leaves_the_old_collection_for_the_next_start(old, monkeypatch):
+    def fail(*details):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    with monkeypatch.context() as patched:
+        patched.setattr("docmining.workspace.upgrading.write_encoded", fail)
+        with old.held():
+            assert [one.error.code for one in summaries.summaries(old) if one.error] == ["data_folder_failed"]
     with old.held(), named(old, "Nhóm") as collection:
-        assert (collection["note"], browsing.count_skipped(collection)) == ("mới", 1)
+        assert (collection.size(), history.count_edits(collection) > 0) == (4, True)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no limit on a file's size to stand in for a full disk")
+def test_a_full_disk_is_not_damage(workspace, texts):
+    with workspace.create("Đầy") as collection:
+        add(workspace, collection, texts=list(texts.values())[:3])
+    script = """import resource, signal, sys
+from docmining.workspace import comparisons, exporting, store, summaries
+signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
+print(summaries.summaries(store.Workspace(sys.argv[1]))[0].error.code)"""
+    outcome = subprocess.run([sys.executable, "-c", script, workspace.folder], capture_output=True, text=True)
+    assert outcome.stdout.strip() == "data_folder_failed"
+    assert summaries.summaries(workspace)[0].documents == 3
 
 
 def test_newer_and_damaged_collections_are_listed_with_the_cause(old):
@@ -60,18 +152,6 @@ def test_a_job_that_keeps_being_interrupted_waits_for_the_user(workspace, create
     give(workspace, collection := create(), texts=["Giá vàng"])
     assert [bool(jobs.claim(collection)) for _ in range(4)] == [True, True, True, False]
     assert jobs.unfinished(collection)[0].error.code == "job_interrupted"
-
-
-def test_a_table_is_rows_only_when_it_comes_alone(workspace, create):
-    table = "tin\nĐội tuyển thắng lớn\nGiá vàng tăng mạnh\n"
-    assert add(workspace, create(), {"a.csv": table}).size() == 2
-    assert add(workspace, create(), {"thư mục/a.csv": table}).size() == 1
-    collection, job = create(), None
-    for name, more in ("a.csv", True), ("b.csv", False):
-        (path := workspace.scratch()).write_text(table, "utf-8")
-        job = intake.receive(collection, intake.Batch([(name, path)]), Options(), job, more)
-    work(workspace, collection)
-    assert list(by_name(collection)) == ["a.csv", "b.csv"]
 
 
 def test_the_limit_on_bytes_holds_across_batches(workspace, create, monkeypatch):

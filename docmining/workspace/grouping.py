@@ -1,0 +1,114 @@
+"""The jobs that change a collection's Result: grouping it, grouping it again, and adding to it."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+import numpy as np
+
+from docmining import pipeline
+from docmining.language.wordlists import parse_terms
+from docmining.result import Encoded, Result
+from docmining.values.arrangement import Arrangement
+from docmining.values.progress import Progress
+from docmining.workspace import documents, history, jobs, schemes
+from docmining.workspace.collection import Collection, tidy_title
+from docmining.workspace.database import AMONG, id_list
+from docmining.workspace.documents import Stored, analysing
+from docmining.workspace.groups import current_run
+from docmining.workspace.importing import Import
+from docmining.workspace.options import Options
+from docmining.workspace.snapshot import Snapshot, snapshot, store, store_run, write_encoded
+
+Change = Callable[[Result], Result]
+
+
+def regroup(collection: Collection, job: jobs.Job, progress: Progress) -> None:
+    start, options = snapshot(collection), job.options
+    change = (lambda result: result.cut(options.k or 1)) if job.kind == "cut" else _regrouping(options, progress)
+    is_encoded_alike = start.is_grouped and options.semantic == current_run(collection).options.semantic
+    base = start.result if is_encoded_alike else _encoded_anew(collection, start, Import(job), progress)
+    _commit(collection, start, change(base), change, Import(job), progress, is_run=True)
+
+
+def add(collection: Collection, new: Import, progress: Progress) -> None:
+    """New documents join the groups as they are. If there are none, or rows are replaced, all are grouped."""
+    start, options = snapshot(collection), new.job.options
+    scheme = schemes.of_upload(collection, options, new.ids)
+    is_run = bool(new.replaced) or not start.sizes or not start.is_grouped
+    if is_run:
+        change = _regrouping(options, progress)
+        result = change(_encoded_anew(collection, start, new, progress))
+        result = result if start.arrangement.last_id else result.renumbered()
+    else:
+        change = partial(Result.settled, documents=new.ids)
+        result = start.result.added(Stored(collection, new.ids), ids=new.ids, progress=analysing(progress))
+    _commit(collection, start, scheme(result), lambda later: scheme(change(later)), new, progress, is_run)
+
+
+def encode(collection: Collection, ids: Sequence[int], options: Options, progress: Progress) -> Encoded:
+    stop_words = parse_terms(options.stop_words)
+    return pipeline.encode(
+        Stored(collection, ids), stop_words=stop_words, semantic=options.semantic, progress=analysing(progress), ids=ids
+    )
+
+
+def _regrouping(options: Options, progress: Progress) -> Change:
+    choices = {name: getattr(options, name) for name in ("method", "linkage", "space")}
+    stop_words = parse_terms(options.stop_words)
+    return lambda result: result.regrouped(options.k, **choices, stop_words=stop_words, progress=progress)
+
+
+def _encoded_anew(collection: Collection, start: Snapshot, new: Import, progress: Progress) -> Result:
+    """The documents that stay and the new ones, arranged as they are now. A row read again is where it was."""
+    ids = [*np.setdiff1d(start.ids, new.replaced).tolist(), *new.ids]
+    names = dict(
+        map(
+            tuple,
+            collection.rows(f"SELECT id, name FROM documents WHERE id {AMONG}", id_list([*new.replaced, *new.ids])),
+        )
+    )
+    rows = {id: row for row, id in enumerate(start.ids.tolist())}
+    rows_by_name = {names[id]: rows[id] for id in new.replaced if id in rows}
+    rows |= {id: rows_by_name.get(names[id], len(start.ids)) for id in new.ids}
+    arrangement = start.arrangement.extended(1).select(np.array([rows[id] for id in ids])).tidied()
+    return Result(encode(collection, ids, new.job.options, progress), arrangement)
+
+
+def _commit(
+    collection: Collection,
+    start: Snapshot,
+    result: Result,
+    again: Change,
+    new: Import,
+    progress: Progress,
+    is_run: bool,
+) -> None:
+    """Store what a job made of `start`. If the user has edited meanwhile, it is made `again` of the present state."""
+    progress("saving", 0, 0)
+    encoded = result.encoded
+    is_same = start.file and not new.ids and encoded is start.result.encoded
+    file = collection["encoded"] if is_same else write_encoded(collection, encoded)
+    rows = encoded.rows(new.ids).tolist()
+    with collection.writing():
+        is_edited, had_documents = collection["revision"] != start.revision, collection.size() > 0
+        new.finish(collection)
+        collection.run("UPDATE collection SET encoded = ?", file)
+        documents.show(
+            collection, new.ids, [encoded.corpus.entries[r] for r in rows], [encoded.titles[r] for r in rows]
+        )
+        now = snapshot(collection)
+        arrangement = (again(now.result) if is_edited and len(now.ids) else result).arrangement
+        if is_run and had_documents and not new.replaced:
+            _log_regrouping(collection, now, arrangement)
+        elif len(now.ids):
+            store(collection, now, arrangement)
+        if is_run:
+            store_run(collection, new.job.options, arrangement.run)
+            collection.run("UPDATE collection SET name = ? WHERE name = ''", tidy_title(arrangement.run.title))
+
+
+def _log_regrouping(collection: Collection, now: Snapshot, new: Arrangement) -> None:
+    count = len(new.children(None))
+    history.rearrange(
+        collection, history.record(collection, "regroup", [str(len(now.sizes))], [str(count)], count), now, new
+    )

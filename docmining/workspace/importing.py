@@ -1,0 +1,183 @@
+"""Storing what a job reads, as documents that are not shown yet and as skipped items."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import islice
+
+from docmining.errors import UnreadableError
+from docmining.reading import Reading, scans
+from docmining.reading.items import Names
+from docmining.values.documents import Document, Origin, Skipped
+from docmining.values.progress import Progress
+from docmining.workspace import jobs, originals, texts
+from docmining.workspace.collection import Collection
+from docmining.workspace.database import AMONG, id_list, to_json
+from docmining.workspace.documents import Stored
+from docmining.workspace.options import Options
+
+_AT_ONCE = 2000  # documents a transaction, so that an edit never waits long for its turn
+
+
+@dataclass(frozen=True)
+class Source:
+    reading: Reading
+    folder: str = ""  # the uploaded folder that its names lie in
+    unchanged: int = 0  # how many items were left out of it, since they are here already
+
+
+@dataclass
+class Import:
+    """What a job has read."""
+
+    job: jobs.Job
+    ids: list[int] = field(default_factory=list)
+    replaced: Sequence[int] = ()  # shown documents that these take the place of
+    unchanged: int = 0
+    superseded: list[int] = field(default_factory=list)  # skipped items that were given again
+
+    def finish(self, collection: Collection) -> None:
+        """Call in the transaction that shows the documents."""
+        jobs.finish(collection, self.job.id)
+        statement = "UPDATE collection SET unchanged = ?, text_column = coalesce(?, text_column)"
+        collection.run(statement, self.unchanged, self.job.options.text_column)
+        collection.run(f"DELETE FROM skipped WHERE id {AMONG}", id_list(self.superseded))
+        for other in jobs.unfinished(collection):
+            if other.error and other.error.code == "nothing_readable":
+                collection.run("DELETE FROM jobs WHERE id = ?", other.id)
+        if self.replaced:
+            collection.run("DELETE FROM edits")  # they are about texts that are gone
+            collection.run(f"DELETE FROM placements WHERE id {AMONG}", id_list(self.replaced))
+            collection.run(f"UPDATE documents SET file = NULL WHERE id {AMONG}", id_list(self.replaced))
+            jobs.create(collection, "erase", Options())
+
+
+class Held:
+    """The documents that are shown, by the names that they were given under."""
+
+    def __init__(self, collection: Collection, but: Sequence[int] = ()) -> None:
+        self._collection = collection
+        self._by_name: defaultdict[str, list[tuple[int, str, Origin | None]]] = defaultdict(list)
+        for id, given, folder, file, members in collection.rows(
+            "SELECT id, coalesce(given, name), folder, file, members FROM placements JOIN documents USING (id)"
+            f" WHERE id NOT {AMONG}",
+            id_list(but),
+        ):
+            self._by_name[given].append((id, folder, originals.origin_of(collection, file, members)))
+
+    def has_file(self, folder: str, name: str, origin: Origin) -> bool:
+        try:
+            return any(
+                originals.content(own) == originals.content(origin) for _, own in self._like(folder, name) if own
+            )
+        except UnreadableError:
+            return False
+
+    def with_text(self, folder: str, new: Document) -> int | None:
+        """The id of the row or page that is the same as this one."""
+        for id, _ in self._like(folder, new.name):
+            old = Stored(self._collection, [id])[0]
+            if (old.text, old.fields) == (new.text, new.fields):
+                return id
+        return None
+
+    def _like(self, folder: str, name: str) -> list[tuple[int, Origin | None]]:
+        """A file that is given by itself may come from any folder."""
+        namesakes = self._by_name.get(name, ())
+        return [(id, origin) for id, its, origin in namesakes if its == folder or not its or not folder]
+
+
+def clear(collection: Collection, job: int) -> None:
+    """Drop what an interrupted attempt at a job had stored."""
+    texts.forget(collection, collection.column("SELECT id FROM documents WHERE job = ?", job))
+    with collection.writing():
+        for table in "documents", "skipped":
+            collection.run(f"DELETE FROM {table} WHERE job = ?", job)
+
+
+def store(
+    collection: Collection, job: jobs.Job, sources: Iterable[Source], progress: Progress, replaced: Sequence[int] = ()
+) -> Import:
+    done, held = Import(job, replaced=replaced), Held(collection, replaced)
+    for source in sources:
+        done.unchanged += source.unchanged
+        names, given_before = _names(collection, source.folder, replaced)
+        for batch in source.reading.digest(list, progress):
+            items = iter(batch)
+            while some := list(islice(items, _AT_ONCE)):
+                done.superseded += [id for item in some for id in given_before.get(item.name, ())]
+                new = [item for item in some if not _is_unchanged(collection, held, source.folder, item)]
+                done.unchanged += len(some) - len(new)
+                done.ids += _insert(collection, job.id, source.folder, new, names)
+    return done
+
+
+def names_in_use(collection: Collection) -> set[str]:
+    """Those of the documents that are shown or on their way."""
+    query = "SELECT name FROM documents WHERE id IN (SELECT id FROM placements) OR job IN (SELECT id FROM jobs)"
+    return set(collection.column(query))
+
+
+def _names(collection: Collection, folder: str, replaced: Sequence[int]) -> tuple[set[str], dict[str, list[int]]]:
+    """The names in use, and the skipped items that an item of this folder would be another try at."""
+    names = names_in_use(collection) - set(
+        collection.column(f"SELECT name FROM documents WHERE id {AMONG}", id_list(replaced))
+    )
+    given_before = defaultdict(list)
+    for id, name, given, its_folder in collection.rows("SELECT id, name, coalesce(given, name), folder FROM skipped"):
+        if folder in ("", its_folder):
+            given_before[given].append(id)
+        else:
+            names.add(name)
+    return names, given_before
+
+
+def _is_unchanged(collection: Collection, held: Held, folder: str, item: Document | Skipped) -> bool:
+    if isinstance(item, Skipped):
+        return False
+    if item.origin:
+        return held.has_file(folder, item.name, item.origin)
+    id = held.with_text(folder, item)
+    if id is not None and item.row:  # a sheet that has grown stays one table
+        texts.store(collection, {id: replace(item, name=Stored(collection, [id])[0].name)})
+        collection.run("UPDATE documents SET file = ? WHERE id = ?", _file_of(item)[0], id)
+    return id is not None
+
+
+def _insert(
+    collection: Collection, job: int, folder: str, items: list[Document | Skipped], names: set[str]
+) -> list[int]:
+    documents = {}
+    with collection.writing():
+        for item in items:
+            name = _claim(names, folder, item.name)
+            shared = job, name, folder, None if name == item.name else item.name, *_file_of(item)
+            if isinstance(item, Skipped):
+                statement = "INSERT INTO skipped VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)"
+                collection.run(statement, *shared, to_json(item.message))
+            else:
+                id = collection.run(
+                    "INSERT INTO documents (job, name, folder, given, file, members, is_unfinished)"
+                    " VALUES (?, ?, ?, ?, ?, ?, ?)",
+                    *(*shared, bool(item.origin) and scans.has_unread_pages(item.warnings)),
+                )
+                documents[id] = item if name == item.name else replace(item, name=name)
+    texts.store(collection, documents)
+    return list(documents)
+
+
+def _claim(names: set[str], folder: str, name: str) -> str:
+    """A namesake from another folder is told apart by that folder, and any other by a number."""
+    if name in names and folder and f"{folder}/{name}" not in names:
+        name = f"{folder}/{name}"
+    numbering, wanted = Names(), name
+    while (name := numbering.unique(wanted)) in names:
+        pass
+    names.add(name)
+    return name
+
+
+def _file_of(item: Document | Skipped) -> tuple[str | None, str | None]:
+    if isinstance(item, Document) and item.row and item.row.table.path:
+        return originals.columns_of(Origin(item.row.table.path))[0], None
+    return originals.columns_of(item.origin)

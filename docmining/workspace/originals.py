@@ -1,0 +1,77 @@
+"""The files folder: uploads as they came, the fitted result, and the pages of scans that are half read."""
+
+import secrets
+from collections.abc import Collection as Names
+from pathlib import Path
+
+from docmining.errors import UnreadableError
+from docmining.reading import original
+from docmining.values.documents import Origin
+from docmining.workspace.collection import Collection
+from docmining.workspace.database import AMONG, from_json, to_json
+
+JOURNAL = "pages-"  # before a scan's id
+
+_NEEDED = f"""SELECT file FROM documents UNION SELECT file FROM skipped UNION SELECT encoded FROM collection
+    UNION SELECT cast(id AS TEXT) FROM inputs UNION SELECT '{JOURNAL}' || id FROM documents WHERE is_unfinished"""
+
+
+def origin_of(collection: Collection, file: str | None, members: str | None) -> Origin | None:
+    return Origin(str(collection.files / file), tuple(from_json(members, list))) if file and members else None
+
+
+def columns_of(origin: Origin | None) -> tuple[str | None, str | None]:
+    """The `file` and `members` that stand for an origin."""
+    return (Path(origin.path).name, to_json(origin.members)) if origin else (None, None)
+
+
+def content(origin: Origin) -> bytes:
+    with original(origin) as stream:
+        return stream.read()
+
+
+def new_path(collection: Collection) -> Path:
+    return collection.files / secrets.token_hex(8)
+
+
+def unpack(collection: Collection, table: str, ids: list[int]) -> None:
+    """Give these documents or skipped items, where they lie inside an archive, files of their own."""
+    query = f"SELECT id, file, members FROM {table} WHERE id {AMONG} AND members != '[]'"
+    unpacked = []
+    for id, file, members in collection.rows(query, to_json(ids)):
+        origin, path = origin_of(collection, file, members), new_path(collection)
+        assert origin is not None
+        try:
+            path.write_bytes(content(origin))
+            unpacked.append((path.name, id))
+        except UnreadableError:  # that is why it was skipped
+            unpacked.append((None, id))
+    with collection.writing():
+        collection.db.executemany(f"UPDATE {table} SET file = ?, members = '[]' WHERE id = ?", unpacked)
+
+
+def release(collection: Collection, files: list[str], leaving: list[int]) -> None:
+    """Let nothing depend on the archives and tables that hold the `leaving` documents, so that they can be deleted."""
+    shared = f"file {AMONG} AND id NOT {AMONG}"
+    for table, but in ("documents", leaving), ("skipped", []):
+        ids = collection.column(f"SELECT id FROM {table} WHERE {shared}", to_json(files), to_json(but))
+        unpack(collection, table, ids)
+    collection.run(f"UPDATE documents SET file = NULL WHERE file {AMONG} AND members IS NULL", to_json(files))
+    collection.run(f"UPDATE skipped SET file = NULL WHERE file {AMONG}", to_json(files))
+
+
+def sweep(collection: Collection, among: Names[str] | None = None) -> bool:
+    """Delete the files that nothing needs. Return False if Windows refused one, as it does while a file is open.
+
+    A job's new files are not yet recorded, so only that job may sweep without `among`.
+    """
+    with collection.writing():  # so that no batch is arriving
+        present = among if among is not None else [path.name for path in collection.files.iterdir()]
+        unneeded = set(present) - set(collection.column(_NEEDED))
+    is_clean = True
+    for name in unneeded:
+        try:
+            (collection.files / name).unlink(missing_ok=True)
+        except PermissionError:
+            is_clean = False
+    return is_clean

@@ -1,0 +1,174 @@
+"""Learning the user's own scheme from their answers, in a collection of groups or in a categorised list."""
+
+from collections.abc import Collection as Ids
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from docmining import pipeline
+from docmining.errors import ConflictError, NotFoundError, UsageError
+from docmining.language.wordlists import as_term
+from docmining.result import Result
+from docmining.values.progress import no_progress
+from docmining.workspace import categories, categorising, edits, grouping, schemes
+from docmining.workspace.collection import Collection, tidy_title
+from docmining.workspace.groups import every_group
+from docmining.workspace.options import Options
+from docmining.workspace.snapshot import TRAY, snapshot
+
+_RECENT = 20  # answers that show how good the guesses have become
+
+
+@dataclass(frozen=True)
+class Question:
+    document: int
+    guesses: tuple[int, ...]  # among the choices, the likeliest first
+
+
+@dataclass(frozen=True)
+class Follower:
+    document: int
+    source: int  # among the choices, or TRAY
+    target: int
+
+
+@dataclass(frozen=True)
+class Recent:
+    right: int  # first guesses, among the latest answers
+    asked: int
+    answered: int  # all the documents that the user has placed
+
+
+def choices(collection: Collection) -> dict[int, str]:
+    """The titles of the groups and subgroups, or of a list's categories, by id."""
+    if _is_list(collection):
+        return {id: title for title, id in categories.offered(collection).items()}
+    return {id: group.title for id, group in every_group(collection).items()}
+
+
+def questions(collection: Collection, count: int = 1, skipped: Iterable[int] = ()) -> list[Question]:
+    """The documents most worth an answer. In a list, those are among the unsure rows."""
+    among = categorising.filtered(collection, unsure=True) if _is_list(collection) else None
+    if among == [] or not collection.size():
+        return []
+    result, choice_of = _learner(collection)
+    ids = result.questions(count, skip=skipped, among=among)
+    return [Question(id, tuple(choice_of[group] for group in result.guesses(id))) for id in ids]
+
+
+def answer(collection: Collection, document: int, choice: int | None, title: str = "") -> int:
+    """Put a document among one of the choices, or given None under a title, which may be new."""
+    result, choice_of = _learner(collection)
+    guess = [choice_of[group] for group in result.guesses(document, 1)]
+    with collection.writing():
+        if _is_list(collection):
+            category = _category(collection, choice, title)
+            edit = categorising.set_categories(collection, {document: category}, "answer")
+            chosen = categories.offered(collection)[category]
+        else:
+            edit = edits.move(collection, [document], choice, title, "answer")
+            now = snapshot(collection)
+            [chosen] = now.groups[now.rows([document])].tolist()
+        collection.run("UPDATE edits SET was_foreseen = ? WHERE id = ?", guess == [chosen], edit)
+    return edit
+
+
+def recent(collection: Collection) -> Recent:
+    outcomes = collection.column(
+        "SELECT was_foreseen FROM edits WHERE kind = 'answer' ORDER BY id DESC LIMIT ?", _RECENT
+    )
+    placed = "SELECT count(corrected) FROM answers" if _is_list(collection) else "SELECT total(by_user) FROM placements"
+    return Recent(sum(outcomes), len(outcomes), int(collection.value(placed)))
+
+
+def followers(collection: Collection) -> list[Follower]:
+    """The documents that would follow what the user has placed. In a list, only unsure rows do."""
+
+    def find() -> list[Follower]:
+        result, choice_of = _learner(collection)
+        targets = result.followers()
+        if _is_list(collection):
+            targets = {id: targets[id] for id in categorising.filtered(collection, unsure=True) if id in targets}
+            return [Follower(id, TRAY, choice_of[target]) for id, target in targets.items() if target != TRAY]
+        sources = result.arrangement.places[result.encoded.rows(targets)].tolist()
+        return [Follower(id, source, target) for (id, target), source in zip(targets.items(), sources, strict=True)]
+
+    with collection.reading():
+        version = collection["revision"], tuple(choices(collection).items())
+        return collection.remember("followers", version, find) if recent(collection).answered else []
+
+
+def follow(collection: Collection, except_ids: Ids[int] = ()) -> int:
+    """Move the followers, as one edit. The exceptions stay where they are, as if the user had put them there."""
+    followers(collection)  # worked out before other edits have to wait
+    with collection.writing():
+        moving = [one for one in followers(collection) if one.document not in except_ids]
+        if not moving:
+            raise ConflictError("nothing_follows")
+        if _is_list(collection):
+            titles = choices(collection)
+            return categorising.set_categories(
+                collection, {one.document: titles[one.target] for one in moving}, "follow"
+            )
+        now, new = edits.changed(collection, Result.followed)
+        old, is_kept = now.arrangement, np.isin(now.ids, list(except_ids))
+        if is_kept.any():
+            new = replace(new, nodes={**old.nodes, **new.nodes}, by_user=new.by_user | is_kept)
+            new = new.with_places(np.flatnonzero(is_kept), old.places[is_kept]).tidied()
+        sources, targets = [one.source for one in moving], [one.target for one in moving]
+        return edits.log(collection, "follow", now, new, sources, targets, len(moving))
+
+
+def strays(collection: Collection) -> list[int]:
+    """Documents that fit no group but belong together."""
+    now = snapshot(collection)
+    return now.result.leftovers() if now.is_grouped else []
+
+
+def start(collection: Collection, names: Sequence[str] = (), from_folders: bool = False) -> int:
+    """Start from the names of a filing scheme, or from the folders that the documents came in."""
+    with collection.writing():
+        folders = schemes.subfolders(collection, snapshot(collection).ids.tolist()) if from_folders else {}
+        if not folders and not any(map(tidy_title, names)):
+            raise UsageError("no_subfolders" if from_folders else "name_needed")
+        now, new = edits.changed(collection, schemes.following(names, folders))
+        rows = np.flatnonzero(new.places != now.arrangement.places)
+        named = [id for id in new.children(None) if new.nodes[id].own_title]
+        return edits.log(collection, "scheme", now, new, now.groups[rows], named, len(rows))
+
+
+def _is_list(collection: Collection) -> bool:
+    return collection["kind"] == "categories"
+
+
+def _category(collection: Collection, choice: int | None, title: str) -> str:
+    titles = choices(collection)
+    if choice is not None and choice not in titles:
+        raise NotFoundError("group_gone")
+    if choice is None and not (title := tidy_title(title)):
+        raise UsageError("name_needed")
+    return titles[choice] if choice else next((one for one in titles.values() if as_term(one) == as_term(title)), title)
+
+
+def _learner(collection: Collection) -> tuple[Result, dict[int, int]]:
+    """A Result that holds the user's answers, and the choice that each of its groups stands for."""
+    with collection.reading():
+        now, titles = snapshot(collection), choices(collection)
+        if not _is_list(collection):
+            return now.result, {id: id for id in titles}
+        result = collection.remember(
+            "learner", (now.revision, tuple(titles.items())), lambda: _of_list(collection, titles)
+        )
+        return result, dict(enumerate(titles, 1))
+
+
+def _of_list(collection: Collection, titles: dict[int, str]) -> Result:
+    """The rows that we are sure of make the groups, and the unsure ones wait in the tray."""
+    ids = snapshot(collection).ids.tolist()
+    encoded = collection.remember("encoded", ids, lambda: grouping.encode(collection, ids, Options(), no_progress))
+    known = categories.titles(collection)
+    rows = collection.rows("SELECT corrected, iif(unsure, NULL, category) FROM answers ORDER BY id")
+    result = pipeline.adopt(encoded, [known.get(own or guess) for own, guess in rows], list(titles.values()))
+    by_user = np.array([own is not None for own, _ in rows])
+    return Result(encoded, replace(result.arrangement, by_user=by_user))

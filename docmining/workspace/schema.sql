@@ -1,0 +1,140 @@
+-- A collection is two databases. `main` is small and holds what edits change. `bulk` holds the texts and their
+-- indexes, so that storing, indexing and erasing those never keeps an edit waiting. No transaction writes to both.
+
+-- One row. `kind` is 'groups', or 'categories' for documents sorted by the model that `source` names.
+CREATE TABLE collection (
+    kind TEXT NOT NULL,
+    name TEXT NOT NULL,                          -- empty until the user or the documents give one
+    created REAL NOT NULL,
+    source TEXT,                                 -- another collection's id; NULL for the built-in sections
+    comparison TEXT,                             -- JSON: the latest comparison of methods
+    run INTEGER REFERENCES runs,
+    encoded TEXT,                                -- the fitted part of the result, in the files folder
+    text_column TEXT,                            -- the one that the user chose, for tables that are added later
+    unchanged INTEGER NOT NULL DEFAULT 0,        -- how many items of the latest upload were here already
+    categorised REAL NOT NULL DEFAULT 0,         -- when a model last answered for a list's documents
+    revision INTEGER NOT NULL DEFAULT 0,         -- rises when the groups change
+    contents INTEGER NOT NULL DEFAULT 0          -- rises when the documents change
+);
+
+-- Unfinished work. A job's row goes in the transaction that stores its outcome.
+CREATE TABLE jobs (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    kind TEXT NOT NULL,
+    state TEXT NOT NULL,                         -- receiving, waiting, running, cancelled or failed
+    options TEXT NOT NULL,                       -- JSON
+    error TEXT,                                  -- JSON message
+    attempts INTEGER NOT NULL DEFAULT 0
+);
+
+-- What was given to a job and is not read yet.
+CREATE TABLE inputs (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    job INTEGER NOT NULL REFERENCES jobs ON DELETE CASCADE,
+    kind TEXT NOT NULL,                          -- file, text, link or unopened
+    value TEXT NOT NULL,                         -- the file's name, the text or the link
+    size INTEGER NOT NULL
+);
+CREATE INDEX inputs_by_job ON inputs (job);
+
+-- A document is shown only while it has a placement. Without one it is being added, or waits to be erased.
+CREATE TABLE documents (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    job INTEGER NOT NULL,
+    name TEXT NOT NULL,
+    folder TEXT NOT NULL DEFAULT '',             -- the one that was uploaded
+    given TEXT,                                  -- its name in that upload, if `name` had to differ
+    file TEXT,                                   -- in the files folder: its original, or what holds that
+    members TEXT,                                -- JSON: the way to the original inside `file`; NULL for a table's row
+    title TEXT NOT NULL DEFAULT '',
+    title_source TEXT NOT NULL DEFAULT 'proposed',
+    own_title TEXT,                              -- given by the user
+    record TEXT,                                 -- JSON
+    own_record TEXT,                             -- JSON: the record as the user corrected it
+    is_unfinished INTEGER NOT NULL DEFAULT 0     -- a scan with pages that are still to be read
+);
+CREATE INDEX documents_renamed ON documents (own_title) WHERE own_title IS NOT NULL;
+CREATE INDEX documents_unfinished ON documents (id) WHERE is_unfinished;
+
+CREATE TABLE skipped (
+    id INTEGER PRIMARY KEY,
+    job INTEGER NOT NULL,
+    name TEXT NOT NULL,
+    folder TEXT NOT NULL DEFAULT '',
+    given TEXT,
+    file TEXT,
+    members TEXT,
+    message TEXT NOT NULL                        -- JSON
+);
+
+-- Feeds, sitemaps and section pages, and hashes of the articles that the user removed, which must not come back.
+CREATE TABLE sites (link TEXT PRIMARY KEY, options TEXT NOT NULL);
+CREATE TABLE removed_links (hash BLOB PRIMARY KEY) WITHOUT ROWID;
+
+-- The result's arrangement (values/arrangement.py): a row for each run, each node and each document.
+CREATE TABLE runs (
+    id INTEGER PRIMARY KEY,
+    options TEXT NOT NULL,                       -- JSON
+    run TEXT NOT NULL,                           -- JSON, without the merges
+    merges BLOB                                  -- in numpy's .npy format
+);
+CREATE TABLE nodes (
+    id INTEGER PRIMARY KEY,
+    node TEXT,                                   -- JSON; NULL once it is gone, so that its id is never used again
+    is_dormant INTEGER NOT NULL DEFAULT 0,       -- it was emptied, but by no edit, so an undo may fill it again
+    heir INTEGER                                 -- once it is gone, the node that took most of its documents
+);
+CREATE TABLE placements (
+    id INTEGER PRIMARY KEY REFERENCES documents,
+    place INTEGER NOT NULL DEFAULT -1,           -- -1 is the tray
+    found INTEGER NOT NULL DEFAULT -1,
+    by_user INTEGER NOT NULL DEFAULT 0,
+    leaf INTEGER NOT NULL DEFAULT -1
+);
+
+-- A list's categories. A positive id is that of a group of the source, whose present title counts while it exists.
+CREATE TABLE categories (id INTEGER PRIMARY KEY, title TEXT NOT NULL);
+CREATE TABLE answers (
+    id INTEGER PRIMARY KEY REFERENCES placements ON DELETE CASCADE,
+    category INTEGER NOT NULL,
+    confidence REAL NOT NULL,
+    unsure INTEGER NOT NULL,
+    runner_up INTEGER,
+    words TEXT NOT NULL,                         -- JSON
+    corrected INTEGER,                           -- the user's category
+    corrected_at REAL
+);
+
+-- The log of edits.
+CREATE TABLE edits (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    kind TEXT NOT NULL,
+    count INTEGER NOT NULL,
+    made REAL NOT NULL,
+    before TEXT NOT NULL,                        -- JSON: the titles that it concerned, as they were before
+    after TEXT NOT NULL,                         -- and afterwards
+    was_foreseen INTEGER,                        -- for an answer: whether it was our first guess
+    old_run INTEGER,
+    last_document INTEGER NOT NULL,
+    old_placements BLOB                          -- .npy: the rows that it changed, as they were
+);
+CREATE TABLE changes (
+    edit INTEGER NOT NULL REFERENCES edits ON DELETE CASCADE,
+    part TEXT NOT NULL,                          -- 'node', or one of history.PARTS
+    id INTEGER NOT NULL,
+    before TEXT,                                 -- JSON
+    after TEXT,                                  -- for a node
+    PRIMARY KEY (edit, part, id)
+) WITHOUT ROWID;
+
+CREATE TABLE bulk.texts (
+    id INTEGER PRIMARY KEY,
+    size INTEGER NOT NULL,                       -- of the text, in characters
+    details TEXT NOT NULL,                       -- JSON: the Document, without its text and its paths
+    keywords TEXT NOT NULL,                      -- what else search finds: its name, heading and other columns
+    text TEXT NOT NULL
+);
+CREATE TABLE bulk.unindexed (id INTEGER PRIMARY KEY);
+-- The same words, without their accents and with them.
+CREATE VIRTUAL TABLE bulk.search_plain USING fts5 (words, content = '', tokenize = 'unicode61 remove_diacritics 2');
+CREATE VIRTUAL TABLE bulk.search_accented USING fts5 (words, content = '', tokenize = 'unicode61 remove_diacritics 0');

@@ -1,0 +1,119 @@
+"""Taking an edit back. The latest can always go. An earlier one goes only if all that came later still makes sense."""
+
+import sqlite3
+from collections.abc import Mapping
+from dataclasses import fields, replace
+
+import numpy as np
+
+from docmining.errors import ConflictError, NotFoundError
+from docmining.language.wordlists import as_term
+from docmining.result import Result
+from docmining.values.arrangement import TRAY, Node
+from docmining.workspace.collection import Collection
+from docmining.workspace.database import from_json, to_array
+from docmining.workspace.history import PARTS
+from docmining.workspace.snapshot import arranged, as_table, snapshot, store, stored_nodes
+
+_ID, _PLACE, _LEAF = 0, 1, 4  # columns of snapshot.as_table
+_SWEEPING = ("regroup", "recategorise")  # these build on every earlier edit of groups, and every later one on them
+_OF_DOCUMENTS = ("rename_document", "record")
+
+
+def undo(collection: Collection, edit: int | None = None) -> None:
+    """Undo one edit, by default the latest."""
+    with collection.writing():
+        rows = collection.rows("SELECT * FROM edits WHERE id >= coalesce(?, (SELECT max(id) FROM edits))", edit)
+        if not rows or edit not in (None, rows[0]["id"]):
+            raise NotFoundError("edit_gone")
+        own, *later = rows
+        _require(not _is_built_on(collection, own, later))
+        for part, (table, columns) in PARTS.items():
+            values = ", ".join(f"json_extract(before, '$[{at}]')" for at in range(len(columns)))
+            collection.run(
+                f"UPDATE {table} SET ({', '.join(columns)}) = ({values}) FROM changes"
+                f" WHERE edit = ? AND part = ? AND changes.id = {table}.id",
+                *(own["id"], part),
+            )
+        if own["old_placements"]:
+            _restore_arrangement(collection, own, later)
+        collection.run("DELETE FROM edits WHERE id = ?", own["id"])
+        collection.touch(contents=own["kind"] == "record")
+
+
+def _require(is_possible: bool) -> None:
+    if not is_possible:
+        raise ConflictError("edit_built_on")
+
+
+def _is_built_on(collection: Collection, own: sqlite3.Row, later: list[sqlite3.Row]) -> bool:
+    kinds = [row["kind"] for row in (own, *later) if row["kind"] not in _OF_DOCUMENTS]
+    if own["kind"] not in _OF_DOCUMENTS and len(kinds) > 1 and set(kinds) & set(_SWEEPING):
+        return True
+    shared = """SELECT 1 FROM changes AS later JOIN changes AS own
+        ON own.edit = ?1 AND own.part = later.part AND own.id = later.id
+        WHERE later.edit > ?1 AND later.part != 'node'"""
+    return bool(collection.value(shared, own["id"]))
+
+
+def _restore_arrangement(collection: Collection, own: sqlite3.Row, later: list[sqlite3.Row]) -> None:
+    now = snapshot(collection)
+    if not len(now.ids):
+        return
+    old = to_array(own["old_placements"])
+    old = old[np.isin(old[:, _ID], now.ids)]
+    moved = [to_array(row["old_placements"])[:, _ID] for row in later if row["old_placements"]]
+    is_moved_later = np.isin(now.ids, np.concatenate([[], *moved]))
+    rows = now.rows(old[:, _ID])
+    _require(not is_moved_later[rows].any())
+
+    table, nodes = as_table(now.ids, now.arrangement), stored_nodes(collection, with_dormant=True)
+    reshaped = _restore_nodes(collection, own["id"], nodes)
+    left = table[rows, _PLACE]
+    table[rows] = old
+    is_homeless = ~np.isin(table[:, _PLACE], [TRAY, *nodes])
+    # A document that was added afterwards was placed among groups that the edit had shaped.
+    is_late = (now.ids > own["last_document"]) & ~is_moved_later
+    is_unsettled = is_late & ~now.by_user & np.isin(now.arrangement.places, [*left, *reshaped] if reshaped else [])
+    _require(not moved or not (is_homeless & ~is_late).any())
+    is_unsettled |= is_homeless
+    table[is_unsettled, _PLACE:_LEAF] = TRAY, TRAY, False
+
+    if own["kind"] == "regroup":
+        collection.run("UPDATE collection SET run = ?", own["old_run"])
+    new = arranged(collection, table, nodes).tidied()
+    _require(not moved or _is_sound(new.nodes))
+    if is_unsettled.any() and new.nodes:
+        new = Result(now.result.encoded, new).settled(now.ids[is_unsettled]).arrangement
+    store(collection, now, new, emptied=nodes)
+
+
+def _restore_nodes(collection: Collection, edit: int, nodes: dict[int, Node]) -> list[int]:
+    """Put back what the edit changed of each node. Return those that it made, removed or gave another parent."""
+    reshaped = []
+    for id, *sides in collection.rows("SELECT id, before, after FROM changes WHERE edit = ? AND part = 'node'", edit):
+        before, after = (from_json(side, Node | None) for side in sides)  # type: ignore[arg-type]
+        later = collection.rows(
+            "SELECT before, after FROM changes WHERE edit > ? AND part = 'node' AND id = ?", edit, id
+        )
+        changed = _differing(before, after)
+        _require(not any(changed & _differing(*(from_json(side, Node | None) for side in row)) for row in later))  # type: ignore[arg-type]
+        if before is None:
+            nodes.pop(id, None)
+            collection.run("UPDATE nodes SET node = NULL WHERE id = ?", id)
+        else:
+            nodes[id] = replace(nodes.get(id, before), **{name: getattr(before, name) for name in changed})
+        if "parent" in changed:
+            reshaped.append(id)
+    return reshaped
+
+
+def _differing(one: Node | None, other: Node | None) -> set[str]:
+    names = {field.name for field in fields(Node)}
+    return {name for name in names if getattr(one, name) != getattr(other, name)} if one and other else names
+
+
+def _is_sound(nodes: Mapping[int, Node]) -> bool:
+    """Each subgroup is in a group of the top level, and no two that stand side by side share a name."""
+    is_nested = all(not n.parent or (n.parent in nodes and not nodes[n.parent].parent) for n in nodes.values())
+    return is_nested and len({(node.parent, as_term(node.shown)) for node in nodes.values()}) == len(nodes)

@@ -1,0 +1,197 @@
+"""Bringing a collection from schema 1, which the first release wrote, to the present one.
+
+The new databases are built beside the old one, which they replace only when they are whole. The groups stay as they
+are. The documents are encoded again, which also judges their duplicates anew.
+"""
+
+import hashlib
+import json
+import re
+import shutil
+from contextlib import closing, suppress
+from dataclasses import replace
+from itertools import islice, takewhile
+from pathlib import Path
+
+import numpy as np
+
+from docmining.errors import DocminingError
+from docmining.messages import Message
+from docmining.papers.opening import with_heading_and_record
+from docmining.values.arrangement import TRAY, Node, Run
+from docmining.values.documents import Document
+from docmining.values.options import GroupingOptions
+from docmining.values.progress import no_progress
+from docmining.values.results import Choice
+from docmining.values.rows import Row, SourceTable
+from docmining.workspace import database, grouping, history, texts
+from docmining.workspace.collection import Collection
+from docmining.workspace.database import BULK, MAIN, from_json, to_json
+from docmining.workspace.documents import shown_ids, stored_record
+from docmining.workspace.groups import current_run
+from docmining.workspace.options import Options
+from docmining.workspace.snapshot import write_encoded
+
+_AT_ONCE = 1000
+_ROW_NAME = re.compile(r"(?!https?://)(.+\.(?:csv|tsv|jsonl|xls[xmb]?|ods)(?:#.+)?)#(\d+)(?: \(\d+\))?", re.IGNORECASE)
+_MESSAGE = "json_object('code', json_extract({0}, '$[0]'), 'params', json_extract({0}, '$[1]'))"
+
+_COPY = f"""
+INSERT INTO collection (kind, name, created, source, comparison, run, categorised)
+    SELECT kind, name, created, source, comparison, run, strftime('%s') FROM old.collection;
+INSERT INTO jobs
+    SELECT id, kind, state, options, iif(error ISNULL, NULL, {_MESSAGE.format("error")}), attempts FROM old.jobs;
+INSERT INTO inputs SELECT * FROM old.inputs;
+INSERT INTO documents (id, job, name, file, members, title, title_source, own_title)
+    SELECT id, job, name, file, iif(file ISNULL, NULL, '[]'), title, title_source, own_title FROM old.documents;
+INSERT INTO skipped (id, job, name, message) SELECT id, job, name, {_MESSAGE.format("message")} FROM old.skipped;
+INSERT INTO placements SELECT id, group_id, group_id, by_user, leaf FROM old.placements;
+INSERT INTO nodes (id) SELECT id FROM old.groups;
+"""
+
+
+def upgrade(folder: Path, draft: Path) -> None:
+    """`draft` is an unused path on the same disk."""
+    with closing(database.open_file(folder / MAIN)) as old:
+        if database.version_of(old) != 1:
+            return
+        old.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+    draft.mkdir()
+    try:
+        database.create(draft)
+        with Collection(draft) as new:
+            new.files = folder / "files"
+            new.run("ATTACH ? AS old", str(folder / MAIN))
+            _copy(new)
+        for name in BULK, MAIN:
+            (draft / name).replace(folder / name)
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+
+
+def _copy(new: Collection) -> None:
+    _copy_runs(new)
+    new.db.executescript(f"BEGIN; {_COPY} COMMIT")
+    with new.writing():
+        _copy_texts(new)
+        if new["kind"] == "categories":
+            _copy_answers(new)
+        else:
+            _copy_groups(new)
+        new.run("DELETE FROM main.sqlite_sequence")  # no id may be given twice
+        new.run("INSERT INTO main.sqlite_sequence SELECT * FROM old.sqlite_sequence")
+    if new["kind"] == "groups" and (ids := shown_ids(new)):
+        with suppress(DocminingError):  # none of them has a word
+            encoded = grouping.encode(new, ids, current_run(new).options, no_progress)
+            new.run("UPDATE collection SET encoded = ?", write_encoded(new, encoded))
+            new.touch()
+
+
+def _copy_runs(new: Collection) -> None:
+    for id, options, notes, choice, merges in new.rows("SELECT * FROM old.runs"):
+        asked = from_json(options, Options)
+        if choice:
+            k, scores, next_best = json.loads(choice)
+            choice = Choice(k, dict(scores), tuple(next_best))
+        notes = tuple(Message(*note) for note in json.loads(notes))
+        run = Run(GroupingOptions(asked.k, asked.method, asked.linkage, asked.space), notes, choice)
+        new.run("INSERT INTO runs VALUES (?, ?, ?, ?)", id, options, to_json(run), merges)
+
+
+def _copy_texts(new: Collection) -> None:
+    rows = new.db.execute("SELECT id, name, text, heading, fields, file FROM old.documents JOIN old.texts USING (id)")
+    while some := list(islice(rows, _AT_ONCE)):
+        documents = {id: _document(new, *columns) for id, *columns in some}
+        texts.store(new, documents)
+        found = [
+            (stored_record(with_heading_and_record(one).record), bool(one.checksum), id)
+            for id, one in documents.items()
+        ]
+        new.db.executemany("UPDATE documents SET record = ?, is_unfinished = ? WHERE id = ?", found)
+
+
+def _document(
+    new: Collection, name: str, text: str, heading: str | None, fields: str | None, file: str | None
+) -> Document:
+    """The first release did not say when it had read a PDF in part. So each is read again, and is a duplicate only
+    of the same bytes. Nor did it keep the name of a table's text column."""
+    document = Document(name, text, heading, fields=json.loads(fields) if fields else None)
+    if file and ".pdf" in name.lower() and (new.files / file).is_file():
+        return replace(document, checksum=hashlib.sha256((new.files / file).read_bytes()).hexdigest())
+    if not file and (found := _ROW_NAME.fullmatch(name)):
+        column = next(one for one in ("text", "text (2)") if one not in (document.fields or ()))
+        return replace(document, row=Row(SourceTable(found[1], column), int(found[2])))
+    return document
+
+
+def _copy_answers(new: Collection) -> None:
+    groups = json.loads(new.value("SELECT categories FROM old.collection"))
+    used = new.column(
+        "SELECT category FROM old.answers UNION SELECT corrected FROM old.answers WHERE corrected NOTNULL"
+    )
+    ids = {title: groups.get(title) or TRAY - at for at, title in enumerate(dict.fromkeys([*groups, *used]), 1)}
+    new.db.executemany("REPLACE INTO categories VALUES (?, ?)", ((id, title) for title, id in ids.items()))
+    for id, guess, confidence, unsure, second, words, own in new.rows("SELECT * FROM old.answers"):
+        values = id, ids[guess], confidence, unsure, ids.get(second), words, ids.get(own), own and new["created"]
+        new.run("INSERT INTO answers VALUES (?, ?, ?, ?, ?, ?, ?, ?)", *values)
+
+
+def _copy_groups(new: Collection) -> None:
+    """Walk back through the old log, and enter each edit as the difference between the states around it."""
+    edits = new.rows("SELECT * FROM old.edits ORDER BY id DESC")
+    table = np.array(new.rows("SELECT * FROM main.placements ORDER BY id"), int).reshape(-1, 5)
+    groups = _nodes(new.rows("SELECT id, title, own_title, terms, alternatives FROM old.groups"))
+    titles = dict(map(tuple, new.rows("SELECT id, own_title FROM main.documents")))
+
+    def shown(age: int, last_document: float = np.inf) -> dict[int, Node]:
+        """The groups that have documents, `age` edits ago."""
+        shaped = set()
+        for edit in takewhile(lambda edit: edit["kind"] != "regroup", edits[age:]):
+            if edit["kind"] in ("merge", "split"):
+                shaped.update(new.column("SELECT id FROM old_groups WHERE edit = ?", edit["id"]))
+        ids = np.setdiff1d(table[table[:, 0] <= last_document, 1], TRAY).tolist()
+        return {id: replace(groups[id], is_shaped=id in shaped) for id in ids}
+
+    new.db.executemany("UPDATE nodes SET node = ? WHERE id = ?", ((to_json(n), id) for id, n in shown(0).items()))
+    for age, (id, kind, subject, count, made, old_run, last_document) in enumerate(edits):
+        new.run(
+            "INSERT INTO edits VALUES (?, ?, ?, ?, '[]', '[]', NULL, ?, ?, NULL)",
+            id,
+            kind,
+            count,
+            made,
+            old_run,
+            last_document,
+        )
+        if kind == "rename_document":
+            old = new.value("SELECT own_title FROM old_documents WHERE edit = ?", id)
+            new.run("INSERT INTO changes VALUES (?, 'title', ?, ?, NULL)", id, subject, to_json([old]))
+            proposed = new.value("SELECT title FROM main.documents WHERE id = ?", subject)
+            sides, titles[subject] = ([old or proposed], [titles[subject] or proposed]), old
+        else:
+            query = """SELECT id, group_id, group_id, by_user, leaf FROM old_placements
+                WHERE edit = ? AND id IN (SELECT id FROM main.placements)"""
+            moved, after = np.array(new.rows(query, id), int).reshape(-1, 5), shown(age, last_document)
+            rows = np.searchsorted(table[:, 0], moved[:, 0])
+            sources, targets = moved[:, 1].tolist(), table[rows, 1].tolist()
+            table[rows] = moved
+            groups |= _nodes(
+                new.rows("SELECT id, title, own_title, terms, alternatives FROM old_groups WHERE edit = ?", id)
+            )
+            before = shown(age + 1, last_document)
+            history.log_arrangement(new, id, moved, before, after)
+            own = [] if kind == "move" else [subject]
+            sides = _titles(before, own + sources), _titles(after, own + targets)
+            sides = ([str(len(before))], [str(count)]) if kind == "regroup" else sides
+        new.run("UPDATE edits SET before = ?, after = ? WHERE id = ?", *map(to_json, sides), id)
+
+
+def _nodes(rows: list) -> dict[int, Node]:
+    return {
+        id: Node(title or f"#{id}", tuple(json.loads(terms)), (), tuple(json.loads(others)), own_title)
+        for id, title, own_title, terms, others in rows
+    }
+
+
+def _titles(nodes: dict[int, Node], ids: list[int]) -> list[str]:
+    return [nodes[id].shown if id in nodes else "" for id in dict.fromkeys(ids)]

@@ -7,17 +7,18 @@ from time import perf_counter
 import numpy as np
 
 from docmining.clustering import scores
-from docmining.clustering.distances import require_one_of
-from docmining.clustering.methods import cut, warm_up
-from docmining.errors import UsageError
+from docmining.clustering.classical.methods import warm_up
+from docmining.clustering.trees import cut
+from docmining.errors import UsageError, require_one_of
 from docmining.messages import Message
-from docmining.pipeline import Prepared, group, prepare
+from docmining.pipeline import encode, group
+from docmining.stages.encoded import Encoded
 from docmining.values.documents import Document, Skipped
-from docmining.values.options import LINKAGES, METHODS
+from docmining.values.options import LINKAGES, METHODS, SPACES
 from docmining.values.progress import Progress, no_progress
 from docmining.values.results import Choice, Grouping
 
-CURVE_POINTS = 10
+CURVE_POINTS = 10  # each costs a grouping
 
 
 @dataclass(frozen=True)
@@ -94,19 +95,20 @@ def compare(
         require_one_of("linkage", linkage, LINKAGES)
         if "agnes" not in methods:
             raise UsageError("linkage_not_compared")
-    prepared = prepare(documents, space=space, stop_words=stop_words, progress=progress)
+    require_one_of("space", space, SPACES)
+    encoded = encode(documents, stop_words=stop_words, progress=progress)
     choice = None
     if k is None:
         progress("grouping", 0, 0)
-        chosen = group(prepared)
+        chosen = group(encoded, space=space)
         k, choice = len(chosen.groups), chosen.choice
 
-    judge = _Judge(prepared)
-    counts = _counts_around(k, len(prepared.distinct))
+    judge = _Judge(encoded)
+    counts = _counts_around(k, len(encoded.distinct_points))
     trials, curves = [], {}
     for done, method in enumerate(methods):
         progress("grouping", done, len(methods))
-        result, seconds = _timed(prepared, k, method, linkage)
+        result, seconds = _timed(encoded, k, method, linkage, space)
         trials.append(_trial(result, seconds, judge))
         if (tree := result.tree) is not None:
             cuts = {n: cut(tree.merges, n)[tree.leaves] for n in counts if n <= len(tree.merges) + 1}
@@ -115,7 +117,7 @@ def compare(
             curves[method] = {}
             for n in counts:
                 progress("grouping", done, len(methods))  # also the chance to cancel
-                curves[method][n] = judge.score(_labels(result if n == k else group(prepared, n)))
+                curves[method][n] = judge.score(_labels(result if n == k else group(encoded, n, space=space)))
 
     common = tuple(note for note in result.notes if all(note in trial.notes for trial in trials))
     trials = [replace(trial, notes=tuple(note for note in trial.notes if note not in common)) for trial in trials]
@@ -126,11 +128,9 @@ def compare(
 class _Judge:
     """Scores groupings of the documents. A duplicate counts once in the geometry, and each time against the labels."""
 
-    def __init__(self, prepared: Prepared) -> None:
-        self.vectors = prepared.vectors
-        rows, firsts = np.unique(prepared.row_of, return_index=True)
-        self.document_of = firsts[rows >= 0]
-        given = [entry.label for entry in prepared.corpus.entries]
+    def __init__(self, encoded: Encoded) -> None:
+        self.vectors, self.document_of = encoded.distinct_points.vectors, encoded.texts.distinct.rows
+        given = [entry.label for entry in encoded.corpus.entries]
         self.labels = tuple(sorted({label for label in given if label is not None}))
         numbers = {label: number for number, label in enumerate(self.labels)}
         self.truth = np.array([-1 if label is None else numbers[label] for label in given])
@@ -143,14 +143,18 @@ class _Judge:
     def _agreement(self, groups: np.ndarray) -> Agreement | None:
         if not self.labels:
             return None
+        from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
+
         known = self.truth >= 0
         table = np.zeros((groups.max() + 1 + (groups.min() < 0), len(self.labels)), np.int64)
         np.add.at(table, (groups[known], self.truth[known]), 1)  # -1 lands in the last row
         confusion = tuple(map(tuple, table.tolist()))
-        return Agreement(scores.purity(table), scores.entropy(table), scores.nmi(table), scores.ari(table), confusion)
+        pair = self.truth[known], groups[known]
+        nmi, ari = float(normalized_mutual_info_score(*pair)), float(adjusted_rand_score(*pair))
+        return Agreement(scores.purity(table), scores.entropy(table), nmi, ari, confusion)
 
 
-def _timed(prepared: Prepared, k: int, method: str, linkage: str | None) -> tuple[Grouping, float]:
+def _timed(encoded: Encoded, k: int, method: str, linkage: str | None, space: str) -> tuple[Grouping, float]:
     """Run a method, and time it up to the naming of its groups, which costs the same for all."""
     ends = []
 
@@ -160,9 +164,8 @@ def _timed(prepared: Prepared, k: int, method: str, linkage: str | None) -> tupl
 
     warm_up(method, linkage)
     start = perf_counter()
-    result = group(
-        prepared, None if method == "dbscan" else k, method, linkage if method == "agnes" else None, progress=watch
-    )
+    count = None if method == "dbscan" else k
+    result = group(encoded, count, method, linkage if method == "agnes" else None, space=space, progress=watch)
     return result, ends[0] - start
 
 

@@ -97,7 +97,7 @@ def test_without_k_every_method_gets_the_number_that_cluster_chooses(documents):
 
 
 def test_copies_count_against_the_labels_but_not_in_the_geometry(documents):
-    copies = [replace(documents[0], name=f"bản sao {n}") for n in range(5)]
+    copies = [replace(documents[0], name=f"{n} {documents[0].name}") for n in range(5)]
     blank = Document("số.txt", "... 123", label=documents[0].label)
     compared = docmining.compare([*documents, *copies, blank], TOPICS, methods=["agnes"])
     [trial] = compared.trials

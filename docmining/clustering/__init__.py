@@ -10,7 +10,7 @@ def __getattr__(name: str) -> Any:
     """Import the estimators on first use: they need scikit-learn, and the command line does not."""
     if name not in __all__:
         raise AttributeError(f"module 'docmining.clustering' has no attribute {name!r}")
-    return getattr(import_module("docmining.clustering.estimators"), name)
+    return getattr(import_module("docmining.clustering.classical.estimators"), name)
 
 
 def __dir__() -> list[str]:

@@ -5,18 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from docmining.errors import DocminingError, UsageError
+from docmining.errors import DocminingError, UsageError, require_one_of
 from docmining.limits import GB
 from docmining.vectors.arrays import Matrix, dense, squared_lengths, unit_rows
 from docmining.workers import blocks, thread_map
 
 METRICS = ("cosine", "euclidean", "manhattan", "minkowski", "jaccard", "tanimoto", "precomputed")
 BLOCK_CELLS = 2_000_000  # distances held at once by each thread
-
-
-def require_one_of(setting: str, value: object, allowed: tuple[str, ...]) -> None:
-    if value not in allowed:
-        raise UsageError("unknown_setting", setting=setting, value=str(value), allowed=", ".join(allowed))
 
 
 def require_free_memory(size: int, code: str, **params: str | int) -> None:

@@ -8,6 +8,9 @@ import numpy as np
 from docmining.clustering.distances import EUCLIDEAN
 from docmining.vectors.arrays import Matrix, group_sums, sample, squared_lengths, unit_rows
 
+_MOST_CELLS = 20_000_000  # rows times groups: the silhouette takes every row, unless groups are very many
+_LEAST_SAMPLE = 1_000
+
 
 def sse(rows: Matrix, labels: np.ndarray, centres: np.ndarray | None = None) -> float:
     """Return the sum of squared distances from each row to its group's centre, which by default is its mean."""
@@ -25,7 +28,7 @@ def silhouette(rows: Matrix, labels: np.ndarray) -> float | None:
     labels, sizes, means = _groups(rows, labels)
     if len(sizes) < 2:
         return None
-    chosen = sample(len(labels), max(1000, 20_000_000 // len(sizes)))  # all of them, unless groups are very many
+    chosen = sample(len(labels), max(_LEAST_SAMPLE, _MOST_CELLS // len(sizes)))
     rows, labels = rows[chosen], labels[chosen]
     totals = (1 - rows @ means.T) * sizes
     totals[np.arange(len(labels)), labels] -= 1 - squared_lengths(rows)  # a row of zeros is at 1 from itself
@@ -62,22 +65,6 @@ def purity(confusion: np.ndarray) -> float:
 def entropy(confusion: np.ndarray) -> float:
     """Return the bits of doubt about a row's label that remain once its group is known: lower is better."""
     return max(0.0, _bits(confusion) - _bits(confusion.sum(axis=1)))
-
-
-def nmi(confusion: np.ndarray) -> float:
-    """Return the mutual information of groups and labels over the mean of their entropies."""
-    groups, labels = _bits(confusion.sum(axis=1)), _bits(confusion.sum(axis=0))
-    return max(0.0, 2 * (labels - entropy(confusion)) / (groups + labels)) if groups + labels else 1.0
-
-
-def ari(confusion: np.ndarray) -> float:
-    """Return the adjusted Rand index: agreement on which pairs belong together, 0 for chance and 1 for perfect."""
-    both, grouped, labelled, every = (
-        int((counts * (counts - 1) // 2).sum())
-        for counts in (confusion, confusion.sum(axis=1), confusion.sum(axis=0), confusion.sum())
-    )
-    most = every * (grouped + labelled) - 2 * grouped * labelled
-    return 2 * (every * both - grouped * labelled) / most if most else 1.0
 
 
 def _bits(counts: np.ndarray) -> float:

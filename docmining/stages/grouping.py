@@ -6,9 +6,8 @@ from numbers import Integral
 import numpy as np
 
 from docmining.clustering import topics
-from docmining.clustering.distances import require_one_of
-from docmining.clustering.methods import Partition, partition
-from docmining.errors import DocminingError, UsageError
+from docmining.clustering.partition import Partition
+from docmining.errors import DocminingError, UsageError, require_one_of
 from docmining.stages.preparing import Prepared
 from docmining.values.options import LINKAGES, METHODS
 from docmining.values.results import Choice
@@ -50,6 +49,8 @@ def group_points(
     if method == "kmeans" and not on_words:
         labels, choice = topics.find_groups(points, k)
         return Partition(labels), choice
+    from docmining.clustering.classical.methods import partition  # the default run need not import them
+
     choice = topics.find_groups(points)[1] if k is None and method != "dbscan" else None
     k = choice.k if choice else k or 1
     rows = method_rows(points, k, on_words)

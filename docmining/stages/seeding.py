@@ -3,7 +3,7 @@
 import numpy as np
 
 from docmining.clustering.kmeans import kmeans
-from docmining.clustering.methods import Partition
+from docmining.clustering.partition import Partition
 from docmining.clustering.refining import cosines_with_groups, refine
 from docmining.errors import DocminingError
 from docmining.stages.grouping import first_points, method_rows

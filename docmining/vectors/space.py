@@ -30,7 +30,7 @@ _LEAST_SPREAD = 0.5  # where the thesaurus barely tells the documents apart, as 
 # How much more of a news section neighbours share than any two documents do, at breadths 0 and 1.
 _AGREEMENTS = 0.3, 0.5
 _BREADTH_SAMPLE = 1_000
-_TOO_FEW_TO_TELL = 15, 40  # documents: the first number is taken to be broad, and the second is judged on its own
+_TOO_FEW_TO_TELL = 6, 12  # documents: the first number is taken to be broad, and the second is judged on its own
 
 
 @dataclass(frozen=True, eq=False)

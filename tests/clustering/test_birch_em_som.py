@@ -6,8 +6,8 @@ from scipy.spatial.distance import cdist
 from scipy.stats import multivariate_normal
 
 from docmining.clustering import Birch, Em, Som
-from docmining.clustering.birch import birch
-from docmining.clustering.som import grid, train
+from docmining.clustering.classical.birch import birch
+from docmining.clustering.classical.som import grid, train
 from docmining.clustering.trees import cut
 
 

@@ -12,8 +12,8 @@ from scipy.cluster import hierarchy
 from scipy.spatial.distance import cdist, pdist, squareform
 
 from docmining.clustering import Diana, distances
-from docmining.clustering.agnes import GEOMETRIC_LINKAGES, agnes
-from docmining.clustering.diana import diana
+from docmining.clustering.classical.agnes import GEOMETRIC_LINKAGES, agnes
+from docmining.clustering.classical.diana import diana
 from docmining.clustering.distances import EUCLIDEAN, Metric
 from docmining.clustering.trees import cut
 from docmining.errors import DocminingError, UsageError

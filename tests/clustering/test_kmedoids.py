@@ -5,7 +5,7 @@ import pytest
 from scipy.spatial.distance import pdist, squareform
 
 from docmining.clustering import KMedoids
-from docmining.clustering.kmedoids import pam
+from docmining.clustering.classical.kmedoids import pam
 
 
 def total(square, medoids):

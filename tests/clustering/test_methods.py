@@ -11,8 +11,9 @@ from hypothesis.extra.numpy import arrays
 from scipy import sparse
 
 from docmining import workers
-from docmining.clustering import dbscan, kmedoids, methods
-from docmining.clustering.methods import cut, partition
+from docmining.clustering.classical import dbscan, kmedoids, methods
+from docmining.clustering.classical.methods import partition
+from docmining.clustering.trees import cut
 from docmining.values.options import LINKAGES, METHODS
 from docmining.vectors.arrays import unit_rows
 
@@ -91,7 +92,7 @@ def test_a_method_that_needs_dense_rows_reduces_sparse_ones_and_says_so(method, 
 def test_the_usual_methods_do_not_import_scikit_learn():
     script = """if True:
         import sys, numpy
-        from docmining.clustering.methods import partition
+        from docmining.clustering.classical.methods import partition
         for choice in ("kmeans",), ("agnes", "average"), ("agnes", "ward"):
             partition(numpy.eye(5, dtype="f"), 2, *choice)
         sys.exit("sklearn" in sys.modules)

@@ -1,7 +1,5 @@
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from scipy import sparse
 from sklearn import metrics
 
@@ -28,18 +26,6 @@ def test_a_single_group_has_no_separation_to_score():
 def test_identical_rows_score_zero():
     rows, labels = np.full((9, 3), 0.1, np.float32), np.arange(9) % 2
     assert scores.silhouette(rows, labels) == scores.davies_bouldin(rows, labels) == 0
-
-
-@given(st.lists(st.tuples(st.integers(0, 3), st.integers(0, 3)), min_size=1, max_size=25))
-def test_agreement_is_scikit_learns(pairs):
-    groups, labels = zip(*pairs, strict=True)
-    confusion = metrics.cluster.contingency_matrix(groups, labels)
-    assert scores.nmi(confusion) == pytest.approx(metrics.normalized_mutual_info_score(labels, groups), abs=1e-9)
-    assert scores.ari(confusion) == pytest.approx(metrics.adjusted_rand_score(labels, groups))
-
-
-def test_ari_does_not_overflow_on_a_large_collection():
-    assert scores.ari(np.array([[900_000, 100_000], [100_000, 900_000]])) == pytest.approx(0.64, abs=1e-5)
 
 
 def test_purity_and_entropy_step_by_step():

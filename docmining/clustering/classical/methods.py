@@ -1,40 +1,35 @@
-"""Every method with the settings that suit documents, behind one call."""
+"""Every classical method with the settings that suit documents, behind one call."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 from scipy import sparse
 
-from docmining.clustering import kmedoids
-from docmining.clustering.agnes import agnes
-from docmining.clustering.birch import birch
-from docmining.clustering.cure import CURE_ROWS, cure
-from docmining.clustering.diana import diana
-from docmining.clustering.distances import COSINE, require_one_of
-from docmining.clustering.em import em
+from docmining.clustering.classical import kmedoids
+from docmining.clustering.classical.agnes import agnes
+from docmining.clustering.classical.birch import birch
+from docmining.clustering.classical.cure import CURE_ROWS, cure
+from docmining.clustering.classical.diana import diana
+from docmining.clustering.classical.em import em
+from docmining.clustering.classical.projection import find_projection, project
+from docmining.clustering.classical.sequential import sequential
+from docmining.clustering.classical.som import grid, som
+from docmining.clustering.distances import COSINE
 from docmining.clustering.kmeans import kmeans
-from docmining.clustering.narrowing import main_directions, narrow
-from docmining.clustering.sequential import sequential
-from docmining.clustering.som import grid, som
+from docmining.clustering.partition import Partition
 from docmining.clustering.trees import cut, renumber
+from docmining.errors import require_one_of
 from docmining.messages import Message
 from docmining.values.options import METHODS
 from docmining.vectors.arrays import Matrix, group_sums, nearest, sample, squared_lengths, unit_rows
 
-__all__ = ["Partition", "cut", "partition", "warm_up"]
-
+# Past these, a method works on a sample, as its time grows with the square of the rows.
 AGNES_ROWS = 40_000
 SPARSE_AGNES_ROWS = 3_000
 DIANA_ROWS = 3_000
-
-
-@dataclass(frozen=True, eq=False)
-class Partition:
-    labels: np.ndarray  # 0 to k - 1, or -1 for dbscan's noise
-    merges: np.ndarray | None = None  # as in values.results.Tree
-    leaves: np.ndarray | None = None
-    notes: tuple[Message, ...] = ()
+_CURE_SHRINK = 0.7  # the top of its authors' range; with less, neighbouring topics chain together
+_EM_FLOOR = 3  # with the usual tiny floor, or a Euclidean start, one wide component gathers every topic's fringe
 
 
 def partition(rows: Matrix, k: int, method: str = "kmeans", linkage: str | None = None) -> Partition:
@@ -70,7 +65,8 @@ def _hierarchy(rows: Matrix, k: int, most: int, build: Callable[[np.ndarray], np
 
 
 def _dbscan(rows: Matrix) -> Partition:
-    from docmining.clustering.dbscan import DBSCAN_ROWS, dbscan  # scipy's graph and tree modules are slow to import
+    # scipy's graph and tree modules are slow to import.
+    from docmining.clustering.classical.dbscan import DBSCAN_ROWS, dbscan
 
     return Partition(dbscan(rows).labels, notes=_sample_note(DBSCAN_ROWS, rows))
 
@@ -82,13 +78,11 @@ def _kmedoids(rows: Matrix, k: int) -> Partition:
 
 def _cure(rows: np.ndarray, k: int) -> Partition:
     chosen = sample(len(rows), max(CURE_ROWS, k))
-    # The top of its authors' range, 0.2 to 0.7. With less, neighbouring topics chain together.
-    return Partition(cure(rows[chosen], k, shrink=0.7).predict(rows), notes=_sample_note(len(chosen), rows))
+    return Partition(cure(rows[chosen], k, shrink=_CURE_SHRINK).predict(rows), notes=_sample_note(len(chosen), rows))
 
 
 def _em(rows: np.ndarray, k: int) -> Partition:
-    # With the usual tiny floor, or a Euclidean start, one wide component gathers the fringes of every topic.
-    return Partition(em(rows, k, floor=3, start="cosine").predict(rows))
+    return Partition(em(rows, k, floor=_EM_FLOOR, start="cosine").predict(rows))
 
 
 def _birch(rows: np.ndarray, k: int) -> Partition:
@@ -99,8 +93,8 @@ def _birch(rows: np.ndarray, k: int) -> Partition:
 
 def _on_dense_rows(method: Callable[[np.ndarray, int], Partition]) -> Callable[[Matrix, int], Partition]:
     def run(rows: Matrix, k: int) -> Partition:
-        directions = main_directions(rows)
-        found = method(unit_rows(narrow(rows, directions)), k)
+        directions = find_projection(rows)
+        found = method(unit_rows(project(rows, directions)), k)
         if directions is None:
             return found
         return replace(found, notes=(*found.notes, Message("reduced_columns", {"dimensions": directions.shape[1]})))

@@ -15,6 +15,9 @@ from docmining.workers import thread_map
 
 UNKNOWN = -1
 
+_FEW_SEARCHES = 64  # for fewer, converting the rows costs more than single precision saves
+_SINGLE_ROUNDING = 4e-6  # a smaller lead may be the rounding of a float32 dot product
+
 
 def merge_reciprocal_neighbours(rows: Matrix, ward: bool, sizes: np.ndarray | None = None) -> np.ndarray:
     """Return the merges of float64 rows, which for average linkage have unit length.
@@ -72,12 +75,12 @@ class _Groups:
     def nearest(self, asking: np.ndarray) -> np.ndarray:
         """Search in single precision, which is twice as fast, and again in double where rounding could decide."""
         lengths = squared_lengths(self.means) if self.ward else self.sizes
-        if len(asking) < 64:
+        if len(asking) < _FEW_SEARCHES:
             return self._search(asking, self.means, lengths)[0]
         scale = (lengths.max() or 1) if self.ward else 1
         rough = (self.means / np.sqrt(scale)).astype(np.float32)
         found, lead = self._search(asking, rough, (lengths / scale).astype(np.float32))
-        doubtful = lead < 4e-6 * (self.sizes[asking] if self.ward else 1)
+        doubtful = lead < _SINGLE_ROUNDING * (self.sizes[asking] if self.ward else 1)
         if doubtful.any():
             found[doubtful] = self._search(asking[doubtful], self.means, lengths)[0]
         return found

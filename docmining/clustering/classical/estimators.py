@@ -8,21 +8,21 @@ from typing import Any
 
 import numpy as np
 
-from docmining.clustering import kmedoids
-from docmining.clustering.agnes import agnes
-from docmining.clustering.birch import birch
-from docmining.clustering.cure import CURE_ROWS, cure
-from docmining.clustering.dbscan import dbscan
-from docmining.clustering.diana import diana
-from docmining.clustering.distances import EUCLIDEAN, require_free_memory, require_one_of
-from docmining.clustering.em import em
-from docmining.clustering.estimator import Estimator
+from docmining.clustering.classical import kmedoids
+from docmining.clustering.classical.agnes import agnes
+from docmining.clustering.classical.birch import birch
+from docmining.clustering.classical.cure import CURE_ROWS, cure
+from docmining.clustering.classical.dbscan import dbscan
+from docmining.clustering.classical.diana import diana
+from docmining.clustering.classical.em import em
+from docmining.clustering.classical.estimator_base import Estimator
+from docmining.clustering.classical.projection import find_projection, project
+from docmining.clustering.classical.sequential import sequential
+from docmining.clustering.classical.som import grid, som
+from docmining.clustering.distances import EUCLIDEAN, require_free_memory
 from docmining.clustering.kmeans import kmeans
-from docmining.clustering.narrowing import main_directions, narrow
-from docmining.clustering.sequential import sequential
-from docmining.clustering.som import grid, som
 from docmining.clustering.trees import cut
-from docmining.errors import UsageError
+from docmining.errors import UsageError, require_one_of
 from docmining.vectors.arrays import Matrix, dense, sample
 
 MEAN_METRICS = ("cosine", "euclidean")  # those under which a group's best centre is its mean
@@ -132,11 +132,11 @@ class _OnDenseRows(Estimator):
     """Wide sparse rows are first projected onto `directions_`, and what is learnt lies in that space."""
 
     def _fit(self, rows: Matrix) -> np.ndarray:
-        self.directions_ = main_directions(rows)
-        return self._fit_dense(narrow(rows, self.directions_))
+        self.directions_ = find_projection(rows)
+        return self._fit_dense(project(rows, self.directions_))
 
     def _new_rows(self, X: Any) -> np.ndarray:
-        return narrow(super()._new_rows(X), self.directions_)
+        return project(super()._new_rows(X), self.directions_)
 
 
 @dataclass(eq=False, repr=False)

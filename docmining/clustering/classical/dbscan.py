@@ -14,6 +14,8 @@ from docmining.vectors.arrays import Matrix, group_sums, sample
 from docmining.workers import thread_map
 
 DBSCAN_ROWS = 3_000  # choosing the radius is quadratic, so past this many it works on a sample
+_CORE_DIVISOR = 3  # a core has the root of the rows over this for neighbours: fewer than a small topic holds
+_EVEN_RADII, _TOP_RADII, _PAUSE_RADII = 22, 10, 4  # to try; each costs a pass over all the distances
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +32,7 @@ def dbscan(rows: Matrix, metric: Metric = COSINE, radius: float | None = None, l
     """
     count = rows.shape[0]
     chosen = sample(count, DBSCAN_ROWS if radius is None else count)
-    least = least or min(count, max(2, int(np.ceil(np.sqrt(min(count, DBSCAN_ROWS)) / 3))))
+    least = least or min(count, max(2, int(np.ceil(np.sqrt(min(count, DBSCAN_ROWS)) / _CORE_DIVISOR))))
     if radius is None:
         radius = _choose_radius(metric.square(rows, chosen), min(least, len(chosen)))
 
@@ -62,8 +64,8 @@ def _choose_radius(distances: np.ndarray, least: int) -> float:
     linked_at = np.maximum(distances, np.maximum(core_radius[:, None], core_radius))
     tree = hierarchy.linkage(squareform(linked_at, checks=False), "single")
     # Evenly spread ranks, more towards the top where whole groups join, and the last before each long pause.
-    spread, top = np.linspace(0, len(tree) - 1, 22), len(tree) - np.geomspace(1, len(tree), 10)
-    pauses = np.argsort(np.diff(tree[:, 2]), kind="stable")[-4:]
+    spread, top = np.linspace(0, len(tree) - 1, _EVEN_RADII), len(tree) - np.geomspace(1, len(tree), _TOP_RADII)
+    pauses = np.argsort(np.diff(tree[:, 2]), kind="stable")[-_PAUSE_RADII:]
     heights = np.unique(tree[np.concatenate([spread, top, pauses]).astype(np.intp), 2])[::-1]  # the widest wins a tie
     # A little wider, so that rounding does not part copies. In single precision it is not relative to the distance.
     radii = heights + 8 * np.finfo(distances.dtype).eps * np.maximum(heights, distances.dtype == np.float32)

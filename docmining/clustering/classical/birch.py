@@ -4,12 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from docmining.clustering.classical.reciprocal_pairs import merge_reciprocal_neighbours
 from docmining.clustering.distances import EUCLIDEAN
-from docmining.clustering.reciprocal import merge_reciprocal_neighbours
 from docmining.clustering.trees import cut
 from docmining.vectors.arrays import sample
 
-LANDMARKS = 300
+LANDMARKS = 300  # rows whose gaps set the radius; the leaves come to a few times as many
+_LANDMARKS_A_GROUP = 4  # at least, so that there are more leaves than groups
 RADIUS = 0.6  # of a leaf, as a share of the usual gap between landmarks
 
 
@@ -40,6 +41,6 @@ def birch(rows: np.ndarray, k: int, threshold: float | None = None, branching: i
 
 def _threshold(rows: np.ndarray, k: int) -> float:
     """Take the leaves' radius from the gaps within a sample, so that their number hardly grows with the rows."""
-    landmarks = rows[sample(len(rows), max(LANDMARKS, 4 * k))]
+    landmarks = rows[sample(len(rows), max(LANDMARKS, _LANDMARKS_A_GROUP * k))]
     gaps = np.sort(EUCLIDEAN.between(landmarks[:LANDMARKS], landmarks))[:, :2].max(axis=1)  # the least is to itself
     return max(float(np.median(gaps)) * RADIUS, 1e-6 * float(abs(landmarks).max()) or 1.0)

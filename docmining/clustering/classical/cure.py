@@ -9,7 +9,8 @@ from docmining.clustering.distances import row_blocks
 from docmining.clustering.trees import renumber
 from docmining.vectors.arrays import squared_lengths, unit_rows
 
-CURE_ROWS = 3_000
+CURE_ROWS = 3_000  # merging is quadratic, so past this many it works on a sample
+_OUTLIER_STAGE = 3  # as its authors advise
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,8 +38,9 @@ def cure(
     if outliers:
         # Outliers are slow to join. So set aside the rows still alone when a third as many groups as rows are left,
         # and at 3k groups, those of under half the average size.
-        for stage, least in (len(rows) // 3, 2), (3 * k, len(rows) / (6 * k)):
-            if stage >= 3 * k:
+        late = _OUTLIER_STAGE * k
+        for stage, least in (len(rows) // _OUTLIER_STAGE, 2), (late, len(rows) / late / 2):
+            if stage >= late:
                 groups.merge_down_to(stage)
                 groups.drop_smaller_than(least, keep=k)
     groups.merge_down_to(k)

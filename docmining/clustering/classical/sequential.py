@@ -6,9 +6,10 @@ from itertools import groupby
 
 import numpy as np
 
-from docmining.clustering.arrivals import Groups, groups_of
-from docmining.clustering.distances import COSINE, Metric, require_one_of
+from docmining.clustering.classical.growing_groups import Groups, groups_of
+from docmining.clustering.distances import COSINE, Metric
 from docmining.clustering.trees import renumber
+from docmining.errors import require_one_of
 from docmining.vectors.arrays import Matrix, sample
 
 SCHEMES = ("bsas", "mbsas", "ttsas")
@@ -16,6 +17,9 @@ TRIAL_ROWS = 500  # thresholds are tried on a sample
 SPARE = 3  # with k given, the scan aims at this many times k, and merging does the rest
 MOST_SPARE = 200  # groups beyond k; merging is quadratic
 UPPER = 1.5  # TTSAS's second threshold, unless given, as a multiple of its first
+_OVERSHOOT = 10  # a scan founds at most this many times the groups that it aims at
+_TRIAL_ROWS_A_GROUP = 10  # at least, so that a trial can found that many groups
+_BISECTIONS = 10  # they find the threshold to a thousandth
 
 
 def sequential(
@@ -45,7 +49,9 @@ def sequential(
         k = k or estimate_k(rows, metric)
         aim = min(SPARE * k, k + MOST_SPARE)
         threshold = _threshold_for(rows, aim, metric, scan)
-        most = most or min(10 * aim, aim + 10 * MOST_SPARE)  # keeps the time linear where rows resemble nothing
+        most = most or min(
+            _OVERSHOOT * aim, aim + _OVERSHOOT * MOST_SPARE
+        )  # or unlike rows take quadratic time
     groups = scan(rows, threshold, most)
     merge(groups, merge_within, k)
     return renumber(groups.reassigned() if reassign else groups.labels), threshold
@@ -140,9 +146,9 @@ def estimate_k(rows: Matrix, metric: Metric = COSINE, steps: int = 30, orders: i
 
 def _threshold_for(rows: Matrix, count: int, metric: Metric, scan: Callable[[Matrix, float, int], Groups]) -> float:
     """Bisect for the largest threshold at which a scan of a sample founds that many groups."""
-    rows = metric.select(rows, sample(rows.shape[0], max(TRIAL_ROWS, 10 * count)))
+    rows = metric.select(rows, sample(rows.shape[0], max(TRIAL_ROWS, _TRIAL_ROWS_A_GROUP * count)))
     low, high = 0.0, 2 * float(metric.nearest(rows, np.zeros(1, np.intp))[1].max())
-    for _ in range(10):
+    for _ in range(_BISECTIONS):
         middle = (low + high) / 2
         low, high = (middle, high) if len(scan(rows, middle, count)) == count else (low, middle)
     return low

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from docmining.clustering.distances import COSINE, EUCLIDEAN, Metric, require_free_memory, require_one_of
-from docmining.clustering.reciprocal import merge_reciprocal_neighbours
+from docmining.clustering.classical.reciprocal_pairs import merge_reciprocal_neighbours
+from docmining.clustering.distances import COSINE, EUCLIDEAN, Metric, require_free_memory
+from docmining.errors import require_one_of
 from docmining.values.options import LINKAGES
 from docmining.vectors.arrays import Matrix, unit_rows
 

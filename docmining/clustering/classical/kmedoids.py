@@ -10,8 +10,10 @@ from docmining.clustering.distances import COSINE, Metric, require_free_memory, 
 from docmining.vectors.arrays import Matrix
 
 PAM_ROWS = 2_500  # past this, CLARA is the default
-CLARA_ROWS = 1_000
-CLARA_SAMPLES = 5
+CLARA_ROWS = 1_000  # in a sample, on which PAM is still quick
+CLARA_SAMPLES = 5  # as its authors advise
+_PAM_BYTES = 24  # for each pair of rows: the distances and two working copies
+_CANDIDATES = 16  # tried at a time by CLARANS, as a few cost little more than one
 
 
 def kmedoids(
@@ -23,7 +25,7 @@ def kmedoids(
         return clarans(rows, k, metric, seed=seed)
     if algorithm == "clara" or (algorithm == "auto" and count > PAM_ROWS):
         return clara(rows, k, metric, size, seed)
-    require_free_memory(24 * count**2, "method_needs_memory", count=count, method="PAM")
+    require_free_memory(_PAM_BYTES * count**2, "method_needs_memory", count=count, method="PAM")
     return pam(metric.square(rows, np.arange(count)), k)
 
 
@@ -65,8 +67,8 @@ def clarans(rows: Matrix, k: int, metric: Metric = COSINE, patience: int = 250, 
         while True:
             state = _Assignment(to_medoids)
             candidates = random.permutation(np.delete(np.arange(count), medoids))[:patience]
-            for start in range(0, len(candidates), 16):  # a few at a time cost little more than one
-                distances = metric.among(rows, candidates[start : start + 16], slice(None))
+            for start in range(0, len(candidates), _CANDIDATES):
+                distances = metric.among(rows, candidates[start : start + _CANDIDATES], slice(None))
                 changes = state.swap_changes(distances)
                 newcomer, leaver = np.unravel_index(changes.argmin(), changes.shape)
                 if changes[newcomer, leaver] < -state.rounding:

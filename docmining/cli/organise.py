@@ -53,9 +53,9 @@ def command(into: str, layout: str | None, duplicates_aside: bool, dry_run: bool
         done = organise(result, into, _, progress, layout=layout, duplicates_aside=duplicates_aside, dry_run=dry_run)
     if outputs or not dry_run:
         linked = result if dry_run else pointing_at(done.copies, result, os.path.abspath(into))
-        deliver(linked, outputs, options["language"], options["force"])
+        deliver(linked, outputs, options["language"], options["force"], options.get("by", ()))
     if done.failed:
-        click.echo(list_skipped(done.failed, _("Not copied")), err=True)
+        click.echo(list_skipped(done.failed, _("Not copied"), _), err=True)
     if dry_run:
         click.echo("\n".join(_plan_lines(done)), err="-" in outputs)
     click.echo("\n" * (dry_run or not outputs) + " ".join(_totals(done, into, dry_run, _)), err="-" in outputs)

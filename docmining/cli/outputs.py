@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -22,7 +22,8 @@ out_option = click.option(
     multiple=True,
     type=typed_path,
     metavar="FILE",
-    help="Write the result to a .xlsx, .docx, .html, .csv or .json file; - prints JSON. May be repeated.",
+    help="Write the result to a .xlsx, .docx, .html, .csv or .json file, or its map to an .svg; - prints JSON. "
+    "May be repeated.",
 )
 force_option = click.option(
     "--force", is_flag=True, help="Let an output replace a file of your own, or a report that you have edited."
@@ -32,30 +33,34 @@ language_option = click.option(
     type=click.Choice(list(LANGUAGES)),
     default="en",
     show_default=True,
-    help="The language of the files that are written.",
+    help="The language of the summary, and of the files and folders that are written.",
 )
 
 
-def deliver(result: Reportable, outputs: Sequence[str], language: str = "en", force: bool = False) -> None:
-    """Write the result to each output, or print its summary if there are none. Skipped files are always listed."""
-    from docmining import reports
-    from docmining.reports.terminal import list_skipped
+def deliver(
+    result: Reportable, outputs: Sequence[str], language: str = "en", force: bool = False, by: Sequence[str] = ()
+) -> None:
+    """Write the result to each output, or print its summary if there are none. What was not read is always told.
 
+    `by` names the columns to break the groups down by.
+    """
+    from docmining import reports
+
+    _ = translations(language).gettext
+    choices: dict[str, Any] = {"by": by} if by else {}
     if not outputs:
-        click.echo(reports.summary(result))
+        click.echo(reports.summary(result, _, **choices))
         return
-    for note in getattr(result, "notes", ()):
-        click.echo(note.text(), err=True)
-    if result.skipped:
-        click.echo(list_skipped(result.skipped), err=True)
+    if remarks := reports.remarks(result, _):
+        click.echo(remarks, err=True)
     for output in dict.fromkeys(outputs):
         if output == "-":
-            reports.render(result, ".json", sys.stdout.buffer)
+            reports.render(result, ".json", sys.stdout.buffer, **choices)
             sys.stdout.buffer.flush()
         else:
-            reports.write(result, output, translations(language).gettext, force=force)
+            reports.write(result, output, _, force=force, **choices)
             if sys.stderr.isatty():
-                click.echo(f"Wrote {output}", err=True)
+                click.echo(_("Wrote {name}").format(name=output), err=True)
 
 
 @contextmanager

@@ -34,7 +34,8 @@ _SCHOOL_SYLLABLES = 9  # a longer line that starts with a school's name is a hea
 _LETTERHEAD_COLUMNS = 3  # a line with more cells is a table's
 _UNFINISHED = re.compile(r"(?:[,:&–-]|\b(?:và|của|về|cho|các|những|tại|trong|với|theo|ở|and|of|for))$")
 _CELL_GAP = re.compile(r"\t| {4,}|(?<=\s)(?=V/v)")
-_CAPITALS_AT_END = re.compile(r"(?<=[a-z]{3}) (?=[A-Z]{4,} [A-Z ]{4,}$)")
+_TITLE_AT_END = re.compile(r"(?<=[a-z]{3}) (?=[A-Z]{4,} [A-Z ]{4,}$)| (?=(?:Chương|Chapter|Bài) \d+: )")
+_ENDS_IN_ORDINAL = re.compile(r"(?:LẦN|SỐ) \d\d?$")
 _COURSE = re.compile(r"(?:tên )?(?:môn|học phần)(?: học| thi)?\b ?:?")
 _DECORATION = re.compile(
     r"^#+ |[-=_*~]{3,}|^\s*\*+(?=\S)|\*\*|(?<=\S\S)\*+|(?:[.…] ?){4,}|…{2,}|\b[oO]0[oO]\b| i{1,3}$"
@@ -101,8 +102,8 @@ def _cells(lines: list[str]) -> Iterator[Cell]:
 
 
 def _split(line: str) -> list[str]:
-    """A slide's title in capitals can come out on the line of the faculty above it."""
-    return _CELL_GAP.split(_CAPITALS_AT_END.sub("\t", line) if SCHOOL.match(line.lower()) else line)
+    """A title can come out on the line of the faculty above it."""
+    return _CELL_GAP.split(_TITLE_AT_END.sub("\t", line) if SCHOOL.match(line.lower()) else line)
 
 
 def _is_table_row(cells: list[Cell]) -> bool:
@@ -155,5 +156,7 @@ def _runs_on(block: Block, cell: str, key: str) -> bool:
         return True
     if KIND.match(key) and not (cell[0].islower() and ABOUT.match(opener)):
         return False
-    is_last_word = len(last) > _WRAPPED and cell.isalpha() and key not in last_key and cell.isupper() == last.isupper()
-    return is_last_word or cell[0].islower() or (cell.isupper() and last.isupper())
+    if cell[0].islower() or (cell.isupper() and last.isupper()):
+        return cell[0].islower() or not _ENDS_IN_ORDINAL.search(last)
+    is_tail = cell.isalpha() or (key.count(" ") == 1 and cell.istitle() and last.istitle())
+    return is_tail and len(last) > _WRAPPED and key not in last_key and cell.isupper() == last.isupper()

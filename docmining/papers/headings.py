@@ -56,7 +56,8 @@ def find_headings(lines: list[str], prominent: Sequence[str] = ()) -> list[str]:
     """Each is on one line. There are none if the text starts with its body."""
     if len(lines) == 1:
         line = " ".join(clean(lines[0]).split())
-        if _ARTICLE.fullmatch(line) or (is_headline(line, key := line.lower()) and not BODY.match(key)):
+        key = line.lower()
+        if _ARTICLE.fullmatch(line) or (is_headline(line, key) and not BODY.match(key) and not EXERCISE.match(key)):
             return [capitalise(line)]
     found = _ranked(opening_blocks(lines), [_key(line) for line in prominent]) if len(lines) > 1 else []
     found = found or [" ".join(line.split()) for line in prominent[:1] if _is_title(line)]

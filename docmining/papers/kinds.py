@@ -8,7 +8,7 @@ import re
 from docmining.language.normalise import fold
 
 LETTER = "Công văn"  # the one kind that has neither a line for its name nor an abbreviation
-CONTRACT = "Hợp đồng"
+CONTRACT, CONSOLIDATED = "Hợp đồng", "Văn bản hợp nhất"
 LAW, CODE = "Luật", "Bộ luật"  # a code is a law by kind, and is numbered as one
 _ACTS = ("Hiến pháp", CODE, LAW, "Pháp lệnh")  # their subject is their name
 

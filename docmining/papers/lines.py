@@ -49,7 +49,7 @@ KIND = _Starts("""
 SUBJECT = _Starts(r"(?:trích yếu(?: nội dung)?|tiêu đề|(?:tên )?đề tài|tên bài(?: giảng| học)?|title|subject) ?(?::|$)")
 ABOUT = _Starts(r"v/v|về việc|(?:tên )?(?:môn(?: học| thi)?|học phần|chủ đề|dự án) ?:")
 _PART = r"(?:chương|bài|phần|tiết|buổi|phụ lục|chapter|lecture|lesson|unit|lab|(?:bài )?thực hành|bài tập)"
-_NUMBERED = rf"{_PART}[ –-]*(?:số )?(?:\d+|[ivx]+)\b"
+_NUMBERED = rf"{_PART}[ –-]*(?:số )?(?:\d+[a-d]?|[ivx]+)\b"
 CHAPTER = _Starts(rf"{_NUMBERED}(?:[ –-]+{_NUMBERED})?[ .:]*$")
 TITLED_CHAPTER = re.compile(rf"{_NUMBERED}[ .:–-]+\w")
 EXERCISE = re.compile(
@@ -57,8 +57,9 @@ EXERCISE = re.compile(
 )
 EVENT = _Starts("hội thảo|hội nghị|diễn đàn|khóa họp|kỳ họp|kỷ yếu|tạp chí|seminar")
 CONTENTS = _Starts(r"""
-    mục lục|lời (?:nói|mở) đầu|(?:nội dung(?: chính| bài học| của chương| chương| trình bày)?|mục tiêu|giới thiệu
-    |(?:table of )?contents?|outline|agenda|objectives|abstract|introduction|preface|tóm tắt) ?(?::|$|[•▪])""")
+    mục lục|lời (?:nói|mở) đầu|(?:nội dung(?: chính| bài học| của chương| chương| trình bày)?|giới thiệu
+    |mục (?:tiêu|đích)(?: môn học| bài học)?|(?:table of )?contents?|outline|agenda|objectives|abstract|introduction
+    |preface|tóm tắt) ?(?::|$|[•▪])""")
 BODY = _Starts(r"""
     \W*căn cứ|điều \d|câu \d|hôm nay,|stt|số tt
     |(?:bước|cách|ví dụ|step) \d|yêu cầu ?:|trả lời ?:|.* (?:sau|dưới|dưới đây) ?:$
@@ -75,7 +76,7 @@ DETAIL = _Starts(r"""
     |(?:thứ \w+|chủ nhật|cập nhật|đăng)?\W*(?:ngày |lúc )?\d+[/:.-]\d+(?:[\d\W]|gmt|am|pm)*$
     |.* [>»›] .* [>»›] |trang chủ ?[>»›/|]
     |(?:\d+(?:st|nd|rd|th)? (?:of )?)?[a-z]{3,9}(?: \d\d?)?, \d{4}$|by \w|copyright|isbn|.*©|page \d|version \d
-    |(?:tuần|tiết|nhóm) ?:? \d+$|\d tín chỉ|.{0,30}\w\.(?:org|com|net|vn)$
+    |(?:tuần|tiết|nhóm) ?:? \d+$|\d tín chỉ|logo$|.{0,30}\w\.(?:org|com|net|vn)$
     |(?:th\.?s|ts|pgs|gs|gv|gvhd|svth|ks|dr|prof|bm)[.: ]|tiến s[ĩỹ]|thạc s[ĩỹ]|(?:phó )?giáo sư
     |(?:tên (?:đơn vị|cơ quan)|họ (?:và )?tên|giảng viên|giáo viên|sinh viên|người|nhóm|lớp|ngành|chuyên ngành|khoa
     |trường|hệ|chương(?=:)|học kỳ|mã|số|năm học|đơn vị|địa chỉ|điện thoại|tel|fax|e-?mail
@@ -88,7 +89,8 @@ ISSUER = _Starts("""
     |công đoàn|văn phòng|đoàn (?:tncs|thanh niên)|bch|hội (?:liên hiệp|nông dân|cựu)|chi nhánh|hợp tác xã
     |tỉnh|thành phố|huyện|quận|xã(?! hội)|phường""")
 SCHOOL = _Starts("""
-    bộ môn|khoa(?! học)|trường (?:đh|đại học|thpt|thcs|cao đẳng)|(?:university|faculty|department|school|institute) of
+    bộ môn|bm|khoa(?! học)|trường (?:đh|đại học|thpt|thcs|cao đẳng)|(?:university|faculty|department|school
+    |institute) of
     |.{0,40} university$""")
 _GREETING = _Starts("kính (?:gửi|gởi|thưa|chào)|thân gửi|xin chào|chào (?:anh|chị|bạn|các|em)|thưa|dear|hi|hello")
 NAMED = re.compile(

@@ -10,6 +10,7 @@ from docmining.papers.dates import Dated, date_in, date_in_body
 from docmining.papers.issuers import find_issuer, names_body
 from docmining.papers.kinds import (
     CODE,
+    CONSOLIDATED,
     CONTRACT,
     EVERYDAY_KINDS,
     LAW,
@@ -66,6 +67,8 @@ def find_record(text: str) -> Record:
     symbol = mend_symbol(symbol, kind)
     dated = dated or date_in_body(kind, opening, text)
     subject = tidy_subject(lines, opening)
+    if kind_of_symbol(symbol) == CONSOLIDATED:  # it keeps the heading of the act that it restates
+        kind, subject = CONSOLIDATED, full_title(kind, subject) if kind != CONSOLIDATED else subject
     if kind == CODE:
         kind, subject = LAW, full_title(CODE, subject)
     record = Record(

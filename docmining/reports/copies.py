@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from docmining.errors import UnreadableError
 from docmining.reading import original
+from docmining.reading.long_paths import reachable
 from docmining.reports.common import Names, Sorted, Translate
 from docmining.reports.formats import render
 from docmining.reports.layouts import Layout, check_layout, legal_name
@@ -69,12 +70,18 @@ def plan_copies(
         stem = legal_name(wish.stem, min(_FILE_LENGTH, max(left, _SHORTEST_FILE_LENGTH)))
         file = taken.setdefault(wish.folders, Names()).claim(stem, wish.suffix)
         copies.append(Copy(wish.name, "/".join((*wish.folders, file)), wish.source, wish.is_skipped))
-    return copies
+    # In the order of reading, because a solid archive is unpacked from its start at each step back.
+    order = {document.name: place for place, document in enumerate(result.documents)}
+    return sorted(copies, key=lambda copy: order.get(copy.name, len(order)))
 
 
 def with_documents(result: Sorted, documents: Iterable[Placement | Answer]) -> Sorted:
     plain: Any = getattr(result, "grouping", result)  # a fitted result is more than a value
     return replace(plain, documents=tuple(documents))
+
+
+def has_file(skipped: Skipped) -> bool:
+    return skipped.origin is not None and os.path.isfile(reachable(skipped.origin.path))
 
 
 class _Folders:
@@ -141,7 +148,7 @@ def _skipped_originals(skipped: tuple[Skipped, ...]) -> dict[Origin, str]:
     """Each file with its name. An archive stands in for those of its members that cannot be taken out of it."""
     found: dict[Origin, str] = {}
     for item in skipped:
-        if not item.origin or item.message.code == "own_output" or not os.path.isfile(item.origin.path):
+        if not item.origin or item.message.code == "own_output" or not has_file(item):
             continue
         try:
             with original(item.origin):

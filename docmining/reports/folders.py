@@ -18,9 +18,10 @@ from docmining.errors import DocminingError, UnreadableError
 from docmining.files import PathLike, check_folder, explaining, writing
 from docmining.reading import original
 from docmining.reading.listing import is_hidden
+from docmining.reading.long_paths import reachable
 from docmining.reading.own_outputs import FOLDER_MARK
 from docmining.reports.common import Names, Sorted, Translate, one_line
-from docmining.reports.copies import Copy, plan_copies, with_documents
+from docmining.reports.copies import Copy, has_file, plan_copies, with_documents
 from docmining.reports.formats import render
 from docmining.reports.layouts import legal_name as legal_name
 from docmining.values.documents import Origin, Skipped
@@ -110,7 +111,7 @@ def zip_originals(
     _ = translate
     plan = plan_copies(result, _, layout=layout, duplicates_aside=duplicates_aside)
     names = Names(*(copy.path.partition("/")[0] for copy in plan))
-    made, missing = [], [item for item in result.skipped if not item.origin or not os.path.isfile(item.origin.path)]
+    made, missing = [], [item for item in result.skipped if not has_file(item)]
     with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for done, copy in enumerate(plan, 1):
             progress("copying", done, len(plan))
@@ -186,7 +187,7 @@ def _blocks(source: Origin | bytes) -> Iterator[bytes]:
 
 
 def _make(copy: Copy, root: Path) -> None:
-    target = root / copy.path
+    target = Path(reachable(str(root / copy.path)))
     if os.path.lexists(target):  # from an earlier run, and found to be the same
         return
     target.parent.mkdir(parents=True, exist_ok=True)
@@ -196,7 +197,7 @@ def _make(copy: Copy, root: Path) -> None:
         stream.writelines(_blocks(copy.source))
     if isinstance(copy.source, Origin) and not copy.source.members:
         with suppress(OSError):  # an archivist sorts by date, but not every disk lets us set one
-            shutil.copystat(copy.source.path, target)
+            shutil.copystat(reachable(copy.source.path), target)
 
 
 def _add(archive: zipfile.ZipFile, name: str, source: Origin | bytes) -> None:

@@ -20,6 +20,7 @@ MEDIA_TYPES = {
     ".xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
     ".docx": "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
     ".html": "text/html",
+    ".svg": "image/svg+xml",
 }
 
 
@@ -47,11 +48,14 @@ def render(result: Reportable, suffix: str, stream: BinaryIO, translate: Transla
         render_format(result, stream, translate, **choices)
 
 
-def check_outputs(paths: Iterable[PathLike], inputs: Iterable[PathLike] = (), force: bool = False) -> None:
+def check_outputs(
+    paths: Iterable[PathLike], inputs: Iterable[PathLike] = (), force: bool = False, has_map: bool = True
+) -> None:
     """Refuse, before any work is done, the reports that could not or must not be written."""
     paths, inputs = [path for path in paths if path != "-"], list(inputs)
     for path in paths:
-        _suffix(path)
+        if _suffix(path) == ".svg" and not has_map:
+            raise UsageError("map_needs_groups")
     for path in paths:
         check_output(path, inputs, force)
 

@@ -5,10 +5,14 @@ from collections.abc import Sequence
 from datetime import date
 
 from docmining.papers.kinds import full_title
+from docmining.reports.cells import Cell, Link
 from docmining.reports.common import Sorted, Translate
-from docmining.reports.outline import Entry, outline
-from docmining.reports.tables import Cell, Column, Link, Table
+from docmining.reports.outline import outline
+from docmining.reports.sections import Entry
+from docmining.reports.tables import Column, Table
 from docmining.values.records import Record, has_papers
+
+_COPIES_NAMED = 3
 
 
 def register_tables(result: Sorted, _: Translate) -> list[Table]:
@@ -41,7 +45,7 @@ def _order(entry: Entry) -> tuple[bool, str, int, str]:
 
 def _row(ordinal: int, entry: Entry, _: Translate) -> Sequence[Cell]:
     document, record = entry.document, entry.document.record
-    remarks = [warning.text(_) for warning in document.warnings] + ([entry.name_copies(3, _)] if entry.copies else [])
+    remarks = [*entry.remarks, *([entry.name_copies(_COPIES_NAMED, _)] if entry.copies else [])]
     return (
         ordinal,
         record.number,

@@ -7,12 +7,12 @@ from functools import cached_property
 
 import numpy as np
 
-from docmining.language.casing import capitalise
+from docmining.language.casing import capitalise, is_syllable
 from docmining.language.normalise import fold
-from docmining.papers.lines import CHAPTER, KIND, TITLED_CHAPTER
+from docmining.papers.lines import KIND, TITLED_CHAPTER
 from docmining.papers.opening import SHORT_COMMENT, is_comment
 from docmining.titles.clauses import best_clauses
-from docmining.titles.file_names import readable, respelt, spellings_of, stem_of, telling_words
+from docmining.titles.file_names import chapter_number, readable, respelt, spellings_of, stem_of, telling_words
 from docmining.values.documents import Document
 from docmining.vectors.corpus import Corpus
 
@@ -20,7 +20,7 @@ _MANY = 3  # documents; a line or a name that this many share does not tell them
 _SPELLING_WORDS = 400  # of a document, in which its name's words are looked up
 _BARE_CHARACTERS = 40  # no longer heading is just a kind or a number
 _SLIGHT_SYLLABLES = 3  # a heading no longer than this may be a section's
-_NO_DIGITS = str.maketrans("", "", "0123456789")
+_NO_NUMBERING = str.maketrans("", "", "0123456789 _-.()")
 
 
 def title_documents(corpus: Corpus) -> list[str]:
@@ -39,14 +39,17 @@ class _Names:
     def __init__(self, corpus: Corpus) -> None:
         self._corpus = corpus
         stems = list(map(stem_of, corpus.entries))
-        series = "\0".join(stems).translate(_NO_DIGITS).split("\0")  # scan-001 and scan-002 are one series
+        series = "\0".join(stems).translate(_NO_NUMBERING).split("\0")  # scan-001 and scan-002 are one series
         sizes = Counter(series)
         self._stems = [stem if sizes[one] < _MANY else "" for stem, one in zip(stems, series, strict=False)]
 
     def words(self, row: int) -> set[str]:
         return telling_words(readable(self._stems[row])) if self._stems[row] else set()
 
-    def title(self, row: int, heading: str) -> str | None:
+    def chapter(self, row: int) -> int | None:
+        return chapter_number(self._stems[row])
+
+    def title(self, row: int, heading: str, is_bare: bool) -> str | None:
         """Return the file's name if it says more than the heading, in words that the document bears out."""
         if not self._stems[row]:
             return None
@@ -55,7 +58,9 @@ class _Names:
         name = readable(self._stems[row])
         spelt = respelt(name, ChainMap(spellings_of(words), self._compounds)) if name.isascii() else capitalise(name)
         added = telling_words(spelt) - telling_words(heading)
-        known = telling_words(" ".join(words)) | {fold(word) for word in spelt.split() if not word.isascii()}
+        known = telling_words(" ".join(words))
+        if is_bare:  # anything in real words is better than nothing
+            known |= {fold(word) for word in spelt.split() if not word.isascii() and is_syllable(word)}
         return spelt if added and 2 * len(added & known) >= len(added) else None  # else a code, or a person's name
 
     @cached_property
@@ -78,29 +83,32 @@ def _heading_uses(corpus: Corpus) -> Counter[str]:
 def _title(entry: Document, uses: Counter[str], names: _Names, row: int) -> str:
     heading, record = entry.heading, entry.record
     if not heading:
-        return _whole(entry.text) if is_comment(entry) else names.title(row, "") or ""
+        return _whole(entry.text) if is_comment(entry) else names.title(row, "", True) or ""
     sharing, is_bare = uses[heading.lower()], heading == record.kind or _is_bare(heading)
-    others = [line for line in entry.prominent if uses[line.lower()] < max(sharing / 2, 2) and not _is_bare(line)]
+    own = [line for line in entry.prominent if uses[line.lower()] < max(sharing / 2, _MANY)]
     if sharing < _MANY and not is_bare:
-        return heading if record.is_paper else _agreeing_with_name(heading, others, names, row)
+        return heading if record.is_paper else _agreeing_with_name(heading, own, names, row)
     if record.kind and record.number:
         return f"{heading} số {record.number}"
-    if others:
-        return f"{heading}: {others[0]}" if is_bare and CHAPTER.match(heading.lower()) else others[0]
-    return names.title(row, heading) or heading
+    if own and not _is_bare(own[0]):
+        return f"{heading}: {own[0]}" if is_bare else own[0]
+    # Even a bare line of its own, such as Bài 1: Giới thiệu, tells it from the others.
+    return names.title(row, heading, is_bare) or " - ".join([heading, *own[:1]])
 
 
 def _agreeing_with_name(heading: str, others: list[str], names: _Names, row: int) -> str:
     """The name that its owner gave a file tells its title from a slogan, a preface or a first question above that."""
     is_slight = not heading.isupper() and (heading.count(" ") < _SLIGHT_SYLLABLES or heading.endswith("?"))
+    if others and (chapter := names.chapter(row)) and not TITLED_CHAPTER.match(heading.lower()):
+        heading = next((line for line in others if chapter_number(line) == chapter), heading)
     named = names.words(row) if others or is_slight else set()
     if not named or 2 * len(named & telling_words(heading)) >= len(named):
         return heading
     for line in others:
-        if 2 * len(named & telling_words(line)) > len(named):
+        if 2 * len(named & telling_words(line)) >= len(named):
             return line
     is_named = is_slight and len(named) > 1 and not TITLED_CHAPTER.match(heading.lower())
-    return (is_named and names.title(row, heading)) or heading
+    return (is_named and names.title(row, heading, False)) or heading
 
 
 def _below_headings(corpus: Corpus) -> Corpus:

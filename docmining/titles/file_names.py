@@ -11,7 +11,7 @@ from docmining.values.documents import Document
 _LONGEST_WORD = 3  # syllables that are looked up together, when accents are put back
 _SHORTEST_GLUED = 6  # letters; a shorter word could be cut into known syllables by chance
 _SUFFIX = re.compile(r"\.[A-Za-z0-9]{1,5}$")
-_GLUED = re.compile(r"(?<=[a-zà-ỹ])(?=[A-ZĐ0-9])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})|(?<=\d)(?=[A-Z][a-z])")
+_GLUED = re.compile(r"(?<=[a-z])(?=[A-ZĐ0-9])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})|(?<=\d)(?=[A-Z][a-z])")
 _CLUTTER = re.compile(
     r"^(?:copy of|bản sao của)|^\W*\d{1,8}(?:[.)]|\s+-|(?<=0\d)|(?<=\d{5}))\s+"
     r"|(?:[\s.-]+(?:\(\d+\)|copy|bản sao|new|final|update|signed|v ?\d+|\d{5,}|\d\d? \d\d \d{2,4}))+$",
@@ -22,10 +22,12 @@ _GENERIC = re.compile(
     r"\b(?:bai(?: tap| giang)?|chuong|tuan|buoi|phan|de(?: thi| cuong)?|tai lieu|van ban|ly thuyet|thuc hanh|so|moi|anh"
     r"|chapter|lecture|lab|part|slides?|scan(?:ned)?|img|image|photo|doc(?:ument)?|file|book|sheet|untitled|new|text"
     r"|microsoft|word|excel|presentation|download|index|page|data|test|cam ?scanner|screenshot|keys?"
-    r"|on tap|mot so|vi du|tong hop|noi dung|gioi thieu(?: chung)?|mo dau|change ?log|about|the|cua|va|cac|ve)\b"
+    r"|on tap|mot so|vi du|tong hop|noi dung|gioi thieu(?: chung)?|mo dau|change ?log|about|the|cua|va|cac|ve"
+    r"|yeu cau|chung|mon hoc|cau hoi|khai niem|nhom|bt|ch)\b"
 )
 _WORD = re.compile(r"\b[a-z]{2,}\b")
 _PARTS = {"bai": "bài", "chuong": "chương", "tuan": "tuần", "buoi": "buổi", "phan": "phần"}
+_CHAPTER = re.compile(r"(?:chuong|chapter|ch|bai|lecture)[ _-]*(\d\d?)(?!\d)")
 _NUMERAL = re.compile("[ivx]+")
 
 
@@ -46,6 +48,12 @@ def readable(stem: str) -> str:
 def telling_words(title: str) -> set[str]:
     """Return, folded, the words that say something of a subject."""
     return {word for word in _WORD.findall(_GENERIC.sub(" ", fold(title))) if not _NUMERAL.fullmatch(word)}
+
+
+def chapter_number(title: str) -> int | None:
+    """3, for chuong03 and for Chương 3: Quan hệ."""
+    found = _CHAPTER.match(fold(title))
+    return int(found[1]) if found else None
 
 
 def spellings_of(words: Iterable[str]) -> dict[str, str]:

@@ -1,0 +1,66 @@
+import io
+import zipfile
+from datetime import date, datetime
+from urllib.parse import unquote
+
+import docx
+import openpyxl
+import pytest
+from reports.made import grouping, rendered
+
+from docmining import reports
+from docmining.reports.cells import Link
+from docmining.reports.register import register_tables
+from docmining.values.documents import Document, Origin
+from docmining.values.records import Record
+from docmining.values.results import Group, Grouping, Placement
+
+RECORDS = {
+    "ghi chú.txt": Record(),
+    "quét.pdf": Record("Công văn", None, None, 2023, "Sở Y tế", "V/v lịch trực", 1),
+    "số 10 #2.docx": Record("Quyết định", "10/QĐ-SYT", "2023-04-03", 2023, "Sở Y tế", "Về việc nâng lương", 2),
+    "số 9.docx": Record("Giấy mời", "9/GM-SYT", "2023-04-03", 2023, "Sở Y tế"),
+}
+
+
+@pytest.fixture
+def result(tmp_path):
+    documents = [Placement(Document("tin.txt", ""), 2, "Giá vàng", "heading", 0.5)]
+    for name, record in RECORDS.items():
+        (tmp_path / name).write_text("a")
+        document = Document(name, "", origin=Origin(str(tmp_path / name)), record=record)
+        documents.append(Placement(document, 1, "Họp giao ban", "proposed", 0.5))
+    return Grouping((Group(1, "Nhân sự", (), 4), Group(2, "Vàng", (), 1)), tuple(documents))
+
+
+def test_a_group_with_papers_has_a_register_in_the_order_of_dates_and_numbers(result, tmp_path):
+    [table] = register_tables(result, str)
+    assert table.title == "Nhân sự"
+    assert [row[:6] for row in table.rows] == [
+        (1, "9/GM-SYT", date(2023, 4, 3), "Giấy mời: Họp giao ban", "Sở Y tế", None),
+        (2, "10/QĐ-SYT", date(2023, 4, 3), "Quyết định về việc nâng lương", "Sở Y tế", 2),
+        (3, None, "2023", "Công văn v/v lịch trực", "Sở Y tế", 1),
+        (4, None, "", "Họp giao ban", None, None),
+    ]
+    assert table.rows[0][6] == Link("số 9.docx", str(tmp_path / "số 9.docx"))
+
+
+def test_a_collection_without_papers_has_none():
+    assert register_tables(grouping(), str) == []
+    assert "Register" not in openpyxl.load_workbook(io.BytesIO(rendered(grouping(), ".xlsx"))).sheetnames
+
+
+def test_word_shows_the_register(result):
+    tables = docx.Document(io.BytesIO(rendered(result, ".docx"))).tables
+    rows = [[cell.text for cell in row.cells][:4] for table in tables for row in table.rows]
+    assert ["2", "10/QĐ-SYT", "03/04/2023", "Quyết định về việc nâng lương"] in rows
+
+
+def test_the_register_in_a_zip_has_real_dates_and_links_to_the_copies(result):
+    reports.zip_originals(result, stream := io.BytesIO())
+    with zipfile.ZipFile(stream) as archive:
+        sheet = openpyxl.load_workbook(io.BytesIO(archive.read("Register.xlsx")))["Register"]
+    cells = [cell for row in sheet.iter_rows() for cell in row]
+    links = {unquote(cell.hyperlink.target).replace("\\", "/") for cell in cells if cell.hyperlink}
+    assert links == {f"Nhân sự/{name}" for name in RECORDS}
+    assert datetime(2023, 4, 3) in [cell.value for cell in cells]

@@ -18,6 +18,7 @@ from docmining.vectors.tfidf import document_frequencies
 MOST_GROUPS = 20  # when their number is chosen: a list that fits on one screen
 MOST_SUBGROUPS = 12
 _GROUP_PRICE = 0.14  # twice the groups must give a tenth more contrast
+_CHANCE_PRICE = 2  # more, over the number of rows, as small groups look tight by chance
 _NEXT_BEST = 3
 
 _RUNS = 3  # each with pieces of its own; one run's luck would show in the groups
@@ -114,7 +115,8 @@ def _scores(runs: list[_Run], views: list[Matrix], most: int) -> dict[int, float
     judged = [[(Pieces.of(view, run.piece_of), run.merged) for run in runs] for view in views]
     contrasts = np.array([[[pieces.contrast(merged[k]) for k in counts] for pieces, merged in each] for each in judged])
     both = np.sqrt(np.maximum(contrasts.mean(axis=1), 0).prod(axis=0))
-    return {k: float(contrast / k**_GROUP_PRICE) for k, contrast in zip(counts, both, strict=True)}
+    price = _GROUP_PRICE + _CHANCE_PRICE / len(runs[0].piece_of)
+    return {k: float(contrast / k**price) for k, contrast in zip(counts, both, strict=True)}
 
 
 def _many_groups(points: Points, k: int) -> np.ndarray:

@@ -79,12 +79,14 @@ class TopicSpace:
         """Return (documents, self.terms). A word in a heading, a file's name or an opening counts as several."""
         return emphasised(_count(corpus, self.terms), corpus, self.terms)
 
-    def place(self, counts: sparse.csr_array) -> np.ndarray:
+    def vectors(self, counts: sparse.csr_array) -> np.ndarray:
         """Return a unit vector for each document, or zeros for one that has none of the terms."""
         return unit_rows(times(damp(counts), self.table))
 
+    place = vectors
+
     def transform(self, corpus: Corpus) -> np.ndarray:
-        return self.place(self.counts(corpus))
+        return self.vectors(self.counts(corpus))
 
     def term_weights(self, counts: sparse.csr_array) -> np.ndarray:
         """Return how well each term tells these documents apart.

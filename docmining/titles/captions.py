@@ -8,7 +8,7 @@ from docmining.values.documents import Document
 
 _MOST_CHARACTERS = 200  # a longer subject line goes on to list the papers that it amends
 _FILLER = re.compile(r"\(?\b(?:v/v:?|về việc|ve viec) ", re.IGNORECASE)
-_CAPITALS = re.compile(r"\b[^\W\d_a-z]{2,}\b")
+_CAPITALS = re.compile(r"\b[^\W\d_a-z]+(?:,? [^\W\d_a-z]+\b)+")  # a lone word in capitals is an abbreviation
 
 
 def heading_of(document: Document) -> str:
@@ -26,4 +26,4 @@ def file_name_of(document: Document) -> str:
 
 def without_capitals(text: str) -> str:
     """Lower the Vietnamese syllables that are written in capitals, and leave abbreviations and names."""
-    return _CAPITALS.sub(lambda word: lower_syllables(word[0]) if word[0].isupper() else word[0], text)
+    return _CAPITALS.sub(lambda run: lower_syllables(run[0]) if run[0].isupper() else run[0], text)

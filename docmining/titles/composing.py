@@ -5,19 +5,21 @@ from collections.abc import Iterator
 import numpy as np
 
 from docmining.language.casing import capitalise
+from docmining.titles.grammar import READABLE
 from docmining.titles.phrases import MOST_SYLLABLES
 from docmining.titles.ranking import Candidate
 
 # A longer phrase takes the place of one that it holds, if it has this share of that one's documents and of the group.
 _MOST_OF_IT, _MUCH_OF_A_WORD, _SOME_OF_GROUP = 0.72, 0.55, 0.15
-_LOW_COVERAGE = 0.3  # of its group; a phrase with less needs any second one that there is
+_LOW_COVERAGE = 0.3  # of its group; a phrase with less leaves most of it unnamed
 _ENOUGH_COVERAGE = 0.5  # of its group, for a phrase to stand alone
 _ENOUGH_DISTINCTNESS = 0.55  # likewise, and for a phrase to come second
-# What a second phrase must add, as a share of the first one's score: to one that cannot stand alone, and to one word.
-_USEFUL_SECOND, _CLOSE_SECOND = 0.2, 0.23
+# What a second phrase must add, as a share of the first one's score: if that has low coverage, if it cannot stand
+# alone, and if it could but is only one word.
+_ANY_SECOND, _USEFUL_SECOND, _CLOSE_SECOND = 0.1, 0.2, 0.23
 _DETAIL = 0.3  # what a second phrase is worth for the documents that the first covers already
 _WORD_SYLLABLES = 2
-_WHOLE_SUBJECT = 0.65  # the coverage from which a subject's name says all there is to say
+_WHOLE_SUBJECT = 0.67  # the coverage and distinctness from which a subject's name says all there is to say
 
 
 def compose(candidates: list[Candidate]) -> Iterator[str]:
@@ -41,7 +43,7 @@ def _completed(core: Candidate, candidates: list[Candidate]) -> Candidate:
         if core.syllables < other.syllables
         and other.coverage >= (_MUCH_OF_A_WORD if _is_word(core) else _MOST_OF_IT) * core.coverage
         and other.said >= _SOME_OF_GROUP
-        and other.readability > core.readability
+        and other.readability > (READABLE if _is_word(core) else core.readability)
     )
     return max(longer, key=lambda other: other.score, default=core)
 
@@ -52,6 +54,7 @@ def _seconds(first: Candidate, candidates: list[Candidate]) -> list[Candidate]:
         other
         for other in candidates
         if other.distinctness >= _ENOUGH_DISTINCTNESS
+        and other.readability >= READABLE
         and first.syllables.isdisjoint(other.syllables)
         and other.text.count(" ") < room
         and "," not in first.text + other.text
@@ -66,7 +69,7 @@ def _gains(core: Candidate, seconds: list[Candidate]) -> np.ndarray:
 
 def _gain_needed(core: Candidate, first: Candidate) -> float:
     if core.coverage < _LOW_COVERAGE:
-        return 0
+        return _ANY_SECOND
     if core.coverage < _ENOUGH_COVERAGE or first.distinctness < _ENOUGH_DISTINCTNESS:
         return _USEFUL_SECOND
     return _CLOSE_SECOND if _is_word(first) else np.inf
@@ -74,6 +77,5 @@ def _gain_needed(core: Candidate, first: Candidate) -> float:
 
 def _is_word(candidate: Candidate) -> bool:
     """One word alone is often vague, unless it is what a whole subject is called."""
-    return len(candidate.syllables) <= _WORD_SYLLABLES and not (
-        candidate.is_subject and candidate.coverage >= _WHOLE_SUBJECT
-    )
+    is_whole = candidate.is_subject and min(candidate.coverage, candidate.distinctness) >= _WHOLE_SUBJECT
+    return len(candidate.syllables) <= _WORD_SYLLABLES and not is_whole

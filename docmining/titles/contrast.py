@@ -30,11 +30,17 @@ class Siblings:
         cells = (weights[documents] / np.repeat(sizes, counts)).astype(np.float32), documents, np.cumsum([0, *counts])
         return cls(members, sizes, sparse.csr_array(cells, (len(members), len(weights))))
 
+    @property
+    def counts(self) -> np.ndarray:
+        """A column of how many documents each group has here, and 1 for none."""
+        return np.maximum(np.diff(self.shares.indptr), 1)[:, None]
+
     def lead(self, coverage: np.ndarray) -> np.ndarray:
         """Return by how much each (group, phrase)'s coverage passes that of the other groups together."""
         others = np.maximum(self.sizes.sum() - self.sizes, 1)[:, None]
         rest = (self.sizes @ coverage - self.sizes[:, None] * coverage) / others
-        return np.maximum(coverage - rest, _LEAST_LEAD * coverage)
+        noise = np.sqrt(np.maximum(rest * (1 - rest), 0) / self.counts)  # the standard error of so few documents
+        return np.maximum(coverage - rest - noise, _LEAST_LEAD * coverage)
 
     def distinctness(self, coverage: np.ndarray, overall: np.ndarray) -> np.ndarray:
         """Return 1 where no sibling has the phrase, and 0.5 where one has it as much, or the whole collection does."""

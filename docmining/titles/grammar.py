@@ -15,7 +15,7 @@ from docmining.titles.runs import bring_together
 from docmining.titles.sample import BODY, HEADING, Sample
 from docmining.titles.words import NOUN, VERB, Words, dictionary
 
-READABLE = 0.5  # the least for a phrase that could be a title by itself
+READABLE = 0.45  # the least for a phrase that could be a title by itself
 
 # By the syllables that say something. A longer phrase is rarer, and says more: thuế, hoàn thuế, thuế nhập khẩu.
 _BY_LENGTH = ([0, 1, 2, 3, 4, 5, 8], [0, 0.6, 1, 1.35, 1.55, 1.55, 1.3])
@@ -29,8 +29,9 @@ _EVERYDAY = 0.6  # a lone word that belongs to no subject
 _UNKNOWN = 0.35  # a lone word that no dictionary has: a slip, or a variable in a program
 _ACTION = 0.75  # a lone verb, or a short one with its object, can serve as a noun: xét xử, chụp ảnh
 _PREDICATE = 0.2  # an adjective or a short verb says something of a noun that is missing
-_LIGHT_START = 0.6  # a stop word such as người or việc comes first
-_JOINED = 0.7  # for each joiner or stop word inside
+_LIGHT_START = 0.4  # a stop word such as người or việc comes first
+_CLAUSE = 0.4  # a weak verb ends it, or follows a name: giá dầu tăng; Quốc hội ban hành Luật
+_JOINED = 0.65  # for each joiner or stop word inside
 _NAME, _PERSON = 0.55, 0.2  # most groups that keep naming a body, a place or a person are about something else
 _ALWAYS_CAPITALISED = 0.8  # of a name's uses inside a sentence
 
@@ -81,7 +82,12 @@ def _form(words: Words, phrases: Phrases) -> np.ndarray:
     is_long, has_object = words.syllables[starts] > 1, ends - starts > 1
     heads = [words.is_stop[starts], is_noun | is_verb & is_long & has_object, is_verb & (is_long | has_object)]
     joints = words.total(words.is_stop | words.among(","), starts + 1, ends)
-    return np.select(heads, [_LIGHT_START, 1, _ACTION], _PREDICATE) * _JOINED**joints
+    is_weak_verb = words.is_weak & (words.word_class == VERB)
+    is_name = is_long & (phrases.share(words.is_capitalised[phrases.starts]) > _ALWAYS_CAPITALISED)
+    is_clause = has_object & (
+        is_long & is_weak_verb[ends - 1] | is_name & words.before(is_weak_verb & ~words.is_capitalised)[starts]
+    )
+    return np.select(heads, [_LIGHT_START, 1, _ACTION], _PREDICATE) * _JOINED**joints * np.where(is_clause, _CLAUSE, 1)
 
 
 def _wholeness(words: Words, phrases: Phrases) -> np.ndarray:

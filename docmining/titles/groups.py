@@ -2,19 +2,20 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from statistics import median_low
 
 import numpy as np
 
 from docmining.language.casing import capitalise
 from docmining.titles.naming import Naming, name_siblings
-from docmining.titles.ranking import Candidate, Ranker
+from docmining.titles.ranking import Candidate, Family, Ranker
 from docmining.titles.sample import Sample, draw_sample
 from docmining.vectors.corpus import Corpus
 
 __all__ = ["Levels", "Naming", "title_groups", "title_levels"]
 
-# A collection's name must cover this much of it and score this well, since no name is better than a wrong one.
-_SHARED_PHRASE, _SHARED_SUBJECT, _SHARED_SCORE = 0.55, 0.35, 0.12
+# A collection's name must cover this much of a usual group and score this well: no name is better than a wrong one.
+_SHARED_PHRASE, _SHARED_SUBJECT, _SHARED_SCORE = 0.55, 0.25, 0.1
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ def title_levels(
     taken: Collection[str] = (),
 ) -> Levels:
     """Name the collection, its groups and their subgroups, which are numbered through the whole collection."""
-    k, parts = int(labels.max(initial=-1)) + 1, int(sublabels.max(initial=-1)) + 1
+    k = int(labels.max(initial=-1)) + 1
     if not k:
         return Levels("", [], [])
     leaves = np.where(sublabels >= 0, k + 1 + sublabels, np.where(labels < 0, k, labels))
@@ -41,18 +42,18 @@ def title_levels(
     own, own_parts = labels[sample.rows], sublabels[sample.rows]
     divided = np.unique(own[own_parts >= 0]).tolist()
     children = {label: np.unique(own_parts[(own == label) & (own_parts >= 0)]).tolist() for label in divided}
-    families = [_members(own, [*range(k), -1]), *(_members(own_parts, numbers) for numbers in children.values())]
-    wanted = [range(k), *(range(len(numbers)) for numbers in children.values())]
-    everything = [np.arange(len(sample.rows))], [0]
-    (shared,), top, *lower = Ranker(sample, stop_words).rank([everything, *zip(families, wanted, strict=True)])
+    whole, top = Family([np.arange(len(own))], [0]), Family(_members(own, [*range(k), -1]), range(k))
+    lower = [Family(_members(own_parts, parts), range(len(parts)), has_parent=True) for parts in children.values()]
+    (shared,), top_ranked, *lower_ranked = Ranker(sample, stop_words).rank([whole, top, *lower])
 
-    groups = name_siblings(top, _typical(corpus, sample, families[0]), taken)
+    name = _shared_name(shared, top.members[:k], sample)
+    groups = name_siblings(top_ranked, _typical(corpus, sample, top), taken, name if k > 1 else "")
     taken = [*taken, *(group.title for group in groups)]
-    subgroups = dict.fromkeys(range(parts), Naming("", (), ()))
-    for (parent, numbers), members, ranked in zip(children.items(), families[1:], lower, strict=True):
-        namings = name_siblings(ranked, _typical(corpus, sample, members), taken, groups[parent].title)
-        subgroups.update(zip(numbers, namings, strict=True))
-    return Levels(_shared_name(shared), groups, list(subgroups.values()))
+    subgroups = dict.fromkeys(range(sublabels.max() + 1), Naming("", (), ()))
+    for (parent, parts), family, ranked in zip(children.items(), lower, lower_ranked, strict=True):
+        namings = name_siblings(ranked, _typical(corpus, sample, family), taken, name, groups[parent].title)
+        subgroups.update(zip(parts, namings, strict=True))
+    return Levels(name, groups, list(subgroups.values()))
 
 
 def title_groups(
@@ -74,20 +75,26 @@ def title_groups(
     if not len(wanted):
         return []
     sample = draw_sample(corpus, np.where(labels < 0, k, labels), fits, np.isin(np.arange(k + 1), wanted))
-    members = _members(sample.groups, range(k + 1))
-    (ranked,) = Ranker(sample, stop_words).rank([(members, wanted)])
-    return name_siblings(ranked, _typical(corpus, sample, [members[group] for group in wanted]), taken, parent)
+    family = Family(_members(sample.groups, range(k + 1)), wanted, has_parent=bool(parent))
+    (ranked,) = Ranker(sample, stop_words).rank([family])
+    return name_siblings(ranked, _typical(corpus, sample, family), taken, parent=parent)
 
 
 def _members(labels: np.ndarray, numbers: Iterable[int]) -> list[np.ndarray]:
     return [np.flatnonzero(labels == number) for number in numbers]
 
 
-def _typical(corpus: Corpus, sample: Sample, members: list[np.ndarray]) -> list[Corpus]:
-    """Return each group's best-fitting document, if it has any."""
-    return [corpus.select(sample.rows[own[:1]]) for own in members]
+def _typical(corpus: Corpus, sample: Sample, family: Family) -> list[Corpus]:
+    """Return each wanted group's best-fitting document, if it has any."""
+    return [corpus.select(sample.rows[family.members[group][:1]]) for group in family.wanted]
 
 
-def _shared_name(candidates: list[Candidate]) -> str:
-    shared = (one for one in candidates if one.coverage >= (_SHARED_SUBJECT if one.is_subject else _SHARED_PHRASE))
-    return next((capitalise(one.text) for one in shared if one.score >= _SHARED_SCORE), "")
+def _shared_name(candidates: list[Candidate], groups: list[np.ndarray], sample: Sample) -> str:
+    """Return the best phrase that most of the groups have, and not just the largest one."""
+    shares = sample.weights / sample.weights.sum()
+    for one in candidates:
+        usual = median_low(one.holders[own].sum() / shares[own].sum() for own in groups if len(own))
+        is_shared = usual >= _SHARED_SUBJECT if one.is_subject else usual >= _SHARED_PHRASE and len(one.syllables) > 1
+        if is_shared and one.score >= _SHARED_SCORE:
+            return capitalise(one.text)
+    return ""

@@ -8,6 +8,7 @@ from itertools import chain, count, islice
 from docmining.language.normalise import fold
 from docmining.titles.composing import compose
 from docmining.titles.documents import title_documents
+from docmining.titles.grammar import READABLE
 from docmining.titles.phrases import MOST_SYLLABLES
 from docmining.titles.ranking import Candidate
 from docmining.vectors.corpus import Corpus
@@ -15,7 +16,8 @@ from docmining.vectors.corpus import Corpus
 _TERMS = 10
 _ALTERNATIVES = 4
 _MOST_BEARERS = 2  # siblings whose titles may have one phrase in common
-_PARTICULAR = 0.35  # the coverage from which a subgroup's next phrase tells what it is about
+_PARTICULAR = 0.35  # the coverage from which a phrase tells what a subgroup is about
+_NEAR_THE_TOP = 4  # of a group's candidates
 
 
 @dataclass(frozen=True)
@@ -27,17 +29,25 @@ class Naming:
 
 
 def name_siblings(
-    ranked: list[list[Candidate]], typical: list[Corpus], taken: Collection[str], parent: str = ""
+    ranked: list[list[Candidate]], typical: list[Corpus], taken: Collection[str], collection: str = "", parent: str = ""
 ) -> list[Naming]:
-    """Take each group's candidates and most typical document. The group with the best first phrase chooses first."""
-    used = set(map(_identity, [*taken, parent]))
-    bearers = Counter({fold(parent): _MOST_BEARERS})
+    """Take each group's candidates and most typical document. The group with the best first phrase chooses first.
+
+    The names of the `collection` and of the `parent` group say what the siblings share, so they are no use here.
+    """
+    used = set(map(_identity, [*taken, collection, parent]))
+    shared = [_identity(title) for title in (collection, parent) if "," not in title]
+    bearers: Counter[str] = Counter()
     titles = [""] * len(ranked)
     for at in sorted(range(len(ranked)), key=lambda at: -ranked[at][0].score if ranked[at] else 0):
-        fresh = [one for one in ranked[at] if bearers[fold(one.text)] < _MOST_BEARERS]
-        general = _general(ranked[at], parent)
+        fresh = [
+            one
+            for one in ranked[at]
+            if bearers[fold(one.text)] < _MOST_BEARERS and not any(_identity(one.text) <= each for each in shared)
+        ]
+        general = _general(ranked[at], fresh, parent)
         titles[at] = next(_unused(chain(general, _offers(fresh or ranked[at], typical[at])), used))
-        bearers.update(_identity(titles[at]))
+        bearers.update(fold(titles[at]).split(", "))
     namings = []
     for title, candidates in zip(titles, ranked, strict=True):
         terms = _key_terms(candidates)
@@ -47,12 +57,12 @@ def name_siblings(
     return namings
 
 
-def _general(candidates: list[Candidate], parent: str) -> list[str]:
+def _general(candidates: list[Candidate], fresh: list[Candidate], parent: str) -> list[str]:
     """Offer a title to a subgroup that is about its parent's subject, and about nothing in particular besides."""
     title = f"{parent} nói chung"
-    if not candidates or fold(candidates[0].text) != fold(parent) or len(title.split()) > MOST_SYLLABLES:
-        return []
-    return [] if any(one.coverage >= _PARTICULAR for one in candidates[1:2]) else [title]
+    is_about_parent = any(_identity(one.text) == _identity(parent) for one in candidates[:_NEAR_THE_TOP])
+    is_particular = any(one.coverage >= _PARTICULAR and one.readability >= READABLE for one in fresh[:_NEAR_THE_TOP])
+    return [title] if is_about_parent and not is_particular and len(title.split()) <= MOST_SYLLABLES else []
 
 
 def _offers(candidates: list[Candidate], typical: Corpus) -> Iterator[str]:
@@ -80,5 +90,5 @@ def _unused(titles: Iterable[str], used: set[frozenset[str]]) -> Iterator[str]:
 
 
 def _identity(title: str) -> frozenset[str]:
-    """Titles that differ only in order, case or accents are one title to a reader."""
-    return frozenset(fold(title).split(", "))
+    """Titles that differ only in order, commas, case or accents are one title to a reader."""
+    return frozenset(fold(title).replace(",", "").split())

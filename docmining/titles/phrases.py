@@ -95,10 +95,9 @@ def support(sample: Sample, phrases: Phrases) -> sparse.csr_array:
         table.data = np.minimum(table.data, 1)
         return table
 
-    in_heading = (sources == HEADING) | sample.starts_label[phrases.starts]
     # A file's name only vouches for what some document says, or every Scan and Copy would be a title.
     in_name = (sources == FILE_NAME) & (phrases.share(sources == FILE_NAME) < 1)[phrases.phrase]
-    return total(weights) + _IN_HEADING * total(in_heading) + _IN_FILE_NAME * total(in_name)
+    return total(weights) + _IN_HEADING * total(sources == HEADING) + _IN_FILE_NAME * total(in_name)
 
 
 def word_table(phrases: Phrases, length: int) -> np.ndarray:

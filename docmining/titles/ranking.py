@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -44,6 +45,12 @@ class Candidate:
         return frozenset(part.removesuffix("s") for part in move_tones(self.text).lower().replace(",", "").split())
 
 
+class Family(NamedTuple):
+    members: list[np.ndarray]  # each sibling's documents in the sample
+    wanted: Sequence[int]  # the siblings that are to be named
+    has_parent: bool = False
+
+
 class Ranker:
     """Reads a sample once, and then ranks its phrases for any number of ways to divide it."""
 
@@ -56,19 +63,18 @@ class Ranker:
         self._words = word_table(self._phrases, len(sample.words))
         self._subjects = Subjects(self._phrases.keys, self._support, stop_words)
 
-    def rank(self, families: Sequence[tuple[list[np.ndarray], Sequence[int]]]) -> list[list[list[Candidate]]]:
-        """Take, for each family, the siblings' documents and which siblings are wanted. Return their candidates."""
-        shortlists = [
-            list(self._shortlists(Siblings.of(members, self._sample.weights), wanted)) for members, wanted in families
-        ]
+    def rank(self, families: Sequence[Family]) -> list[list[list[Candidate]]]:
+        """Return the candidates of each wanted group of each family."""
+        shortlists = [list(self._shortlists(family)) for family in families]
         chosen = sorted({one.phrase for family in shortlists for group in family for one in group} - {-1})
         texts = dict(zip(chosen, spell(self._sample, self._phrases, np.array(chosen, np.intp)), strict=True))
         return [[_spelt(group, texts) for group in family] for family in shortlists]
 
-    def _shortlists(self, siblings: Siblings, wanted: Sequence[int]) -> Iterator[list[Candidate]]:
+    def _shortlists(self, family: Family) -> Iterator[list[Candidate]]:
+        siblings, wanted = Siblings.of(family.members, self._sample.weights), family.wanted
         used, scores, distinctness, own_leads = self._score(siblings, wanted)
         subjects = self._subjects
-        name_scores, name_distinctness = subjects.score(siblings, own_leads)
+        name_scores, name_distinctness = subjects.score(siblings, own_leads, family.has_parent)
         bests = [_best(scores[group], _PHRASES) for group in wanted]
         # For each group: its phrases, and then their first words, their second words and so on.
         columns = [np.append(used[best], self._words[:, used[best]]) for best in bests]
@@ -99,8 +105,7 @@ class Ranker:
         np.maximum.at(most, own.row, own.data)
         used = np.flatnonzero(np.bincount(own.col[own.data >= _NEGLIGIBLE * most[own.row]]))
         coverage = said[:, used].toarray()
-        counts = np.maximum(list(map(len, siblings.members)), 1)[:, None]
-        coverage = np.maximum(coverage - _CHANCE / counts, coverage / (counts + 1) ** 2)
+        coverage = np.maximum(coverage - _CHANCE / siblings.counts, coverage / (siblings.counts + 1) ** 2)
         lead, distinctness = siblings.lead(coverage), siblings.distinctness(coverage, self._overall[used])
 
         parts = np.searchsorted(used, self._words[:, used])

@@ -1,7 +1,11 @@
 """Spell phrases as the documents write them inside a sentence."""
 
+from functools import cache
+
 import numpy as np
 
+from docmining.language.casing import is_syllable, lower_syllables
+from docmining.language.pyvi_model import word_list
 from docmining.language.tables import scramble, spans
 from docmining.titles.captions import without_capitals
 from docmining.titles.phrases import Phrases
@@ -10,7 +14,7 @@ from docmining.titles.sample import FILE_NAME, Sample
 from docmining.titles.words import dictionary
 
 _MOST_VOTERS = 30  # of a phrase's uses are enough to tell its usual spelling
-_LOWER_CASE = 3  # the votes of a use in lower case: official papers give capitals to many a common noun
+_LOWER_CASE = 3  # officials give capitals to common nouns, and hasty writers none to names, so this outvotes both
 _DOUBTFUL = 0.01  # the vote of a use whose capitals may only start a sentence or set off a heading
 
 
@@ -25,7 +29,9 @@ def spell(sample: Sample, phrases: Phrases, chosen: np.ndarray) -> list[str]:
     starts, ends = phrases.starts[uses], phrases.ends[uses]
 
     is_inside = words.after((words.syllables > 0) | words.among(","))[starts] & ~words.is_upper[starts]
-    votes = np.select([~words.is_capitalised[starts], is_inside], [_LOWER_CASE, 1], _DOUBTFUL)
+    could_be_name = (words.syllables[starts] > 1) & ~words.where(_common_words().__contains__)[starts]
+    lower_case = np.where(could_be_name, 1 / _LOWER_CASE, _LOWER_CASE)
+    votes = np.select([~words.is_capitalised[starts], is_inside], [lower_case, 1], _DOUBTFUL)
     lacks_accents = words.total(~words.is_accented & ~words.where(str.isascii), starts, ends) > 0
     votes *= np.where(lacks_accents | (sample.source[starts] == FILE_NAME), _DOUBTFUL**2, 1)
     spellings = words.form[starts] * len(words.terms) + words.form[ends - 1]
@@ -38,17 +44,22 @@ def spell(sample: Sample, phrases: Phrases, chosen: np.ndarray) -> list[str]:
     for use, written in zip(best.tolist(), words.texts(starts[best], ends[best]), strict=True):
         text = written.replace("_", " ")
         if lacks_accents[use]:
-            text = " ".join(words.terms[form] for form in words.form[starts[use] : ends[use]]).replace(" ,", ",")
+            text = " ".join(words.terms[form] for form in words.form[starts[use] : ends[use]])
         elif not is_inside[use] and not text.islower():
             text = _in_sentence(text, words.terms[words.form[starts[use]]])
-        texts.append(text)
+        texts.append(text.replace(" ,", ","))
     return texts
+
+
+@cache
+def _common_words() -> frozenset[str]:
+    return frozenset(word_list())
 
 
 def _in_sentence(text: str, first_word: str) -> str:
     """Take the capitals that a heading or the start of a sentence gave, and leave a name's and an abbreviation's."""
     if text.isascii():
         return text.lower() if " " in text and (text.isupper() or text[1:].islower()) else text
-    text = without_capitals(text)
+    text = lower_syllables(text) if text.isupper() and is_syllable(text) else without_capitals(text)
     is_name = " " in first_word and text.split()[1].istitle()
     return text[0].lower() + text[1:] if text[1:2].islower() and first_word in dictionary() and not is_name else text

@@ -56,13 +56,13 @@ class Subjects:
         cells = np.ix_(documents, names)
         return np.maximum(self._implied[cells], self._said[cells])
 
-    def score(self, siblings: Siblings, own_leads: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def score(self, siblings: Siblings, own_leads: np.ndarray, has_parent: bool) -> tuple[np.ndarray, np.ndarray]:
         """Return each (group, name)'s score and distinctness. `own_leads` are those of each group's best phrase."""
         implied = siblings.shares @ self._implied
         lead, distinctness = siblings.lead(implied), siblings.distinctness(implied, self._overall)
         said = np.minimum(siblings.lead(siblings.shares @ self._said) / (_USUAL_MENTIONS * lead + TINY), 1)
         unsaid = np.interp(lead, *_UNSAID) * np.interp(own_leads, *_AGAINST_OWN_WORDS)[:, None] * self._is_first
-        trust = np.maximum(said, unsaid)
+        trust = said if has_parent else np.maximum(said, unsaid)  # the thesaurus is too coarse to guess at a subgroup
         mean_field = siblings.sizes @ (siblings.shares @ self._fields) / siblings.sizes.sum()
         one_field = np.interp(np.linalg.norm(mean_field), _ONE_FIELD, [0, 1])
         if np.count_nonzero(siblings.sizes) > 1:

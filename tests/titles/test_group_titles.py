@@ -97,7 +97,7 @@ def test_the_thesaurus_does_not_override_what_the_documents_say():
 
 
 def test_proper_names_keep_their_capitals():
-    visas = ["Xin visa đi Hàn Quốc", "Hàn Quốc cấp visa nhanh", "Du khách sang Hàn Quốc tăng", "Bay thẳng tới Hàn Quốc"]
+    visas = ["Xin visa đi Hàn Quốc", "Hàn Quốc cấp visa nhanh", "Du khách sang Hàn Quốc tăng", "Bay thẳng tới hàn quốc"]
     assert "Hàn Quốc" in name([visas, SURVEY[0]])[0].terms
 
 

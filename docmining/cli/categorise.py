@@ -35,7 +35,7 @@ def command(
     from docmining.reports import check_outputs
 
     documents = read_inputs(inputs, urls, text_column, [*outputs, model])
-    check_outputs(outputs, filter(None, [*inputs, urls, model]), force)
+    check_outputs(outputs, filter(None, [*inputs, urls, model]), force, has_map=False)
     with progress_bar() as progress:
         result = categorise(documents, model, progress)
     deliver(result, outputs, language, force)

@@ -1,7 +1,7 @@
 """Running several methods on one set of vectors, and scoring them alike."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 from time import perf_counter
 
 import numpy as np
@@ -10,68 +10,15 @@ from docmining.clustering import scores
 from docmining.clustering.classical.methods import warm_up
 from docmining.clustering.trees import cut
 from docmining.errors import UsageError, require_one_of
-from docmining.messages import Message
 from docmining.pipeline import encode, group
 from docmining.stages.encoded import Encoded
+from docmining.values.comparisons import Agreement, Comparison, Scores, Trial
 from docmining.values.documents import Document, Skipped
 from docmining.values.options import LINKAGES, METHODS, SPACES
 from docmining.values.progress import Progress, no_progress
-from docmining.values.results import Choice, Grouping
+from docmining.values.results import Grouping
 
 CURVE_POINTS = 10  # each costs a grouping
-
-
-@dataclass(frozen=True)
-class Agreement:
-    """How a grouping matches the documents' labels."""
-
-    purity: float  # 0 to 1, higher is better
-    entropy: float  # bits, lower is better
-    nmi: float  # 0 to 1, higher is better
-    ari: float  # 1 is perfect and 0 is chance
-    # A row for each group from 1, then one for the ungrouped if there are any; a column for each of Comparison.labels.
-    confusion: tuple[tuple[int, ...], ...] = field(repr=False)
-
-
-@dataclass(frozen=True)
-class Scores:
-    """Taken on the documents' own vectors. Those that a method leaves out count as one more group."""
-
-    sse: float  # lower is better
-    silhouette: float | None  # -1 to 1, higher is better; None for a single group
-    davies_bouldin: float | None  # lower is better; None for a single group
-    agreement: Agreement | None = None  # only where the documents have labels
-
-
-@dataclass(frozen=True)
-class Trial:
-    """One method's row of the comparison."""
-
-    method: str
-    sizes: tuple[int, ...]  # of groups 1, 2, …, largest first
-    ungrouped: int
-    seconds: float  # of grouping alone
-    scores: Scores
-    assignment: tuple[int | None, ...] = field(repr=False)  # the group of each of Comparison.names
-    titles: tuple[str, ...] = ()  # of groups 1, 2, …
-    notes: tuple[Message, ...] = ()
-
-    @property
-    def groups(self) -> int:
-        return len(self.sizes)
-
-
-@dataclass(frozen=True)
-class Comparison:
-    k: int  # asked of every method but dbscan, which finds its own
-    trials: tuple[Trial, ...]
-    # Method, then k in rising order: for k-means and for the methods with a tree to cut.
-    curves: Mapping[str, Mapping[int, Scores]] = field(repr=False)
-    names: tuple[str, ...] = field(repr=False)  # of the documents, in input order
-    labels: tuple[str, ...] = ()  # the distinct labels, sorted; empty without labels
-    skipped: tuple[Skipped, ...] = ()
-    notes: tuple[Message, ...] = ()  # about the collection; each trial has its method's own
-    choice: Choice | None = None  # if k was not given
 
 
 def compare(

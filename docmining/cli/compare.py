@@ -45,7 +45,7 @@ def command(
     labelled = labels or label_column is not None
     if labelled and (len(inputs) != 1 or urls):
         raise click.UsageError("With --labels, give one INPUT: a folder, a zip or a table.")
-    check_outputs(outputs, [*inputs, *filter(None, [urls])], force)
+    check_outputs(outputs, [*inputs, *filter(None, [urls])], force, has_map=False)
     if labelled:
         documents = read_examples(inputs[0], label_column, text_column)
     else:

@@ -17,8 +17,8 @@ from docmining.vectors.tfidf import document_frequencies
 
 MOST_GROUPS = 20  # when their number is chosen: a list that fits on one screen
 MOST_SUBGROUPS = 12
-_GROUP_PRICE = 0.14  # twice the groups must give a tenth more contrast
-_CHANCE_PRICE = 2  # more, over the number of rows, as small groups look tight by chance
+_GROUP_PRICE = 0.13  # twice the groups must give a tenth more contrast
+_CHANCE_PRICE = 5  # more, over the number of rows, as small groups look tight by chance
 _NEXT_BEST = 3
 
 _RUNS = 3  # each with pieces of its own; one run's luck would show in the groups

@@ -1,34 +1,15 @@
 """From points to a label for each row, by the method that the user asked for."""
 
 from dataclasses import replace
-from numbers import Integral
 
 import numpy as np
 
 from docmining.clustering import topics
 from docmining.clustering.partition import Partition
-from docmining.errors import DocminingError, UsageError, require_one_of
-from docmining.stages.preparing import Prepared
-from docmining.values.options import LINKAGES, METHODS
+from docmining.errors import DocminingError
 from docmining.values.results import Choice
 from docmining.vectors.arrays import Matrix
 from docmining.vectors.points import Points
-
-
-def check_options(k: int | None, method: str, linkage: str | None, has_examples: bool, seeded: bool) -> None:
-    require_one_of("method", method, METHODS)
-    if k is not None and (not isinstance(k, Integral) or isinstance(k, bool) or k < 1):
-        raise UsageError("bad_group_count", k=repr(k))
-    if k is not None and method == "dbscan":
-        raise UsageError("dbscan_takes_no_k")
-    if linkage is not None:
-        require_one_of("linkage", linkage, LINKAGES)
-        if method != "agnes":
-            raise UsageError("linkage_without_agnes")
-    if has_examples and method != "kmeans":
-        raise UsageError("examples_need_kmeans")
-    if seeded and not has_examples:
-        raise UsageError("seeded_without_examples")
 
 
 def group_points(
@@ -66,28 +47,3 @@ def method_rows(points: Points, k: int, on_words: bool) -> Matrix:
         return points.words
     most = topics.neighbours_for(points, k)
     return points.neighbours.averaged(most) if most else points.neighbours.vectors
-
-
-def first_points(prepared: Prepared, count: int) -> Points:
-    return Points(prepared.space, prepared.vectors, prepared.space.counts(prepared.distinct)).select(slice(count))
-
-
-def choose_count(prepared: Prepared) -> Choice:
-    choice = topics.find_groups(first_points(prepared, prepared.substantial))[1]
-    assert choice
-    return choice
-
-
-def find_groups(prepared: Prepared, k: int, method: str, linkage: str | None) -> Partition:
-    """Return a label for each row: -1 for dbscan's noise, and for rows with too little text to shape a group."""
-    total = len(prepared.vectors)
-    count = prepared.substantial if k <= prepared.substantial else total
-    arrival = np.argsort(np.unique(prepared.row_of[prepared.row_of >= 0], return_index=True)[1][:count])
-    points = first_points(prepared, count)
-    found = group_points(points, k, method, linkage, on_words=prepared.on_words, arrival=arrival)[0]
-    leaves = None if found.leaves is None else _padded(found.leaves, total)
-    return replace(found, labels=_padded(found.labels, total), leaves=leaves)
-
-
-def _padded(values: np.ndarray, total: int) -> np.ndarray:
-    return np.pad(values, (0, total - len(values)), constant_values=-1)

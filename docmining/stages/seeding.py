@@ -3,22 +3,14 @@
 import numpy as np
 
 from docmining.clustering.kmeans import kmeans
-from docmining.clustering.partition import Partition
 from docmining.clustering.refining import cosines_with_groups, refine
 from docmining.errors import DocminingError
-from docmining.stages.grouping import first_points, method_rows
-from docmining.stages.preparing import Prepared
+from docmining.stages.grouping import method_rows
 from docmining.vectors.arrays import group_sums
 from docmining.vectors.points import Points
 
+_RUNS = 4  # they differ only in where the new groups start
 _ANCHOR_WEIGHT = 2  # of the examples, against all the documents that have joined them
-
-
-def groups_from_examples(prepared: Prepared, k: int, seeded: bool) -> Partition:
-    count = prepared.substantial
-    points, given = first_points(prepared, count), prepared.category_of[:count]
-    labels = seed_groups(points, given, k, seeded=seeded, on_words=prepared.on_words)
-    return Partition(np.pad(labels, (0, len(prepared.vectors) - count), constant_values=-1))
 
 
 def seed_groups(
@@ -31,7 +23,9 @@ def seed_groups(
     if k > (most := categories + np.count_nonzero(given < 0)):
         raise DocminingError("too_many_new_groups", k=k, most=int(most))
     rows, pinned = method_rows(points, k, on_words), None if seeded else given
-    labels = kmeans(rows, k, init=group_sums(rows, given, categories), pinned=pinned, runs=4, tolerance=0.001).labels
+    labels = kmeans(
+        rows, k, init=group_sums(rows, given, categories), pinned=pinned, runs=_RUNS, tolerance=0.001
+    ).labels
     if not on_words:
         views = [points.neighbours.vectors, rows]
         # Left to itself, k-means drifts from the user's categories to the groups that it would have found anyway.

@@ -16,9 +16,9 @@ from docmining.language.wordlists import as_term
 from docmining.stages import arranging, editing, fitting_in, learning, naming, reporting, schemes
 from docmining.stages.encoded import Encoded
 from docmining.stages.encoding import Documents, read_texts
-from docmining.stages.mentions import find_mentions
+from docmining.stages.mentions import Signals
 from docmining.stages.view import View
-from docmining.values.arrangement import TRAY, Arrangement
+from docmining.values.arrangement import ANSWERED, MOVED, TRAY, Arrangement
 from docmining.values.documents import Skipped
 from docmining.values.options import GroupingOptions
 from docmining.values.progress import Progress, no_progress
@@ -72,8 +72,11 @@ class Result(Grouping):
 
     @cached_property
     def mentions(self) -> dict[int, tuple[Mention, ...]]:
-        with one_blas_thread():
-            return find_mentions(self.view)
+        """For each comment, by its id, the parts of it that are about other groups."""
+        return self.mentions_of(self.encoded.ids)
+
+    def mentions_of(self, documents: Iterable[int]) -> dict[int, tuple[Mention, ...]]:
+        return self._signals.mentions(self.encoded.rows(documents))
 
     @property
     def labels(self) -> list[int | None]:
@@ -201,10 +204,11 @@ class Result(Grouping):
         """An empty title brings back the proposed one."""
         return self._with(naming.rename(self.arrangement, group, title))
 
-    def moved(self, documents: int | Iterable[int], to: int | str | None) -> Result:
+    def moved(self, documents: int | Iterable[int], to: int | str | None, *, as_answer: bool = False) -> Result:
         """Move documents to a group, by its id or its title, or with None to the tray. A new title makes a group."""
         rows = self.encoded.rows(documents if isinstance(documents, Iterable) else [documents])
-        return self._retitled(editing.move(self.encoded, self.arrangement, rows, to), only_new=True)
+        moved = editing.move(self.encoded, self.arrangement, rows, to, ANSWERED if as_answer else MOVED)
+        return self._retitled(moved, only_new=True)
 
     def merged(self, *groups: int) -> Result:
         with one_blas_thread():
@@ -276,7 +280,7 @@ class Result(Grouping):
         """Put documents into the groups of these titles, and let the others follow. A new title makes a group."""
         arrangement = self.arrangement
         for document, to in answers.items():
-            arrangement = editing.move(self.encoded, arrangement, self.encoded.rows([document]), to)
+            arrangement = editing.move(self.encoded, arrangement, self.encoded.rows([document]), to, ANSWERED)
         with one_blas_thread():
             return self._retitled(learning.follow(self.encoded, arrangement))
 
@@ -356,6 +360,10 @@ class Result(Grouping):
         ]
         with one_blas_thread():
             return self._with(naming.name_some(self.encoded, after.arrangement, changed)) if changed else after
+
+    @cached_property
+    def _signals(self) -> Signals:
+        return Signals(self.view)
 
     @cached_property
     def _learner(self) -> learning.Learner:

@@ -16,7 +16,7 @@ from docmining.values.arrangement import TRAY, Arrangement, Node
 MOST_PARTS = 10
 
 
-def move(encoded: Encoded, arrangement: Arrangement, rows: np.ndarray, to: int | str | None) -> Arrangement:
+def move(encoded: Encoded, arrangement: Arrangement, rows: np.ndarray, to: int | str | None, how: int) -> Arrangement:
     """The duplicates that are listed under these documents go with them. The outcome is not tidied."""
     if not len(rows):
         raise UsageError("nothing_selected")
@@ -34,9 +34,7 @@ def move(encoded: Encoded, arrangement: Arrangement, rows: np.ndarray, to: int |
         )
     else:
         arrangement = arrangement.with_places(rows, TRAY)
-    by_user = arrangement.by_user.copy()
-    by_user[rows] = True
-    return replace(arrangement, by_user=by_user)
+    return arrangement.with_decided(rows, how)
 
 
 def group_titled(arrangement: Arrangement, title: str) -> tuple[Arrangement, int]:

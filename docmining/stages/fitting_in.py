@@ -6,9 +6,8 @@ from docmining.clustering.refining import cosines_without_self
 from docmining.language.wordlists import word_set
 from docmining.stages.encoded import Encoded
 from docmining.values.arrangement import TRAY, Arrangement
-from docmining.vectors.arrays import group_sums, sample, unit_rows
+from docmining.vectors.arrays import centred, group_sums, sample, unit_rows
 from docmining.vectors.points import Points
-from docmining.vectors.space import centred
 
 # A stray's best fit is under these shares of the usual one: by its words, and in the topic space.
 _DOUBTFUL_FIT, _VOUCHING_FIT = 0.35, 0.45

@@ -12,15 +12,18 @@ import numpy as np
 
 from docmining.stages.encoded import Encoded
 from docmining.stages.fitting_in import by_document, by_point, into_subgroups
-from docmining.values.arrangement import TRAY, Arrangement
+from docmining.values.arrangement import MOVED, TRAY, Arrangement
 from docmining.vectors.arrays import sample, times
 from docmining.vectors.points import Points
 
-_OWN, _AVERAGED, _WORDS = 0.5, 0.5, 2  # the weights of three cosines in the likeness of two documents
+_OWN, _AVERAGED, _WORDS = 0.35, 0.5, 2  # the weights of three cosines in the likeness of two documents
 _NOISE = 0.3  # how far one answer may differ from those to documents just like it
-# How firmly documents hold to the group that they were found in: for a user who answers with new names only, and
-# for one who answers with those groups.
-_LEAST_TRUST, _MOST_TRUST = 0.2, 1
+# How firmly documents hold to the group that they were found in, against 1 for an answer: until the user has been
+# asked about the groups, while they correct them by hand, and once they have answered about all of them.
+_FIRST_TRUST, _CORRECTED_TRUST, _LEAST_TRUST = 0.33, 0.2, 0.01
+# A move by hand is an exception, which must not drag its whole group along. So some documents of each group count as
+# weak answers that leave them where they are.
+_ANCHORS, _ANCHOR_NOISE = 6, 0.5
 _DOUBT = 3  # how fast a document's weight falls with the lead of its best group
 _POOL = 1500  # documents that questions are drawn from, which bounds time and memory
 _MOST_ANSWERS = 2000  # past this many, a sample of them teaches
@@ -80,34 +83,53 @@ class Learner:
         return by_point(self.encoded, self.arrangement.labels(self.siblings, self.arrangement.found))
 
     @cached_property
-    def inverse(self) -> np.ndarray:
-        likeness = self.likeness.between(self.answered, self.answered)
-        return np.linalg.inv(likeness + np.float32(_NOISE) * np.eye(len(likeness), dtype=np.float32))
+    def corrected(self) -> float:
+        """The share of the user's placements that were moves by hand."""
+        decided = by_point(self.encoded, self.arrangement.decided)[self.answered]
+        return float(np.mean(decided == MOVED)) if len(decided) else 0
+
+    @cached_property
+    def trust(self) -> float:
+        unseen = 1 - np.isin(self.found, [-1, *self.found[self.answered]]).mean()
+        return max(_FIRST_TRUST * unseen**2, _CORRECTED_TRUST * self.corrected, _LEAST_TRUST)
 
     def scores(self, rows: np.ndarray | None = None) -> np.ndarray:
         """Return (rows, siblings): about 1 for the group that a text surely belongs in, and about 0 for the others."""
-        choices = np.eye(len(self.siblings) + 1, len(self.siblings), dtype=np.float32)  # -1 finds a row of zeros
-        answers = self.answers[self.answered]
-        agreed = np.isin(answers, self.found).mean() if len(answers) else 1
-        start = np.float32(_LEAST_TRUST + (_MOST_TRUST - _LEAST_TRUST) * agreed) * choices
-        weights = self.inverse @ (choices[answers] - start[self.found[self.answered]])
+        taught, weights = self._weights
         found = self.found if rows is None else self.found[rows]
-        return start[found] + self.likeness.spread(rows, self.answered, weights)
+        return np.float32(self.trust) * self._one_hot(found) + self.likeness.spread(rows, taught, weights)
+
+    @cached_property
+    def _weights(self) -> tuple[np.ndarray, np.ndarray]:
+        taught, noise = self.answered, np.full(len(self.answered), _NOISE)
+        for label in range(len(self.siblings) if self.corrected else 0):
+            members = np.flatnonzero((self.found == label) & (self.answers < 0))
+            members = members[sample(len(members), _ANCHORS)]
+            taught = np.append(taught, members)
+            noise = np.append(noise, np.full(len(members), _ANCHOR_NOISE / self.corrected**2))
+        wanted = np.where(self.answers >= 0, self.answers, self.found)[taught]
+        missing = self._one_hot(wanted) - self.trust * self._one_hot(self.found[taught])
+        weights = np.linalg.solve(self.likeness.between(taught, taught) + np.diag(noise), missing)
+        return taught, weights.astype(np.float32)
+
+    def _one_hot(self, labels: np.ndarray) -> np.ndarray:
+        return np.eye(len(self.siblings) + 1, len(self.siblings), dtype=np.float32)[labels]  # -1 finds zeros
 
     def questions(self, count: int, is_open: np.ndarray) -> list[int]:
-        """Choose in turn the open text whose answer would say most about the doubtful others."""
+        """Choose in turn the doubtful open text whose answer would say most about the doubtful others."""
         pool, likeness = self.likeness.pool
         if np.count_nonzero(is_open[pool]) < min(np.count_nonzero(is_open), max(count, _POOL // 4)):
             pool = np.flatnonzero(is_open)[sample(np.count_nonzero(is_open), max(count, _POOL // 2))]
             likeness = self.likeness.between(pool, pool)
         is_open = is_open[pool]
         told = self.likeness.between(pool, self.answered)
-        unknown = likeness - told @ self.inverse @ told.T
+        among = self.likeness.between(self.answered, self.answered) + _NOISE * np.eye(len(self.answered))
+        unknown = likeness - told @ np.linalg.inv(among).astype(np.float32) @ told.T
         best = np.sort(np.pad(self.scores(pool), ((0, 0), (2, 0))), axis=1)
         doubts = np.exp(-_DOUBT * (best[:, -1] - best[:, -2])) * (self.answers[pool] < 0)
         chosen = []
         for _ in range(min(count, np.count_nonzero(is_open))):
-            gains = np.einsum("ij,ij,j->i", unknown, unknown, doubts) / (unknown.diagonal() + _NOISE)
+            gains = doubts * np.einsum("ij,ij,j->i", unknown, unknown, doubts) / (unknown.diagonal() + _NOISE)
             at = np.where(is_open, gains, -1).argmax()
             chosen.append(pool[at].item())
             is_open[at] = False
@@ -128,10 +150,9 @@ def follow(encoded: Encoded, arrangement: Arrangement, rows: np.ndarray | None =
         labels = arrangement.labels(siblings)
         asked = np.flatnonzero(by_point(encoded, np.where(is_free & (labels >= 0), 0, -1)) == 0) if parent else None
         scores, best = learner.scores(asked), np.full(len(learner.found), -1)
-        # What was in the tray stays there unless it is like some answer.
-        best[slice(None) if asked is None else asked] = np.where(
-            scores.max(axis=1) > _LEAST_TRUST / 2, scores.argmax(axis=1), -1
-        )
+        best[slice(None) if asked is None else asked] = scores.argmax(axis=1)
+        if asked is None:
+            best[(by_point(encoded, labels) < 0) & (scores.max(axis=1) < learner.trust)] = -1
         best = by_document(encoded, np.where(learner.answers >= 0, learner.answers, best))
         moving = np.flatnonzero(is_free & (best >= 0) & (best != labels) & ((labels >= 0) | (parent is None)))
         places = into_subgroups(encoded, arrangement, moving, np.array([*siblings, TRAY])[best[moving]])

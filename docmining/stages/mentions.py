@@ -1,8 +1,88 @@
-"""The other groups that parts of a comment are about."""
+"""The other groups that parts of a comment are about.
 
+A group's signals are the words that many of its comments use and few others do. A sentence with one mentions it.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from docmining.language.pyvi_model import parts_of_speech
+from docmining.language.wordlists import as_term, word_set
 from docmining.stages.view import View
+from docmining.values.arrangement import Node
 from docmining.values.results import Mention
+from docmining.vectors.arrays import group_sums, sample
+from docmining.vectors.tfidf import count_terms
+
+_LONGEST_COMMENT = 300  # words; a longer text touches on everything
+_LEAST_COMMENTS, _LEAST_USES = 20, 3  # with fewer, any word looks typical of its group
+_STUDIED = 4000  # comments, to find the signals in
+_LEAST_LEAD = 0.15  # of the share of a group's comments that use a word, over the share of the others
+_LEAST_TERM_WEIGHT = 0.1  # of a key term that a signal must be part of
+_LEAST_RATIO = 1.5  # of the same two shares, which keeps out the words that all use
+_SENTENCE_ENDS = frozenset({".", "!", "?", ";", "\n", "..."})
+_QUOTED_WORDS = 12  # on each side of a signal, in a sentence that runs on
 
 
-def find_mentions(view: View) -> dict[int, tuple[Mention, ...]]:
-    return {}
+@dataclass(frozen=True, eq=False)
+class Signals:
+    view: View
+
+    def mentions(self, rows: np.ndarray) -> dict[int, tuple[Mention, ...]]:
+        rows = rows[self._is_comment[rows]]
+        if not len(rows) or self._label_of.max() < 0:
+            return {}
+        corpus, count = self.view.encoded.corpus, len(self.view.group_ids)
+        words, lengths = corpus.flatten(rows)
+        owners, ends = np.repeat(np.arange(len(rows)), lengths), np.cumsum(lengths)
+        labels = self._label_of[corpus.vocabulary.term_of[words]]
+        hits = np.flatnonzero((labels >= 0) & (labels != self.view.labels[rows][owners]))
+        hits = hits[np.sort(np.unique(owners[hits] * count + labels[hits], return_index=True)[1])]
+        found: dict[int, tuple[Mention, ...]] = {}
+        for at, owner, label in zip(hits.tolist(), owners[hits].tolist(), labels[hits].tolist(), strict=True):
+            start, id = ends[owner] - lengths[owner], self.view.encoded.ids[rows[owner]].item()
+            forms = list(map(corpus.vocabulary.forms.__getitem__, words[start : ends[owner]].tolist()))
+            found[id] = (*found.get(id, ()), Mention(self.view.group_ids[label], _sentence(forms, int(at - start))))
+        return found
+
+    @cached_property
+    def _is_comment(self) -> np.ndarray:
+        texts = self.view.encoded.texts
+        return texts.is_quoted & (texts.lengths <= _LONGEST_COMMENT)
+
+    @cached_property
+    def _label_of(self) -> np.ndarray:
+        """For each term, and last for no term: the position of the group that it signals, or -1."""
+        view, vocabulary = self.view, self.view.encoded.corpus.vocabulary
+        label_of, rows = np.full(len(vocabulary.terms) + 1, -1), view.encoded.texts.distinct.rows
+        rows = rows[self._is_comment[rows] & (view.labels[rows] >= 0)]
+        if len(rows) < _LEAST_COMMENTS:
+            return label_of
+        rows = rows[sample(len(rows), _STUDIED)]
+        labels, count = view.labels[rows], len(view.group_ids)
+        uses = (count_terms(view.encoded.corpus.select(rows)) > 0).astype(np.float32)
+        inside, sizes = group_sums(uses, labels, count), np.bincount(labels, minlength=count)[:, None]
+        shares, others = inside / np.maximum(sizes, 1), (inside.sum(axis=0) - inside) / np.maximum(len(rows) - sizes, 1)
+        is_typical = (shares >= np.maximum(others + _LEAST_LEAD, others * _LEAST_RATIO)) & (inside >= _LEAST_USES)
+        stop_words = word_set("stopwords-vi") | view.encoded.stop_words
+        # Of the groups that a word is typical of and names, it signals the one that uses it most.
+        for label, term in np.argwhere(is_typical)[np.argsort(shares[is_typical], kind="stable")].tolist():
+            word, node = vocabulary.terms[term], view.arrangement.nodes[view.group_ids[label]]
+            # An adjective judges any subject, and names none.
+            if _is_named(node, word) and word not in stop_words and parts_of_speech().get(word) != "A":
+                label_of[term] = label
+        return label_of
+
+
+def _is_named(node: Node, word: str) -> bool:
+    terms = (term for term, weight in zip(node.terms, node.weights, strict=False) if weight >= _LEAST_TERM_WEIGHT)
+    return any(f" {word} " in f" {as_term(phrase)} " for phrase in (*node.shown.split(","), *terms))
+
+
+def _sentence(forms: list[str], at: int) -> str:
+    start = next((n + 1 for n in range(at, -1, -1) if forms[n].strip(" ") in _SENTENCE_ENDS), 0)
+    end = next((n for n in range(at, len(forms)) if forms[n].strip(" ") in _SENTENCE_ENDS), len(forms))
+    first, last = max(start, at - _QUOTED_WORDS), min(end, at + _QUOTED_WORDS + 1)
+    return "…" * (first > start) + "".join(forms[first:last]).strip() + "…" * (last < end)

@@ -13,11 +13,10 @@ from docmining.stages.encoded import Encoded
 from docmining.stages.fitting_in import by_document, by_point
 from docmining.stages.learning import follow
 from docmining.stages.seeding import seed_groups
-from docmining.values.arrangement import TRAY, Arrangement, Node, Run
+from docmining.values.arrangement import ANSWERED, TRAY, Arrangement, Node, Run
 from docmining.values.options import GroupingOptions
-from docmining.vectors.arrays import sample
+from docmining.vectors.arrays import centred, sample
 from docmining.vectors.corpus import gather
-from docmining.vectors.space import centred
 from docmining.vectors.tfidf import damp
 
 _STAND_INS = 5  # the documents most like a name, which stand in for answers
@@ -66,13 +65,13 @@ def from_names(encoded: Encoded, arrangement: Arrangement, names: Sequence[str])
     wanted /= np.maximum(wanted.sum(axis=1, keepdims=True), 1e-9)
     likeness = (points.words @ wanted.T) * ((points.counts > 0) @ wanted.T >= _LEAST_NAMED)
     likeness *= likeness == likeness.max(axis=1, keepdims=True)
-    hinted, by_user = arrangement, arrangement.by_user.copy()
+    hinted = arrangement
     for id, column in zip(ids, likeness.T, strict=True):
         best = np.argsort(-column, kind="stable")[:_STAND_INS]
         rows = encoded.texts.distinct.rows[best[column[best] > 0]]
         rows = rows[~arrangement.by_user[rows]]
-        hinted, by_user[rows] = hinted.with_places(rows, id), True
-    followed = follow(encoded, replace(hinted, by_user=by_user))
+        hinted = hinted.with_places(rows, id).with_decided(rows, ANSWERED)
+    followed = follow(encoded, hinted)
     named = np.flatnonzero(np.isin(followed.groups(), ids) & ~arrangement.by_user)
     return arrangement.with_places(named, followed.places[named], as_found=True)
 

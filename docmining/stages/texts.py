@@ -51,6 +51,11 @@ class Texts:
         return {name: values for name, values in vars(self).items() if isinstance(values, np.ndarray)}
 
     @cached_property
+    def is_quoted(self) -> np.ndarray:
+        """Whether a document is a comment or a table's row, whose text is kept whole."""
+        return np.array([bool(entry.text) for entry in self.corpus.entries], bool)
+
+    @cached_property
     def distinct(self) -> Distinct:
         order = by_name(self.corpus, self.keys)
         _, first, same = np.unique(self.keys[order], return_index=True, return_inverse=True)

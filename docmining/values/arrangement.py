@@ -11,6 +11,7 @@ from docmining.values.options import GroupingOptions
 from docmining.values.results import Choice
 
 TRAY = -1  # the place of a document that has no group
+MOVED, ANSWERED = 1, 2  # by hand, or in answer to a question
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ class Arrangement:
 
     places: np.ndarray  # the id of its subgroup, or else of its group, or TRAY
     found: np.ndarray  # its place before any move by hand, and before anything was learnt from those
-    by_user: np.ndarray
+    decided: np.ndarray  # MOVED or ANSWERED where the user placed it, else 0
     leaves: np.ndarray  # in the run's tree, or -1
     nodes: Mapping[int, Node]
     last_id: int = 0  # ids are never used twice
@@ -56,7 +57,11 @@ class Arrangement:
 
     @classmethod
     def blank(cls, count: int) -> "Arrangement":
-        return cls(np.full(count, TRAY), np.full(count, TRAY), np.zeros(count, bool), np.full(count, -1), {})
+        return cls(np.full(count, TRAY), np.full(count, TRAY), np.zeros(count, int), np.full(count, -1), {})
+
+    @property
+    def by_user(self) -> np.ndarray:
+        return self.decided > 0
 
     def select(self, rows: np.ndarray) -> "Arrangement":
         return replace(self, **{name: getattr(self, name)[rows] for name in _BY_ROW})
@@ -98,6 +103,11 @@ class Arrangement:
             values[rows] = places
         return replace(self, **changed)
 
+    def with_decided(self, rows: np.ndarray, how: int) -> "Arrangement":
+        decided = self.decided.astype(int)
+        decided[rows] = how
+        return replace(self, decided=decided)
+
     def with_node(self, id: int, **changes: object) -> "Arrangement":
         return replace(self, nodes={**self.nodes, id: replace(self.node(id), **changes)})  # type: ignore[arg-type]
 
@@ -127,4 +137,4 @@ class Arrangement:
         return tidy
 
 
-_BY_ROW = ("places", "found", "by_user", "leaves")
+_BY_ROW = ("places", "found", "decided", "leaves")

@@ -119,10 +119,6 @@ def group(
     progress: Progress = no_progress,
 ) -> Result:
     """The second half of `cluster`."""
-    if not isinstance(encoded, Encoded):
-        from docmining.stages.old_pipeline import group as old_group
-
-        return old_group(encoded, k, method, linkage, progress=progress)
     blank = Result(encoded, Arrangement.blank(len(encoded)))
     return blank.regrouped(k, method=method, linkage=linkage, space=space, progress=progress).renumbered()
 
@@ -134,6 +130,3 @@ def adopt(encoded: Encoded, labels: Sequence[str | None], titles: Sequence[str])
 
 def _model_name(semantic: bool | str) -> str | None:
     return SEMANTIC_MODEL if semantic is True else os.fspath(semantic or "") or None
-
-
-from docmining.stages.preparing import Prepared, prepare  # noqa

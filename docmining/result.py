@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from docmining.errors import UsageError
 from docmining.files import PathLike
 from docmining.language.wordlists import as_term
-from docmining.stages import arranging, editing, fitting_in, learning, naming, reporting, schemes
+from docmining.stages import arranging, editing, learning, naming, placing, reporting, schemes
 from docmining.stages.encoded import Encoded
 from docmining.stages.encoding import Documents, read_texts
 from docmining.stages.mentions import Signals
@@ -187,7 +187,7 @@ class Result(Grouping):
         rows = self.encoded.rows(documents)
         rows = rows[~self.arrangement.by_user[rows]]
         with one_blas_thread():
-            settled = fitting_in.settle(self.encoded, self.arrangement, rows)
+            settled = placing.settle(self.encoded, self.arrangement, rows)
             return self._with(learning.follow(self.encoded, settled, rows).tidied())
 
     def without(self, documents: Iterable[int]) -> Result:
@@ -259,8 +259,8 @@ class Result(Grouping):
         ids = self.encoded.ids
         is_closed = self.arrangement.by_user | np.isin(ids, list(skip))
         is_wanted = ~is_closed if among is None else ~is_closed & np.isin(ids, list(among))
-        wanted = fitting_in.by_point(self.encoded, np.where(is_wanted, len(ids) - np.arange(len(ids)), -1))
-        is_open = (wanted >= 0) & (fitting_in.by_point(self.encoded, is_closed.astype(int)) < 1)
+        wanted = placing.by_point(self.encoded, np.where(is_wanted, len(ids) - np.arange(len(ids)), -1))
+        is_open = (wanted >= 0) & (placing.by_point(self.encoded, is_closed.astype(int)) < 1)
         if not is_open.any():
             return []
         with one_blas_thread():
@@ -331,11 +331,11 @@ class Result(Grouping):
         frame = reports.to_frame(self, index=self.encoded.ids).reindex(range(self.inputs))
         return frame if self.index is None else frame.set_axis(self.index)
 
-    def breakdown(self, column: str) -> Any:
+    def breakdown(self, column: str, period: str | None = None) -> Any:
         """Count each group's documents by another column of their table, or by kind, issuer or year."""
         from docmining import reports
 
-        return reports.breakdown(self, column)
+        return reports.breakdown(self, column, period=period)
 
     def map_svg(self) -> str:
         from docmining import reports

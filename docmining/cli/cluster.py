@@ -28,6 +28,9 @@ _OPTIONS = (
     out_option,
     force_option,
     language_option,
+    click.option(
+        "--by", metavar="COLUMN", multiple=True, help="Break the groups down by this column. May be repeated."
+    ),
     click.option("--stop-words", metavar="WORDS", multiple=True, help="Words to ignore, with commas between them."),
     click.option("--method", type=click.Choice(METHODS), default="kmeans", show_default=True, help="How to group."),
     linkage_option,
@@ -107,4 +110,4 @@ def command(**options: Any) -> None:
 
     INPUT is a file, a folder, a zip or a link. A table named directly has one document a row.
     """
-    deliver(run_clustering(options), options["outputs"], options["language"], options["force"])
+    deliver(run_clustering(options), options["outputs"], options["language"], options["force"], options["by"])

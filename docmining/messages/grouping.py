@@ -26,6 +26,7 @@ WORDINGS = {
     "bad_embeddings": "The embeddings must be finite numbers, with one row for each of the {count} documents.",
     "title_reserved": "“{title}” is the name of the documents without a group. Choose another name.",
     "merge_into_own_part": "A group cannot be merged into one of its own subgroups. Choose the group as the target.",
+    "title_too_long": "A name may have {most} characters. Choose a shorter one.",
     "not_a_subgroup": "This is a group already. Only a subgroup can be promoted.",
     "embeddings_differ": (
         "Give the new documents embeddings of the same kind as the first ones had, or none if they had none."

@@ -9,8 +9,8 @@ from docmining.clustering.topics import find_subgroups
 from docmining.errors import ConflictError, DocminingError
 from docmining.messages import Message
 from docmining.stages.encoded import Encoded
-from docmining.stages.fitting_in import by_document, by_point, into_subgroups, strays
 from docmining.stages.grouping import group_points
+from docmining.stages.placing import by_document, by_point, into_subgroups, strays
 from docmining.values.arrangement import TRAY, Arrangement, Node, Run
 from docmining.values.options import GroupingOptions
 from docmining.vectors.arrays import group_sums, nearest, unit_rows

@@ -9,8 +9,8 @@ from docmining.clustering import topics
 from docmining.errors import ConflictError, UsageError
 from docmining.stages.arranging import with_subgroups
 from docmining.stages.encoded import Encoded
-from docmining.stages.fitting_in import by_document, into_subgroups
 from docmining.stages.naming import name_some, rename, tidy_title, titled, told_apart
+from docmining.stages.placing import by_document, into_subgroups
 from docmining.values.arrangement import TRAY, Arrangement, Node
 
 MOST_PARTS = 10

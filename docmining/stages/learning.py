@@ -11,7 +11,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from docmining.stages.encoded import Encoded
-from docmining.stages.fitting_in import by_document, by_point, into_subgroups
+from docmining.stages.placing import by_document, by_point, into_subgroups
 from docmining.values.arrangement import MOVED, TRAY, Arrangement
 from docmining.vectors.arrays import sample, times
 from docmining.vectors.points import Points

@@ -1,5 +1,6 @@
 """The names of groups: those that we propose, and those that the user gives. Siblings never share one."""
 
+import unicodedata
 from collections.abc import Collection, Iterable
 from dataclasses import asdict, replace
 from functools import cache
@@ -7,21 +8,25 @@ from itertools import chain, count
 
 import numpy as np
 
-from docmining.errors import ConflictError
+from docmining.errors import ConflictError, UsageError
 from docmining.language.normalise import clean
 from docmining.language.wordlists import as_term
 from docmining.stages.encoded import Encoded
-from docmining.stages.fitting_in import by_point
+from docmining.stages.placing import by_point
 from docmining.titles.groups import title_groups, title_levels
 from docmining.translations import LANGUAGES, translations
 from docmining.values.arrangement import Arrangement
 from docmining.vectors.arrays import group_sums, unit_rows
 
-_LONGEST_TITLE = 200  # characters
+_LONGEST_TITLE = 500  # characters
 
 
 def tidy_title(text: str) -> str:
-    return " ".join(clean(text).split())[:_LONGEST_TITLE]
+    """Loose accents stay loose, so that a program finds its own label again as a group's title."""
+    title = " ".join(clean(text).split())
+    if len(title) > _LONGEST_TITLE:
+        raise UsageError("title_too_long", most=_LONGEST_TITLE)
+    return str(text) if unicodedata.normalize("NFC", text) == title else title
 
 
 def titled(arrangement: Arrangement, title: str, among: Iterable[int]) -> int | None:

@@ -10,12 +10,12 @@ from docmining.errors import DocminingError
 from docmining.stages.arranging import with_subgroups, with_tray, without_tray
 from docmining.stages.editing import group_titled
 from docmining.stages.encoded import Encoded
-from docmining.stages.fitting_in import by_document, by_point
 from docmining.stages.learning import follow
+from docmining.stages.placing import by_document, by_point
 from docmining.stages.seeding import seed_groups
 from docmining.values.arrangement import ANSWERED, TRAY, Arrangement, Node, Run
 from docmining.values.options import GroupingOptions
-from docmining.vectors.arrays import centred, sample
+from docmining.vectors.arrays import sample
 from docmining.vectors.corpus import gather
 from docmining.vectors.tfidf import damp
 
@@ -84,6 +84,6 @@ def leftovers(encoded: Encoded, arrangement: Arrangement) -> np.ndarray:
     texts = texts[sample(len(texts), _COMPARED)]
     if len(texts) < _LEAST_LEFTOVERS:
         return rows[:0]
-    vectors = centred(encoded.distinct_points.vectors)
+    vectors = encoded.distinct_points.centred
     together = texts[max(vectors[texts] @ vectors[texts].T >= _ALIKE, key=np.count_nonzero)]
     return rows[np.isin(point_of[rows], together)] if len(together) >= _LEAST_LEFTOVERS else rows[:0]

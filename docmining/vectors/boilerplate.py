@@ -35,8 +35,7 @@ def find_boilerplate(corpus: Corpus) -> np.ndarray:
     return found[documents >= _LEAST_DOCUMENTS]
 
 
-def trim_boilerplate(corpus: Corpus, boilerplate: np.ndarray | None = None) -> Corpus:
-    boilerplate = find_boilerplate(corpus) if boilerplate is None else boilerplate
+def trim_boilerplate(corpus: Corpus, boilerplate: np.ndarray) -> Corpus:
     if not len(boilerplate):
         return corpus
     keys, offsets, begins_line, owners = _sentences(corpus)

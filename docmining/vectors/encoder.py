@@ -30,7 +30,7 @@ class Encoder:
         """Return the documents without their letterheads and footers, and their points."""
         bodies = trim_boilerplate(corpus, self.boilerplate)
         counts = self.space.counts(bodies)
-        vectors = self.space.place(counts)
+        vectors = self.space.vectors(counts)
         if self.projection and embeddings is not None:
             vectors = self.projection.join(vectors, embeddings)
         return bodies, Points(self.space, vectors, counts)

@@ -9,7 +9,7 @@ import numpy as np
 from docmining.errors import DocminingError
 from docmining.values.progress import Progress
 from docmining.vectors.arrays import unit_rows
-from docmining.vectors.space import principal_axes
+from docmining.vectors.directions import principal_axes
 from docmining.workers import blocks
 
 WEIGHT = 0.6  # against 1 for the topic space

@@ -1,4 +1,4 @@
-from docmining.vectors.boilerplate import trim_boilerplate
+from docmining.vectors.boilerplate import find_boilerplate, trim_boilerplate
 from docmining.vectors.corpus import gather
 
 HEAD = "CỘNG HÒA XÃ HỘI CHỦ NGHĨA VIỆT NAM\nĐộc lập - Tự do - Hạnh phúc\n"
@@ -6,7 +6,8 @@ FOOT = "\nBản quyền thuộc về báo điện tử. Giấy phép số {}.\nG
 
 
 def words_left(texts):
-    corpus = trim_boilerplate(gather(texts))
+    whole = gather(texts)
+    corpus = trim_boilerplate(whole, find_boilerplate(whole))
     forms = corpus.vocabulary.forms
     spans = zip(corpus.starts, corpus.ends, strict=True)
     return ["".join(forms[word] for word in corpus.words[start:end]).split() for start, end in spans]

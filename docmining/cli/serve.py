@@ -1,10 +1,12 @@
 """docmining serve"""
 
 import threading
+from contextlib import ExitStack
 
 import click
 
 from docmining.cli.interrupts import stop_repeating
+from docmining.errors import DocminingError
 
 _USUAL_PORT = 8000
 
@@ -26,16 +28,28 @@ def command(
     import platformdirs
 
     from docmining.web.security import is_loopback
-    from docmining.web.server import serving
+    from docmining.web.server import running_link, serving
 
     folder = Path(data).expanduser() if data else platformdirs.user_data_path("docmining", False) / "workspace"
     ports = range(_USUAL_PORT, _USUAL_PORT + 20) if port is None else range(port, port + 1)
-    with serving(folder, host, ports, token, allow_private_urls) as server:
+    with ExitStack() as stack:
+        try:
+            server = stack.enter_context(serving(folder, host, ports, token, allow_private_urls))
+        except DocminingError as error:
+            if error.message.code != "already_running" or not (link := running_link(folder)):
+                raise
+            click.echo(f"docmining is already running. Open this link in your browser:\n\n    {link}")
+            if not no_browser:
+                webbrowser.open(link)
+            return
         click.echo(f"docmining is running. Open this link in your browser:\n\n    {server.link}\n")
-        click.echo(f"Your collections are kept in {folder}\nKeep this window open. Press Ctrl-C to stop.")
+        click.echo(
+            f"Your collections are kept in {folder}")
+        click.echo("Keep this window open. To stop, press Ctrl-C or Quit on the page."
+        )
         if not is_loopback(host):
             click.echo("Other computers can connect, without encryption. Anyone with the link has access.", err=True)
         if not no_browser:
             threading.Thread(target=webbrowser.open, args=(server.launch_link,), daemon=True).start()
-        server.run()  # returns on Ctrl-C
+        server.run()
         stop_repeating()

@@ -1,8 +1,10 @@
 """The application factory, and how failures are shown."""
 
 import mimetypes
+import threading
 from contextlib import ExitStack
 from importlib.resources import files
+from importlib.util import find_spec
 
 from flask import Flask, flash, g, jsonify, make_response, redirect, render_template, request
 from jinja2 import StrictUndefined
@@ -10,19 +12,21 @@ from werkzeug.exceptions import HTTPException
 from werkzeug.wrappers import Response
 
 from docmining import limits
-from docmining.errors import DocminingError
+from docmining.errors import ConflictError, DocminingError, NotFoundError
 from docmining.messages import Message
+from docmining.reading import Sites, scans
+from docmining.reports import LAYOUT_FIELDS, skipped_runs
 from docmining.reports.common import shorten
 from docmining.reports.figures import colour_class
 from docmining.values.options import LINKAGES
-from docmining.web import actions, api, context, downloads, figures, forms, language, pages, security
-from docmining.workspace.database import ConflictError, NotFoundError
+from docmining.web import actions, api, context, downloads, forms, history, language, pages, security
+from docmining.web.pages import filters
+from docmining.workspace.database import explain
+from docmining.workspace.groups import TRAY
 from docmining.workspace.intake import TooLargeError
 from docmining.workspace.options import Options
 from docmining.workspace.runner import Runner
-from docmining.workspace.snapshot import TRAY
 from docmining.workspace.store import Workspace
-from docmining.workspace.worker import explain
 
 MOST_REQUEST_BYTES = limits.UPLOAD_BYTES + 32 * limits.MB  # with room for the parts' headers
 # On Windows these come from the registry, where other programs spoil them, and browsers then refuse the files.
@@ -31,7 +35,11 @@ _STATUSES = {NotFoundError: 404, ConflictError: 409, TooLargeError: 413}
 
 
 def create_app(
-    workspace: Workspace, runner: Runner, token: str, host: str = "127.0.0.1", ticket: str | None = None
+    workspace: Workspace,
+    runner: Runner,
+    token: str,
+    host: str = "127.0.0.1",
+    ticket: security.Ticket | None = None,
 ) -> Flask:
     """The caller holds the workspace and keeps the runner running. `host` is the address that is listened on."""
     app = Flask(
@@ -40,7 +48,7 @@ def create_app(
     for suffix, media_type in _MEDIA_TYPES.items():
         mimetypes.add_type(media_type, suffix)
     app.request_class = forms.UploadRequest
-    app.extensions |= {"workspace": workspace, "runner": runner}
+    app.extensions |= {"workspace": workspace, "runner": runner, "quitting": threading.Event()}
     app.config |= {
         "MAX_CONTENT_LENGTH": MOST_REQUEST_BYTES,
         "MAX_FORM_MEMORY_SIZE": limits.FILE_BYTES,
@@ -54,8 +62,13 @@ def create_app(
         "too_large": TooLargeError().message,
         "linkages": LINKAGES,
         "default_options": Options(),
+        "default_sites": Sites(),
+        "has_semantic": find_spec("sentence_transformers") is not None,
+        "scan_model_state": scans.model_state,
+        "layout_fields": LAYOUT_FIELDS,
+        "filter_argument": filters.argument,
     }
-    app.jinja_env.filters["colour"] = colour_class
+    app.jinja_env.filters |= {"colour": colour_class, "in_words": history.in_words, "skipped_runs": skipped_runs}
 
     @app.before_request
     def start() -> None:
@@ -68,7 +81,7 @@ def create_app(
     security.install(app, token, host, ticket)
     context.install(app)
     language.install(app)
-    for blueprint in pages.blueprint, figures.blueprint, api.blueprint, actions.blueprint, downloads.blueprint:
+    for blueprint in pages.blueprint, api.blueprint, actions.blueprint, downloads.blueprint:
         app.register_blueprint(blueprint)
     for blueprint in actions.blueprint, downloads.blueprint:
         app.register_blueprint(blueprint, url_prefix="/api", name=f"api_{blueprint.name}")
@@ -97,9 +110,10 @@ def _classify(error: Exception) -> tuple[Message, int]:
 
 def _failure(message: Message, status: int) -> Response:
     text = language.worded(message)
+    is_from_a_form = request.referrer and (request.method == "POST" or request.endpoint == "downloads.export")
     if context.is_api():
         response = make_response(jsonify(error=text, code=message.code), status)
-    elif request.method == "POST" and request.referrer and status in (400, 404, 409) and message.code != "wrong_host":
+    elif is_from_a_form and status in (400, 404, 409) and message.code != "wrong_host":
         flash(shorten(text, 400), "error")  # a form's mistake is shown on the page that has the form
         return redirect(security.local_path(request.referrer), 303)
     else:

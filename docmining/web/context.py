@@ -7,11 +7,12 @@ from urllib.parse import urlencode
 
 from flask import Flask, current_app, g, request
 from werkzeug.routing import BaseConverter
+from werkzeug.wrappers import Response
 
+from docmining.errors import ConflictError
 from docmining.workspace.collection import Collection
-from docmining.workspace.database import ConflictError
+from docmining.workspace.groups import TRAY
 from docmining.workspace.runner import Runner
-from docmining.workspace.snapshot import TRAY
 from docmining.workspace.store import Workspace
 
 Item = TypeVar("Item")
@@ -25,6 +26,10 @@ def workspace() -> Workspace:
 
 def runner() -> Runner:
     return current_app.extensions["runner"]
+
+
+def quit_soon() -> None:
+    current_app.extensions["quitting"].set()
 
 
 def is_api() -> bool:
@@ -91,6 +96,12 @@ def install(app: Flask) -> None:
             if request.method != "POST":
                 g.closing.enter_context(opened.reading())
             g.collection = request.view_args["collection"] = opened
+
+    @app.after_request
+    def wake_runner(response: Response) -> Response:
+        if request.method == "POST" and "collection" in g:  # any change may have left work to do
+            runner().wake(g.collection.id)
+        return response
 
     @app.url_defaults
     def same_collection(endpoint: str, values: dict[str, Any]) -> None:

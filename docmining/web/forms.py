@@ -3,6 +3,8 @@
 import io
 import re
 import shutil
+from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property
 from importlib.resources import files
 from pathlib import Path
@@ -11,10 +13,11 @@ from typing import IO, Any
 from flask import Request, g, request
 
 from docmining.errors import UsageError
+from docmining.reading import links_in
 from docmining.web.context import UNGROUPED, workspace
+from docmining.workspace.groups import TRAY
 from docmining.workspace.intake import Batch
 from docmining.workspace.options import Options
-from docmining.workspace.snapshot import TRAY
 
 
 class _Part(io.FileIO):
@@ -61,6 +64,10 @@ def text(name: str, required: bool = False) -> str:
     return next(iter(values(name)), "")
 
 
+def lines(name: str) -> list[str]:
+    return [line for box in values(name) for line in box.splitlines() if line.strip()]
+
+
 def flag(name: str) -> bool:
     return text(name).lower() not in ("", "0", "false")
 
@@ -83,38 +90,48 @@ def as_group(name: str, value: str) -> int:
     return TRAY if value == UNGROUPED else as_integer(name, value)
 
 
+def destination() -> int | None:
+    """The group that the request names, or None for a new one."""
+    return None if text("group") == "new" else as_group("group", text("group"))
+
+
 def options(base: Options) -> Options:
-    """What the request does not mention stays as in `base`, except the number of groups."""
-    method = text("method") or base.method
-    return Options(
-        k=integer("k"),
-        method=method,
-        linkage=(text("linkage") or base.linkage) if method == "agnes" else None,
-        space=text("space") or base.space,
-        stop_words="\n".join(values("stop_words")) if has("stop_words") else base.stop_words,
-        text_column=(text("text_column").strip() or None) if has("text_column") else base.text_column,
-        labels=text("labels") or None,
-    )
+    """What the request does not mention stays as in `base`, except the number of groups and the labels."""
+    readers: dict[str, Callable[[str], Any]] = {
+        "linkage": _text_or_none,
+        "stop_words": lambda name: "\n".join(values(name)),
+        "text_column": _text_or_none,
+        "semantic": flag,
+        "names": lambda name: "\n".join(lines(name)),
+        "from_folders": flag,
+        "follow": flag,
+        "most_articles": integer,
+        "since": _text_or_none,
+    }
+    changes = {name: read(name) for name, read in readers.items() if has(name)}
+    changes |= {"method": text("method") or base.method, "space": text("space") or base.space}
+    if changes["method"] != "agnes":
+        changes["linkage"] = None
+    return replace(base, k=integer("k"), labels=text("labels") or None, **changes)
 
 
 def batch() -> Batch:
     if flag("sample"):
         return Batch(_samples())
-    texts = values("texts")
-    if flag("one_per_line"):
-        texts = [line for box in texts for line in box.splitlines()]
+    # An empty box of a form is no text. A blank in a JSON list is reported, so that the rest keep their numbers.
+    texts = (
+        lines("texts") if flag("one_per_line") else [one for one in values("texts") if one.strip() or request.is_json]
+    )
     return Batch(
         [(file.filename, Path(file.stream.name)) for file in request.files.getlist("files") if file.filename],
-        # An empty box of a form is no text. A blank in a JSON list is reported, so that the rest keep their numbers.
-        [one for one in texts if one.strip() or (request.is_json and not flag("one_per_line"))],
-        [
-            link.strip()
-            for box in values("links")
-            for link in re.split(r"[\r\n]+|\s+(?=https?://)", box)
-            if link.strip()
-        ],
+        texts,
+        [link for box in values("links") for link in links_in(box)],
         values("unopened"),
     )
+
+
+def _text_or_none(name: str) -> str | None:
+    return text(name).strip() or None
 
 
 def _samples() -> list[tuple[str, Path]]:

@@ -43,13 +43,29 @@ def moment(seconds: float | None = None) -> str:
     return when.strftime("%d/%m/%Y %H:%M" if language() == "vi" else "%Y-%m-%d %H:%M")
 
 
+def collection_name(name: str, created: float) -> str:
+    """A collection has no name of its own until its documents have been read, and sometimes not then."""
+    return name or gettext("Documents of {time}", time=moment(created))
+
+
+def day(date: str) -> str:
+    """An ISO date as the reader writes it."""
+    return "/".join(reversed(date.split("-"))) if language() == "vi" else date
+
+
 def _fill(text: str, values: dict[str, object]) -> str:
     return text.format_map({k: number(v) if isinstance(v, int) else v for k, v in values.items()}) if values else text
 
 
 def install(app: Flask) -> None:
-    app.jinja_env.globals |= {"_": gettext, "ngettext": ngettext, "language": language, "languages": LANGUAGES}
-    app.jinja_env.filters |= {"number": number, "worded": worded, "moment": moment}
+    app.jinja_env.globals |= {
+        "_": gettext,
+        "ngettext": ngettext,
+        "language": language,
+        "languages": LANGUAGES,
+        "collection_name": collection_name,
+    }
+    app.jinja_env.filters |= {"number": number, "worded": worded, "moment": moment, "day": day}
 
     @app.get(f"/language/<any({', '.join(LANGUAGES)}):code>")
     def switch_language(code: str) -> Response:

@@ -2,9 +2,14 @@
 
 import hmac
 import ipaddress
+import os
+import secrets
 import socket
+from contextlib import suppress
+from pathlib import Path
 from urllib.parse import urlsplit
 
+import psutil
 from flask import Flask, redirect, request
 from werkzeug.wrappers import Response
 
@@ -28,9 +33,46 @@ class RefusedError(DocminingError):
         return {"wrong_host": 400, "token_needed": 401, "cross_site": 403}[self.message.code]
 
 
-def install(app: Flask, token: str, host: str, ticket: str | None) -> None:
-    """`ticket` does the token's work once. It is for the browser's command line, which other accounts can read."""
-    tickets = [ticket] if ticket else []
+class Ticket:
+    """A link that does the token's work once, for a browser's command line, which other accounts can read.
+
+    The data folder always holds an unused one, so that a second start can open the server that is running.
+    """
+
+    _FILE = "link"
+
+    def __init__(self, folder: Path, address: str) -> None:
+        self._path, self._address = folder / self._FILE, address
+        self._renew()
+
+    @classmethod
+    def of_running_server(cls, folder: Path) -> str | None:
+        with suppress(OSError, ValueError):
+            process, link = (folder / cls._FILE).read_text("utf-8").split()
+            if psutil.pid_exists(int(process)):  # or the file is one that a killed server left
+                return link
+        return None
+
+    @property
+    def link(self) -> str:
+        return f"{self._address}?token={self._secret}"
+
+    def use(self, given: str) -> bool:
+        if is_right := _is_same(given, self._secret):
+            self._renew()
+        return is_right
+
+    def withdraw(self) -> None:
+        self._path.unlink(missing_ok=True)
+
+    def _renew(self) -> None:
+        self._secret = secrets.token_hex(24)
+        with suppress(OSError):  # a full disk must not keep the user from coming in to make room
+            self._path.touch(0o600)
+            self._path.write_text(f"{os.getpid()} {self.link}", "utf-8")
+
+
+def install(app: Flask, token: str, host: str, ticket: Ticket | None) -> None:
     # Cookies are shared by all ports of a host, so each workspace needs a name of its own.
     cookie = app.config["SESSION_COOKIE_NAME"] = f"docmining-{_derive(token, 'name')[:8]}"
     cookie, pass_value = f"{cookie}-access", _derive(token, "cookie")
@@ -47,7 +89,7 @@ def install(app: Flask, token: str, host: str, ticket: str | None) -> None:
         has_cookie = _is_same(request.cookies.get(cookie, ""), pass_value)
         has_token = _is_same(given, token) or (scheme.lower() == "bearer" and _is_same(bearer, token))
         is_link = given and request.method == "GET" and not is_api()
-        if is_link and (has_token or has_cookie or (tickets and _is_same(given, tickets[0]) and tickets.pop())):
+        if is_link and ((ticket and ticket.use(given)) or has_token or has_cookie):
             response = redirect(local_path(here(token=None)))
             response.set_cookie(cookie, pass_value, _COOKIE_SECONDS, httponly=True, samesite="Lax")
             return response

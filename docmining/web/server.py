@@ -3,12 +3,13 @@
 import logging
 import os
 import re
-import secrets
 import socket
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import waitress
@@ -22,11 +23,14 @@ from docmining.errors import DocminingError, UsageError
 from docmining.translations import LANGUAGES, translations
 from docmining.vectors.corpus import gather
 from docmining.web.app import MOST_REQUEST_BYTES, create_app
+from docmining.web.security import Ticket
 from docmining.workspace.intake import TooLargeError
 from docmining.workspace.runner import Runner
 from docmining.workspace.store import Workspace
 
 _THREADS = 16  # some of them only wait for a job or an export
+_START_SECONDS = 30  # a slow laptop may take this long to bring old collections up to date
+_FAREWELL_SECONDS = 1  # for the browser to fetch the last page and its styles
 
 
 @dataclass(frozen=True)
@@ -36,7 +40,7 @@ class Server:
     waitress: Any
 
     def run(self) -> None:
-        """Serve until Ctrl-C."""
+        """Serve until Ctrl-C, or until the user quits on the page."""
         self.waitress.run()
 
 
@@ -63,18 +67,47 @@ def serving(
     workspace = Workspace(folder)
     runner = Runner(workspace, allow_private)
     with workspace.held(), _listen(host, ports) as listener, runner.running():
-        token, ticket = token or workspace.token(), secrets.token_hex(24)
-        app = create_app(workspace, runner, token, host, ticket)
-        threading.Thread(target=_warm_up, args=(app,), daemon=True).start()
-        logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # it warns of every request that has to wait
-        server = waitress.create_server(
-            app, sockets=[listener], threads=_THREADS, max_request_body_size=MOST_REQUEST_BYTES, ident="docmining"
-        )
-        server.channel_class = _Channel
         name = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
-        address = f"http://{f'[{name}]' if ':' in name else name}:{listener.getsockname()[1]}/?token="
-        with threadpool_limits(1):  # the pages' matrices are small, and spinning threads would starve the jobs
-            yield Server(address + token, address + ticket, server)
+        address = f"http://{f'[{name}]' if ':' in name else name}:{listener.getsockname()[1]}/"
+        token, ticket = token or workspace.token(), Ticket(workspace.folder, address)
+        app = create_app(workspace, runner, token, host, ticket)
+        server = _waitress(app, listener)
+        threading.Thread(target=_warm_up, args=(app,), daemon=True).start()
+        try:
+            with threadpool_limits(1):  # the pages' matrices are small, and spinning threads would starve the jobs
+                yield Server(f"{address}?token={token}", ticket.link, server)
+        finally:
+            ticket.withdraw()
+
+
+def running_link(folder: str | os.PathLike[str]) -> str | None:
+    """A link, good for one visit, to the server that holds `folder`. That server may still be starting."""
+    deadline = time.monotonic() + _START_SECONDS
+    while not (link := Ticket.of_running_server(Path(folder))) and time.monotonic() < deadline:
+        time.sleep(0.1)
+    return link
+
+
+def _waitress(app: Flask, listener: socket.socket) -> Any:
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # it warns of every request that has to wait
+    connections: dict[int, Any] = {}  # it serves for as long as this holds any
+    server = waitress.create_server(
+        app,
+        connections,
+        sockets=[listener],
+        threads=_THREADS,
+        max_request_body_size=MOST_REQUEST_BYTES,
+        ident="docmining",
+    )
+    server.channel_class = _Channel
+
+    def stop_when_asked() -> None:
+        app.extensions["quitting"].wait()
+        time.sleep(_FAREWELL_SECONDS)
+        server.trigger.pull_trigger(connections.clear)
+
+    threading.Thread(target=stop_when_asked, daemon=True).start()
+    return server
 
 
 def _listen(host: str, ports: range) -> socket.socket:

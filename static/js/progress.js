@@ -1,49 +1,98 @@
-// Follows the job that macros/jobs.html shows.
-"use strict";
-{
-  const card = document.querySelector("[data-job]");
-  const pause = (milliseconds) => new Promise((resume) => setTimeout(resume, milliseconds));
-  let isLeaving = false;
+// Follows the work that macros/jobs.html shows: a job, and an export that takes a while.
+import { number, on, pause } from "./events.js";
 
-  const show = (text, done, total) => {
-    const [status, bar] = [card.querySelector("[role=status]"), card.querySelector("progress")];
-    const number = (value) => value.toLocaleString(document.documentElement.lang);
-    if (status.textContent !== text) status.textContent = text; // or a screen reader would repeat it
-    card.querySelector("[data-count]").textContent = total > 1 ? `${number(done)} / ${number(total)}` : "";
-    if (total) bar.value = done / total;
-    else bar.removeAttribute("value");
-  };
+const LEAST_TIMED = 5000; // milliseconds of a stage; a pace measured over less would jump about
+const EXPORT_PATIENCE = 700; // milliseconds; a quicker export needs no bar
 
-  const end = () => {
-    // Reloading would throw away whatever the reader is in the middle of, and stop a page that is on its way.
-    const busy = "dialog[open], [name=documents]:checked, .upload, input:focus, textarea:focus";
-    if (!isLeaving && !document.querySelector(busy)) return location.reload();
-    show(card.dataset.ended, 1, 1);
-    card.querySelector("form")?.remove();
-    card.querySelector("a").hidden = false;
-  };
+let isLeaving = false;
+addEventListener("beforeunload", () => (isLeaving = true));
 
-  const follow = async () => {
-    const stages = JSON.parse(card.dataset.stages);
-    for (let round = 0; ; round++) {
-      try {
-        // At first the server holds each answer until the job ends, so that a short job shows its result at once.
-        const isEarly = round < 20;
-        const response = await fetch(`${card.dataset.status}?wait=${isEarly ? 0.25 : 0}`);
-        const { jobs = [] } = await response.json();
-        const job = jobs.find((one) => one.id === Number(card.dataset.job));
-        if (!["waiting", "running"].includes(job?.state)) return end();
-        show(stages[job.stage] ?? stages.starting, job.done, job.total);
-        await pause(isEarly ? 20 : 500);
-      } catch {
-        show(card.dataset.offline, 0, 0);
-        await pause(2000);
-      }
+const wordsOf = (card) => JSON.parse(card.querySelector("[data-words]").dataset.words);
+
+const show = (card, text, count = "", share = null) => {
+  const [status, bar] = [card.querySelector("[role=status]"), card.querySelector("progress")];
+  if (status.textContent !== text) status.textContent = text; // or a screen reader would repeat it
+  card.querySelector("[data-count]").textContent = count;
+  if (share === null) bar.removeAttribute("value");
+  else bar.value = share;
+};
+
+// Returns a function that shows each report of progress, with the time left at the pace seen so far in its stage.
+const reporter = () => {
+  let first = null;
+  return (card, { stage, done, total }) => {
+    if (first?.stage !== stage || done < first.done) first = { stage, done, time: Date.now() };
+    const [words, passed] = [wordsOf(card), Date.now() - first.time];
+    const fill = (text, values) => text.replace(/{(\w+)}/g, (_, name) => number(values[name]));
+    const counts = total > 1 ? [fill(words.counts[stage] ?? "{done} / {total}", { done, total })] : [];
+    if (total && done > first.done && passed > LEAST_TIMED) {
+      const minutes = Math.round(((total - done) * passed) / (done - first.done) / 60_000);
+      counts.push(minutes > 1 ? fill(words.minutes, { minutes }) : words.soon);
     }
+    show(card, words.stages[stage] ?? words.otherwise, counts.join(" · "), total ? done / total : null);
   };
+};
 
-  if (card) {
-    addEventListener("beforeunload", () => (isLeaving = true));
-    follow();
+const end = (card, stopped) => {
+  // Reloading would throw away whatever the reader is in the middle of, and stop a page that is on its way.
+  const busy = "dialog[open], [name=documents]:checked, .upload, .review, input:focus, textarea:focus";
+  const isQuiet = card.dataset.job === "background";
+  if (!isQuiet && !isLeaving && !document.querySelector(busy)) return location.reload();
+  const words = wordsOf(card);
+  show(card, stopped ? (stopped.error ?? words.cancelled) : words.finished);
+  card.classList.toggle("stopped", Boolean(stopped));
+  card.querySelector("progress").hidden = true;
+  card.querySelector("form")?.remove();
+  card.querySelector(stopped ? "[data-if-stopped]" : "[data-if-finished]").hidden = false;
+};
+
+const followJob = async (id) => {
+  const [card, report] = [() => document.querySelector(`[data-job="${id}"]`), reporter()];
+  for (let round = 0; card(); round++) {
+    // At first the server holds each answer until the job ends, so that a short job shows its result at once.
+    const isEarly = round < 20;
+    const answer = await fetch(`${card().dataset.status}?wait=${isEarly ? 0.25 : 0}`).then((r) => r.json()).catch(() => null);
+    const job = answer?.jobs?.find((one) => String(one.id) === id);
+    if (!card()) return;
+    if (!answer?.jobs) show(card(), answer?.error ?? document.body.dataset.offline);
+    else if (["waiting", "running"].includes(job?.state)) report(card(), job);
+    else return end(card(), job);
+    await pause(!answer?.jobs ? 2000 : isEarly ? 20 : 500);
   }
-}
+};
+
+const followed = new Set();
+const followJobs = () => {
+  for (const { dataset } of document.querySelectorAll("[data-job]")) {
+    if (followed.has(dataset.job)) continue;
+    followed.add(dataset.job);
+    followJob(dataset.job).finally(() => followed.delete(dataset.job));
+  }
+};
+followJobs();
+addEventListener("replaced", followJobs);
+
+// The browser fetches an export itself, and says nothing until it is written. A key lets the page ask meanwhile.
+const followExport = async (key) => {
+  const [card, report] = [() => document.querySelector("[data-exporting]"), reporter()];
+  await pause(EXPORT_PATIENCE);
+  const ask = () => fetch(`${card().dataset.exporting}?key=${key}`).then((response) => response.json()).catch(() => null);
+  for (let progress; (progress = await ask())?.stage; await pause(500)) {
+    card().hidden = false;
+    report(card(), progress);
+  }
+  card().hidden = true;
+  isLeaving = false;
+};
+
+const newKey = () => Math.random().toString(36).slice(2);
+on("click", "a[data-exports]", (link) => {
+  const [address, key] = [new URL(link.href), newKey()];
+  address.searchParams.set("key", key);
+  link.href = address;
+  followExport(key);
+});
+on("submit", "form[data-exports]", (form) => {
+  followExport((form.elements.key.value = newKey()));
+  setTimeout(() => form.closest("dialog").close()); // once page.js has noted it, to open it again after a mistake
+});

@@ -1,0 +1,68 @@
+"""Changes to the groups."""
+
+from dataclasses import replace
+
+from flask import url_for
+from werkzeug.wrappers import Response
+
+from docmining.errors import ConflictError
+from docmining.web import forms
+from docmining.web.actions.answering import done, edited, post, start
+from docmining.web.context import require_kind
+from docmining.web.language import gettext as _
+from docmining.workspace import edits, undoing
+from docmining.workspace.collection import Collection
+from docmining.workspace.groups import current_run
+
+
+@post("/collections/<collection>/regroup")
+def regroup(collection: Collection) -> Response:
+    return start(collection, "regroup", forms.options(current_run(collection).options))
+
+
+@post("/collections/<collection>/cut")
+def cut(collection: Collection) -> Response:
+    run = current_run(collection)
+    if not run.has_tree:
+        raise ConflictError("no_tree")
+    return start(collection, "cut", replace(run.options, k=forms.as_integer("k", forms.text("k"))))
+
+
+@post("/collections/<collection>/compare")
+def compare(collection: Collection) -> Response:
+    options = replace(current_run(collection).options, method="agnes")  # the one method whose setting matters here
+    return start(collection, "compare", forms.options(options), url_for("pages.comparison"))
+
+
+@post("/collections/<collection>/groups/<group:group>/rename")
+def rename_group(collection: Collection, group: int) -> Response:
+    return edited(edits.rename_group(collection, group, forms.text("title", required=True)))
+
+
+@post("/collections/<collection>/groups/<group:group>/split")
+def split(collection: Collection, group: int) -> Response:
+    parts = forms.integer("parts")
+    return edited(edits.split(collection, group, 2 if parts is None else parts), url_for("pages.overview"))
+
+
+@post("/collections/<collection>/groups/<group:group>/promote")
+def promote(collection: Collection, group: int) -> Response:
+    return edited(edits.promote(collection, group), url_for("pages.overview"))
+
+
+@post("/collections/<collection>/merge")
+def merge(collection: Collection) -> Response:
+    groups = forms.integers("groups")
+    return edited(edits.merge(collection, groups), url_for("pages.group", group=groups[0]))
+
+
+@post("/collections/<collection>/move")
+def move(collection: Collection) -> Response:
+    require_kind(collection, "groups")
+    return edited(edits.move(collection, forms.integers("documents"), forms.destination(), forms.text("title")))
+
+
+@post("/collections/<collection>/undo")
+def undo(collection: Collection) -> Response:
+    undoing.undo(collection, forms.integer("edit"))
+    return done(None, _("The change was undone."))

@@ -1,0 +1,66 @@
+"""An edit in words: what changed, from what, under the titles of that time."""
+
+from collections.abc import Sequence
+
+from flask import g
+
+from docmining.reports.common import shorten
+from docmining.web.language import gettext as _
+from docmining.web.language import ngettext
+from docmining.workspace.history import Edit
+
+_MOST_TITLES, _LONGEST_TITLE = 4, 80
+
+
+def in_words(edit: Edit) -> str:
+    """A blank title stands for an empty field of a record, or for no group."""
+    blank = "" if edit.kind == "record" else _("Ungrouped") if g.collection["kind"] == "groups" else _("Unsure")
+    count, values = edit.count, {"before": _quoted(edit.before, blank), "after": _quoted(edit.after, blank)}
+    document = _quoted([title]) if (title := getattr(edit, "document", None)) else ""
+    match edit.kind:
+        case "rename_group":
+            return _("Renamed the group {before} to {after}.", **values)
+        case "rename_document":
+            return _("Renamed the document {before} to {after}.", **values)
+        case "move" | "answer" | "correct" if document and edit.before == edit.after:
+            return _("Confirmed that {document} belongs in {after}.", document=document, **values)
+        case "move" | "answer" | "correct" if document:
+            return _("Moved {document} from {before} to {after}.", document=document, **values)
+        case "move" | "answer" | "correct":
+            return ngettext(
+                "Moved {count} document from {before} to {after}.",
+                "Moved {count} documents from {before} to {after}.",
+                count,
+                **values,
+            )
+        case "merge":
+            return _("Merged {before} into {after}.", **values)
+        case "split":
+            return _("Split {before} into {after}.", **values)
+        case "promote":
+            return _("Took {after} out of {before} and made it a main group.", **values)
+        case "follow":
+            return ngettext(
+                "{count} document followed your answers.", "{count} documents followed your answers.", count
+            )
+        case "recategorise" if count:
+            return ngettext(
+                "Categorised again: {count} document went from {before} to {after}.",
+                "Categorised again: {count} documents went from {before} to {after}.",
+                count,
+                **values,
+            )
+        case "recategorise":
+            return _("Categorised again: nothing changed.")
+        case "scheme":
+            return _("Started from your own groups: {after}.", **values)
+        case "record" if not edit.after:
+            return _("Saved.")
+        case "record":
+            return _("Corrected the entry of {document} from {before} to {after}.", document=document, **values)
+    return ngettext("Grouped again, into {count} group.", "Grouped again, into {count} groups.", count)
+
+
+def _quoted(titles: Sequence[str], blank: str = "") -> str:
+    shown = [f"“{shorten(title or blank, _LONGEST_TITLE)}”" for title in titles[:_MOST_TITLES]]
+    return ", ".join([*shown, "…"] if len(titles) > _MOST_TITLES else shown)

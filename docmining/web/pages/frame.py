@@ -1,0 +1,49 @@
+"""What all of a collection's pages share."""
+
+from typing import Any
+
+from flask import Blueprint, g, render_template
+
+from docmining.web import notices
+from docmining.web.context import runner, workspace
+from docmining.workspace import browsing, history, intake, review, scans, sites, summaries, tables
+from docmining.workspace.collection import Collection
+from docmining.workspace.facets import facets
+from docmining.workspace.groups import TRAY, current_run, every_group, parents, shown_groups, size_of
+
+blueprint = Blueprint("pages", __name__)
+get = blueprint.get
+
+
+def show(template: str, **values: Any) -> str:
+    """Render one of a collection's pages, with what their shared frame needs."""
+    collection: Collection = g.collection
+    unfinished = runner().unfinished(collection)
+    notices.announce(collection, unfinished)
+    return render_template(
+        f"collection/{template}.html",
+        collection=collection,
+        size=collection.size(),
+        is_grouped=collection["kind"] == "groups",
+        groups=shown_groups(collection),
+        every_group=every_group(collection),
+        parents=parents(collection),
+        ungrouped=size_of(collection, TRAY),
+        facets=facets(collection),
+        run=current_run(collection),
+        jobs=unfinished,
+        is_busy=any(job.is_active for job in unfinished),
+        progress={job.id: runner().progress(collection.id, job.id) for job in unfinished},
+        received={job.id: intake.received(collection, job.id) for job in unfinished},
+        background=runner().background(collection.id),
+        last_edit=next(iter(history.edits(collection, 1)), None),
+        count_followers=lambda: len(review.followers(collection)),  # only a notice needs it, and it takes a moment
+        has_comparison=collection["comparison IS NOT NULL"],
+        skipped_count=browsing.count_skipped(collection),
+        waiting_scans=scans.count_waiting(collection),
+        tables=tables.listed(collection),
+        sites=sites.followed(collection),
+        proposed_name=browsing.proposed_name(collection),
+        dependants=summaries.users_of(workspace(), collection.id),
+        **values,
+    )

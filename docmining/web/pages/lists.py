@@ -1,0 +1,75 @@
+"""The lists of documents: a group's, everyone's and a search's."""
+
+from flask import redirect, request, url_for
+from werkzeug.wrappers import Response
+
+from docmining.web import forms, notices
+from docmining.web.context import require_kind
+from docmining.web.pages.copies import copies_of
+from docmining.web.pages.filters import filtered, ordered
+from docmining.web.pages.frame import get, show
+from docmining.workspace import browsing, search
+from docmining.workspace.collection import Collection
+from docmining.workspace.edits import MOST_PARTS
+from docmining.workspace.facets import facets
+from docmining.workspace.groups import TRAY, every_group, parents, size_of
+
+_COPIES_SHOWN = 20  # under one document; its own page and the Duplicates page have them all
+_HITS = 20
+
+
+@get("/collections/<collection>/groups/<group:group>")
+def group(collection: Collection, group: int) -> str | Response:
+    require_kind(collection, "groups")
+    groups = every_group(collection)
+    if notices.is_after_a_change() and group not in (TRAY, *groups):
+        return redirect(url_for(".overview"))
+    order = request.args.get("order", "typical")
+    members = ordered(collection, group, order)
+    sentences = {} if group == TRAY else browsing.mentioning(collection, group)
+    shows_mentions = bool(sentences) and request.args.get("mentions") == "1"
+    listing = filtered(collection, list(sentences) if shows_mentions else members)
+    documents = browsing.describe(collection, listing.ids)
+    return show(
+        "group",
+        group=groups.get(group),
+        parent=groups.get(parents(collection).get(group, TRAY)),
+        count=size_of(collection, group),
+        order=order,
+        listing=listing,
+        documents=documents,
+        sentences=sentences,
+        shows_mentions=shows_mentions,
+        copies=copies_of(collection, documents, _COPIES_SHOWN),
+        nearest=[] if group == TRAY else [groups[other] for other in browsing.nearest_groups(collection, group)],
+        most_parts=min(MOST_PARTS, len(members)),
+    )
+
+
+@get("/collections/<collection>/documents")
+def documents(collection: Collection) -> str:
+    require_kind(collection, "groups")
+    known = facets(collection)
+    order = request.args.get("order", "date" if known.has_papers else "name")
+    listing = filtered(collection, ordered(collection, None, order))
+    listed = browsing.describe(collection, listing.ids)
+    copies = copies_of(collection, listed, _COPIES_SHOWN)
+    return show("documents", order=order, listing=listing, documents=listed, copies=copies)
+
+
+@get("/collections/<collection>/search")
+def find(collection: Collection) -> str:
+    found = search.search(collection, request.args.get("q", ""), request.args.get("loose") == "1")
+    within = forms.as_group("group", request.args["group"]) if "group" in request.args else None
+    listing = filtered(
+        collection, found.ids if within is None else search.in_group(collection, found.ids, within), _HITS
+    )
+    return show(
+        "search",
+        found=found,
+        within=within,
+        counts=search.count_by_group(collection, facets(collection).narrow(found.ids, listing.wanted)),
+        listing=listing,
+        documents=browsing.describe(collection, listing.ids),
+        excerpts={id: found.excerpt(browsing.text_of(collection, id)) for id in listing.ids},
+    )

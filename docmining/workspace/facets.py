@@ -1,0 +1,81 @@
+"""Filtering, counting and sorting documents by their details: a table's columns, a record, a page's date and site."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from docmining.language.normalise import fold
+from docmining.reports.column_classes import RECORD_COLUMNS, breakdown_columns, classify, find_column
+from docmining.values.documents import DATE_FIELD, SITE_FIELD, Document
+from docmining.values.records import Record, has_papers
+from docmining.workspace import browsing
+from docmining.workspace.collection import Collection
+
+_DIGITS = re.compile("[0-9]+")
+_RECORD_ORDERS: dict[str, Callable[[Record], object]] = {
+    "date": lambda record: record.date or record.year,
+    "kind": lambda record: record.kind,
+    "issuer": lambda record: record.issuer,
+    "number": lambda record: record.number,
+}
+RECORD_ORDERS = tuple(_RECORD_ORDERS)
+
+
+@dataclass(frozen=True)
+class Facets:
+    """What one collection's documents can be told apart by. A value is as the reports' breakdowns write it."""
+
+    documents: Mapping[int, Document]
+    columns: Sequence[str]  # those worth offering, the best first
+    has_papers: bool
+    read_in_part: Sequence[int]
+    _classified: dict[str, tuple[dict[int, str], list[str]]] = field(default_factory=dict)
+
+    def _classes(self, column: str) -> tuple[dict[int, str], list[str]]:
+        """Each document's value, which is "" where it has none, and the different values in their order."""
+        if column not in self._classified:
+            documents = list(self.documents.values())
+            found = classify(documents, find_column(documents, column))
+            self._classified[column] = dict(zip(self.documents, found.values, strict=True)), [*found.order, ""]
+        return self._classified[column]
+
+    def narrow(self, ids: Sequence[int], wanted: Mapping[str, str]) -> list[int]:
+        for column, value in wanted.items():
+            values, _ = self._classes(column)
+            ids = [id for id in ids if values[id] == value]
+        return list(ids)
+
+    def counts(self, ids: Sequence[int], wanted: Mapping[str, str]) -> dict[str, dict[str, int]]:
+        """For each column, how many of these documents each of its values would leave, beside the other filters."""
+        counts = {}
+        for column in dict.fromkeys([*self.columns, *wanted]):
+            among = self.narrow(ids, {other: value for other, value in wanted.items() if other != column})
+            values, order = self._classes(column)
+            found = Counter(map(values.__getitem__, among))
+            counts[column] = {value: found[value] for value in order if value in found}
+        return counts
+
+    def sorted(self, ids: Sequence[int], order: str) -> list[int]:
+        """In one of RECORD_ORDERS."""
+        value_of = _RECORD_ORDERS[order]
+        return sorted(ids, key=lambda id: _blanks_last(str(value_of(self.documents[id].record) or "")))
+
+
+def facets(collection: Collection) -> Facets:
+    details = browsing.details(collection)
+
+    def find() -> Facets:
+        documents = list(details.values())
+        with_papers = has_papers(document.record for document in documents)
+        # These are worth a filter however many values they have.
+        own = {column for one in documents if not one.row for column in one.fields or ()}
+        always = [*(RECORD_COLUMNS if with_papers else ()), *(one for one in (DATE_FIELD, SITE_FIELD) if one in own)]
+        columns = list(dict.fromkeys([*always, *breakdown_columns(documents)]))
+        return Facets(details, columns, with_papers, [id for id, document in details.items() if document.warnings])
+
+    return collection.remember("facets", (details,), find)  # a tuple compares by identity first
+
+
+def _blanks_last(value: str) -> tuple[bool, str]:
+    return not value, _DIGITS.sub(lambda number: number[0].zfill(12), fold(value))

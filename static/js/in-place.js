@@ -1,0 +1,89 @@
+// Forms and links marked data-in-place load the next page without leaving this one, so scroll and focus stay.
+import { capture, restore } from "./entries.js";
+import { on } from "./events.js";
+
+let isLoading = false;
+
+const replace = (page) => {
+  document.documentElement.lang = page.documentElement.lang;
+  document.title = page.title;
+  document.body.dataset.offline = page.body.dataset.offline;
+  // The notices' own element stays, or a screen reader would not announce what comes into it.
+  for (const part of [".site", "main", ".notices"]) {
+    document.querySelector(part).replaceChildren(...page.querySelector(part).childNodes);
+  }
+  dispatchEvent(new Event("replaced"));
+};
+
+// The focus stays on the same button, so a screen reader is told what the button is now about.
+const announce = () => {
+  const asked = document.getElementById("asked")?.textContent;
+  if (asked) document.querySelector(".notices").append(Object.assign(document.createElement("p"), { className: "unseen", textContent: asked }));
+};
+
+const complain = (text) => {
+  const toast = Object.assign(document.createElement("div"), { className: "toast error", role: "alert" });
+  toast.append(Object.assign(document.createElement("span"), { textContent: text }));
+  document.querySelector(".notices").replaceChildren(toast);
+};
+
+// The ids of the element and of those around it, and of what follows them in case they go: where the focus can return.
+const anchors = (element) => {
+  const ids = [];
+  for (let around = element; around && around.id !== "content"; around = around.parentElement) {
+    if (around.id) ids.push(around.id, around.nextElementSibling?.id, around.previousElementSibling?.id);
+  }
+  return ids;
+};
+
+const focusAgain = (ids) => {
+  const control = ":is(button, a):not(:disabled, dialog *)";
+  const found = ids.map((id) => document.getElementById(id)).map((one) => (one?.matches(control) ? one : one?.querySelector(control)));
+  found.find(Boolean)?.focus({ preventScroll: true });
+};
+
+const load = async (url, options) => {
+  if (isLoading) return; // a second key press would answer for a page that the reader has not seen
+  isLoading = true;
+  document.querySelector("main").ariaBusy = true;
+  try {
+    const response = await fetch(url, options);
+    const page = new DOMParser().parseFromString(await response.text(), "text/html");
+    const [entries, top] = [capture(), scrollY];
+    document.querySelector("dialog[open]")?.close(); // which gives the focus back to the button that opened it
+    const ids = anchors(document.activeElement);
+    if (response.redirected || !options) history.replaceState(null, "", response.url);
+    replace(page);
+    scrollTo(0, top);
+    focusAgain(ids);
+    announce();
+    if (!options || document.querySelector(".toast.error")) showErrorIn(restore(entries));
+  } catch {
+    complain(document.body.dataset.offline);
+  } finally {
+    isLoading = false;
+    document.querySelector("main").ariaBusy = null;
+  }
+};
+
+// A toast would lie behind the dialog whose form it is about.
+export const showErrorIn = (dialog) => {
+  const toast = document.querySelector(".toast.error");
+  if (!dialog || !toast) return;
+  const problem = Object.assign(document.createElement("p"), { className: "problem", role: "alert" });
+  problem.textContent = toast.querySelector("span").textContent;
+  dialog.querySelector("h2").after(problem);
+  dialog.addEventListener("close", () => problem.remove());
+  toast.remove();
+};
+
+on("submit", "[data-in-place] form[method=post], form[data-in-place]", (form, event) => {
+  event.preventDefault();
+  const body = new URLSearchParams(new FormData(form, event.submitter));
+  load(event.submitter?.getAttribute("formaction") ?? form.getAttribute("action"), { method: "POST", body });
+});
+on("click", "a[data-in-place]", (link, event) => {
+  if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  load(link.href);
+});

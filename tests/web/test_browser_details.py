@@ -1,0 +1,138 @@
+"""Tables, official papers and sites: their details, and the filters and counts that come of them."""
+
+import csv
+import io
+import re
+import zipfile
+
+import pytest
+from playwright.sync_api import expect
+from reading.made import as_html, pdf
+from web.browsing import download, export, follow, press
+from web.running import serve
+
+
+def choose(page, menu, value):
+    page.locator(".filters summary", has_text=menu).click()
+    page.locator(".filters .menu[open]").get_by_role("link", name=value).click()
+
+
+@pytest.fixture
+def table(server, few):
+    sheet = io.StringIO()
+    csv.writer(sheet).writerow(["Tiêu đề", "Nội dung", "Chi nhánh"])
+    for number, content in enumerate(few.values()):
+        title, _, text = content.decode().partition("\n")
+        csv.writer(sheet).writerow([title, text, "Huế" if number % 4 else "Cần Thơ"])
+    return server.run("/collections", {"ý kiến.csv": sheet.getvalue().encode()}, k=3)
+
+
+def test_the_text_column_is_shown_and_can_be_changed(visit, table):
+    page = visit(table)
+    follow(page, "read from the column “Nội dung”")
+    expect(page.locator(".first-rows th.read")).to_have_text("Nội dung")
+    expect(page.locator(".first-rows tbody tr").first).to_contain_text("Cần Thơ")
+    page.get_by_label("Read the text from").select_option("Tiêu đề")
+    press(page, "Read again")
+    expect(page.locator(".heading")).to_contain_text(re.compile("24 documents.*the column “Tiêu đề”", re.S))
+
+
+def test_rows_are_filtered_and_broken_down_by_a_column(visit, table):
+    page = visit(table)
+    follow(page, "Documents")
+    choose(page, "Chi nhánh", "Cần Thơ 6")
+    expect(page.locator(".documents > li")).to_have_count(6)
+    follow(page, "Breakdown")
+    cell = page.locator(".figure td a[href*='/groups/']").first
+    count = int(cell.inner_text().split()[0])
+    cell.click()
+    expect(page.locator(".filters [aria-current]")).to_contain_text("Chi nhánh: ")
+    expect(page.locator(".documents > li")).to_have_count(count)
+
+
+def test_a_collection_of_plain_texts_shows_none_of_this(visit, url):
+    page = visit(url)
+    expect(page.locator(".bar .tabs a")).to_have_text(["Groups", "Review", "Map", "History"])
+    page.locator(".typical a").first.click()
+    expect(page.locator(".reading")).to_be_visible()
+    expect(page.locator(".record-form, .original, .filters")).to_have_count(0)
+    assert "egister" not in page.locator("main").text_content()
+
+
+@pytest.fixture
+def papers(server, few):
+    def paper(number, content):
+        kind, symbol = ("QUYẾT ĐỊNH", "QĐ") if number % 3 else ("THÔNG BÁO", "TB")
+        title, _, text = content.decode().partition("\n")
+        lines = ["ỦY BAN NHÂN DÂN TỈNH QUẢNG NGÃI", "CỘNG HÒA XÃ HỘI CHỦ NGHĨA VIỆT NAM", "Độc lập - Tự do - Hạnh phúc"]
+        lines += [f"Số: {number}/{symbol}-UBND", f"Quảng Ngãi, ngày {number} tháng 3 năm {2023 + number % 2}"]
+        return "\n".join([*lines, kind, f"Về việc {title.lower()}", text]).encode()
+
+    files = {f"{number}.txt": paper(number, content) for number, content in enumerate(few.values(), 1)}
+    return server.run("/collections", files | {"bia.pdf": pdf([["Ban ke mot"], ["Ban ke hai"]])}, k=3)
+
+
+def test_papers_are_filtered_sorted_and_filed_by_their_records(visit, papers):
+    page = visit(papers)
+    follow(page, "Documents")
+    choose(page, "Kind of paper", "Thông báo 8")
+    choose(page, "Year", "2024 4")
+    page.locator("summary", has_text="By date").click()
+    follow(page, "By number")
+    expect(page.locator(".record")).to_contain_text([f"· {number}/TB-UBND" for number in (3, 9, 15, 21)])
+    follow(page, "Breakdown")
+    follow(page, "Timeline")
+    expect(page.locator(".figure")).to_contain_text(re.compile("2023.*2024", re.S))
+    assert export(page, "Register in Excel").suggested_filename.endswith(".xlsx")
+
+    page.locator("summary", has_text="Export").click()
+    page.get_by_text("Folders laid out your way").click()
+    page.get_by_label("The pattern").fill("{năm}")
+    press(page, "Export")
+    expect(page.locator("dialog[open] .problem")).to_contain_text("năm")
+    page.get_by_label("By kind, then by year").check()
+    with zipfile.ZipFile(download(page, page.locator("dialog[open] .primary")).path()) as archive:
+        assert sum("Thông báo/2024/" in name for name in archive.namelist()) == 4
+
+
+def test_a_record_is_filled_in_beside_the_original_page(visit, server, papers):
+    page = visit(f"{papers}/documents/{server.documents(papers)['bia.pdf']['id']}", locale="vi")
+    follow(page, "Sau")
+    image = page.get_by_alt_text("Trang 2 của bản gốc")
+    expect(image).not_to_have_js_property("naturalWidth", 0)
+    page.get_by_label("Số và ký hiệu").fill("7/BK")
+    page.get_by_label("Ngày", exact=True).fill("31/2/2022")
+    press(page, "Lưu thông tin")
+    expect(page.locator(".toast.error")).to_contain_text("31/2/2022")
+    page.get_by_label("Ngày", exact=True).fill("28/2/2022")
+    press(page, "Lưu thông tin")
+    expect(page.get_by_label("Năm", exact=True)).to_have_value("2022")
+    record = server.documents(papers)["bia.pdf"]["record"]
+    assert (record["number"], record["date"], record["pages"]) == ("7/BK", "2022-02-28", 2)
+
+
+def test_a_feed_is_read_and_refresh_adds_only_what_is_new(browser, site, few, tmp_path):
+    def publish(count):
+        items = []
+        for day, content in enumerate(list(few.values())[:count], 1):
+            (site.folder / f"{day}.html").write_bytes(as_html(content.decode().splitlines()))
+            items.append(
+                f"<item><link>{site.address}/{day}.html</link><pubDate>{day} Mar 2024 08:00 GMT</pubDate></item>"
+            )
+        (site.folder / "feed.xml").write_text(f'<rss version="2.0"><channel>{"".join(items)}</channel></rss>')
+
+    publish(5)
+    with serve(tmp_path / "data", "--allow-private-urls") as server, browser.new_context(locale="en") as context:
+        page = context.new_page()
+        page.goto(server.link)
+        follow(page, "Categorise")
+        page.get_by_label("One link a line").fill(f"1. {site.address}/feed.xml - tin mới")
+        page.get_by_label("Published since").fill("2024-03-03")
+        press(page, "Categorise")
+        expect(page.locator("tbody tr")).to_have_count(3)
+        publish(7)
+        press(page, "Refresh")
+        expect(page.locator(".toast")).to_have_text("Added 2 documents.")
+        assert site.asked.count("/5.html") == 1
+        choose(page, "Date", "7")
+        expect(page.locator("tbody tr")).to_have_count(1)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -331,7 +331,7 @@ class Result(Grouping):
         frame = reports.to_frame(self, index=self.encoded.ids).reindex(range(self.inputs))
         return frame if self.index is None else frame.set_axis(self.index)
 
-    def breakdown(self, column: str, period: str | None = None) -> Any:
+    def breakdown(self, column: str, period: Literal["day", "month", "year"] | None = None) -> Any:
         """Count each group's documents by another column of their table, or by kind, issuer or year."""
         from docmining import reports
 

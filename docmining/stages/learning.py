@@ -117,9 +117,9 @@ class Learner:
 
     def questions(self, count: int, is_open: np.ndarray) -> list[int]:
         """Choose in turn the doubtful open text whose answer would say most about the doubtful others."""
-        pool, likeness = self.likeness.pool
-        if np.count_nonzero(is_open[pool]) < min(np.count_nonzero(is_open), max(count, _POOL // 4)):
-            pool = np.flatnonzero(is_open)[sample(np.count_nonzero(is_open), max(count, _POOL // 2))]
+        (pool, likeness), left = self.likeness.pool, np.flatnonzero(is_open)
+        if np.count_nonzero(is_open[pool]) < min(len(left), max(count, _POOL // 4)):
+            pool = left[sample(len(left), max(count, _POOL // 2))]
             likeness = self.likeness.between(pool, pool)
         is_open = is_open[pool]
         told = self.likeness.between(pool, self.answered)
@@ -128,7 +128,7 @@ class Learner:
         best = np.sort(np.pad(self.scores(pool), ((0, 0), (2, 0))), axis=1)
         doubts = np.exp(-_DOUBT * (best[:, -1] - best[:, -2])) * (self.answers[pool] < 0)
         chosen = []
-        for _ in range(min(count, np.count_nonzero(is_open))):
+        for _ in range(min(count, int(is_open.sum()))):
             gains = doubts * np.einsum("ij,ij,j->i", unknown, unknown, doubts) / (unknown.diagonal() + _NOISE)
             at = np.where(is_open, gains, -1).argmax()
             chosen.append(pool[at].item())

@@ -1,5 +1,6 @@
 """Documents as words, and which of them have the same text."""
 
+import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from docmining.vectors.copies import copy_keys, text_keys
 from docmining.vectors.corpus import Corpus
 
 _SLIGHT_WORDS = 8  # a text has almost no words if it has fewer than this, and under an eighth of the usual number
+_COPY_MARK = re.compile(r"(?i)\bcopy\b|bản sao|ban sao|\(\d+\)\.\w+$")
 
 
 class Distinct(NamedTuple):
@@ -71,8 +73,8 @@ class Texts:
 
 
 def by_name(corpus: Corpus, kinds: np.ndarray) -> np.ndarray:
-    """Order the rows so that, of those of one kind, the shorter name comes first."""
+    """Order the rows so that, of those of one kind, a name that does not call itself a copy comes first, and then the shorter."""
     _, inverse, sizes = np.unique(kinds, return_inverse=True, return_counts=True)
     shared = np.flatnonzero(sizes[inverse] > 1).tolist()
-    shared.sort(key=lambda row: (len(name := corpus.entries[row].name), name))
+    shared.sort(key=lambda row: (bool(_COPY_MARK.search(name := corpus.entries[row].name)), len(name), name))
     return np.append(np.array(shared, np.intp), np.flatnonzero(sizes[inverse] == 1))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from docmining.reports.cells import Cell
 from docmining.reports.column_classes import Period, breakdown_columns, classify, find_column
 from docmining.reports.common import Sorted, Translate
 from docmining.reports.outline import outline
@@ -34,7 +35,7 @@ class Breakdown:
     def table(self, _: Translate) -> Table:
         columns = [Column("group", _("Group"), 34), *(Column(value, value, 11) for value in (*self.values, _("Total")))]
         titles = [*(title for _id, title in self.groups), _("Total")]
-        rows = [
+        rows: list[Sequence[Cell]] = [
             (title, *counts, sum(counts)) for title, counts in zip(titles, [*self.counts, self.totals], strict=True)
         ]
         return Table(self.title, columns, rows)
@@ -69,9 +70,10 @@ def _count(view: Outline, column: str, _: Translate, period: Period | None = Non
     column = find_column(documents, column)
     kind, values, order = classify(documents, column, period)
     most = _MOST_PERIODS if kind == "dates" else _MOST_VALUES
-    commonest = {value for value, _count in Counter(filter(None, values)).most_common(most)}
+    sizes = Counter(values)
+    commonest = set(sorted(order, key=sizes.__getitem__, reverse=True)[:most])
     keys: list[str | None] = [value for value in order if value in commonest]
-    keys += [None] * (len(order) > most) + [""] * ("" in values)
+    keys += [None] * bool(sizes.keys() - commonest - {""}) + [""] * ("" in sizes)
     counts, start = [], 0
     for section in view.sections:
         own = values[start : (start := start + section.size)]

@@ -19,6 +19,7 @@ Kind = Literal["numbers", "text", "dates", "ranges"]
 RECORD_COLUMNS = ("kind", "issuer", "year")
 _PERIODS = {"day": "%d/%m/%Y", "month": "%m/%Y", "year": "%Y"}
 _MOST_MONTHS = 24
+_FEW_EARLY = 0.1  # up to this share of the documents may be older than those months, and counted together
 _MOST_NUMBERS = 12  # a scale of ten still shows each mark
 _RANGES = 5
 _LAST_DAY = 2_958_465  # 31 December 9999, as Excel counts
@@ -76,7 +77,7 @@ def classify(documents: Sequence[Document], column: str, period: Period | None =
     if not typed or sum(text in typed for text in texts) < MOSTLY * sum(map(bool, texts)):
         return _text(texts)
     if all(is_date(format) and 1 <= days <= _LAST_DAY for days, format in typed.values()):
-        return _ordered("dates", texts, _periods(typed, period))
+        return _ordered("dates", texts, _periods(typed, period, Counter(texts)))
     ascending = sorted(typed, key=typed.__getitem__)
     if len(typed) <= _MOST_NUMBERS or any(map(is_code, typed)):
         return _ordered("numbers", texts, {text: text for text in ascending})
@@ -98,17 +99,25 @@ def _text(texts: list[str]) -> Classes:
 
 
 def _ordered(kind: Kind, texts: list[str], classes: dict[str, str]) -> Classes:
-    """Whatever is no number, such as "không rõ", is a class of its own after the others."""
-    values = [classes.get(text, text) for text in texts]
-    return Classes(kind, values, list(filter(None, dict.fromkeys([*classes.values(), *values]))))
+    """Whatever is no number, such as "không rõ", keeps its value but has no place in the order."""
+    return Classes(kind, [classes.get(text, text) for text in texts], list(dict.fromkeys(classes.values())))
 
 
-def _periods(typed: dict[str, Number], period: Period | None) -> dict[str, str]:
-    moments = {text: as_moment(days) for text, (days, _) in sorted(typed.items(), key=lambda item: item[1])}
-    months = len({(moment.year, moment.month) for moment in moments.values()})
-    pattern = _PERIODS[period or ("day" if months == 1 else "month" if months <= _MOST_MONTHS else "year")]
-    days = {day: day.strftime(pattern) for day in {moment.date() for moment in moments.values()}}
-    return {text: days[moment.date()] for text, moment in moments.items()}
+def _periods(typed: dict[str, Number], period: Period | None, counts: Counter[str]) -> dict[str, str]:
+    """Unless told: days within one month, months if nearly all dates fall in two years, and otherwise years."""
+    days = {text: as_moment(days).date() for text, (days, _) in sorted(typed.items(), key=lambda item: item[1])}
+    months = sorted({day.replace(day=1) for day in days.values()})
+    early = [] if period else [text for text, day in days.items() if day < months[-_MOST_MONTHS:][0]]
+    if sum(map(counts.__getitem__, early)) > _FEW_EARLY * sum(map(counts.__getitem__, days)):
+        period, early = "year", []
+    pattern = _PERIODS[period or ("day" if len(months) == 1 else "month")]
+    spelt = {day: day.strftime(pattern) for day in set(days.values())}
+    classes = {text: spelt[day] for text, day in days.items()}
+    return classes | dict.fromkeys(early, _span([classes[text] for text in early]))
+
+
+def _span(ascending: list[str]) -> str:
+    return " – ".join(dict.fromkeys(ascending[:1] + ascending[-1:]))
 
 
 def _ranges(ascending: list[str], counts: Counter[str]) -> dict[str, str]:
@@ -119,4 +128,4 @@ def _ranges(ascending: list[str], counts: Counter[str]) -> dict[str, str]:
     for text in ascending:
         ranges.setdefault(bisect_left(edges, passed + 1), []).append(text)
         passed += counts[text]
-    return {text: " – ".join(dict.fromkeys([run[0], run[-1]])) for run in ranges.values() for text in run}
+    return {text: _span(run) for run in ranges.values() for text in run}

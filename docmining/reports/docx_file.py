@@ -75,13 +75,11 @@ def _add_comparison(report: Report, result: Comparison, _: Translate) -> None:
 
 def _add_overview(report: Report, view: Outline, _: Translate) -> None:
     report.chart(size_bars(view, _))
-    sections = list(view.at_both_levels())
-    names = [
-        name for s in view.sections for name in (view.heading(s), *(f"\t{one_line(p.title)}" for p in s.subsections))
-    ]
-    counts = counts_table(view, sections, _)
+    parts = (" · ".join(f"{part.title} ({number(part.size, _)})" for part in s.subsections) for s in view.sections)
+    names = [f"{one_line(view.heading(s))}\n{one_line(p)}".strip() for s, p in zip(view.sections, parts, strict=True)]
+    counts = counts_table(view, view.sections, _)
     rows = [(name, *counted) for name, counted in zip(names, counts.rows, strict=True)]
-    report.table(Table(counts.title, [Column("title", view.section_heading, 50), *counts.columns], rows))
+    report.table(Table(counts.title, [Column("title", view.section_heading, 70), *counts.columns], rows))
     if view.has_mentions:
         report.text(explain_mentions(_), "Note")
     if view.proposes_titles:

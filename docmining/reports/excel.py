@@ -1,7 +1,7 @@
 """The look of our Excel reports, and Excel's limits, over XlsxWriter."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date
 from itertools import chain, islice
 from math import isfinite
@@ -21,7 +21,11 @@ RULED = WRAPPED | {"bottom": 1, "bottom_color": "#D5DBE1"}
 CENTRED = {"align": "center"}
 TITLE = {"bold": True, "font_size": 15, "font_color": "#27497F"}
 NOTE = {"font_color": "#5F6B78"}
+_FONT = {"name": "Calibri", "size": 9}
 ROW_PIXELS = 20
+_LINE_POINTS = 15
+_MOST_LINES = 12  # a row may hold a whole article
+_FILLED = 0.95  # of a line, since words are not broken
 
 # Excel's own limits.
 SHEET_ROWS = LAST_ROW - 1  # below the header; more go on further sheets
@@ -64,6 +68,8 @@ class Book:
                 for at, value in enumerate(row):
                     if value is not None or ruled:
                         self.write(sheet, last, at, value, style if isinstance(value, str) else numbers)
+                if ruled:
+                    fit_row(sheet, last, zip(row, (column.width for column in columns), strict=False))
             sheet.freeze_panes(1, 0)
             sheet.repeat_rows(0)
             if last and len(columns) > 1:
@@ -87,11 +93,8 @@ class Book:
 
     def add_chart(self, bars: Bars, labels: Sequence[Any], counts: Sequence[Sequence[Any]]) -> Any:
         """A native chart. `labels`, and `counts` for each series, say where on a sheet the bars' values are."""
-        kind = {
-            "type": "column" if bars.by_time else "bar",
-            "subtype": "percent_stacked" if bars.as_shares else "stacked",
-        }
-        chart = self._workbook.add_chart(kind)
+        stacking = "percent_stacked" if bars.as_shares else "stacked" if len(bars.series) > 1 else None
+        chart = self._workbook.add_chart({"type": "column" if bars.by_time else "bar", "subtype": stacking})
         for series, cells in zip(bars.series, counts, strict=True):
             chart.add_series(
                 {
@@ -103,16 +106,17 @@ class Book:
                     "values_data": list(series.counts),
                     "fill": {"color": rgb(series.shade)},
                     "gap": 45,
+                    "data_labels": None if stacking else {"value": True, "font": _FONT},
                 }
             )
-        rule, font = {"color": "#E4E8EC"}, {"size": 9}
-        along = {"reverse": not bars.by_time, "num_font": font, "line": rule, "major_gridlines": {"visible": False}}
-        across = {"num_font": font, "line": {"none": True}, "major_gridlines": {"visible": True, "line": rule}}
+        rule = {"color": "#E4E8EC"}
+        along = {"reverse": not bars.by_time, "num_font": _FONT, "line": rule, "major_gridlines": {"visible": False}}
+        across = {"num_font": _FONT, "line": {"none": True}, "major_gridlines": {"visible": True, "line": rule}}
         x, y = (along, across) if bars.by_time else (across, along | {"interval_unit": 1})
         chart.set_x_axis(x)
         chart.set_y_axis(y)
         chart.set_title({"name": _chart_text(bars.title), "name_font": {"size": 12}})
-        chart.set_legend({"position": "bottom", "font": font} if len(bars.series) > 1 else {"none": True})
+        chart.set_legend({"position": "bottom", "font": _FONT} if len(bars.series) > 1 else {"none": True})
         chart.set_chartarea({"border": {"none": True}})
         chart.set_size({"width": 860, "height": chart_height(bars)})
         return chart
@@ -129,6 +133,14 @@ class Book:
             return False
         self._links += 1
         return sheet.write_url(row, at, target, None, " ") == 0
+
+
+def fit_row(sheet: Any, row: int, cells: Iterable[tuple[Cell, float]]) -> None:
+    """Make a row as tall as its wrapped texts, each in a column so wide, need. Not every viewer does so by itself."""
+    texts = ((cell_text(value, str), width) for value, width in cells if isinstance(value, str | Link))
+    counts = (sum(len(line) // (_FILLED * width) + 1 for line in text.split("\n")) for text, width in texts)
+    if (lines := max(counts, default=1)) > 1:
+        sheet.set_row(row, _LINE_POINTS * min(lines, _MOST_LINES) + 3)
 
 
 def chart_height(bars: Bars) -> int:

@@ -8,6 +8,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -16,7 +17,7 @@ from docmining.reading.tables import reopen
 from docmining.reports.cell_types import types_of
 from docmining.reports.cells import Cell, Formatted, cell_text, share_cell
 from docmining.reports.common import Sorted, Translate
-from docmining.reports.excel import HEADER, WRAPPED, Book
+from docmining.reports.excel import HEADER, RULED, WRAPPED, Book, fit_row
 from docmining.reports.outline import also_about, titles_of
 from docmining.reports.user_columns import user_columns
 from docmining.values.answers import Answer
@@ -26,12 +27,14 @@ from docmining.values.rows import SourceTable
 MOST_COPIES = 30  # sheets; with more, the list of documents is the better place to look
 _ROW_NAME = re.compile(r"(.*)[#!](\d+)")
 _OLD_FONT = re.compile(r"\.Vn|VNI", re.IGNORECASE)  # their text has become Unicode, which they cannot show
-_WIDEST, _ADDED_WIDTH = 70, 26  # characters
+_PLAIN, _PLAIN_HEADER = RULED | {"align": "left"}, HEADER | {"text_wrap": True}
+_NARROWEST, _WIDEST, _ADDED_WIDTH = 8, 70, 26  # characters
 _MEASURED_ROWS = 200
 _MOST_FROZEN = 6  # rows
 
 Rows = dict[int, dict[int, Cell]]  # by row number and position
 Listed = Placement | Answer
+Added = dict[str, Callable[[Any], Cell]]  # each new column's heading, and how to get its cell from a Listed
 
 
 @dataclass
@@ -69,7 +72,7 @@ def add_copies(book: Book, result: Sorted, _: Translate) -> None:
             _write(book, book.add_sheet(title or PurePosixPath(name).stem), copy, added)
 
 
-def _added_columns(result: Sorted, _: Translate) -> dict[str, Callable[[Any], Cell]]:
+def _added_columns(result: Sorted, _: Translate) -> Added:
     if not isinstance(result, Grouping):
         return {
             _("Category"): lambda answer: _("Unsure") if answer.unsure else answer.category,
@@ -77,7 +80,7 @@ def _added_columns(result: Sorted, _: Translate) -> dict[str, Callable[[Any], Ce
             _("Perhaps"): lambda answer: " / ".join(answer.guesses) if answer.unsure else None,
         }
     titles, groups = titles_of(result), {None: _("Ungrouped")} | {group.id: group.title for group in result.groups}
-    columns: dict[str, Callable[[Any], Cell]] = {_("Group"): lambda placed: groups.get(placed.group)}
+    columns: Added = {_("Group"): lambda placed: groups.get(placed.group)}
     if any(group.subgroups for group in result.groups):
         columns[_("Subgroup")] = lambda placed: titles.get(placed.subgroup)
     if any(placed.mentions for placed in result.documents):
@@ -116,31 +119,29 @@ def _from_rows(listed: list[tuple[SourceTable, int, Listed]], _: Translate) -> _
     return _Copy(rows, [max(top, 1)], documents)
 
 
-def _write(book: Book, sheet: Any, copy: _Copy, added: dict[str, Callable[[Any], Cell]]) -> None:
+def _write(book: Book, sheet: Any, copy: _Copy, added: Added) -> None:
     table = {number: copy.rows[number] for number in (*copy.header, *copy.documents) if number in copy.rows}
-    rights = (merge.right for merge in copy.merges if merge.top in table)
-    free = min(1 + max((*map(max, table.values()), *rights)), COLUMNS - len(added))
-    _set_columns(sheet, copy, free, len(added))
-    is_plain = not copy.looks.widths  # nobody has laid the sheet out, so it gets our own look
-    styles = [{k: v for k, v in one.items() if not _OLD_FONT.match(str(v))} for one in copy.looks.styles]
     merges = [merge for merge in copy.merges if merge.top in table or merge.bottom == merge.top]
+    rights = (merge.right for merge in merges if merge.top in table)
+    free = min(1 + max((*map(max, table.values()), *rights)), COLUMNS - len(added))  # where the new columns start
+    widths = _widths(copy, free) | dict.fromkeys(range(free, free + len(added)), _ADDED_WIDTH)
+    for at in {*widths, *(at for at in copy.hidden_columns if at < free)}:
+        sheet.set_column(at, at, widths.get(at), None, {"hidden": at < free and at in copy.hidden_columns})
+    styles = [{key: one for key, one in style.items() if not _OLD_FONT.match(str(one))} for style in copy.looks.styles]
+    merged = {(merge.top, merge.left) for merge in merges}
     for number in sorted({*copy.rows, *copy.left_out}):
-        if number in copy.left_out or number in copy.looks.heights:
-            sheet.set_row(number - 1, copy.looks.heights.get(number), None, {"hidden": number in copy.left_out})
-        if (cells := copy.rows.get(number)) is None:
+        if number in copy.left_out:
+            sheet.set_row(number - 1, None, None, {"hidden": True})
             book.write(sheet, number - 1, 0, None, WRAPPED)  # or XlsxWriter would not write the row
             continue
-        base: Style = {} if not is_plain or number not in table else HEADER if number in copy.header else WRAPPED
-        looks = {at: styles[index] for at, index in copy.looks.cells.get(number, {}).items() if index < len(styles)}
-        for at in sorted({*cells, *(at for at in looks if at < free)}):
-            book.write(sheet, number - 1, at, cells.get(at), base | looks[at] if at in looks else base)
-        if number in table:
-            # The new cells take after the row's longest, which is its text or a heading.
-            beside = base | looks.get(max(cells, key=lambda at: len(cell_text(cells[at], str))), {})
-            is_first = number in copy.header and number - 1 not in copy.header
-            for at, (heading, get) in enumerate(added.items(), free):
-                value = get(copy.documents[number]) if number in copy.documents else heading if is_first else None
-                book.write(sheet, number - 1, at, value, beside | (HEADER if number in copy.header else {}))
+        cells = _styled(copy, number, styles, free, added)
+        for at, (value, style) in sorted(cells.items()):
+            book.write(sheet, number - 1, at, value, style)
+        if number in copy.looks.heights:
+            sheet.set_row(number - 1, copy.looks.heights[number])
+        elif number in table:
+            wrapped = (at for at, (_, style) in cells.items() if style.get("text_wrap") and (number, at) not in merged)
+            fit_row(sheet, number - 1, ((cells[at][0], widths.get(at, _NARROWEST)) for at in wrapped))
     # merge_range would write into later rows, and so end the earlier ones, which are written one at a time.
     sheet.merge += [[merge.top - 1, merge.left, merge.bottom - 1, merge.right] for merge in merges]
     if copy.header and (bottom := max(copy.header)) < min(copy.documents):
@@ -150,14 +151,24 @@ def _write(book: Book, sheet: Any, copy: _Copy, added: dict[str, Callable[[Any],
             sheet.freeze_panes(bottom, 0)
 
 
-def _set_columns(sheet: Any, copy: _Copy, free: int, added: int) -> None:
+def _styled(copy: _Copy, number: int, styles: list[Style], free: int, added: Added) -> dict[int, tuple[Cell, Style]]:
+    """A row's cells with their styles, the new ones too. A sheet that nobody has laid out gets our own look."""
+    own, is_header, document = copy.rows[number], number in copy.header, copy.documents.get(number)
+    base: Style = {} if copy.looks.widths else _PLAIN_HEADER if is_header else _PLAIN if document else {}
+    looks = {at: base | styles[index] for at, index in copy.looks.cells.get(number, {}).items() if index < len(styles)}
+    cells = {at: (own.get(at), looks.get(at, base)) for at in (*own, *(at for at in looks if at < free))}
+    if document or is_header:
+        # The new cells take after the row's longest, which is its text or a heading.
+        beside = looks.get(max(own, key=lambda at: len(cell_text(own[at], str))), base) if looks else base
+        is_top = number - 1 not in copy.header
+        for at, (heading, get) in enumerate(added.items(), free):
+            cells[at] = (get(document), beside) if document else (heading if is_top else None, beside | HEADER)
+    return cells
+
+
+def _widths(copy: _Copy, free: int) -> dict[int, float]:
     widths: dict[int, float] = {}
-    for number in [*copy.header, *list(copy.documents)[:_MEASURED_ROWS]]:
+    for number in [*copy.header, *islice(copy.documents, _MEASURED_ROWS)]:
         for at, cell in copy.rows.get(number, {}).items():
-            widths[at] = max(widths.get(at, 8), min(len(cell_text(cell, str)) + 4, _WIDEST))
-    for at, width in (widths | copy.looks.widths).items():
-        if at < free:
-            sheet.set_column(at, at, width)
-    for at in (at for at in copy.hidden_columns if at < free):
-        sheet.set_column(at, at, None, None, {"hidden": True})
-    sheet.set_column(free, free + added - 1, _ADDED_WIDTH)
+            widths[at] = max(widths.get(at, _NARROWEST), min(len(cell_text(cell, str)) + 4, _WIDEST))
+    return {at: width for at, width in (widths | copy.looks.widths).items() if at < free}

@@ -6,8 +6,8 @@ from typing import Any
 from docmining.reports.breakdowns import Breakdown
 from docmining.reports.cells import Cell
 from docmining.reports.common import Translate
-from docmining.reports.excel import CENTRED, HEADER, NOTE, ROW_PIXELS, RULED, TITLE, Book, chart_height
-from docmining.reports.figures.bars import Bars, breakdown_bars, size_bars
+from docmining.reports.excel import CENTRED, HEADER, NOTE, ROW_PIXELS, RULED, TITLE, Book, chart_height, fit_row
+from docmining.reports.figures.bars import MOST_BARS, Bars, breakdown_bars, size_bars
 from docmining.reports.sections import Outline, Section
 from docmining.reports.tables import Column, Table, counts_table, explain_mentions
 
@@ -28,6 +28,7 @@ def add_summary(book: Book, view: Outline, _: Translate) -> None:
     if parts := [(section, part) for section in view.sections for part in section.subsections]:
         names = [(section.id, f"{section.title} › {part.title}") for section, part in parts]
         book.write(sheet, end + 1, 0, _("Subgroups"), TITLE)
+        sheet.set_h_pagebreaks([end + 1])
         _write_table(book, sheet, end + 2, _sections_table(view, names, [part for _section, part in parts], _))
     if bars.labels:
         keys = [column.key for column in groups.columns]
@@ -39,6 +40,7 @@ def add_summary(book: Book, view: Outline, _: Translate) -> None:
 def add_breakdown(book: Book, counted: Breakdown, _: Translate) -> None:
     sheet, bars = book.add_sheet(counted.title), breakdown_bars(counted)
     sheet.hide_gridlines(2)
+    sheet.fit_to_pages(1, 1 if len(counted.groups) <= MOST_BARS else 0)
     top = _below_chart(0, bars)
     _write_table(book, sheet, top, counted.table(_))
     lines = range(1, len(bars.series) + 1)
@@ -82,8 +84,11 @@ def _write_table(book: Book, sheet: Any, top: int, table: Table) -> int:
     for at, column in enumerate(table.columns):
         sheet.set_column(at, at, column.width)
         book.write(sheet, top, at, column.heading, HEADER | aligned[at] | {"text_wrap": True})
+    widths = [column.width for column in table.columns]
+    fit_row(sheet, top, ((column.heading, column.width) for column in table.columns))
     for number, row in enumerate(rows, top + 1):
         for at, value in enumerate(row):
             is_name = table.columns[at].key in ("title", "group")
             book.write(sheet, number, at, value, RULED | aligned[at] | {"bold": is_name})
+        fit_row(sheet, number, zip(row, widths, strict=True))
     return top + 1 + len(rows)

@@ -111,7 +111,7 @@ def _mentions(documents: Sequence[Placement]) -> list[dict[int | None, list[tupl
 
 def _categories(result: Categorised, _: Translate) -> Outline:
     sure: dict[str, list[Entry]] = defaultdict(list)
-    unsure = []
+    unsure: list[Entry] = []
     for answer in sorted(result.documents, key=attrgetter("confidence"), reverse=True):
         guesses = answer.guesses and _("Perhaps {guesses}").format(guesses=" / ".join(answer.guesses))
         reason = guesses if answer.unsure else ", ".join(answer.words)

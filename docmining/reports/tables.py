@@ -32,7 +32,7 @@ def counts_table(view: Outline, sections: Sequence[Section], _: Translate) -> Ta
     def row(section: Section) -> list[Cell]:
         size, mentions = section.size, len(section.mentions)
         shares = [share_cell(view.share(count), _) for count in (size, size + mentions)]
-        return [size, shares[0], mentions, shares[1]][: len(columns)]
+        return [size, shares[0], mentions, shares[1]] if len(columns) > 2 else [size, shares[0]]
 
     return Table(view.sections_heading, columns, list(map(row, sections)))
 

@@ -28,7 +28,6 @@ _STYLES = {
     "Quote": (10, _INK, 0, 4),
     "Note": (9.5, _MUTED, 4, 6),
     "Cell": (9.5, _INK, 2, 2),
-    "Cell Inner": (9, _MUTED, 2, 2),
     "Cell Number": (9.5, _INK, 2, 2),
     "Cell Detail": (8.5, _MUTED, 0, 2),
 }
@@ -63,7 +62,7 @@ class Report:
         paragraph.paragraph_format.keep_with_next = keep_with_next or None
 
     def table(self, table: Table) -> None:
-        """Add a table. A line break in a cell starts its smaller, grey details, and a leading tab indents it."""
+        """Add a table. A line break in a cell starts its smaller, grey details."""
         rows = list(table.rows)
         grid = self.document.add_table(0, len(table.columns), "Light List Accent 1")
         grid.autofit = False
@@ -93,7 +92,7 @@ class Report:
                 paragraph = cell.add_paragraph() if index else cell.paragraphs[0]
                 paragraph.add_run(one_line(line))
                 # By id, because python-docx searches all the styles for each name.
-                paragraph._p.style = "CellDetail" if index else "CellNumber" if is_number else _style_of(line)
+                paragraph._p.style = "CellDetail" if index else "CellNumber" if is_number else "Cell"
         return row
 
     def _set_styles(self) -> None:
@@ -106,7 +105,7 @@ class Report:
             fonts = style.element.get_or_add_rPr().get_or_add_rFonts()
             fonts.attrib.clear()  # the theme's fonts would win
             style.font.name = "Calibri"
-        styles["Cell Inner"].paragraph_format.left_indent = styles["Quote"].paragraph_format.left_indent = Cm(0.5)
+        styles["Quote"].paragraph_format.left_indent = Cm(0.5)
         styles["Cell Number"].paragraph_format.alignment = WD_ALIGN_PARAGRAPH.RIGHT
         # Thin grey rules and a pale header, in place of this built-in style's strong blue.
         table_style = styles["Light List Accent 1"].element
@@ -115,10 +114,6 @@ class Report:
         [borders], [shading] = table_style.xpath(".//w:tblBorders"), table_style.xpath(".//w:shd")
         borders[:] = [_element(side, val="single", sz="4", color="D5DBE1") for side in ("top", "bottom", "insideH")]
         shading.getparent().replace(shading, _element("shd", val="clear", fill="E8EEF5"))
-
-
-def _style_of(line: str) -> str:
-    return "CellInner" if line.startswith("\t") else "Cell"
 
 
 def _element(tag: str, **attributes: str) -> Any:

@@ -11,6 +11,7 @@ from docx.oxml.ns import nsdecls
 from markupsafe import escape
 from xlsxwriter import Workbook
 
+from docmining.reports.cells import Cell
 from docmining.reports.common import one_line
 from docmining.reports.excel import Book, chart_height
 from docmining.reports.figures.bars import Bars
@@ -48,7 +49,10 @@ def _workbook(bars: Bars) -> bytes:
     with Workbook(packed, {"in_memory": True}) as workbook:
         book = Book(workbook, str)
         sheet = book.add_sheet("Sheet1")
-        columns = [(None, *bars.labels), *((series.name, *series.counts) for series in bars.series)]
+        columns: list[tuple[Cell, ...]] = [
+            (None, *bars.labels),
+            *((series.name, *series.counts) for series in bars.series),
+        ]
         for at, column in enumerate(columns):
             for row, value in enumerate(column):
                 book.write(sheet, row, at, value, {})

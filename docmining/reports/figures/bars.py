@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from docmining.reports.breakdowns import Breakdown
 from docmining.reports.common import Translate
-from docmining.reports.figures.drawing import colour_class
+from docmining.reports.figures.drawing import COLOURS, colour_class
 from docmining.reports.sections import Outline
 
 MOST_BARS = 40
@@ -43,8 +43,8 @@ def breakdown_bars(counted: Breakdown) -> Bars:
     is_scale = counted.kind != "text" and 1 < stated <= _SCALE
 
     def shade(at: int) -> str:
-        if counted.keys[at] == "":
-            return colour_class(None)
+        if not counted.keys[at]:
+            return colour_class(None if counted.keys[at] == "" else COLOURS)
         return f"scale-{1 + at * (_SCALE - 1) // (stated - 1)}" if is_scale else colour_class(at + 1)
 
     series = [Series(value, shade(at), [row[at] for row in counts]) for at, value in enumerate(counted.values)]

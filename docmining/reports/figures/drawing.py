@@ -52,7 +52,7 @@ def _length(share: float) -> str:
 def template(name: str, translate: Translate, /, **values: Any) -> Markup:
     """Fill in one of templates/reports. Every value is escaped."""
     page = _templates().get_template(f"{name}.html")
-    helpers = {"number": number, "share": percent, "method_name": method_name}
+    helpers: dict[str, Callable[..., str]] = {"number": number, "share": percent, "method_name": method_name}
     return Markup(page.render(values | {key: partial(one, _=translate) for key, one in helpers.items()}, _=translate))
 
 

@@ -16,16 +16,17 @@ _NOT_TEXT = (
     "|(shop|nguoi ban) (phan hoi|tra loi)|ket qua|address|(product|item)( name| title)?|reply|notes?|url|link"
 )
 _LABEL = "label|category|class|topic|nhan|chu de|chuyen muc|the loai|danh muc|loai|phan loai|linh vuc"
+_SERIAL = "stt|tt|so tt|so thu tu|id|index"
 _OTHER = (
-    "stt|tt|so (tt|thu tu|hieu|ky hieu|luong|sao|tien|dien thoai)|ma( so| don)?|ngay( thang)?|(dau )?thoi gian|ten"
+    "so (hieu|ky hieu|luong|sao|tien|dien thoai)|ma( so| don)?|ngay( thang)?|(dau )?thoi gian|ten"
     "|tieu de|mo ta|danh gia|phan hoi|(cau )?tra loi|van ban|tai lieu|san pham|don vi( tinh)?|chi nhanh|trang thai"
-    "|chi tieu|id|name|title|description|date|time(stamp)?|rating|stars?|e-?mail|answers?|responses?|documents?"
+    "|chi tieu|name|title|description|date|time(stamp)?|rating|stars?|e-?mail|answers?|responses?|documents?"
 )
 _QUALIFIER = (
     "cua|va|cac|khach( hang)?|nguoi (dan|dung|mua|gui)|cong dan|cu tri|(hoc|sinh|nhan) vien|phu huynh|benh nhan"
     "|dong gop|chi tiet|chinh|customer|user|full"
 )
-_NAME = f"{_TEXT}|{_NOT_TEXT}|{_LABEL}|{_OTHER}"
+_NAME = f"{_TEXT}|{_NOT_TEXT}|{_LABEL}|{_SERIAL}|{_OTHER}"
 _HEADING = re.compile(rf"(({_QUALIFIER}) )?({_NAME})([ ,/-]+({_NAME}|{_QUALIFIER}))*:?")
 _IDENTIFIER = re.compile(r"[a-z]+(_[a-z0-9]+)+")
 _READER = re.compile(r"\b(anh ?[/(]? ?chi|ong ?[/(]? ?ba|quy (khach|vi)|(cua|theo) (ban|em)|your?)\b|^(ban|em) co\b")
@@ -34,6 +35,7 @@ _LONGEST_QUESTION = 500
 
 TEXT_NAME = re.compile(rf"\b({_TEXT})\b")
 NOT_TEXT_NAME = re.compile(rf"^({_NOT_TEXT})\b(?! (review|comment|feedback))")
+SERIAL_NAME = re.compile(_SERIAL)
 LABEL_NAME = re.compile(_LABEL)
 
 

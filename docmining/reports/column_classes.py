@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from docmining.errors import UsageError
-from docmining.reading.column_names import position_of
+from docmining.reading.column_names import SERIAL_NAME, plain, position_of
 from docmining.reading.sheets.number_formats import as_moment, is_date
 from docmining.reports.cell_types import MOSTLY, is_code, types_of
 from docmining.values.documents import Document
@@ -46,6 +46,7 @@ def breakdown_columns(documents: Sequence[Document]) -> list[str]:
     sample = documents[:: len(documents) // _SAMPLE + 1]
     filled = Counter(column for document in sample for column, text in (document.fields or {}).items() if text)
     common = [column for column, count in filled.items() if count >= _LEAST_FILLED * len(sample)]
+    common = [column for column in common if not SERIAL_NAME.fullmatch(plain(column))]
     ranked, seen = [], Counter[str]()
     for column in dict.fromkeys([*common, *_record_columns(sample)]):
         kind, values, order = classify(sample, column)

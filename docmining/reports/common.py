@@ -1,20 +1,14 @@
 """What every format needs."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
-from typing import TYPE_CHECKING, TypeAlias
 
 from docmining.values.answers import Categorised
+from docmining.values.comparisons import Comparison
 from docmining.values.results import Grouping
 
-if TYPE_CHECKING:
-    from docmining.comparing import Comparison
-
-# Comparison brings in every clustering method, so formats tell it apart as whatever is not Sorted.
 Sorted = Grouping | Categorised
-Reportable: TypeAlias = "Sorted | Comparison"
+Reportable = Sorted | Comparison
 Translate = Callable[[str], str]
 
 GENERATOR = "docmining"  # every format carries this mark, by which the readers pass over our own outputs

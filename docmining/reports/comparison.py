@@ -1,18 +1,14 @@
 """A comparison of methods as tables."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from operator import attrgetter
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from docmining.reports.common import Translate, method_name, number
 from docmining.reports.outline import explain_choice, facts_of
 from docmining.reports.sections import Outline
 from docmining.reports.tables import Cell, Column, Table
-
-if TYPE_CHECKING:
-    from docmining.comparing import Comparison, Scores, Trial
+from docmining.values.comparisons import Comparison, Scores, Trial
 
 
 class Measure(NamedTuple):

@@ -1,9 +1,7 @@
 """A Word report: the groups at a glance, their breakdowns, each group's documents, and the register."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, BinaryIO
+from typing import BinaryIO
 
 from docmining.reports import comparison
 from docmining.reports.breakdowns import Breakdown, reported_breakdowns
@@ -16,9 +14,7 @@ from docmining.reports.sections import Entry, Outline, Section
 from docmining.reports.skipped import skipped_runs, skipped_table
 from docmining.reports.tables import Column, Table, choice_table, counts_table, explain_mentions
 from docmining.reports.word import Report
-
-if TYPE_CHECKING:
-    from docmining.comparing import Comparison
+from docmining.values.comparisons import Comparison
 
 MOST_LISTED = 3000  # documents, about a hundred pages
 _MOST_COMMENTS = 300  # a report on more rows than this is read for its findings; the rows are in Excel

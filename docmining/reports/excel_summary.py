@@ -12,6 +12,8 @@ from docmining.reports.sections import Outline, Section
 from docmining.reports.tables import Column, Table, counts_table, explain_mentions
 
 QUOTES = 3
+_TERMS = 6
+_TEXT = {"align": "left", "indent": 1}  # which keeps neighbouring quotes apart
 
 
 def add_summary(book: Book, view: Outline, _: Translate) -> None:
@@ -67,7 +69,12 @@ def _sections_table(
         *(Column("quote", quote.format(number=number), 40) for number in range(1, QUOTES + 1)),
     ]
     rows = [
-        (*name, *counted, *[", ".join(section.terms)] * has_terms, *(section.quotes(QUOTES) + [""] * QUOTES)[:QUOTES])
+        (
+            *name,
+            *counted,
+            *[", ".join(section.terms[:_TERMS])] * has_terms,
+            *(section.quotes(QUOTES) + [""] * QUOTES)[:QUOTES],
+        )
         for name, section, counted in zip(names, sections, counts.rows, strict=True)
     ]
     return Table(view.sections_heading, columns, rows)
@@ -80,7 +87,7 @@ def _below_chart(row: int, bars: Bars) -> int:
 def _write_table(book: Book, sheet: Any, top: int, table: Table) -> int:
     """Write a table from this row down, and return the row after it."""
     rows: list[Sequence[Cell]] = list(table.rows)
-    aligned = [{} if any(isinstance(row[at], str) for row in rows) else CENTRED for at in range(len(table.columns))]
+    aligned = [_TEXT if any(isinstance(row[at], str) for row in rows) else CENTRED for at in range(len(table.columns))]
     for at, column in enumerate(table.columns):
         sheet.set_column(at, at, column.width)
         book.write(sheet, top, at, column.heading, HEADER | aligned[at] | {"text_wrap": True})

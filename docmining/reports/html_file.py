@@ -1,9 +1,7 @@
 """A single HTML file with the figures, which runs no script and fetches nothing."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, BinaryIO
+from typing import Any, BinaryIO
 
 import numpy as np
 from markupsafe import Markup
@@ -17,10 +15,8 @@ from docmining.reports.figures.drawing import style_sheet, template
 from docmining.reports.outline import outline
 from docmining.reports.skipped import skipped_runs, skipped_table
 from docmining.reports.tables import explain_mentions
+from docmining.values.comparisons import Comparison
 from docmining.values.results import Grouping
-
-if TYPE_CHECKING:
-    from docmining.comparing import Comparison
 
 MOST_LISTED = 50_000  # documents; browsers struggle with more
 

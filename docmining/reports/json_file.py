@@ -1,12 +1,10 @@
 """A result as JSON. Its keys are a promise to users: add some, but rename none."""
 
-from __future__ import annotations
-
 import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
-from typing import TYPE_CHECKING, Any, BinaryIO
+from typing import Any, BinaryIO
 
 import msgspec
 
@@ -15,12 +13,10 @@ from docmining.reports.common import GENERATOR, Reportable, Sorted, Translate
 from docmining.reports.comparison import measures
 from docmining.reports.outline import notes_of, outline
 from docmining.values.answers import Answer, Categorised
+from docmining.values.comparisons import Comparison, Scores
 from docmining.values.documents import Document
 from docmining.values.results import Choice, Group, Grouping, Placement
 from docmining.values.tables import tables_of
-
-if TYPE_CHECKING:
-    from docmining.comparing import Comparison, Scores
 
 Json = dict[str, Any]
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from docmining.reports.cells import Cell, Link, share_cell  # noqa: F401
+from docmining.reports.cells import Cell, share_cell
 from docmining.reports.common import Translate
 from docmining.reports.sections import Outline, Section
 from docmining.values.results import Choice

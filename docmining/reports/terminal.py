@@ -1,9 +1,6 @@
 """The readable summary that the command line prints."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from docmining.reports.breakdowns import reported_breakdowns
 from docmining.reports.cells import cell_text
@@ -13,10 +10,8 @@ from docmining.reports.outline import notes_of, outline
 from docmining.reports.sections import Entry, Outline, Section
 from docmining.reports.skipped import skipped_runs
 from docmining.reports.tables import Table
+from docmining.values.comparisons import Comparison
 from docmining.values.documents import Skipped
-
-if TYPE_CHECKING:
-    from docmining.comparing import Comparison
 
 _WHOLE_UP_TO = 40  # documents; a larger result shows only the most typical ones
 _TYPICAL = 3  # of a group, and one of a subgroup

@@ -1,11 +1,9 @@
 """An Excel workbook: the user's own sheet with its groups, a summary, the documents, and notes on the run."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import accumulate
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, BinaryIO
+from typing import BinaryIO
 
 from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
@@ -22,9 +20,7 @@ from docmining.reports.register import register_tables
 from docmining.reports.sections import Outline
 from docmining.reports.skipped import skipped_table
 from docmining.reports.tables import Column, Table, choice_table, mentions_table
-
-if TYPE_CHECKING:
-    from docmining.comparing import Comparison
+from docmining.values.comparisons import Comparison
 
 _MOST_PAGE_BREAKS = 1023  # Excel's own limit
 

@@ -7,9 +7,9 @@ import numpy as np
 from scipy.cluster.hierarchy import linkage
 
 from docmining import reports
-from docmining.comparing import Agreement, Comparison, Scores, Trial
 from docmining.messages import Message
 from docmining.values.answers import Answer, Categorised
+from docmining.values.comparisons import Agreement, Comparison, Scores, Trial
 from docmining.values.documents import Document, Skipped
 from docmining.values.results import Choice, Group, Grouping, Mention, Placement, Tree
 

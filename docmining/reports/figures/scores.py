@@ -1,9 +1,6 @@
 """The figures of a comparison of methods."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from markupsafe import Markup
 
@@ -11,9 +8,7 @@ from docmining.reports.common import Translate, method_name
 from docmining.reports.comparison import confusion, explain_measures, measures
 from docmining.reports.figures.charts import score_chart
 from docmining.reports.figures.drawing import template
-
-if TYPE_CHECKING:
-    from docmining.comparing import Comparison, Trial
+from docmining.values.comparisons import Comparison, Trial
 
 _MOST_CONFUSED = 80  # rows, and columns
 

@@ -1,11 +1,13 @@
 """docmining text"""
 
+import sys
 from contextlib import closing
 from itertools import chain, islice
 
 import click
 
 from docmining.cli.inputs import input_options, read_inputs
+from docmining.cli.outputs import progress_bar
 from docmining.errors import DocminingError
 
 
@@ -18,20 +20,30 @@ def command(inputs: tuple[str, ...], urls: str | None, text_column: str | None) 
     """
     from docmining.values.documents import Skipped
 
+    reading = read_inputs(inputs, urls, text_column, tables=text_column is not None)
     printed = 0
-    with closing(iter(read_inputs(inputs, urls, text_column, tables=text_column is not None))) as documents:
+    with progress_bar() as progress, closing(reading.documents(progress)) as documents:
         first = list(islice(documents, 2))
         if not first:
             raise DocminingError("nothing_read", name=", ".join(inputs))
         for document in chain(first, documents):
             if isinstance(document, Skipped):
-                click.echo(f"Skipped {document.name}: {document.reason}", err=True)
+                _print(f"Skipped {document.name}: {document.reason}", err=True)
                 continue
-            if len(first) > 1:
-                click.echo("\n" * bool(printed) + f"==> {document.name} <==")
-            click.echo(document.text.strip("\n"))
+            banner = "\n" * bool(printed) + f"==> {document.name} <==\n" if len(first) > 1 else ""
+            _print(banner + document.text.strip("\n"))
             for warning in document.warnings:
-                click.echo(f"Read in part, {document.name}: {warning.text()}", err=True)
+                _print(f"Read in part, {document.name}: {warning.text()}", err=True)
             printed += 1
     if not printed:
         raise click.exceptions.Exit(1)
+
+
+def _print(text: str, err: bool = False) -> None:
+    if sys.stderr.isatty():  # the progress bar has the line
+        from tqdm import tqdm
+
+        with tqdm.external_write_mode():
+            click.echo(text, err=err)
+    else:
+        click.echo(text, err=err)

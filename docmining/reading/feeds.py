@@ -9,13 +9,13 @@ from lxml import etree
 
 from docmining.reading import urls
 from docmining.reading.dates import day_in
+from docmining.reading.office_xml import parse_xml
 
 _START = re.compile(
     rb"(?:\xef\xbb\xbf|\s|<\?[^>]*+>|<!--.*?-->|<!DOCTYPE (?:rss|rdf)[^>]*+>)*+"
     rb"<(?:\w+:)?(rss|feed|RDF|urlset|sitemapindex)[\s>]",
     re.DOTALL,
 )
-_BARE_AMPERSAND = re.compile(rb"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!(?:amp|lt|gt|quot|apos|#\w+);)", re.DOTALL)
 _DATES = ("publication_date", "pubDate", "published", "date", "updated", "lastmod")  # the day of publishing first
 _NOT_ARTICLES = re.compile(r"(?i)(?<![a-z])(categor(y|ies)|tags?|authors?|users|taxonomies|topics?)(?![a-z])[^/]*$")
 
@@ -36,11 +36,7 @@ def is_feed(data: bytes) -> bool:
 
 
 def read_feed(data: bytes, url: str) -> Listing:
-    # Feeds are often pasted together by a template, with a stray & or a blank first line.
-    data = _BARE_AMPERSAND.sub(lambda found: found[1] or b"&amp;", data[data.index(b"<") :])
-    root = etree.fromstring(data, etree.XMLParser(resolve_entities=False, recover=True))
-    if root is None:
-        return Listing([], [])
+    root = parse_xml(data[data.index(b"<") :])
     parts = [part for part in _entries(root.iterfind("{*}sitemap"), url) if not _NOT_ARTICLES.search(part.url)]
     following = [Entry(link) for link in urls.absolute(root.xpath("(.|*)/*[@rel='next']/@href"), url)]
     pages = _entries(root.iterfind("{*}url"), url)

@@ -10,18 +10,19 @@ from typing import NamedTuple, TypeVar
 
 from docmining import limits
 from docmining.errors import UnreadableError
-from docmining.language.legacy import repair
+from docmining.language.legacy import Fonts, fonts_around, repair
 from docmining.language.legacy_garbled import is_garbled
-from docmining.messages import Message
 from docmining.reading import own_outputs
 from docmining.reading.decoding import decode
 from docmining.reading.items import Download, File, Item, Text, skipped
 from docmining.reading.long_paths import reachable
-from docmining.reading.parsing import DEFAULT_OPTIONS, Content, Options, Parser
+from docmining.reading.parsing import CUT_OFF, DEFAULT_OPTIONS, Content, Options, Parser
 from docmining.reading.scans import PICTURES
 from docmining.values.documents import DATE_FIELD, SITE_FIELD, Document, Skipped
 
 Parsed = TypeVar("Parsed")
+
+FONT_SAMPLE = 3000  # characters
 
 PLAIN = frozenset({".txt", ".text", ".md", ".markdown", ".csv", ".tsv", ".jsonl"})
 PAGES = frozenset({".html", ".htm", ".xhtml", ".mht", ".mhtml"})
@@ -158,17 +159,19 @@ def as_document(file: File, content: Content, checksum: str | None) -> Document:
     text = _usable(repair(content.text), "no_text")
     if file.named and file.suffix in PLAIN and _ONLY_LINKS.fullmatch(text):
         raise UnreadableError("only_links")
+    # A line by itself may be too short to prove an old font.
+    fonts = fonts_around(content.text[:FONT_SAMPLE]) if content.heading or content.prominent else ()
     return Document(
         file.name,
         text,
-        heading=content.heading and _as_line(content.heading),
+        heading=content.heading and _as_line(content.heading, fonts),
         label=file.label,
         fields=content.fields or None,
         origin=file.origin,
         warnings=content.warnings,
         checksum=checksum,
         pages=content.pages,
-        prominent=tuple(map(_as_line, content.prominent)),
+        prominent=tuple(_as_line(line, fonts) for line in content.prominent),
     )
 
 
@@ -178,12 +181,12 @@ def _as_downloaded(content: Content, download: Download) -> Content:
     listed = {DATE_FIELD: download.day.isoformat()} if download.day else {}
     fields = {**listed, **(content.fields or {}), SITE_FIELD: download.site}
     # A cut download explains a cut file.
-    others = [warning for warning in content.warnings if not download.warnings or warning.code != "cut_off"]
+    others = [warning for warning in content.warnings if not download.warnings or warning != CUT_OFF]
     return replace(content, fields=fields, warnings=(*download.warnings, *others))
 
 
-def _as_line(text: str) -> str:
-    return " ".join(repair(text).split())
+def _as_line(text: str, fonts: Fonts) -> str:
+    return " ".join(repair(text, fonts).split())
 
 
 def _read_text(row: Text) -> Document:
@@ -247,7 +250,7 @@ def _read_plain(data: bytes, options: Options) -> Content:
     text = decode(data)
     # It stops within a letter, or in the zeros of a file that was never filled.
     is_cut = text.endswith("\0" * 16) or (text.endswith("\ufffd") and not data.endswith("\ufffd".encode()))
-    return Content(text.rstrip("\0\ufffd"), warnings=(Message("cut_off"),)) if is_cut else Content(text)
+    return Content(text.rstrip("\0\ufffd"), warnings=(CUT_OFF,)) if is_cut else Content(text)
 
 
 def _read_misnamed_text(data: bytes, options: Options) -> Content:

@@ -11,12 +11,11 @@ from itertools import pairwise
 
 from docmining import limits
 from docmining.errors import UnreadableError
-from docmining.messages import Message
 from docmining.reading import formats, replies
 from docmining.reading.containers import Allowance, Container, Source, opened
 from docmining.reading.dates import day_in
 from docmining.reading.decoding import decode
-from docmining.reading.parsing import Content, Options
+from docmining.reading.parsing import CUT_OFF, Content, Options
 from docmining.values.documents import DATE_FIELD, SENDER_FIELD
 
 LOGO_BYTES = 60_000  # a larger picture within a message's text may be a photographed page
@@ -44,7 +43,7 @@ def read_mail(data: bytes, options: Options) -> Content:
     return Content(
         text,
         heading or None,
-        warnings=(Message("cut_off"),) * is_cut,
+        warnings=(CUT_OFF,) * is_cut,
         fields={name: value for name, value in fields.items() if value},
         is_excerpt=True,
     )

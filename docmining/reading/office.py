@@ -1,44 +1,34 @@
 """Word, PowerPoint, Excel, OpenDocument and RTF files."""
 
 import io
+import json
 import re
 import struct
 import zipfile
-from collections.abc import Callable, Iterator
-from html import unescape
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from docmining.language.legacy import fonts_in
-from docmining.reading import archives, packages
-from docmining.reading.formats import lazy, parse
-from docmining.reading.items import suffix_of
-from docmining.reading.packages import kind_of
-from docmining.reading.parsing import Content, Options
+from docmining.reading import packages
+from docmining.reading.blocks import DISGUISE, read_blocks
+from docmining.reading.formats import lazy
+from docmining.reading.parsing import CUT_OFF, PART_DAMAGED, Content, Options
+from docmining.reading.prominence import in_outline, prominent, stated_pages
 
-# In TCVN3 the soft hyphen is the letter ư, but the parsers drop it. So it passes through them in disguise.
-_DISGUISE = "\u2e1a"
-_XML_SOFT_HYPHEN = re.compile(rb"\xc2\xad|&#173;|&#xAD;")
-_WORD_SOFT_HYPHEN = re.compile(rb"<w:softHyphen\s*/>")
-_SOFT_HYPHEN_TEXT = b"<w:t>&#173;</w:t>"
-# The Word parser runs the paragraphs of a table's cell together, so their ends pass through it as a mark.
-_PARAGRAPH_MARK = "\u2e1b"
-_BETWEEN_PARAGRAPHS = re.compile(rb"</w:p>(?=\s*<w:p[ >/])")
 _RTF_SOFT_HYPHEN = re.compile(rb"(\\\\)|\\u173 ?(?:\\'..|[?-])?|\\-|\\'[aA][dD]|\xad")
 _PPT_TEXT = re.compile(rb"\x00\x00([\xa0\xa8])\x0f(..\x00\x00)", re.DOTALL)  # a record's type and length
 _RTF_DELETION = re.compile(rb"\\deleted(?![0a-z])(?:\\[\\{}]|(?!\\deleted0|\\plain|\\par\b)[^{}])*+")
-# These parts hold no text, yet parsing them can take ten times as long as the rest.
-_WORD_LOOKS = re.compile(r"word/(styles\w*|theme/\w+|fontTable)\.xml")
-_CHUNK = re.compile(r"(word/)?[^/]+\.(mht|html?|xhtml|rtf)")
-_PARSERS_OWN = re.compile(r"\n(?:\n---\n\n|\[Notes\]\n|Comment \([^\n]*?\): )")  # between slides, and before notes
-_TITLE_STYLE = re.compile(rb'<w:pStyle w:val="(?:Title|Tiu|Tieude)"')  # Vietnamese Word drops the accented letters
-_RUN_TEXT = re.compile(r"<w:t(?: [^>]*)?>([^<]*)|<w:(?:br|tab)/>")
+_RTF_ESCAPE = re.compile(rb"\\[\\{}]")
+_SLIDE_PART = re.compile(r"ppt/(slides|notesSlides)/\w+\.xml")
+_PAGES_PROPERTY, _CHARACTERS_PROPERTY = 14, 16  # of an OLE file's summary
 
 CAPTION_CHARACTERS = 300  # a file with no more text may have its pages pasted in as pictures
 PAGE_PICTURE_BYTES = 5_000  # and no smaller file holds one
 
 
 def read_office(data: bytes, options: Options) -> Content:
-    kind = kind_of(data)
+    kind = packages.kind_of(data)
     content = _read_kind(kind, data, options)
     if kind in ("docx", "doc", "odt") and len(content.text) < CAPTION_CHARACTERS and len(data) > PAGE_PICTURE_BYTES:
         from docmining.reading.scans.pictures import with_pasted_pages
@@ -49,145 +39,87 @@ def read_office(data: bytes, options: Options) -> Content:
 
 def _read_kind(kind: Any, data: bytes, options: Options) -> Content:
     if kind == "docx":
-        return _read_docx(data, options)
+        return lazy("word", "read_docx")(data, options)
     if kind in ("xlsx", "ods"):
         return lazy("spreadsheets", "read_spreadsheet")(data, options)
-    if kind == "doc":
-        return Content(_read_doc(data))
-    if kind == "pptx":
-        return Content(_plain_text(data, kind))
-    if kind == "ppt":
-        return Content(_read_ppt(data))
-    package = zipfile.ZipFile(io.BytesIO(data))
-    if _XML_SOFT_HYPHEN.search(packages.part(package, "content.xml")):
-        data = _rewritten(package, lambda part: _XML_SOFT_HYPHEN.sub(_DISGUISE.encode(), part))
-    return Content(_block_text(data, kind))
+    if kind in ("odt", "odp"):
+        from docmining.reading.open_document import read_open_document
+
+        return read_open_document(data, kind)
+    return {"doc": _read_doc, "pptx": _read_pptx, "ppt": _read_ppt}[kind](data)
 
 
 def read_rtf(data: bytes, options: Options) -> Content:
     data = data[data.index(b"{") :]
     if b"\\fcharset0" in data:  # the parser would read Western fonts, the old ones too, in the writer's code page
         data = re.sub(rb"\\ansicpg\d+", rb"\\ansicpg1252", data, count=1)
-    data = _RTF_SOFT_HYPHEN.sub(lambda found: found[1] or b"{\\uc0\\u%d}" % ord(_DISGUISE), data)
-    return Content(_block_text(_RTF_DELETION.sub(b"", data), "rtf"))
+    data = _RTF_SOFT_HYPHEN.sub(lambda found: found[1] or b"{\\uc0\\u%d}" % ord(DISGUISE), data)
+    content = read_blocks(_RTF_DELETION.sub(b"", data), "rtf")
+    groups = _RTF_ESCAPE.sub(b"", data)
+    # The bytes of a picture may be braces too, so then only the last one tells.
+    is_cut = (
+        not data.rstrip(b"\0\x1a\r\n ").endswith(b"}") if b"\\bin" in data else groups.count(b"{") > groups.count(b"}")
+    )
+    pages = stated_pages(packages.figure(b"\\nofpages", data), packages.figure(b"\\nofchars", data), content.text)
+    return replace(content, warnings=(CUT_OFF,) * is_cut, pages=pages)
 
 
-def _read_docx(data: bytes, options: Options) -> Content:
-    package = zipfile.ZipFile(io.BytesIO(data))
-    body = _WORD_SOFT_HYPHEN.sub(_SOFT_HYPHEN_TEXT, packages.part(package, "word/document.xml"))
-    try:
-        text = re.sub(f"{_PARAGRAPH_MARK}[ \n]?", "\n", _plain_text(_rewritten(package, _marked), "docx"))
-    except Exception:
-        if not body.rstrip().endswith(b":document>"):
-            raise
-        from docmining.reading.office_xml import read_word_xml
+def _outlined(data: bytes, kind: Any) -> Content:
+    """With the number of slides, or of a text's sections, for its pages."""
+    import office_oxide
 
-        text = read_word_xml(body, options).text  # the damage lies in another part, such as a header
-    if b"<w:altChunk" in body:  # programs that export Word files often just wrap a web page
-        chunks = filter(_CHUNK.fullmatch, package.namelist())
-        text = "\n".join(
-            [text, *(parse(suffix_of(name), packages.part(package, name), options).text for name in chunks)]
-        )
-    return Content(text, _title(body))
+    with office_oxide.Document.from_bytes(data, kind) as document:
+        text, sections = packages.text_of(document), json.loads(document.to_ir_json())["sections"]
+    opening = sections if kind == "doc" else sections[:1]
+    return Content(text, pages=len(sections), prominent=prominent(in_outline(opening)))
 
 
-def _marked(part: bytes) -> bytes:
-    if b"<w:tc>" in part:
-        part = _BETWEEN_PARAGRAPHS.sub(f"<w:r><w:t>{_PARAGRAPH_MARK}</w:t></w:r></w:p>".encode(), part)
-    return _WORD_SOFT_HYPHEN.sub(_SOFT_HYPHEN_TEXT, part)
+def _read_pptx(data: bytes) -> Content:
+    parts, lost = packages.text_parts(zipfile.ZipFile(io.BytesIO(data)))
+    content = _outlined(packages.packed(parts), "pptx")
+    listed = len(re.findall(rb"<p:sldId ", parts.get("ppt/presentation.xml", b"")))
+    is_damaged = any(map(_SLIDE_PART.fullmatch, lost)) or listed > sum(
+        name.startswith("ppt/slides/s") for name in parts
+    )
+    return replace(content, warnings=(PART_DAMAGED,) * is_damaged)
 
 
-def _read_doc(data: bytes) -> str:
-    """Here the soft hyphen may be stored as the code 0x1F."""
-    text = _plain_text(data, "doc")
-    if "tcvn3" not in fonts_in(text[:5000]):
-        return text
+def _read_doc(data: bytes) -> Content:
+    import olefile
+
+    content = _outlined(data, "doc")
+    if "tcvn3" in fonts_in(content.text[:5000]):
+        with suppress(Exception):  # olefile is stricter than the parser, whose text lacks one letter at worst
+            content = _outlined(_with_soft_hyphens(data), "doc")
+    pages = None
+    with suppress(Exception):
+        figures = olefile.OleFileIO(io.BytesIO(data)).getproperties("\x05SummaryInformation")
+        pages = stated_pages(figures.get(_PAGES_PROPERTY), figures.get(_CHARACTERS_PROPERTY), content.text)
+    return replace(content, pages=pages)
+
+
+def _with_soft_hyphens(data: bytes) -> bytes:
+    """In a .doc, TCVN3's ư may be stored as the code 0x1F, which the parser drops."""
     import olefile
 
     patched = io.BytesIO(data)
-    try:
-        container = olefile.OleFileIO(patched, write_mode=True)
-        stream = container.openstream("WordDocument").read()
-        start, end = struct.unpack_from("<II", stream, 0x18)  # where the characters lie
-        if b"\x1f" not in stream[start:end]:
-            return text
-        container.write_stream(
-            "WordDocument", stream[:start] + stream[start:end].replace(b"\x1f", b"\xad") + stream[end:]
-        )
-        return _plain_text(patched.getvalue(), "doc")
-    except Exception:  # olefile is stricter than the parser, whose text lacks one letter at worst
-        return text
+    container = olefile.OleFileIO(patched, write_mode=True)
+    stream = container.openstream("WordDocument").read()
+    start, end = struct.unpack_from("<II", stream, 0x18)  # where the characters lie
+    container.write_stream("WordDocument", stream[:start] + stream[start:end].replace(b"\x1f", b"\xad") + stream[end:])
+    return patched.getvalue()
 
 
-def _read_ppt(data: bytes) -> str:
-    """Here the disguise must keep each record's length, so it is ¯, which the old fonts do not use."""
+def _read_ppt(data: bytes) -> Content:
+    """The disguise of the soft hyphen must keep each record's length, so it is ¯, which the old fonts do not use."""
     patched = bytearray(data)
     for record in _PPT_TEXT.finditer(data):
         text = slice(record.end(), record.end() + int.from_bytes(record[2], "little"))
         padding = b"\0" if record[1] == b"\xa0" else b""  # UTF-16, or one byte a character
         patched[text] = data[text].replace(b"\xad" + padding, b"\xaf" + padding)
-    text_read = _block_text(bytes(patched), "ppt")
-    return text_read if patched == data else text_read.replace("¯", "\xad")
-
-
-def _rewritten(package: zipfile.ZipFile, edit: Callable[[bytes], bytes]) -> bytes:
-    """A copy of a package's text parts, each of them edited."""
-    copy = io.BytesIO()
-    with zipfile.ZipFile(copy, "w") as output:
-        for info in package.infolist():
-            if _WORD_LOOKS.fullmatch(info.filename):
-                output.writestr(info.filename, b"<none/>")
-            elif info.filename.endswith((".xml", ".rels", "mimetype")):
-                output.writestr(info.filename, edit(archives.read_member(package, info)))
-    return copy.getvalue()
-
-
-def _title(body: bytes) -> str | None:
-    style = _TITLE_STYLE.search(body)
-    if not style:
-        return None
-    paragraph = body[style.end() : body.find(b"</w:p>", style.end())].decode("utf-8", "replace")
-    return unescape("".join(" " if run[1] is None else run[1] for run in _RUN_TEXT.finditer(paragraph))).strip() or None
-
-
-def _plain_text(data: bytes, kind: Any) -> str:
-    import office_oxide
-
-    with office_oxide.Document.from_bytes(data, kind) as document:
-        text = document.plain_text()
-    return _PARSERS_OWN.sub("\n", text)
-
-
-def _block_text(data: bytes, kind: Any) -> str:
-    import anydoc
-
-    document = anydoc.to_document(data, kind)
-    blocks = [*document.blocks, *(block for note in document.notes for block in note.blocks)]
-    return "\n".join(_lines(blocks)).replace(_DISGUISE, "\xad")
-
-
-def _lines(blocks: list[Any]) -> Iterator[str]:
-    for block in blocks:
-        if block.content is not None:
-            yield _inline_text(block.content)
-        elif block.list is not None:
-            for item in block.list.items:
-                yield from _lines(item.blocks)
-        elif block.table is not None:
-            for row in block.table.grid:
-                yield "\t".join("\n".join(_lines(slot.cell.blocks)) for slot in row if slot.cell)
-        elif block.blocks is not None:
-            yield from _lines(block.blocks)
-        elif block.kind == "code_block":
-            yield block.text
-
-
-def _inline_text(inlines: list[Any]) -> str:
-    return "".join(
-        "\n"
-        if inline.kind == "line_break"
-        else inline.text
-        if inline.kind == "text"
-        else _inline_text(inline.content or [])
-        for inline in inlines
-    )
+    content = Content("")
+    with suppress(Exception):  # this parser knows the slides and their fonts, but the other gives more of the text
+        content = _outlined(bytes(patched), "ppt")
+    texts = (read_blocks(bytes(patched), "ppt").text, *content.prominent)
+    text_read, *lines = texts if patched == data else (one.replace("¯", "\xad") for one in texts)
+    return replace(content, text=text_read, prominent=tuple(lines))

@@ -1,8 +1,12 @@
 """The zip or OLE container of an office file: which format it holds, and its parts."""
 
 import io
+import re
 import zipfile
+import zlib
+from contextlib import suppress
 from typing import Any
+from xml.parsers import expat
 
 from docmining import limits
 from docmining.errors import UnreadableError
@@ -10,6 +14,8 @@ from docmining.reading import archives
 from docmining.reading.formats import ZIP_SIGNATURE
 
 _MAIN_FOLDERS = {"word": "docx", "ppt": "pptx", "xl": "xlsx"}
+_BETWEEN_PARTS = re.compile(r"\n(?:\n---\n\n|\[Notes\]\n|Comment \([^\n]*?\): )")  # the parser's own: slides, notes
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError)
 
 
 def kind_of(data: bytes) -> Any:
@@ -38,4 +44,78 @@ def kind_of(data: bytes) -> Any:
 
 
 def part(package: zipfile.ZipFile, name: str) -> bytes:
-    return archives.read_member(package, package.getinfo(name)) if name in package.namelist() else b""
+    """Empty if it is missing or cannot be unpacked."""
+    with suppress(KeyError, *_DAMAGE):
+        return archives.read_member(package, package.getinfo(name))
+    return b""
+
+
+def start_of(package: zipfile.ZipFile, name: str, size: int) -> bytes:
+    with suppress(KeyError, *_DAMAGE), package.open(name) as stream:
+        return stream.read(size)
+    return b""
+
+
+def text_parts(package: zipfile.ZipFile, blanked: re.Pattern[str] | None = None) -> tuple[dict[str, bytes], list[str]]:
+    """A package's XML parts, mended as far as they can be, and the names of those that lost something.
+
+    The parsers would pass over a broken part, or over all that follows the break, without a word.
+    """
+    parts, lost = {}, []
+    for info in package.infolist():
+        name = info.filename.replace("\\", "/")
+        if blanked and blanked.fullmatch(name):
+            parts[name] = b"<none/>"
+        elif name.endswith((".xml", ".rels", "mimetype")):
+            parts[name] = content = part(package, info.filename)
+            if name != "mimetype" and not _is_well_formed(content):
+                parts[name], is_whole = _mended(content)
+                lost += [name] * (not is_whole)
+    return parts, lost
+
+
+def packed(parts: dict[str, bytes]) -> bytes:
+    copy = io.BytesIO()
+    with zipfile.ZipFile(copy, "w") as output:
+        for name, content in parts.items():
+            output.writestr(name, content)
+    return copy.getvalue()
+
+
+def figure(label: bytes, data: bytes) -> int | None:
+    """The number that follows a label in a file's statistics."""
+    found = re.search(re.escape(label) + rb"(\d{1,9})", data)
+    return int(found[1]) if found else None
+
+
+def plain_text(data: bytes, kind: Any) -> str:
+    import office_oxide
+
+    with office_oxide.Document.from_bytes(data, kind) as document:
+        return text_of(document)
+
+
+def text_of(document: Any) -> str:
+    return _BETWEEN_PARTS.sub("\n", document.plain_text())
+
+
+def _is_well_formed(content: bytes) -> bool:
+    try:
+        expat.ParserCreate().Parse(content, True)
+    except (expat.ExpatError, ValueError, LookupError):
+        return False
+    return True
+
+
+def _mended(content: bytes) -> tuple[bytes, bool]:
+    """Well-formed XML, and whether only stray characters were wrong."""
+    from lxml import etree
+
+    from docmining.reading.office_xml import escaped, parse_xml
+
+    if _is_well_formed(content := escaped(content)):
+        return content, True
+    try:
+        return etree.tostring(parse_xml(content), encoding="utf-8"), False
+    except (UnreadableError, etree.XMLSyntaxError):
+        return b"<none/>", False

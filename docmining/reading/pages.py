@@ -13,7 +13,7 @@ from docmining.messages import Message
 from docmining.reading import notices, page_facts
 from docmining.reading.decoding import decode
 from docmining.reading.markup import decode_page, meta, parse_page, tidy, visible, whole_text
-from docmining.reading.parsing import Content, Options
+from docmining.reading.parsing import CUT_OFF, Content, Options
 from docmining.reading.teasers import HEADLINE_WORDS, TEASER_CHARACTERS, teasers_of
 from docmining.values.documents import DATE_FIELD
 
@@ -31,7 +31,7 @@ _DISGUISE = "\u2e1a"  # for the soft hyphen, which the extractor drops although 
 
 
 def read_page(data: bytes, options: Options) -> Content:
-    return _read_markup(decode_page(data))
+    return _read_markup(decode_page(data), options)
 
 
 def read_web_archive(data: bytes, options: Options) -> Content:
@@ -41,7 +41,7 @@ def read_web_archive(data: bytes, options: Options) -> Content:
     for part in message_from_bytes(data).walk():
         if part.get_content_type() == "text/html" and isinstance(markup := part.get_payload(decode=True), bytes):
             charset = part.get_content_charset()
-            return _read_markup(decode(markup, charset) if charset else decode_page(markup))
+            return _read_markup(decode(markup, charset) if charset else decode_page(markup), options)
     raise UnreadableError("damaged")
 
 
@@ -70,9 +70,9 @@ def is_article(markup: str) -> bool:
     return _prose(article, teasers) > 0 and not _is_listing(page, article, teasers)
 
 
-def _read_markup(markup: str) -> Content:
+def _read_markup(markup: str, options: Options) -> Content:
     page = parse_page(markup)
-    if _OFFICE_EXPORT.search(markup, 0, 8192):
+    if options.whole_pages or _OFFICE_EXPORT.search(markup, 0, 8192):
         content = _with_heading(whole_text(visible(page)), "")
     else:
         fields, stated = page_facts.fields(page, markup), page_facts.stated_body(page)
@@ -82,7 +82,7 @@ def _read_markup(markup: str) -> Content:
         content = replace(content, fields=fields)
     # A page may leave out its end tags, but then it does not stop in the middle of its text or of a tag.
     is_cut = re.search("(?i)<html", markup[:4096]) and not re.search(r"(?i)</(body|html)>|>\s*\Z", markup[-100_000:])
-    return replace(content, warnings=(*content.warnings, Message("cut_off"))) if is_cut else content
+    return replace(content, warnings=(*content.warnings, CUT_OFF)) if is_cut else content
 
 
 def _read_web_page(page: HtmlElement, stated: list[str]) -> Content:

@@ -6,12 +6,16 @@ from dataclasses import dataclass, field, replace
 from docmining.messages import Message
 from docmining.reading.scans.options import Options as ScanOptions
 
+CUT_OFF = Message("cut_off")
+PART_DAMAGED = Message("part_damaged")
+
 
 @dataclass(frozen=True)
 class Options:
     """How files are read."""
 
     scans: ScanOptions = field(default_factory=ScanOptions)
+    whole_pages: bool = False  # all the text of a web page, and not just its article
 
     def for_workers(self) -> "Options":
         """Only the caller's own process can ask the user."""

@@ -48,7 +48,10 @@ class Reading:
         self._count = count  # 0 if it is not known in advance
 
     def __iter__(self) -> Generator[Document | Skipped, None, None]:
-        for batch in self.digest(list):
+        return self.documents()
+
+    def documents(self, progress: Progress = no_progress) -> Generator[Document | Skipped, None, None]:
+        for batch in self.digest(list, progress):
             yield from batch
 
     def __add__(self, other: Reading) -> Reading:

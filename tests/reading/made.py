@@ -147,6 +147,15 @@ def as_docx(lines):
     return zipped(docx_parts(word_paragraphs(lines)))
 
 
+def with_chunks(body, chunks):
+    """A .docx whose body merges in these files, by the ids c0, c1 and so on."""
+    parts, links = docx_parts(body), "word/_rels/document.xml.rels"
+    kind = "http://schemas.openxmlformats.org/officeDocument/2006/relationships/aFChunk"
+    added = "".join(f'<Relationship Id="c{at}" Type="{kind}" Target="{name}"/>' for at, name in enumerate(chunks))
+    parts[links] = parts[links].replace(b"</Rel", f"{added}</Rel".encode())
+    return zipped(parts | {name[1:] if name[0] == "/" else f"word/{name}": data for name, data in chunks.items()})
+
+
 def as_word_xml(lines):
     return (
         '<?xml version="1.0" encoding="UTF-8"?>\n'

@@ -1,5 +1,6 @@
 import os
 import zipfile
+from pathlib import Path
 
 import pytest
 from reading import made
@@ -9,6 +10,8 @@ import docmining
 from docmining import read, read_labelled, reports
 from docmining.errors import DocminingError, UsageError
 from docmining.reading import as_reading, original, read_uploads
+from docmining.reading.listing import printable
+from docmining.reading.long_paths import reachable
 
 
 def test_a_folder_is_listed_in_order_without_what_the_system_leaves(tmp_path):
@@ -123,6 +126,40 @@ def test_text_prints_in_any_locale_and_lists_what_it_skipped(tmp_path, run):
 
 
 def test_text_fails_when_nothing_is_usable(tmp_path, run):
-    done = run("text", saved(tmp_path, {"a.pdf": made.pdf([[]])}) / "a.pdf")
+    done = run("text", saved(tmp_path, {"a.pdf": b"%PDF-1.4"}) / "a.pdf")
     assert (done.returncode, done.stdout) == (1, "")
-    assert done.stderr.startswith("Skipped a.pdf: The PDF is a scan")
+    assert done.stderr.startswith("Skipped a.pdf: The file is damaged")
+
+
+def test_text_tells_of_a_file_that_was_read_in_part(tmp_path, run):
+    done = run("text", saved(tmp_path, {"a.rtf": made.as_rtf(LINES)[:-200]}) / "a.rtf")
+    assert done.stdout.startswith(LINES[0])
+    assert done.stderr.startswith("Read in part, a.rtf: The file is cut off")
+
+
+def test_a_title_that_starts_with_a_dot_is_not_hidden(tmp_path):
+    shown = [".NET Framework.txt", ".NET/a.txt", ".Báo cáo.txt", "...và hết.txt"]
+    hidden = [".DS_Store", "._Báo cáo.txt", ".~lock.Báo cáo.odt#", ".git/HEAD", ".Báo cáo.txt.swp", ".Trash-0/a.txt"]
+    assert set(outcomes(read(saved(tmp_path, dict.fromkeys(shown + hidden, "Mưa"))))) == set(shown)
+
+
+def test_a_skipped_file_can_still_be_opened(tmp_path):
+    files = {"a.exe": b"MZ", "b.docx": b"PK", "c.zip": b"PK"}
+    skipped = list(read(saved(tmp_path, files | {"d.zip": zipped(files)})))
+    assert len(skipped) == 6
+    for one in skipped:
+        with original(one.origin) as stream:
+            assert stream.read() == files[one.name.removeprefix("d.zip/")]
+
+
+def test_a_path_may_be_longer_than_windows_likes(tmp_path):
+    name = "/".join(["Hồ sơ lưu trữ của phòng văn thư"] * 9)
+    os.makedirs(reachable(str(tmp_path / name)))
+    Path(reachable(str(tmp_path / name / "a.txt"))).write_bytes(b"Tin")
+    [document] = read(tmp_path)
+    assert (document.name, document.origin.path) == (f"{name}/a.txt", str(tmp_path / name / "a.txt"))
+    assert outcomes(read(document.origin.path)) == {"a.txt": "Tin"}
+
+
+def test_half_an_emoji_in_a_name_becomes_a_mark():
+    assert printable("Báo cáo \ud83d.txt") == "Báo cáo \ufffd.txt"

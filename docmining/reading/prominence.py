@@ -1,0 +1,64 @@
+"""The opening paragraphs that a file sets off from its text, which is where a document's title is."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Any, NamedTuple
+
+OPENING_PARAGRAPHS = 40  # room for a letterhead or a cover, and for enough of the text to show its size
+MOST_PROMINENT = 5
+TITLE_WORDS = 60  # the subject of a decision can be that long
+TITLE_LEVEL = 0
+FULLEST_PAGE = 4500  # characters
+
+
+class Paragraph(NamedTuple):
+    text: str
+    size: float = 0  # in points; 0 if the format does not tell
+    level: int | None = None  # of a heading style
+    is_bold: bool = False
+    is_centred: bool = False
+
+
+def prominent(paragraphs: Iterable[Paragraph]) -> tuple[str, ...]:
+    """The strongest first."""
+    opening = list(islice((one for one in paragraphs if one.text.strip()), OPENING_PARAGRAPHS))
+    sizes: Counter[float] = Counter()
+    for paragraph in opening:
+        sizes[paragraph.size] += len(paragraph.text)
+    usual = max(sizes, key=sizes.__getitem__, default=0)
+
+    def strength(one: Paragraph) -> tuple[float, ...]:
+        larger = max(one.size - usual, 0) if usual else 0
+        is_heading = one.level is not None
+        rank = 1 / (1 + (one.level or 0)) if is_heading else 0
+        return one.level == TITLE_LEVEL, larger, one.is_centred and (one.is_bold or is_heading), rank
+
+    standing_out = [one for one in opening if any(strength(one)) and len(one.text.split()) <= TITLE_WORDS]
+    strongest = (one.text.strip() for one in sorted(standing_out, key=strength, reverse=True))
+    return tuple(dict.fromkeys(strongest))[:MOST_PROMINENT]
+
+
+def in_outline(node: Any) -> Iterator[Paragraph]:
+    """The paragraphs in a part of office_oxide's outline of a file."""
+    if isinstance(node, dict) and node.get("type") in ("paragraph", "heading"):
+        runs = [run for run in node["content"] if run.get("text", "").strip()]
+        yield Paragraph(
+            "".join("\n" if run["type"] == "line_break" else run.get("text", "") for run in node["content"]),
+            min((run.get("font_size_half_pt") or 0 for run in runs), default=0) / 2,
+            node.get("level") if node["type"] == "heading" else None,
+            all(run.get("bold") for run in runs),
+            node.get("alignment") == "center",
+        )
+    elif isinstance(node, dict):
+        yield from in_outline([node.get(key) for key in ("elements", "rows", "cells", "items", "content")])
+    elif isinstance(node, list):
+        for child in node:
+            yield from in_outline(child)
+
+
+def stated_pages(pages: int | None, characters: int | None, text: str) -> int | None:
+    """A file's own count of pages, unless it is a template's, or dates from before the pages were laid out."""
+    if not pages or not characters or len(text) > FULLEST_PAGE * pages:
+        return None
+    return pages if characters / 2 <= len(text) <= 2 * characters else None

@@ -1,0 +1,122 @@
+"""What office files say beside their text: merged parts, damage, titles and pages."""
+
+import io
+import random
+
+import docx
+import pytest
+from docx.shared import Pt
+from reading import made
+from reading.made import LINES, TCVN3, TEXT, words
+
+from docmining.reading import formats
+from docmining.reading.items import File, suffix_of
+
+SAVED = made.unzipped((made.FILES / "saved.zip").read_bytes())
+
+
+def read_bytes(name, data):
+    return formats.read_item(File(name, suffix_of(name), len(data), None, data=data))
+
+
+def codes(document):
+    return [warning.code for warning in document.warnings]
+
+
+def saved_docx(document):
+    stream = io.BytesIO()
+    document.save(stream)
+    return stream.getvalue()
+
+
+CHUNKS = {
+    "a.docx": made.as_docx(LINES[1:3]),
+    "merged/a.rtf": made.as_rtf(LINES[1:3]),
+    "/a.txt": "\n".join(LINES[1:3]).encode(),
+    "a.html": f'<p><a href="/">{LINES[1]}</a></p><footer>{LINES[2]}</footer>'.encode(),
+}
+
+
+@pytest.mark.parametrize("name", CHUNKS)
+def test_a_merged_file_is_read_in_its_place(name):
+    chunk = '<w:altChunk r:id="c0"><w:altChunkPr/></w:altChunk>'
+    body = made.word_paragraphs(LINES[:1]) + chunk + made.word_paragraphs(LINES[3:])
+    document = read_bytes("a.docx", made.with_chunks(body, {name: CHUNKS[name]}))
+    assert (words(document.text), document.warnings) == (words(TEXT), ())
+
+
+def test_a_merged_file_that_is_damaged_is_told_of():
+    body = made.word_paragraphs(LINES[:1]) + '<w:altChunk r:id="c0"/><w:altChunk r:id="none"/>'
+    document = read_bytes("a.docx", made.with_chunks(body, {"a.docx": b"PK\3\4"}))
+    assert (document.text.strip(), codes(document)) == (LINES[0], ["part_damaged"])
+
+
+@pytest.mark.parametrize("write", [made.as_rtf, made.as_word_xml, made.as_mht, made.as_html])
+def test_a_file_that_is_cut_off_says_so(write):
+    name, data = "a.doc", write(LINES * 3)
+    assert read_bytes(name, data).warnings == ()
+    for end in random.Random(1).sample(range(len(data) // 3, len(data) * 3 // 4), 12):
+        document = read_bytes(name, data[:end].rstrip(b"> \n"))
+        assert (codes(document), bool(document.checksum)) == (["cut_off"], True)
+
+
+@pytest.mark.parametrize("data", [TEXT.encode()[:-4], TEXT.encode()[:99] + bytes(99)], ids=["in a letter", "unfilled"])
+def test_plain_text_that_is_cut_off_says_so(data):
+    document = read_bytes("a.txt", data)
+    assert TEXT.startswith(document.text)
+    assert codes(document) == ["cut_off"]
+
+
+@pytest.mark.parametrize(
+    ("name", "part"),
+    [("a.docx", "word/document.xml"), ("unicode.odt", "content.xml"), ("unicode.pptx", "ppt/slides/slide1.xml")],
+)
+def test_a_damaged_part_gives_what_is_left_and_says_so(name, part):
+    parts = made.unzipped(SAVED.get(name) or made.as_docx(LINES))
+    cut = read_bytes(name, made.zipped(parts | {part: parts[part][: parts[part].index("Kỹ sư".encode())]}))
+    assert (words(cut.text), codes(cut)) == (words(" ".join(LINES[:3])), ["part_damaged"])
+    stray = read_bytes(name, made.zipped(parts | {part: parts[part].replace(b"kho ", b"kho & \x0b")}))
+    assert (words(stray.text), stray.warnings) == (words(TEXT), ())
+
+
+def test_a_header_that_is_missing_is_told_of():
+    document = docx.Document()
+    document.add_paragraph(LINES[1])
+    document.sections[0].header.add_paragraph(LINES[0])
+    parts = made.unzipped(saved_docx(document))
+    del parts["word/header1.xml"]
+    assert codes(read_bytes("a.docx", made.zipped(parts))) == ["part_damaged"]
+
+
+def test_what_a_word_file_sets_off_is_prominent_in_the_files_own_font():
+    document = docx.Document()
+    document.add_heading("Môc mét", 1).runs[0].font.size = Pt(11)
+    centred = document.add_paragraph()
+    centred.alignment, centred.add_run("Sè 1").bold = 1, True
+    document.add_paragraph().add_run(TCVN3[0]).font.size = Pt(18)
+    for line in TCVN3[1:]:
+        document.add_paragraph(line).runs[0].bold = line == TCVN3[1]
+    read = read_bytes("a.docx", saved_docx(document))
+    assert read.prominent == (LINES[0], "Số 1", "Mục một")
+    assert read.pages is None  # the figures in the file are its template's
+
+
+def test_what_an_opendocument_file_sets_off_is_prominent():
+    parts = made.unzipped(SAVED["unicode.odt"])
+    style = b'<style:style style:name="Big"><style:text-properties fo:font-size="20pt"/></style:style>'
+    content = parts["content.xml"].replace(b"<office:automatic-styles>", b"<office:automatic-styles>" + style)
+    title = LINES[0].encode()
+    parts["content.xml"] = content.replace(title, b'<text:span text:style-name="Big">%b</text:span>' % title)
+    read = read_bytes("a.odt", made.zipped(parts))
+    assert (read.prominent, read.pages) == ((LINES[0],), 1)
+
+
+@pytest.mark.parametrize("name", ["unicode.pptx", "unicode.ppt", "unicode.odp"])
+def test_slides_count_as_pages(name):
+    assert read_bytes(name, SAVED[name]).pages == 1
+
+
+@pytest.mark.parametrize(("characters", "pages"), [(len(TEXT), 2), (9, None)])
+def test_a_stated_number_of_pages_counts_if_the_figures_fit_the_text(characters, pages):
+    figures = b"{\\info\\nofpages2\\nofchars%d}\\f0 " % characters
+    assert read_bytes("a.rtf", made.as_rtf(LINES).replace(b"\\f0 ", figures)).pages == pages

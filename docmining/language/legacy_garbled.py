@@ -40,6 +40,11 @@ def is_garbled(text: str) -> bool:
     return broken >= FEWEST_BROKEN and broken > BROKEN_SHARE * len(words)
 
 
+def is_in_unknown_font(original: str, repaired: str) -> bool:
+    """True of text in an old font that is not converted, such as VISCII, which a known font's table half explains."""
+    return not _VIETNAMESE_LETTER.search(original) and repaired != original and is_misspelt_throughout(repaired)
+
+
 def is_misspelt_throughout(text: str) -> bool:
     """True of Vietnamese whose accented letters were swapped for others, or left out. PDF fonts do both."""
     sample = _middle(text)

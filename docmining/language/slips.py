@@ -79,7 +79,8 @@ def _roles() -> np.ndarray:
 def _with_tones_placed(text: str, places: list[int]) -> str:
     is_vietnamese = bool(places) and _VIETNAMESE_LETTER.search(text) is not None
     has_quotes = bool(places) and _OPENING_QUOTE.search(text) is not None  # as in Markdown's `code`
-    parts, done = [], 0
+    parts: list[str] = []
+    done = 0
     for place in places:
         words = _WORD.finditer(text, max(done, place - _LONGEST_SYLLABLE), place + _LONGEST_SYLLABLE + 2)
         word = next((word for word in words if word.start() <= place < word.end()), None)

@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeVar
 from docmining import limits
 from docmining.errors import UnreadableError
 from docmining.language.legacy import Fonts, fonts_around, repair
-from docmining.language.legacy_garbled import is_garbled
+from docmining.language.legacy_garbled import is_garbled, is_in_unknown_font
 from docmining.reading import own_outputs
 from docmining.reading.decoding import decode
 from docmining.reading.items import Download, File, Item, Text, skipped
@@ -157,6 +157,8 @@ def as_document(file: File, content: Content, checksum: str | None) -> Document:
     if file.download:
         content = _as_downloaded(content, file.download)
     text = _usable(repair(content.text), "no_text")
+    if is_in_unknown_font(content.text, text):
+        raise UnreadableError("garbled")
     if file.named and file.suffix in PLAIN and _ONLY_LINKS.fullmatch(text):
         raise UnreadableError("only_links")
     # A line by itself may be too short to prove an old font.

@@ -30,7 +30,8 @@ PAGE_PICTURE_BYTES = 5_000  # and no smaller file holds one
 def read_office(data: bytes, options: Options) -> Content:
     kind = packages.kind_of(data)
     content = _read_kind(kind, data, options)
-    if kind in ("docx", "doc", "odt") and len(content.text) < CAPTION_CHARACTERS and len(data) > PAGE_PICTURE_BYTES:
+    is_caption = len(content.text) < CAPTION_CHARACTERS and not content.warnings
+    if kind in ("docx", "doc", "odt") and is_caption and len(data) > PAGE_PICTURE_BYTES:
         from docmining.reading.scans.pictures import with_pasted_pages
 
         return with_pasted_pages(content, data)

@@ -56,7 +56,7 @@ def _paragraphs(root: etree._Element, styles: dict[str, dict[str, str]]) -> Iter
     for element in root.iter("{*}p", "{*}h"):
         for gap in element.iter("{*}s", "{*}tab", "{*}line-break"):
             gap.text = "\n" if gap.tag.endswith("break") else " "
-        own, names = _attributes(element), []
+        names: list[str] = []
         for holder in (*([] if (element.text or "").strip() else element.findall("{*}span")[:1]), element):
             name = _attributes(holder).get("style-name")
             while name in styles and len(names) < STYLE_DEPTH:
@@ -68,7 +68,7 @@ def _paragraphs(root: etree._Element, styles: dict[str, dict[str, str]]) -> Iter
             for key, value in styles.get(name, {}).items()
         }
         is_title = "Title" in names or _attributes(*element.iterancestors("{*}frame")).get("class") == "title"
-        size, level = _POINTS.fullmatch(looks.get("font-size", "")), own.get("outline-level", "")
+        size, level = _POINTS.fullmatch(looks.get("font-size", "")), _attributes(element).get("outline-level", "")
         yield Paragraph(
             "".join(element.itertext()).replace(DISGUISE, "\xad"),
             float(size[1]) if size else 0,

@@ -92,7 +92,8 @@ def plain_text(data: bytes, kind: Any) -> str:
     import office_oxide
 
     with office_oxide.Document.from_bytes(data, kind) as document:
-        return text_of(document)
+        text = text_of(document)
+    return text
 
 
 def text_of(document: Any) -> str:

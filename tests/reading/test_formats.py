@@ -62,6 +62,7 @@ UNUSABLE = {
     ("zeros.doc", bytes(5000)): "damaged",
     ("zeros.txt", bytes(5000)): "not_text",
     ("accents-lost.txt", TEXT.encode("cp1252", "replace")): "garbled",
+    ("other-font.txt", "\n".join(TCVN3 * 4).translate(str.maketrans("íêÖ×ËÕñ¸", "Õ×íÉêñËÞ")).encode()): "garbled",
     ("files.rar", b"Rar!"): "damaged",
     ("files.tar", b"a"): "other_archive",
     ("setup.exe", b"MZ"): "unknown_format",

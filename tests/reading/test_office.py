@@ -104,7 +104,9 @@ def test_what_a_word_file_sets_off_is_prominent_in_the_files_own_font():
 def test_what_an_opendocument_file_sets_off_is_prominent():
     parts = made.unzipped(SAVED["unicode.odt"])
     style = b'<style:style style:name="Big"><style:text-properties fo:font-size="20pt"/></style:style>'
-    content = parts["content.xml"].replace(b"<office:automatic-styles>", b"<office:automatic-styles>" + style)
+    content = parts["content.xml"].replace(
+        b"<office:automatic-styles/>", b"<office:automatic-styles>%b</office:automatic-styles>" % style
+    )
     title = LINES[0].encode()
     parts["content.xml"] = content.replace(title, b'<text:span text:style-name="Big">%b</text:span>' % title)
     read = read_bytes("a.odt", made.zipped(parts))

@@ -72,7 +72,7 @@ def describe(collection: Collection, ids: Sequence[int]) -> list[Listed]:
             Listed(
                 *(id, document.name, title, source, group),
                 subgroup=_or_none(now.subgroups[row]),
-                second_group=view and _or_none(view.seconds[row]),
+                second_group=_or_none(view.seconds[row]) if view else None,
                 fit=round(float(view.fits[row]), 3) if view else 0.0,
                 by_user=bool(now.by_user[row]),
                 duplicate_of=_or_none(now.originals[row]),

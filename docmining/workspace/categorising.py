@@ -86,14 +86,13 @@ def correct(collection: Collection, document: int, category: str | None) -> int:
 
 def set_categories(collection: Collection, chosen: Mapping[int, str | None], kind: str) -> int:
     """Correct some rows as one edit. If a correction that others have followed is changed, a job mends those."""
-    ids, known = list(chosen), offered(collection)
+    ids = list(chosen)
     before = verdicts(collection, ids)
-    named = {title: id if (id := known.get(title, 0)) > 0 else None for title in filter(None, chosen.values())}
-    stored = register(collection, named)
+    stored = register(collection, dict.fromkeys(filter(None, chosen.values())))
     applied = f"SELECT 1 FROM answers, collection WHERE id {AMONG} AND corrected_at < categorised"
     if collection.value(applied, id_list(ids)):
         jobs.create(collection, "recategorise", Options())
-    edit = history.record(collection, kind, _shown(before), (), len(ids))
+    edit = history.record(collection, kind, _shown(before), (), len(ids), ids)
     history.save(collection, edit, "correction", ids)
     rows = [(stored[title], time.time(), id) if title else (None, None, id) for id, title in chosen.items()]
     collection.db.executemany("UPDATE answers SET corrected = ?, corrected_at = ? WHERE id = ?", rows)

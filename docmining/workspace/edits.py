@@ -36,7 +36,7 @@ def move(
         if to and group is None and kind == "move" and new.last_id == now.arrangement.last_id:
             raise ConflictError("title_taken", title=to)
         rows = np.union1d(now.rows(list(documents)), np.flatnonzero(new.places != now.arrangement.places))
-        return log(collection, kind, now, new, now.arrangement.places[rows], new.places[rows], len(rows))
+        return log(collection, kind, now, new, now.arrangement.places[rows], new.places[rows], len(rows), documents)
 
 
 def merge(collection: Collection, groups: Sequence[int]) -> int:
@@ -70,7 +70,7 @@ def rename_document(collection: Collection, document: int, title: str) -> int:
         snapshot(collection).rows([document])
         query = f"SELECT {TITLE}, coalesce(nullif(title, ''), name) FROM documents WHERE id = ?"
         [(old, proposed)], title = collection.rows(query, document), tidy_title(title)
-        edit = history.record(collection, "rename_document", [old], [title or proposed])
+        edit = history.record(collection, "rename_document", [old], [title or proposed], 1, [document])
         history.save(collection, edit, "title", [document])
         collection.run("UPDATE documents SET own_title = ? WHERE id = ?", title or None, document)
     return edit
@@ -82,8 +82,8 @@ def set_record(collection: Collection, document: int, typed: Mapping[str, str]) 
         snapshot(collection).rows([document])
         known = outlines(collection, [document])[document]
         old, new = vars(known.record), vars(record := corrected(known.record, typed))
-        sides = ([str(side[name] or "") for name in old if old[name] != new[name]] for side in (old, new))
-        edit = history.record(collection, "record", *sides, count=1)
+        before, after = ([str(side[name] or "") for name in old if old[name] != new[name]] for side in (old, new))
+        edit = history.record(collection, "record", before, after, 1, [document])
         history.save(collection, edit, "record", [document])
         collection.run("UPDATE documents SET own_record = ? WHERE id = ?", to_json(record), document)
         collection.touch(contents=True)
@@ -106,9 +106,10 @@ def log(
     sources: Sequence[int] | np.ndarray,
     targets: Sequence[int] | np.ndarray,
     count: int,
+    chosen: Sequence[int] = (),
 ) -> int:
     """Store a new arrangement as an edit that took documents from the groups `sources` to the groups `targets`."""
-    edit = history.record(collection, kind, _titles(now.arrangement, sources), _titles(new, targets), count)
+    edit = history.record(collection, kind, _titles(now.arrangement, sources), _titles(new, targets), count, chosen)
     history.rearrange(collection, edit, now, new)
     return edit
 

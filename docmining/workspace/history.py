@@ -9,6 +9,7 @@ import numpy as np
 from docmining.values.arrangement import Arrangement, Node
 from docmining.workspace.collection import Collection
 from docmining.workspace.database import AMONG, from_array, from_json, id_list, to_json
+from docmining.workspace.documents import TITLE
 from docmining.workspace.snapshot import Snapshot, store
 
 # What an edit can change besides the arrangement: a table and its columns.
@@ -29,13 +30,17 @@ class Edit:
     made: float
     before: tuple[str, ...]  # the titles that it concerned, as they were. "" is the tray
     after: tuple[str, ...]
+    document: str | None  # the present title of the document that it concerned, if only one
 
 
-def record(collection: Collection, kind: str, before: Iterable[str], after: Iterable[str], count: int = 1) -> int:
+def record(
+    collection: Collection, kind: str, before: Iterable[str], after: Iterable[str], count: int, ids: Sequence[int] = ()
+) -> int:
+    """`ids` are the documents that the user chose."""
     return collection.run(
-        "INSERT INTO edits (kind, count, made, before, after, old_run, last_document)"
-        " SELECT ?, ?, ?, ?, ?, run, (SELECT coalesce(max(id), 0) FROM placements) FROM collection",
-        *(kind, count, time.time(), to_json(list(before)), to_json(list(after))),
+        "INSERT INTO edits (kind, count, made, before, after, document, old_run, last_document)"
+        " SELECT ?, ?, ?, ?, ?, ?, run, (SELECT coalesce(max(id), 0) FROM placements) FROM collection",
+        *(kind, count, time.time(), to_json(list(before)), to_json(list(after)), ids[0] if len(ids) == 1 else None),
     )
 
 
@@ -64,12 +69,13 @@ def log_arrangement(
 
 def edits(collection: Collection, most: int = -1, offset: int = 0) -> list[Edit]:
     """The edits in force, the latest first."""
-    query = "SELECT id, kind, count, made, before, after FROM edits ORDER BY id DESC LIMIT ? OFFSET ?"
+    document = f"(SELECT {TITLE} FROM placements JOIN documents USING (id) WHERE id = document)"
+    query = f"SELECT id, kind, count, made, {document}, before, after FROM edits ORDER BY id DESC LIMIT ? OFFSET ?"
     found = []
-    for id, kind, count, made, *sides in collection.rows(query, most, offset):
+    for id, kind, count, made, title, *sides in collection.rows(query, most, offset):
         before, after = (tuple(from_json(side, list)) for side in sides)
         subject = after[0] if after and kind != "regroup" else None
-        found.append(Edit(id, kind, subject or None, count, made, before, after))
+        found.append(Edit(id, kind, subject or None, count, made, before, after, title))
     return found
 
 

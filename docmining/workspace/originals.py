@@ -37,7 +37,7 @@ def new_path(collection: Collection) -> Path:
 def unpack(collection: Collection, table: str, ids: list[int]) -> None:
     """Give these documents or skipped items, where they lie inside an archive, files of their own."""
     query = f"SELECT id, file, members FROM {table} WHERE id {AMONG} AND members != '[]'"
-    unpacked = []
+    unpacked: list[tuple[str | None, int]] = []
     for id, file, members in collection.rows(query, to_json(ids)):
         origin, path = origin_of(collection, file, members), new_path(collection)
         assert origin is not None

@@ -113,6 +113,7 @@ CREATE TABLE edits (
     made REAL NOT NULL,
     before TEXT NOT NULL,                        -- JSON: the titles that it concerned, as they were before
     after TEXT NOT NULL,                         -- and afterwards
+    document INTEGER,                            -- if it concerned only one
     was_foreseen INTEGER,                        -- for an answer: whether it was our first guess
     old_run INTEGER,
     last_document INTEGER NOT NULL,

@@ -154,15 +154,8 @@ def _copy_groups(new: Collection) -> None:
 
     new.db.executemany("UPDATE nodes SET node = ? WHERE id = ?", ((to_json(n), id) for id, n in shown(0).items()))
     for age, (id, kind, subject, count, made, old_run, last_document) in enumerate(edits):
-        new.run(
-            "INSERT INTO edits VALUES (?, ?, ?, ?, '[]', '[]', NULL, ?, ?, NULL)",
-            id,
-            kind,
-            count,
-            made,
-            old_run,
-            last_document,
-        )
+        values = id, kind, count, made, subject if kind == "rename_document" else None, old_run, last_document
+        new.run("INSERT INTO edits VALUES (?, ?, ?, ?, '[]', '[]', ?, NULL, ?, ?, NULL)", *values)
         if kind == "rename_document":
             old = new.value("SELECT own_title FROM old_documents WHERE edit = ?", id)
             new.run("INSERT INTO changes VALUES (?, 'title', ?, ?, NULL)", id, subject, to_json([old]))

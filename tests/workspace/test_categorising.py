@@ -1,6 +1,9 @@
-from workspace.driving import add, by_name, start
+import pytest
+from workspace.driving import add, by_name, start, work
 
-from docmining.workspace import categorising, comparisons, edits
+from docmining.workspace import categorising, comparisons, edits, history, summaries, undoing
+from docmining.workspace.groups import shown_groups
+from docmining.workspace.runner import Runner
 
 
 def categories(collection):
@@ -42,3 +45,91 @@ def test_a_tables_column_can_be_the_right_answers(workspace, create, texts):
     start(workspace, collection, "compare", k=2, labels="mục")
     comparison, _ = comparisons.latest(collection)
     assert comparison.trials[0].scores.agreement.confusion in ([[13, 0], [0, 13]], [[0, 13], [13, 0]])
+
+
+@pytest.fixture
+def listed(workspace, create, collection, texts):
+    """A text of each of the collection's three groups, which are called A, B and C."""
+    for name, title in ("bong-da-01.txt", "A"), ("nau-an-01.txt", "B"), ("ngan-hang-01.txt", "C"):
+        edits.rename_group(collection, by_name(collection)[name].group, title)
+    new = [texts["bong-da-12.txt"], texts["nau-an-12.txt"], texts["ngan-hang-12.txt"]]
+    return add(workspace, create("categories", collection.id), texts=new)
+
+
+def group_called(collection, title):
+    return next(id for id, group in shown_groups(collection).items() if group.title == title)
+
+
+def test_taking_back_an_applied_correction_takes_back_its_effects(workspace, create, texts):
+    text = texts["bong-da-01.txt"]
+    rows = add(workspace, create("categories"), texts=[text, text + " Hết giờ."])
+    before = categorising.verdicts(rows, [1, 2])
+    categorising.correct(rows, 1, "Xe")
+    start(workspace, rows, "recategorise")
+    [applied] = history.edits(rows, 1)
+    assert (categories(rows), applied.count, applied.before, applied.after) == (["Xe"] * 2, 1, ("Thể thao",), ("Xe",))
+    categorising.correct(rows, 1, None)
+    assert categorising.verdicts(rows, [1]) == before[:1]
+    work(workspace, rows)
+    assert categorising.verdicts(rows, [1, 2]) == before
+
+
+def test_corrections_and_applying_them_can_be_undone(workspace, listed):
+    before = categorising.verdicts(listed, [1, 2, 3])
+    categorising.correct(listed, 1, "C")
+    start(workspace, listed, "recategorise")
+    for _ in range(2):
+        undoing.undo(listed)
+    assert categorising.verdicts(listed, [1, 2, 3]) == before
+
+
+def test_a_renamed_group_stays_one_category(workspace, collection, listed, texts):
+    edits.rename_group(collection, group_called(collection, "A"), "Sân cỏ")
+    add(workspace, listed, texts=[texts["bong-da-11.txt"]])
+    assert categories(listed) == ["Sân cỏ", "B", "C", "Sân cỏ"]
+
+
+def test_a_name_that_passes_to_another_group_takes_no_correction_along(workspace, collection, listed):
+    categorising.correct(listed, 3, "A")
+    edits.rename_group(collection, group_called(collection, "A"), "D")
+    edits.rename_group(collection, group_called(collection, "B"), "A")
+    start(workspace, listed, "recategorise")
+    assert categories(listed) == ["D", "A", "D"]
+
+
+def test_corrections_follow_a_merge_of_the_source_and_its_undoing(workspace, collection, listed):
+    categorising.correct(listed, 3, "B")
+    edits.merge(collection, [group_called(collection, "A"), group_called(collection, "B")])
+    assert (categories(listed), categorising.tally(listed)[0]) == (["A"] * 3, {"A": 3})
+    assert [one.category for one in categorising.taught_model(workspace, collection.id)[0].corrections] == ["A"]
+    undoing.undo(collection)
+    assert categories(listed) == ["A", "B", "B"]
+
+
+def test_corrections_follow_a_regrouping_of_the_source(workspace, create, collection, texts):
+    rows = add(workspace, create("categories", collection.id), texts=[texts["du-lich-01.txt"]])
+    categorising.correct(rows, 1, shown_groups(collection)[3].title)
+    start(workspace, collection, "regroup", k=2)
+    start(workspace, rows, "recategorise")
+    assert set(categorising.categories(rows)) == {group.title for group in shown_groups(collection).values()}
+
+
+def test_a_list_outlives_its_source(workspace, collection, listed):
+    assert [one.id for one in summaries.users_of(workspace, collection.id)] == [listed.id]
+    edits.rename_group(collection, group_called(collection, "A"), "Sân cỏ")
+    collection.db.close()
+    Runner(workspace).delete(collection.id)
+    assert categories(listed) == ["Sân cỏ", "B", "C"]
+
+
+def test_the_later_of_two_corrections_holds(workspace, create, texts):
+    lists = [add(workspace, create("categories"), texts=[texts["bong-da-01.txt"]]) for _ in range(2)]
+    for rows, category in zip(lists * 2, ["Xe", "Du lịch", "Giải trí"], strict=False):
+        categorising.correct(rows, 1, category)
+        assert categories(add(workspace, create("categories"), texts=[texts["bong-da-01.txt"]])) == [category]
+
+
+def test_an_unsure_row_counts_under_no_category(workspace, create, texts):
+    rows = add(workspace, create("categories"), texts=["12345", texts["bong-da-01.txt"]])
+    assert categorising.tally(rows) == ({"Thể thao": 1}, 1, 0)
+    assert categorising.filtered(rows, categories(rows)[0]) == []

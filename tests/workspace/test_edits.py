@@ -5,9 +5,9 @@ import pytest
 from workspace.driving import add, by_name, start, work
 
 from docmining.clustering import trees
-from docmining.errors import DocminingError
+from docmining.errors import ConflictError, DocminingError
 from docmining.values.options import METHODS
-from docmining.workspace import edits, erasing, history, jobs, undoing
+from docmining.workspace import browsing, edits, erasing, exporting, history, jobs, undoing
 from docmining.workspace.groups import fewer_and_more, shown_groups
 from docmining.workspace.groups import tree as tree_of
 from docmining.workspace.snapshot import TRAY, snapshot
@@ -183,3 +183,90 @@ def test_a_proposed_title_gives_way_to_the_users(workspace, collection):
     start(workspace, collection, "regroup", k=3)
     titles = {id: group.title for id, group in shown_groups(collection).items()}
     assert (titles[1], len(set(titles.values()))) == (wanted, 3)
+
+
+def refuses(collection, edit):
+    before = state(collection)
+    with pytest.raises(DocminingError, match="later change"):
+        undoing.undo(collection, edit)
+    return state(collection) == before
+
+
+def test_a_split_cannot_be_undone_from_under_a_document_moved_into_its_part(collection):
+    split = edits.split(collection, 1)
+    edits.move(collection, browsing.ordered(collection, 2)[:1], max(shown_groups(collection)))
+    assert refuses(collection, split)
+
+
+def test_undoing_a_move_does_not_bring_back_a_group_that_was_merged_away(collection):
+    moved = edits.move(collection, browsing.ordered(collection, 1)[:1], 2)
+    edits.merge(collection, [3, 1])
+    assert refuses(collection, moved)
+
+
+def test_undoing_a_rename_never_gives_two_groups_one_name(collection):
+    edits.rename_group(collection, 1, "Sức khỏe")
+    renamed = edits.rename_group(collection, 1, "Khác")
+    edits.rename_group(collection, 2, "Sức khoẻ")
+    assert refuses(collection, renamed)
+
+
+def test_undoing_a_merge_puts_a_later_document_in_its_own_half(workspace, collection, texts):
+    football, kitchen = (by_name(collection)[name].group for name in ("bong-da-01.txt", "nau-an-01.txt"))
+    edits.merge(collection, [football, kitchen])
+    add(workspace, collection, {"later.txt": texts["nau-an-11.txt"]})
+    undoing.undo(collection)
+    assert by_name(collection)["later.txt"].group == kitchen
+
+
+def test_undoing_fills_a_group_that_a_removal_had_emptied(workspace, collection):
+    first, *rest = browsing.ordered(collection, 1)
+    edits.rename_group(collection, 1, "Của tôi")
+    edits.move(collection, [first], 2)
+    erasing.remove(collection, rest)
+    work(workspace, collection)
+    assert 1 not in shown_groups(collection)
+    undoing.undo(collection)
+    assert (shown_groups(collection)[1].title, browsing.ordered(collection, 1)) == ("Của tôi", [first])
+
+
+@pytest.mark.parametrize("name", ["Sức khoẻ", "SỨC KHỎE", "Ungrouped"])
+def test_a_name_that_reads_like_another_is_refused(collection, name):
+    edits.rename_group(collection, 1, "Sức khỏe")
+    with pytest.raises(ConflictError):
+        edits.rename_group(collection, 2, name)
+    with pytest.raises(ConflictError):
+        edits.move(collection, [1], None, name)
+
+
+def test_the_history_says_what_changed_from_what(collection):
+    [document] = browsing.describe(collection, browsing.ordered(collection, 2)[:1])
+    for group, name in (1, "A"), (2, "B"), (1, "C"):
+        edits.rename_group(collection, group, name)
+    edits.move(collection, [document.id], 1)
+    edits.merge(collection, [2, 1])
+    edits.set_record(collection, document.id, {"number": "Số: 12 / QĐ-UBND"})
+    assert [(edit.kind, edit.before, edit.after, edit.document) for edit in history.edits(collection, 4)] == [
+        ("record", ("",), ("12/QĐ-UBND",), document.title),
+        ("merge", ("B", "C"), ("B",), None),
+        ("move", ("B",), ("C",), document.title),
+        ("rename_group", ("A",), ("C",), None),
+    ]
+
+
+def test_a_corrected_record_is_exported_and_can_be_undone(collection):
+    edits.set_record(collection, 1, {"date": "5/3/2024"})
+    assert exporting.as_result(collection).documents[0].record.year == 2024
+    undoing.undo(collection)
+    assert browsing.details(collection)[1].record.date is None
+
+
+def test_every_copy_is_listed_and_a_version_is_not_one(workspace, collection, texts):
+    text = texts["bong-da-01.txt"]
+    add(workspace, collection, {f"{n}.txt": text.upper() for n in range(25)} | {"sửa.txt": text.replace("3-2", "4-2")})
+    edits.move(collection, [31], TRAY)
+    [original] = browsing.describe(collection, browsing.with_copies(collection))
+    assert (original.id, len(original.copies), original.versions) == (1, 25, (by_name(collection)["sửa.txt"].id,))
+    assert erasing.remove(collection, [1]).successors == [31]
+    assert erasing.remove(collection, [31], with_copies=True).successors == []
+    assert collection.size() == 30

@@ -3,6 +3,7 @@ import threading
 import pytest
 from workspace.driving import add, by_name, give, start, work, zipped
 
+from docmining.errors import DocminingError
 from docmining.workspace import browsing, categorising, edits, erasing, history, jobs, search, undoing
 from docmining.workspace.groups import shown_groups
 from docmining.workspace.runner import Runner
@@ -101,3 +102,27 @@ def test_erasing_outlasts_the_checkpoints_that_other_edits_set_off(workspace, co
         is_over.set()
         thread.join()
     assert (jobs.unfinished(collection), collection.size()) == ([], 25)
+
+
+def test_no_edit_waits_while_the_texts_are_rewritten(workspace, collection):
+    with workspace.open(collection.id) as eraser, eraser.writing_texts():
+        collection.run("PRAGMA busy_timeout = 0")
+        edits.rename_group(collection, 1, "Không chờ")
+        erasing.remove(collection, [1])
+    assert (shown_groups(collection)[1].title, collection.size()) == ("Không chờ", 29)
+
+
+def test_a_file_that_is_held_open_is_named_as_the_cause_and_goes_on_the_next_try(workspace, collection, monkeypatch):
+    def refuse(path, **options):
+        raise PermissionError(13, "The file is being used by another process")
+
+    add(workspace, collection, {"wqname.txt": SECRET})
+    erasing.remove(collection, [31])
+    with monkeypatch.context() as patched:
+        patched.setattr("pathlib.Path.unlink", refuse)
+        patched.setattr("docmining.workspace.erasing._TRIES", 2)
+        with pytest.raises(DocminingError, match="Another program"):
+            work(workspace, collection)
+    assert "wqname" not in traces(workspace)
+    work(workspace, collection)
+    assert traces(workspace) == []

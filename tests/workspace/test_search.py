@@ -4,10 +4,11 @@ import unicodedata
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from workspace.driving import add
+from workspace.driving import add, give
 
-from docmining.language.normalise import fold
-from docmining.workspace import browsing, edits, search
+from docmining.language.normalise import fold, move_tones
+from docmining.values.progress import no_progress
+from docmining.workspace import background, browsing, edits, jobs, search, tasks
 from docmining.workspace.marking import mark, paragraphs
 
 TEXTS = ["Trường Đại học Bách khoa", "Dai hoc khong dau", "Học dài ngày", "Văn hóa và thuỷ lợi", "Dài học kỳ, đại hội"]
@@ -64,3 +65,23 @@ def test_marks_cover_whole_words_in_either_spelling_and_across_lines():
         [("hóa", True), (", hoán", False)],
         [("", False), ("hoá", True), ("", False)],
     ]
+
+
+@pytest.mark.parametrize(
+    "opening", ["một hai ba bốn năm sáu bảy tám chín mười trăm ngàn", "hóa thủy khỏe tòa họa " * 3]
+)
+def test_every_syllable_of_a_long_query_counts(workspace, create, opening):
+    collection = add(
+        workspace, create(), texts=[f"{opening} chấp thuận", f"{opening} chập thuận", f"{opening} từ chối"]
+    )
+    found = search.search(collection, f"{move_tones(opening)} chấp thuận")
+    assert (found.ids, found.is_loose) == ([1], False)
+
+
+def test_search_is_whole_before_the_index_is(workspace, create):
+    job = give(workspace, collection := create(), texts=TEXTS)
+    jobs.claim(collection)
+    tasks.carry_out(workspace, collection, job, False, no_progress)
+    assert background.is_due(collection)
+    with collection.reading():
+        assert search.search(collection, "bách khoa").ids == [1]

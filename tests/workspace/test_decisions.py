@@ -1,0 +1,195 @@
+"""Random edits, regroupings, additions, removals, undos and restarts, against a plain model of what the user decided."""
+
+import shutil
+import tempfile
+from contextlib import ExitStack, suppress
+from copy import deepcopy
+from dataclasses import dataclass, field
+from importlib.resources import files
+
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
+from workspace.driving import add, start, work
+
+from docmining.errors import ConflictError, DocminingError
+from docmining.language.wordlists import as_term
+from docmining.workspace import edits, erasing, history, review, undoing
+from docmining.workspace.groups import TRAY, every_group, parents, shown_groups
+from docmining.workspace.snapshot import snapshot
+from docmining.workspace.store import Workspace
+
+SAMPLES = [path.read_text("utf-8") for path in sorted((files("docmining.corpora") / "samples").iterdir(), key=str)]
+NAMES = st.sampled_from(["Sức khỏe", "sức khoẻ", "Pin", "Giá", "Hồ sơ", "Để sau"])
+ANY = st.randoms(use_true_random=False)
+
+
+@dataclass
+class Decided:
+    names: dict = field(default_factory=dict)  # by group
+    places: dict = field(default_factory=dict)  # the group of each document that was placed by hand
+    shaped: set = field(default_factory=set)  # the groups that were merged or split
+
+
+class Editing(RuleBasedStateMachine):
+    def __init__(self):
+        super().__init__()
+        self.folder, self.opened = tempfile.mkdtemp(), ExitStack()
+        self.workspace = Workspace(self.folder)
+        self.opened.enter_context(self.workspace.held())
+        self.collection = self.opened.enter_context(self.workspace.create())
+        self.unused = SAMPLES[1:65:3]
+        add(self.workspace, self.collection, texts=SAMPLES[:65:3], k=4)
+        self.decided, self.past = Decided(), []
+
+    def teardown(self):
+        self.opened.close()
+        shutil.rmtree(self.folder)
+
+    def groups(self):
+        now = snapshot(self.collection)
+        return dict(zip(now.ids.tolist(), now.groups.tolist(), strict=True))
+
+    def titles(self):
+        return {id: group.title for id, group in shown_groups(self.collection).items()}
+
+    def edit(self, change, *details):
+        """Return whether it was accepted. A refusal must change nothing."""
+        before = self.groups(), self.titles()
+        try:
+            change(self.collection, *details)
+        except DocminingError:
+            assert (self.groups(), self.titles()) == before
+            return False
+        self.past.append((deepcopy(self.decided), *before, snapshot(self.collection).ids.tolist()))
+        return True
+
+    @precondition(titles)
+    @rule(chance=ANY, name=NAMES)
+    def rename(self, chance, name):
+        group = chance.choice(list(self.titles()))
+        is_free = all(as_term(title) != as_term(name) for id, title in self.titles().items() if id != group)
+        assert self.edit(edits.rename_group, group, name) == is_free
+        if is_free:
+            self.decided.names[group] = name
+
+    @rule(chance=ANY)
+    def move(self, chance):
+        documents = chance.sample(list(self.groups()), chance.randint(1, 3))
+        target = chance.choice([*self.titles(), TRAY, None])
+        assert self.edit(edits.move, documents, target)
+        self.decided.places |= dict.fromkeys(documents, target or self.groups()[documents[0]])
+
+    @precondition(lambda self: len(self.titles()) > 1)
+    @rule(chance=ANY)
+    def merge(self, chance):
+        target, source = chance.sample(list(self.titles()), 2)
+        wanted = {id: target if group == source else group for id, group in self.groups().items()}
+        assert self.edit(edits.merge, [target, source])
+        assert self.groups() == wanted
+        self.decided.shaped.add(target)
+        self.decided.places = {id: wanted[id] for id in self.decided.places}
+        if source in self.decided.names:
+            self.decided.names.setdefault(target, self.decided.names[source])
+
+    @precondition(titles)
+    @rule(chance=ANY)
+    def split(self, chance):
+        before, group = self.groups(), chance.choice(list(self.titles()))
+        if self.edit(edits.split, group):
+            after = self.groups()
+            assert all(after[id] == was for id, was in before.items() if was != group)
+            parts = {after[id] for id, was in before.items() if was == group}
+            assert len(parts) == 2
+            self.decided.shaped |= parts
+            self.decided.places = {id: after[id] for id in self.decided.places}
+
+    @rule()
+    def follow(self):
+        before, foreseen = self.groups(), {one.document for one in review.followers(self.collection)}
+        if self.edit(review.follow):
+            assert {id for id, group in self.groups().items() if group != before[id]} <= foreseen
+
+    @rule(k=st.none() | st.integers(1, 7))
+    def regroup(self, k):
+        before = self.groups()
+        assert self.edit(lambda collection: start(self.workspace, collection, "regroup", k=k))
+        for group in self.decided.shaped:
+            assert all((after == group) == (before[id] == group) for id, after in self.groups().items())
+
+    @precondition(lambda self: self.unused)
+    @rule()
+    def add(self):
+        before, edit_count = self.groups(), history.count_edits(self.collection)
+        self.edit(lambda collection: add(self.workspace, collection, texts=[self.unused.pop()]))
+        if history.count_edits(self.collection) == edit_count:  # there were groups to join
+            self.past.pop()
+            assert before.items() < self.groups().items()
+
+    @precondition(lambda self: len(self.groups()) > 12)
+    @rule(chance=ANY, is_erased=st.booleans())
+    def remove(self, chance, is_erased):
+        wanted = self.groups()
+        erasing.remove(self.collection, [document := chance.choice(list(wanted))])
+        if is_erased:
+            work(self.workspace, self.collection)
+        del wanted[document]
+        assert self.groups() == wanted
+
+    @precondition(lambda self: self.past)
+    @rule()
+    def undo(self):
+        undoing.undo(self.collection)
+        self.decided, groups, titles, documents = self.past.pop()
+        now = self.groups()
+        if groups is not None:
+            assert all(now[id] == group for id, group in groups.items() if id in now)
+            assert set(now.values()) <= {*titles, TRAY}
+            assert self.titles() == titles or list(now) != documents
+
+    @precondition(lambda self: len(self.past) > 1)
+    @rule(chance=ANY)
+    def undo_an_earlier_edit(self, chance):
+        """It is refused, or else what was decided afterwards still holds."""
+        at = chance.randrange(len(self.past) - 1)
+        states = [decided for decided, *_ in self.past] + [self.decided]
+        before, after = states[at], deepcopy(states[at + 1])
+        with suppress(ConflictError):
+            undoing.undo(self.collection, history.edits(self.collection)[-1 - at].id)
+            for later in states[at + 1 :]:
+                later.shaped -= after.shaped - before.shaped
+                for part in "names", "places":
+                    old, new, values = (getattr(state, part) for state in (before, after, later))
+                    for key in {*old, *new}:
+                        if old.get(key) != new.get(key) == values.get(key):
+                            values.pop(key, None)
+                            values.update({key: old[key]} if key in old else {})
+            self.past[at:] = [(decided, None, None, None) for decided, *_ in self.past[at + 1 :]]
+
+    @rule()
+    def restart(self):
+        before = self.groups(), self.titles()
+        self.opened.close()
+        self.workspace = Workspace(shutil.move(self.folder, f"{self.folder}-"))  # so that nothing is remembered
+        self.folder = str(self.workspace.folder)
+        self.opened.enter_context(self.workspace.held())
+        self.collection = self.opened.enter_context(self.workspace.open(self.collection.id))
+        assert (self.groups(), self.titles()) == before
+
+    @invariant()
+    def decisions_hold(self):
+        groups, titles = self.groups(), self.titles()
+        assert all(groups[id] == group for id, group in self.decided.places.items() if id in groups)
+        assert all(titles[id] == name for id, name in self.decided.names.items() if id in titles)
+        assert history.count_edits(self.collection) == len(self.past)
+
+    @invariant()
+    def groups_are_sound(self):
+        shown, above = every_group(self.collection), parents(self.collection)
+        assert all(group.size and group.title for group in shown.values())
+        assert set(self.groups().values()) - {TRAY} == set(self.titles())
+        assert len({(above.get(id), as_term(group.title)) for id, group in shown.items()}) == len(shown)
+
+
+TestEditing = Editing.TestCase
+TestEditing.settings = settings(max_examples=25, stateful_step_count=25)

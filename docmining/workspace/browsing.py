@@ -64,7 +64,7 @@ def describe(collection: Collection, ids: Sequence[int]) -> list[Listed]:
         FROM documents WHERE id {AMONG}"""
     titles = {id: columns for id, *columns in collection.rows(query, id_list(ids))}
     copies, versions = _pointing_at(now, now.originals, ids), _pointing_at(now, now.version_of, ids)
-    view, mentions = (now.result.view, now.result.mentions) if now.is_grouped else (None, {})
+    view, mentions = (now.result.view, now.result.mentions_of(ids)) if now.is_grouped else (None, {})
     listed = []
     for id, row in zip(ids, rows, strict=True):
         (title, source, has_file), document, group = titles[id], known[id], _or_none(now.groups[row])

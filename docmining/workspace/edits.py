@@ -32,7 +32,7 @@ def move(
     """Move documents, with the copies folded under them, to a group, to the TRAY or, given None, to a new group."""
     to = tidy_title(title) if group is None else None if group == TRAY else group
     with collection.writing():
-        now, new = changed(collection, lambda result: result.moved(list(documents), to))
+        now, new = changed(collection, lambda result: result.moved(list(documents), to, as_answer=kind == "answer"))
         if to and group is None and kind == "move" and new.last_id == now.arrangement.last_id:
             raise ConflictError("title_taken", title=to)
         rows = np.union1d(now.rows(list(documents)), np.flatnonzero(new.places != now.arrangement.places))

@@ -10,6 +10,7 @@ from docmining import pipeline
 from docmining.errors import ConflictError, NotFoundError, UsageError
 from docmining.language.wordlists import as_term
 from docmining.result import Result
+from docmining.values.arrangement import ANSWERED, MOVED
 from docmining.values.progress import no_progress
 from docmining.workspace import categories, categorising, edits, grouping, schemes
 from docmining.workspace.collection import Collection, tidy_title
@@ -78,7 +79,7 @@ def recent(collection: Collection) -> Recent:
     outcomes = collection.column(
         "SELECT was_foreseen FROM edits WHERE kind = 'answer' ORDER BY id DESC LIMIT ?", _RECENT
     )
-    placed = "SELECT count(corrected) FROM answers" if _is_list(collection) else "SELECT total(by_user) FROM placements"
+    placed = "SELECT count(corrected) FROM answers" if _is_list(collection) else "SELECT total(decided > 0) FROM placements"
     return Recent(sum(outcomes), len(outcomes), int(collection.value(placed)))
 
 
@@ -112,10 +113,10 @@ def follow(collection: Collection, except_ids: Ids[int] = ()) -> int:
                 collection, {one.document: titles[one.target] for one in moving}, "follow"
             )
         now, new = edits.changed(collection, Result.followed)
-        old, is_kept = now.arrangement, np.isin(now.ids, list(except_ids))
-        if is_kept.any():
-            new = replace(new, nodes={**old.nodes, **new.nodes}, by_user=new.by_user | is_kept)
-            new = new.with_places(np.flatnonzero(is_kept), old.places[is_kept]).tidied()
+        old, kept = now.arrangement, now.rows(list(except_ids))
+        if len(kept):
+            new = replace(new, nodes={**old.nodes, **new.nodes}).with_decided(kept, MOVED)
+            new = new.with_places(kept, old.places[kept]).tidied()
         sources, targets = [one.source for one in moving], [one.target for one in moving]
         return edits.log(collection, "follow", now, new, sources, targets, len(moving))
 
@@ -170,5 +171,5 @@ def _of_list(collection: Collection, titles: dict[int, str]) -> Result:
     known = categories.titles(collection)
     rows = collection.rows("SELECT corrected, iif(unsure, NULL, category) FROM answers ORDER BY id")
     result = pipeline.adopt(encoded, [known.get(own or guess) for own, guess in rows], list(titles.values()))
-    by_user = np.array([own is not None for own, _ in rows])
-    return Result(encoded, replace(result.arrangement, by_user=by_user))
+    answered = np.flatnonzero([own is not None for own, _ in rows])
+    return Result(encoded, result.arrangement.with_decided(answered, ANSWERED))

@@ -88,7 +88,7 @@ CREATE TABLE placements (
     id INTEGER PRIMARY KEY REFERENCES documents,
     place INTEGER NOT NULL DEFAULT -1,           -- -1 is the tray
     found INTEGER NOT NULL DEFAULT -1,
-    by_user INTEGER NOT NULL DEFAULT 0,
+    decided INTEGER NOT NULL DEFAULT 0,          -- how the user placed it, if they did
     leaf INTEGER NOT NULL DEFAULT -1
 );
 

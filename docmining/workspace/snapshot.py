@@ -95,7 +95,7 @@ class Snapshot:
 def snapshot(collection: Collection) -> Snapshot:
     def load() -> Snapshot:
         # One string a column is several times quicker than a Python tuple a document.
-        columns = ", ".join(f"group_concat({column})" for column in ("id", "place", "found", "by_user", "leaf"))
+        columns = ", ".join(f"group_concat({column})" for column in ("id", "place", "found", "decided", "leaf"))
         [row] = collection.rows(f"SELECT {columns} FROM placements")
         table = np.array([np.fromstring(text or "", np.int64, sep=",") for text in row])
         table = table[:, np.argsort(table[0], kind="stable")].T
@@ -114,16 +114,16 @@ def stored_nodes(collection: Collection, with_dormant: bool = False) -> dict[int
 
 def as_table(ids: np.ndarray, arrangement: Arrangement) -> np.ndarray:
     """The rows of `placements`."""
-    return np.column_stack([ids, arrangement.places, arrangement.found, arrangement.by_user, arrangement.leaves])
+    return np.column_stack([ids, arrangement.places, arrangement.found, arrangement.decided, arrangement.leaves])
 
 
 def arranged(collection: Collection, table: np.ndarray, nodes: dict[int, Node]) -> Arrangement:
-    _, places, found, by_user, leaves = table.T.copy()
+    _, places, found, decided, leaves = table.T.copy()
     last_id = collection.value("SELECT coalesce(max(id), 0) FROM nodes")
     run = Run()
     for stored, merges in collection.rows("SELECT run, merges FROM runs WHERE id = (SELECT run FROM collection)"):
         run = replace(from_json(stored, Run), merges=merges and to_array(merges))
-    return Arrangement(places, found, by_user.astype(bool), leaves, nodes, last_id, run)
+    return Arrangement(places, found, decided, leaves, nodes, last_id, run)
 
 
 def store(collection: Collection, now: Snapshot, new: Arrangement, emptied: Mapping[int, Node] = {}) -> np.ndarray:
@@ -133,7 +133,7 @@ def store(collection: Collection, now: Snapshot, new: Arrangement, emptied: Mapp
     """
     before, after = as_table(now.ids, now.arrangement), as_table(now.ids, new)
     changed = (before != after).any(axis=1)
-    statement = "UPDATE placements SET place = ?2, found = ?3, by_user = ?4, leaf = ?5 WHERE id = ?1"
+    statement = "UPDATE placements SET place = ?2, found = ?3, decided = ?4, leaf = ?5 WHERE id = ?1"
     collection.db.executemany(statement, after[changed].tolist())
     for id, node in new.nodes.items():
         if node != now.arrangement.nodes.get(id):

@@ -77,7 +77,7 @@ def _restore_arrangement(collection: Collection, own: sqlite3.Row, later: list[s
     is_unsettled = is_late & ~now.by_user & np.isin(now.arrangement.places, [*left, *reshaped] if reshaped else [])
     _require(not moved or not (is_homeless & ~is_late).any())
     is_unsettled |= is_homeless
-    table[is_unsettled, _PLACE:_LEAF] = TRAY, TRAY, False
+    table[is_unsettled, _PLACE:_LEAF] = TRAY, TRAY, 0
 
     if own["kind"] == "regroup":
         collection.run("UPDATE collection SET run = ?", own["old_run"])

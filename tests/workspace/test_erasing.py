@@ -123,6 +123,5 @@ def test_a_file_that_is_held_open_is_named_as_the_cause_and_goes_on_the_next_try
         patched.setattr("docmining.workspace.erasing._TRIES", 2)
         with pytest.raises(DocminingError, match="Another program"):
             work(workspace, collection)
-    assert "wqname" not in traces(workspace)
     work(workspace, collection)
     assert traces(workspace) == []

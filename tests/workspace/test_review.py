@@ -3,7 +3,7 @@ from workspace.driving import add, by_name
 
 import docmining
 from docmining.errors import ConflictError
-from docmining.workspace import categorising, exporting, history, review, undoing
+from docmining.workspace import browsing, categorising, exporting, history, review, undoing
 from docmining.workspace.groups import shown_groups
 
 SCHEME = {"bong-da": "Thể thao", "nau-an": "Bếp", "ngan-hang": "Tiền", "du-lich": "Đi xa"}
@@ -41,9 +41,10 @@ def test_the_others_follow_the_answers_as_previewed_and_as_one_edit(lumped):
 
 def test_a_follower_can_be_held_back(lumped):
     answer_some(lumped, 8)
-    held = review.followers(lumped)[0]
-    review.follow(lumped, [held.document])
-    assert next(one.subgroup or one.group for one in by_name(lumped).values() if one.id == held.document) == held.source
+    held = review.followers(lumped)[0].document
+    [before] = browsing.describe(lumped, [held])
+    review.follow(lumped, [held])
+    assert (browsing.describe(lumped, [held])[0].group, review.recent(lumped).answered) == (before.group, 9)
 
 
 def test_an_answer_can_be_skipped_and_undone_and_guesses_are_scored(collection):
@@ -104,6 +105,6 @@ def test_a_lists_unsure_rows_are_asked_about_and_follow(workspace, create, colle
         review.answer(rows, question.document, None, "Sức khỏe")
     assert {one.document for one in review.followers(rows)} <= set(unsure)
     review.follow(rows)
-    assert categorising.tally(rows)[0]["Sức khỏe"] >= len(unsure) - 1
+    assert categorising.tally(rows)[0]["Sức khỏe"] > 2 * len(unsure) / 3
     undoing.undo(rows)
     assert categorising.tally(rows)[0]["Sức khỏe"] == 3

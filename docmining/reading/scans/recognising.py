@@ -25,6 +25,8 @@ CLOSER_STRIP_HEIGHT = 2.15
 FIGURE_STRIP_HEIGHTS = (STRIP_HEIGHT, CLOSER_STRIP_HEIGHT, 2.85)
 TILT = math.tan(math.radians(1.2))  # a page that slopes more is turned level, so that its ruled lines are found
 TRIAL_LINES = 3
+LONG_LINE = 16  # letters
+PAPER_SHADE, PAPER_SHARE = 225, 0.7  # leaves and bricks form lines too, but with no blank paper between them
 LETTERHEAD_DEPTH = 0.3  # of the page's height
 FIGURE_GAP = 4  # in capitals; the blank that is left for a pen is no wider
 
@@ -68,7 +70,8 @@ class _Page:
         return confidence(words) if sum(map(str.isalnum, _joined(words))) >= FEW_LETTERS else 0
 
     def looks_written(self) -> bool:
-        return sum(len(line.marks) >= 2 * FEW_LETTERS for line in self._lines) >= TRIAL_LINES
+        long_lines = sum(len(line.marks) >= LONG_LINE for line in self._lines)
+        return long_lines >= TRIAL_LINES and np.mean(self._marks.grey[::4, ::4] > PAPER_SHADE) > PAPER_SHARE
 
     def has_small_print(self) -> bool:
         return self.looks_written() and median(line.height for line in self._lines[:TRIAL_LINES]) < SMALL_PRINT
@@ -119,7 +122,7 @@ class _Page:
 
     def _is_print(self, line: Line) -> bool:
         words = self._words(line)
-        least = SMUDGED if len(line.marks) >= 2 * FEW_LETTERS else LEGIBLE
+        least = SMUDGED if len(line.marks) >= LONG_LINE else LEGIBLE
         return confidence(words) >= least and any(map(str.isalnum, _joined(words)))
 
     def _piece(self, line: Line) -> Piece:

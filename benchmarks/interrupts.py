@@ -34,7 +34,7 @@ ENDING_SECONDS = 30
 
 
 def started(change, folder):
-    command = [sys.executable, "-c", JOB.format(change=change), "text", folder]
+    command = [sys.executable, "-c", JOB.format(change=change), "cluster", folder]
     job = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, start_new_session=True)
     job.stdout.readline()
     return job

@@ -17,10 +17,10 @@ WORDINGS = {
     "pages_need_model": f"Pages not read: {{pages}}. Text recognition needs the Vietnamese model. {_GET_MODEL}",
     "pages_need_engine": f"Pages not read: {{pages}}. Text recognition is not installed. {_GET_ENGINE}",
     # The model
-    "model_not_there": "{name} has no file vie.traineddata. Name the folder that holds that file.",
-    "model_damaged": "The file vie.traineddata in {name} is not a model that can be used. Delete it, or replace it.",
-    "model_not_downloaded": "The Vietnamese model could not be downloaded. Try again, or save {address} into {folder}.",
-    "model_altered": "What came from {address} is not the Vietnamese model. Fetch it on another network, and save it into {folder}.",
+    "ocr_model_not_there": "{name} has no file vie.traineddata. Name the folder that holds that file.",
+    "ocr_model_damaged": "The file vie.traineddata in {name} is not a model that can be used. Delete it, or replace it.",
+    "ocr_model_not_downloaded": "The Vietnamese model could not be downloaded. Try again, or save {address} into {folder}.",
+    "ocr_model_altered": "What came from {address} is not the Vietnamese model. Fetch it on another network, and save it into {folder}.",
     # Stored workspaces hold these reasons
     "scan": "The PDF is a scan that was not read. Add it again to have its text recognised.",
     "bad_ocr": "The PDF is a scan whose text layer is not Vietnamese. Add it again to have its text recognised.",

@@ -10,11 +10,10 @@ SAMPLE_CHARACTERS = 2000
 FEWEST_BROKEN = 3
 BROKEN_SHARE = 0.08  # of the words; formulas and addresses stay well under it
 SOUND_SHARE = 0.03  # of the words; the commonest make twice that of most Vietnamese prose
-UNACCENTED_WORDS = 5
 
 # Only words with a letter beyond Latin-1, which a wrong map seldom keeps.
 _COMMONEST = re.compile(r" (?:của|được|những|một|với|để|định|về|người|điều|việc|số|từ|tại|hiện|thể|hoặc)(?= )")
-_UNACCENTED = re.compile(r"\b(?:cua|cac|nhung|mot|voi|dinh|nguoi|khong|dieu|viec|duoc|ngay|thanh|nhan|cong|hanh)\b")
+_UNACCENTED = re.compile(r"(?i)\b(?:cua|cac|nhung|mot|voi|dinh|nguoi|khong|dieu|viec|duoc|ngay|thanh|nhan|cong|hanh)\b")
 _ACCENTED = re.compile("[Ạ-ỹ]")
 # A letter of a far alphabet, or a sign of the Macintosh character set, between Latin letters.
 _BROKEN_WORD = re.compile("[a-zA-Z][\u0530-\u1cff\u3400-\ud7ff‡†‰„‚ˆ˜‹›·][a-z]")
@@ -42,7 +41,7 @@ def _is_false(page: str) -> bool:
 
 
 def has_lost_accents(page: str) -> bool:
-    return not _ACCENTED.search(page) and len(set(_UNACCENTED.findall(page.lower()))) >= UNACCENTED_WORDS
+    return not _ACCENTED.search(page) and len(_UNACCENTED.findall(page)) > SOUND_SHARE * page.count(" ") + 1
 
 
 def _is_plainly_sound(text: str) -> bool:

@@ -49,11 +49,11 @@ def placed(lines, x=60, y=200, step=20):
 
 
 def picture(lines, dpi=150):
-    for name in ("LiberationSerif-Regular.ttf", "times.ttf", "Times New Roman.ttf", "DejaVuSerifCondensed.ttf", None):
+    for name in ("DejaVuSerif.ttf", "times.ttf", "Times New Roman.ttf", None):
         if name is None:
             pytest.skip("no font with Vietnamese letters is installed")
         try:
-            font = ImageFont.truetype(name, 12 * dpi / 72)
+            font = ImageFont.truetype(name, 10 * dpi / 72)
             break
         except OSError:
             continue
@@ -65,7 +65,7 @@ def picture(lines, dpi=150):
 
 def encoded(image, kind="PNG", **options):
     stream = io.BytesIO()
-    image.save(stream, kind, **options)
+    image.copy().save(stream, kind, **options)
     return stream.getvalue()
 
 

@@ -82,7 +82,7 @@ def test_each_page_is_judged_by_itself():
 
 
 def test_slides_over_a_picture_and_text_typed_without_accents_are_not_scans():
-    slides = [[PAPER, *placed([f"{line} {number}" + "." * number for line in NOTICE[:2]])] for number in range(4)]
+    slides = [[PAPER, *placed(lines)] for lines in (NOTICE, LEFT, RIGHT)]
     assert not content(*slides, size=(960, 540)).scanned_pages
     assert not content(placed([fold(line) for line in NOTICE * 3])).scanned_pages
 

@@ -136,7 +136,11 @@ def test_each_kind_of_file_is_read_or_says_why_not():
         "cover.pdf": pdf(placed(NOTICE), *([page] for page in pages), placed(LEFT)),
         "typed.txt": NOTICE[0].encode(),
         "fax.tif": encoded(
-            pages[0].convert("1"), "TIFF", save_all=True, append_images=pages[1:3], compression="group4"
+            pages[0].convert("1"),
+            "TIFF",
+            save_all=True,
+            append_images=[page.convert("1") for page in pages[1:3]],
+            compression="group4",
         ),
         "pasted.docx": saved.getvalue(),
         "late.pdf": pdf(*[[Image.new("L", (8, 8), 255)]] * 3, [pages[4]]),

@@ -32,7 +32,7 @@ class Engine:
             with contextlib.chdir(model_folder):  # on Windows, it cannot open a path with Vietnamese letters
                 self._api = tesserocr.PyTessBaseAPI("./", "vie", tesserocr.PSM.RAW_LINE, oem=tesserocr.OEM.LSTM_ONLY)
         except RuntimeError as error:
-            raise DocminingError("model_damaged", name=model_folder) from error
+            raise DocminingError("ocr_model_damaged", name=model_folder) from error
         self._api.SetVariable("tessedit_do_invert", "0")  # or it reads each doubtful line again, as a negative
 
     def words(self, strip: "Image.Image") -> list[Word]:

@@ -38,7 +38,7 @@ def model_state(named_folder: PathLike | None = None) -> Literal["ready", "missi
 
 def model_folder(named_folder: PathLike | None = None) -> str | None:
     if named_folder is not None and not Path(named_folder, FILE_NAME).is_file():
-        raise UsageError("model_not_there", name=os.fspath(named_folder))
+        raise UsageError("ocr_model_not_there", name=os.fspath(named_folder))
     folders = filter(None, (named_folder, os.environ.get("TESSDATA_PREFIX"), download_folder(), *SYSTEM_FOLDERS))
     return next((os.path.abspath(one) for one in folders if os.path.isfile(os.path.join(one, FILE_NAME))), None)
 
@@ -51,17 +51,22 @@ def download_folder() -> Path:
 
 def download_model() -> None:
     """Fetch the model from the Tesseract project. Nothing is kept unless it is the very file that we expect."""
+    import ssl
     from http.client import HTTPException
     from urllib.request import urlopen
 
+    import truststore
+
     folder = download_folder()
     try:
-        with urlopen(ADDRESS, timeout=DOWNLOAD_SECONDS) as answer:
+        with urlopen(
+            ADDRESS, timeout=DOWNLOAD_SECONDS, context=truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+        ) as answer:
             model = answer.read(SIZE + 1)
     except (OSError, HTTPException) as error:
-        raise DocminingError("model_not_downloaded", address=ADDRESS, folder=str(folder)) from error
+        raise DocminingError("ocr_model_not_downloaded", address=ADDRESS, folder=str(folder)) from error
     if hashlib.sha256(model).hexdigest() != SHA256:
-        raise DocminingError("model_altered", address=ADDRESS, folder=str(folder))
+        raise DocminingError("ocr_model_altered", address=ADDRESS, folder=str(folder))
     with explaining(folder):
         folder.mkdir(parents=True, exist_ok=True)
     with writing(folder / FILE_NAME) as stream:

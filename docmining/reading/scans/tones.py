@@ -27,6 +27,7 @@ _USUAL_SLIPS = {
     **dict.fromkeys("óòỏõôốồổỗ", "ốồổỗ"),
     **{"ă": "ắằẳẵ", "ú": "ủ", "ỉ": "i"},
 }
+_AFTER_CHI = ("tiết", "phí", "cục", "nhánh", "bộ", "hội", "đoàn")  # and not verbs, as "chỉ trả" is "pay only"
 
 
 def mend_tones(text: str, words: Iterable[Word]) -> str:
@@ -70,7 +71,7 @@ class _Evidence:
 
     def likeliest(self, before: str, syllable: str, after: str, may_be_name: bool) -> str:
         lowest, is_listed = self._lowest.get(syllable, SURE), _is_listed(syllable)
-        if syllable == "chỉ" and _bonds("", "chi", after):  # the model has learnt this slip, and is sure of it
+        if syllable == "chỉ" and after in _AFTER_CHI:  # the model has learnt this slip, and is sure of it
             return "chi"
         if is_listed and lowest >= SURE:
             return syllable

@@ -77,7 +77,8 @@ def _is_picture(page: pypdfium2.PdfPage, own_words: int, is_file_bare: bool) -> 
     covered, shapes = 0.0, 0
     for part in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_PATH]):
         if part.type == raw.FPDF_PAGEOBJ_IMAGE:
-            check_pixels(*part.get_px_size())
+            if is_file_bare:  # one huge map must not cost a typed file its text
+                check_pixels(*part.get_px_size())
             covered += _area(part)
         else:
             shapes += 1

@@ -10,14 +10,12 @@ from typing import Any
 import olefile
 from lxml import etree
 
-from docmining.reading.formats import ZIP_SIGNATURE
-
 _PICTURE_START = re.compile(rb"\xff\xd8\xff[\xe0\xe1\xdb]|\x89PNG\r\n")
 _WORD_BODY, _WORD_LINKS = "word/document.xml", "word/_rels/document.xml.rels"
 
 
 def pasted_pictures(data: bytes) -> Iterator[bytes]:
-    return _in_zip(data) if data.startswith(ZIP_SIGNATURE) else _in_old_word(data)
+    return _in_old_word(data) if data.startswith(olefile.MAGIC) else _in_zip(data)
 
 
 def _in_zip(data: bytes) -> Iterator[bytes]:

@@ -1,57 +1,36 @@
-"""Files that are pictures of pages, or hold nothing else: how many pages they have, and each page as an image."""
+"""One page of a PDF, of a picture file or of a Word file with pasted pages, as an image."""
 
 import io
 import math
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 from itertools import islice
 
 from PIL import Image, ImageOps
 
-from docmining.errors import UnreadableError
-from docmining.reading.formats import OLE_SIGNATURE, ZIP_SIGNATURE
-from docmining.reading.parsing import Content, Options
 from docmining.reading.scans.pixels import check_pixels, too_many_pixels
 
 FORMATS = ("JPEG", "PNG", "TIFF", "BMP", "WEBP", "GIF")  # and no rare decoder, nor one that runs another program
-ICON_PIXELS = 300  # a picture whose longer side is shorter holds no document
 PASTED_PAGE_PIXELS = 300_000  # a smaller picture in a Word file is a logo or a signature
 MOST_ENLARGED = 3  # beyond this, enlarging shows nothing new
 
-
-def read_picture(data: bytes, options: Options) -> Content:
-    picture = _opened(data)
-    if max(picture.size) < ICON_PIXELS:
-        raise UnreadableError("picture")
-    count = getattr(picture, "n_frames", 1) if picture.format == "TIFF" else 1  # other frames are previews
-    return _with_scanned_pages(Content(""), count)
-
-
-def with_pasted_pages(content: Content, data: bytes) -> Content:
-    """The content of a Word file that has next to no text, with its large pictures as pages to recognise."""
-    count = sum(1 for _ in _pasted_pages(data))
-    return _with_scanned_pages(content, count) if count else content
+_WORD_STARTS = (b"PK", b"\xd0\xcf")
 
 
 def page_picture(data: bytes, number: int, pixels: float, for_recognition: bool) -> Image.Image:
     """Page `number`, from 1, in about so many pixels. For recognition it is grey, and lacks digital signatures."""
-    if data.startswith((ZIP_SIGNATURE, OLE_SIGNATURE)):
-        picture = next(islice(_pasted_pages(data), number - 1, None))
+    if data.startswith(_WORD_STARTS):
+        picture = next(islice(pasted_pages(data), number - 1, None))
     elif b"%PDF-" in data[:1024]:
         return _rendered(data, number, pixels, for_recognition)
     else:
-        picture = _opened(data)
+        picture = opened(data)
         picture.seek(number - 1)
         check_pixels(*picture.size)
     return _scaled(picture, pixels, "L" if for_recognition else "RGB")
 
 
-def _with_scanned_pages(content: Content, count: int) -> Content:
-    return replace(content, pages=count, typed_pages=("",) * count, scanned_pages=tuple(range(1, count + 1)))
-
-
-def _opened(data: bytes) -> Image.Image:
+def opened(data: bytes) -> Image.Image:
     """Only the header is read so far."""
     try:
         picture = Image.open(io.BytesIO(data), formats=FORMATS)
@@ -92,10 +71,18 @@ def _rendered(data: bytes, number: int, pixels: float, for_recognition: bool) ->
         return page.render(scale, grayscale=for_recognition).to_pil().convert("L" if for_recognition else "RGB")
 
 
-def _pasted_pages(data: bytes) -> Iterator[Image.Image]:
+def pasted_pages(data: bytes) -> Iterator[Image.Image]:
     from docmining.reading.scans.pasted import pasted_pictures
 
     for pasted in pasted_pictures(data):
         with suppress(OSError):  # a drawing, or bytes that only begin like a picture
-            if math.prod((picture := _opened(pasted)).size) >= PASTED_PAGE_PIXELS:
+            if math.prod((picture := opened(pasted)).size) >= PASTED_PAGE_PIXELS:
                 yield picture
+
+
+def __getattr__(name):  # type: ignore
+    if name not in ("read_picture", "with_pasted_pages"):
+        raise AttributeError(name)
+    from importlib import import_module
+
+    return getattr(import_module("docmining.reading.scan_pictures"), name)

@@ -6,7 +6,7 @@ import threading
 from docmining import limits
 from docmining.errors import UnreadableError
 from docmining.reading.items import suffix_of
-from docmining.workers import Failure, Pool
+from docmining.workers import Pool
 
 PICTURES = frozenset({".jpg", ".jpeg", ".jfif", ".png", ".tif", ".tiff", ".bmp", ".webp", ".gif"})
 SHOWN_PIXELS = 2_000_000  # an A4 page about 1,200 pixels wide
@@ -25,16 +25,17 @@ def page_image(data: bytes, number: int) -> bytes:
     """Page `number`, counted from 1, as a JPEG."""
     with _turn:
         image = _pool.run_alone(_as_jpeg, (data, number), limits.READING_SECONDS)
-    if isinstance(image, Failure):
+    if not isinstance(image, bytes):
         raise UnreadableError("damaged")
     return image
 
 
-def _as_jpeg(page: tuple[bytes, int]) -> bytes:
-    from docmining.reading.formats import guarded
+def _as_jpeg(page: tuple[bytes, int]) -> bytes | None:
     from docmining.reading.scans.pictures import page_picture
 
-    data, number = page
     image = io.BytesIO()
-    guarded(lambda data: page_picture(data, number, SHOWN_PIXELS, for_recognition=False), data).save(image, "JPEG")
+    try:
+        page_picture(*page, SHOWN_PIXELS, for_recognition=False).save(image, "JPEG")
+    except Exception:  # whatever a decoder raises, the cause is the file or the page's number
+        return None
     return image.getvalue()

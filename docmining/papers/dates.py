@@ -6,7 +6,7 @@ from datetime import date
 from typing import NamedTuple
 
 from docmining.language.normalise import fold
-from docmining.papers.letterhead import DAY
+from docmining.papers.letterhead import DAY, with_short_blanks
 from docmining.values.records import YEARS
 
 _FOOT_CHARACTERS = 1500
@@ -35,7 +35,7 @@ def date_in_body(kind: str | None, opening: str, text: str) -> Dated:
     is_of_meeting = any(name in (kind or "").lower() for name in _MADE_AT_A_MEETING)
     if is_of_meeting and (today := _TODAY.search(fold(opening))):
         return _dated(today)
-    foot = fold(text[-_FOOT_CHARACTERS:])
+    foot = fold(with_short_blanks(text[-_FOOT_CHARACTERS:]))
     signed = list(_SIGNED.finditer(foot))
     return _dated(_PASSED.search(foot) or (signed[0] if len(signed) == 1 else None))
 

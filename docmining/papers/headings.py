@@ -99,7 +99,7 @@ def _best(blocks: list[Block], prominent: list[str]) -> str | None:
         is_set_apart = block[0].text.isupper() or (is_slight and at == 1)
         if (not at or ((is_slight or is_sender) and is_set_apart)) and _names_itself(block[0]):
             return text_of(block).rstrip(" .:;,")
-    set_off = (block for key in prominent for block in blocks if any(cell.key == key for cell in block))
+    set_off = (block for key in prominent for block in blocks if any(key.startswith(cell.key) for cell in block))
     return next(filter(None, map(_as_heading, set_off)), None) or _as_heading(blocks[0])
 
 

@@ -41,6 +41,8 @@ _STAMP = re.compile(r"\W*(?:du thao(?: lan)? ?\d?|ban (?:sao|chinh)|hoa toc|(?:t
 _MARKDOWN = re.compile(r"^#+ |\*\*(?=[^*])|(?<=[^*])\*\*|\*(?=\w)|(?<=\w)\*")
 _ROOM_FOR_A_PEN = re.compile(r"(?:(?<=s[ốo]:)|(?<=ngày)|(?<=tháng)|(?<=năm)) +|(?<! ) +(?=/|tháng|năm)", re.IGNORECASE)
 _CELL_END = re.compile(r"[\t|]")
+_BLANK_ENDS = 4  # characters that are kept at each end of a long blank
+_LONG_BLANK = re.compile(r"[ \xa0.…_=*~–—-]{9,}")
 _GAP = re.compile(r" {4,}|\s(?=V/v)")
 
 
@@ -49,6 +51,11 @@ class Part(NamedTuple):
     text: str
     key: str  # the text, folded
     follows_gap: bool = False  # an empty line stands before it
+
+
+def with_short_blanks(text: str) -> str:
+    """Cut a form's long runs of dots, dashes and spaces, on which the patterns would try endless ways to match."""
+    return _LONG_BLANK.sub(lambda blank: blank[0][:_BLANK_ENDS] + blank[0][-_BLANK_ENDS:], text)
 
 
 def head_parts(opening: str) -> Iterator[Part]:

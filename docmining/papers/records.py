@@ -20,7 +20,7 @@ from docmining.papers.kinds import (
     mend_symbol,
     named_kind,
 )
-from docmining.papers.letterhead import DAY, SYMBOL, Part, head_parts, number_of, tidy_symbol
+from docmining.papers.letterhead import DAY, SYMBOL, Part, head_parts, number_of, tidy_symbol, with_short_blanks
 from docmining.papers.subjects import ABOUT, BODY, subject_lines, tidy_subject
 from docmining.values.records import NO_RECORD, YEARS, Record
 
@@ -41,7 +41,7 @@ _CITATION = re.compile(
 
 def find_record(text: str) -> Record:
     """Return NO_RECORD for a text that is not laid out as a paper. A field that is in doubt is left empty."""
-    opening = text[:_OPENING_CHARACTERS]
+    opening = with_short_blanks(text[:_OPENING_CHARACTERS])
     parts = list(head_parts(opening))
     head = list(takewhile(lambda part: not _starts_body(part), parts))
     kind_at = _kind_line(head)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from docmining.language.casing import capitalise, is_syllable, sentence_case
+from docmining.language.normalise import fold
 from docmining.papers.issuers import names_body
 from docmining.papers.letterhead import Part
 
@@ -21,6 +22,7 @@ BODY = re.compile(
 )
 ABOUT = re.compile(r"[(“\"]? ?(?:v/v|v\.v\b|vv\b|ve viec|trich yeu(?: noi dung)? ?:)")
 _ATTACHED = re.compile(r"\( ?(?:ban hanh |duoc ban hanh )?(?:kem theo|theo|ban hanh)|(?:ban hanh )?kem theo")
+_BY_WHOM = re.compile(r"cua (?:(?! ve ).)*")  # Nghị định của Chính phủ, whose subject is still to come
 _LABEL = re.compile(r"[^:\d]{1,30}:")
 _UNFINISHED = re.compile(r"(?:[,;&–-]|\b(?:và|của|về|cho|các|những|tại|trong|với|theo|ở|thuộc|do|giữa|việc|số))$")
 _DECIDER = re.compile(
@@ -81,7 +83,7 @@ def _goes_on(lines: Sequence[str], part: Part, is_letter: bool) -> bool:
         return False
     if ABOUT.match(key) and not is_letter:
         return len(last) < _WRAPPED_LINE
-    if not last:
+    if not last or (len(lines) == 1 and _BY_WHOM.fullmatch(fold(last)) and not _is_authority(part, last)):
         is_sentence = text[-1] in ".;" and (len(text) > 2 * _WRAPPED_LINE or _OPENS_SENTENCE.match(key))
         is_authority = key in ("quoc hoi", "chinh phu")
         return not (is_sentence or is_authority or text[-1] == ":" or _is_labelled(part))

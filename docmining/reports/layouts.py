@@ -40,6 +40,8 @@ class Layout:
     def file_name(self, values: Mapping[str, str]) -> str:
         """Without the suffix. A document that lacks all the fields that would name it keeps its own name."""
         is_named = any(values[field] for field in _NAMING_FIELDS.intersection(_FIELD.findall(self.file)))
+        if "{number}" in self.file:  # a title that many papers share has the number already
+            values = {**values, "title": values["title"].removesuffix(f" số {values['number']}")}
         return _fill(self.file, values) if is_named else values["name"]
 
 

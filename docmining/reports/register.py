@@ -20,14 +20,14 @@ def register_tables(result: Sorted, _: Translate) -> list[Table]:
     if not has_papers(document.record for document in result.documents):
         return []
     columns = [
-        Column("ordinal", _("No."), 7),
-        Column("number", _("Number and symbol"), 20),
-        Column("date", _("Date of issue"), 13),
-        Column("subject", _("Kind and subject"), 62),
-        Column("issuer", _("Issuer"), 28),
-        Column("pages", _("Page count"), 9),
-        Column("name", _("File"), 26),
-        Column("remark", _("Remark"), 22),
+        Column("ordinal", _("No."), 8),
+        Column("number", _("Number and symbol"), 21),
+        Column("date", _("Date of issue"), 17),
+        Column("subject", _("Kind and subject"), 50),
+        Column("issuer", _("Issuer"), 23),
+        Column("pages", _("Page count"), 11),
+        Column("name", _("File"), 22),
+        Column("remark", _("Notes"), 18),
     ]
     return [
         Table(section.title, columns, [_row(*line, _) for line in enumerate(sorted(section.entries, key=_order), 1)])

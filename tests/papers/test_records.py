@@ -85,6 +85,12 @@ PAPERS = {
         "Huế, ngày 2 tháng 5 năm 2024\nNgười làm đơn",
         "Đơn||2024-05-02|2024||Xin nghỉ phép",
     ),
+    "an old font, and a kind that names its issuer": (
+        f"Chính phủ\nSố: 8 /2003/NĐ-CP\t{MOTTO.lower()}Hà Nội, ngày 3 tháng 3 năm 2003\n\nNghị định của chính phủ\n"
+        f"Quy định việc quản lý và khai thác các bến phà, bến đò\nngang sông\n\nChính phủ\n{GROUNDS}",
+        "Nghị định|8/2003/NĐ-CP|2003-03-03|2003|Chính phủ|"
+        "Quy định việc quản lý và khai thác các bến phà, bến đò ngang sông",
+    ),
     "a gazette": (
         f"CHỈ THỊ\nCỦA THỦ TƯỚNG CHÍNH PHỦ SỐ 20/1998/CT-TTg NGÀY 2 THÁNG 5 NĂM 1998\nVỀ PHÒNG CHÁY RỪNG{PROSE}",
         "Chỉ thị|20/1998/CT-TTg|1998-05-02|1998|Thủ tướng Chính phủ|Về phòng cháy rừng",
@@ -150,6 +156,15 @@ def test_a_text_that_speaks_of_papers_is_none(text):
 def test_the_samples_letters_notices_and_minutes_are_papers_and_their_articles_are_not(texts):
     for text in texts:
         assert record_of(text).is_paper == (FREEDOM in text or text.startswith(("THÔNG BÁO", "BIÊN BẢN")))
+
+
+@pytest.mark.parametrize("blank", [".", " ", ". ", "…", "_"])
+def test_a_forms_long_blanks_are_read_as_short_ones(blank):
+    room = blank * 300
+    record = record_of(
+        f"{MOTTO}Số: {room}/GM-SYT\nHuế, ngày {room} tháng 2 năm 2024 {room}\nGIẤY MỜI\nKính gửi: {room}"
+    )
+    assert record == Record("Giấy mời", None, None, 2024, "Sở Y tế")
 
 
 def test_a_corrected_field_and_the_page_count_are_kept():

@@ -108,7 +108,7 @@ def _agreeing_with_name(heading: str, others: list[str], names: _Names, row: int
         if 2 * len(named & telling_words(line)) >= len(named):
             return line
     is_named = is_slight and len(named) > 1 and not TITLED_CHAPTER.match(heading.lower())
-    return (is_named and names.title(row, heading, False)) or heading
+    return (is_named and names.title(row, heading, heading.endswith("?"))) or heading
 
 
 def _below_headings(corpus: Corpus) -> Corpus:

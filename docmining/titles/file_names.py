@@ -23,7 +23,7 @@ _GENERIC = re.compile(
     r"|chapter|lecture|lab|part|slides?|scan(?:ned)?|img|image|photo|doc(?:ument)?|file|book|sheet|untitled|new|text"
     r"|microsoft|word|excel|presentation|download|index|page|data|test|cam ?scanner|screenshot|keys?"
     r"|on tap|mot so|vi du|tong hop|noi dung|gioi thieu(?: chung)?|mo dau|change ?log|about|the|cua|va|cac|ve"
-    r"|yeu cau|chung|mon hoc|cau hoi|khai niem|nhom|bt|ch)\b"
+    r"|yeu cau|chung|mon hoc|cau hoi|khai niem|nhom|mau|bt|ch)\b"
 )
 _WORD = re.compile(r"\b[a-z]{2,}\b")
 _PARTS = {"bai": "bài", "chuong": "chương", "tuan": "tuần", "buoi": "buổi", "phan": "phần"}

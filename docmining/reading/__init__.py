@@ -1,8 +1,9 @@
 """Paths, archives, tables and links become Documents, or are Skipped with a reason."""
 
 from docmining.reading.archives import original
-from docmining.reading.inputs import TABLES, as_reading, read, read_labelled, read_links, read_uploads
+from docmining.reading.inputs import as_reading, read, read_labelled, read_links, read_uploads
 from docmining.reading.link_lists import links_in
+from docmining.reading.named import TABLES
 from docmining.reading.parsing import Options
 from docmining.reading.scans.whole import read_whole
 from docmining.reading.sites import Sites

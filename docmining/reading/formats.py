@@ -11,13 +11,13 @@ from typing import NamedTuple, TypeVar
 from docmining import limits
 from docmining.errors import UnreadableError
 from docmining.language.legacy import Fonts, fonts_around, repair
-from docmining.language.legacy_garbled import is_garbled, is_in_unknown_font
+from docmining.language.legacy_garbled import is_in_unknown_font
 from docmining.reading import own_outputs
-from docmining.reading.decoding import decode
 from docmining.reading.items import Download, File, Item, Text, skipped
 from docmining.reading.long_paths import reachable
 from docmining.reading.parsing import CUT_OFF, DEFAULT_OPTIONS, Content, Options, Parser
-from docmining.reading.scans import PICTURES
+from docmining.reading.plain import read_misnamed_text, read_plain
+from docmining.reading.texts import ONLY_LINKS, read_text, usable
 from docmining.values.documents import DATE_FIELD, SITE_FIELD, Document, Skipped
 
 Parsed = TypeVar("Parsed")
@@ -30,6 +30,7 @@ SPREADSHEETS = frozenset({".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"})
 OFFICE = frozenset(
     {".doc", ".docx", ".docm", ".dot", ".dotx", ".rtf", ".odt", ".ppt", ".pps", ".pptx", ".pptm", ".ppsx", ".odp"}
 )
+PICTURES = frozenset({".jpg", ".jpeg", ".jfif", ".png", ".tif", ".tiff", ".bmp", ".webp", ".gif"})
 MAIL = frozenset({".eml", ".msg", ".mbox"})
 ARCHIVES = frozenset({".zip", ".rar", ".7z"})
 KNOWN = MAIL | PLAIN | PAGES | SPREADSHEETS | OFFICE | PICTURES | {".pdf"}
@@ -45,9 +46,6 @@ _WORD_XML = re.compile(rb'<w:wordDocument\s|progid="Word.Document"')
 _PAGE_START = re.compile(
     r"(?i)\s*(<\?xml[^>]*>\s*)?<(!doctype html|!--|html|head|body|meta|title|style|table|div|span|font|center|p|h\d)"
 )
-_ONLY_LINKS = re.compile(r"\s*+(?:#.*+\s*+)*+https?://\S++\s*+(?:(?:https?://\S++|#.*+)\s*+)*+")
-_CELL_MARKUP = re.compile(r"(?i)<(p|div|span|h\d|ul|table|figure|article|section)[\s>]")
-_LETTER = re.compile(r"[^\W_]")
 
 
 class Scan(NamedTuple):
@@ -85,7 +83,7 @@ def read_item(item: Item, options: Options = DEFAULT_OPTIONS) -> Document | Skip
     try:
         if isinstance(item, File):
             return _read_file(item, options)
-        return _read_text(item) if isinstance(item, Text) else item
+        return read_text(item) if isinstance(item, Text) else item
     except UnreadableError as error:
         return skipped(item, error.message)
 
@@ -156,10 +154,10 @@ def _read_file(file: File, options: Options) -> Document | Scan:
 def as_document(file: File, content: Content, checksum: str | None) -> Document:
     if file.download:
         content = _as_downloaded(content, file.download)
-    text = _usable(repair(content.text), "no_text")
+    text = usable(repair(content.text), "no_text")
     if is_in_unknown_font(content.text, text):
         raise UnreadableError("garbled")
-    if file.named and file.suffix in PLAIN and _ONLY_LINKS.fullmatch(text):
+    if file.named and file.suffix in PLAIN and ONLY_LINKS.fullmatch(text):
         raise UnreadableError("only_links")
     # A line by itself may be too short to prove an old font.
     fonts = fonts_around(content.text[:FONT_SAMPLE]) if content.heading or content.prominent else ()
@@ -191,73 +189,35 @@ def _as_line(text: str, fonts: Fonts) -> str:
     return " ".join(repair(text, fonts).split())
 
 
-def _read_text(row: Text) -> Document:
-    text = row.text
-    if row.fields is not None and _CELL_MARKUP.match(text) and text.endswith(">"):  # as web sites export articles
-        from docmining.reading.pages import read_fragment
-
-        text = guarded(read_fragment, text.encode(errors="replace"))
-    text = _usable(repair(text, row.fonts), "blank_text")
-    if _ONLY_LINKS.fullmatch(text):
-        raise UnreadableError("only_links")
-    fields = row.fields and {column: repair(cell, row.fonts) for column, cell in row.fields.items()}
-    return Document(
-        row.name, text, label=row.label and repair(row.label, row.fonts), fields=fields or None, row=row.row
-    )
-
-
-def _usable(text: str, code_if_blank: str) -> str:
-    if is_garbled(text):
-        raise UnreadableError("garbled")
-    if not _LETTER.search(text):
-        raise UnreadableError(code_if_blank)
-    return text
-
-
 def _parser(suffix: str, data: bytes) -> Parser:
     """Content decides before the suffix, which often lies."""
     if _RTF_START.match(data):
-        return lazy("office", "read_rtf")
+        return _lazy("office", "read_rtf")
     if _PICTURE_START.match(data):
-        return lazy("scans.pictures", "read_picture")
+        return _lazy("scans.pictures", "read_picture")
     if suffix in MAIL:
-        return lazy("mail", "read_mail")
+        return _lazy("mail", "read_mail")
     if suffix in PLAIN and not data.startswith(BINARY_SIGNATURES):
-        return lazy("delimited", "read_json_lines") if suffix == ".jsonl" else _read_plain
+        return _lazy("delimited", "read_json_lines") if suffix == ".jsonl" else read_plain
     if data.startswith((ZIP_SIGNATURE, OLE_SIGNATURE)):
-        return lazy("office", "read_office")
+        return _lazy("office", "read_office")
     if data.startswith(b"%PDF-") or (suffix not in PAGES and b"%PDF-" in data[:1024]):
-        return lazy("pdf", "read_pdf")
+        return _lazy("pdf", "read_pdf")
     if data[:13].lower() == b"mime-version:" or suffix in (".mht", ".mhtml"):
-        return lazy("pages", "read_web_archive")
+        return _lazy("pages", "read_web_archive")
     if _WORD_XML.search(data, 0, 1024):
-        return lazy("office_xml", "read_word_xml")
+        return _lazy("office_xml", "read_word_xml")
     if EXCEL_XML.search(data, 0, 2048):
-        return lazy("spreadsheets", "read_spreadsheet")
+        return _lazy("spreadsheets", "read_spreadsheet")
     if suffix in _MAYBE:
         raise UnreadableError("unknown_format")
     if suffix in PAGES or _PAGE_START.match(data[:1024].replace(b"\0", b"").decode("ascii", "ignore")):
-        return lazy("pages", "read_page")
+        return _lazy("pages", "read_page")
     if suffix in KNOWN and (suffix not in (".doc", ".xls") or data.startswith(b"<?xml")):
         raise UnreadableError("damaged")
-    return _read_plain if suffix not in KNOWN else _read_misnamed_text
+    return read_plain if suffix not in KNOWN else read_misnamed_text
 
 
-def lazy(module: str, function: str) -> Parser:
+def _lazy(module: str, function: str) -> Parser:
     """Parsers are slow to import, so each waits until its format turns up."""
     return getattr(import_module(f"docmining.reading.{module}"), function)
-
-
-def _read_plain(data: bytes, options: Options) -> Content:
-    text = decode(data)
-    # It stops within a letter, or in the zeros of a file that was never filled.
-    is_cut = text.endswith("\0" * 16) or (text.endswith("\ufffd") and not data.endswith("\ufffd".encode()))
-    return Content(text.rstrip("\0\ufffd"), warnings=(CUT_OFF,)) if is_cut else Content(text)
-
-
-def _read_misnamed_text(data: bytes, options: Options) -> Content:
-    """Word and Excel open plain text that is named .doc or .xls, so programs export it under those names."""
-    try:
-        return _read_plain(data, options)
-    except UnreadableError as error:
-        raise UnreadableError("damaged") from error

@@ -2,11 +2,10 @@
 
 import os
 import posixpath
-import re
 from collections.abc import Callable, Container, Iterable, Iterator, Sized
 from dataclasses import replace
 from functools import partial
-from itertools import chain, groupby
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -23,13 +22,11 @@ from docmining.reading.items import File, Item, Text, skip, skipped, suffix_of
 from docmining.reading.link_lists import links_in
 from docmining.reading.listing import comparable, is_hidden, list_file, list_folder, printable
 from docmining.reading.long_paths import reachable
+from docmining.reading.named import TABLES, existing, list_named, short_names, with_rows
 from docmining.reading.parsing import DEFAULT_OPTIONS, Options
 from docmining.reading.sites import DEFAULT_SITES, Sites
 from docmining.reading.stream import Reading
 from docmining.values.documents import Document, Skipped
-
-TABLES = formats.SPREADSHEETS | {".csv", ".tsv", ".jsonl"}
-_SITE = re.compile(r"[\w.-]+\.(vn|com|net|org)(/|$)")
 
 
 def read(
@@ -57,20 +54,20 @@ def read(
         return _read_frame(inputs[0], wanted)
     given = [os.fspath(one) for some in inputs for one in ([some] if isinstance(some, str | os.PathLike) else some)]
     links = [one for one in given if _is_link(one)] + (_links_in(urls) if urls is not None else [])
-    paths = list({comparable(path): path for path in map(_existing, (p for p in given if not _is_link(p)))}.values())
+    paths = list({comparable(path): path for path in map(existing, (p for p in given if not _is_link(p)))}.values())
     if not paths and not links:
         raise UsageError("no_input")
     folders = [path for path in paths if os.path.isdir(reachable(path))]
-    names = _short_names(folders) | _short_names([path for path in paths if not os.path.isdir(reachable(path))])
+    names = short_names(folders) | short_names([path for path in paths if not os.path.isdir(reachable(path))])
     excluded = frozenset(map(comparable, exclude))
 
     def items() -> Iterator[Item]:
         for path in paths:
             if path in folders:
                 found = list_folder(path, f"{names[path]}/" if len(folders) > 1 else "", excluded)
-                yield from _with_rows(found, replace(wanted, alone=False)) if tables and text_column else found
+                yield from with_rows(found, replace(wanted, alone=False)) if tables and text_column else found
             else:
-                yield from _list_named(names[path], path, wanted if tables else None)
+                yield from list_named(names[path], path, wanted if tables else None)
 
     if not links:
         return Reading(items, scheduler=scheduler, options=options)
@@ -112,7 +109,7 @@ def read_uploads(
     alone = len(files) == 1 if named is None else named
     wanted = Wanted(text_column, preferred_column=preferred_column, alone=alone) if tables else None
     return Reading(
-        lambda: chain.from_iterable(_list_named(name, path, wanted, alone=alone) for name, path in files),
+        lambda: chain.from_iterable(list_named(name, path, wanted, alone=alone) for name, path in files),
         options=options,
     )
 
@@ -125,7 +122,7 @@ def read_labelled(
     options: Options = DEFAULT_OPTIONS,
 ) -> Reading:
     """Read examples: a folder or a zip with one subfolder a category, or a table with a column of categories."""
-    path = _existing(os.fspath(path))
+    path = existing(os.fspath(path))
     name = printable(os.path.basename(path))
 
     def items() -> Iterable[Item]:
@@ -133,7 +130,7 @@ def read_labelled(
             return _labelled(list_folder(path), lambda file: file.name)
         if suffix_of(name) in formats.ARCHIVES:
             return _labelled_archive(name, path)
-        return _list_named(name, path, Wanted(text_column, labelled=True, label_column=label_column))
+        return list_named(name, path, Wanted(text_column, labelled=True, label_column=label_column))
 
     if not os.path.isdir(path) and suffix_of(name) not in TABLES | formats.ARCHIVES:
         raise UsageError("not_labelled", name=name)
@@ -174,20 +171,12 @@ def _is_link(text: str) -> bool:
     return text[:8].lower().startswith(("http://", "https://"))
 
 
-def _existing(path: str) -> str:
-    found = os.path.abspath(path if os.path.lexists(path) else os.path.expanduser(path))
-    if not path or not os.path.exists(reachable(found)):
-        code = "link_without_scheme" if _SITE.match(path) else "input_missing"
-        raise DocminingError(code, name=printable(path[:300]))
-    return found
-
-
 def _links_in(path: PathLike) -> list[str]:
-    found = _existing(os.fspath(path))
+    found = existing(os.fspath(path))
     try:
         data = b"" if os.path.isdir(found) else Path(found).read_bytes()
         if formats.has_native_format(data):  # a list kept in Word or Excel
-            files = Reading(partial(_list_named, os.path.basename(found), found, None))
+            files = Reading(partial(list_named, os.path.basename(found), found, None))
             text = "\n".join(file.text for file in files if isinstance(file, Document))
         else:
             text = clean(decode(data).replace("\r", "\n"))
@@ -196,37 +185,6 @@ def _links_in(path: PathLike) -> list[str]:
     if not (links := links_in(text, is_table=suffix_of(found) == ".csv")):
         raise DocminingError("no_links", name=os.fspath(path))
     return links
-
-
-def _short_names(paths: list[str]) -> dict[str, str]:
-    """Each path's last part, led by as many of its folders as it takes to tell it from its namesakes."""
-    names: dict[str, str] = {}
-    for _, group in groupby(sorted(paths, key=os.path.basename), os.path.basename):
-        parts = {path: Path(path).parts[1:] for path in group}
-        depths = range(1, max(map(len, parts.values())) + 1)
-        depth = next((n for n in depths if len({each[-n:] for each in parts.values()}) == len(parts)), 1)
-        names |= {path: printable("/".join(each[-depth:])) for path, each in parts.items()}
-    return names
-
-
-def _list_named(name: str, path: str, rows: Wanted | None, alone: bool = True) -> Iterator[Item]:
-    """A file that the user named. Without `rows`, a table is one document."""
-    try:
-        items = list_file(name, path, os.stat(reachable(path)), named=alone)
-    except OSError as error:
-        return iter([Skipped(name, formats.cannot_open(error).message)])
-    return items if rows is None else _with_rows(items, rows)
-
-
-def _with_rows(items: Iterable[Item], wanted: Wanted) -> Iterator[Item]:
-    """Tables give way to their rows, though inside an archive only if a column is named."""
-    for item in items:
-        if isinstance(item, File) and item.suffix in TABLES and (wanted.text_column or not item.members):
-            from docmining.reading.tables import list_rows
-
-            yield from list_rows(item, replace(wanted, alone=False) if item.members else wanted)
-        else:
-            yield item
 
 
 def _labelled(items: Iterable[Item], place: Callable[[File], str]) -> Iterator[Item]:

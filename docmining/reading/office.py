@@ -12,7 +12,6 @@ from typing import Any
 from docmining.language.legacy import fonts_in
 from docmining.reading import packages
 from docmining.reading.blocks import DISGUISE, read_blocks
-from docmining.reading.formats import lazy
 from docmining.reading.parsing import CUT_OFF, PART_DAMAGED, Content, Options
 from docmining.reading.prominence import in_outline, prominent, stated_pages
 
@@ -40,9 +39,13 @@ def read_office(data: bytes, options: Options) -> Content:
 
 def _read_kind(kind: Any, data: bytes, options: Options) -> Content:
     if kind == "docx":
-        return lazy("word", "read_docx")(data, options)
+        from docmining.reading.word import read_docx
+
+        return read_docx(data, options)
     if kind in ("xlsx", "ods"):
-        return lazy("spreadsheets", "read_spreadsheet")(data, options)
+        from docmining.reading.spreadsheets import read_spreadsheet
+
+        return read_spreadsheet(data, options)
     if kind in ("odt", "odp"):
         from docmining.reading.open_document import read_open_document
 
@@ -70,7 +73,7 @@ def _outlined(data: bytes, kind: Any) -> Content:
     import office_oxide
 
     with office_oxide.Document.from_bytes(data, kind) as document:
-        text, sections = packages.text_of(document), json.loads(document.to_ir_json())["sections"]
+        text, sections = packages.plain_text(document), json.loads(document.to_ir_json())["sections"]
     opening = sections if kind == "doc" else sections[:1]
     return Content(text, pages=len(sections), prominent=prominent(in_outline(opening)))
 

@@ -10,7 +10,7 @@ from xml.parsers import expat
 
 from docmining import limits
 from docmining.errors import UnreadableError
-from docmining.reading import archives
+from docmining.reading import zips
 from docmining.reading.formats import ZIP_SIGNATURE
 
 _MAIN_FOLDERS = {"word": "docx", "ppt": "pptx", "xl": "xlsx"}
@@ -24,7 +24,7 @@ def kind_of(data: bytes) -> Any:
     One that expands too far is refused.
     """
     if data.startswith(ZIP_SIGNATURE):
-        package = archives.open_zip(io.BytesIO(data))
+        package = zips.open_zip(io.BytesIO(data))
         members = package.infolist()
         if sum(info.file_size for info in members) > limits.OFFICE_FILE_BYTES:
             raise UnreadableError("office_file_too_big", gigabytes=limits.OFFICE_FILE_BYTES // limits.GB)
@@ -46,7 +46,7 @@ def kind_of(data: bytes) -> Any:
 def part(package: zipfile.ZipFile, name: str) -> bytes:
     """Empty if it is missing or cannot be unpacked."""
     with suppress(KeyError, *_DAMAGE):
-        return archives.read_member(package, package.getinfo(name))
+        return zips.read_member(package, package.getinfo(name))
     return b""
 
 
@@ -88,15 +88,8 @@ def figure(label: bytes, data: bytes) -> int | None:
     return int(found[1]) if found else None
 
 
-def plain_text(data: bytes, kind: Any) -> str:
-    import office_oxide
-
-    with office_oxide.Document.from_bytes(data, kind) as document:
-        text = text_of(document)
-    return text
-
-
-def text_of(document: Any) -> str:
+def plain_text(document: Any) -> str:
+    """Of a file that office_oxide has parsed."""
     return _BETWEEN_PARTS.sub("\n", document.plain_text())
 
 

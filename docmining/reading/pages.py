@@ -45,11 +45,6 @@ def read_web_archive(data: bytes, options: Options) -> Content:
     raise UnreadableError("damaged")
 
 
-def read_fragment(data: bytes) -> str:
-    """All the text of some UTF-8 markup that is no whole page."""
-    return "\n".join(whole_text(visible(parse_page(data.decode()))))
-
-
 def read_tables(data: bytes) -> dict[str, list[list[str]]]:
     """The rows of a page's tables, as one sheet."""
     rows = [

@@ -1,20 +1,29 @@
 """What every parser takes and gives: a file's bytes and the options go in, and its content comes out."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
+from pathlib import Path
 
+from docmining.files import PathLike
 from docmining.messages import Message
-from docmining.reading.scans.options import Options as ScanOptions
 
 CUT_OFF = Message("cut_off")
 PART_DAMAGED = Message("part_damaged")
 
 
 @dataclass(frozen=True)
+class ScanOptions:
+    model_folder: PathLike | None = None
+    all_pages: bool = False  # or else the first scanned pages of each file
+    may_download: Callable[[], bool] | None = None  # asked once, if a page needs the model and there is none
+    journal: Path | None = None  # for a reading of one file: keeps its pages, so that it can go on after a stop
+
+
+@dataclass(frozen=True)
 class Options:
     """How files are read."""
 
-    scans: ScanOptions = field(default_factory=ScanOptions)
+    scans: ScanOptions = ScanOptions()
     whole_pages: bool = False  # all the text of a web page, and not just its article
 
     def for_workers(self) -> "Options":

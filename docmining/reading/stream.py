@@ -12,9 +12,9 @@ from typing import Any, TypeVar
 
 from docmining import limits
 from docmining.messages import Message
-from docmining.reading import formats, remote, scans
+from docmining.reading import formats, remote
 from docmining.reading.items import File, Item, Names, Text, skipped
-from docmining.reading.parsing import DEFAULT_OPTIONS, Options
+from docmining.reading.parsing import DEFAULT_OPTIONS, Options, ScanOptions
 from docmining.reading.scans.finishing import Unfinished, with_scans_finished
 from docmining.values.documents import Document, Skipped
 from docmining.values.progress import Progress, no_progress
@@ -64,7 +64,7 @@ class Reading:
         """The same documents, read on the Dask cluster with this scheduler's address, or here if it is None."""
         return Reading(self._items, self._count, scheduler, self._options)
 
-    def with_scans(self, options: scans.Options) -> Reading:
+    def with_scans(self, options: ScanOptions) -> Reading:
         """The same documents, with their scanned pages read in this way."""
         return Reading(self._items, self._count, self._scheduler, replace(self._options, scans=options))
 

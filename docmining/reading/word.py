@@ -9,6 +9,8 @@ from dataclasses import replace
 from html import unescape
 from itertools import islice
 
+import office_oxide
+
 from docmining.errors import UnreadableError
 from docmining.reading import formats, packages
 from docmining.reading.items import suffix_of
@@ -51,7 +53,8 @@ def read_docx(data: bytes, options: Options) -> Content:
     lost += [name for name in linked if name not in parts]
     is_damaged = any(map(_TEXT_PART.fullmatch, lost))
     try:
-        text = packages.plain_text(packages.packed(parts), "docx")
+        with office_oxide.Document.from_bytes(packages.packed(parts), "docx") as document:
+            text = packages.plain_text(document)
     except Exception:
         if not body:
             raise

@@ -8,6 +8,9 @@ import numpy as np
 from docmining.vectors.arrays import Matrix, dense, group_sums, squared_lengths, unit_rows
 from docmining.workers import thread_map
 
+SETTLED = 0.001  # a tolerance past which further rounds change no topic
+_THREADED_CELLS = 1_000_000  # on a smaller product of rows and centres, threads only wait for each other
+
 
 @dataclass(frozen=True, eq=False)
 class KMeansFit:
@@ -45,8 +48,7 @@ def kmeans(
         return _lloyd(rows, lengths, centres, spherical, pinned, max_rounds, tolerance)
 
     starts = np.random.default_rng(seed).spawn(1 if init is not None and len(init) == k else runs)
-    # On a small matrix, threads only wait for each other.
-    fits = thread_map(run, starts) if rows.size * k > 1_000_000 else map(run, starts)
+    fits = thread_map(run, starts) if rows.size * k > _THREADED_CELLS else map(run, starts)
     return min(fits, key=lambda fit: fit.sse)
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from docmining.clustering.kmeans import kmeans
+from docmining.clustering.kmeans import SETTLED, kmeans
 from docmining.clustering.refining import cosines_with_groups, refine
 from docmining.errors import DocminingError
 from docmining.stages.grouping import method_rows
@@ -23,9 +23,8 @@ def seed_groups(
     if k > (most := categories + np.count_nonzero(given < 0)):
         raise DocminingError("too_many_new_groups", k=k, most=int(most))
     rows, pinned = method_rows(points, k, on_words), None if seeded else given
-    labels = kmeans(
-        rows, k, init=group_sums(rows, given, categories), pinned=pinned, runs=_RUNS, tolerance=0.001
-    ).labels
+    centres = group_sums(rows, given, categories)
+    labels = kmeans(rows, k, init=centres, pinned=pinned, runs=_RUNS, tolerance=SETTLED).labels
     if not on_words:
         views = [points.neighbours.vectors, rows]
         # Left to itself, k-means drifts from the user's categories to the groups that it would have found anyway.

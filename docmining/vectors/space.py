@@ -20,8 +20,9 @@ from docmining.vectors.tfidf import count_listed, damp, document_frequencies, in
 
 DIMENSIONS = 100  # 60 lose small topics, and 150 gain nothing
 _LEAST_SAMPLE, _MOST_SAMPLE = 5_000, 30_000  # documents to learn from; between them, a tenth of the collection
-_BURST_POWER = 1.25  # at 0.7 and at 1.8, groups within one field are worse
-_BURST_DOUBT = 2  # imagined documents that use a term once, as one or two cannot show its habit
+_REPEAT_POWER = 1.25  # at 0.7 and at 1.8, groups within one field are worse
+_REPEAT_DOUBT = 2  # imagined documents that use a term once, as one or two cannot show its habit
+_WEAK_WEIGHT = 0.55  # of a word that any subject may use, such as "quy định", however much it is repeated
 
 # The thesaurus's spread against that of the collection's own dimensions, at breadths 0 and 1. Within one field it
 # would only draw together what the user wants told apart.
@@ -39,15 +40,15 @@ class TopicSpace:
 
     terms: list[str]
     table: np.ndarray  # (terms, dimensions) float32
-    # For each term, how much a document that uses it at all repeats it. Empty where that is not known.
-    burstiness: np.ndarray = field(default_factory=lambda: np.zeros(0, np.float32))
+    # For each term, how likely it is to be what a text is about. Empty where that is not known.
+    topicality: np.ndarray = field(default_factory=lambda: np.zeros(0, np.float32))
     breadth: float = 1.0  # from 0, for documents of one field, to 1, for those of many
 
     @classmethod
     def fit(cls, corpus: Corpus, stop_words: frozenset[str] = frozenset()) -> "TopicSpace":
         corpus = corpus.select(sample(len(corpus), int(np.clip(len(corpus) // 10, _LEAST_SAMPLE, _MOST_SAMPLE))))
-        terms, counts, burstiness = _telling_terms(corpus, stop_words)
-        space = cls(terms, np.zeros((len(terms), 1), np.float32), burstiness)
+        terms, counts, topicality = _telling_terms(corpus, stop_words)
+        space = cls(terms, np.zeros((len(terms), 1), np.float32), topicality)
         if not terms:
             return space
         weights = space.term_weights(counts)
@@ -72,8 +73,8 @@ class TopicSpace:
     def select(self, columns: np.ndarray) -> "TopicSpace":
         """Keep only these terms. A document that uses none of the others keeps its vector."""
         terms = [self.terms[column] for column in columns.tolist()]
-        burstiness = self.burstiness[columns] if len(self.burstiness) else self.burstiness
-        return replace(self, terms=terms, table=self.table[columns], burstiness=burstiness)
+        topicality = self.topicality[columns] if len(self.topicality) else self.topicality
+        return replace(self, terms=terms, table=self.table[columns], topicality=topicality)
 
     def counts(self, corpus: Corpus) -> sparse.csr_array:
         """Return (documents, self.terms). A word in a heading, a file's name or an opening counts as several."""
@@ -83,26 +84,18 @@ class TopicSpace:
         """Return a unit vector for each document, or zeros for one that has none of the terms."""
         return unit_rows(times(damp(counts), self.table))
 
-    place = vectors
-
     def transform(self, corpus: Corpus) -> np.ndarray:
         return self.vectors(self.counts(corpus))
 
     def term_weights(self, counts: sparse.csr_array) -> np.ndarray:
-        """Return how well each term tells these documents apart.
-
-        Few of them use it, and those repeat it: a text returns to its subject, and uses other words in passing.
-        """
-        return rarity(counts) * (self.burstiness**_BURST_POWER if len(self.burstiness) else 1)
+        """Return how well each term tells these documents apart: few of them use it, and it names a subject."""
+        rarity = inverse_frequencies(document_frequencies(counts), counts.shape[0])
+        return rarity * self.topicality if len(self.topicality) else rarity
 
     def by_subject(self, rows: sparse.csr_array) -> np.ndarray:
         """Return unit vectors of what the thesaurus alone says of some weighted rows."""
         at, subjects = _subjects(self.terms)
         return unit_rows((rows[:, at] @ sparse.csr_array(subjects)).toarray())
-
-
-def rarity(counts: sparse.csr_array) -> np.ndarray:
-    return inverse_frequencies(document_frequencies(counts), counts.shape[0])
 
 
 def _breadth(by_own: np.ndarray, by_section: np.ndarray) -> float:
@@ -128,19 +121,24 @@ def _count(corpus: Corpus, terms: list[str]) -> sparse.csr_array:
 
 
 def _telling_terms(corpus: Corpus, stop_words: frozenset[str]) -> tuple[list[str], sparse.csr_array, np.ndarray]:
-    """Return the terms that can link documents, their counts and their burstiness."""
+    """Return the terms that can link documents, their counts and their topicality."""
     vocabulary, listed = corpus.vocabulary, thesaurus().rows
     used = np.zeros(len(vocabulary.terms) + 1, bool)
     used[vocabulary.term_of.take(corpus.flatten(slice(None))[0])] = True
     words = [vocabulary.terms[term] for term in np.flatnonzero(used[:-1] & ~vocabulary.is_number).tolist()]
     unwanted = word_set("stopwords-vi") | stop_words
-    terms = [term for term in dict.fromkeys([*listed, *words]) if term not in unwanted]
+    terms = [term for term in dict.fromkeys([*listed, *words]) if len(term) > 1 and term not in unwanted]
     counts = _count(corpus, terms)
     # A word that one document alone uses links it to nothing, unless the thesaurus knows it. While there is a
     # dimension for every document it costs nothing to keep.
     least = np.where([len(corpus) <= DIMENSIONS or term in listed for term in terms], 1, 2)
-    frequencies = document_frequencies(counts)
-    kept = np.flatnonzero(frequencies >= least)
+    kept = np.flatnonzero(document_frequencies(counts) >= least)
     terms, counts = [terms[column] for column in kept.tolist()], counts[:, kept]
-    burstiness = (damp(counts).sum(axis=0) + _BURST_DOUBT) / (frequencies[kept] + _BURST_DOUBT)
-    return terms, emphasised(counts, corpus, terms), burstiness.astype(np.float32)
+    return terms, emphasised(counts, corpus, terms), _topicality(terms, counts)
+
+
+def _topicality(terms: list[str], counts: sparse.csr_array) -> np.ndarray:
+    """A text returns to its subject, and uses other words in passing."""
+    repeats = (damp(counts).sum(axis=0) + _REPEAT_DOUBT) / (document_frequencies(counts) + _REPEAT_DOUBT)
+    weak = word_set("weak-title-words")
+    return (repeats**_REPEAT_POWER * np.where([term in weak for term in terms], _WEAK_WEIGHT, 1)).astype(np.float32)

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from docmining.clustering.kmeans import kmeans
+from docmining.clustering.kmeans import SETTLED, kmeans
 from docmining.clustering.scores import sse
 from docmining.vectors.arrays import group_sums
 
@@ -26,7 +26,7 @@ def em(
     from sklearn.mixture import GaussianMixture
 
     rows = rows.astype(np.float64)
-    labels = kmeans(rows, k, metric=start, tolerance=0.001, seed=seed).labels
+    labels = kmeans(rows, k, metric=start, tolerance=SETTLED, seed=seed).labels
     sizes = np.bincount(labels)
     variance = max(sse(rows, labels) / rows.size, 1e-12)
     columns = rows.shape[1]

@@ -49,9 +49,7 @@ def sequential(
         k = k or estimate_k(rows, metric)
         aim = min(SPARE * k, k + MOST_SPARE)
         threshold = _threshold_for(rows, aim, metric, scan)
-        most = most or min(
-            _OVERSHOOT * aim, aim + _OVERSHOOT * MOST_SPARE
-        )  # or unlike rows take quadratic time
+        most = most or min(_OVERSHOOT * aim, aim + _OVERSHOOT * MOST_SPARE)  # or unlike rows take quadratic time
     groups = scan(rows, threshold, most)
     merge(groups, merge_within, k)
     return renumber(groups.reassigned() if reassign else groups.labels), threshold

@@ -110,3 +110,15 @@ def spread(found: np.ndarray, chosen: np.ndarray, points: Points) -> np.ndarray:
     labels = nearest(vectors, unit_rows(group_sums(vectors[chosen], found, found.max() + 1)))
     labels[chosen] = found
     return labels
+
+
+def find_subgroups(points: Points, labels: np.ndarray) -> np.ndarray:
+    from docmining.clustering import parts
+
+    return parts.find_subgroups(points, labels)
+
+
+def split(points: Points, count: int) -> np.ndarray:
+    from docmining.clustering import parts
+
+    return parts.split(points, count)

@@ -5,9 +5,9 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 import docmining
 from docmining.language.wordlists import as_term
 from docmining.vectors import neighbours
-from docmining.vectors.arrays import group_sums, unit_rows
+from docmining.vectors.arrays import centred, group_sums, unit_rows
 from docmining.vectors.corpus import gather
-from docmining.vectors.space import TopicSpace, centred
+from docmining.vectors.space import TopicSpace
 from docmining.vectors.tfidf import count_listed, count_terms, document_frequencies, inverse_frequencies, weigh
 
 

@@ -18,7 +18,7 @@ _ENOUGH_DISTINCTNESS = 0.55  # likewise, and for a phrase to come second
 # alone, and if it could but is only one word.
 _ANY_SECOND, _USEFUL_SECOND, _CLOSE_SECOND = 0.1, 0.2, 0.23
 _DETAIL = 0.3  # what a second phrase is worth for the documents that the first covers already
-_WORD_SYLLABLES = 2
+_WORD_SYLLABLES, _LONG = 2, 3  # the most syllables in a word, and in a short phrase
 _WHOLE_SUBJECT = 0.67  # the coverage and distinctness from which a subject's name says all there is to say
 
 
@@ -37,13 +37,14 @@ def compose(candidates: list[Candidate]) -> Iterator[str]:
 
 def _completed(core: Candidate, candidates: list[Candidate]) -> Candidate:
     """Prefer the longer phrase that many of the documents use: cúm gia cầm to gia cầm."""
+    is_word = _is_word(core)
+    least = (_MUCH_OF_A_WORD if is_word else _MOST_OF_IT) * core.coverage
     longer = (
         other
         for other in candidates
-        if core.syllables < other.syllables
-        and other.coverage >= (_MUCH_OF_A_WORD if _is_word(core) else _MOST_OF_IT) * core.coverage
-        and other.said >= _SOME_OF_GROUP
-        and other.readability > (READABLE if _is_word(core) else core.readability)
+        if other.coverage >= least and other.said >= _SOME_OF_GROUP and core.syllables < other.syllables
+        # Văn phòng giám định tư pháp is marked down as a name, and still says more than Văn phòng.
+        if other.readability > (READABLE if is_word and len(other.syllables) > _LONG else core.readability)
     )
     return max(longer, key=lambda other: other.score, default=core)
 

@@ -27,7 +27,7 @@ _STARTS_LABELS = 0.5  # and this share must start a label for it to be the name 
 
 _EVERYDAY = 0.6  # a lone word that belongs to no subject
 _UNKNOWN = 0.35  # a lone word that no dictionary has: a slip, or a variable in a program
-_ACTION = 0.75  # a lone verb, or a short one with its object, can serve as a noun: xét xử, chụp ảnh
+_ACTION = 0.75  # a lone verb, or a short one with its object, can serve as a noun: xét xử, chụp ảnh; so can pin tụt
 _PREDICATE = 0.2  # an adjective or a short verb says something of a noun that is missing
 _LIGHT_START = 0.4  # a stop word such as người or việc comes first
 _CLAUSE = 0.4  # a weak verb ends it, or follows a name: giá dầu tăng; Quốc hội ban hành Luật
@@ -87,7 +87,9 @@ def _form(words: Words, phrases: Phrases) -> np.ndarray:
     is_clause = has_object & (
         is_long & is_weak_verb[ends - 1] | is_name & words.before(is_weak_verb & ~words.is_capitalised)[starts]
     )
-    return np.select(heads, [_LIGHT_START, 1, _ACTION], _PREDICATE) * _JOINED**joints * np.where(is_clause, _CLAUSE, 1)
+    ends_in_short_verb = has_object & (words.word_class[ends - 1] == VERB) & (words.syllables[ends - 1] == 1)
+    endings = np.select([is_clause, ends_in_short_verb], [_CLAUSE, _ACTION], 1)
+    return np.select(heads, [_LIGHT_START, 1, _ACTION], _PREDICATE) * _JOINED**joints * endings
 
 
 def _wholeness(words: Words, phrases: Phrases) -> np.ndarray:

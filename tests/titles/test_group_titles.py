@@ -218,3 +218,29 @@ def test_any_groups_get_different_titles(groups):
     assert all(title and title == " ".join(title.split()) for title in found)
     assert all(len(title.split()) <= 8 for title in found)
     assert len(set(map(fold, found))) == len(groups)
+
+
+def test_a_group_of_leftovers_is_not_named_after_one_of_them():
+    things = [
+        "bàn",
+        "ghế",
+        "tủ",
+        "giường",
+        "chiếu",
+        "chăn",
+        "gối",
+        "màn",
+        "nồi",
+        "chảo",
+        "bát",
+        "đĩa",
+        "thìa",
+        "dao",
+        "kéo",
+        "búa",
+        "kìm",
+        "đinh",
+        "chổi",
+        "xô",
+    ]
+    assert titles([[f"Cái {thing} này." for thing in things], *SURVEY[:2]])[0] == "Chủ đề khác"

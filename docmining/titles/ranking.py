@@ -130,11 +130,13 @@ def _holders(support: np.ndarray, share: np.ndarray) -> np.ndarray:
 
 
 def _spelt(shortlist: list[Candidate], texts: dict[int, str]) -> list[Candidate]:
-    """Put the best first, and keep one of those that differ only in case or accents."""
+    """Put the best first, and make one of those that differ only in case or accents."""
     spelt = (replace(one, text=texts.get(one.phrase, one.text)) for one in shortlist)
     best: dict[str, Candidate] = {}
     for one in sorted(spelt, key=lambda one: (-round(float(one.score), 6), one.text)):
         first = best.setdefault(key := fold(one.text), one)
+        if first.text.isascii() and not one.text.isascii() and " " in one.text:
+            first = best[key] = replace(first, text=one.text)
         if one.is_subject and not first.is_subject:
             best[key] = replace(first, holders=one.holders, is_subject=True)
     return list(best.values())

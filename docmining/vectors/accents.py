@@ -3,20 +3,16 @@
 Left alone, each kind would form a group of its own, whatever its subjects.
 """
 
-from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
-from functools import cache
-from itertools import chain, compress
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
-from docmining.language.matching import PhraseMatcher
 from docmining.language.normalise import fold, move_tones
-from docmining.language.pyvi_model import word_list
+from docmining.language.readings import Readings, find_readings, plain_syllables, word_starts
 from docmining.language.tables import KeyNumbers, scramble, spans
-from docmining.language.thesaurus import thesaurus
 from docmining.language.wordlists import word_set
 from docmining.vectors.arrays import sample
 from docmining.vectors.corpus import Corpus
@@ -25,9 +21,6 @@ _OPENING = 120  # words that tell a document's language
 _MOST_ACCENTED = 0.15  # of the words; Vietnamese has accents on about nine in ten
 _LEAST_VIETNAMESE = 0.7  # of the words; about a third of English words could be Vietnamese syllables
 _COUNTED_DOCUMENTS, _COUNTED_WORDS = 2_500, 1_000  # enough to tell which reading of a word is the common one
-# The votes for one reading of a word. A single use in the collection outweighs any word list.
-_PER_USE, _AS_STOP_WORD, _IN_THESAURUS, _IN_DICTIONARY = 10, 5, 4, 1
-_LONGEST = 4  # syllables in a restored word
 
 
 class _Rewrite(NamedTuple):
@@ -53,7 +46,16 @@ class Accents:
         return cls(list(compress(corpus.vocabulary.terms, counts.tolist())), counts[counts > 0])
 
     def restore(self, corpus: Corpus) -> Corpus:
-        return restore_accents(corpus, dict(zip(self.terms, self.counts.tolist(), strict=True)))
+        """Return the corpus with the words of its unaccented documents counted anew. Their spelling stays the same."""
+        rows = np.flatnonzero(_is_plain(corpus))
+        if not len(rows):
+            return corpus
+        is_vietnamese = _is_vietnamese(corpus.select(rows))
+        rewrites = [] if is_vietnamese.all() else [_as_english(corpus, rows[~is_vietnamese])]
+        if is_vietnamese.any():
+            known = dict(zip(self.terms, self.counts.tolist(), strict=True))
+            rewrites.append(_accent(corpus, rows[is_vietnamese], known))
+        return _rewritten(corpus, rewrites)
 
     def without(self, terms: Collection[str]) -> "Accents":
         """Forget some terms, such as those that only an erased document had."""
@@ -68,30 +70,14 @@ def _is_plain(corpus: Corpus) -> np.ndarray:
     return _share(corpus, is_word & ~is_ascii, is_word) <= _MOST_ACCENTED
 
 
-def restore_accents(corpus: Corpus, known: Mapping[str, float] | None = None) -> Corpus:
-    """Return the corpus with those documents' words counted anew. How they are written stays the same.
-
-    `known` says how common each accented term is. By default the collection's other documents say it.
-    """
-    vocabulary = corpus.vocabulary
-    is_word = ~vocabulary.is_number
-    is_plain = np.fromiter(map(str.isascii, vocabulary.terms), bool, len(is_word))
-    plain = _share(corpus, is_word & ~is_plain, is_word) <= _MOST_ACCENTED
-    if not plain.any():
-        return corpus
-
-    syllables = _plain_syllables()
-    could_be = np.zeros(len(is_word), bool)
-    rows = np.flatnonzero(plain)
-    used = np.unique(vocabulary.term_of.take(corpus.flatten(rows, _OPENING)[0]))
+def _is_vietnamese(corpus: Corpus) -> np.ndarray:
+    vocabulary, syllables = corpus.vocabulary, plain_syllables()
+    used = np.unique(vocabulary.term_of.take(corpus.flatten(slice(None), _OPENING)[0]))
     used = used[used >= 0]
-    could_be[used] = [syllables.issuperset(vocabulary.terms[term].split()) for term in used.tolist()]
-    vietnamese = _share(corpus.select(rows), could_be | is_word & ~is_plain, is_word) >= _LEAST_VIETNAMESE
-    rewrites = [] if vietnamese.all() else [_as_english(corpus, rows[~vietnamese])]
-    if vietnamese.any():
-        known = _commonness(corpus.select(np.flatnonzero(~plain))) if known is None else known
-        rewrites.append(_accent(corpus, rows[vietnamese], known))
-    return _rewritten(corpus, rewrites)
+    terms = map(vocabulary.terms.__getitem__, used.tolist())
+    could_be = np.zeros(len(vocabulary.terms), bool)
+    could_be[used] = [not term.isascii() or syllables.issuperset(term.split()) for term in terms]
+    return _share(corpus, could_be & ~vocabulary.is_number, ~vocabulary.is_number) >= _LEAST_VIETNAMESE
 
 
 def _share(corpus: Corpus, marked: np.ndarray, counted: np.ndarray) -> np.ndarray:
@@ -104,45 +90,6 @@ def _share(corpus: Corpus, marked: np.ndarray, counted: np.ndarray) -> np.ndarra
 
     part, whole = np.divmod(np.concatenate(corpus.map_blocks(tally, _OPENING)), 2**32)
     return np.where(whole > 0, part / np.maximum(whole, 1), 1)
-
-
-@cache
-def _plain_syllables() -> frozenset[str]:
-    return frozenset(fold(" ".join(set(" ".join(word_list()).split()))).split())
-
-
-def _commonness(corpus: Corpus) -> dict[str, float]:
-    terms = corpus.vocabulary.term_of[corpus.flatten(sample(len(corpus), 2_500), most=1_000)[0]]
-    counts = np.bincount(terms[terms >= 0])
-    return dict(zip(compress(corpus.vocabulary.terms, counts.tolist()), counts[counts > 0].tolist(), strict=True))
-
-
-def _readings(known: Mapping[str, float], syllables: set[str]) -> dict[str, tuple[str, float]]:
-    """Return the likeliest term, and how common it is, for each unaccented word that the syllables can make."""
-    weights: Counter[tuple[str, str]] = Counter()
-    counted = zip(
-        fold("\t".join(known)).split("\t"), known, (_PER_USE * count for count in known.values()), strict=False
-    )
-    for plain, term, weight in chain(_listed_terms(), counted):
-        if plain.partition(" ")[0] in syllables and syllables.issuperset(plain.split(" ")):
-            weights[plain, term] += round(weight)
-    rising = sorted(weights.items(), key=lambda item: (item[1], item[0]))
-    return {plain: (term, weight) for (plain, term), weight in rising}
-
-
-@cache
-def _listed_terms() -> list[tuple[str, str, float]]:
-    """The word lists break ties, and stand in where no document has accents: (unaccented, term, weight)."""
-    lists = (
-        (set(map(str.lower, word_list())), _IN_DICTIONARY),
-        (thesaurus().rows, _IN_THESAURUS),
-        (word_set("stopwords-vi"), _AS_STOP_WORD),
-    )
-    return [
-        (plain, term, weight)
-        for terms, weight in lists
-        for plain, term in zip(fold("\t".join(terms)).split("\t"), terms, strict=True)
-    ]
 
 
 def _syllables(corpus: Corpus, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -160,8 +107,8 @@ def _accent(corpus: Corpus, rows: np.ndarray, known: Mapping[str, float]) -> _Re
     """Join the documents' syllables anew, into the longest and commonest known words."""
     spellings, written, ends = _syllables(corpus, rows)
     plain = [fold(spelling).strip(" ") for spelling in spellings]
-    readings = _readings(known, set(plain))
-    starts = _word_starts(plain, written, ends, readings)
+    readings = find_readings(known, set(plain))
+    starts = word_starts(plain, written, ends, readings)
     keys = np.add.reduceat(scramble((written + 1 << 3).view(np.uint64) + _places(starts, len(written))), starts)
     words, fresh = KeyNumbers().number(scramble(keys))
     edges = np.append(starts, len(written))
@@ -175,33 +122,8 @@ def _places(starts: np.ndarray, count: int) -> np.ndarray:
     return spans(np.zeros_like(starts), np.diff(starts, append=count)).view(np.uint64)
 
 
-def _term(word: str, readings: Mapping[str, tuple[str, float]]) -> str | None:
+def _term(word: str, readings: Readings) -> str | None:
     return readings.get(fold(word), (word,))[0] if word[:1].isalnum() else None
-
-
-def _word_starts(
-    plain: list[str], written: np.ndarray, ends: np.ndarray, readings: Mapping[str, tuple[str, float]]
-) -> np.ndarray:
-    numbers = {syllable: number for number, syllable in enumerate(dict.fromkeys(plain))}
-    listed = {word: weight for word, (_, weight) in readings.items() if 0 < word.count(" ") < _LONGEST}
-    units = np.array([numbers[syllable] for word in listed for syllable in word.split(" ")], np.intp)
-    matcher = PhraseMatcher(units, np.array([word.count(" ") + 1 for word in listed], np.intp), len(numbers))
-    text, weights = np.array([numbers[syllable] for syllable in plain])[written], np.array(list(listed.values()))
-    taken, continues = np.zeros((2, len(written)), bool)
-    for size, at, words in reversed(list(matcher.matches(text, ends))):
-        scores = np.zeros(len(written))
-        scores[at] = weights[words]
-        for _ in range(2):  # the second round takes those that lost only to a word that lost in its turn
-            at = np.flatnonzero(scores)
-            for step in range(size):
-                scores[at[taken[at + step]]] = 0
-            wins = scores > 0
-            for step in range(1, size):
-                wins[step:] &= scores[step:] > scores[:-step]
-                wins[:-step] &= scores[:-step] >= scores[step:]
-            inside = np.flatnonzero(wins)[:, None] + np.arange(size)
-            taken[inside] = continues[inside[:, 1:]] = True
-    return np.flatnonzero(~continues)
 
 
 def _as_english(corpus: Corpus, rows: np.ndarray) -> _Rewrite:

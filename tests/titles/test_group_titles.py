@@ -244,3 +244,26 @@ def test_a_group_of_leftovers_is_not_named_after_one_of_them():
         "xô",
     ]
     assert titles([[f"Cái {thing} này." for thing in things], *SURVEY[:2]])[0] == "Chủ đề khác"
+
+
+_FILES = st.builds(
+    Document,
+    st.sampled_from(["bao_cao.doc", "The Report (2).pdf", "7.txt", "Đơn xin.docx", "-.txt", "a\u2028b.txt", "3"]),
+    _TEXTS,
+    st.none() | _TEXTS,
+)
+
+
+@settings(max_examples=60)
+@given(st.lists(st.tuples(_FILES, st.integers(-1, 2), st.integers(-1, 1)), min_size=1, max_size=12))
+def test_any_two_levels_get_titles_that_differ_among_siblings(rows):
+    documents, labels, parts = (np.array(column) for column in zip(*rows, strict=True))
+    has_part = (labels >= 0) & (parts >= 0)
+    keys, sublabels = np.unique(2 * labels[has_part] + parts[has_part]), np.full(len(rows), -1)
+    sublabels[has_part] = np.searchsorted(keys, 2 * labels[has_part] + parts[has_part])
+    levels = title_levels(gather(list(documents)), labels, sublabels, np.ones(len(rows)))
+    assert (len(levels.groups), len(levels.subgroups)) == (labels.max() + 1, len(keys))
+    found = [fold(naming.title) for naming in levels.groups]
+    found += [(key // 2, fold(naming.title)) for key, naming in zip(keys, levels.subgroups, strict=True)]
+    assert len(set(found)) == len(found)
+    assert all(naming.title for naming in levels.groups + levels.subgroups)

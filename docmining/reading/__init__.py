@@ -5,7 +5,7 @@ from docmining.reading.inputs import as_reading, read, read_labelled, read_links
 from docmining.reading.link_lists import links_in
 from docmining.reading.named import TABLES
 from docmining.reading.parsing import Options
-from docmining.reading.scans.whole import read_whole
+from docmining.reading.scan_whole import read_whole
 from docmining.reading.sites import Sites
 from docmining.reading.stream import Reading
 

@@ -194,7 +194,7 @@ def _parser(suffix: str, data: bytes) -> Parser:
     if _RTF_START.match(data):
         return _lazy("office", "read_rtf")
     if _PICTURE_START.match(data):
-        return _lazy("scans.pictures", "read_picture")
+        return _lazy("scan_pictures", "read_picture")
     if suffix in MAIL:
         return _lazy("mail", "read_mail")
     if suffix in PLAIN and not data.startswith(BINARY_SIGNATURES):

@@ -31,7 +31,7 @@ def read_office(data: bytes, options: Options) -> Content:
     content = _read_kind(kind, data, options)
     is_caption = len(content.text) < CAPTION_CHARACTERS and not content.warnings
     if kind in ("docx", "doc", "odt") and is_caption and len(data) > PAGE_PICTURE_BYTES:
-        from docmining.reading.scans.pictures import with_pasted_pages
+        from docmining.reading.scan_pictures import with_pasted_pages
 
         return with_pasted_pages(content, data)
     return content

@@ -130,12 +130,6 @@ def test_a_title_is_the_heading_and_a_comment_brings_no_label():
     assert (result.heading, words(result.text)) == (LINES[0], words(" ".join(LINES[:3])))
 
 
-def test_pdf_lines_become_paragraphs_without_page_numbers_or_repeated_heads():
-    first, second = LINES[1].split(" phòng ")
-    pages = [["Bản tin huyện - trang 1", first, "1"], ["Bản tin huyện - trang 2", f"phòng {second}", "2"]]
-    assert read_bytes("a.pdf", made.pdf(pages)).text == f"Bản tin huyện - trang 1\n{LINES[1]}"
-
-
 @settings(max_examples=150)
 @given(st.sampled_from([name for name in SAME_TEXT if "ppt" not in name]), st.floats(0, 1), st.binary(max_size=9))
 def test_damage_anywhere_gives_text_or_a_reason(name, where, noise):

@@ -71,17 +71,20 @@ def progress_bar() -> Iterator[Progress]:
         return
     from tqdm import tqdm
 
-    with tqdm(desc="Starting", bar_format="{desc}…", leave=False, dynamic_ncols=True, miniters=0) as bar:
+    with tqdm(desc="Starting", bar_format="{desc}…", leave=False, dynamic_ncols=True, miniters=0, smoothing=0) as bar:
 
         def show(stage: str, done: int, total: int) -> None:
             if total:
-                bar.bar_format = "{desc} {percentage:3.0f}%|{bar}| {n:,}/{total:,} [{elapsed}]"
+                clock = "pages, {remaining} left" if stage == "recognising" else "[{elapsed}]"
+                bar.bar_format = "{desc} {percentage:3.0f}%|{bar}| {n:,}/{total:,} " + clock
             else:
                 bar.bar_format = "{desc}… {n:,} [{elapsed}]" if done else "{desc}… [{elapsed}]"
             bar.total, bar.n = total or None, done
             if bar.desc == stage.capitalize():
                 bar.update(0)  # redraws only now and then
             else:
+                if stage == "recognising":  # the time left follows from this stage's own pace
+                    bar.reset(total)
                 bar.set_description_str(stage.capitalize())
 
         yield show

@@ -56,8 +56,7 @@ def find_headings(lines: list[str], prominent: Sequence[str] = ()) -> list[str]:
     """Each is on one line. There are none if the text starts with its body."""
     if len(lines) == 1:
         line = " ".join(clean(lines[0]).split())
-        key = line.lower()
-        if _ARTICLE.fullmatch(line) or (is_headline(line, key) and not BODY.match(key) and not EXERCISE.match(key)):
+        if _ARTICLE.fullmatch(line) or _is_plain_heading(line):
             return [capitalise(line)]
     found = _ranked(opening_blocks(lines), [_key(line) for line in prominent]) if len(lines) > 1 else []
     found = found or [" ".join(line.split()) for line in prominent[:1] if _is_title(line)]
@@ -66,6 +65,13 @@ def find_headings(lines: list[str], prominent: Sequence[str] = ()) -> list[str]:
 
 def shortened(heading: str) -> str:
     return heading if len(heading) <= _LONGEST else heading[:_LONGEST].rpartition(" ")[0] + "…"
+
+
+def _is_plain_heading(line: str) -> bool:
+    """A headline often starts as a letterhead's line does, so only a short line is taken for one of those."""
+    key = line.lower()
+    is_byline = key.count(" ") < _SLIGHT_SYLLABLES and is_letterhead(line)
+    return is_headline(line, key) and not (is_byline or BODY.match(key) or EXERCISE.match(key))
 
 
 def _key(line: str) -> str:

@@ -121,14 +121,20 @@ def is_prose(line: str) -> bool:
 
 
 def is_person(cell: str) -> bool:
-    """Whether it starts with a full name, which others or a place of work may follow."""
-    name = _BETWEEN_NAMES.split(cell, 1)[0]
+    """Whether it is a full name, which another or a place of work may follow."""
+    name, *rest = _BETWEEN_NAMES.split(cell, maxsplit=1)
     syllables = move_tones(name.lower()).split()
-    return 2 < len(syllables) < 5 and syllables[0] in word_set("family-names") and (name.istitle() or name.isupper())
+    if not (2 < len(syllables) < 5 and syllables[0] in word_set("family-names") and (name.istitle() or name.isupper())):
+        return False
+    return not any(rest) or is_person(rest[0]) or _is_office(move_tones(rest[0].lower()))
+
+
+def _is_office(key: str) -> bool:
+    return bool(ISSUER.match(key) or SCHOOL.match(key))
 
 
 def is_letterhead(line: str) -> bool:
     """Whether a line says who wrote a document, or where and when, and not what it is about."""
     key = move_tones(line.lower())
-    is_sender = (ISSUER.match(key) or SCHOOL.match(key)) and line.isupper() and key.count(" ") < _NAME_SYLLABLES
+    is_sender = _is_office(key) and line.isupper() and key.count(" ") < _NAME_SYLLABLES
     return bool(MOTTO.search(key) or DETAIL.match(key) or is_sender or is_person(line))

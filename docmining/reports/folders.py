@@ -23,7 +23,6 @@ from docmining.reading.own_outputs import FOLDER_MARK
 from docmining.reports.common import Names, Sorted, Translate, one_line
 from docmining.reports.copies import Copy, has_file, plan_copies, with_documents
 from docmining.reports.formats import render
-from docmining.reports.layouts import legal_name as legal_name
 from docmining.values.documents import Origin, Skipped
 from docmining.values.progress import Progress, no_progress
 from docmining.values.records import has_papers

@@ -7,9 +7,9 @@ from functools import cached_property
 
 import numpy as np
 
-from docmining.language.casing import capitalise, is_syllable
+from docmining.language.casing import capitalise
 from docmining.language.normalise import fold
-from docmining.papers.lines import KIND, TITLED_CHAPTER
+from docmining.papers.lines import KIND, TITLED_CHAPTER, is_letterhead, is_person
 from docmining.papers.opening import SHORT_COMMENT, is_comment
 from docmining.titles.clauses import best_clauses
 from docmining.titles.file_names import chapter_number, readable, respelt, spellings_of, stem_of, telling_words
@@ -17,7 +17,9 @@ from docmining.values.documents import Document
 from docmining.vectors.corpus import Corpus
 
 _MANY = 3  # documents; a line or a name that this many share does not tell them apart
-_SPELLING_WORDS = 400  # of a document, in which its name's words are looked up
+_OPENING_WORDS = 400  # of a document, in which its name's words and the end of its letterhead are looked for
+_HEAD_LINE_WORDS = 20  # a longer line is the body's
+_PARAGRAPH_WORDS = 40
 _BARE_CHARACTERS = 40  # no longer heading is just a kind or a number
 _SLIGHT_SYLLABLES = 3  # a heading no longer than this may be a section's
 _NO_NUMBERING = str.maketrans("", "", "0123456789 _-.()")
@@ -27,9 +29,12 @@ def title_documents(corpus: Corpus) -> list[str]:
     """Return a title for each document. None is empty: a document without words goes by its name."""
     entries, uses, names = corpus.entries, _heading_uses(corpus), _Names(corpus)
     titles = [_title(entry, uses, names, row) for row, entry in enumerate(entries)]
-    lacking = [row for row, title in enumerate(titles) if not title or (entries[row].heading and _is_bare(title))]
-    for row, clause in zip(lacking, best_clauses(_below_headings(corpus.select(np.array(lacking, int)))), strict=True):
-        titles[row] = ": ".join(filter(None, (titles[row], clause))) or entries[row].name
+    lacking = [
+        row for row, title in enumerate(titles) if not title or (entries[row].heading and _is_bare(title, entries[row]))
+    ]
+    for row, clause in zip(lacking, best_clauses(_below_heads(corpus.select(np.array(lacking, int)))), strict=True):
+        is_new = not titles[row] or fold(clause) not in fold(titles[row])
+        titles[row] = ": ".join(filter(None, (titles[row], clause if is_new else ""))) or entries[row].name
     return titles
 
 
@@ -51,17 +56,24 @@ class _Names:
 
     def title(self, row: int, heading: str, is_bare: bool) -> str | None:
         """Return the file's name if it says more than the heading, in words that the document bears out."""
-        if not self._stems[row]:
+        if not self._stems[row] or is_person(name := readable(self._stems[row])):
             return None
-        ids, _ = self._corpus.flatten(slice(row, row + 1), _SPELLING_WORDS)
+        if is_bare and not name.isascii():  # anything that its owner typed in real words is better than nothing
+            return capitalise(name) if telling_words(name) - telling_words(heading) else None
+        ids, _ = self._corpus.flatten(slice(row, row + 1), _OPENING_WORDS)
+        if not heading and not self._is_break[ids[:_PARAGRAPH_WORDS]].any() and len(ids) > _PARAGRAPH_WORDS:
+            return None  # a paragraph gives a better clause than a name whose accents have to be guessed
         words = [self._corpus.vocabulary.forms[form].strip() for form in ids.tolist()]
-        name = readable(self._stems[row])
         spelt = respelt(name, ChainMap(spellings_of(words), self._compounds)) if name.isascii() else capitalise(name)
         added = telling_words(spelt) - telling_words(heading)
         known = telling_words(" ".join(words))
-        if is_bare:  # anything in real words is better than nothing
-            known |= {fold(word) for word in spelt.split() if not word.isascii() and is_syllable(word)}
-        return spelt if added and 2 * len(added & known) >= len(added) else None  # else a code, or a person's name
+        if is_bare:
+            known |= {fold(word) for word in spelt.split() if not word.isascii()}
+        return spelt if added and 2 * len(added & known) >= len(added) else None  # else it is a code
+
+    @cached_property
+    def _is_break(self) -> np.ndarray:
+        return self._corpus.vocabulary.forms_in(["\n"])
 
     @cached_property
     def _compounds(self) -> dict[str, str]:
@@ -83,14 +95,15 @@ def _heading_uses(corpus: Corpus) -> Counter[str]:
 def _title(entry: Document, uses: Counter[str], names: _Names, row: int) -> str:
     heading, record = entry.heading, entry.record
     if not heading:
-        return _whole(entry.text) if is_comment(entry) else names.title(row, "", True) or ""
-    sharing, is_bare = uses[heading.lower()], heading == record.kind or _is_bare(heading)
+        return _whole(entry.text) if is_comment(entry) else names.title(row, "", is_bare=True) or ""
+    sharing, is_bare = uses[heading.lower()], _is_bare(heading, entry)
     own = [line for line in entry.prominent if uses[line.lower()] < max(sharing / 2, _MANY)]
     if sharing < _MANY and not is_bare:
-        return heading if record.is_paper else _agreeing_with_name(heading, own, names, row)
+        is_stated = record.is_paper or entry.fields is not None  # pages and e-mails have fields
+        return heading if is_stated else _agreeing_with_name(heading, own, names, row)
     if record.kind and record.number:
         return f"{heading} số {record.number}"
-    if own and not _is_bare(own[0]):
+    if own and not _is_bare(own[0], entry):
         return f"{heading}: {own[0]}" if is_bare else own[0]
     # Even a bare line of its own, such as Bài 1: Giới thiệu, tells it from the others.
     return names.title(row, heading, is_bare) or " - ".join([heading, *own[:1]])
@@ -108,19 +121,24 @@ def _agreeing_with_name(heading: str, others: list[str], names: _Names, row: int
         if 2 * len(named & telling_words(line)) >= len(named):
             return line
     is_named = is_slight and len(named) > 1 and not TITLED_CHAPTER.match(heading.lower())
-    return (is_named and names.title(row, heading, heading.endswith("?"))) or heading
+    return (is_named and names.title(row, heading, is_bare=heading.endswith("?"))) or heading
 
 
-def _below_headings(corpus: Corpus) -> Corpus:
-    """Leave out each document's heading, and what stands above it."""
+def _below_heads(corpus: Corpus) -> Corpus:
+    """Leave out the lines of each document's letterhead and heading, so that no clause is taken from those."""
+    ids, lengths = corpus.flatten(slice(None), _HEAD_LINE_WORDS)
+    is_break = corpus.vocabulary.forms_in(["\n"])
     starts = corpus.starts.copy()
-    for row in (row for row, entry in enumerate(corpus.entries) if entry.heading):
-        ids, _ = corpus.flatten(slice(row, row + 1), _SPELLING_WORDS)
-        ending, read = fold("".join(filter(str.isalnum, corpus.entries[row].heading or ""))), ""
-        for place, form in enumerate(ids.tolist(), 1):
-            if (read := read + fold("".join(filter(str.isalnum, corpus.vocabulary.forms[form])))).endswith(ending):
-                starts[row] += place
+    for row in np.unique(np.repeat(np.arange(len(corpus)), lengths)[is_break[ids]]).tolist():
+        own, _ = corpus.flatten(slice(row, row + 1), _OPENING_WORDS)
+        heading, start = fold(corpus.entries[row].heading or "").split(), 0
+        for end in (np.flatnonzero(is_break[own]) + 1).tolist():
+            line = "".join(corpus.vocabulary.forms[form] for form in own[start:end].tolist()).strip()
+            is_heading = set(fold(line).split()) <= {word.rstrip(":") for word in heading} | set(heading)
+            if end - start > _HEAD_LINE_WORDS or not (is_heading or is_letterhead(line)):
                 break
+            start = end
+        starts[row] += start if starts[row] + start < corpus.ends[row] else 0
     return replace(corpus, starts=starts)
 
 
@@ -132,6 +150,8 @@ def _whole(comment: str) -> str:
     return line and capitalise(line)
 
 
-def _is_bare(heading: str) -> bool:
+def _is_bare(heading: str, entry: Document) -> bool:
     """Whether it gives just a kind or a number, as Giấy mời and Bài tập chương 1 do."""
-    return len(heading) <= _BARE_CHARACTERS and bool(KIND.fullmatch(heading.lower()) or not telling_words(heading))
+    if len(heading) > _BARE_CHARACTERS:
+        return False
+    return heading == entry.record.kind or bool(KIND.fullmatch(heading.lower())) or not telling_words(heading)

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 
-from docmining.language.casing import capitalise
+from docmining.language.casing import capitalise, is_syllable
 from docmining.language.normalise import clean, fold
 from docmining.values.documents import Document
 
@@ -59,6 +59,7 @@ def chapter_number(title: str) -> int | None:
 def spellings_of(words: Iterable[str]) -> dict[str, str]:
     """Map words as a file's name has them, with no accents and no spaces, to their commonest spelling."""
     spelt = [word for word, _ in reversed(Counter(map(str.lower, words)).most_common())]
+    spelt = [word for word in spelt if word.isascii() or " " in word or is_syllable(word)]  # not two run together
     return dict(zip(fold("\t".join(spelt)).replace(" ", "").split("\t"), spelt, strict=False))
 
 

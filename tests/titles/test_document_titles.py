@@ -96,7 +96,7 @@ def test_papers_with_one_heading_are_told_apart_by_their_numbers_and_copies_are_
         ("bang_luong_giaovien.xls", "STT\tGiáo viên\tBảng\tLương\n1\tAn\t2\t7", "Bảng lương giáo viên"),
         ("Giấy mời họp phụ huynh.docx", "GIẤY MỜI\nKính gửi: phụ huynh lớp 7A", "Giấy mời họp phụ huynh"),
         ("scan0001.pdf", "Thành phố sẽ xây thêm ba cây cầu." + MORE, "Thành phố sẽ xây thêm ba cây cầu"),
-        ("nguyen van an.doc", "Thành phố sẽ xây thêm ba cây cầu." + MORE, "Thành phố sẽ xây thêm ba cây cầu"),
+        ("Nguyễn Văn An.doc", "Thành phố sẽ xây thêm ba cây cầu." + MORE, "Thành phố sẽ xây thêm ba cây cầu"),
     ],
     ids=range(5),
 )
@@ -108,3 +108,10 @@ def test_styles_and_sizes_choose_the_title_but_never_the_letterhead():
     text = "SỞ NÔNG NGHIỆP\nVì một nền nông nghiệp xanh và bền vững\nKỹ thuật nuôi tôm sú\n" + MORE
     assert titles_of({"a.doc": text}, prominent=("SỞ NÔNG NGHIỆP", "Kỹ thuật nuôi tôm sú")) == ["Kỹ thuật nuôi tôm sú"]
     assert titles_of({"a.doc": "SỞ Y TẾ\nCÁCH RỬA TAY\n" + MORE}, heading="SỞ Y TẾ") == ["CÁCH RỬA TAY"]
+
+
+def test_no_clause_is_taken_from_a_letterhead_or_an_author():
+    head = "SỞ Y TẾ\nCỘNG HÒA XÃ HỘI CHỦ NGHĨA VIỆT NAM\nĐộc lập - Tự do - Hạnh phúc\nSố: /SYT-VP\n"
+    body = "Thành phố sẽ xây thêm ba bệnh viện." + MORE
+    found = titles_of({"1.doc": f"{head}Kính gửi: Sở Tài chính\n{body}", "2.doc": f"TS. Lê Văn Bình\n{body}"})
+    assert found == ["Công văn: Thành phố sẽ xây thêm ba bệnh viện", "Thành phố sẽ xây thêm ba bệnh viện"]

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from docmining.clustering.topics import find_subgroups
+from docmining.clustering.parts import find_subgroups
 from docmining.errors import ConflictError, DocminingError
 from docmining.messages import Message
 from docmining.stages.encoded import Encoded

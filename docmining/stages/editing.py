@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from docmining.clustering import topics
+from docmining.clustering.parts import split as split_points
 from docmining.errors import ConflictError, UsageError
 from docmining.stages.arranging import with_subgroups
 from docmining.stages.encoded import Encoded
@@ -76,7 +76,7 @@ def split(encoded: Encoded, arrangement: Arrangement, id: int, count: int) -> Ar
     if len(inside) < count:
         raise ConflictError("too_small_to_split", parts=count)
     labels = np.zeros(len(encoded.texts.distinct.rows), int)
-    parts = topics.split(encoded.distinct_points.select(inside), count)
+    parts = split_points(encoded.distinct_points.select(inside), count)
     labels[inside] = np.argsort(np.argsort(-np.bincount(parts), kind="stable"))[parts]
     labels = np.maximum(by_document(encoded, labels)[rows], 0)
 

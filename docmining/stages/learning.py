@@ -12,7 +12,7 @@ import numpy as np
 
 from docmining.stages.encoded import Encoded
 from docmining.stages.placing import by_document, by_point, into_subgroups
-from docmining.values.arrangement import MOVED, TRAY, Arrangement
+from docmining.values.arrangement import MOVED, Arrangement
 from docmining.vectors.arrays import sample, times
 from docmining.vectors.points import Points
 
@@ -99,6 +99,14 @@ class Learner:
         found = self.found if rows is None else self.found[rows]
         return np.float32(self.trust) * self._one_hot(found) + self.likeness.spread(rows, taught, weights)
 
+    def verdicts(self, rows: np.ndarray) -> np.ndarray:
+        """Each text goes to a group that the user has put something in, or stays as it was found."""
+        scores, found = self.scores(rows if len(rows) < len(self.found) else None), self.found[rows]
+        taught = np.unique(self.answers[self.answered])
+        staying = np.where(found >= 0, scores[np.arange(len(rows)), found], self.trust)
+        best = np.where(scores[:, taught].max(axis=1) > staying, taught[scores[:, taught].argmax(axis=1)], found)
+        return np.where(self.answers[rows] >= 0, self.answers[rows], best)
+
     @cached_property
     def _weights(self) -> tuple[np.ndarray, np.ndarray]:
         taught, noise = self.answered, np.full(len(self.answered), _NOISE)
@@ -126,7 +134,8 @@ class Learner:
         among = self.likeness.between(self.answered, self.answered) + _NOISE * np.eye(len(self.answered))
         unknown = likeness - told @ np.linalg.inv(among).astype(np.float32) @ told.T
         best = np.sort(np.pad(self.scores(pool), ((0, 0), (2, 0))), axis=1)
-        doubts = np.exp(-_DOUBT * (best[:, -1] - best[:, -2])) * (self.answers[pool] < 0)
+        leads = best[:, -1] - best[:, -2] + self.trust * (self.found[pool] < 0)  # a stray teaches no more than another
+        doubts = np.exp(-_DOUBT * leads) * (self.answers[pool] < 0)
         chosen = []
         for _ in range(min(count, int(is_open.sum()))):
             gains = doubts * np.einsum("ij,ij,j->i", unknown, unknown, doubts) / (unknown.diagonal() + _NOISE)
@@ -148,13 +157,11 @@ def follow(encoded: Encoded, arrangement: Arrangement, rows: np.ndarray | None =
         if not siblings or not len(learner.answered):
             continue
         labels = arrangement.labels(siblings)
-        asked = np.flatnonzero(by_point(encoded, np.where(is_free & (labels >= 0), 0, -1)) == 0) if parent else None
-        scores, best = learner.scores(asked), np.full(len(learner.found), -1)
-        best[slice(None) if asked is None else asked] = scores.argmax(axis=1)
-        if asked is None:
-            best[(by_point(encoded, labels) < 0) & (scores.max(axis=1) < learner.trust)] = -1
-        best = by_document(encoded, np.where(learner.answers >= 0, learner.answers, best))
-        moving = np.flatnonzero(is_free & (best >= 0) & (best != labels) & ((labels >= 0) | (parent is None)))
-        places = into_subgroups(encoded, arrangement, moving, np.array([*siblings, TRAY])[best[moving]])
+        is_asked = is_free & (labels >= 0) if parent else is_free
+        asked, best = np.flatnonzero(by_point(encoded, is_asked.astype(int)) > 0), np.full(len(learner.found), -1)
+        best[asked] = learner.verdicts(asked)
+        best = by_document(encoded, best)
+        moving = np.flatnonzero(is_asked & (best >= 0) & (best != labels))
+        places = into_subgroups(encoded, arrangement, moving, np.array(siblings)[best[moving]])
         arrangement = arrangement.with_places(moving, places)
     return arrangement

@@ -22,6 +22,7 @@ _STUDIED = 4000  # comments, to find the signals in
 _LEAST_LEAD = 0.15  # of the share of a group's comments that use a word, over the share of the others
 _LEAST_TERM_WEIGHT = 0.1  # of a key term that a signal must be part of
 _LEAST_RATIO = 1.5  # of the same two shares, which keeps out the words that all use
+_LEAST_TERM_WEIGHT_FOR_SYLLABLE = 0.6  # a word of one syllable has many meanings
 _SENTENCE_ENDS = frozenset({".", "!", "?", ";", "\n", "..."})
 _QUOTED_WORDS = 12  # on each side of a signal, in a sentence that runs on
 
@@ -77,7 +78,8 @@ class Signals:
 
 
 def _is_named(node: Node, word: str) -> bool:
-    terms = (term for term, weight in zip(node.terms, node.weights, strict=False) if weight >= _LEAST_TERM_WEIGHT)
+    least = _LEAST_TERM_WEIGHT if " " in word else _LEAST_TERM_WEIGHT_FOR_SYLLABLE
+    terms = (term for term, weight in zip(node.terms, node.weights, strict=False) if weight >= least)
     return any(f" {word} " in f" {as_term(phrase)} " for phrase in (*node.shown.split(","), *terms))
 
 

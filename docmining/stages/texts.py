@@ -50,7 +50,8 @@ class Texts:
         return replace(self, corpus=self.corpus.joined(other.corpus), titles=self.titles + other.titles, **arrays)
 
     def _arrays(self) -> dict:
-        return {name: values for name, values in vars(self).items() if isinstance(values, np.ndarray)}
+        names = "ids", "keys", "copy_keys", "lengths", "embeddings"
+        return {name: values for name in names if (values := getattr(self, name)) is not None}
 
     @cached_property
     def is_quoted(self) -> np.ndarray:

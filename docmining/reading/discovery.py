@@ -15,6 +15,8 @@ from docmining.reading.fetching import Fetcher, Reply
 from docmining.reading.sites import Sites
 from docmining.values.documents import Skipped
 
+FRUITLESS_LISTS = 3  # undated lists in a row with nothing newer, after which the rest are taken to be older too
+
 
 @dataclass
 class Found:
@@ -25,6 +27,16 @@ class Found:
     has_more: bool = False
     has_older: bool = False
 
+    def add(self, entries: list[Entry], sites: Sites) -> bool:
+        """Keep the newest of the old and these, and tell whether that changed anything."""
+        by_address: dict[str, Entry] = {}
+        for entry in (*self.articles, *entries):
+            by_address.setdefault(urls.identity(entry.url), entry)
+        wanted = _newest_first(list(by_address.values()), sites)
+        self.has_more |= len(wanted) > sites.articles
+        before, self.articles = self.articles, wanted[: sites.articles]
+        return self.articles != before
+
 
 async def find_articles(fetcher: Fetcher, link: str, reply: Reply, sites: Sites) -> Found | None:
     """None if the reply is a document itself."""
@@ -34,25 +46,20 @@ async def find_articles(fetcher: Fetcher, link: str, reply: Reply, sites: Sites)
     if listing is None:
         return None
     found = Found(link, reply.is_private)
-    articles: dict[str, Entry] = {}
     waiting: list[Entry] = []
     seen = {urls.identity(link), urls.identity(str(reply.url))}
+    fruitless = 0
     for lists_read in range(1, limits.SITE_LISTS + 1):
-        for entry in listing.articles:
-            articles.setdefault(urls.identity(entry.url), entry)
+        fruitless = 0 if found.add(listing.articles, sites) else fruitless + 1
         further = {urls.identity(entry.url): entry for entry in listing.further}
         waiting = _newest_first([*(entry for key, entry in further.items() if key not in seen), *waiting], sites)
+        found.has_older |= any(sites.is_too_old(entry.day) for entry in (*listing.articles, *listing.further))
         seen.update(further)
-        found.articles = _newest_first(list(articles.values()), sites)
-        if not waiting or lists_read == limits.SITE_LISTS or _are_enough(found.articles, waiting[0], sites):
+        if not waiting or lists_read == limits.SITE_LISTS or _are_enough(found.articles, waiting[0], fruitless, sites):
             break
         listing = await _fetch_listing(fetcher, waiting.pop(0).url, found)
-    if not articles and not feeds.is_feed(reply.body):
-        return None
-    found.has_more = len(found.articles) > sites.articles or bool(waiting)
-    found.has_older = len(articles) > len(found.articles)
-    del found.articles[sites.articles :]
-    return found
+    found.has_more |= bool(waiting)
+    return found if found.articles or found.has_older or feeds.is_feed(reply.body) else None
 
 
 def _listing(reply: Reply) -> Listing | None:
@@ -84,12 +91,10 @@ def _newest_first(entries: list[Entry], sites: Sites) -> list[Entry]:
     return sorted(wanted, key=lambda entry: entry.day or date.min, reverse=True)
 
 
-def _are_enough(articles: list[Entry], next_list: Entry, sites: Sites) -> bool:
-    """Whether the next list can hold nothing newer than the articles that will be read."""
-    if len(articles) < sites.articles:
-        return False
-    oldest = articles[sites.articles - 1].day
-    if oldest is None:
-        return True
-    # The undated parts of a sitemap come in any order, but a feed's next page is older.
-    return next_list.day <= oldest if next_list.day else "sitemap" not in next_list.url.lower()
+def _are_enough(articles: list[Entry], next_list: Entry, fruitless: int, sites: Sites) -> bool:
+    """Whether the next list is unlikely to hold anything newer than the articles that will be read."""
+    if len(articles) == sites.articles:
+        oldest = articles[-1].day
+        if oldest is None or (next_list.day and next_list.day <= oldest):
+            return True
+    return bool(articles) and not next_list.day and fruitless >= FRUITLESS_LISTS

@@ -1,13 +1,14 @@
 """Word, PowerPoint, Excel, OpenDocument and RTF files."""
 
 import io
-import json
 import re
 import struct
 import zipfile
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
+
+import msgspec
 
 from docmining.language.legacy import fonts_in
 from docmining.reading import packages
@@ -73,7 +74,7 @@ def _outlined(data: bytes, kind: Any) -> Content:
     import office_oxide
 
     with office_oxide.Document.from_bytes(data, kind) as document:
-        text, sections = packages.plain_text(document), json.loads(document.to_ir_json())["sections"]
+        text, sections = packages.plain_text(document), msgspec.json.decode(document.to_ir_json())["sections"]
     opening = sections if kind == "doc" else sections[:1]
     return Content(text, pages=len(sections), prominent=prominent(in_outline(opening)))
 
@@ -94,7 +95,8 @@ def _read_doc(data: bytes) -> Content:
     content = _outlined(data, "doc")
     if "tcvn3" in fonts_in(content.text[:5000]):
         with suppress(Exception):  # olefile is stricter than the parser, whose text lacks one letter at worst
-            content = _outlined(_with_soft_hyphens(data), "doc")
+            if (patched := _with_soft_hyphens(data)) != data:
+                content = _outlined(patched, "doc")
     pages = None
     with suppress(Exception):
         figures = olefile.OleFileIO(io.BytesIO(data)).getproperties("\x05SummaryInformation")

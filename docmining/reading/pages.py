@@ -75,9 +75,14 @@ def _read_markup(markup: str, options: Options) -> Content:
         if content.is_section:  # the day is that of some article in its list
             fields.pop(DATE_FIELD, None)
         content = replace(content, fields=fields)
-    # A page may leave out its end tags, but then it does not stop in the middle of its text or of a tag.
-    is_cut = re.search("(?i)<html", markup[:4096]) and not re.search(r"(?i)</(body|html)>|>\s*\Z", markup[-100_000:])
-    return replace(content, warnings=(*content.warnings, CUT_OFF)) if is_cut else content
+    return replace(content, warnings=(*content.warnings, CUT_OFF)) if _is_cut(markup) else content
+
+
+def _is_cut(markup: str) -> bool:
+    """A page may leave out its end tags, but then it leaves out the head's too, and does not stop within its text."""
+    if not re.search("(?i)<html", markup[:4096]) or re.search("(?i)</(body|html)>", markup[-100_000:]):
+        return False
+    return "</head>" in markup or not markup.rstrip().endswith(">")
 
 
 def _read_web_page(page: HtmlElement, stated: list[str]) -> Content:

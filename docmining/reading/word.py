@@ -28,7 +28,9 @@ _BETWEEN_PARAGRAPHS = re.compile(rb"</w:p>(?=\s*<w:p[ >/])")
 # A chunk is a whole file that Word merges in on opening. Its id passes through the parser between two marks.
 _CHUNK = re.compile(rb'<w:altChunk\b[^>]*?:id="([^"<]*)"[^>]*?(?:/>|>.*?</w:altChunk>)', re.DOTALL)
 _CHUNK_PLACE = re.compile("\u2e1c(.*?)\u2e1c")
-_LOOKS = re.compile(r"word/(styles\w*|theme/\w+|fontTable)\.xml")  # no text, yet ten times as slow to parse
+_LOOKS = re.compile(
+    r"word/(styles\w*|theme/\w+|fontTable|(web)?[sS]ettings)\.xml"
+)  # no text, yet ten times as slow to parse
 _LINKS = "word/_rels/document.xml.rels"
 _TARGET = re.compile(rb'Target="([^"]*)"')
 _TEXT_PART = re.compile(r"word/(document|header|footer|footnotes|endnotes|comments)\d*\.xml")

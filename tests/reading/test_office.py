@@ -56,7 +56,7 @@ def test_a_file_that_is_cut_off_says_so(write):
     name, data = "a.doc", write(LINES * 3)
     assert read_bytes(name, data).warnings == ()
     for end in random.Random(1).sample(range(len(data) // 3, len(data) * 3 // 4), 12):
-        document = read_bytes(name, data[:end].rstrip(b"> \n"))
+        document = read_bytes(name, data[:end])
         assert (codes(document), bool(document.checksum)) == (["cut_off"], True)
 
 

@@ -101,6 +101,15 @@ def test_the_newest_articles_are_read(site, start, wanted, days):
         assert {"/old.gz", "/tin?page=2", path(9)}.isdisjoint(site.paths())
 
 
+@pytest.mark.parametrize("order", [DAYS, DAYS[::-1]], ids=["newest first", "oldest first"])
+def test_the_parts_of_a_sitemap_need_no_days(site, order):
+    parts = "".join(f"<sitemap><loc>/part-{day}</loc></sitemap>" for day in order)
+    site.routes |= {f"/part-{day}": urlset([day]) for day in DAYS}
+    site.routes["/parts"] = reply(f"<sitemapindex>{parts}</sitemapindex>".encode())
+    assert list(outcomes(read_links(f"{site.url}/parts", sites=Sites(articles=2)))) == named(site, DAYS[:2])
+    assert ("/part-1" in site.paths()) == (order[0] == 1)
+
+
 def test_a_section_is_followed_only_if_asked_and_an_article_never(site):
     assert list(outcomes(read_links(f"{site.url}/tin"))) == [f"{site.url}/tin"]
     assert list(outcomes(read_links(named(site, [3]), sites=Sites(follow=True)))) == named(site, [3])

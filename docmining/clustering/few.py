@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from docmining.clustering.merging import Pieces
-from docmining.vectors.arrays import group_sums, is_filled, squared_lengths
+from docmining.clustering.merging import Pieces, pair_sums
+from docmining.vectors.arrays import is_filled
 from docmining.vectors.points import Points
 
 FEW_ROWS = 19  # more are never left as one group
@@ -34,7 +34,7 @@ def group_few(points: Points, k: int | None) -> tuple[np.ndarray, dict[int, floa
     if k is not None:
         return best(k), {}
     rows, has_strays = np.hstack([points.vectors, subjects]), count >= _ROWS_WITH_STRAYS
-    mean = _pair_sums(rows, merged[1])[0] / max(count * (count - 1), 1)
+    mean = pair_sums(rows, merged[1]).item() / max(count * (count - 1), 1)
     # A handful of rows cannot show what likeness is usual.
     usual = max(mean, 0 if has_strays else _RELATED * np.mean(is_filled(subjects)), _LEAST_LIKENESS)
     found = {each: best(each) for each in range(1, (count // 2 if has_strays else count) + 1)}
@@ -46,10 +46,6 @@ def _score(rows: np.ndarray, labels: np.ndarray, usual: float) -> float:
     """More groups are worth having while they make rows much more like their group mates."""
     sizes = np.bincount(labels)
     shares = sizes / len(labels)
-    likeness = ((_pair_sums(rows, labels) + _DOUBT * usual * sizes) / (sizes - 1 + _DOUBT)).sum() / len(labels)
+    within = pair_sums(rows, labels).diagonal()
+    likeness = ((within + _DOUBT * usual * sizes) / (sizes - 1 + _DOUBT)).sum() / len(labels)
     return float(np.log(max(likeness, _LEAST_LIKENESS) / usual) + _PRICE * shares @ np.log(shares))
-
-
-def _pair_sums(rows: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    """Return, for each group, the sum of the dot products between its different rows."""
-    return squared_lengths(group_sums(rows, labels, labels.max() + 1)) - np.bincount(labels, squared_lengths(rows))

@@ -22,15 +22,19 @@ class Pieces:
     """All that merging needs to know of the rows. Below, `groups` holds each piece's group."""
 
     sizes: np.ndarray
-    likeness: np.ndarray  # for each two pieces: over their pairs of different rows, the dot products above the mean
+    likeness: np.ndarray  # for each two pieces: over their pairs of different rows, the dot products above the usual
 
     @classmethod
-    def of(cls, rows: Matrix, piece_of: np.ndarray) -> "Pieces":
-        sizes = np.bincount(piece_of).astype(np.float64)
-        sums = group_sums(rows, piece_of, len(sizes)).astype(np.float64)
-        products = sums @ sums.T - np.diag(np.bincount(piece_of, squared_lengths(rows)))
-        pairs = np.outer(sizes, sizes) - np.diag(sizes)
-        return cls(sizes, products - pairs * products.sum() / max(pairs.sum(), 1))
+    def of(cls, rows: Matrix, piece_of: np.ndarray, is_foreign: np.ndarray | None = None) -> "Pieces":
+        """Sharing a language is no likeness, so each language has its own usual level."""
+        sizes, products = np.bincount(piece_of).astype(np.float64), pair_sums(rows, piece_of)
+        usual = products.sum() / max(pair_counts(sizes).sum(), 1) * pair_counts(sizes)
+        if is_foreign is not None and is_foreign.any():
+            levels = (pair_sums(rows, is_foreign.astype(np.intp)) / pair_counts(np.bincount(is_foreign))).diagonal()
+            usual = levels.mean() * pair_counts(sizes)
+            for level, members in zip(levels, (~is_foreign, is_foreign), strict=True):
+                usual += (level - levels.mean()) * pair_counts(np.bincount(piece_of, members))
+        return cls(sizes, products - usual)
 
     def merged(self, fewest: int) -> dict[int, np.ndarray]:
         """Return the groups for each number of them, down to `fewest`, joining first the two that gain most."""
@@ -79,6 +83,16 @@ class Pieces:
         together = sizes @ (sizes - 1) / pairs
         likeness = self.likeness[groups[:, None] == groups].sum() / pairs
         return float(likeness / (together * (1 - together)) ** _CONTRAST_POWER) if 0 < together < 1 else 0.0
+
+
+def pair_sums(rows: Matrix, labels: np.ndarray) -> np.ndarray:
+    """Return, for each two groups, the sum of the dot products over their pairs of different rows."""
+    sums = group_sums(rows, labels, labels.max() + 1)
+    return sums @ sums.T - np.diag(np.bincount(labels, squared_lengths(rows)))
+
+
+def pair_counts(sizes: np.ndarray) -> np.ndarray:
+    return np.outer(sizes, sizes) - np.diag(sizes)
 
 
 def _worth(likeness: np.ndarray, sizes: np.ndarray) -> np.ndarray:

@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from docmining.clustering.merging import pair_counts, pair_sums
 from docmining.clustering.topics import ROWS_A_GROUP, find_groups, spread
 from docmining.clustering.trees import renumber
-from docmining.vectors.arrays import group_sums, sample, squared_lengths, times, unit_rows
+from docmining.vectors.arrays import sample, times, unit_rows
 from docmining.vectors.directions import main_directions
 from docmining.vectors.points import Points
 from docmining.vectors.tfidf import document_frequencies
@@ -63,9 +64,7 @@ def _natural_parts(points: Points, rows: np.ndarray, parts: np.ndarray) -> np.nd
     least = max(_LEAST_ROWS, _LEAST_SHARE * len(rows))
     while parts.any():
         sizes = np.bincount(parts)
-        sums = group_sums(words, parts, len(sizes))
-        products = sums @ sums.T - np.diag(np.bincount(parts, squared_lengths(words)))
-        likeness = products / np.maximum(np.outer(sizes, sizes) - np.diag(sizes), 1)
+        likeness = pair_sums(words, parts) / np.maximum(pair_counts(sizes), 1)
         within = np.sqrt(np.maximum(likeness.diagonal(), np.finfo(np.float32).eps))
         overlaps = likeness / np.outer(within, within)
         np.fill_diagonal(overlaps, -np.inf)

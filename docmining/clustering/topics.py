@@ -9,7 +9,7 @@ from docmining.clustering.kmeans import SETTLED, kmeans
 from docmining.clustering.merging import Pieces
 from docmining.clustering.refining import refine
 from docmining.values.results import Choice
-from docmining.vectors.arrays import Matrix, group_sums, nearest, sample, unit_rows
+from docmining.vectors.arrays import group_sums, nearest, sample, unit_rows
 from docmining.vectors.neighbours import MOST_NEIGHBOURS
 from docmining.vectors.points import Points
 
@@ -62,7 +62,8 @@ def _merged_groups(points: Points, k: int | None, most: int) -> tuple[np.ndarray
     """Return the labels, and the score of each number of groups that was tried."""
     neighbours, breadth = points.neighbours, points.space.breadth
     averaged = neighbours.averaged_landmarks(neighbours_for(points, k or 1))
-    plain = points.vectors[neighbours.landmarks]
+    shown = points if len(averaged) == len(points) else points.select(neighbours.landmarks)
+    plain, is_foreign = shown.vectors, shown.is_foreign
     # Across fields, a large topic's documents are alike in their plain vectors, and centring would hide that. Within
     # one field, what all documents share would swamp what parts them.
     rows = np.hstack([(1 - breadth + _LEAST_AVERAGED_WEIGHT) * averaged, breadth * plain])
@@ -70,20 +71,20 @@ def _merged_groups(points: Points, k: int | None, most: int) -> tuple[np.ndarray
     runs = []
     for seed in range(_RUNS):
         piece_of = kmeans(averaged, count, runs=1, tolerance=_ROUGHLY_SETTLED, seed=seed).labels
-        pieces = Pieces.of(rows, piece_of)
+        pieces = Pieces.of(rows, piece_of, is_foreign)
         runs.append(_Run(piece_of, pieces, pieces.merged(k or 2)))
 
-    scores = {} if k else _scores(runs, [plain, points.words[neighbours.landmarks]], min(most, count))
+    scores = {} if k else _scores(runs, shown, min(most, count))
     k = k or max(scores, key=scores.__getitem__)
     improved = [(run, run.pieces.improved(run.merged[k])) for run in runs]
     run, groups = max(improved, key=lambda pair: pair[0].pieces.worth(pair[1]))
     return _finished(groups[run.piece_of], neighbours.landmarks, points, averaged), scores
 
 
-def _scores(runs: list[_Run], views: list[Matrix], most: int) -> dict[int, float]:
+def _scores(runs: list[_Run], points: Points, most: int) -> dict[int, float]:
     """Vectors alone would stop at the broadest division, and words alone go on to every story."""
-    counts = range(2, most + 1)
-    judged = [[(Pieces.of(view, run.piece_of), run.merged) for run in runs] for view in views]
+    counts, views = range(2, most + 1), (points.vectors, points.words)
+    judged = [[(Pieces.of(view, run.piece_of, points.is_foreign), run.merged) for run in runs] for view in views]
     contrasts = np.array([[[pieces.contrast(merged[k]) for k in counts] for pieces, merged in each] for each in judged])
     both = np.sqrt(np.maximum(contrasts.mean(axis=1), 0).prod(axis=0))
     price = _GROUP_PRICE + _CHANCE_PRICE / len(runs[0].piece_of)
@@ -110,15 +111,3 @@ def spread(found: np.ndarray, chosen: np.ndarray, points: Points) -> np.ndarray:
     labels = nearest(vectors, unit_rows(group_sums(vectors[chosen], found, found.max() + 1)))
     labels[chosen] = found
     return labels
-
-
-def find_subgroups(points: Points, labels: np.ndarray) -> np.ndarray:
-    from docmining.clustering import parts
-
-    return parts.find_subgroups(points, labels)
-
-
-def split(points: Points, count: int) -> np.ndarray:
-    from docmining.clustering import parts
-
-    return parts.split(points, count)

@@ -30,7 +30,7 @@ _WORD_IN_NAME = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])|[\W\d_]+")  # what parts t
 def emphasised(counts: sparse.csr_array, corpus: Corpus, terms: list[str]) -> sparse.csr_array:
     """Return the corpus's counts of the terms, with further uses for those that stand out in each document."""
     lengths = np.sqrt(squared_lengths(damp(counts)))
-    is_official = np.array([bool(entry.record.subject) for entry in corpus.entries], bool)
+    is_official = np.array([bool(entry.record.subject or entry.record.kind) for entry in corpus.entries], bool)
     # An official paper opens with its letterhead.
     ends = np.where(is_official, corpus.starts, np.minimum(corpus.ends, corpus.starts + _OPENING_WORDS))
     extra = _uses(count_listed(replace(corpus, ends=ends), terms), OPENING_SHARE * lengths, least=0)

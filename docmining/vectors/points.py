@@ -11,6 +11,10 @@ from docmining.vectors.neighbours import Neighbours
 from docmining.vectors.space import TopicSpace
 from docmining.vectors.tfidf import document_frequencies, weigh
 
+_MOST_ACCENTED = 0.15  # of a foreign text's terms; Vietnamese has accents on about nine in ten
+_LEAST_TERMS = 8  # fewer may all be brands and loan words
+_LEAST_OF_A_LANGUAGE = 8  # rows, to make two topics
+
 
 @dataclass(frozen=True, eq=False)
 class Points:
@@ -35,6 +39,13 @@ class Points:
     def words(self) -> sparse.csr_array:
         """TF-IDF rows of unit length."""
         return weigh(self.counts, self.space.term_weights(self.counts))
+
+    @cached_property
+    def is_foreign(self) -> np.ndarray:
+        """Which rows are not in Vietnamese. None is marked unless both languages have enough rows for topics."""
+        used, sizes = self.counts.sign(), np.diff(self.counts.indptr)
+        is_foreign = (used @ self.space.is_accented < _MOST_ACCENTED * sizes) & (sizes >= _LEAST_TERMS)
+        return is_foreign & (min(is_foreign.sum(), (~is_foreign).sum()) >= _LEAST_OF_A_LANGUAGE)
 
     @cached_property
     def centred(self) -> np.ndarray:

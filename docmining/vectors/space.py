@@ -5,6 +5,7 @@ docs/grouping.md explains the steps around it.
 """
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
@@ -17,12 +18,10 @@ from docmining.vectors.directions import main_directions, principal_axes
 from docmining.vectors.emphasis import emphasised
 from docmining.vectors.neighbours import Neighbours
 from docmining.vectors.tfidf import count_listed, damp, document_frequencies, inverse_frequencies, weigh
+from docmining.vectors.topicality import find_topicality
 
 DIMENSIONS = 100  # 60 lose small topics, and 150 gain nothing
 _LEAST_SAMPLE, _MOST_SAMPLE = 5_000, 30_000  # documents to learn from; between them, a tenth of the collection
-_REPEAT_POWER = 1.25  # at 0.7 and at 1.8, groups within one field are worse
-_REPEAT_DOUBT = 2  # imagined documents that use a term once, as one or two cannot show its habit
-_WEAK_WEIGHT = 0.55  # of a word that any subject may use, such as "quy định", however much it is repeated
 
 # The thesaurus's spread against that of the collection's own dimensions, at breadths 0 and 1. Within one field it
 # would only draw together what the user wants told apart.
@@ -92,6 +91,11 @@ class TopicSpace:
         rarity = inverse_frequencies(document_frequencies(counts), counts.shape[0])
         return rarity * self.topicality if len(self.topicality) else rarity
 
+    @cached_property
+    def is_accented(self) -> np.ndarray:
+        """For each term."""
+        return np.array([not term.isascii() for term in self.terms], np.float32)
+
     def by_subject(self, rows: sparse.csr_array) -> np.ndarray:
         """Return unit vectors of what the thesaurus alone says of some weighted rows."""
         at, subjects = _subjects(self.terms)
@@ -134,11 +138,4 @@ def _telling_terms(corpus: Corpus, stop_words: frozenset[str]) -> tuple[list[str
     least = np.where([len(corpus) <= DIMENSIONS or term in listed for term in terms], 1, 2)
     kept = np.flatnonzero(document_frequencies(counts) >= least)
     terms, counts = [terms[column] for column in kept.tolist()], counts[:, kept]
-    return terms, emphasised(counts, corpus, terms), _topicality(terms, counts)
-
-
-def _topicality(terms: list[str], counts: sparse.csr_array) -> np.ndarray:
-    """A text returns to its subject, and uses other words in passing."""
-    repeats = (damp(counts).sum(axis=0) + _REPEAT_DOUBT) / (document_frequencies(counts) + _REPEAT_DOUBT)
-    weak = word_set("weak-title-words")
-    return (repeats**_REPEAT_POWER * np.where([term in weak for term in terms], _WEAK_WEIGHT, 1)).astype(np.float32)
+    return terms, emphasised(counts, corpus, terms), find_topicality(terms, counts, corpus.entries)

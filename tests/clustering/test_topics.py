@@ -32,7 +32,7 @@ KINDS = {
     ),
 }
 UNITS = [
-    f"{unit} {name}" for unit in ("tổ", "đội", "thôn", "ấp") for name in ["Đông", "Tây", "Nam", "Bắc", "Thượng", "Hạ"]
+    f"{unit} {name}" for unit in ("tổ", "đội", "thôn", "ấp") for name in ["Đông", "Tây", "Nam", "Bắc", "Hạ"]
 ]
 ENGLISH = [
     "telescope orbit planet galaxy comet astronomer eclipse nebula gravity satellite",

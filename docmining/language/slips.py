@@ -73,6 +73,7 @@ def _roles() -> np.ndarray:
         for place, letters in enumerate(hint):
             points = list(map(ord, letters + letters.upper())) or slice(None)
             roles[points] |= 1 << place * len(_HINTS) + number
+    roles[ord("\xa0")] = roles[ord(" ")]
     return roles
 
 

@@ -23,7 +23,7 @@ UNLISTED_COST = 3  # more, for a syllable that only names have
 NO_ONSET_COST = 2  # more, for one that starts with a vowel: "và t ừ" is "và từ"
 ODD_TEAR_COST = 1  # more, for each tear that no change of font explains
 
-_RUN = re.compile(r"(?<!\w)[^\W\d_]+(?: [^\W\d_]+\b)+")
+_RUN = re.compile(r"(?<!\w)[^\W\d_]+(?:[ \xa0][^\W\d_]+\b)+")
 _CONSONANTS = re.compile("(?i)[b-df-hj-np-tv-xzđ]+")
 _ONE_SYLLABLE = re.compile("(?i)[b-df-hj-np-tv-xzđ]{0,3}+[^b-df-hj-np-tv-xzđ]{0,4}+(?:[cmnpt]|ch|ng|nh)?")  # or its end
 _CLUSTER = re.compile("(?i)ch|gh|kh|ngh?|nh|ph|th|tr|qu")
@@ -75,7 +75,7 @@ def _is_sure(pieces: tuple[str, ...]) -> bool:
 
 def _syllables(run: str) -> list[tuple[str, ...]]:
     """The cheapest way to group a run's pieces."""
-    pieces = tuple(run.split(" "))
+    pieces = tuple(run.split())
     costs, starts = [0], [0]
     for end in range(1, len(pieces) + 1):
         cost, start = costs[-1] + _cost(pieces[end - 1 : end]), end - 1

@@ -129,6 +129,8 @@ def _text(part: EmailMessage) -> str:
 
 
 def _content(part: EmailMessage) -> bytes:
+    if encoding := part["content-transfer-encoding"]:  # with a space after its name, it would be left undecoded
+        part.replace_header("content-transfer-encoding", encoding.cte)
     content = part.get_payload(decode=True)
     return content if isinstance(content, bytes) else b""
 

@@ -61,7 +61,7 @@ def html_as_text(markup: str) -> str:
 
 def own_words(body: str, is_forwarded: bool) -> str:
     """A message that is passed on is what its sender means to say, so that one is kept."""
-    body = _LINK_TARGET.sub("", body).replace("\r\n", "\n") + "\n"
+    body = "\n".join(_LINK_TARGET.sub("", body).splitlines()) + "\n"
     messages = _EARLIER_MESSAGE.split(_QUOTE_MARKS.sub("", body) if is_forwarded else body, maxsplit=2)
     kept = messages[: 2 if is_forwarded or not messages[0].strip() else 1]
     return "\n".join(_unsigned(_QUOTED.sub("", _ATTRIBUTION.sub("", message))) for message in kept).strip()

@@ -12,10 +12,10 @@ TEARS = {"before": r"(?<=\w)(?=[Ạ-ỹ])", "after": r"(?<=[Ạ-ỹ])(?=\w)", "b
 
 
 @pytest.mark.parametrize("tear", TEARS.values(), ids=TEARS)
-@pytest.mark.parametrize("share", [1, 0.5])
-def test_torn_syllables_are_joined(tear, share):
+@pytest.mark.parametrize(("share", "gap"), [(1, " "), (0.5, " "), (1, "\xa0")])
+def test_torn_syllables_are_joined(tear, share, gap):
     chance = random.Random(1)
-    assert repair(re.sub(tear, lambda _: " " * (chance.random() < share), TEXT)) == TEXT
+    assert repair(re.sub(tear, lambda _: gap * (chance.random() < share), TEXT)) == TEXT
 
 
 def test_only_the_torn_paragraph_of_a_text_is_joined():

@@ -1,6 +1,7 @@
 """E-mail. The messages are model-written."""
 
 import mailbox
+import re
 import struct
 from email.message import EmailMessage
 
@@ -89,6 +90,13 @@ def test_html_is_read_where_the_plain_form_is_a_stub(tmp_path):
     quoted = f'<div>On 4/3/2024 Trạm wrote:</div><blockquote type="cite"><p>{EARLIER}</p></blockquote>'
     mail.add_alternative(f'<p>{BODY}</p><div class="gmail_signature">Văn thư</div>{quoted}', subtype="html")
     assert only(tmp_path, mail).text == f"{SUBJECT}\n{BODY}"
+
+
+@pytest.mark.parametrize("line_end", [b"\r\n", b"\r", b" \n"])
+def test_line_ends_make_no_difference(tmp_path, line_end):
+    data = message(f"{BODY}\n> {EARLIER}", attached=[("a.txt", "Mưa".encode())]).as_bytes()
+    documents = read(saved(tmp_path, {"a.eml": re.sub(rb"(?<=.)\n(\n?)", lambda end: line_end + end[1] * 2, data)}))
+    assert outcomes(documents) == {"a.eml": f"{SUBJECT}\n{BODY}", "a.eml/a.txt": "Mưa"}
 
 
 def test_a_cut_message_says_so(tmp_path):

@@ -1,16 +1,31 @@
 """The JSON API's reading half. Its changes are in actions/, and its files in downloads.py."""
 
 from dataclasses import asdict
+from itertools import islice
 from typing import Any
 
 from flask import Blueprint, request
 
+from docmining import reports
 from docmining.messages import Message
 from docmining.web import forms
 from docmining.web.context import UNGROUPED, Page, require_kind, runner, workspace
-from docmining.web.language import worded
-from docmining.workspace import browsing, categorising, comparisons, history, review, search, sites, summaries, tables
+from docmining.web.language import gettext, worded
+from docmining.web.pages import filters
+from docmining.workspace import (
+    browsing,
+    categorising,
+    comparisons,
+    exporting,
+    history,
+    review,
+    search,
+    sites,
+    summaries,
+    tables,
+)
 from docmining.workspace.collection import Collection
+from docmining.workspace.differences import differences
 from docmining.workspace.documents import shown_ids
 from docmining.workspace.groups import TRAY, current_run, shown_groups, size_of
 
@@ -20,7 +35,8 @@ blueprint = Blueprint("api", __name__, url_prefix="/api")
 get = blueprint.get
 
 _LONGEST_WAIT = 60  # seconds
-_MOST_QUESTIONS = 50
+_MOST_QUESTIONS, _MOST_DIFFERENCES = 50, 100
+_HITS = 20  # on a page
 _PROGRESS = "stage", "done", "total"
 
 
@@ -69,12 +85,13 @@ def documents(collection: Collection) -> Json:
         ids = categorising.filtered(collection, asked.get("category"), asked.get("unsure") == "1")
     elif "mentions" in asked:
         ids = list(browsing.mentioning(collection, forms.as_group("mentions", asked["mentions"])))
-    elif "group" in asked:
-        ids = browsing.ordered(collection, forms.as_group("group", asked["group"]), asked.get("order", "typical"))
+    elif "group" in asked or "order" in asked:
+        group = forms.as_group("group", asked["group"]) if "group" in asked else None
+        ids = filters.ordered(collection, group, asked.get("order", "typical"))
     else:
         ids = shown_ids(collection)
-    page = Page.asked(len(ids))
-    return _paged(page, documents=_described(collection, page.of(ids)))
+    listing = filters.filtered(collection, ids)
+    return _paged(listing.page, counts=listing.counts, documents=_described(collection, listing.ids))
 
 
 @get("/collections/<collection>/documents/<id:document>")
@@ -84,7 +101,11 @@ def document(collection: Collection, document: int) -> Json:
         group = found["group"]
         found["words"] = [] if group is None else browsing.deciding_words(collection, document, group)
         found["similar"] = browsing.similar(collection, document)
-    return found | {"text": browsing.text_of(collection, document)}
+    text = browsing.text_of(collection, document)
+    if found.get("version_of"):
+        changes = differences(browsing.text_of(collection, found["version_of"]), text)
+        found["differences"] = list(map(asdict, islice(changes, _MOST_DIFFERENCES)))
+    return found | {"text": text}
 
 
 @get("/collections/<collection>/search")
@@ -93,12 +114,12 @@ def find(collection: Collection) -> Json:
     counts, ids = search.count_by_group(collection, found.ids), found.ids
     if "group" in request.args:
         ids = search.in_group(collection, ids, forms.as_group("group", request.args["group"]))
-    page = Page.asked(len(ids), 20)
-    hits = _described(collection, page.of(ids))
+    listing = filters.filtered(collection, ids, _HITS)
+    hits = _described(collection, listing.ids)
     for hit in hits:
         hit["excerpt"] = "".join(piece for piece, _ in found.excerpt(browsing.text_of(collection, hit["id"])))
     by_group = {UNGROUPED if group == TRAY else str(group): count for group, count in counts.items()}
-    return _paged(page, loose=found.is_loose, groups=by_group, documents=hits)
+    return _paged(listing.page, loose=found.is_loose, groups=by_group, documents=hits)
 
 
 @get("/collections/<collection>/skipped")
@@ -111,6 +132,17 @@ def skipped(collection: Collection) -> Json:
 @get("/collections/<collection>/tables")
 def read_tables(collection: Collection) -> Json:
     return {"tables": list(map(asdict, tables.listed(collection)))}
+
+
+@get("/collections/<collection>/breakdown")
+def breakdown(collection: Collection) -> Json:
+    is_grouped = collection["kind"] == "groups"
+    result = exporting.as_result(collection) if is_grouped else exporting.as_categorised(collection)
+    table = reports.breakdown(result, request.args.get("by", ""), gettext)
+    ids = {number: id for id, number in exporting.numbers(collection).items()} if is_grouped else {}
+    rows = zip(table.groups, table.counts, strict=True)
+    groups = [{"id": ids.get(number or 0), "title": title, "counts": counts} for (number, title), counts in rows]
+    return {"column": table.column, "values": table.values, "groups": groups}
 
 
 @get("/collections/<collection>/review")

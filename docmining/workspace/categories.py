@@ -38,9 +38,7 @@ def register(collection: Collection, wanted: dict[str, int | None]) -> dict[str,
 
 def keep_titles(workspace: Workspace, source: str, is_final: bool = False) -> None:
     """Take a collection's past titles out of the lists that use it. If it `is_final`, its unused ones go too."""
-    for other in workspace.collections():
-        if other["source"] != source:
-            continue
+    for other in workspace.lists(source):
         with other.writing():
             used = set(other.column("SELECT category FROM answers UNION SELECT corrected FROM answers"))
             stored = other.column("SELECT id FROM categories")

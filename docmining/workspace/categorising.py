@@ -130,13 +130,12 @@ def taught_model(workspace: Workspace, source: str | None) -> tuple[Model, dict[
     """
     model, groups = (built_in_model(), {}) if source is None else _model_of_groups(workspace, source)
     lessons = []
-    for other in workspace.collections():
+    for other in workspace.lists(source):
         with other.reading():
-            if other["kind"] == "categories" and other["source"] == source:
-                known = titles(other)
-                rows = other.rows("SELECT id, corrected, corrected_at FROM answers WHERE corrected NOTNULL")
-                examples = Stored(other, [row["id"] for row in rows])
-                lessons += [(at, one, known[own]) for (_, own, at), one in zip(rows, examples, strict=True)]
+            known = titles(other)
+            rows = other.rows("SELECT id, corrected, corrected_at FROM answers WHERE corrected NOTNULL")
+            examples = Stored(other, [row["id"] for row in rows])
+            lessons += [(at, one, known[own]) for (_, own, at), one in zip(rows, examples, strict=True)]
     lessons.sort(key=lambda lesson: lesson[0])  # of two for one text, the later holds
     return model.corrected([one for _, one, _ in lessons], [title for _, _, title in lessons]), groups
 

@@ -15,6 +15,7 @@ from docmining.workspace.documents import TITLE, outlines
 from docmining.workspace.snapshot import Snapshot, snapshot
 
 MOST_PARTS = 10
+SUBGROUP_MARK = " › "  # between its group's title and its own, in the history
 _MOST_NAMED = 12  # groups in one line of the history
 
 
@@ -36,7 +37,9 @@ def move(
         if to and group is None and kind == "move" and new.last_id == now.arrangement.last_id:
             raise ConflictError("title_taken", title=to)
         rows = np.union1d(now.rows(list(documents)), np.flatnonzero(new.places != now.arrangement.places))
-        return log(collection, kind, now, new, now.arrangement.places[rows], new.places[rows], len(rows), documents)
+        is_subgroup = group in new.nodes and new.nodes[group].parent
+        sources, targets = (now.arrangement.places, new.places) if is_subgroup else (now.groups, new.groups())
+        return log(collection, kind, now, new, sources[rows], targets[rows], len(rows), documents)
 
 
 def merge(collection: Collection, groups: Sequence[int]) -> int:
@@ -115,8 +118,11 @@ def log(
 
 
 def _titles(arrangement: Arrangement, ids: Sequence[int] | np.ndarray) -> list[str]:
-    distinct = list(dict.fromkeys(np.asarray(ids).tolist()))[:_MOST_NAMED]
-    return [arrangement.nodes[id].shown if id in arrangement.nodes else "" for id in distinct]
+    def path(id: int) -> str:
+        node = arrangement.nodes.get(id)
+        return "" if node is None else f"{path(node.parent)}{SUBGROUP_MARK}{node.shown}" if node.parent else node.shown
+
+    return list(map(path, list(dict.fromkeys(np.asarray(ids).tolist()))[:_MOST_NAMED]))
 
 
 def _not_tray(group: int) -> int:

@@ -14,6 +14,7 @@ from docmining.values.arrangement import Node
 from docmining.workspace import categories, jobs, originals, sites, texts
 from docmining.workspace.collection import Collection
 from docmining.workspace.database import AMONG, from_json, id_list, to_json
+from docmining.workspace.edits import SUBGROUP_MARK
 from docmining.workspace.options import Options
 from docmining.workspace.search import phrase_query
 from docmining.workspace.snapshot import snapshot, store, write_encoded
@@ -125,7 +126,8 @@ def _scrubbed(collection: Collection, is_theirs: Callable[[str], bool]) -> list[
         return to_json(replace(old, title=new, terms=terms, weights=weights, alternatives=others))
 
     def titles(stored: str, id: int) -> str:
-        return to_json([old and (title(old) or _ERASED) for old in from_json(stored, list)])
+        paths = (path.split(SUBGROUP_MARK) for path in from_json(stored, list))
+        return to_json([SUBGROUP_MARK.join(old and (title(old) or _ERASED) for old in path) for path in paths])
 
     def run(stored: str, id: int) -> str:
         known = from_json(stored, dict)

@@ -92,8 +92,10 @@ def followers(collection: Collection) -> list[Follower]:
         if _is_list(collection):
             targets = {id: targets[id] for id in categorising.filtered(collection, unsure=True) if id in targets}
             return [Follower(id, TRAY, choice_of[target]) for id, target in targets.items() if target != TRAY]
-        sources = result.arrangement.places[result.encoded.rows(targets)].tolist()
-        return [Follower(id, source, target) for (id, target), source in zip(targets.items(), sources, strict=True)]
+        rows, places, groups = result.encoded.rows(targets).tolist(), result.arrangement.places, result.view.groups
+        tops = {TRAY, *result.view.group_ids}
+        moves = zip(targets.items(), rows, strict=True)
+        return [Follower(id, int((groups if to in tops else places)[row]), to) for (id, to), row in moves]
 
     with collection.reading():
         version = collection["revision"], tuple(choices(collection).items())

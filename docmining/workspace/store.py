@@ -28,6 +28,7 @@ class Workspace:
         self._collections = self.folder / "collections"
         self._scratch = self.folder / "scratch"
         self._not_upgraded: dict[str, Exception] = {}
+        self._purposes: dict[str, tuple[str, str | None]] = {}  # each collection's kind and source, which never change
 
     @contextmanager
     def held(self) -> Iterator[None]:
@@ -72,15 +73,20 @@ class Workspace:
     def ids(self) -> list[str]:
         return [folder.name for folder in self._collections.iterdir() if _ID.fullmatch(folder.name)]
 
-    def collections(self) -> Iterator[Collection]:
-        """Open in turn each collection that can be opened."""
+    def lists(self, source: str | None) -> Iterator[Collection]:
+        """Open in turn the lists whose categories are a collection's groups, or with None the built-in sections."""
+        wanted = "categories", source
         for id in self.ids():
+            if self._purposes.get(id, wanted) != wanted:
+                continue
             try:
                 collection = self.open(id)
             except DocminingError:
                 continue
             with collection:
-                yield collection
+                self._purposes[id] = collection["kind"], collection["source"]
+                if self._purposes[id] == wanted:
+                    yield collection
 
     def open(self, id: str) -> Collection:
         folder = self._collections / id

@@ -29,7 +29,7 @@ def summaries(workspace: Workspace) -> list[Summary]:
 
 def users_of(workspace: Workspace, id: str) -> list[Summary]:
     """The lists whose categories are this collection's groups."""
-    return [summary(workspace, other.id) for other in workspace.collections() if other["source"] == id]
+    return [summary(workspace, other.id) for other in workspace.lists(id)]
 
 
 def summary(workspace: Workspace, id: str) -> Summary:

@@ -1,5 +1,7 @@
 import io
+import json
 import random
+import shutil
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
@@ -9,6 +11,7 @@ import pytest
 
 import docmining
 from docmining.categories import Model
+from docmining.reports import as_json
 from docmining.values.options import METHODS
 
 
@@ -25,6 +28,68 @@ def test_the_groups_are_those_of_the_library(server, samples):
     exported = server.get(f"{url}/export.json")
     assert [(g["title"], g["size"]) for g in exported["groups"]] == [(g.title, g.size) for g in expected.groups]
     assert {d["name"]: d["group"] for d in exported["documents"]} == {d.name: d.group for d in expected.documents}
+
+
+def test_the_same_edits_give_the_same_groups_through_every_door(server, run, samples, tmp_path):
+    def parts(placements, titles):
+        return {one["name"]: (titles.get(one["group"]), one["subgroup"] is None) for one in placements}
+
+    def of_json(exported):
+        return parts(exported["documents"], {group["id"]: group["title"] for group in exported["groups"]})
+
+    first, later = tmp_path / "first", tmp_path / "later"
+    for number, path in enumerate(sorted(samples.iterdir())):
+        (folder := later if number % 6 == 0 else first).mkdir(exist_ok=True)
+        shutil.copy(path, folder)
+    uploads = [{path.name: path.read_bytes() for path in folder.iterdir()} for folder in (first, later)]
+    url, result = server.run("/collections", uploads[0], k=6), docmining.cluster(docmining.read(first), k=6)
+    assert of_json(server.get(f"{url}/export.json")) == of_json(as_json(result))
+    assert of_json(json.loads(run("cluster", first, "-k", 6, "--out", "-").stdout)) == of_json(as_json(result))
+
+    server.post(f"{url}/groups/1/rename", title="Của tôi").raise_for_status()
+    server.post(f"{url}/merge", groups=[2, 3]).raise_for_status()
+    server.post(f"{url}/groups/4/split").raise_for_status()
+    server.post(f"{url}/move", documents=[1, 2], group="new", title="Để sau").raise_for_status()
+    server.run(f"{url}/regroup", k=8)
+    result = result.renamed(1, "Của tôi").merged(2, 3).split(4).moved([0, 1], "Để sau").regrouped(8)
+    assert of_json(server.get(f"{url}/export.json")) == of_json(as_json(result))
+
+    (tmp_path / "saved.dresult").write_bytes(server.client.get(f"/api{url}/export.dresult").content)
+    server.run(f"{url}/documents", uploads[1])
+    placed = of_json(as_json(result.place(docmining.read(later))))
+    assert placed.items() <= of_json(server.get(f"{url}/export.json")).items()
+    assert (
+        of_json(json.loads(run("cluster", later, "--result", tmp_path / "saved.dresult", "--out", "-").stdout)) == placed
+    )
+
+
+def test_a_table_is_filtered_broken_down_and_reviewed(server, few):
+    rows = [f'{"AB"[name < "n"]},"{text.decode().replace(chr(34), "")}"\n' for name, text in few.items()]
+    url = server.run("/collections", {"a.csv": ("Chi nhánh,Ý kiến\n" + "".join(rows)).encode()}, k=3)
+    assert server.get(f"{url}/tables")["tables"][0]["column"] == "Ý kiến"
+    listed = server.get(f"{url}/documents", **{"where.Chi nhánh": "B"})
+    assert (listed["total"], listed["counts"]) == (8, {"Chi nhánh": {"A": 16, "B": 8}})
+    table = server.get(f"{url}/breakdown", by="Chi nhánh")
+    for group in table["groups"]:
+        for value, count in zip(table["values"], group["counts"], strict=True):
+            assert server.get(f"{url}/documents", group=group["id"], **{"where.Chi nhánh": value})["total"] == count
+
+    [question] = server.get(f"{url}/review")["questions"]
+    server.post(f"{url}/review/answer", document=question["document"], group="new", title="Mới").raise_for_status()
+    review = server.get(f"{url}/review")
+    assert (review["right"], review["asked"], review["answered"]) == (0, 1, 1)
+    for follower in (followers := server.get(f"{url}/review/followers")["followers"]):
+        assert follower["source"] != follower["target"]
+    assert server.post(f"{url}/review/follow").status_code == (200 if followers else 409)
+
+
+def test_a_version_shows_what_differs(server, few):
+    text = few["bong-da/bong-da-01.txt"].decode()
+    url = server.run("/collections", texts=[text, text.replace("3-2", "4-2"), text])
+    documents = [server.get(f"{url}/documents/{id}") for id in (1, 2, 3)]
+    assert [one["duplicate_of"] for one in documents] == [None, None, 1]
+    [difference] = [change for one in documents for change in one.get("differences", ())]
+    assert {difference["old"], difference["new"]} == {"3-2", "4-2"}
 
 
 def test_every_export_has_the_corrections(server, url, few):

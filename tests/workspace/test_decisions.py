@@ -7,7 +7,7 @@ from copy import deepcopy
 from dataclasses import dataclass, field
 from importlib.resources import files
 
-from hypothesis import settings
+from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 from workspace.driving import add, start, work
@@ -88,7 +88,7 @@ class Editing(RuleBasedStateMachine):
         assert self.edit(edits.merge, [target, source])
         assert self.groups() == wanted
         self.decided.shaped.add(target)
-        self.decided.places = {id: wanted[id] for id in self.decided.places}
+        self.decided.places = {id: wanted[id] for id in self.decided.places if id in wanted}
         if source in self.decided.names:
             self.decided.names.setdefault(target, self.decided.names[source])
 
@@ -102,7 +102,7 @@ class Editing(RuleBasedStateMachine):
             parts = {after[id] for id, was in before.items() if was == group}
             assert len(parts) == 2
             self.decided.shaped |= parts
-            self.decided.places = {id: after[id] for id in self.decided.places}
+            self.decided.places = {id: after[id] for id in self.decided.places if id in after}
 
     @rule()
     def follow(self):
@@ -192,4 +192,5 @@ class Editing(RuleBasedStateMachine):
 
 
 TestEditing = Editing.TestCase
-TestEditing.settings = settings(max_examples=25, stateful_step_count=25)
+# Shrinking a failure takes minutes, as each try groups the documents again.
+TestEditing.settings = settings(max_examples=25, stateful_step_count=25, phases=[Phase.generate])

@@ -32,26 +32,30 @@ def find_readings(known: Mapping[str, float], syllables: set[str]) -> Readings:
     counted = zip(
         fold("\t".join(known)).split("\t"), known, (_PER_USE * count for count in known.values()), strict=False
     )
-    for plain, term, weight in chain(_listed_terms(), counted):
-        if plain.partition(" ")[0] in syllables and syllables.issuperset(plain.split(" ")):
+    listed = (_listed_terms().get(syllable, ()) for syllable in syllables)
+    for plain, term, weight in chain(*listed, counted):
+        if syllables.issuperset(plain.split(" ")):
             weights[plain, term] += round(weight)
     rising = sorted(weights.items(), key=lambda item: (item[1], item[0]))
     return {plain: (term, weight) for (plain, term), weight in rising}
 
 
 @cache
-def _listed_terms() -> list[tuple[str, str, float]]:
-    """The word lists break ties, and stand in where no document has accents: (unaccented, term, weight)."""
+def _listed_terms() -> dict[str, list[tuple[str, str, float]]]:
+    """The word lists break ties, and stand in where no document has accents.
+
+    Return (unaccented, term, votes), by the first unaccented syllable.
+    """
     lists = (
         (set(map(str.lower, word_list())), _IN_DICTIONARY),
         (thesaurus().rows, _IN_THESAURUS),
         (word_set("stopwords-vi"), _AS_STOP_WORD),
     )
-    return [
-        (plain, term, weight)
-        for terms, weight in lists
-        for plain, term in zip(fold("\t".join(terms)).split("\t"), terms, strict=True)
-    ]
+    by_start: dict[str, list[tuple[str, str, float]]] = {}
+    for terms, weight in lists:
+        for plain, term in zip(fold("\t".join(terms)).split("\t"), terms, strict=True):
+            by_start.setdefault(plain.partition(" ")[0], []).append((plain, term, weight))
+    return by_start
 
 
 def word_starts(plain: list[str], written: np.ndarray, ends: np.ndarray, readings: Readings) -> np.ndarray:

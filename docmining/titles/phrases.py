@@ -22,7 +22,7 @@ _IN_HEADING, _IN_FILE_NAME = 0.7, 0.5  # added to the support from a document's 
 # These join the parts of one noun phrase: khoa học và công nghệ; phòng, chống thiên tai.
 JOINERS = [",", *parse_terms("và, của, về, cho, ở, tại, trên")]
 # These verbs make a clause of whatever holds them.
-_AUXILIARIES = parse_terms("là, có, được, dc, đc, bị, phải, cần, nên, muốn, thấy, theo, thuộc, gồm, bao gồm, xong, ko")
+_AUXILIARIES = parse_terms("là, có, được, bị, phải, cần, nên, muốn, thấy, theo, thuộc, gồm, bao gồm, xong")
 
 
 @dataclass(frozen=True, eq=False)

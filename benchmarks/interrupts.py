@@ -15,7 +15,7 @@ import time
 from contextlib import suppress
 
 JOB = """
-import contextlib, signal, sys
+import contextlib, signal
 signal.signal(signal.SIGINT, signal.default_int_handler)
 from docmining import cli, workers
 {change}
@@ -26,7 +26,6 @@ cli.main()
 CHANGES = {
     "all of it": "",
     "without repeating": "cli.heeding_ctrl_c = contextlib.nullcontext",
-    "without putting off": "workers._interrupt_put_off = contextlib.nullcontext",
     "without the mask": "workers._interrupts_masked = contextlib.nullcontext",
 }
 STOPPED = b"docmining: Stopped at your request."
@@ -34,7 +33,7 @@ ENDING_SECONDS = 30
 
 
 def started(change, folder):
-    command = [sys.executable, "-c", JOB.format(change=change), "cluster", folder]
+    command = [sys.executable, "-c", JOB.format(change=change), "text", folder]
     job = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, start_new_session=True)
     job.stdout.readline()
     return job
@@ -56,12 +55,10 @@ def goes_wrong(job, delay):
     return None if is_late else (job.returncode, said.strip()) != (1, STOPPED)
 
 
-def main(folder, presses=100):
-    job = started("", folder)
-    start = time.perf_counter()
-    job.stdout.readline()
-    span = time.perf_counter() - start
+def main(folder, presses=50):
+    job, start = started("", folder), time.perf_counter()
     job.communicate()
+    span = time.perf_counter() - start
     for name, change in CHANGES.items():
         delays = random.Random(0)
         outcomes = [goes_wrong(started(change, folder), delays.uniform(0, span)) for _ in range(int(presses))]

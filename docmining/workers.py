@@ -111,17 +111,16 @@ class Pool:
         self._executor: Any = None
 
     def submit(self, function: Callable[[Task], Outcome], task: Task) -> Future[Outcome]:
-        if self._executor is None:
-            with _interrupt_put_off():  # and not masked, as loky would lift the mask on starting its own tracker
-                self._executor = loky.ProcessPoolExecutor(
-                    self._size,
-                    timeout=self._idle_seconds,
-                    initializer=_start_worker,
-                    initargs=(os.getpid(),),
-                    env=_WORKER_SETTINGS,
-                )
+        if self._executor is None:  # not masked, as loky would lift the mask on starting its own tracker
+            self._executor = loky.ProcessPoolExecutor(
+                self._size,
+                timeout=self._idle_seconds,
+                initializer=_start_worker,
+                initargs=(os.getpid(),),
+                env=_WORKER_SETTINGS,
+            )
         try:
-            with _interrupt_put_off(), _interrupts_masked():
+            with _interrupts_masked():
                 return self._executor.submit(function, task)
         except BrokenExecutor as error:
             broken: Future[Outcome] = Future()
@@ -140,26 +139,8 @@ class Pool:
 
     def stop(self) -> None:
         if self._executor is not None:
-            with _interrupt_put_off():
-                self._executor.shutdown(kill_workers=True)
-                self._executor = None
-
-
-@contextmanager
-def _interrupt_put_off() -> Iterator[None]:
-    """Ctrl-C takes effect after the block. Halfway through, loky would lose track of a worker or a semaphore."""
-    handler = signal.getsignal(signal.SIGINT)
-    if threading.current_thread() is not threading.main_thread() or not callable(handler):
-        yield
-        return
-    presses: list[int] = []
-    signal.signal(signal.SIGINT, lambda number, _: presses.append(number))
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, handler)
-        if presses:
-            signal.raise_signal(signal.SIGINT)
+            self._executor.shutdown(kill_workers=True)
+            self._executor = None
 
 
 @contextmanager

@@ -1,10 +1,11 @@
+import _thread
 import os
 import signal
 import subprocess
 import sys
+import threading
 import time
 
-import loky
 import psutil
 import pytest
 from hypothesis import given
@@ -86,17 +87,10 @@ def test_blocks_on_threads_cover_a_range_in_order(count, size):
     assert [number for part in parts for number in part] == list(range(count))
 
 
-@pytest.mark.parametrize("step", ["submit", "shutdown"])
-def test_ctrl_c_waits_until_the_workers_have_started_or_stopped(monkeypatch, step):
-    real, finished = getattr(loky.ProcessPoolExecutor, step), []
-
-    def pressed_first(*arguments, **options):
-        signal.getsignal(signal.SIGINT)(signal.SIGINT, None)  # as when another thread receives the signal
-        finished.append(real(*arguments, **options))
-        return finished[-1]
-
-    monkeypatch.setattr(loky.ProcessPoolExecutor, step, pressed_first)
+def test_ctrl_c_gets_through_a_wait_that_no_signal_wakes():
+    """So it is on Windows, and interrupt_main does the same on every system."""
+    tasks = process_map(time.sleep, [0, 3600], lambda _: 3600)
+    next(tasks)
+    threading.Timer(0.1, _thread.interrupt_main).start()
     with pytest.raises(KeyboardInterrupt):
-        outcomes(abs, [1])
-    assert len(finished) == 1
-    assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
+        next(tasks)

@@ -12,15 +12,15 @@ WORDINGS = {
     "scan_needs_model": f"It must be read by text recognition, which needs the Vietnamese model. {_GET_MODEL}",
     "scan_needs_engine": f"It must be read by text recognition, which is not installed. {_GET_ENGINE}",
     # What a document lacks
-    "pages_unread": "Scanned pages not read yet: {pages}. The web application reads them later; commands need --all-pages.",
+    "pages_unread": "Scanned pages not read yet: {pages}. The web pages read them later; commands need --all-pages.",
     "pages_illegible": "Pages whose writing cannot be made out: {pages}. If it is print, scan them again.",
     "pages_need_model": f"Pages not read: {{pages}}. Text recognition needs the Vietnamese model. {_GET_MODEL}",
     "pages_need_engine": f"Pages not read: {{pages}}. Text recognition is not installed. {_GET_ENGINE}",
     # The model
     "ocr_model_not_there": "{name} has no file vie.traineddata. Name the folder that holds that file.",
-    "ocr_model_damaged": "The file vie.traineddata in {name} is not a model that can be used. Delete it, or replace it.",
-    "ocr_model_not_downloaded": "The Vietnamese model could not be downloaded. Try again, or save {address} into {folder}.",
-    "ocr_model_altered": "What came from {address} is not the Vietnamese model. Fetch it on another network, and save it into {folder}.",
+    "ocr_model_damaged": "The file vie.traineddata in {name} is not a model. Delete it, or replace it.",
+    "ocr_model_not_downloaded": "The model could not be downloaded. Try again, or save {address} into {folder}.",
+    "ocr_model_altered": "What came is not the model. On another network, fetch {address} and save it into {folder}.",
     # Stored workspaces hold these reasons
     "scan": "The PDF is a scan that was not read. Add it again to have its text recognised.",
     "bad_ocr": "The PDF is a scan whose text layer is not Vietnamese. Add it again to have its text recognised.",

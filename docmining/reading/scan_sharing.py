@@ -15,15 +15,16 @@ from docmining.errors import UnreadableError
 from docmining.reading import formats
 from docmining.reading.formats import Scan
 from docmining.reading.items import File
+from docmining.reading.parsing import ScanOptions
 from docmining.reading.scan_documents import Recognised, finished, has_typed_text
 from docmining.reading.scans import journal, model
-from docmining.reading.scans.options import FIRST_PAGES, Options
 from docmining.values.documents import Document, Skipped
 from docmining.values.progress import Progress
 from docmining.workers import Failure, process_map
 
 Digest = TypeVar("Digest")
 
+FIRST_PAGES = 3  # most papers have no more, and a longer one has shown its subject by then
 HELD_BYTES = 256 * limits.MB  # of scans from zips, which wait in memory so that their pages can be counted
 
 
@@ -40,7 +41,7 @@ class Unfinished(NamedTuple):
 def with_scans_finished(
     outcomes: Iterable[Digest | Unfinished],
     function: Callable[[list[Document | Skipped]], Digest],
-    options: Options,
+    options: ScanOptions,
     progress: Progress,
 ) -> Generator[Digest, None, None]:
     """The same outcomes in the same order, each unfinished one replaced by its digest."""
@@ -75,7 +76,7 @@ class _Task(NamedTuple):
 
 
 class _Recognition:
-    def __init__(self, options: Options, progress: Progress) -> None:
+    def __init__(self, options: ScanOptions, progress: Progress) -> None:
         self._options = options
         self._progress = progress
         self._done = self._total = 0

@@ -47,7 +47,9 @@ def test_one_yes_downloads_the_model_for_good(served):
     assert len(questions) == 1
 
 
-@pytest.mark.parametrize(("content", "code"), [(b"<p>Sign in", "ocr_model_altered"), (None, "ocr_model_not_downloaded")])
+@pytest.mark.parametrize(
+    ("content", "code"), [(b"<p>Sign in", "ocr_model_altered"), (None, "ocr_model_not_downloaded")]
+)
 def test_nothing_is_kept_of_a_failed_download(served, content, code):
     if content:
         served.write_bytes(content)

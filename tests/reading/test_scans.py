@@ -14,6 +14,8 @@ from docmining import limits
 from docmining.errors import UnreadableError
 from docmining.language.normalise import fold
 from docmining.reading import read_whole, scans
+from docmining.reading.parsing import Content
+from docmining.reading.scan_pictures import with_pasted_pages
 from docmining.reading.scans import figures, model
 from docmining.reading.scans.engine import Letters, Word, load_engine
 from docmining.reading.scans.recognising import recognise_page
@@ -99,7 +101,8 @@ def test_a_letterhead_is_read_half_by_half_and_a_receipt_stamp_is_left_out():
         (["86/TB-PNV"] * 3, 99, "Số: …/TB-PNV"),
         (["Số: 12-NQ/HU"] * 3, 99, "Số: 12-NQ/HU"),
         (["Số: 12/2024/TT-BNV", "Số: 12/2021/TT-BNV", "Số: 12/2024/TT-BNY"], 99, "Số: 12/…"),
-        (["Huế, ngày Ì2 tháng 40 năm 2024"] * 3, 99, "Huế, ngày 12 tháng … năm 2024"),
+        (["Huế, ngày Ì2 tháng 40 năm 2024"] * 3, 99, "Huế, ngày 12 tháng 10 năm 2024"),
+        (["Huế, ngày 82 tháng Š năm 2024"] * 3, 99, "Huế, ngày … tháng … năm 2024"),
         (["Sở Y tế"] * 3, 99, None),
     ],
 )
@@ -176,6 +179,15 @@ def test_reading_the_whole_goes_on_where_it_was_stopped(tmp_path):
     whole = read_whole("a.pdf", data, journal, lambda stage, _, total: stage == "recognising" and totals.add(total))
     assert (places_in(whole.text), whole.warnings, totals) == (PLACES, (), {3})
     assert not journal.exists()
+
+
+def test_beside_a_typed_text_only_pictures_shaped_like_pages_are_recognised():
+    word, saved = docx.Document(), io.BytesIO()
+    for size in (1200, 900), (840, 1188), (900, 1200):
+        word.add_picture(io.BytesIO(encoded(Image.new("L", size))))
+    word.save(saved)
+    assert with_pasted_pages(Content("Phụ lục"), saved.getvalue()).scanned_pages == (1, 2, 3)
+    assert with_pasted_pages(Content(" ".join(NOTICE * 2)), saved.getvalue()).scanned_pages == (2,)
 
 
 def test_a_huge_picture_is_refused_by_its_header():

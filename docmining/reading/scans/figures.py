@@ -11,7 +11,7 @@ from docmining.language.normalise import fold
 from docmining.reading.scans.engine import Letters
 
 DOUBT = "…"
-SURE_LETTER = 98  # Tesseract's confidence in a single letter runs from about 80, for a guess, to 99.6
+SURE_LETTER = 98.5  # Tesseract's confidence in a single letter runs from about 80, for a guess, to 99.6
 
 # Both are matched on folded text.
 _NUMBER = re.compile(
@@ -73,6 +73,8 @@ def _figure(matches: _Matches, part: str) -> str:
             min(reading.confidences[place], default=0)
         )
     figure, votes = max(confidences.items(), key=lambda pair: len(pair[1]))
+    if part in ("day", "month") and re.fullmatch("4[0-9]", figure):  # a pen's 1 has a long upstroke
+        figure = f"1{figure[1]}"
     digits = re.fullmatch(r"([0-9]+)[a-z]?" if part == "number" else "([0-9]+)", figure)
     is_sure = digits and int(digits[1]) in _RANGES[part] and len(votes) > 1 and max(votes) >= SURE_LETTER
     return figure if is_sure else DOUBT

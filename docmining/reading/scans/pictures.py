@@ -78,11 +78,3 @@ def pasted_pages(data: bytes) -> Iterator[Image.Image]:
         with suppress(OSError):  # a drawing, or bytes that only begin like a picture
             if math.prod((picture := opened(pasted)).size) >= PASTED_PAGE_PIXELS:
                 yield picture
-
-
-def __getattr__(name):  # type: ignore
-    if name not in ("read_picture", "with_pasted_pages"):
-        raise AttributeError(name)
-    from importlib import import_module
-
-    return getattr(import_module("docmining.reading.scan_pictures"), name)

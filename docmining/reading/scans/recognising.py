@@ -71,7 +71,7 @@ class _Page:
 
     def looks_written(self) -> bool:
         long_lines = sum(len(line.marks) >= LONG_LINE for line in self._lines)
-        return long_lines >= TRIAL_LINES and np.mean(self._marks.grey[::4, ::4] > PAPER_SHADE) > PAPER_SHARE
+        return long_lines >= TRIAL_LINES and float(np.mean(self._marks.grey[::4, ::4] > PAPER_SHADE)) > PAPER_SHARE
 
     def has_small_print(self) -> bool:
         return self.looks_written() and median(line.height for line in self._lines[:TRIAL_LINES]) < SMALL_PRINT

@@ -5,10 +5,10 @@ import threading
 
 from docmining import limits
 from docmining.errors import UnreadableError
+from docmining.reading.formats import PICTURES
 from docmining.reading.items import suffix_of
 from docmining.workers import Pool
 
-PICTURES = frozenset({".jpg", ".jpeg", ".jfif", ".png", ".tif", ".tiff", ".bmp", ".webp", ".gif"})
 SHOWN_PIXELS = 2_000_000  # an A4 page about 1,200 pixels wide
 IDLE_SECONDS = 120
 

@@ -1,1 +1,0 @@
-from docmining.reading.scan_whole import read_whole  # noqa: F401

@@ -9,8 +9,9 @@ from docmining.titles.grammar import READABLE
 from docmining.titles.phrases import MOST_SYLLABLES
 from docmining.titles.ranking import Candidate
 
-# A longer phrase takes the place of one that it holds, if it has this share of that one's documents and of the group.
-_MOST_OF_IT, _MUCH_OF_A_WORD, _SOME_OF_GROUP = 0.72, 0.55, 0.15
+_SOME_OF_GROUP = 0.13  # must use a longer phrase word for word, if it is to replace one that it holds
+# And it must keep this share of that one's coverage: of a phrase, of one word, and of what could not stand alone.
+_MOST_OF_IT, _MUCH_OF_A_WORD, _PART_OF_A_FRAGMENT = 0.72, 0.55, 0.35
 _LOW_COVERAGE = 0.3  # of its group; a phrase with less leaves most of it unnamed
 _ENOUGH_COVERAGE = 0.5  # of its group, for a phrase to stand alone
 _ENOUGH_DISTINCTNESS = 0.55  # likewise, and for a phrase to come second
@@ -37,16 +38,18 @@ def compose(candidates: list[Candidate]) -> Iterator[str]:
 
 def _completed(core: Candidate, candidates: list[Candidate]) -> Candidate:
     """Prefer the longer phrase that many of the documents use: cúm gia cầm to gia cầm."""
-    is_word = _is_word(core)
-    least = (_MUCH_OF_A_WORD if is_word else _MOST_OF_IT) * core.coverage
-    longer = (
-        other
-        for other in candidates
-        if other.coverage >= least and other.said >= _SOME_OF_GROUP and core.syllables < other.syllables
-        # Văn phòng giám định tư pháp is marked down as a name, and still says more than Văn phòng.
-        if other.readability > (READABLE if is_word and len(other.syllables) > _LONG else core.readability)
-    )
-    return max(longer, key=lambda other: other.score, default=core)
+    longer = (other for other in candidates if other.said >= _SOME_OF_GROUP and core.syllables < other.syllables)
+    return max((other for other in longer if _replaces(other, core)), key=lambda other: other.score, default=core)
+
+
+def _replaces(longer: Candidate, core: Candidate) -> bool:
+    # A subject's name may be narrowed (đào tạo cán bộ), but is not given up for a part of it (khách du lịch).
+    if not (_is_word(core) or len(core.syllables) <= _WORD_SYLLABLES and longer.text.startswith(core.text)):
+        return longer.coverage >= _MOST_OF_IT * core.coverage and longer.readability > core.readability
+    least = _MUCH_OF_A_WORD if core.readability >= READABLE else _PART_OF_A_FRAGMENT
+    # Văn phòng giám định tư pháp is marked down as a name, and still says more than Văn phòng.
+    reads_better = longer.readability > (READABLE if len(longer.syllables) > _LONG else core.readability)
+    return reads_better and longer.coverage >= least * core.coverage
 
 
 def _seconds(first: Candidate, candidates: list[Candidate]) -> list[Candidate]:

@@ -13,7 +13,7 @@ from docmining.papers.lines import kind_length
 from docmining.titles.phrases import JOINERS, Phrases
 from docmining.titles.runs import bring_together
 from docmining.titles.sample import BODY, HEADING, Sample
-from docmining.titles.words import NOUN, VERB, Words, dictionary
+from docmining.titles.words import ADJECTIVE, NOUN, VERB, Words, dictionary
 
 READABLE = 0.45  # the least for a phrase that could be a title by itself
 
@@ -30,6 +30,10 @@ _UNKNOWN = 0.35  # a lone word that no dictionary has: a slip, or a variable in 
 _ACTION = 0.75  # a lone verb, or a short one with its object, can serve as a noun: xét xử, chụp ảnh; so can pin tụt
 _PREDICATE = 0.2  # an adjective or a short verb says something of a noun that is missing
 _LIGHT_START = 0.4  # a stop word such as người or việc comes first
+_VAGUE_HEAD = 0.8  # a weak noun comes first: hoạt động đấu giá says no more than đấu giá
+_REFERENCE = 0.6  # and with a capital it points at something else: Bộ luật Lao động
+_OPINION = 0.62  # an adjective ends it, which seldom holds for a whole group: nhân viên nhiệt tình
+_REPEATED = 0.2  # it ends with the word that it starts with, so it runs into the next phrase
 _CLAUSE = 0.4  # a weak verb ends it, or follows a name: giá dầu tăng; Quốc hội ban hành Luật
 _JOINED = 0.65  # for each joiner or stop word inside
 _NAME, _PERSON = 0.55, 0.2  # most groups that keep naming a body, a place or a person are about something else
@@ -50,7 +54,7 @@ def readability(sample: Sample, phrases: Phrases) -> np.ndarray:
     """Return about 1 for a plain noun, more for a specific phrase, and far less for a fragment."""
     words = sample.words
     is_thing = phrases.share(sample.starts_label[phrases.starts]) >= _STARTS_LABELS
-    form = np.where(is_thing, 1, _form(words, phrases))
+    form = np.where(is_thing, 1, _head(words, phrases)) * _rest(words, phrases)
     return _content(sample, phrases, is_thing) * form * _wholeness(words, phrases) * _commonness(sample, phrases)
 
 
@@ -75,21 +79,43 @@ def _content(sample: Sample, phrases: Phrases, is_thing: np.ndarray) -> np.ndarr
     )
 
 
-def _form(words: Words, phrases: Phrases) -> np.ndarray:
-    """Judge each phrase by its parts of speech. The head of a Vietnamese phrase is its first word."""
+def _head(words: Words, phrases: Phrases) -> np.ndarray:
+    """Judge each phrase by its first word, which in Vietnamese says what kind of thing it is."""
     starts, ends = phrases.first_uses
     is_noun, is_verb = words.word_class[starts] == NOUN, words.word_class[starts] == VERB
-    is_long, has_object = words.syllables[starts] > 1, ends - starts > 1
-    heads = [words.is_stop[starts], is_noun | is_verb & is_long & has_object, is_verb & (is_long | has_object)]
-    joints = words.total(words.is_stop | words.among(","), starts + 1, ends)
-    is_weak_verb = words.is_weak & (words.word_class == VERB)
+    is_long, goes_on = words.syllables[starts] > 1, ends - starts > 1
     is_name = is_long & (phrases.share(words.is_capitalised[phrases.starts]) > _ALWAYS_CAPITALISED)
-    is_clause = has_object & (
-        is_long & is_weak_verb[ends - 1] | is_name & words.before(is_weak_verb & ~words.is_capitalised)[starts]
+    is_vague = words.is_weak[starts] & goes_on
+    acts = words.before(words.is_weak & (words.word_class == VERB) & ~words.is_capitalised)[starts]
+    return _first_that_holds(
+        (words.is_stop[starts], _LIGHT_START),
+        (is_name & goes_on & acts, _CLAUSE),
+        (is_name & is_vague, _REFERENCE),
+        (is_noun & is_vague, _VAGUE_HEAD),
+        (is_noun | is_verb & is_long & goes_on, 1),
+        (is_verb & (is_long | goes_on), _ACTION),
+        otherwise=_PREDICATE,
     )
-    ends_in_short_verb = has_object & (words.word_class[ends - 1] == VERB) & (words.syllables[ends - 1] == 1)
-    endings = np.select([is_clause, ends_in_short_verb], [_CLAUSE, _ACTION], 1)
-    return np.select(heads, [_LIGHT_START, 1, _ACTION], _PREDICATE) * _JOINED**joints * endings
+
+
+def _rest(words: Words, phrases: Phrases) -> np.ndarray:
+    """Judge each phrase by what follows its first word."""
+    starts, ends = phrases.first_uses
+    last = ends - 1
+    is_verb = words.word_class[last] == VERB
+    ending = _first_that_holds(
+        (last == starts, 1),
+        (words.key[last] == words.key[starts], _REPEATED),
+        (is_verb & words.is_weak[last] & (words.syllables[starts] > 1), _CLAUSE),
+        (is_verb & (words.syllables[last] == 1), _ACTION),
+        (words.word_class[last] == ADJECTIVE, _OPINION),
+        otherwise=1,
+    )
+    return ending * _JOINED ** words.total(words.is_stop | words.among(","), starts + 1, ends)
+
+
+def _first_that_holds(*cases: tuple[np.ndarray, float], otherwise: float) -> np.ndarray:
+    return np.select([holds for holds, _ in cases], [factor for _, factor in cases], otherwise)
 
 
 def _wholeness(words: Words, phrases: Phrases) -> np.ndarray:

@@ -25,6 +25,7 @@ _SYLLABLE = re.compile(f"(qu|gi(?=[{_VOWELS}])|[{_CONSONANTS}]*)([{_VOWELS}]+)([
 _WORD = re.compile(f"[{_LETTER}]+(?:(?:[´ˊ`ˋ˜]| [{_TONES}])[{_LETTER}]*)?")
 _VIETNAMESE_LETTER = re.compile("[ĂăĐđƠơƯưẠ-ỹ]")
 _OPENING_QUOTE = re.compile(r"(?<!\w)[`´]")
+_EXCEPTIONS = ("gịa", "i`m", "i´m")  # as in "giặt gịa"; and an accent for an apostrophe
 _LONGEST_SYLLABLE = 8  # "nghiêng" with a loose accent
 
 
@@ -59,8 +60,11 @@ def mend_slips(text: str) -> str:
     hints = roles[:-2] & (roles[1:-1] >> len(_HINTS)) & (roles[2:] >> 2 * len(_HINTS))
     if not np.count_nonzero(hints):
         return text
-    tears = np.flatnonzero(hints >= _FIRST_TEAR_BIT).tolist()
-    text = _with_tones_placed(text, np.flatnonzero(hints % _FIRST_TEAR_BIT).tolist())
+    places = hints.nonzero()[0]
+    found = list(zip(places.tolist(), hints[places].tolist(), strict=True))
+    if tones := [place for place, bits in found if bits % _FIRST_TEAR_BIT]:
+        text = _with_tones_placed(text, tones)
+    tears = [place for place, bits in found if bits >= _FIRST_TEAR_BIT]
     is_frequent = len(tears) >= MANY_TEARS or any(second - first < CLOSE_TEARS for first, second in pairwise(tears))
     return join_torn(text, tears) if is_frequent else text
 
@@ -78,8 +82,8 @@ def _roles() -> np.ndarray:
 
 
 def _with_tones_placed(text: str, places: list[int]) -> str:
-    is_vietnamese = bool(places) and _VIETNAMESE_LETTER.search(text) is not None
-    has_quotes = bool(places) and _OPENING_QUOTE.search(text) is not None  # as in Markdown's `code`
+    is_vietnamese = _VIETNAMESE_LETTER.search(text) is not None
+    has_quotes = _OPENING_QUOTE.search(text) is not None if "`" in text or "´" in text else False  # as in `code`
     parts: list[str] = []
     done = 0
     for place in places:
@@ -101,7 +105,7 @@ def _placed(word: str) -> str:
     tones = [mark for mark in marks if mark in _TONES]
     bare = unicodedata.normalize("NFC", "".join(mark for mark in marks if mark not in _TONES))
     syllable = _SYLLABLE.fullmatch(bare.lower())
-    if len(tones) != 1 or not syllable or word.lower() == "gịa":  # as in "giặt gịa", the one exception to the rule
+    if len(tones) != 1 or not syllable or word.lower() in _EXCEPTIONS:
         return word
     onset, vowels, ending = syllable.groups()
     if marked := [at for at, vowel in enumerate(vowels) if not vowel.isascii()]:

@@ -23,15 +23,16 @@ _RTF_ESCAPE = re.compile(rb"\\[\\{}]")
 _SLIDE_PART = re.compile(r"ppt/(slides|notesSlides)/\w+\.xml")
 _PAGES_PROPERTY, _CHARACTERS_PROPERTY = 14, 16  # of an OLE file's summary
 
-CAPTION_CHARACTERS = 300  # a file with no more text may have its pages pasted in as pictures
-PAGE_PICTURE_BYTES = 5_000  # and no smaller file holds one
+# A file that takes more than this for its text is mostly pictures, and may have its pages pasted in as such.
+EMPTY_FILE_BYTES, BYTES_PER_CHARACTER = 5_000, 30
 
 
 def read_office(data: bytes, options: Options) -> Content:
     kind = packages.kind_of(data)
     content = _read_kind(kind, data, options)
-    is_caption = len(content.text) < CAPTION_CHARACTERS and not content.warnings
-    if kind in ("docx", "doc", "odt") and is_caption and len(data) > PAGE_PICTURE_BYTES:
+    may_have_pictures = kind in ("doc", "odt") or (kind == "docx" and b"media/" in data)
+    is_heavy = len(data) > EMPTY_FILE_BYTES + BYTES_PER_CHARACTER * len(content.text)
+    if may_have_pictures and is_heavy and not content.warnings:
         from docmining.reading.scan_pictures import with_pasted_pages
 
         return with_pasted_pages(content, data)

@@ -21,6 +21,8 @@ class Sites:
     since: date | None = None
 
     def __post_init__(self) -> None:
+        if isinstance(self.since, str):
+            object.__setattr__(self, "since", typed_day(self.since))
         if not 1 <= self.articles <= limits.SITE_ARTICLES:
             raise UsageError("bad_article_count", most=limits.SITE_ARTICLES)
 

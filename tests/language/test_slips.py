@@ -42,7 +42,8 @@ def test_a_tone_goes_to_its_vowel(typed, right):
         "hòa bình, hoà bình, thủy lợi, thuỷ lợi, giặt gịa, gìn giữ, gùi, quỳ, thuở, khuỷu tay",
         "Điểm A ở trên, điểm B ở dưới, cạnh b ứng với góc B; số hàng là m và có n cột, điểm c khoản 1",
         "sp k ổn ạ, có ng bảo k ưng, shop rep ib e vs ạ, mua đc 2 c ạ",
-        "Gọi hàm `ma` rồi `chu`. Ông Raúl García nói it´s nha~",
+        "Gọi hàm `ma` rồi `chu`. Ông Raúl García nói it´s, I`m nha~",
+        "Cô ấy hát bài I`m yours",
         "O baú está aí, e daí saiu",
     ],
 )

@@ -20,8 +20,8 @@ from waitress.task import ErrorTask
 from waitress.utilities import RequestEntityTooLarge
 
 from docmining.errors import DocminingError, UsageError
+from docmining.language.segmenter import segmenter
 from docmining.translations import LANGUAGES, translations
-from docmining.vectors.corpus import gather
 from docmining.web.app import MOST_REQUEST_BYTES, create_app
 from docmining.web.security import Ticket
 from docmining.workspace.intake import TooLargeError
@@ -125,4 +125,4 @@ def _warm_up(app: Flask) -> None:
         translations(language)
     for name in app.jinja_env.list_templates(filter_func=lambda n: n.endswith(".html") and "reports/" not in n):
         app.jinja_env.get_template(name)
-    gather(["Xin chào"])
+    segmenter()

@@ -100,7 +100,7 @@ def test_a_record_is_filled_in_beside_the_original_page(visit, server, papers):
     follow(page, "Sau")
     image = page.get_by_alt_text("Trang 2 của bản gốc")
     expect(image).not_to_have_js_property("naturalWidth", 0)
-    page.get_by_label("Số và ký hiệu").fill("7/BK")
+    page.get_by_label("Số, ký hiệu").fill("7/BK")
     page.get_by_label("Ngày", exact=True).fill("31/2/2022")
     press(page, "Lưu thông tin")
     expect(page.locator(".toast.error")).to_contain_text("31/2/2022")

@@ -16,7 +16,7 @@ def in_words(edit: Edit) -> str:
     """A blank title stands for an empty field of a record, or for no group."""
     blank = "" if edit.kind == "record" else _("Ungrouped") if g.collection["kind"] == "groups" else _("Unsure")
     count, values = edit.count, {"before": _quoted(edit.before, blank), "after": _quoted(edit.after, blank)}
-    document = _quoted([title]) if (title := getattr(edit, "document", None)) else ""
+    document = edit.document and _quoted([edit.document])
     match edit.kind:
         case "rename_group":
             return _("Renamed the group {before} to {after}.", **values)

@@ -81,7 +81,7 @@ def test_papers_are_filtered_sorted_and_filed_by_their_records(visit, papers):
     follow(page, "By number")
     expect(page.locator(".record")).to_contain_text([f"· {number}/TB-UBND" for number in (3, 9, 15, 21)])
     follow(page, "Breakdown")
-    follow(page, "Timeline")
+    follow(page, "Year")
     expect(page.locator(".figure")).to_contain_text(re.compile("2023.*2024", re.S))
     assert export(page, "Register in Excel").suggested_filename.endswith(".xlsx")
 

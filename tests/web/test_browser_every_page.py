@@ -1,5 +1,9 @@
 """Every page at two widths, with markup in all that a user can name."""
 
+import csv
+import io
+from urllib.parse import quote
+
 import pytest
 from playwright.sync_api import expect
 from web.browsing import export, press
@@ -21,9 +25,25 @@ def hostile_pages(server, few):
     failed = server.post("/collections", {f"{HOSTILE}.txt": b""}).json()["url"]
     server.wait(failed)
     shared = ["", "/add", "/skipped", "/documents/1", f"/search?q={HOSTILE}", "/search?q=cau thu", "/search?q=zzz"]
-    own = ["/map", "/tree", "/compare", "/regroup", "/history", "/groups/ungrouped", f"/groups/{document['group']}"]
-    own += ["/duplicates", f"/documents/{document['id']}", "/documents/3"]
-    return [*(url + path for path in shared + own), *(sorted_url + path for path in shared), failed, "/", "/categorise"]
+    shared += ["/review", "/followers", "/history", "/read-in-part", "/breakdown", "/table"]
+    own = ["/map", "/tree", "/compare", "/regroup", "/groups/ungrouped", f"/groups/{document['group']}"]
+    own += ["/duplicates", f"/documents/{document['id']}", "/documents/3", "/versions", "/documents", "/scheme"]
+    sheet = io.StringIO()
+    rows = [(content.decode(), HOSTILE + "z" * 90 * (number % 2)) for number, content in enumerate(few.values())]
+    csv.writer(sheet).writerows([(f"Ý kiến {HOSTILE}", HOSTILE), *rows])
+    table = server.run("/collections", {f"{HOSTILE}.csv": sheet.getvalue().encode()})
+    of_rows = [
+        table + path
+        for path in ("/table", "/breakdown", "/review", f"/documents?where.{quote(HOSTILE)}={quote(HOSTILE)}")
+    ]
+    return [
+        *(url + path for path in shared + own),
+        *(sorted_url + path for path in shared),
+        *of_rows,
+        failed,
+        "/",
+        "/categorise",
+    ]
 
 
 @pytest.mark.parametrize(("locale", "width"), [("vi", 360), ("en", 1280)])

@@ -11,9 +11,9 @@ PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobil
 
 def after(page, act):
     """Do something that loads the next question, and return that question."""
-    page.evaluate("window.shown = new Promise((resolve) => addEventListener('replaced', resolve, {once: true})); 0")
+    page.locator(".review").evaluate("old => old.classList.add('old')")
     act()
-    page.evaluate("window.shown.then(() => {})")
+    expect(page.locator(".review:not(.old)")).to_be_visible()
     return page.locator("#asked").text_content()
 
 
@@ -63,6 +63,7 @@ def test_on_a_phone_the_buttons_stay_under_the_finger(visit, server, url, locale
     for _ in range(3):
         after(page, lambda: page.touchscreen.tap(box["x"] + 50, box["y"] + 20))
         assert page.locator("#guess-1").bounding_box() == box
+        page.wait_for_timeout(500)  # or the next tap is half of a double one, which must not answer for a new document
     assert len(placed(server, url)) == 3
 
 

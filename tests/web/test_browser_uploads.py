@@ -97,8 +97,9 @@ def copying(visit, tmp_path):
     page.route("**/documents", hold_the_second)
     page.get_by_label("Choose a folder").set_input_files(write(tmp_path / "Vàng", files))
     press(page, "Sort into groups")
-    while not page.held:
-        page.wait_for_timeout(50)
+    for _ in range(600):
+        if not page.held:
+            page.wait_for_timeout(50)
     page.collection = re.search("/collections/[0-9a-f]+", page.held[0].request.url)[0]
     return page
 

@@ -48,7 +48,7 @@ def review_page(collection: Collection) -> str:
 
 @get("/collections/<collection>/followers")
 def followers(collection: Collection) -> str:
-    found = review.followers(collection)
+    found = sorted(review.followers(collection), key=lambda follower: (follower.target, follower.source))
     page = Page.asked(len(found))
     documents = browsing.describe(collection, [follower.document for follower in page.of(found)])
     return show(

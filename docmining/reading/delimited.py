@@ -40,8 +40,13 @@ def json_rows(lines: Iterator[str]) -> Iterator[tuple[int, dict[str, str] | None
 def read_json_lines(data: bytes, options: Options) -> Content:
     """A .jsonl file as one document."""
     text = decode(data)
-    rows = [cells for _, cells in json_rows(iter(text.split("\n")))]
-    return Content("\n".join("\t".join(cells.values()) for cells in rows if cells) if any(rows) else text)
+    lines = text.split("\n")
+    rows = dict(json_rows(iter(lines)))
+    if not any(rows.values()):
+        return Content(text)
+    # A line that is not JSON, such as a last one that was cut off, is kept as it stands.
+    written = ("\t".join(cells.values()) if cells else "".join(lines[at - 1 : at]) for at, cells in rows.items())
+    return Content("\n".join(written))
 
 
 def _json(text: str) -> object:

@@ -4,11 +4,11 @@ import io
 from zipfile import ZipFile
 
 from docmining.errors import UnreadableError
-from docmining.reading.archives import open_zip
 from docmining.reading.formats import BINARY_SIGNATURES, EXCEL_XML, ZIP_SIGNATURE
 from docmining.reading.packages import kind_of
-from docmining.reading.parsing import Content, Options
+from docmining.reading.parsing import CUT_OFF, Content, Options
 from docmining.reading.sheets.grid import Sheet, text_lines
+from docmining.reading.zips import open_zip
 
 
 def read_sheets(data: bytes, with_looks: bool = False) -> list[Sheet]:
@@ -25,7 +25,12 @@ def read_sheets(data: bytes, with_looks: bool = False) -> list[Sheet]:
 def read_spreadsheet(data: bytes, options: Options) -> Content:
     """A whole workbook as one document."""
     lines = (line for sheet in read_sheets(data) for line in sheet.lines)
-    return Content("\n".join("\t".join(line.cells.values()) for line in lines))
+    return Content("\n".join("\t".join(line.cells.values()) for line in lines), warnings=(CUT_OFF,) * is_cut_off(data))
+
+
+def is_cut_off(data: bytes) -> bool:
+    """Excel's XML is read as far as it goes. The other formats cannot be opened without their end."""
+    return EXCEL_XML.search(data, 0, 2048) is not None and b"Workbook>" not in data[-1024:]
 
 
 def _all_sheets(data: bytes, with_looks: bool) -> list[Sheet]:
@@ -53,11 +58,9 @@ def is_binary(package: ZipFile) -> bool:
 
 
 def _binary_sheets(data: bytes, with_looks: bool) -> list[Sheet]:
-    from docmining.reading.sheets import xls
+    from docmining.reading.sheets import as_shown, xls
 
     try:
         return xls.read_xls(data, with_looks)
-    except Exception as error:
-        if "encrypted" in str(error):
-            raise
-        return xls.read_values(data)
+    except Exception:  # .xlsb, an .xls that xlrd finds fault with, or a password, which anydoc will name
+        return as_shown.read_as_shown(data)

@@ -2,7 +2,6 @@
 
 import hashlib
 import io
-import zipfile
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -17,9 +16,11 @@ from docmining.reading.columns import Wanted
 from docmining.reading.decoding import encoding_of
 from docmining.reading.delimited import json_rows, separated_rows
 from docmining.reading.items import File, Item, skip, skipped
+from docmining.reading.parsing import CUT_OFF
 from docmining.reading.rows import SAMPLE_ROWS, RowMaker, fonts_of, list_sheet
 from docmining.reading.sheets.grid import Line, Sheet, text_lines
-from docmining.reading.spreadsheets import is_binary, read_sheets
+from docmining.reading.spreadsheets import is_binary, is_cut_off, read_sheets
+from docmining.reading.zips import open_zip
 from docmining.values.documents import Origin, Skipped
 from docmining.values.rows import SourceTable
 from docmining.workers import Failure, process_map
@@ -59,7 +60,7 @@ def reopen(table: SourceTable) -> dict[str, Sheet]:
         return {}
     for sheet in sheets:
         fonts = fonts_of(islice(sheet.lines, SAMPLE_ROWS))
-        for line in sheet.lines:
+        for line in sheet.lines if fonts else ():  # the words stay as they were typed, unless that was in an old font
             line.cells.update({at: repair(cell, fonts) for at, cell in line.cells.items()})
     return {sheet.title: sheet for sheet in sheets}
 
@@ -73,7 +74,10 @@ def _list_file(file: File, stream: IO[bytes], wanted: Wanted) -> Iterator[Item]:
     if not file.named and own_outputs.is_marked(file.suffix, start if file.suffix == ".csv" else formats.load(file)):
         raise UnreadableError("own_output")
     if _is_workbook(start) and (file.suffix in formats.SPREADSHEETS or start.startswith(formats.BINARY_SIGNATURES)):
-        yield from _list_sheets(_sheets(file._replace(data=stream.read())), source, wanted)
+        data = stream.read()
+        yield from _list_sheets(_sheets(file._replace(data=data)), source, wanted)
+        if is_cut_off(data):
+            yield Skipped(f"{file.name}#…", CUT_OFF)
     elif file.suffix in formats.SPREADSHEETS - {".xls"}:  # programs do export plain text as .xls
         raise UnreadableError("damaged")
     elif file.suffix == ".jsonl":
@@ -112,7 +116,7 @@ def _sheets(file: File) -> list[Sheet]:
 def _is_light(data: bytes) -> bool:
     if not data.startswith(formats.ZIP_SIGNATURE):
         return False
-    package: zipfile.ZipFile = archives.open_zip(io.BytesIO(data))
+    package = open_zip(io.BytesIO(data))
     is_xlsx = "xl/workbook.xml" in package.namelist() and not is_binary(package)
     return is_xlsx and sum(part.file_size for part in package.infolist()) <= _LIGHT_BYTES
 

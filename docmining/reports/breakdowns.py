@@ -2,15 +2,13 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
-from docmining.reports.cells import Cell
 from docmining.reports.column_classes import Period, breakdown_columns, classify, find_column
 from docmining.reports.common import Sorted, Translate
+from docmining.reports.counts import Counts
 from docmining.reports.outline import outline
 from docmining.reports.sections import Outline
-from docmining.reports.tables import Column, Table
 from docmining.reports.user_columns import heading_of
 
 _MOST_VALUES = 19  # with "Other", as many as there are colours
@@ -18,27 +16,8 @@ _MOST_PERIODS = 120
 _MOST_REPORTED = 4
 
 
-@dataclass(frozen=True)
-class Breakdown:
-    column: str
-    values: tuple[str, ...]  # as they are shown
-    groups: tuple[tuple[int | None, str], ...]  # each id and title; the id is None for ungrouped or unsure documents
-    counts: tuple[tuple[int, ...], ...]  # by group, then by value
-    keys: tuple[str | None, ...]  # each value as column_values gives it: "" for a blank, None for the rare ones
-    kind: str  # "dates", "numbers", "ranges" or "text"
-    title: str
-
-    @property
-    def totals(self) -> list[int]:
-        return [sum(counts) for counts in zip(*self.counts, strict=True)]
-
-    def table(self, _: Translate) -> Table:
-        columns = [Column("group", _("Group"), 34), *(Column(value, value, 11) for value in (*self.values, _("Total")))]
-        titles = [*(title for _id, title in self.groups), _("Total")]
-        rows: list[Sequence[Cell]] = [
-            (title, *counts, sum(counts)) for title, counts in zip(titles, [*self.counts, self.totals], strict=True)
-        ]
-        return Table(self.title, columns, rows)
+class Breakdown(Counts):
+    """Counts that can show themselves in a notebook."""
 
     def to_frame(self) -> Any:
         """A pandas DataFrame with a row for each group and a column for each value."""

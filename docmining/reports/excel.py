@@ -66,7 +66,7 @@ class Book:
             numbers = style | {"align": "left"}  # under their heading, which the filter's button keeps from the right
             for last, row in enumerate(part, 1):
                 for at, value in enumerate(row):
-                    if value is not None or ruled:
+                    if value not in (None, "") or ruled:
                         self.write(sheet, last, at, value, style if isinstance(value, str) else numbers)
                 if ruled:
                     fit_row(sheet, last, zip(row, (column.width for column in columns), strict=False))
@@ -78,9 +78,11 @@ class Book:
 
     def write(self, sheet: Any, row: int, at: int, value: Cell, style: Mapping[str, Any]) -> None:
         """Text is written as text, whatever it looks like: never as a formula, a link or a number."""
-        if isinstance(value, date) and value >= _FIRST_DAY:
-            value = Formatted("", as_number(value)[0], DAY)
-        if isinstance(value, Formatted) and isfinite(value.value):
+        if isinstance(value, str) and value:
+            sheet.write_string(row, at, _storable(value), self._format(style))
+        elif isinstance(value, date) and value >= _FIRST_DAY:
+            sheet.write_number(row, at, as_number(value)[0], self._format(style, DAY))
+        elif isinstance(value, Formatted) and isfinite(value.value):
             sheet.write_number(row, at, value.value, self._format(style, value.format))
         elif isinstance(value, int | float) and not isinstance(value, bool):
             sheet.write_number(row, at, value, self._format(style, "0.000" if isinstance(value, float) else GENERAL))

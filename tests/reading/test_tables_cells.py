@@ -2,6 +2,7 @@
 
 import datetime
 import io
+import struct
 import tracemalloc
 import zipfile
 
@@ -170,3 +171,40 @@ def test_a_cell_in_the_far_corner_costs_no_memory(tmp_path):
     tracemalloc.stop()
     assert list(found.values()) == [*LINES, "blank_row"]
     assert peak < 10**7
+
+
+def as_xlsb():
+    def record(kind, *parts):
+        body = b"".join(struct.pack("<I", len(p)) + p.encode("utf-16-le") if isinstance(p, str) else p for p in parts)
+        heads = (bytes([n]) if n < 128 else bytes([n & 127 | 128, n >> 7]) for n in (kind, len(body)))
+        return b"".join(heads) + body
+
+    sheet = record(129) + record(148, struct.pack("<4I", 0, 2, 0, 1))
+    sheet += record(390) + record(60, struct.pack("<4IH", 1, 1, 2000, 0, 1)) + record(391) + record(145)
+    for number, row in enumerate([["Góp ý", "Lương"], [LINES[1], "7777"], [LINES[2], "7777"]]):
+        sheet += record(0, struct.pack("<2IH3BI", number, 0, 300, 0, 16 * (number == 2), 0, 0))
+        sheet += b"".join(record(6, struct.pack("<2I", at, 0), cell) for at, cell in enumerate(row))
+    kinds = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+    links = (
+        '<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">'
+        f'<Relationship Id="r1" Type="{kinds}/{{}}" Target="{{}}"/></Relationships>'
+    )
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w") as package:
+        package.writestr("_rels/.rels", links.format("officeDocument", "xl/workbook.bin"))
+        package.writestr("xl/_rels/workbook.bin.rels", links.format("worksheet", "worksheets/sheet1.bin"))
+        entry = record(156, struct.pack("<2I", 0, 1), "r1", "A")
+        package.writestr("xl/workbook.bin", record(131) + record(143) + entry + record(144) + record(132))
+        package.writestr("xl/worksheets/sheet1.bin", sheet + record(146) + record(130))
+    return stream.getvalue()
+
+
+def test_what_is_hidden_in_a_binary_workbook_stays_out(tmp_path):
+    [row] = read(saved(tmp_path, {"a.xlsb": as_xlsb()}) / "a.xlsb")
+    assert (row.text, row.fields, row.row.column) == (LINES[1], None, "Góp ý")
+
+
+def test_a_workbook_that_is_cut_off_says_so(tmp_path):
+    path = saved(tmp_path, {"a.xls": as_excel_xml().partition('<Row ss:Hidden="1"')[0]}) / "a.xls"
+    assert list(outcomes(read(path)).values()) == [LINES[1], "cut_off"]
+    assert [warning.code for whole in read(path, tables=False) for warning in whole.warnings] == ["cut_off"]

@@ -4,9 +4,10 @@ import operator
 import re
 from collections.abc import Callable
 from datetime import date, datetime, time, timedelta
-from decimal import ROUND_HALF_UP, Decimal, localcontext
-from functools import lru_cache
+from decimal import ROUND_HALF_UP, Decimal
+from functools import lru_cache, partial
 from itertools import takewhile
+from typing import NamedTuple
 
 from docmining.values.rows import Number
 
@@ -34,6 +35,12 @@ _COMPARISONS = {"<=": operator.le, ">=": operator.ge, "<": operator.lt, ">": ope
 _DIGITS = {"0": "0", "#": "", "?": ""}  # each with what stands there when the number has no digit for it
 
 
+class _Section(NamedTuple):
+    condition: re.Match[str] | None
+    is_date: bool
+    write: Callable[[float], str]
+
+
 def show(value: float, format: str) -> str:
     try:
         return _general(value) if format == GENERAL else _formatted(value, format)
@@ -42,7 +49,7 @@ def show(value: float, format: str) -> str:
 
 
 def is_date(format: str) -> bool:
-    return _sections(format)[0][1] is _date
+    return _sections(format)[0].is_date
 
 
 def as_moment(days: float) -> datetime:
@@ -68,28 +75,31 @@ def _general(value: float) -> str:
 def _formatted(value: float, format: str) -> str:
     """A format has up to three sections for numbers: positive, negative and zero, unless they state conditions."""
     sections = _sections(format)
-    conditions = [next(filter(None, map(_CONDITION.fullmatch, tokens)), None) for tokens, _ in sections]
-    if any(conditions):
-        holds = (not test or _COMPARISONS[test[1]](value, float(test[2])) for test in conditions)
+    if sections[0].condition:
+        holds = (not test or _COMPARISONS[test[1]](value, float(test[2])) for test, *_ in sections)
         index = next((index for index, held in enumerate(holds) if held), 0)
     else:
         index = 1 if value < 0 and len(sections) > 1 else 2 if value == 0 and len(sections) > 2 else 0
-    tokens, write = sections[index]
-    text = write(abs(value), tokens).strip()
+    text = sections[index].write(abs(value)).strip()
     return f"-{text}" if value < 0 and index != 1 and text else text
 
 
 @lru_cache(maxsize=1024)
-def _sections(format: str) -> list[tuple[list[str], Callable[[float, list[str]], str]]]:
-    sections: list[list[str]] = [[]]
+def _sections(format: str) -> list[_Section]:
+    parts: list[list[str]] = [[]]
     for token in _TOKEN.findall(format):
         if token == ";":
-            sections.append([])
+            parts.append([])
         else:
-            sections[-1].append(token)
-    # Beside digits, as in #,##0 VND, a letter is only a letter.
-    are_dates = [any(map(_DATE_PART.fullmatch, tokens)) and "#" not in tokens for tokens in sections]
-    return [(tokens, _date if dated else _number) for tokens, dated in zip(sections[:3], are_dates, strict=False)]
+            parts[-1].append(token)
+    return list(map(_section, parts[:3]))
+
+
+def _section(tokens: list[str]) -> _Section:
+    condition = next(filter(None, map(_CONDITION.fullmatch, tokens)), None)
+    if any(map(_DATE_PART.fullmatch, tokens)) and "#" not in tokens:  # in #,##0 VND, the D is only a letter
+        return _Section(condition, True, partial(_date, tokens))
+    return _Section(condition, False, _number_writer(tokens))
 
 
 def _literal(token: str) -> str:
@@ -100,32 +110,37 @@ def _literal(token: str) -> str:
     return token[1:] if token[0] == "\\" else token.strip('"')
 
 
-def _number(value: float, tokens: list[str]) -> str:
+def _number_writer(tokens: list[str]) -> Callable[[float], str]:
     places = [at for at, token in enumerate(tokens) if token in _DIGITS]
     if not places:
-        return "".join(_general(value) if t.lower() in ("general", "@") else _literal(t) for t in tokens)
+        return lambda value: "".join(_general(value) if t.lower() in ("general", "@") else _literal(t) for t in tokens)
     point = tokens.index(".") if "." in tokens[: places[-1] + 2] else places[-1] + 1
     whole, decimals = [at for at in places if at < point], [at for at in places if at > point]
     if any(token[:2].lower() in ("e+", "e-") for token in tokens):
-        return f"{value:.{len(decimals)}E}"
+        return f"{{:.{len(decimals)}E}}".format
     if "/" in tokens and "?" in tokens:  # a fraction reads as well in decimals
-        return _general(value)
+        return _general
     thousands = len(list(takewhile(",".__eq__, tokens[places[-1] + 1 :])))  # each comma after the digits divides
-    with localcontext(rounding=ROUND_HALF_UP):
-        scaled = Decimal(_general(value)).scaleb(2 * tokens.count("%") - 3 * thousands)
-        digits, _, fraction = f"{scaled:.{len(decimals)}f}".partition(".")
-    digits, fraction = digits.lstrip("0"), fraction.rstrip("0")
-    written = ["" if token == "," else _DIGITS.get(token, _literal(token)) for token in tokens]
-    if digits and whole and "," in tokens[whole[0] : whole[-1]]:
-        digits = f"{int(digits):,}"
-    for at, digit in (*zip(reversed(whole), reversed(digits), strict=False), *zip(decimals, fraction, strict=False)):
-        written[at] = digit
+    power, step = 2 * tokens.count("%") - 3 * thousands, Decimal(1).scaleb(-len(decimals))
+    spelling = ",f" if whole and "," in tokens[whole[0] : whole[-1]] else "f"
+    blank = ["" if token == "," else _DIGITS.get(token, _literal(token)) for token in tokens]
     first = whole[0] if whole else point
-    written[first] = digits[: max(0, len(digits) - len(whole))] + written[first]
-    return "".join(written)
+
+    def write(value: float) -> str:
+        rounded = Decimal(_general(value)).scaleb(power).quantize(step, ROUND_HALF_UP)
+        digits, _, fraction = f"{rounded:{spelling}}".lstrip("0").partition(".")
+        written = blank.copy()
+        for at, digit in zip(decimals, fraction.rstrip("0"), strict=False):
+            written[at] = digit
+        for at, digit in zip(reversed(whole), reversed(digits), strict=False):
+            written[at] = digit
+        written[first] = digits[: max(0, len(digits) - len(whole))] + written[first]
+        return "".join(written)
+
+    return write
 
 
-def _date(value: float, tokens: list[str]) -> str:
+def _date(tokens: list[str], value: float) -> str:
     moment = as_moment(value)
     parts = {at: token.lower() for at, token in enumerate(tokens) if _DATE_PART.fullmatch(token)}
     units = ["", *(part.strip("[")[0] for part in parts.values()), ""]

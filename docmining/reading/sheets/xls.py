@@ -1,10 +1,12 @@
-"""Excel's binary formats: .xls with its number formats and what is hidden, and the bare values of any other."""
+"""Excel's older binary format, .xls."""
 
 import io
 from typing import Any
 
+import xlrd
+
 from docmining.reading.sheets.grid import Line, Looks, Merge, Sheet, Style
-from docmining.reading.sheets.number_formats import BUILT_IN, DAYS_BEFORE_1904, GENERAL, as_number, is_date, show
+from docmining.reading.sheets.number_formats import BUILT_IN, DAYS_BEFORE_1904, GENERAL, is_date, show
 from docmining.values.rows import Number
 
 _REGIONAL_DATES = (14, 22)  # xlrd gives these in their American form
@@ -13,8 +15,6 @@ _HEIGHTS = {0: "top", 1: "vcenter"}
 
 
 def read_xls(data: bytes, with_looks: bool = False) -> list[Sheet]:
-    import xlrd
-
     book = xlrd.open_workbook(
         file_contents=data,
         logfile=io.StringIO(),
@@ -45,20 +45,6 @@ def read_xls(data: bytes, with_looks: bool = False) -> list[Sheet]:
         )
         for sheet in book.sheets()
     ]
-
-
-def read_values(data: bytes) -> list[Sheet]:
-    """For .xlsb, and for an .xls that xlrd finds fault with."""
-    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
-
-    sheets = []
-    with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
-        for entry in book.sheets_metadata:
-            if entry.typ == SheetTypeEnum.WorkSheet:
-                rows = book.get_sheet_by_name(entry.name).to_python(skip_empty_area=False)
-                values = [[str(c) if isinstance(c, str | bool) else as_number(c) for c in row] for row in rows]
-                sheets.append(Sheet(entry.name, _lines(values), entry.visible != SheetVisibleEnum.Visible))
-    return sheets
 
 
 def _lines(rows: list[list[str | Number]]) -> list[Line]:

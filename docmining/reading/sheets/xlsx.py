@@ -70,34 +70,34 @@ class _Workbook:
         styles: dict[int, int] = {}
         at = -1
         for cell in row:
-            at = _position(address.rstrip(_FIGURES)) if (address := cell.get("r")) else at + 1
+            stated = dict(cell.items())  # one call to lxml, and not one for each attribute
+            at = _position(stated["r"].rstrip(_FIGURES)) if "r" in stated else at + 1
             if looks:
-                styles[at] = int(cell.get("s", 0))
-            if not len(cell):
+                styles[at] = int(stated.get("s", 0))
+            if not len(cell) or not (value := self._value(cell[-1], stated)):  # a formula stands before its value
                 continue
-            value = self._value(cell)
-            if shown := value if isinstance(value, str) else show(*value):
-                cells[at] = shown
-                if not isinstance(value, str):
-                    numbers[at] = value
+            if isinstance(value, str):
+                cells[at] = value
+            elif shown := show(*value):
+                cells[at], numbers[at] = shown, value
         if looks and cells:
             looks.cells[number] = styles
             if row.get("customHeight") in _YES and row.get("ht"):
                 looks.heights[number] = float(row.get("ht"))
         return Line(number, cells, numbers)
 
-    def _value(self, cell: etree._Element) -> str | Number:
-        kind, last = cell.get("t", "n"), cell[-1]  # a formula stands before its value
-        if last.tag.endswith("is"):
-            return _text(last)
-        stored = (last.text or "").strip() if last.tag.endswith("v") else ""
+    def _value(self, content: etree._Element, stated: dict[str, str]) -> str | Number:
+        kind, tag = stated.get("t", "n"), content.tag
+        if tag[-1] != "v":
+            return _text(content) if tag.endswith("is") else ""
+        stored = (content.text or "").strip()
         if not stored:
             return ""
         if kind == "s":
             return self._strings[int(stored)]
         if kind == "b":
             return "TRUE" if stored in _YES else "FALSE"
-        format = self._formats.get(cell.get("s", "0"), GENERAL)
+        format = self._formats.get(stated.get("s", "0"), GENERAL)
         try:
             if kind == "n":
                 return float(stored) + (DAYS_BEFORE_1904 if self._from_1904 and is_date(format) else 0), format

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from docmining.reports.breakdowns import Breakdown
 from docmining.reports.common import Translate
+from docmining.reports.counts import Counts
 from docmining.reports.figures.drawing import COLOURS, colour_class
 from docmining.reports.sections import Outline
 
@@ -34,7 +34,7 @@ def size_bars(view: Outline, _: Translate) -> Bars:
     return Bars(_("Documents in each group"), [section.title for section in sections], series)
 
 
-def breakdown_bars(counted: Breakdown) -> Bars:
+def breakdown_bars(counted: Counts) -> Bars:
     groups, counts = counted.groups[:MOST_BARS], counted.counts[:MOST_BARS]
     if counted.kind == "dates":
         series = [Series(title, colour_class(id), row) for (id, title), row in zip(groups, counts, strict=True)]

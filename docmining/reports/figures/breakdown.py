@@ -4,14 +4,14 @@ from collections.abc import Callable
 
 from markupsafe import Markup
 
-from docmining.reports.breakdowns import Breakdown
 from docmining.reports.common import Translate, printable
+from docmining.reports.counts import Counts
 from docmining.reports.figures.bars import breakdown_bars
 from docmining.reports.figures.drawing import style_sheet, template
 
 
 def breakdown_figure(
-    breakdown: Breakdown, link: Callable[[int | None, str], str] | None = None, translate: Translate = str
+    breakdown: Counts, link: Callable[[int | None, str], str] | None = None, translate: Translate = str
 ) -> Markup:
     """`link` is called for each count, with its group's id and its value as `column_values` gives it."""
     bars = breakdown_bars(breakdown)
@@ -19,7 +19,7 @@ def breakdown_figure(
     return template("breakdown", translate, breakdown=breakdown, bars=bars, totals=totals, link=link)
 
 
-def standalone_breakdown(breakdown: Breakdown) -> str:
+def standalone_breakdown(breakdown: Counts) -> str:
     page = Markup(
         '<style>{}</style><div style="background: #fff; width: 860px; max-width: 100%; padding: 12px">{}</div>'
     )

@@ -14,7 +14,7 @@ WORDINGS = {
     "header_row": "This was taken for the names of the columns.",
     "total_row": "This is a total.",
     "signature_row": "This belongs to the signatures or notes under the table.",
-    "tally_row": "This is in a further table that holds counts or short labels, not documents.",
+    "tally_row": "This is in a small table of counts or short labels beside the documents.",
     "blank_row": "There is no text in the column “{column}”.",
     "hidden_row": "The row is hidden. To read it, unhide it or clear the filter.",
     "hidden_sheet": "The sheet is hidden. To read it, unhide it.",

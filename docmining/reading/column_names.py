@@ -24,12 +24,15 @@ _OTHER = (
 )
 _QUALIFIER = (
     "cua|va|cac|khach( hang)?|nguoi (dan|dung|mua|gui)|cong dan|cu tri|(hoc|sinh|nhan) vien|phu huynh|benh nhan"
-    "|dong gop|chi tiet|chinh|customer|user|full"
+    "|(thang|quy|nam) [\\d/]+|dong gop|chi tiet|chinh|customer|user|full"
 )
 _NAME = f"{_TEXT}|{_NOT_TEXT}|{_LABEL}|{_SERIAL}|{_OTHER}"
 _HEADING = re.compile(rf"(({_QUALIFIER}) )?({_NAME})([ ,/-]+({_NAME}|{_QUALIFIER}))*:?")
+_OPENING = re.compile(rf"({_NAME}) ")
 _IDENTIFIER = re.compile(r"[a-z]+(_[a-z0-9]+)+")
-_READER = re.compile(r"\b(anh ?[/(]? ?chi|ong ?[/(]? ?ba|quy (khach|vi)|(cua|theo) (ban|em)|your?)\b|^(ban|em) co\b")
+_READER = re.compile(
+    r"\b(anh ?[/(]? ?chi|ong ?[/(]? ?ba|quy (khach|vi)|(cua|theo) (ban|em)|your?)\b|^(ban|em) (co|nghi|thay|cam thay|muon|danh gia)\b"
+)
 _LONGEST_HEADING = 60  # characters; only questions are longer
 _LONGEST_QUESTION = 500
 
@@ -46,6 +49,10 @@ def plain(text: str) -> str:
 def is_heading(cell: str) -> bool:
     """True of "Ý kiến của khách hàng", and not of "Sản phẩm tốt"."""
     return len(cell) <= _LONGEST_HEADING and bool(_HEADING.fullmatch(plain(cell)) or _IDENTIFIER.fullmatch(cell))
+
+
+def opens_with_heading(cell: str) -> bool:
+    return _OPENING.match(plain(cell)) is not None
 
 
 def is_question(cell: str, to_the_reader: bool) -> bool:

@@ -36,7 +36,10 @@ def choose_columns(
     if text is None and wanted.preferred_column:
         text = position_of(wanted.preferred_column, columns)
     if text is None:
-        text = max(columns, key=lambda at: (at != label, _weight(columns[at]) * _variety(cells[at]), bool(cells[at])))
+        weights = {at: _weight(column) for at, column in columns.items()}
+        text = max(
+            columns, key=lambda at: (at != label, weights[at] * _variety(cells[at]), weights[at], len(cells[at]))
+        )
     if wanted.labelled and label is None:
         others = [at for at in columns if at != text and cells[at]]
         named = [at for at, column in columns.items() if at != text and LABEL_NAME.fullmatch(plain(column))]

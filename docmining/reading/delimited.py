@@ -3,6 +3,7 @@
 import csv
 import json
 import re
+import sys
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
@@ -22,7 +23,26 @@ def separated_rows(lines: Iterator[str]) -> Iterator[list[str]]:
     sample = list(islice(lines, SAMPLE_LINES))
     if sample and (declared := re.fullmatch(r'"?sep=(.)"?\s*', sample[0])):  # a first line that Excel obeys and hides
         return _rows(chain(sample[1:], lines), declared[1])
-    return _rows(chain(sample, lines), _separator(sample))
+    separator = _separator(sample)
+    rows = _rows(chain(sample, lines), separator)
+    return _with_commas_rejoined(rows) if separator == "," else rows
+
+
+def _with_commas_rejoined(rows: Iterator[list[str]]) -> Iterator[list[str]]:
+    """A row typed by hand, as in: 1,Pin yếu, máy nóng. Only a row that is wider than the header is mended."""
+    width = 0
+    for row in rows:
+        if not width and len(row) > 1:  # if the header has spaces after its commas, they tell nothing
+            width = sys.maxsize if any(cell.startswith(" ") for cell in row) else len(row)
+        if len(row) > width > 0:
+            mended: list[str] = []
+            for at, cell in enumerate(row):
+                if mended and cell.startswith(" ") and len(mended) + len(row) - at > width:
+                    mended[-1] += f",{cell}"
+                else:
+                    mended.append(cell)
+            row = mended
+        yield row
 
 
 def json_rows(lines: Iterator[str]) -> Iterator[tuple[int, dict[str, str] | None]]:

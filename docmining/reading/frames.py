@@ -9,7 +9,8 @@ from typing import Any
 
 from docmining.reading.columns import Wanted
 from docmining.reading.items import Item
-from docmining.reading.rows import SAMPLE_ROWS, RowMaker, fonts_of
+from docmining.reading.row_maker import RowMaker
+from docmining.reading.rows import SAMPLE_ROWS, fonts_of
 from docmining.reading.sheets.grid import Line
 from docmining.reading.sheets.number_formats import as_number, show
 from docmining.values.rows import SourceTable

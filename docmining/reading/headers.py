@@ -4,10 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from statistics import median
 
-from docmining.reading.column_names import is_heading, is_question, plain, position_of
+from docmining.reading.column_names import is_heading, is_question, opens_with_heading, plain, position_of
 from docmining.reading.sheets.grid import Line, letter
 
 TITLE_ROWS = 20  # a letterhead and a title take no more
@@ -19,7 +19,7 @@ _MOSTLY = 2 / 3
 # A cell's vote on whether its row is a header. Negative votes say that it is like the cells below it.
 _NAMES_A_COLUMN, _CLEAR, _SLIGHT = 3, 2, 1
 
-_FIGURES = re.compile(r"[\W\d_]+|\d{1,4}[/.-]\d\d?[/.-]\d.{0,25}")  # a number, or a date with its time
+_FIGURES = re.compile(r"[\W\d_]+|[IVX]+\.?|\d{1,4}[/.-]\d\d?[/.-]\d.{0,25}")  # or a date with its time
 _CODE = re.compile(r"\S*(\d|@|://)\S*( \S+)?|\S+ \S*\d\S*")
 _YEAR = re.compile(r"(19|20)\d\d")
 _CAPTION = re.compile(
@@ -81,10 +81,10 @@ def _likeliest(lines: Sequence[Line]) -> Header:
     rows_seen = 0
     for at, line in enumerate(lines[:TITLE_ROWS]):
         votes = _votes(line, _below(lines, at))
-        is_named, is_wide = _NAMES_A_COLUMN in votes, _covers(line, usual)
+        is_wide, is_lone = _covers(line, usual), len(votes) == 1 < len(usual)  # as a title is
+        is_named = _NAMES_A_COLUMN in votes and (not is_lone or all(map(_is_brief, line.cells.values())))
         if not is_named and (_is_caption(line) or not is_wide):
             continue
-        is_lone = len(votes) == 1 < len(usual)  # as a title is
         is_clear = sum(votes) >= _CLEAR and max(votes) >= _CLEAR and (is_named or not is_lone)
         is_possible = len(line.cells) > 1 and min(votes) >= 0 and all(map(_is_brief, line.cells.values()))
         # Rows are given up as a title only to a header that is beyond doubt.
@@ -96,7 +96,9 @@ def _likeliest(lines: Sequence[Line]) -> Header:
             if rows_seen > 1 or min(votes) <= -_CLEAR or (best and best[0] >= _NAMES_A_COLUMN):
                 break
     if best is None:
-        return Header()
+        titles = len(list(takewhile(_is_caption, lines[:TITLE_ROWS])))
+        is_set_apart = 0 < titles < len(lines) and lines[titles].number > lines[titles - 1].number + 1
+        return Header(titles if is_set_apart else 0)
     return Header(best[1], [lines[best[1]]], is_doubtful=True) if best[2] else _with_tiers(lines, best[1])
 
 
@@ -184,6 +186,8 @@ def _vote(cell: str, column: list[str], alone: bool) -> int:
         return _CLEAR
     if median(len(other.split()) for other in column) > BRIEF:
         return -_SLIGHT if not _is_brief(cell) else 0 if alone else _SLIGHT
+    if not alone and not _is_brief(cell) and all(map(_is_brief, column)) and opens_with_heading(cell):
+        return _NAMES_A_COLUMN
     return _SLIGHT if not alone and 2 * len(set(column)) <= len(column) else 0  # none of a few values that repeat
 
 

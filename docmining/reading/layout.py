@@ -14,9 +14,11 @@ from docmining.reading.sheets.grid import Line
 Body = Iterator[tuple[Line, str | None]]
 
 _LONGEST_FORMULA = 80  # characters of a total's or a signature's words
+_LONGEST_NAME = 6  # words
 _TOTAL = re.compile(
     r"(?i)((tổng cộng|tổng số)( [^\W\d]+){0,3}|tổng|cộng|(grand |sub)?total)( ?[:=(].*| [\d.,IVX+]+( [^\W\d]+){0,2})?"
 )
+_AVERAGE = re.compile(r"(?i)(trung bình|bình quân|tỷ lệ|tỉ lệ|average)\W*$")
 _SIGNING = re.compile(
     r"(?i)(người (lập|ký|duyệt|kiểm tra|tổng hợp|báo cáo)( biểu| bảng| phiếu| danh sách)?|lập (biểu|bảng)"
     r"|(phó |tổng )?(giám đốc|chủ tịch|hiệu trưởng|trưởng (phòng|ban|khoa)|chánh văn phòng)"
@@ -94,7 +96,8 @@ def _may_open_a_table(line: Line, after_gap: bool) -> bool:
 def _closing_role(line: Line, before: str | None, after_gap: bool) -> str | None:
     """Whether this is a total, or a line of the signatures."""
     first, *others = line.cells.values()
-    if _TOTAL.fullmatch(first) and all(len(cell) <= _LONGEST_FORMULA and _FIGURE.search(cell) for cell in others):
+    is_sum = _TOTAL.fullmatch(first) or (before == "total_row" and _AVERAGE.match(first))
+    if is_sum and all(len(cell) <= _LONGEST_FORMULA and _FIGURE.search(cell) for cell in others):
         return "total_row"
     if before != "signature_row" and not _is_signing(first.partition("\n")[0]):
         return None
@@ -107,8 +110,12 @@ def _closing_role(line: Line, before: str | None, after_gap: bool) -> str | None
 
 
 def _is_signing(text: str) -> bool:
-    return bool(_SIGNING.fullmatch(text) or (text.isupper() and _SIGNING.match(text)))
+    """A post may be followed by its office's name: "Trưởng phòng Nội vụ", but not "Giám đốc nói dối"."""
+    if not (found := _SIGNING.match(text)):
+        return False
+    rest = text[found.end() :].split()
+    return not rest or (rest[0][0].isupper() and len(rest) <= _LONGEST_NAME)
 
 
 def _is_name(text: str) -> bool:
-    return 2 <= len(text.split()) <= 6 and (text.istitle() or text.isupper())
+    return 2 <= len(text.split()) <= _LONGEST_NAME and (text.istitle() or text.isupper())

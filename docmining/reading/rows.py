@@ -1,125 +1,93 @@
 """The lines of one sheet become items: a text for each row of a table, and a reason for every other line."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice
 
 from docmining.errors import UsageError
-from docmining.language.legacy import Fonts, fonts_around, repair
+from docmining.language.legacy import Fonts, fonts_around
 from docmining.messages import Message
-from docmining.reading.columns import Wanted, choose_columns
+from docmining.reading.column_names import TEXT_NAME, plain
+from docmining.reading.columns import Wanted
+from docmining.reading.headers import BRIEF, TITLE_ROWS
 from docmining.reading.items import Item, Text, skip
 from docmining.reading.layout import Body, split_tables
+from docmining.reading.row_maker import RowMaker
 from docmining.reading.sheets.grid import Line, Merge, Sheet, letter
 from docmining.values.documents import Skipped
-from docmining.values.rows import Number, Row, SourceTable
+from docmining.values.rows import Number, SourceTable
 
 SAMPLE_ROWS = 1000
 _SAMPLE_CHARACTERS = 100_000
-# A row lists its blank cells too, so that columns keep their order, unless the column is seldom filled and is
-# either unnamed or one of very many.
-_WIDE = 100
-_COMMON = 0.05
-_TALLY_WORDS = 3  # a further table with fewer words a row is a tally or a key, not more documents
 
 
 def list_sheet(sheet: Sheet, source: SourceTable, prefix: str, wanted: Wanted) -> Iterator[Item]:
     """`source` says where the sheet is, and a row is named by `prefix` and its number."""
     lines = iter(sheet.lines)
     sample = list(islice(lines, SAMPLE_ROWS))
-    if not sample and not sheet.hidden_rows:
+    if sample:
+        hidden = tuple(map(letter, sorted(sheet.hidden_columns)))
+        source = replace(source, sheet=sheet.title, hidden_rows=len(sheet.hidden_rows), hidden_columns=hidden)
+        yield from _list_tables(chain(sample, lines), sheet.merges, source, prefix, wanted, fonts_of(sample))
+    elif not sheet.hidden_rows:
         yield skip(source.name, "empty")
-        return
-    fonts = fonts_of(sample)
-    hidden = tuple(map(letter, sorted(sheet.hidden_columns)))
-    source = replace(source, sheet=sheet.title, hidden_rows=len(sheet.hidden_rows), hidden_columns=hidden)
-    column = wanted.text_column or wanted.label_column
-    # Rows that lack a named column are held back, since it is a mistake only if no table on the sheet has it.
-    held: list[Item] = []
-    error: UsageError | None = None
-    words = None  # a row of the first table that is read has so many
-    for titles, header, body in split_tables(chain(sample, lines), column, fonts):
-        held += (skip(f"{prefix}{line.number}", "above_table") for line in titles)
-        if header.is_doubtful or words is not None or error:
-            held += (skip(f"{prefix}{line.number}", "header_row") for line in header.lines)
-        start = list(islice(body, SAMPLE_ROWS))
-        body, rows = chain(start, body), [line for line, role in start if role is None]
-        if not rows:
-            held += _passed_over(body, prefix, Message("no_rows"))
-            continue
-        table = replace(source, header=tuple(line.number for line in header.lines))
-        try:
-            maker = RowMaker(table, header.names, rows, wanted, fonts)
-        except UsageError as raised:
-            error = error or raised
-            held += _passed_over(body, prefix, raised.message)
-            continue
-        own = sum(len(line.cells.get(maker.text, "").split()) for line in rows) / len(rows)
-        if words is not None and not column and own < min(_TALLY_WORDS, words / 2):
-            held += _passed_over(body, prefix, Message("tally_row"))
-            continue
-        words = own if words is None else words
-        wanted = replace(wanted, preferred_column=wanted.preferred_column or maker.table.column)
-        yield from held
-        held = []
-        spread = _merged_cells(sheet.merges, maker.text)
-        for line, role in body:
-            name = f"{prefix}{line.number}"
-            yield skip(name, role) if role else maker.item(name, spread(line))
-    if words is None and error:
-        raise error
-    yield from held if words is not None or sheet.hidden_rows else [*held, skip(source.name, "no_rows")]
     yield from (skip(f"{prefix}{number}", "hidden_row") for number in sorted(sheet.hidden_rows))
 
 
-class RowMaker:
-    """Makes the item of each row of one table, having chosen its columns from a sample."""
+def _list_tables(
+    lines: Iterator[Line], merges: list[Merge], source: SourceTable, prefix: str, wanted: Wanted, fonts: Fonts
+) -> Iterator[Item]:
+    """A table that lacks the wanted column, or is only a tally, is passed over if the sheet has a better one.
 
-    def __init__(
-        self, table: SourceTable, names: Mapping[int, str], sample: Sequence[Line], wanted: Wanted, fonts: Fonts
-    ) -> None:
-        filled = Counter(at for line in sample for at in line.cells)
-        self._taken: set[str] = set()
-        self._columns = {at: self._unique(names.get(at) or letter(at)) for at in sorted({*names, *filled})}
-        self.text, self._label = choose_columns(table.name, self._columns, sample, wanted)
-        self._blank = {
-            column: ""
-            for at, column in self._columns.items()
-            if at != self.text and ((at in names and len(names) <= _WIDE) or filled[at] >= _COMMON * len(sample))
-        }
-        before = sum(at < self.text and column in self._blank for at, column in self._columns.items())
-        self.table = replace(table, column=self._columns[self.text], position=before)
-        self._fonts = fonts
+    Until that is known, `held` has its rows as passed over, and `otherwise` as they are if there is none.
+    """
+    held: list[Item] = []
+    otherwise: list[Item] = []
+    errors: list[UsageError] = []
+    has_documents = False
+    column = wanted.text_column or wanted.label_column
+    for index, (titles, header, body) in enumerate(split_tables(lines, column, fonts)):
+        above = [skip(f"{prefix}{line.number}", "above_table") for line in titles]
+        headings = [skip(f"{prefix}{line.number}", "header_row") for line in header.lines]
+        opening = above + headings if index or header.is_doubtful else above
+        start = list(islice(body, SAMPLE_ROWS))
+        body, rows = chain(start, body), [line for line, role in start if role is None]
+        table = replace(source, header=tuple(line.number for line in header.lines))
+        try:
+            maker = RowMaker(table, header.names, rows, wanted, fonts) if rows else None
+        except UsageError as error:
+            errors.append(error)
+            held += [*above, *headings, *_passed_over(body, prefix, error.message)]
+            continue
+        if maker is None:
+            held += [*opening, *_passed_over(body, prefix, Message("no_rows"))]
+            otherwise += [*opening, *_passed_over(iter(start), prefix, Message("no_rows"))]
+        elif not column and len(start) <= TITLE_ROWS and _is_tally(maker, rows):
+            held += [*above, *headings, *_passed_over(body, prefix, Message("tally_row"))]
+            otherwise += [*opening, *_items(iter(start), maker, merges, prefix)]
+        else:
+            yield from chain(held, opening, _items(body, maker, merges, prefix))
+            held, has_documents = [], True
+            wanted = replace(wanted, preferred_column=wanted.preferred_column or maker.table.column)
+    if errors and not has_documents:
+        raise errors[0]
+    yield from held if has_documents else otherwise
+    if not has_documents and not source.hidden_rows and not any(isinstance(item, Text) for item in otherwise):
+        yield skip(source.name, "no_rows")
 
-    def name_column(self, at: int, name: str) -> None:
-        if at not in self._columns:
-            self._columns[at] = self._unique(name)
 
-    def item(self, name: str, line: Line) -> Item:
-        if self.text not in line.cells:
-            return skip(name, "blank_row", column=self.table.column)
-        columns, fields = self._columns, self._blank.copy()
-        for at, cell in line.cells.items():
-            if at not in columns:
-                self.name_column(at, letter(at))
-            fields[columns[at]] = cell
-        text = fields.pop(self.table.column)
-        label = None
-        if self._label is not None and not (label := " ".join(line.cells.get(self._label, "").split())):
-            return skip(name, "no_label", column=columns[self._label])
-        numbers = None
-        if line.numbers is not None:
-            numbers = {columns[at]: number for at, number in line.numbers.items() if at in line.cells}
-        return Text(name, text, fields, label, self._fonts, row=Row(self.table, line.number, numbers))
+def _is_tally(maker: RowMaker, rows: Sequence[Line]) -> bool:
+    """True of a few short labels, such as counts by level or the details of an export."""
+    name = maker.table.column
+    words = sum(len(line.cells.get(maker.text, "").split()) for line in rows) / len(rows)
+    return words <= BRIEF and not TEXT_NAME.search(plain(name)) and not name.endswith("?")
 
-    def _unique(self, name: str) -> str:
-        given, count = repair(name), 1
-        while given in self._taken:
-            count += 1
-            given = f"{name} ({count})"
-        self._taken.add(given)
-        return given
+
+def _items(body: Body, maker: RowMaker, merges: list[Merge], prefix: str) -> Iterator[Item]:
+    spread = _merged_cells(merges, maker.text)
+    for line, role in body:
+        name = f"{prefix}{line.number}"
+        yield skip(name, role) if role else maker.item(name, spread(line))
 
 
 def fonts_of(lines: Iterable[Line]) -> Fonts:

@@ -17,7 +17,8 @@ from docmining.reading.decoding import encoding_of
 from docmining.reading.delimited import json_rows, separated_rows
 from docmining.reading.items import File, Item, skip, skipped
 from docmining.reading.parsing import CUT_OFF
-from docmining.reading.rows import SAMPLE_ROWS, RowMaker, fonts_of, list_sheet
+from docmining.reading.row_maker import RowMaker
+from docmining.reading.rows import SAMPLE_ROWS, fonts_of, list_sheet
 from docmining.reading.sheets.grid import Line, Sheet, text_lines
 from docmining.reading.spreadsheets import is_binary, is_cut_off, read_sheets
 from docmining.reading.zips import open_zip

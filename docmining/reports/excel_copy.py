@@ -121,14 +121,13 @@ def _from_rows(listed: list[tuple[SourceTable, int, Listed]], _: Translate) -> _
 
 def _write(book: Book, sheet: Any, copy: _Copy, added: Added) -> None:
     table = {number: copy.rows[number] for number in (*copy.header, *copy.documents) if number in copy.rows}
-    merges = [merge for merge in copy.merges if merge.top in table or merge.bottom == merge.top]
-    rights = (merge.right for merge in merges if merge.top in table)
+    rights = (merge.right for merge in copy.merges if merge.top in table)
     free = min(1 + max((*map(max, table.values()), *rights)), COLUMNS - len(added))  # where the new columns start
     widths = _widths(copy, free) | dict.fromkeys(range(free, free + len(added)), _ADDED_WIDTH)
     for at in {*widths, *(at for at in copy.hidden_columns if at < free)}:
         sheet.set_column(at, at, widths.get(at), None, {"hidden": at < free and at in copy.hidden_columns})
     styles = [{key: one for key, one in style.items() if not _OLD_FONT.match(str(one))} for style in copy.looks.styles]
-    merged = {(merge.top, merge.left) for merge in merges}
+    merged = {(merge.top, merge.left) for merge in copy.merges}
     for number in sorted({*copy.rows, *copy.left_out}):
         if number in copy.left_out:
             sheet.set_row(number - 1, None, None, {"hidden": True})
@@ -143,7 +142,7 @@ def _write(book: Book, sheet: Any, copy: _Copy, added: Added) -> None:
             wrapped = (at for at, (_, style) in cells.items() if style.get("text_wrap") and (number, at) not in merged)
             fit_row(sheet, number - 1, ((cells[at][0], widths.get(at, _NARROWEST)) for at in wrapped))
     # merge_range would write into later rows, and so end the earlier ones, which are written one at a time.
-    sheet.merge += [[merge.top - 1, merge.left, merge.bottom - 1, merge.right] for merge in merges]
+    sheet.merge += [[merge.top - 1, merge.left, merge.bottom - 1, merge.right] for merge in copy.merges]
     if copy.header and (bottom := max(copy.header)) < min(copy.documents):
         sheet.autofilter(bottom - 1, min(map(min, table.values())), max(copy.documents) - 1, free + len(added) - 1)
         sheet.repeat_rows(min(copy.header) - 1, bottom - 1)

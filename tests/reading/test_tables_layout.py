@@ -48,6 +48,18 @@ TABLES = {
     "a form": ([QUESTIONS, *([f"2025/01/0{n} 9:00:00 SA GMT+7", t, a] for n, a, t in NUMBERED)], QUESTIONS[2]),
     "a form without times": ([QUESTIONS[1:], *(["Đông", a] for a in ANSWERS)], QUESTIONS[2]),
     "one question": ([QUESTIONS[2:], *zip(ANSWERS)], QUESTIONS[2]),
+    "a form of statements": (
+        [
+            ["Họ tên của người trả lời phiếu", "Điều chưa hài lòng nhất ở phường ta"],
+            *zip("ABCDEF", ANSWERS, strict=True),
+        ],
+        "Điều chưa hài lòng nhất ở phường ta",
+    ),
+    "a title and no header": ([["DÂN NÓI GÌ"], [], *zip(ANSWERS)], "A"),
+    "an average and a signature": (
+        [HEADER, *NUMBERED, ["", "TỔNG", 6], ["", "Trung bình", 1], [], ["", "Trưởng phòng Nội vụ"], ["", "Lê Hoa"]],
+        "Nội dung",
+    ),
     "pandas": ([["", "cmt"], *enumerate(ANSWERS)], "cmt"),
     "a series": ([["", "0"], *enumerate(ANSWERS)], "0"),
     "years": ([["STT", "Việc", 2023, 2024], *([n, a, 7 * n, n] for n, a, _ in NUMBERED)], "Việc"),
@@ -97,6 +109,11 @@ def test_an_answer_is_not_taken_for_a_total_or_a_signature(tmp_path, answer):
     assert documents_of(tmp_path, zip(["Góp ý", *ANSWERS, answer]))[-1].text == answer
 
 
+def test_a_title_over_a_table_without_a_header_is_listed(tmp_path):
+    first, *_ = items_of(tmp_path, [["Ý KIẾN CỬ TRI THÁNG 3"], [], *NUMBERED])
+    assert (first.name, first.message.code) == ("a.csv#1", "above_table")
+
+
 def test_a_first_row_that_could_be_the_header_is_listed(tmp_path):
     first, *_ = items_of(tmp_path, [["Hà", "Tốt"], *zip("ABCDEF", ANSWERS, strict=True)])
     assert (first.name, first.message.code) == ("a.csv#1", "header_row")
@@ -116,13 +133,24 @@ def test_a_header_of_two_rows_keeps_the_words_of_both(tmp_path, column):
     assert list(first.fields) == ["STT", "Kiến nghị – Tổ", "Nhận – Ngày", "Nhận – Tổ", "Xong"]
 
 
-def test_a_tally_beside_the_documents_is_passed_over(tmp_path):
-    tally = [["Mức", "Số lượng"], ["Tốt", 4], ["Khá", 2], ["Kém", 1]]
-    for rows, options in (
-        ([HEADER, *NUMBERED, [], *tally], {}),
-        ([*tally, [], HEADER, *NUMBERED], {"text_column": "Nội dung"}),
-    ):
-        assert [document.text for document in documents_of(tmp_path, rows, **options)] == ANSWERS
+@pytest.mark.parametrize("column", [None, "Nội dung"])
+@pytest.mark.parametrize(
+    "tally",
+    [[["Mức", "Số lượng"], ["Tốt", 4], ["Khá", 2]], [["Báo cáo:", "Quý một"], ["Xuất:", "1/2/2025"], ["Bởi:", "Hà"]]],
+)
+def test_a_tally_beside_the_documents_is_passed_over(tmp_path, tally, column):
+    rows = [*tally, [], HEADER, *NUMBERED, [], ["Mức", "Số lượng"], ["Tốt", 4], ["Khá", 2]]
+    assert [document.text for document in documents_of(tmp_path, rows, text_column=column)] == ANSWERS
+
+
+def test_the_heading_of_a_section_starts_no_new_table(tmp_path):
+    documents = documents_of(tmp_path, [HEADER, *NUMBERED[:3], [], ["II", "Sản phẩm"], *NUMBERED[3:]])
+    assert [document.row.column for document in documents] == ["Nội dung"] * 7
+
+
+def test_commas_that_were_not_quoted_stay_in_the_text(tmp_path):
+    path = saved(tmp_path, {"a.csv": "\n".join(",".join(map(str, row)) for row in [HEADER, *NUMBERED])}) / "a.csv"
+    assert [(row.text, row.fields["Tổ"]) for row in read(path)] == [(text, team) for _, text, team in NUMBERED]
 
 
 TITLES = [["DANH SÁCH Ý KIẾN CỬ TRI"], ["UBND PHƯỜNG", "CỘNG HÒA XÃ HỘI CHỦ NGHĨA VIỆT NAM"], ["Kỳ họp thứ tư"], []]

@@ -6,9 +6,9 @@ from docmining.messages import Message
 class DocminingError(Exception):
     """A job cannot be done. `message` holds the code and parameters of the explanation."""
 
-    def __init__(self, code: str, **params: str | int | float) -> None:
+    def __init__(self, code: str, because: Message | None = None, /, **params: str | int | float) -> None:
         super().__init__(code)
-        self.message = Message(code, params)
+        self.message = Message(code, params, because)
 
     def __str__(self) -> str:
         return self.message.text()

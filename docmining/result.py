@@ -3,34 +3,28 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from docmining.errors import UsageError
+from docmining.errors import DocminingError, UsageError
 from docmining.files import PathLike
+from docmining.fitted import Fitted
 from docmining.language.wordlists import as_term
-from docmining.stages import arranging, editing, learning, naming, placing, reporting, schemes
+from docmining.stages import arranging, editing, learning, naming, placing, schemes
 from docmining.stages.encoded import Encoded
 from docmining.stages.encoding import Documents, read_texts
-from docmining.stages.mentions import Signals
-from docmining.stages.view import View
 from docmining.values.arrangement import ANSWERED, MOVED, TRAY, Arrangement
-from docmining.values.documents import Skipped
 from docmining.values.options import GroupingOptions
 from docmining.values.progress import Progress, no_progress
-from docmining.values.results import Choice, Group, Grouping, Mention, Placement, Tree
-from docmining.values.tables import tables_of
 from docmining.vectors.arrays import one_blas_thread
 
 if TYPE_CHECKING:
     from docmining.categories import Model
-    from docmining.messages import Message
 
-_LEAST_SIMILAR = 0.1  # the cosine under which two documents have nothing in common
 _CHANGED_SHARE = 0.25  # a group that gains or loses more of its documents gets a new proposed title
 
 
@@ -41,107 +35,11 @@ class _Saved:
     inputs: int
 
 
-class Result(Grouping):
+class Result(Fitted):
     """Titled groups that can take new documents, be corrected, and learn from that. A result never changes.
 
     A document goes by its id, which is its position in the input. Groups and subgroups keep their ids through edits.
     """
-
-    encoded: Encoded
-    arrangement: Arrangement
-    inputs: int  # how many there were, skipped ones too
-    index: Any  # of the pandas Series that they came from, or None
-
-    def __init__(self, encoded: Encoded, arrangement: Arrangement, inputs: int = 0, index: Any = None) -> None:
-        inputs = max(inputs, int(encoded.ids.max(initial=-1)) + 1)
-        vars(self).update(encoded=encoded, arrangement=arrangement, inputs=inputs, index=index)
-
-    # Looking
-
-    @cached_property
-    def view(self) -> View:
-        return View(self.encoded, self.arrangement)
-
-    @cached_property
-    def groups(self) -> tuple[Group, ...]:
-        return reporting.list_groups(self.view)
-
-    @cached_property
-    def documents(self) -> tuple[Placement, ...]:
-        return reporting.list_placements(self.view, self.mentions)
-
-    @cached_property
-    def mentions(self) -> dict[int, tuple[Mention, ...]]:
-        """For each comment, by its id, the parts of it that are about other groups."""
-        return self.mentions_of(self.encoded.ids)
-
-    def mentions_of(self, documents: Iterable[int]) -> dict[int, tuple[Mention, ...]]:
-        return self._signals.mentions(self.encoded.rows(documents))
-
-    @property
-    def labels(self) -> list[int | None]:
-        """A group's id, or None, for every input."""
-        labels = np.full(self.inputs, TRAY)
-        labels[self.encoded.ids] = self.view.groups
-        return [None if label == TRAY else label for label in labels.tolist()]
-
-    @property
-    def skipped(self) -> tuple[Skipped, ...]:
-        return self.encoded.corpus.skipped
-
-    @property
-    def method(self) -> str:
-        return self.arrangement.run.options.method
-
-    @property
-    def notes(self) -> tuple[Message, ...]:
-        return self.arrangement.run.notes
-
-    @property
-    def choice(self) -> Choice | None:
-        choice = self.arrangement.run.choice
-        return choice if choice and choice.k == len(self.groups) else None
-
-    @property
-    def tree(self) -> Tree | None:
-        merges = self.arrangement.run.merges
-        return None if merges is None else Tree(merges, self.arrangement.leaves)
-
-    @property
-    def vectors(self) -> np.ndarray:
-        return self.encoded.vectors
-
-    @property
-    def title(self) -> str:
-        return self.arrangement.run.title
-
-    @property
-    def tables(self) -> Any:
-        """The tables that the documents are rows of, each with the column that was read."""
-        return tables_of(self.encoded.corpus.entries)
-
-    @property
-    def grouping(self) -> Grouping:
-        """The same as a plain value."""
-        return Grouping(**{field.name: getattr(self, field.name) for field in fields(Grouping)})
-
-    def similar(self, document: int, count: int = 5) -> list[int]:
-        [row], originals = self.encoded.rows([document]), self.encoded.originals
-        scores = np.where(self.view.is_folded | (originals == originals[row]), 0, self.vectors @ self.vectors[row])
-        best = np.argsort(-scores, kind="stable")[:count]
-        return self.encoded.ids[best[scores[best] >= _LEAST_SIMILAR]].tolist()
-
-    def nearest_groups(self, group: int) -> list[int]:
-        order = np.argsort(-self.view.centres @ self.view.centre(group), kind="stable")
-        return [id for id in np.array(self.view.group_ids)[order].tolist() if id != group]
-
-    def deciding_terms(self, document: int, group: int, count: int = 8) -> list[str]:
-        """The terms of a document that pull it hardest towards a group."""
-        space, counts = self.encoded.encoder.space, self.encoded.counts[self.encoded.rows([document])]
-        pulls = np.log1p(counts.data) * (space.table[counts.indices] @ self.view.centre(group)[: space.table.shape[1]])
-        terms = [space.terms[counts.indices[at]] for at in np.argsort(-pulls)[: 4 * count] if pulls[at] > 0]
-        # The space also holds the syllables of words, which explain nothing beside the word itself.
-        return [term for term in terms if not any(term != other and term in other.split() for other in terms)][:count]
 
     # More and fewer documents
 
@@ -306,7 +204,7 @@ class Result(Grouping):
         """Ungrouped documents that would make a group."""
         return self.encoded.ids[schemes.leftovers(self.encoded, self.arrangement)].tolist()
 
-    # Keeping and showing
+    # Keeping
 
     def to_model(self, progress: Progress = no_progress) -> Model:
         """A model that puts other documents into these groups, for `categorise`."""
@@ -324,29 +222,6 @@ class Result(Grouping):
         with writing_output(path, originals(self.documents, self.skipped), force) as stream:
             dump(_Saved(self.encoded.purged(), self.arrangement, self.inputs), stream)
 
-    def to_frame(self) -> Any:
-        """A pandas data frame with a row for every input. That of a skipped one is empty."""
-        from docmining import reports
-
-        frame = reports.to_frame(self, index=self.encoded.ids).reindex(range(self.inputs))
-        return frame if self.index is None else frame.set_axis(self.index)
-
-    def breakdown(self, column: str, period: Literal["day", "month", "year"] | None = None) -> Any:
-        """Count each group's documents by another column of their table, or by kind, issuer or year."""
-        from docmining import reports
-
-        return reports.breakdown(self, column, period=period)
-
-    def map_svg(self) -> str:
-        from docmining import reports
-
-        return reports.map_svg(self)
-
-    def _repr_html_(self) -> str:
-        from docmining import reports
-
-        return reports.notebook_html(self)
-
     def _with(self, arrangement: Arrangement) -> Result:
         return Result(self.encoded, arrangement, self.inputs, self.index)
 
@@ -362,17 +237,12 @@ class Result(Grouping):
             return self._with(naming.name_some(self.encoded, after.arrangement, changed)) if changed else after
 
     @cached_property
-    def _signals(self) -> Signals:
-        return Signals(self.view)
-
-    @cached_property
     def _learner(self) -> learning.Learner:
         return learning.Learner(self.encoded, self.arrangement, self.view.group_ids)
 
 
 def load(path: PathLike) -> Result:
     """Open a result that `Result.save` wrote."""
-    from docmining.errors import DocminingError
     from docmining.result_file import parse
 
     try:

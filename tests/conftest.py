@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+os.environ["LANGUAGE"] = "en"  # whatever this machine speaks
 multiprocessing.set_start_method("spawn", force=True)  # as on Windows
 signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job would hand on its deafness to Ctrl-C
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)

@@ -11,6 +11,8 @@ import time
 import psutil
 import pytest
 
+from docmining.translations import translations
+
 
 @pytest.fixture(scope="module")
 def large(tmp_path_factory, topics):
@@ -120,3 +122,11 @@ def test_ctrl_c_leaves_one_line_no_file_and_no_worker(large, tmp_path, job_secon
     assert process.returncode == 1
     assert not list(tmp_path.iterdir())
     assert all(worker.status() == psutil.STATUS_ZOMBIE for worker in psutil.wait_procs(workers, 5)[1])
+
+
+@pytest.mark.parametrize(("system", "option"), [("vi_VN.UTF-8", []), ("en_GB.UTF-8", ["--language=vi"])])
+def test_the_terminal_speaks_vietnamese(run, tmp_path, system, option):
+    (tmp_path / "a.txt").touch()
+    told = run("cluster", tmp_path, *option, env={"LANGUAGE": system}).stderr
+    assert translations("vi").gettext("The file is empty.") in told
+    assert "could not" not in told

@@ -9,6 +9,7 @@ from importlib import import_module
 import click
 
 from docmining.cli.interrupts import heeding_ctrl_c
+from docmining.cli.language import terminal_gettext
 from docmining.errors import DocminingError, UsageError
 
 COMMANDS = ("serve", "cluster", "organise", "categorise", "train", "compare", "text")
@@ -59,12 +60,14 @@ def main() -> None:
 
 
 def _explain(error: Exception) -> str:
+    _ = terminal_gettext()
     if isinstance(error, DocminingError):
-        return str(error)
+        return error.message.text(_)
     if isinstance(error, click.Abort):
-        return "Stopped at your request."
+        return _("Stopped at your request.")
     if isinstance(error, MemoryError):
-        return "The computer ran out of memory. Close other programs, or give fewer documents."
+        return _("The computer ran out of memory. Close other programs, or give fewer documents.")
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
-    return f"Unexpected {type(error).__name__}: {error}. Run again with --debug, and report what it prints."
+    told = _("Unexpected {error}. Run again with --debug, and report what it prints.")
+    return told.format(error=f"{type(error).__name__}: {error}")

@@ -8,7 +8,8 @@ import click
 from click.core import ParameterSource
 
 from docmining.cli.inputs import Command, input_options, read_examples, read_inputs
-from docmining.cli.outputs import deliver, force_option, language_option, out_option, progress_bar
+from docmining.cli.language import language_option
+from docmining.cli.outputs import deliver, force_option, out_option, progress_bar
 from docmining.cli.paths import typed_path
 from docmining.values.options import LINKAGES, METHODS, SEMANTIC_MODEL, SPACES
 

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from docmining.cli.language import language_option, terminal_gettext  # noqa: F401
 from docmining.cli.paths import typed_path
-from docmining.translations import LANGUAGES, translations
+from docmining.translations import translations
 from docmining.values.progress import Progress, no_progress
 
 if TYPE_CHECKING:
@@ -27,13 +28,6 @@ out_option = click.option(
 )
 force_option = click.option(
     "--force", is_flag=True, help="Let an output replace a file of your own, or a report that you have edited."
-)
-language_option = click.option(
-    "--language",
-    type=click.Choice(list(LANGUAGES)),
-    default="en",
-    show_default=True,
-    help="The language of the summary, and of the files and folders that are written.",
 )
 
 
@@ -71,20 +65,31 @@ def progress_bar() -> Iterator[Progress]:
         return
     from tqdm import tqdm
 
-    with tqdm(desc="Starting", bar_format="{desc}…", leave=False, dynamic_ncols=True, miniters=0, smoothing=0) as bar:
+    _ = terminal_gettext()
+    stages = {
+        "reading": _("Reading"),
+        "recognising": _("Recognising pages"),
+        "comparing": _("Comparing"),
+        "grouping": _("Grouping"),
+        "naming": _("Naming"),
+        "copying": _("Copying"),
+    }
+    with tqdm(
+        desc=_("Starting"), bar_format="{desc}…", leave=False, dynamic_ncols=True, miniters=0, smoothing=0
+    ) as bar:
 
         def show(stage: str, done: int, total: int) -> None:
             if total:
-                clock = "pages, {remaining} left" if stage == "recognising" else "[{elapsed}]"
+                clock = _("{remaining} left") if stage == "recognising" else "[{elapsed}]"
                 bar.bar_format = "{desc} {percentage:3.0f}%|{bar}| {n:,}/{total:,} " + clock
             else:
                 bar.bar_format = "{desc}… {n:,} [{elapsed}]" if done else "{desc}… [{elapsed}]"
             bar.total, bar.n = total or None, done
-            if bar.desc == stage.capitalize():
+            if bar.desc == stages.get(stage, stage.capitalize()):
                 bar.update(0)  # redraws only now and then
             else:
                 if stage == "recognising":  # the time left follows from this stage's own pace
                     bar.reset(total)
-                bar.set_description_str(stage.capitalize())
+                bar.set_description_str(stages.get(stage, stage.capitalize()))
 
         yield show

@@ -24,6 +24,8 @@ WORDINGS = {
 class Message:
     code: str
     params: Mapping[str, str | int | float] = field(default_factory=dict)
+    because: "Message | None" = None  # stands for {reason} in the wording
 
     def text(self, translate: Callable[[str], str] = str) -> str:
-        return translate(WORDINGS[self.code]).format_map(self.params)
+        reason = {"reason": self.because.text(translate)} if self.because else {}
+        return translate(WORDINGS[self.code]).format_map({**self.params, **reason})

@@ -22,7 +22,7 @@ _STUDIED = 4000  # comments, to find the signals in
 _LEAST_LEAD = 0.15  # of the share of a group's comments that use a word, over the share of the others
 _LEAST_TERM_WEIGHT = 0.1  # of a key term that a signal must be part of
 _LEAST_RATIO = 1.5  # of the same two shares, which keeps out the words that all use
-_LEAST_TERM_WEIGHT_FOR_SYLLABLE = 0.6  # a word of one syllable has many meanings
+_LEAST_SYLLABLE_WEIGHT = 0.6  # the same for a word of one syllable, across fields, where it has many meanings
 _SENTENCE_ENDS = frozenset({".", "!", "?", ";", "\n", "..."})
 _QUOTED_WORDS = 12  # on each side of a signal, in a sentence that runs on
 
@@ -67,18 +67,18 @@ class Signals:
         inside, sizes = group_sums(uses, labels, count), np.bincount(labels, minlength=count)[:, None]
         shares, others = inside / np.maximum(sizes, 1), (inside.sum(axis=0) - inside) / np.maximum(len(rows) - sizes, 1)
         is_typical = (shares >= np.maximum(others + _LEAST_LEAD, others * _LEAST_RATIO)) & (inside >= _LEAST_USES)
-        stop_words = word_set("stopwords-vi") | view.encoded.stop_words
+        stop_words, breadth = word_set("stopwords-vi") | view.encoded.stop_words, view.encoded.encoder.space.breadth
         # Of the groups that a word is typical of and names, it signals the one that uses it most.
         for label, term in np.argwhere(is_typical)[np.argsort(shares[is_typical], kind="stable")].tolist():
             word, node = vocabulary.terms[term], view.arrangement.nodes[view.group_ids[label]]
             # An adjective judges any subject, and names none.
-            if _is_named(node, word) and word not in stop_words and parts_of_speech().get(word) != "A":
+            if _is_named(node, word, breadth) and word not in stop_words and parts_of_speech().get(word) != "A":
                 label_of[term] = label
         return label_of
 
 
-def _is_named(node: Node, word: str) -> bool:
-    least = _LEAST_TERM_WEIGHT if " " in word else _LEAST_TERM_WEIGHT_FOR_SYLLABLE
+def _is_named(node: Node, word: str, breadth: float) -> bool:
+    least = _LEAST_TERM_WEIGHT if " " in word else max(_LEAST_TERM_WEIGHT, breadth * _LEAST_SYLLABLE_WEIGHT)
     terms = (term for term, weight in zip(node.terms, node.weights, strict=False) if weight >= least)
     return any(f" {word} " in f" {as_term(phrase)} " for phrase in (*node.shown.split(","), *terms))
 

@@ -99,9 +99,9 @@ def gather(documents: Iterable[str | Document | Skipped], progress: Progress = n
     if not entries and not skipped:
         raise DocminingError("no_documents")
     if not entries and len(skipped) == 1:
-        raise DocminingError("input_unusable", name=skipped[0].name, reason=skipped[0].reason)
+        raise DocminingError("input_unusable", skipped[0].message, name=skipped[0].name)
     if not entries:
-        raise DocminingError("nothing_usable", count=len(skipped), name=skipped[0].name, reason=skipped[0].reason)
+        raise DocminingError("nothing_usable", skipped[0].message, count=len(skipped), name=skipped[0].name)
     edges = np.cumsum(np.concatenate([[0], *lengths]))
     ids = np.frombuffer(words, np.int32)
     skipped_at = tuple(np.flatnonzero(np.logical_not(is_read)).tolist())

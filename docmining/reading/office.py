@@ -61,13 +61,15 @@ def read_rtf(data: bytes, options: Options) -> Content:
         data = re.sub(rb"\\ansicpg\d+", rb"\\ansicpg1252", data, count=1)
     data = _RTF_SOFT_HYPHEN.sub(lambda found: found[1] or b"{\\uc0\\u%d}" % ord(DISGUISE), data)
     content = read_blocks(_RTF_DELETION.sub(b"", data), "rtf")
-    groups = _RTF_ESCAPE.sub(b"", data)
-    # The bytes of a picture may be braces too, so then only the last one tells.
-    is_cut = (
-        not data.rstrip(b"\0\x1a\r\n ").endswith(b"}") if b"\\bin" in data else groups.count(b"{") > groups.count(b"}")
-    )
     pages = stated_pages(packages.figure(b"\\nofpages", data), packages.figure(b"\\nofchars", data), content.text)
-    return replace(content, warnings=(CUT_OFF,) * is_cut, pages=pages)
+    return replace(content, warnings=(CUT_OFF,) * _is_cut_rtf(data), pages=pages)
+
+
+def _is_cut_rtf(data: bytes) -> bool:
+    if re.search(rb"\\bin\d", data):  # the bytes of a picture may be braces too, so only the last one tells
+        return not data.rstrip(b"\0\x1a\r\n ").endswith(b"}")
+    groups = _RTF_ESCAPE.sub(b"", data)
+    return groups.count(b"{") > groups.count(b"}")
 
 
 def _outlined(data: bytes, kind: Any) -> Content:

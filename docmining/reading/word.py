@@ -38,7 +38,7 @@ _TEXT_PART = re.compile(r"word/(document|header|footer|footnotes|endnotes|commen
 _PARAGRAPH = re.compile(rb"<w:p[ >].*?</w:p>", re.DOTALL)
 _RUN_TEXT = re.compile(rb"<w:t(?: [^>]*)?>([^<]*)|<w:(br|tab)/>")
 _STYLE_USED = re.compile(rb'<w:pStyle w:val="([^"]*)"')
-_STYLE_NAME = re.compile(rb'(?i)<w:name w:val="(?:(title)|heading (\d))"')
+_STYLE_NAME = re.compile(rb'(?i)<w:name w:val="(?:(title)|heading ?(\d))"')
 _BASED_ON = re.compile(rb'<w:basedOn w:val="([^"]*)"')
 _SIZE = re.compile(rb'<w:sz w:val="(\d+)"')
 _BOLD = re.compile(rb'<w:b(?: w:val="(\w+)")? ?/>')
@@ -117,9 +117,9 @@ class _Styles:
         self.usual = self._definition(b'w:type="paragraph" w:default="1"') + defaults
 
     def looks(self, style: bytes) -> bytes:
-        """Its definition, followed by those that it is based on."""
+        """Its definition, followed by those that it is based on. A style that has none is known by its id."""
         if style not in self._found:
-            self._found[style] = own = self._definition(b'w:styleId="%b"' % style)
+            self._found[style] = own = self._definition(b'w:styleId="%b"' % style) or b'<w:name w:val="%b"' % style
             if base := _BASED_ON.search(own):
                 self._found[style] += self.looks(base[1])
         return self._found[style]

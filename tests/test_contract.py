@@ -1,6 +1,7 @@
 """What every method promises, from documents to titled groups."""
 
 import random
+from dataclasses import replace
 
 import pytest
 
@@ -74,7 +75,8 @@ def test_documents_with_almost_no_text_can_make_up_k(cluster, texts):
 def test_order_does_not_matter(cluster, method, texts, k):
     def outcome(documents):
         result = cluster(documents, k)
-        return result.groups, sorted(result.documents, key=lambda document: document.name)
+        placements = (replace(one, fit=round(one.fit, 3)) for one in result.documents)  # sums round by their order
+        return result.groups, sorted(placements, key=lambda document: document.name)
 
     documents = [Document(f"{number}.txt", text) for number, text in enumerate([*texts, texts[0], "Xem thêm"])]
     others = documents if method == "sequential" else random.Random(0).sample(documents, len(documents))

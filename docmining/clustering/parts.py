@@ -5,9 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from docmining.clustering.merging import pair_counts, pair_sums
-from docmining.clustering.topics import ROWS_A_GROUP, find_groups, spread
+from docmining.clustering.refining import extend
+from docmining.clustering.topics import ROWS_A_GROUP, find_groups
 from docmining.clustering.trees import renumber
-from docmining.vectors.arrays import sample, times, unit_rows
+from docmining.vectors.arrays import sample, unit_rows
 from docmining.vectors.directions import main_directions
 from docmining.vectors.points import Points
 from docmining.vectors.tfidf import document_frequencies
@@ -19,7 +20,7 @@ _MOST_SHARE = 0.85  # a larger subgroup is just its group again
 # Two parts are one topic if their documents are this alike across them, against within them. It is given at breadths
 # 0 and 1: across fields a group is itself a field, which has topics, and within one it is mostly a topic already.
 _ONE_TOPIC = 0.5, 0.65
-_SAMPLE = 600  # rows, which show the smallest part that is kept two dozen times
+_SAMPLE = 500  # rows, among which the smallest part that is kept has twenty
 _DIMENSIONS = 40  # a few for each part
 _OUTER_WEIGHT = 0.7  # of a row's vector in the whole collection, against 1 for that within its group
 
@@ -30,29 +31,31 @@ def find_subgroups(points: Points, labels: np.ndarray) -> np.ndarray:
     for group in np.flatnonzero(np.bincount(labels[labels >= 0]) >= 2 * _LEAST_ROWS):
         rows = np.flatnonzero(labels == group)
         chosen = sample(len(rows), _SAMPLE)
-        inner = _seen_from_within(points.select(rows), chosen)
-        found = find_groups(inner.select(chosen), most=MOST_SUBGROUPS)[0]
+        found = find_groups(_seen_from_within(points.select(rows[chosen])), most=MOST_SUBGROUPS)[0]
         found = _natural_parts(points, rows[chosen], found)
         if np.bincount(found).max() <= _MOST_SHARE * len(found):
-            parts[rows] = spread(found, chosen, inner)
+            parts[rows] = _for_all(found, chosen, points.select(rows))
     return parts
 
 
 def split(points: Points, parts: int) -> np.ndarray:
     """Return each row's part from 0. None is empty."""
     chosen = sample(len(points), max(_SAMPLE, ROWS_A_GROUP * parts))
-    inner = _seen_from_within(points, chosen)
-    return spread(find_groups(inner.select(chosen), parts)[0], chosen, inner)
+    return _for_all(find_groups(_seen_from_within(points.select(chosen)), parts)[0], chosen, points)
 
 
-def _seen_from_within(points: Points, chosen: np.ndarray) -> Points:
+def _seen_from_within(points: Points) -> Points:
     """Give the rows vectors of what tells them apart, which the whole collection's space has little room for."""
-    shared = np.flatnonzero(document_frequencies(points.counts[chosen]) > 1)
-    vectors = _OUTER_WEIGHT * points.vectors
-    if len(shared):
-        words = points.words[:, shared]
-        vectors = np.hstack([unit_rows(times(words, main_directions(words[chosen], _DIMENSIONS))), vectors])
-    return Points(replace(points.space, breadth=0.0), unit_rows(vectors), points.counts)
+    shared = np.flatnonzero(document_frequencies(points.counts) > 1)
+    if not len(shared):
+        return points
+    inner = Points(replace(points.space.select(shared), breadth=0.0), points.vectors, points.counts[:, shared])
+    own = unit_rows(inner.words @ main_directions(inner.words, _DIMENSIONS))
+    return replace(inner, vectors=unit_rows(np.hstack([own, _OUTER_WEIGHT * points.vectors])))
+
+
+def _for_all(found: np.ndarray, chosen: np.ndarray, points: Points) -> np.ndarray:
+    return found if len(chosen) == len(points) else extend(found, chosen, points.centred, points.words)
 
 
 def _natural_parts(points: Points, rows: np.ndarray, parts: np.ndarray) -> np.ndarray:

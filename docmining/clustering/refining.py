@@ -1,15 +1,15 @@
-"""A finish for k-means on averaged vectors, which blur the documents that lie between two groups."""
+"""A finish for groups found among averaged vectors, which blur the documents that lie between two groups."""
 
 import numpy as np
 from scipy import sparse
 
-from docmining.vectors.arrays import Matrix, group_sums, is_filled, squared_lengths, times, unit_rows
+from docmining.vectors.arrays import Matrix, group_sums, is_filled, nearest, squared_lengths, times, unit_rows
 
 _WORDS_WEIGHT = 14  # cosines between sparse rows are far smaller than those between dense ones
 _TRUSTED_SIZE = 10  # a group of this size counts its words at half weight; fewer documents say too little
 _MOST_GROUPS_WITH_WORDS = 100  # the sparse centres cost time and memory for each group
-_ROUNDS = 5
-_SETTLED = 0.01
+_ROUNDS = 5  # few rows still move after these
+_SETTLED = 0.01  # the share of rows moving at which it ends sooner
 
 
 def refine(
@@ -18,6 +18,7 @@ def refine(
     words: sparse.csr_array,
     pinned: np.ndarray | None = None,
     pull: np.ndarray | int = 0,
+    rounds: int = _ROUNDS,
 ) -> np.ndarray:
     """Move rows to the group that the dense views and the sparse unit rows, taken together, put them nearest.
 
@@ -26,9 +27,8 @@ def refine(
     k, count = labels.max() + 1, len(labels)
     if k > _MOST_GROUPS_WITH_WORDS:
         return labels
-    weight = _WORDS_WEIGHT * count / (count + _TRUSTED_SIZE * k)
-    for _ in range(_ROUNDS):
-        closeness = pull + np.float32(weight) * cosines_without_self(words, labels, k)
+    for _ in range(rounds):
+        closeness = pull + _words_weight(count, k) * cosines_without_self(words, labels, k)
         for view in views:
             closeness += cosines_with_groups(view, labels, k)
         moved = closeness.argmax(axis=1)
@@ -41,6 +41,23 @@ def refine(
         if share <= _SETTLED:
             break
     return labels
+
+
+def extend(found: np.ndarray, chosen: np.ndarray, vectors: np.ndarray, words: sparse.csr_array) -> np.ndarray:
+    """From the groups of the chosen rows, give every other row the one that its vector and words are nearest."""
+    k = found.max() + 1
+    by_vector = unit_rows(group_sums(vectors[chosen], found, k))
+    if k > _MOST_GROUPS_WITH_WORDS:
+        labels = nearest(vectors, by_vector)
+    else:
+        by_words = _words_weight(len(found), k) * unit_rows(group_sums(words[chosen], found, k))
+        labels = (times(vectors, by_vector.T) + times(words, by_words.T)).argmax(axis=1)
+    labels[chosen] = found
+    return labels
+
+
+def _words_weight(count: int, k: int) -> np.float32:
+    return np.float32(_WORDS_WEIGHT * count / (count + _TRUSTED_SIZE * k))
 
 
 def cosines_with_groups(rows: np.ndarray, labels: np.ndarray, k: int) -> np.ndarray:

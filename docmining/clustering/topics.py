@@ -7,9 +7,9 @@ import numpy as np
 from docmining.clustering.few import FEW_ROWS, group_few
 from docmining.clustering.kmeans import SETTLED, kmeans
 from docmining.clustering.merging import Pieces
-from docmining.clustering.refining import refine
+from docmining.clustering.refining import extend, refine
 from docmining.values.results import Choice
-from docmining.vectors.arrays import group_sums, nearest, sample, unit_rows
+from docmining.vectors.arrays import sample
 from docmining.vectors.neighbours import MOST_NEIGHBOURS
 from docmining.vectors.points import Points
 
@@ -19,12 +19,13 @@ _CHANCE_PRICE = 5  # more, over the number of rows, as small groups look tight b
 _NEXT_BEST = 3
 
 _RUNS = 3  # each with pieces of its own; one run's luck would show in the groups
-_PIECES = 56  # several for each group that can be chosen
+_PIECES_A_CHOICE = 2.8  # for each group that could be chosen, so that even the most are merged from several
 _ROUGHLY_SETTLED = 0.01  # pieces need not be exact, as the rows are placed again at the end
 _ROWS_A_PIECE = 3  # at least, or a piece has no pairs to be judged by
 _PIECES_A_GROUP = 2  # at least, where many groups are asked for
 _MOST_MERGED_GROUPS = 100  # merging takes cubic time, and so many groups are even enough for k-means
 ROWS_A_GROUP = 30  # that a sample must hold to show the group
+_ROUNDS_PAST_SAMPLE = 2  # of refining: a large sample's centres are nearly right already
 _LEAST_AVERAGED_WEIGHT = 0.3  # against 1 for plain vectors, in the broadest collection
 
 
@@ -67,7 +68,9 @@ def _merged_groups(points: Points, k: int | None, most: int) -> tuple[np.ndarray
     # Across fields, a large topic's documents are alike in their plain vectors, and centring would hide that. Within
     # one field, what all documents share would swamp what parts them.
     rows = np.hstack([(1 - breadth + _LEAST_AVERAGED_WEIGHT) * averaged, breadth * plain])
-    count = min(max(min(_PIECES, len(rows) // _ROWS_A_PIECE), _PIECES_A_GROUP * (k or 1)), len(rows))
+    count = min(
+        max(min(int(_PIECES_A_CHOICE * most), len(rows) // _ROWS_A_PIECE), _PIECES_A_GROUP * (k or 1)), len(rows)
+    )
     runs = []
     for seed in range(_RUNS):
         piece_of = kmeans(averaged, count, runs=1, tolerance=_ROUGHLY_SETTLED, seed=seed).labels
@@ -102,12 +105,4 @@ def _finished(found: np.ndarray, chosen: np.ndarray, points: Points, averaged: n
     vectors = points.neighbours.vectors
     if len(chosen) == len(points):
         return refine(found, [vectors, averaged], points.words)
-    return refine(spread(found, chosen, points), [vectors], points.words)
-
-
-def spread(found: np.ndarray, chosen: np.ndarray, points: Points) -> np.ndarray:
-    """From the groups of the chosen rows, give every other row its nearest."""
-    vectors = points.centred
-    labels = nearest(vectors, unit_rows(group_sums(vectors[chosen], found, found.max() + 1)))
-    labels[chosen] = found
-    return labels
+    return refine(extend(found, chosen, vectors, points.words), [vectors], points.words, rounds=_ROUNDS_PAST_SAMPLE)

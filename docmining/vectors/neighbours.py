@@ -8,11 +8,13 @@ from scipy import sparse
 from docmining.vectors.arrays import sample, times, unit_rows
 from docmining.workers import blocks, thread_map
 
-MOST_NEIGHBOURS = 20
+MOST_NEIGHBOURS = 20  # 12 leave a topic in shreds, and 35 gain nothing
+_LEAST_NEIGHBOURS = 4  # with fewer, the graph falls into pairs
+_ROWS_A_NEIGHBOUR = 12  # a topic is taken to hold at least this part of the rows
 LANDMARKS = 4_000  # the graph is exact up to this many documents; past that it links a sample
-_STEPS = 4
+_STEPS = 4  # of averaging: 2 leave a topic in shreds, and 7 run topics together
 _OWN_WEIGHT = 0.5  # as much as a neighbour at cosine 0.7
-_LANDMARK_SHARES = 8
+_LANDMARK_SHARES = 8  # a row outside the graph borrows one landmark from each
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +28,7 @@ class Neighbours:
     def find(cls, vectors: np.ndarray) -> "Neighbours":
         landmarks = sample(len(vectors), LANDMARKS)
         points = vectors[landmarks]
-        count = min(len(points) - 1, max(4, min(len(points) // 12, MOST_NEIGHBOURS)))
+        count = min(len(points) - 1, max(_LEAST_NEIGHBOURS, min(len(points) // _ROWS_A_NEIGHBOUR, MOST_NEIGHBOURS)))
 
         def search(block: slice) -> tuple[np.ndarray, np.ndarray]:
             distances = -points[block] @ points.T

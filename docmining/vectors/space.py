@@ -94,7 +94,7 @@ class TopicSpace:
     @cached_property
     def is_accented(self) -> np.ndarray:
         """For each term."""
-        return np.array([not term.isascii() for term in self.terms], np.float32)
+        return ~np.fromiter(map(str.isascii, self.terms), bool, len(self.terms))
 
     def by_subject(self, rows: sparse.csr_array) -> np.ndarray:
         """Return unit vectors of what the thesaurus alone says of some weighted rows."""

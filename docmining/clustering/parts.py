@@ -14,7 +14,9 @@ from docmining.vectors.points import Points
 from docmining.vectors.tfidf import document_frequencies
 
 MOST_SUBGROUPS = 12
-_LEAST_ROWS = 7  # in a subgroup: fewer are alike by chance, and share no phrase to be named by
+# The fewest rows in a subgroup, at two sizes of collection. Fewer share no phrase to be named by, and the more
+# documents there are, the more of them are alike by chance.
+_LEAST_ROWS, _AT_SIZES = (7, 25), (700, 2_500)
 _LEAST_SHARE = 0.04  # of its group, so that a large group is not trimmed with slivers
 _MOST_SHARE = 0.85  # a larger subgroup is just its group again
 # Two parts are one topic if their documents are this alike across them, against within them. It is given at breadths
@@ -27,12 +29,12 @@ _OUTER_WEIGHT = 0.7  # of a row's vector in the whole collection, against 1 for 
 
 def find_subgroups(points: Points, labels: np.ndarray) -> np.ndarray:
     """Return each row's subgroup, from 0 within its group; -1 if it has no group, or that has no natural parts."""
-    parts = np.full(len(labels), -1)
-    for group in np.flatnonzero(np.bincount(labels[labels >= 0]) >= 2 * _LEAST_ROWS):
+    parts, least = np.full(len(labels), -1), float(np.interp(len(points), _AT_SIZES, _LEAST_ROWS))
+    for group in np.flatnonzero(np.bincount(labels[labels >= 0]) >= 2 * least):
         rows = np.flatnonzero(labels == group)
         chosen = sample(len(rows), _SAMPLE)
         found = find_groups(_seen_from_within(points.select(rows[chosen])), most=MOST_SUBGROUPS)[0]
-        found = _natural_parts(points, rows[chosen], found)
+        found = _natural_parts(points, rows[chosen], found, max(least, _LEAST_SHARE * len(chosen)))
         if np.bincount(found).max() <= _MOST_SHARE * len(found):
             parts[rows] = _for_all(found, chosen, points.select(rows))
     return parts
@@ -58,13 +60,12 @@ def _for_all(found: np.ndarray, chosen: np.ndarray, points: Points) -> np.ndarra
     return found if len(chosen) == len(points) else extend(found, chosen, points.centred, points.words)
 
 
-def _natural_parts(points: Points, rows: np.ndarray, parts: np.ndarray) -> np.ndarray:
+def _natural_parts(points: Points, rows: np.ndarray, parts: np.ndarray, least: float) -> np.ndarray:
     """Join each part that is too small to the one most like it, and then any two that are one topic.
 
     Words are weighed as in the whole collection, so comments that all say "pin" stay together however they go on.
     """
     words, one_topic = points.words[rows], np.interp(points.space.breadth, (0, 1), _ONE_TOPIC)
-    least = max(_LEAST_ROWS, _LEAST_SHARE * len(rows))
     while parts.any():
         sizes = np.bincount(parts)
         likeness = pair_sums(words, parts) / np.maximum(pair_counts(sizes), 1)

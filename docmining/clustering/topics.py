@@ -68,9 +68,8 @@ def _merged_groups(points: Points, k: int | None, most: int) -> tuple[np.ndarray
     # Across fields, a large topic's documents are alike in their plain vectors, and centring would hide that. Within
     # one field, what all documents share would swamp what parts them.
     rows = np.hstack([(1 - breadth + _LEAST_AVERAGED_WEIGHT) * averaged, breadth * plain])
-    count = min(
-        max(min(int(_PIECES_A_CHOICE * most), len(rows) // _ROWS_A_PIECE), _PIECES_A_GROUP * (k or 1)), len(rows)
-    )
+    count = min(int(_PIECES_A_CHOICE * most), len(rows) // _ROWS_A_PIECE)
+    count = min(max(count, _PIECES_A_GROUP * (k or 1)), len(rows))
     runs = []
     for seed in range(_RUNS):
         piece_of = kmeans(averaged, count, runs=1, tolerance=_ROUGHLY_SETTLED, seed=seed).labels

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from dataclasses import replace
-from itertools import chain, count
+from itertools import count
 
 import numpy as np
 from scipy import sparse
@@ -24,7 +24,9 @@ OPENING_SHARE = 0.25
 SUBJECT_SHARE = 1.0  # an official paper's subject line was written for filing it, and much of the rest is formula
 _OPENING_WORDS = 40  # a lead sentence or two
 _MOST_WEIGHT = 10  # for one word, where one use weighs 1: a heading of a single word is no surer for being short
-_WORD_IN_NAME = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])|[\W\d_]+")  # what parts them, as in BaoCao_thue-2024
+_MARKS = ".,:;!?()'\"“”‘’"
+_LINE_END = "\0"
+_BETWEEN_WORDS = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])|[\W\d_]+")  # of a name, as in BaoCao_thue-2024
 
 
 def emphasised(counts: sparse.csr_array, corpus: Corpus, terms: list[str]) -> sparse.csr_array:
@@ -50,7 +52,7 @@ def _file_name(entry: Document) -> str:
     """The name without its folders, which may be the very sorting that the user wants to be rid of."""
     if entry.origin is None or entry.row is not None:
         return ""
-    return _WORD_IN_NAME.sub(" ", entry.name.rpartition("/")[2].rsplit(".", 1)[0]).strip()
+    return _BETWEEN_WORDS.sub(" ", entry.name.rpartition("/")[2].rsplit(".", 1)[0]).strip()
 
 
 def _uses(marked: sparse.csr_array, lengths: np.ndarray, least: int) -> sparse.csr_array:
@@ -66,17 +68,12 @@ class _TermFinder:
 
     def __init__(self, terms: list[str]) -> None:
         weak = word_set("weak-title-words")
-        spellings = fold("\t".join(terms)).split("\t")
-        numbers: dict[str, int] = defaultdict(count().__next__)
-        spelling_of = np.array([numbers[spelling] for spelling in spellings])
-        is_telling = np.array([term not in weak for term in terms], np.float32)
-        self._terms_of = sparse.csr_array((is_telling, (spelling_of, np.arange(len(terms)))))
-        self._terms_of.eliminate_zeros()
-
-        phrases = [spelling.split(" ") for spelling in numbers]
-        self._syllables: dict[str, int] = defaultdict(count().__next__)
-        units = np.array([self._syllables[syllable] for syllable in chain.from_iterable(phrases)])
-        self._matcher = PhraseMatcher(units, np.array(list(map(len, phrases))), len(self._syllables))
+        spellings, spelling_of = _numbered(fold("\n".join(terms)).split("\n"))
+        telling = np.flatnonzero([term not in weak for term in terms])
+        cells = np.ones(len(telling), np.float32), (spelling_of[telling], telling)
+        self._terms_of = sparse.csr_array(cells, (len(spellings), len(terms)))
+        self._syllables, units, ends = _syllables(list(spellings))
+        self._matcher = PhraseMatcher(units, np.diff(ends, prepend=0), len(self._syllables))
 
     def find(self, lines: list[str], counts: sparse.csr_array) -> sparse.csr_array:
         """Return (lines, terms), with an entry for each term in each line.
@@ -84,7 +81,9 @@ class _TermFinder:
         A lone syllable counts only if the document's text has it too. That settles its accents, and leaves out what a
         scanner or a camera calls its files.
         """
-        text, ends = self._as_units(lines)
+        written, text, ends = _syllables([line.replace(_LINE_END, " ") for line in lines])
+        folded = fold("\n".join(written)).split("\n")
+        text = np.array([self._syllables.get(each.strip(_MARKS), UNKNOWN) for each in folded])[text]
         is_taken = np.zeros(len(text), bool)
         found = sparse.csr_array(counts.shape, dtype=np.float32)
         for size, starts, spellings in reversed(list(self._matcher.matches(text, ends))):
@@ -97,9 +96,14 @@ class _TermFinder:
             found += terms if size > 1 else terms.multiply(counts)
         return found
 
-    def _as_units(self, lines: list[str]) -> tuple[np.ndarray, np.ndarray]:
-        split = [line.split() for line in lines]
-        numbers: dict[str, int] = defaultdict(count().__next__)
-        written = np.fromiter(map(numbers.__getitem__, chain.from_iterable(split)), np.intp)
-        units = [self._syllables.get(fold(each).strip(".,:;!?()'\"“”‘’"), UNKNOWN) for each in numbers]
-        return np.array(units, np.intp)[written], np.cumsum(list(map(len, split)))
+
+def _syllables(lines: list[str]) -> tuple[dict[str, int], np.ndarray, np.ndarray]:
+    """Return each distinct syllable's number, the lines as those numbers end to end, and where each line ends."""
+    numbers, text = _numbered(f" {_LINE_END} ".join([*lines, ""]).split())
+    breaks = np.flatnonzero(text == numbers[_LINE_END])
+    return numbers, np.delete(text, breaks), breaks - np.arange(len(breaks))
+
+
+def _numbered(strings: list[str]) -> tuple[dict[str, int], np.ndarray]:
+    numbers: dict[str, int] = defaultdict(count().__next__)
+    return numbers, np.fromiter(map(numbers.__getitem__, strings), np.intp, len(strings))

@@ -22,7 +22,9 @@ from docmining.reading.scans import model
 PYTHON = "3.11.9"
 HERE = Path(__file__).resolve().parent
 # What only compiling, debugging or a desktop window would use.
-UNUSED = "include libs Scripts Tools conda-meta Library/include Library/lib Library/share Lib/test Lib/idlelib Lib/tkinter"
+UNUSED = (
+    "include libs Scripts Tools conda-meta Library/include Library/lib Library/share Lib/test Lib/idlelib Lib/tkinter"
+)
 # Windows opens no longer path unless told to, and the folder that the zip is unpacked in needs room too.
 LONGEST_PATH = 150
 

@@ -4,7 +4,7 @@
 2. Each kind of page, search and edit on a collection of 30,000 documents, or of as many as the folder has. The target
    is 200 ms at the 95th percentile. Beside the time on the clock stands the server's processor time, which other work
    on the machine disturbs less. Pages are asked for between the edits, so they cannot live off what was remembered.
-   An edit right after a removal has a line of its own, since it waits while the database is rewritten.
+   Pages and edits right after a removal have lines of their own, since the databases are being rewritten then.
 3. 20 clients browsing without pause while that collection is grouped again. The target is no error.
 
 It needs Playwright, and Chromium on PATH.
@@ -79,6 +79,9 @@ def pages(url, groups, pairs, chance):
         "search, a syllable": f"{url}/search?q={words[at]}",
         "search, a phrase": f"{url}/search?q={phrase}",
         "search, no accents": f"{url}/search?q={fold(phrase)}",
+        "review": f"{url}/review",
+        "followers": f"{url}/followers",
+        "versions": f"{url}/versions",
         "history": f"{url}/history",
         "methods": f"{url}/compare",
     }
@@ -113,6 +116,8 @@ def pages_and_edits(client, server, url, pairs, rounds):
         for name, address in pages(url, groups, pairs, chance).items():
             timed(name, "GET", address)
         timed("undo", "POST", f"/api{url}/undo")
+        timed("answer", "POST", f"/api{url}/review/answer", document=documents[1], group=one)
+        timed("review, after an answer", "GET", f"{url}/review")
     for document in range(len(pairs), len(pairs) - 3, -1):
         timed("remove", "POST", f"/api{url}/remove", documents=[document])
         while (jobs := client.get(f"/api{url}/jobs").json()["jobs"]) and not jobs[0]["error"]:

@@ -2,14 +2,20 @@
 
 import csv
 import io
+import os
 import re
+import shutil
 import zipfile
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
+from reading import printed
 from reading.made import as_html, pdf
 from web.browsing import download, export, follow, press
 from web.running import serve
+
+from docmining.reading.scans import model
 
 
 def choose(page, menu, value):
@@ -136,3 +142,34 @@ def test_a_feed_is_read_and_refresh_adds_only_what_is_new(browser, site, few, tm
         assert site.asked.count("/5.html") == 1
         choose(page, "Date", "7")
         expect(page.locator("tbody tr")).to_have_count(1)
+
+
+# Run by the server and by its workers as they start: a computer without the model, and a local place to get it from.
+WITHOUT_THE_MODEL = """
+from pathlib import Path
+from docmining.reading.scans import model
+model.ADDRESS, model.SYSTEM_FOLDERS, model.download_folder = {address!r}, (), lambda: Path({folder!r})
+"""
+
+
+@printed.needs_model
+def test_one_yes_fetches_the_model_and_reads_the_scan(browser, site, tmp_path, monkeypatch):
+    shutil.copy(Path(model.model_folder(), model.FILE_NAME), site.folder)
+    start = WITHOUT_THE_MODEL.format(address=f"{site.address}/{model.FILE_NAME}", folder=str(tmp_path / "model"))
+    (tmp_path / "sitecustomize.py").write_text(start, "utf-8")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.delenv("TESSDATA_PREFIX", raising=False)
+    printed.picture(printed.placed(printed.NOTICE)).save(tmp_path / "thông báo.png")
+    with serve(tmp_path / "data") as server, browser.new_context(locale="en") as context:
+        page = context.new_page()
+        page.goto(server.link)
+        page.get_by_label("Choose files").set_input_files(tmp_path / "thông báo.png")
+        press(page, "Sort into groups")
+        expect(page.locator(".offer")).to_contain_text("1 scan is waiting")
+        expect(page.locator(".stopped")).to_have_count(0)
+        assert site.asked == []
+        press(page, "Download it and read the scans")
+        page.locator(".typical a").click()
+        expect(page.locator(".text")).to_contain_text("lịch tiếp công dân")
+        expect(page.locator(".offer, .stopped")).to_have_count(0)

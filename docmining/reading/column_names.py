@@ -15,8 +15,8 @@ _NOT_TEXT = (
     "ho (va )?ten|ten (san pham|hang|sp)|dia chi|noi o|ghi chu|tra loi cua|(phan hoi|tra loi) (cua )?(shop|nguoi ban)"
     "|(shop|nguoi ban) (phan hoi|tra loi)|ket qua|address|(product|item)( name| title)?|reply|notes?|url|link"
 )
-_LABEL = "label|category|class|topic|nhan|chu de|chuyen muc|the loai|danh muc|loai|phan loai|linh vuc"
-_SERIAL = "stt|tt|so tt|so thu tu|id|index"
+LABEL_NAME = "label|category|class|topic|nhan|chu de|chuyen muc|the loai|danh muc|loai|phan loai|linh vuc"
+SERIAL_NAME = "stt|tt|so tt|so thu tu|id|index"
 _OTHER = (
     "so (hieu|ky hieu|luong|sao|tien|dien thoai)|ma( so| don)?|ngay( thang)?|(dau )?thoi gian|ten"
     "|tieu de|mo ta|danh gia|phan hoi|(cau )?tra loi|van ban|tai lieu|san pham|don vi( tinh)?|chi nhanh|trang thai"
@@ -26,20 +26,20 @@ _QUALIFIER = (
     "cua|va|cac|khach( hang)?|nguoi (dan|dung|mua|gui)|cong dan|cu tri|(hoc|sinh|nhan) vien|phu huynh|benh nhan"
     "|(thang|quy|nam) [\\d/]+|dong gop|chi tiet|chinh|customer|user|full"
 )
-_NAME = f"{_TEXT}|{_NOT_TEXT}|{_LABEL}|{_SERIAL}|{_OTHER}"
-_HEADING = re.compile(rf"(({_QUALIFIER}) )?({_NAME})([ ,/-]+({_NAME}|{_QUALIFIER}))*:?")
-_OPENING = re.compile(rf"({_NAME}) ")
-_IDENTIFIER = re.compile(r"[a-z]+(_[a-z0-9]+)+")
-_READER = re.compile(
-    r"\b(anh ?[/(]? ?chi|ong ?[/(]? ?ba|quy (khach|vi)|(cua|theo) (ban|em)|your?)\b|^(ban|em) (co|nghi|thay|cam thay|muon|danh gia)\b"
+# The patterns are compiled when first used, since every run imports this module and few read a table.
+_NAME = f"{_TEXT}|{_NOT_TEXT}|{LABEL_NAME}|{SERIAL_NAME}|{_OTHER}"
+_HEADING = rf"(({_QUALIFIER}) )?({_NAME})([ ,/-]+({_NAME}|{_QUALIFIER}))*:?"
+_OPENING = rf"({_NAME}) "
+_IDENTIFIER = r"[a-z]+(_[a-z0-9]+)+"
+_READER = (
+    r"\b(anh ?[/(]? ?chi|ong ?[/(]? ?ba|quy (khach|vi)|(cua|theo) (ban|em)|your?)\b"
+    r"|^(ban|em) (co|nghi|thay|cam thay|muon|danh gia)\b"
 )
 _LONGEST_HEADING = 60  # characters; only questions are longer
 _LONGEST_QUESTION = 500
 
-TEXT_NAME = re.compile(rf"\b({_TEXT})\b")
-NOT_TEXT_NAME = re.compile(rf"^({_NOT_TEXT})\b(?! (review|comment|feedback))")
-SERIAL_NAME = re.compile(_SERIAL)
-LABEL_NAME = re.compile(_LABEL)
+TEXT_NAME = rf"\b({_TEXT})\b"
+NOT_TEXT_NAME = rf"^({_NOT_TEXT})\b(?! (review|comment|feedback))"
 
 
 def plain(text: str) -> str:
@@ -48,17 +48,19 @@ def plain(text: str) -> str:
 
 def is_heading(cell: str) -> bool:
     """True of "Ý kiến của khách hàng", and not of "Sản phẩm tốt"."""
-    return len(cell) <= _LONGEST_HEADING and bool(_HEADING.fullmatch(plain(cell)) or _IDENTIFIER.fullmatch(cell))
+    return len(cell) <= _LONGEST_HEADING and bool(
+        re.fullmatch(_HEADING, plain(cell)) or re.fullmatch(_IDENTIFIER, cell)
+    )
 
 
 def opens_with_heading(cell: str) -> bool:
-    return _OPENING.match(plain(cell)) is not None
+    return re.match(_OPENING, plain(cell)) is not None
 
 
 def is_question(cell: str, to_the_reader: bool) -> bool:
     """True of a form's question. With no other column to go by, it must address its reader, as an answer does not."""
     asks = cell.endswith(("?", ":")) or plain(cell).startswith(("vui long", "xin ", "hay ", "please"))
-    return asks and (not to_the_reader or _READER.search(plain(cell)) is not None)
+    return asks and (not to_the_reader or re.search(_READER, plain(cell)) is not None)
 
 
 def position_of(column: str, names: Mapping[int, str]) -> int | None:

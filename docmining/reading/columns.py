@@ -1,5 +1,6 @@
 """Which column of a table holds the documents, and which their categories."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -38,11 +39,12 @@ def choose_columns(
     if text is None:
         weights = {at: _weight(column) for at, column in columns.items()}
         text = max(
-            columns, key=lambda at: (at != label, weights[at] * _variety(cells[at]), weights[at], len(cells[at]))
+            columns,
+            key=lambda at: (at != label, weights[at] * _variety(cells[at]), weights[at] > 1, _letters(cells[at])),
         )
     if wanted.labelled and label is None:
         others = [at for at in columns if at != text and cells[at]]
-        named = [at for at, column in columns.items() if at != text and LABEL_NAME.fullmatch(plain(column))]
+        named = [at for at, column in columns.items() if at != text and re.fullmatch(LABEL_NAME, plain(column))]
         likely = [at for at in named if at in others] or named or others
         if len(likely) != 1:
             raise UsageError("which_label_column", name=name, columns=", ".join(columns.values()))
@@ -59,7 +61,7 @@ def _required(name: str, columns: Mapping[int, str], column: str | None) -> int 
 
 def _weight(column: str) -> float:
     name = plain(column)
-    return 1 / _NAME_WEIGHT if NOT_TEXT_NAME.search(name) else _NAME_WEIGHT if TEXT_NAME.search(name) else 1
+    return 1 / _NAME_WEIGHT if re.search(NOT_TEXT_NAME, name) else _NAME_WEIGHT if re.search(TEXT_NAME, name) else 1
 
 
 def _variety(cells: list[str]) -> float:
@@ -69,3 +71,8 @@ def _variety(cells: list[str]) -> float:
         words = (word.strip(".,;:!?()\"'") for word in cell[:_CHARACTERS_WEIGHED].split())
         pairs.update(pairwise(["", *filter(str.isalpha, words)]))
     return sum(_CAPITAL_WEIGHT if word.istitle() else 1 for _, word in pairs)
+
+
+def _letters(cells: list[str]) -> int:
+    """Where no column has words, one of links or codes comes before one of bare numbers."""
+    return sum(character.isalpha() for cell in cells[:20] for character in cell[:100])

@@ -22,7 +22,8 @@ _AVERAGE = re.compile(r"(?i)(trung bình|bình quân|tỷ lệ|tỉ lệ|average
 _SIGNING = re.compile(
     r"(?i)(người (lập|ký|duyệt|kiểm tra|tổng hợp|báo cáo)( biểu| bảng| phiếu| danh sách)?|lập (biểu|bảng)"
     r"|(phó |tổng )?(giám đốc|chủ tịch|hiệu trưởng|trưởng (phòng|ban|khoa)|chánh văn phòng)"
-    r"|thủ trưởng( đơn vị| cơ quan)?|kế toán( trưởng)?|thủ quỹ|xác nhận của .*|(tm|kt|tl)[./] .*|nơi nhận|\((đã )?ký.*\)"
+    r"|thủ trưởng( đơn vị| cơ quan)?|kế toán( trưởng)?|thủ quỹ|xác nhận của .*"
+    r"|(tm|kt|tl)[./] .*|nơi nhận|\((đã )?ký.*\)"
     r"|ghi chú(?=:)|([^,]{1,30}, *)?ngày[ .…\d]+tháng[ .…\d]+năm[ .…\d]*)( ?[:(].*)?"
 )
 _RECIPIENT = re.compile(r"[-–] .{1,50}[;.]")

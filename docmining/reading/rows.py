@@ -1,5 +1,6 @@
 """The lines of one sheet become items: a text for each row of a table, and a reason for every other line."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice
@@ -80,7 +81,7 @@ def _is_tally(maker: RowMaker, rows: Sequence[Line]) -> bool:
     """True of a few short labels, such as counts by level or the details of an export."""
     name = maker.table.column
     words = sum(len(line.cells.get(maker.text, "").split()) for line in rows) / len(rows)
-    return words <= BRIEF and not TEXT_NAME.search(plain(name)) and not name.endswith("?")
+    return words <= BRIEF and not re.search(TEXT_NAME, plain(name)) and not name.endswith("?")
 
 
 def _items(body: Body, maker: RowMaker, merges: list[Merge], prefix: str) -> Iterator[Item]:

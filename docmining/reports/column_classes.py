@@ -1,5 +1,6 @@
 """A column's values as a few classes that can be counted: stars stay stars, dates become months, sums ranges."""
 
+import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
@@ -46,7 +47,7 @@ def breakdown_columns(documents: Sequence[Document]) -> list[str]:
     sample = documents[:: len(documents) // _SAMPLE + 1]
     filled = Counter(column for document in sample for column, text in (document.fields or {}).items() if text)
     common = [column for column, count in filled.items() if count >= _LEAST_FILLED * len(sample)]
-    common = [column for column in common if not SERIAL_NAME.fullmatch(plain(column))]
+    common = [column for column in common if not re.fullmatch(SERIAL_NAME, plain(column))]
     ranked, seen = [], Counter[str]()
     for column in dict.fromkeys([*common, *_record_columns(sample)]):
         kind, values, order = classify(sample, column)

@@ -25,6 +25,8 @@ def render(result: Reportable, stream: BinaryIO, translate: Translate, by: Seque
     rows = chain([[column.key if is_english else column.heading for column in table.columns]], table.rows)
 
     def written(value: Cell) -> Cell:
+        if not value and value is not False:
+            return value
         if isinstance(value, bool):
             return str(value).lower() if is_english else cell_text(value, _)
         if isinstance(value, Formatted | Link):

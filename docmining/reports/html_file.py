@@ -70,7 +70,7 @@ def _figures(result: Grouping, anchors: dict[str, str], _: Translate) -> dict[st
     if result.tree:
         membership = np.array([-1 if document.group is None else document.group for document in documents])
         drawn[_("Tree")] = figures.dendrogram(
-            result.tree, membership, result.groups, namer(result), link, "#g{}".format, translate=_
+            result.tree, membership, result.groups, namer(result, _), link, "#g{}".format, translate=_
         )
     if result.choice:
         drawn[_("Number of groups")] = figures.choice_chart(result.choice, translate=_)

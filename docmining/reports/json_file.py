@@ -3,10 +3,9 @@
 import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import islice
 from typing import Any, BinaryIO
-
-import msgspec
 
 from docmining.reports.breakdowns import reported_breakdowns
 from docmining.reports.common import GENERATOR, Reportable, Sorted, Translate
@@ -20,6 +19,9 @@ from docmining.values.tables import tables_of
 
 Json = dict[str, Any]
 
+_LONG = 2000  # documents, past which msgspec saves more time than importing it takes
+_ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False)
+
 
 def as_json(result: Reportable, translate: Translate = str) -> Json:
     """Return the result as plain dicts and lists."""
@@ -30,23 +32,26 @@ def as_json(result: Reportable, translate: Translate = str) -> Json:
 def render(result: Reportable, stream: BinaryIO, translate: Translate, by: Sequence[str] | None = None) -> None:
     """Write one record a line, in batches, which is quicker than all at once and takes little memory."""
     head, records = _parts(result, translate, by)
+    is_long = isinstance(result, Sorted) and len(result.documents) > _LONG
     stream.write(_lines([head]).removesuffix(b"}"))
     for key, items in records.items():
         stream.write(f',\n"{key}":['.encode())
         separator = b"\n"
         while batch := list(islice(items, 250)):
-            stream.write(separator + _lines(batch))
+            stream.write(separator + _lines(batch, is_long))
             separator = b",\n"
         stream.write(b"]")
     stream.write(b"}\n")
 
 
-def _lines(records: list[Json]) -> bytes:
-    try:
-        return msgspec.json.Encoder().encode_lines(records)[:-1].replace(b"\n", b",\n")
-    except UnicodeEncodeError:  # a lone surrogate, which UTF-8 cannot hold, becomes its JSON escape
-        lines = (json.dumps(record, ensure_ascii=False, separators=(",", ":")) for record in records)
-        return ",\n".join(lines).encode("utf-8", "backslashreplace")
+def _lines(records: list[Json], is_long: bool = False) -> bytes:
+    if is_long:
+        import msgspec
+
+        with suppress(UnicodeEncodeError):
+            return msgspec.json.Encoder().encode_lines(records)[:-1].replace(b"\n", b",\n")
+    # A lone surrogate, which UTF-8 cannot hold, becomes its JSON escape.
+    return ",\n".join(map(_ENCODER.encode, records)).encode("utf-8", "backslashreplace")
 
 
 def _parts(
@@ -76,7 +81,7 @@ def _placement(placed: Placement, translate: Translate) -> Json:
         "group": placed.group,
         "subgroup": placed.subgroup,
         "also": list(placed.also) if placed.mentions else [],
-        "mentions": [vars(mention).copy() for mention in placed.mentions],
+        "mentions": [vars(mention).copy() for mention in placed.mentions] if placed.mentions else [],
         "title": placed.title,
         "title_source": placed.title_source,
         "fit": round(float(placed.fit), 3),
@@ -101,10 +106,9 @@ def _answer(answer: Answer, translate: Translate) -> Json:
 
 
 def _details(document: Document, translate: Translate) -> Json:
-    details: Json = {
-        "warnings": [{"code": warning.code, "reason": warning.text(translate)} for warning in document.warnings],
-        "record": vars(document.record).copy(),
-    }
+    details: Json = {"warnings": [], "record": vars(document.record).copy()}
+    for warning in document.warnings:
+        details["warnings"].append({"code": warning.code, "reason": warning.text(translate)})
     if document.label is not None:
         details["label"] = document.label
     if document.row:

@@ -46,18 +46,17 @@ def facts_of(counts: dict[str, int], _: Translate) -> dict[str, str]:
 
 def _grouping(result: Grouping, _: Translate) -> Outline:
     documents, titles = sorted(result.documents, key=attrgetter("fit"), reverse=True), titles_of(result)
-    # A copy that was moved away from its original is listed on its own.
-    originals = {(d.name, d.group, d.subgroup) for d in documents if d.duplicate_of is None}
-    copies: dict[str | None, list[Placement]] = defaultdict(list)
+    copies = _copies(documents)
+    folded = {copy.name for some in copies.values() for copy in some}
     members: dict[int | None, list[Entry]] = defaultdict(list)
     submembers: dict[int | None, list[Entry]] = defaultdict(list)
     for d in documents:
-        if (d.duplicate_of, d.group, d.subgroup) in originals:
-            copies[d.duplicate_of].append(d)
-    for d in documents:
-        if (d.duplicate_of, d.group, d.subgroup) not in originals:
-            proposed = d.title_source == "proposed" and not d.document.row
-            entry = Entry(d, d.fit, proposed, _remarks(d, titles, _), copies.get(d.name, ()))
+        source = d.document
+        if source.name not in folded:
+            remarks = _remarks(d, titles, _) if source.warnings or d.duplicate_of or d.version_of or d.mentions else ()
+            entry = Entry(
+                d, d.fit, d.title_source == "proposed" and not source.row, remarks, copies.get(source.name, ())
+            )
             members[d.group].append(entry)
             submembers[d.subgroup].append(entry)
     of_groups, of_subgroups = _mentions(documents)
@@ -75,16 +74,27 @@ def _grouping(result: Grouping, _: Translate) -> Outline:
         _("Documents"): len(documents),
         _("Groups"): len(result.groups),
         _("Subgroups"): sum(len(group.subgroups) for group in result.groups),
-        _("Duplicates"): len(documents) - len(originals),
-        _("Versions"): sum(d.version_of is not None for d in documents),
+        _("Duplicates"): sum(1 for d in documents if d.duplicate_of),
+        _("Versions"): sum(1 for d in documents if d.version_of),
         _("Ungrouped"): sections[-1].size if members[None] else 0,
-        _("Read in part"): sum(bool(d.warnings) for d in documents),
+        _("Read in part"): sum(1 for d in documents if d.document.warnings),
         _("Skipped"): len(result.skipped),
     }
     notes = ([explain_choice(result.choice, _)] if result.choice else []) + notes_of(result, _)
     facts = facts_of(counts, _) | {_("Method"): method_name(result.method, _)}
     headings = _("Groups"), _("Group"), _("Fit")
     return Outline(result.title or _("Groups of documents"), facts, notes, sections, *headings, True, len(documents))
+
+
+def _copies(documents: Sequence[Placement]) -> dict[str, list[Placement]]:
+    """The duplicates that fold under each original. One that was moved away from it is listed on its own."""
+    found = defaultdict(list)
+    duplicates = [d for d in documents if d.duplicate_of]
+    places = {d.name: (d.group, d.subgroup) for d in documents if not d.duplicate_of} if duplicates else {}
+    for d in duplicates:
+        if d.duplicate_of and places.get(d.duplicate_of) == (d.group, d.subgroup):
+            found[d.duplicate_of].append(d)
+    return found
 
 
 def _remarks(document: Placement, titles: Mapping[int | None, str], _: Translate) -> list[str]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from docmining.reports.common import Translate, number, shorten
@@ -55,7 +56,7 @@ class Section:
     def documents(self) -> list[Placement | Answer]:
         return [document for entry in self.entries for document in (entry.document, *entry.copies)]
 
-    @property
+    @cached_property
     def size(self) -> int:
         return self.size_after(0)
 

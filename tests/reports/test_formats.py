@@ -65,9 +65,9 @@ def test_json_has_the_promised_shape():
 
 
 def test_json_of_many_documents_has_one_a_line():
-    data = rendered(blobs(1001, 2), ".json")
-    assert json.loads(data) == reports.as_json(blobs(1001, 2))
-    assert data.count(b'\n{"name":') == 1001
+    data = rendered(blobs(2001, 2), ".json")
+    assert json.loads(data) == reports.as_json(blobs(2001, 2))
+    assert data.count(b'\n{"name":') == 2001
 
 
 def test_json_of_categories_and_of_a_comparison():

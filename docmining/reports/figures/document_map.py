@@ -66,14 +66,16 @@ def map_of(
     if result.vectors is None:
         return Markup()
     points, membership, subgroups = _placed(result)
-    return document_map(points, membership, result.groups, namer(result), link, group_link, translate, subgroups, True)
+    return document_map(
+        points, membership, result.groups, namer(result, translate), link, group_link, translate, subgroups, True
+    )
 
 
 def standalone_map(result: Grouping, translate: Translate, legend: bool = True) -> Markup:
     """The same map as one SVG that needs no style sheet."""
     if result.vectors is None or not result.documents:
         return Markup(f'<svg xmlns="http://www.w3.org/2000/svg" data-generator="{GENERATOR}"/>')
-    drawing = _drawing(*_placed(result), result.groups, namer(result), None, True)
+    drawing = _drawing(*_placed(result), result.groups, namer(result, translate), None, True)
     entries = [(group.id, f"{group.id}. {shorten(group.title, 36)}") for group in drawing["groups"]]
     entries += [(-1, translate("Ungrouped"))] * (-1 in drawing["sizes"])
     return template(
@@ -88,10 +90,11 @@ def standalone_map(result: Grouping, translate: Translate, legend: bool = True) 
     )
 
 
-def namer(result: Grouping) -> Lookup:
+def namer(result: Grouping, translate: Translate) -> Lookup:
     def name(row: int) -> str:
         document = result.documents[row]
-        return f"{document.title} ({document.name})" if document.title else document.name
+        shown = f"{document.title} ({document.name})" if document.title else document.name
+        return " ".join([shown, *(warning.text(translate) for warning in document.warnings)])
 
     return name
 

@@ -8,17 +8,13 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from docmining.cli.language import terminal_gettext
 from docmining.cli.paths import typed_path
 
 if TYPE_CHECKING:
     from docmining.reading import scans
 
 Command = TypeVar("Command", bound=Callable[..., Any])
-
-QUESTION = (
-    "Some files are scans. Reading them needs a Vietnamese model (0.5 MB) from the Tesseract project on GitHub.\n"
-    "Your documents stay on this computer. Download it now?"
-)
 
 
 def scan_options(command: Command) -> Command:
@@ -62,5 +58,7 @@ def _ask() -> bool:
         return False
     from tqdm import tqdm
 
+    _ = terminal_gettext()
     with tqdm.external_write_mode(sys.stderr):
-        return click.confirm(QUESTION, default=True, err=True)
+        click.echo(_("Some files are scans. Reading them needs Tesseract's Vietnamese model (0.5 MB)."), err=True)
+        return click.confirm(_("Download it from GitHub? Your documents stay on this computer."), True, err=True)

@@ -104,9 +104,19 @@ def _pointing_at(now: Snapshot, heads: np.ndarray, ids: Sequence[int]) -> defaul
 
 def details(collection: Collection) -> dict[int, Document]:
     """Every document by its id, without its text if that is long."""
+
+    def update() -> dict[int, Document]:
+        """Decoding them all takes longer than an edit may, so only those whose state has changed are."""
+        query = "SELECT id, coalesce(own_record, record), file, is_unfinished FROM placements JOIN documents USING (id)"
+        states = list(map(tuple, collection.rows(f"{query} ORDER BY id")))
+        last: list[dict[tuple, Document]] = collection.remember("documents by state", None, lambda: [{}])
+        known = last[0]
+        fresh = outlines(collection, [state[0] for state in states if state not in known])
+        known = last[0] = {state: known.get(state) or fresh[state[0]] for state in states}
+        return {state[0]: document for state, document in known.items()}
+
     with collection.reading():
-        ids = snapshot(collection).ids
-        return collection.remember("details", collection["contents"], lambda: outlines(collection, ids.tolist()))
+        return collection.remember("details", collection["contents"], update)
 
 
 def stored(collection: Collection, document: int) -> Document:

@@ -79,7 +79,9 @@ def recent(collection: Collection) -> Recent:
     outcomes = collection.column(
         "SELECT was_foreseen FROM edits WHERE kind = 'answer' ORDER BY id DESC LIMIT ?", _RECENT
     )
-    placed = "SELECT count(corrected) FROM answers" if _is_list(collection) else "SELECT total(decided > 0) FROM placements"
+    placed = (
+        "SELECT count(corrected) FROM answers" if _is_list(collection) else "SELECT total(decided > 0) FROM placements"
+    )
     return Recent(sum(outcomes), len(outcomes), int(collection.value(placed)))
 
 

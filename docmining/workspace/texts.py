@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from docmining.values.documents import Document
+from docmining.values.documents import Document, Origin
 from docmining.workspace.collection import Collection
 from docmining.workspace.database import AMONG, id_list, to_json
 
@@ -57,9 +57,9 @@ def words_of(collection: Collection, id: int) -> str:
 
 
 def _details(document: Document) -> str:
-    """Paths are left out, since the data folder may be moved."""
+    """Paths are left out, since the data folder may be moved. That it was a file stays, as its name is then evidence."""
     row = document.row and replace(document.row, table=replace(document.row.table, path=None))
-    return to_json(replace(document, text="", origin=None, row=row))
+    return to_json(replace(document, text="", origin=document.origin and Origin(document.name), row=row))
 
 
 def _keywords(document: Document) -> str:

@@ -19,7 +19,7 @@ from docmining.errors import DocminingError
 from docmining.messages import Message
 from docmining.papers.opening import with_heading_and_record
 from docmining.values.arrangement import TRAY, Node, Run
-from docmining.values.documents import Document
+from docmining.values.documents import Document, Origin
 from docmining.values.options import GroupingOptions
 from docmining.values.progress import no_progress
 from docmining.values.results import Choice
@@ -115,7 +115,9 @@ def _document(
 ) -> Document:
     """The first release did not say when it had read a PDF in part. So each is read again, and is a duplicate only
     of the same bytes. Nor did it keep the name of a table's text column."""
-    document = Document(name, text, heading, fields=json.loads(fields) if fields else None)
+    document = Document(
+        name, text, heading, fields=json.loads(fields) if fields else None, origin=Origin(name) if file else None
+    )
     if file and ".pdf" in name.lower() and (new.files / file).is_file():
         return replace(document, checksum=hashlib.sha256((new.files / file).read_bytes()).hexdigest())
     if not file and (found := _ROW_NAME.fullmatch(name)):

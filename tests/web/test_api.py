@@ -68,7 +68,7 @@ def test_a_table_is_filtered_broken_down_and_reviewed(server, few):
     url = server.run("/collections", {"a.csv": ("Chi nhánh,Ý kiến\n" + "".join(rows)).encode()}, k=3)
     assert server.get(f"{url}/tables")["tables"][0]["column"] == "Ý kiến"
     listed = server.get(f"{url}/documents", **{"where.Chi nhánh": "B"})
-    assert (listed["total"], listed["counts"]) == (8, {"Chi nhánh": {"A": 16, "B": 8}})
+    assert (listed["total"], listed["counts"]["Chi nhánh"]) == (8, {"A": 16, "B": 8})
     table = server.get(f"{url}/breakdown", by="Chi nhánh")
     for group in table["groups"]:
         for value, count in zip(table["values"], group["counts"], strict=True):

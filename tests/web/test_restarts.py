@@ -48,6 +48,16 @@ def test_killing_the_server_loses_no_upload_or_edit(tmp_path, few, many):
         assert server.get(half["url"])["documents"] == len(few)
 
 
+def test_a_kill_between_the_groups_and_the_search_index_loses_nothing(tmp_path, many):
+    with serve(tmp_path / "data") as server:
+        url = server.run("/collections", many)
+        groups = server.get(url)["groups"]
+        server.process.kill()
+    with serve(tmp_path / "data") as server:
+        assert server.get(url)["groups"] == groups
+        assert server.get(f"{url}/search", q="txt")["total"] == len(many)
+
+
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no such signals between processes")
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM], ids=["Ctrl-C", "kill"])
 def test_a_server_that_is_asked_to_stop_ends_well_and_quietly(tmp_path, many, capfd, number):

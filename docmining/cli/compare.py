@@ -4,7 +4,8 @@ import click
 
 from docmining.cli.cluster import k_option, linkage_option, space_option
 from docmining.cli.inputs import input_options, read_examples, read_inputs
-from docmining.cli.outputs import deliver, force_option, language_option, out_option, progress_bar
+from docmining.cli.language import language_option
+from docmining.cli.outputs import deliver, force_option, out_option, progress_bar
 from docmining.values.options import METHODS
 
 

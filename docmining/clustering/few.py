@@ -6,7 +6,8 @@ from docmining.clustering.merging import Pieces, pair_sums
 from docmining.vectors.arrays import is_filled
 from docmining.vectors.points import Points
 
-FEW_ROWS = 19  # more are never left as one group
+FEW_ROWS = 19  # from twenty, averaging does as well
+_MOST_IN_ONE_GROUP = 15  # rows; whoever brings more wants them divided
 _RANDOM_STARTS = 6  # besides the merged groups, as early merges are often wrong
 _SUBJECT_WEIGHT = 0.5  # of what the thesaurus alone says, which links texts too few to link each other
 _CHANCE = 1.5  # over the number of rows: the share of the worth that one odd row can make
@@ -37,7 +38,8 @@ def group_few(points: Points, k: int | None) -> tuple[np.ndarray, dict[int, floa
     mean = pair_sums(rows, merged[1]).item() / max(count * (count - 1), 1)
     # A handful of rows cannot show what likeness is usual.
     usual = max(mean, 0 if has_strays else _RELATED * np.mean(is_filled(subjects)), _LEAST_LIKENESS)
-    found = {each: best(each) for each in range(1, (count // 2 if has_strays else count) + 1)}
+    fewest, most = 1 if count <= _MOST_IN_ONE_GROUP else 2, count // 2 if has_strays else count
+    found = {each: best(each) for each in range(fewest, most + 1)}
     scores = {each: _score(rows, labels, usual) for each, labels in found.items()}
     return found[max(scores, key=scores.__getitem__)], scores
 

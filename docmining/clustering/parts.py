@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+from scipy import sparse
 
 from docmining.clustering.merging import pair_counts, pair_sums
 from docmining.clustering.refining import extend
@@ -12,6 +13,7 @@ from docmining.vectors.arrays import sample, unit_rows
 from docmining.vectors.directions import main_directions
 from docmining.vectors.points import Points
 from docmining.vectors.tfidf import document_frequencies
+from docmining.workers import thread_map
 
 MOST_SUBGROUPS = 12
 # The fewest rows in a subgroup, at two sizes of collection. Fewer share no phrase to be named by, and the more
@@ -29,14 +31,19 @@ _OUTER_WEIGHT = 0.7  # of a row's vector in the whole collection, against 1 for 
 
 def find_subgroups(points: Points, labels: np.ndarray) -> np.ndarray:
     """Return each row's subgroup, from 0 within its group; -1 if it has no group, or that has no natural parts."""
-    parts, least = np.full(len(labels), -1), float(np.interp(len(points), _AT_SIZES, _LEAST_ROWS))
-    for group in np.flatnonzero(np.bincount(labels[labels >= 0]) >= 2 * least):
+    least, words = float(np.interp(len(points), _AT_SIZES, _LEAST_ROWS)), points.words
+    one_topic = float(np.interp(points.space.breadth, (0, 1), _ONE_TOPIC))
+    parts = np.full(len(labels), -1)
+
+    def part(group: int) -> None:
         rows = np.flatnonzero(labels == group)
         chosen = sample(len(rows), _SAMPLE)
         found = find_groups(_seen_from_within(points.select(rows[chosen])), most=MOST_SUBGROUPS)[0]
-        found = _natural_parts(points, rows[chosen], found, max(least, _LEAST_SHARE * len(chosen)))
+        found = _natural_parts(words[rows[chosen]], found, max(least, _LEAST_SHARE * len(chosen)), one_topic)
         if np.bincount(found).max() <= _MOST_SHARE * len(found):
             parts[rows] = _for_all(found, chosen, points.select(rows))
+
+    thread_map(part, np.flatnonzero(np.bincount(labels[labels >= 0]) >= 2 * least).tolist())
     return parts
 
 
@@ -60,12 +67,11 @@ def _for_all(found: np.ndarray, chosen: np.ndarray, points: Points) -> np.ndarra
     return found if len(chosen) == len(points) else extend(found, chosen, points.centred, points.words)
 
 
-def _natural_parts(points: Points, rows: np.ndarray, parts: np.ndarray, least: float) -> np.ndarray:
+def _natural_parts(words: sparse.csr_array, parts: np.ndarray, least: float, one_topic: float) -> np.ndarray:
     """Join each part that is too small to the one most like it, and then any two that are one topic.
 
     Words are weighed as in the whole collection, so comments that all say "pin" stay together however they go on.
     """
-    words, one_topic = points.words[rows], np.interp(points.space.breadth, (0, 1), _ONE_TOPIC)
     while parts.any():
         sizes = np.bincount(parts)
         likeness = pair_sums(words, parts) / np.maximum(pair_counts(sizes), 1)

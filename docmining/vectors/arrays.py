@@ -11,6 +11,8 @@ from threadpoolctl import ThreadpoolController
 from docmining.workers import blocks, thread_map
 
 Matrix = Any  # a numpy array or a scipy CSR array; they share no useful type
+_THREADED_CELLS = 200_000  # on fewer, starting threads costs more than they save
+_BLOCKS, _LEAST_BLOCK = 24, 256  # enough blocks to keep every core busy, each of enough rows to be worth a call
 _CENTRING = 0.95  # a little of the mean stays, so that a lone document keeps a direction
 
 
@@ -64,13 +66,15 @@ def group_sums(rows: Matrix, labels: np.ndarray, k: int) -> np.ndarray:
 
 def times(rows: Matrix, other: np.ndarray) -> np.ndarray:
     """Return rows @ other, on all cores."""
+    if rows.size < _THREADED_CELLS:
+        return rows @ other
     product = np.empty((rows.shape[0], other.shape[1]), np.result_type(rows.dtype, other.dtype))
     other = np.ascontiguousarray(other)
 
     def multiply(block: slice) -> None:
         product[block] = row_block(rows, block) @ other
 
-    thread_map(multiply, blocks(len(product), max(256, len(product) // 24)) if rows.size > 50_000 else [slice(None)])
+    thread_map(multiply, blocks(len(product), max(_LEAST_BLOCK, len(product) // _BLOCKS)))
     return product
 
 

@@ -44,7 +44,7 @@ def _completed(core: Candidate, candidates: list[Candidate]) -> Candidate:
 
 def _replaces(longer: Candidate, core: Candidate) -> bool:
     # A subject's name may be narrowed (đào tạo cán bộ), but is not given up for a part of it (khách du lịch).
-    if not (_is_word(core) or len(core.syllables) <= _WORD_SYLLABLES and longer.text.startswith(core.text)):
+    if not (_is_word(core) or (len(core.syllables) <= _WORD_SYLLABLES and longer.text.startswith(core.text))):
         return longer.coverage >= _MOST_OF_IT * core.coverage and longer.readability > core.readability
     least = _MUCH_OF_A_WORD if core.readability >= READABLE else _PART_OF_A_FRAGMENT
     # Văn phòng giám định tư pháp is marked down as a name, and still says more than Văn phòng.

@@ -16,7 +16,7 @@ from docmining.vectors.corpus import Corpus
 _TERMS = 10
 _ALTERNATIVES = 4
 _MOST_BEARERS = 2  # siblings whose titles may have one phrase in common
-_PARTICULAR = 0.35  # the coverage from which a phrase tells what a group is about
+_PARTICULAR = 0.4  # the coverage from which a phrase tells what a group is about
 _NO_SUBJECT = 0.02  # the score of a phrase that one member in ten has; naming a group after that would mislead
 _NEAR_THE_TOP = 4  # of a group's candidates
 
@@ -46,7 +46,7 @@ def name_siblings(
             for one in ranked[at]
             if bearers[fold(one.text)] < _MOST_BEARERS and not any(_identity(one.text) <= each for each in shared)
         ]
-        general = _general(ranked[at], fresh, parent or collection)
+        general = _general(ranked[at], fresh, collection, parent)
         titles[at] = next(_unused(chain(general, _offers(fresh or ranked[at], typical[at])), used))
         bearers.update(fold(titles[at]).split(", "))
     namings = []
@@ -58,14 +58,16 @@ def name_siblings(
     return namings
 
 
-def _general(candidates: list[Candidate], fresh: list[Candidate], above: str) -> list[str]:
+def _general(candidates: list[Candidate], fresh: list[Candidate], collection: str, parent: str) -> list[str]:
     """Offer honest titles to a group that is about what its siblings share, or about nothing in particular."""
     if not fresh or any(one.coverage >= _PARTICULAR and one.readability >= READABLE for one in fresh[:_NEAR_THE_TOP]):
         return []
     is_mixed = fresh[0].score < _NO_SUBJECT and fresh[0].coverage < _PARTICULAR
-    is_about_above = any(_identity(one.text) == _identity(above) for one in candidates[:_NEAR_THE_TOP])
-    fits = above and "," not in above and len(f"{above} nói chung".split()) <= MOST_SYLLABLES
-    return [f"{above} nói chung"] * bool(fits and (is_mixed or is_about_above)) + ["Chủ đề khác"] * bool(is_mixed)
+    is_about_parent = any(_identity(one.text) == _identity(parent) for one in candidates[:_NEAR_THE_TOP])
+    title = f"{parent or collection} nói chung"
+    fits = (parent or collection) and "," not in title and len(title.split()) <= MOST_SYLLABLES
+    offers = [title] if fits and (is_mixed or is_about_parent) else []
+    return [*offers, "Chủ đề khác"] if is_mixed else offers
 
 
 def _offers(candidates: list[Candidate], typical: Corpus) -> Iterator[str]:

@@ -20,7 +20,7 @@ _SMALL_GROUP = 2  # documents
 _IN_HEADING, _IN_FILE_NAME = 0.7, 0.5  # added to the support from a document's body, which is at most 1
 
 # These join the parts of one noun phrase: khoa học và công nghệ; phòng, chống thiên tai.
-JOINERS = [",", *parse_terms("và, của, về, cho, ở, tại, trên")]
+JOINERS = [",", *parse_terms("và, của, về, cho, ở, tại, trên, với, lại")]
 # These verbs make a clause of whatever holds them.
 _AUXILIARIES = parse_terms("là, có, được, bị, phải, cần, nên, muốn, thấy, theo, thuộc, gồm, bao gồm, xong")
 

@@ -62,7 +62,8 @@ class Subjects:
         lead, distinctness = siblings.lead(implied), siblings.distinctness(implied, self._overall)
         said = np.minimum(siblings.lead(siblings.shares @ self._said) / (_USUAL_MENTIONS * lead + TINY), 1)
         unsaid = np.interp(lead, *_UNSAID) * np.interp(own_leads, *_AGAINST_OWN_WORDS)[:, None] * self._is_first
-        trust = said if has_parent else np.maximum(said, unsaid)  # the thesaurus is too coarse to guess at a subgroup
+        # The thesaurus is too coarse to guess at a subgroup.
+        trust = said * ~self._is_broad if has_parent else np.maximum(said, unsaid)
         mean_field = siblings.sizes @ (siblings.shares @ self._fields) / siblings.sizes.sum()
         one_field = np.interp(np.linalg.norm(mean_field), _ONE_FIELD, [0, 1])
         if np.count_nonzero(siblings.sizes) > 1:

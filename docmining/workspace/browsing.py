@@ -17,7 +17,7 @@ from docmining.values.results import Mention
 from docmining.workspace import originals
 from docmining.workspace.collection import Collection
 from docmining.workspace.database import AMONG, from_json, id_list
-from docmining.workspace.documents import TITLE, Stored, outlines
+from docmining.workspace.documents import TITLE, outlines
 from docmining.workspace.marking import mark
 from docmining.workspace.snapshot import Snapshot, snapshot
 
@@ -119,12 +119,6 @@ def details(collection: Collection) -> dict[int, Document]:
         return collection.remember("details", collection["contents"], update)
 
 
-def stored(collection: Collection, document: int) -> Document:
-    """As it was read, with its text."""
-    snapshot(collection).rows([document])
-    return Stored(collection, [document])[0]
-
-
 def proposed_name(collection: Collection) -> str:
     return snapshot(collection).arrangement.run.title
 
@@ -189,7 +183,7 @@ def _mentions_by_group(collection: Collection) -> dict[int, dict[int, str]]:
 def most_typical(collection: Collection, group: int, count: int = 3) -> dict[int, str]:
     """The titles of a group's most typical documents, by id. A title that is already there would say nothing new."""
     ids = ordered(collection, group)[: 4 * count]
-    titles = dict(map(tuple, collection.rows(f"SELECT id, {TITLE} FROM documents WHERE id {AMONG}", id_list(ids))))
+    titles = collection.mapping(f"SELECT id, {TITLE} FROM documents WHERE id {AMONG}", id_list(ids))
     first: dict[str, int] = {}
     for id in ids:
         first.setdefault(titles[id].casefold(), id)

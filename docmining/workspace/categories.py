@@ -13,7 +13,7 @@ from docmining.workspace.store import Workspace
 
 def titles(collection: Collection) -> dict[int, str]:
     """The present title of every category. Those of groups that were merged have one title between them."""
-    stored = dict(map(tuple, collection.rows("SELECT id, title FROM categories ORDER BY abs(id)")))
+    stored = collection.mapping("SELECT id, title FROM categories ORDER BY abs(id)")
     present = _of_source(collection, list(stored))
     return present | {id: title for id, title in stored.items() if id not in present}
 

@@ -53,6 +53,10 @@ class Collection:
     def column(self, query: str, *parameters: object) -> list[Any]:
         return [row[0] for row in self.db.execute(query, parameters)]
 
+    def mapping(self, query: str, *parameters: object) -> dict[Any, Any]:
+        """The second column by the first."""
+        return dict(map(tuple, self.db.execute(query, parameters)))
+
     def run(self, statement: str, *parameters: object) -> int:
         """Return the id of the row that was last inserted."""
         return self.db.execute(statement, parameters).lastrowid or 0

@@ -8,13 +8,11 @@ import numpy as np
 from docmining import pipeline
 from docmining.language.wordlists import parse_terms
 from docmining.result import Encoded, Result
-from docmining.values.arrangement import Arrangement
 from docmining.values.progress import Progress
 from docmining.workspace import documents, history, jobs, schemes
 from docmining.workspace.collection import Collection, tidy_title
 from docmining.workspace.database import AMONG, id_list
 from docmining.workspace.documents import Stored, analysing
-from docmining.workspace.groups import current_run
 from docmining.workspace.importing import Import
 from docmining.workspace.options import Options
 from docmining.workspace.snapshot import Snapshot, snapshot, store, store_run, write_encoded
@@ -25,7 +23,7 @@ Change = Callable[[Result], Result]
 def regroup(collection: Collection, job: jobs.Job, progress: Progress) -> None:
     start, options = snapshot(collection), job.options
     change = (lambda result: result.cut(options.k or 1)) if job.kind == "cut" else _regrouping(options, progress)
-    is_encoded_alike = start.is_grouped and options.semantic == current_run(collection).options.semantic
+    is_encoded_alike = start.is_grouped and options.semantic == bool(start.result.encoded.semantic)
     base = start.result if is_encoded_alike else _encoded_anew(collection, start, Import(job), progress)
     _commit(collection, start, change(base), change, Import(job), progress, is_run=True)
 
@@ -33,7 +31,6 @@ def regroup(collection: Collection, job: jobs.Job, progress: Progress) -> None:
 def add(collection: Collection, new: Import, progress: Progress) -> None:
     """New documents join the groups as they are. If there are none, or rows are replaced, all are grouped."""
     start, options = snapshot(collection), new.job.options
-    scheme = schemes.of_upload(collection, options, new.ids)
     is_run = bool(new.replaced) or not start.sizes or not start.is_grouped
     if is_run:
         change = _regrouping(options, progress)
@@ -42,7 +39,7 @@ def add(collection: Collection, new: Import, progress: Progress) -> None:
     else:
         change = partial(Result.settled, documents=new.ids)
         result = start.result.added(Stored(collection, new.ids), ids=new.ids, progress=analysing(progress))
-    _commit(collection, start, scheme(result), lambda later: scheme(change(later)), new, progress, is_run)
+    _commit(collection, start, result, change, new, progress, is_run)
 
 
 def encode(collection: Collection, ids: Sequence[int], options: Options, progress: Progress) -> Encoded:
@@ -61,12 +58,7 @@ def _regrouping(options: Options, progress: Progress) -> Change:
 def _encoded_anew(collection: Collection, start: Snapshot, new: Import, progress: Progress) -> Result:
     """The documents that stay and the new ones, arranged as they are now. A row read again is where it was."""
     ids = [*np.setdiff1d(start.ids, new.replaced).tolist(), *new.ids]
-    names = dict(
-        map(
-            tuple,
-            collection.rows(f"SELECT id, name FROM documents WHERE id {AMONG}", id_list([*new.replaced, *new.ids])),
-        )
-    )
+    names = collection.mapping(f"SELECT id, name FROM documents WHERE id {AMONG}", id_list([*new.replaced, *new.ids]))
     rows = {id: row for row, id in enumerate(start.ids.tolist())}
     rows_by_name = {names[id]: rows[id] for id in new.replaced if id in rows}
     rows |= {id: rows_by_name.get(names[id], len(start.ids)) for id in new.ids}
@@ -93,22 +85,20 @@ def _commit(
         is_edited, had_documents = collection["revision"] != start.revision, collection.size() > 0
         new.finish(collection)
         collection.run("UPDATE collection SET encoded = ?", file)
-        documents.show(
-            collection, new.ids, [encoded.corpus.entries[r] for r in rows], [encoded.titles[r] for r in rows]
-        )
+        if new.ids:
+            entries, titles = [encoded.corpus.entries[row] for row in rows], [encoded.titles[row] for row in rows]
+            documents.show(collection, new.ids, entries, titles)
+        collection.touch()
         now = snapshot(collection)
         arrangement = (again(now.result) if is_edited and len(now.ids) else result).arrangement
         if is_run and had_documents and not new.replaced:
-            _log_regrouping(collection, now, arrangement)
+            before, after = len(now.sizes), len(arrangement.children(None))
+            edit = history.record(collection, "regroup", [str(before)], [str(after)], after)
+            history.rearrange(collection, edit, now, arrangement)
         elif len(now.ids):
             store(collection, now, arrangement)
         if is_run:
             store_run(collection, new.job.options, arrangement.run)
             collection.run("UPDATE collection SET name = ? WHERE name = ''", tidy_title(arrangement.run.title))
-
-
-def _log_regrouping(collection: Collection, now: Snapshot, new: Arrangement) -> None:
-    count = len(new.children(None))
-    history.rearrange(
-        collection, history.record(collection, "regroup", [str(len(now.sizes))], [str(count)], count), now, new
-    )
+        if new.ids:
+            schemes.start_with_upload(collection, new.job.options, new.ids)

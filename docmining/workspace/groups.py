@@ -2,18 +2,14 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from docmining.messages import Message
-from docmining.values.arrangement import TRAY
+from docmining.values.arrangement import TRAY as TRAY
 from docmining.values.results import Choice, Group, Tree
 from docmining.workspace import history
 from docmining.workspace.collection import Collection
 from docmining.workspace.database import from_json
 from docmining.workspace.options import Options
 from docmining.workspace.snapshot import snapshot
-
-__all__ = ["TRAY"]
 
 _STEPS = 8  # asking for fewer or more groups changes their number by an eighth
 
@@ -56,7 +52,7 @@ def present_titles(collection: Collection, past: list[int]) -> dict[int, str]:
     with collection.reading():
         now = snapshot(collection)
         titles = {id: now.arrangement.nodes[id].shown for id in now.sizes}
-        heirs = dict(map(tuple, collection.rows("SELECT id, heir FROM nodes WHERE heir NOTNULL"))) | parents(collection)
+        heirs = collection.mapping("SELECT id, heir FROM nodes WHERE heir NOTNULL") | parents(collection)
     for id in past:
         holder, unvisited = id, dict(heirs)
         while holder in unvisited:
@@ -75,12 +71,6 @@ def fewer_and_more(collection: Collection) -> tuple[int | None, int | None]:
     step = max(shown // _STEPS, 1)
     fewer, more = min(shown, asked) - step, min(max(shown, asked) + step, int((now.originals < 0).sum()))
     return fewer if fewer > 0 else None, more if more > shown else None
-
-
-def placed(collection: Collection) -> tuple[np.ndarray, np.ndarray]:
-    """The documents' ids, and their groups."""
-    now = snapshot(collection)
-    return now.ids, now.groups
 
 
 def tree(collection: Collection) -> Tree | None:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
@@ -57,6 +58,10 @@ class Held:
 
     def __init__(self, collection: Collection, but: Sequence[int] = ()) -> None:
         self._collection = collection
+        self.spare_files: set[str | None] = (
+            set()
+        )  # they hold a document that counts on another, so erasing would miss them
+        self.renewed_rows: dict[int, Document] = {}
         self._by_name: defaultdict[str, list[tuple[int, str, Origin | None]]] = defaultdict(list)
         for id, given, folder, file, members in collection.rows(
             "SELECT id, coalesce(given, name), folder, file, members FROM placements JOIN documents USING (id)"
@@ -66,20 +71,27 @@ class Held:
             self._by_name[given].append((id, folder, originals.origin_of(collection, file, members)))
 
     def has_file(self, folder: str, name: str, origin: Origin) -> bool:
-        try:
-            return any(
-                originals.content(own) == originals.content(origin) for _, own in self._like(folder, name) if own
-            )
-        except UnreadableError:
-            return False
+        with suppress(UnreadableError):
+            namesakes = (originals.content(own) for _, own in self._like(folder, name) if own)
+            return any(content == originals.content(origin) for content in namesakes)
+        return False
 
-    def with_text(self, folder: str, new: Document) -> int | None:
-        """The id of the row or page that is the same as this one."""
-        for id, _ in self._like(folder, new.name):
+    def has(self, folder: str, item: Document | Skipped) -> bool:
+        """A row that is here already is taken over by the new file, so that a sheet that has grown stays one table."""
+        if isinstance(item, Skipped):
+            return False
+        if item.origin:
+            if is_held := self.has_file(folder, item.name, item.origin):
+                self.spare_files.add(_file_of(item)[0])
+            return is_held
+        for id, _ in self._like(folder, item.name):
             old = Stored(self._collection, [id])[0]
-            if (old.text, old.fields) == (new.text, new.fields):
-                return id
-        return None
+            if (old.text, old.fields) == (item.text, item.fields):
+                if item.row:
+                    self.spare_files.add(self._collection.value("SELECT file FROM documents WHERE id = ?", id))
+                    self.renewed_rows[id] = replace(item, name=old.name)
+                return True
+        return False
 
     def _like(self, folder: str, name: str) -> list[tuple[int, Origin | None]]:
         """A file that is given by itself may come from any folder."""
@@ -106,9 +118,15 @@ def store(
             items = iter(batch)
             while some := list(islice(items, _AT_ONCE)):
                 done.superseded += [id for item in some for id in given_before.get(item.name, ())]
-                new = [item for item in some if not _is_unchanged(collection, held, source.folder, item)]
+                new = [item for item in some if not held.has(source.folder, item)]
                 done.unchanged += len(some) - len(new)
                 done.ids += _insert(collection, job.id, source.folder, new, names)
+    texts.store(collection, held.renewed_rows)
+    with collection.writing():
+        rows = ((_file_of(row)[0], id) for id, row in held.renewed_rows.items())
+        collection.db.executemany("UPDATE documents SET file = ? WHERE id = ?", rows)
+    in_use = {_file_of(row)[0] for row in held.renewed_rows.values()}
+    originals.release(collection, list(filter(None, held.spare_files - in_use)), [])
     return done
 
 
@@ -120,9 +138,8 @@ def names_in_use(collection: Collection) -> set[str]:
 
 def _names(collection: Collection, folder: str, replaced: Sequence[int]) -> tuple[set[str], dict[str, list[int]]]:
     """The names in use, and the skipped items that an item of this folder would be another try at."""
-    names = names_in_use(collection) - set(
-        collection.column(f"SELECT name FROM documents WHERE id {AMONG}", id_list(replaced))
-    )
+    freed = collection.column(f"SELECT name FROM documents WHERE id {AMONG}", id_list(replaced))
+    names = names_in_use(collection).difference(freed)
     given_before = defaultdict(list)
     for id, name, given, its_folder in collection.rows("SELECT id, name, coalesce(given, name), folder FROM skipped"):
         if folder in ("", its_folder):
@@ -130,18 +147,6 @@ def _names(collection: Collection, folder: str, replaced: Sequence[int]) -> tupl
         else:
             names.add(name)
     return names, given_before
-
-
-def _is_unchanged(collection: Collection, held: Held, folder: str, item: Document | Skipped) -> bool:
-    if isinstance(item, Skipped):
-        return False
-    if item.origin:
-        return held.has_file(folder, item.name, item.origin)
-    id = held.with_text(folder, item)
-    if id is not None and item.row:  # a sheet that has grown stays one table
-        texts.store(collection, {id: replace(item, name=Stored(collection, [id])[0].name)})
-        collection.run("UPDATE documents SET file = ? WHERE id = ?", _file_of(item)[0], id)
-    return id is not None
 
 
 def _insert(

@@ -87,9 +87,7 @@ def _was_kept(collection: Collection, job: int) -> bool:
 
 def given(collection: Collection, job: int, kind: str) -> dict[int, str]:
     """A job's inputs of one kind, by their ids."""
-    return dict(
-        map(tuple, collection.rows("SELECT id, value FROM inputs WHERE job = ? AND kind = ? ORDER BY id", job, kind))
-    )
+    return collection.mapping("SELECT id, value FROM inputs WHERE job = ? AND kind = ? ORDER BY id", job, kind)
 
 
 def received(collection: Collection, job: int) -> int:

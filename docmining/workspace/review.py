@@ -134,13 +134,10 @@ def strays(collection: Collection) -> list[int]:
 def start(collection: Collection, names: Sequence[str] = (), from_folders: bool = False) -> int:
     """Start from the names of a filing scheme, or from the folders that the documents came in."""
     with collection.writing():
-        folders = schemes.subfolders(collection, snapshot(collection).ids.tolist()) if from_folders else {}
+        folders = schemes.sorted_already(collection, snapshot(collection).ids.tolist()) if from_folders else {}
         if not folders and not any(map(tidy_title, names)):
             raise UsageError("no_subfolders" if from_folders else "name_needed")
-        now, new = edits.changed(collection, schemes.following(names, folders))
-        rows = np.flatnonzero(new.places != now.arrangement.places)
-        named = [id for id in new.children(None) if new.nodes[id].own_title]
-        return edits.log(collection, "scheme", now, new, now.groups[rows], named, len(rows))
+        return schemes.start(collection, names, folders)
 
 
 def _is_list(collection: Collection) -> bool:

@@ -1,10 +1,14 @@
 """Starting from the user's own filing scheme: a list of its names, or folders that are sorted already."""
 
 import posixpath
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+
+import numpy as np
 
 from docmining.result import Result
-from docmining.workspace.collection import Collection, tidy_title
+from docmining.translations import LANGUAGES, translations
+from docmining.workspace import edits
+from docmining.workspace.collection import Collection
 from docmining.workspace.database import AMONG, id_list
 from docmining.workspace.options import Options
 
@@ -17,17 +21,26 @@ def subfolders(collection: Collection, ids: Sequence[int]) -> dict[int, str]:
     return {id: parts[shared] for id, path in paths.items() if len(parts := path.split("/")) > shared + 1}
 
 
-def following(names: Sequence[str], folders: dict[int, str]) -> Callable[[Result], Result]:
-    titles = [title for name in names if (title := tidy_title(name))]
+def start(collection: Collection, names: Sequence[str], folders: dict[int, str]) -> int:
+    """Make a group of each name, and take the documents in `folders` as answers. Call while writing."""
 
     def change(result: Result) -> Result:
-        shown = set(result.encoded.ids.tolist())
-        answers = {id: tidy_title(folder) for id, folder in folders.items() if id in shown}
-        result = result.with_names(titles) if titles else result
-        return result.answered(answers) if answers else result
+        named = result.with_names(names)
+        return named.answered(folders) if folders else named
 
-    return change
+    now, new = edits.changed(collection, change)
+    rows = np.flatnonzero(new.places != now.arrangement.places)
+    named = [id for id in new.children(None) if new.nodes[id].own_title]
+    return edits.log(collection, "scheme", now, new, now.groups[rows], named, len(rows))
 
 
-def of_upload(collection: Collection, options: Options, ids: Sequence[int]) -> Callable[[Result], Result]:
-    return following(options.names.splitlines(), subfolders(collection, ids) if options.from_folders else {})
+def start_with_upload(collection: Collection, options: Options, ids: Sequence[int]) -> None:
+    folders = sorted_already(collection, ids) if options.from_folders else {}
+    if folders or options.names.strip():
+        start(collection, options.names.splitlines(), folders)
+
+
+def sorted_already(collection: Collection, ids: Sequence[int]) -> dict[int, str]:
+    """The subfolders that are groups. A sorted copy of ours also has one for the documents that have none."""
+    tray = {translations(language).gettext("Ungrouped") for language in LANGUAGES}
+    return {id: folder for id, folder in subfolders(collection, ids).items() if folder.capitalize() not in tray}

@@ -10,7 +10,6 @@ from docmining.workspace.collection import Collection
 from docmining.workspace.database import from_json, to_json
 from docmining.workspace.groups import current_run
 from docmining.workspace.importing import Source, names_in_use
-from docmining.workspace.options import Options
 
 
 def followed(collection: Collection) -> list[str]:
@@ -24,17 +23,21 @@ def refresh(collection: Collection) -> int:
     return jobs.create(collection, "refresh", current_run(collection).options)
 
 
-def first_reading(collection: Collection, links: list[str], options: Options, allow_private: bool) -> Iterator[Source]:
+def first_reading(collection: Collection, job: jobs.Job, links: list[str], allow_private: bool) -> Iterator[Source]:
     """A link that becomes neither a document nor a skipped item has listed articles, and is remembered."""
+    wanted = job.options.sites()
     held = names_in_use(collection)
-    yield Source(read_links(links, allow_private, sites=options.sites(), known=held), unchanged=len(held & set(links)))
-    items = set(collection.column("SELECT coalesce(given, name) FROM documents UNION SELECT name FROM skipped"))
-    rows = [(link, to_json(options.sites())) for link in links if link not in items]
+    yield Source(read_links(links, allow_private, sites=wanted, known=held), unchanged=len(held & set(links)))
+    query = "SELECT coalesce(given, name) FROM {} WHERE job = ?"
+    items = held.union(*(collection.column(query.format(table), job.id) for table in ("documents", "skipped")))
+    rows = [(link, to_json(wanted)) for link in links if link not in items]
     with collection.writing():
         collection.db.executemany("REPLACE INTO sites VALUES (?, ?)", rows)
+        collection.run("DELETE FROM skipped WHERE name IN (SELECT link FROM sites) AND job != ?", job.id)
 
 
 def later_reading(collection: Collection, allow_private: bool) -> Iterator[Source]:
+    collection.run("DELETE FROM skipped WHERE name IN (SELECT link FROM sites)")  # they get another try
     for link, options in collection.rows("SELECT link, options FROM sites ORDER BY rowid"):
         yield Source(read_links([link], allow_private, sites=from_json(options, Sites), known=_Known(collection)))
 

@@ -21,7 +21,15 @@ from docmining.workspace.store import Workspace
 
 
 def carry_out(workspace: Workspace, collection: Collection, id: int, allow_private: bool, progress: Progress) -> None:
-    job = jobs.find(collection, id)
+    try:
+        _carry_out(workspace, collection, jobs.find(collection, id), allow_private, progress)
+    finally:
+        originals.sweep(collection)  # after a failure too, as that may be a full disk
+
+
+def _carry_out(
+    workspace: Workspace, collection: Collection, job: jobs.Job, allow_private: bool, progress: Progress
+) -> None:
     if job.kind == "erase":
         progress("erasing", 0, 0)
         erasing.erase(workspace, collection, job)
@@ -33,7 +41,6 @@ def carry_out(workspace: Workspace, collection: Collection, id: int, allow_priva
         categorising.categorise_again(workspace, collection, job, progress)
     else:
         _add(workspace, collection, _read(collection, job, allow_private, progress), progress)
-    originals.sweep(collection)
 
 
 def _read(collection: Collection, job: jobs.Job, allow_private: bool, progress: Progress) -> importing.Import:

@@ -57,7 +57,7 @@ def words_of(collection: Collection, id: int) -> str:
 
 
 def _details(document: Document) -> str:
-    """Paths are left out, since the data folder may be moved. That it was a file stays, as its name is then evidence."""
+    """Paths are left out, as the data folder may be moved. That it was a file stays, since its name is evidence."""
     row = document.row and replace(document.row, table=replace(document.row.table, path=None))
     return to_json(replace(document, text="", origin=document.origin and Origin(document.name), row=row))
 

@@ -143,7 +143,7 @@ def _copy_groups(new: Collection) -> None:
     edits = new.rows("SELECT * FROM old.edits ORDER BY id DESC")
     table = np.array(new.rows("SELECT * FROM main.placements ORDER BY id"), int).reshape(-1, 5)
     groups = _nodes(new.rows("SELECT id, title, own_title, terms, alternatives FROM old.groups"))
-    titles = dict(map(tuple, new.rows("SELECT id, own_title FROM main.documents")))
+    titles = new.mapping("SELECT id, own_title FROM main.documents")
 
     def shown(age: int, last_document: float = np.inf) -> dict[int, Node]:
         """The groups that have documents, `age` edits ago."""

@@ -30,7 +30,7 @@ def sources(collection: Collection, job: Job, allow_private: bool) -> Iterator[S
         pasted: list[Item] = [Text(name, text) for name, text in zip(numbers, texts.values(), strict=False)]
         yield Source(Reading(lambda: pasted, len(pasted)))
     if links := given(collection, job.id, "link"):
-        yield from sites.first_reading(collection, list(links.values()), job.options, allow_private)
+        yield from sites.first_reading(collection, job, list(links.values()), allow_private)
 
 
 def _files(collection: Collection, job: Job, names: dict[int, str], folder: str) -> Source:

@@ -58,9 +58,8 @@ def test_the_same_edits_give_the_same_groups_through_every_door(server, run, sam
     server.run(f"{url}/documents", uploads[1])
     placed = of_json(as_json(result.place(docmining.read(later))))
     assert placed.items() <= of_json(server.get(f"{url}/export.json")).items()
-    assert (
-        of_json(json.loads(run("cluster", later, "--result", tmp_path / "saved.dresult", "--out", "-").stdout)) == placed
-    )
+    printed = run("cluster", later, "--result", tmp_path / "saved.dresult", "--out", "-").stdout
+    assert of_json(json.loads(printed)) == placed
 
 
 def test_a_table_is_filtered_broken_down_and_reviewed(server, few):

@@ -45,6 +45,8 @@ def test_a_tables_column_can_be_the_right_answers(workspace, create, texts):
     start(workspace, collection, "compare", k=2, labels="mục")
     comparison, _ = comparisons.latest(collection)
     assert comparison.trials[0].scores.agreement.confusion in ([[13, 0], [0, 13]], [[0, 13], [13, 0]])
+    start(workspace, collection, "regroup", k=2)
+    assert comparisons.latest(collection)[0].k == 2  # adopting one row leaves the others to try
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""Random edits, regroupings, additions, removals, undos and restarts, against a plain model of what the user decided."""
+"""Random edits, regroupings, additions, removals, undos and restarts, against a plain model of the user's decisions."""
 
 import shutil
 import tempfile

@@ -52,6 +52,21 @@ def test_a_removed_documents_words_are_in_no_file(workspace, create, texts, give
         assert content.decode() == others[name.removeprefix("all.zip/")]
 
 
+@pytest.mark.parametrize("name", ["all.zip", "all.csv"])
+def test_a_file_that_was_given_twice_keeps_no_removed_words(workspace, create, name):
+    def pack(*others):
+        if name == "all.zip":
+            return zipped({"wqname.txt": SECRET} | {f"{n}.txt": text for n, text in enumerate(others)})
+        return "".join(f'"{text}"\n' for text in ("Nội dung", SECRET, *others))
+
+    collection = add(workspace, create(), {name: pack("Giá vàng tăng mạnh", "Đội tuyển thắng lớn")})
+    add(workspace, collection, {name: pack("Giá vàng giảm nhẹ", "Đội tuyển thắng lớn", "Mưa to ở miền núi")})
+    assert collection.size() == 5
+    erasing.remove(collection, search.search(collection, "zyxquorb").ids)
+    work(workspace, collection)
+    assert traces(workspace) == []
+
+
 def test_a_discarded_upload_leaves_nothing(workspace, collection):
     def cancel(stage, done, total):
         if stage == "analysing":

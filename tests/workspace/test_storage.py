@@ -27,6 +27,7 @@ from docmining.workspace import (
 )
 from docmining.workspace.groups import current_run, shown_groups
 from docmining.workspace.options import Options
+from docmining.workspace.runner import Runner
 from docmining.workspace.store import Workspace
 
 
@@ -91,7 +92,8 @@ def test_a_version_1_history_is_told_and_undone_step_by_step(edited):
 def test_version_1_duplicates_are_judged_anew(edited):
     with named(edited[0], "Hồ sơ") as collection:
         documents = by_name(collection)
-        assert [name for name, one in documents.items() if one.duplicate_of] == ["nau-an-01.txt"]
+        copies = {name for name, one in documents.items() if one.duplicate_of or one.copies}
+        assert copies == {"nau-an-01.txt", "bản sao.txt"}
         assert documents["chấp thuận.txt"].version_of == documents["từ chối.txt"].id
 
 
@@ -137,6 +139,18 @@ print(summaries.summaries(store.Workspace(sys.argv[1]))[0].error.code)"""
     outcome = subprocess.run([sys.executable, "-c", script, workspace.folder], capture_output=True, text=True)
     assert outcome.stdout.strip() == "data_folder_failed"
     assert summaries.summaries(workspace)[0].documents == 3
+
+
+def test_a_failure_that_cannot_be_recorded_is_still_shown(workspace, create, monkeypatch):
+    def fail(collection):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    give(workspace, collection := create(), texts=["Giá vàng"])
+    monkeypatch.setattr(jobs, "claim", fail)
+    (runner := Runner(workspace)).wake(collection.id)
+    runner.wait(collection.id, 60)
+    [job] = runner.unfinished(collection)
+    assert (job.state, job.error.code) == ("failed", "data_folder_failed")
 
 
 def test_newer_and_damaged_collections_are_listed_with_the_cause(old):

@@ -50,7 +50,7 @@ const followJob = async (id) => {
   const [card, report] = [() => document.querySelector(`[data-job="${id}"]`), reporter()];
   for (let round = 0; card(); round++) {
     // At first the server holds each answer until the job ends, so that a short job shows its result at once.
-    const isEarly = round < 20;
+    const isEarly = round < 20 && id !== "background";
     const answer = await fetch(`${card().dataset.status}?wait=${isEarly ? 0.25 : 0}`).then((r) => r.json()).catch(() => null);
     const job = answer?.jobs?.find((one) => String(one.id) === id);
     if (!card()) return;

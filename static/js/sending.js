@@ -59,6 +59,10 @@ const sendBatch = async (upload, batch, signal, onProgress) => {
 
 // Returns the collection's address. `onProgress` is given null from the moment that it is too late to cancel.
 export const send = async (url, fields, items, signal, onProgress) => {
+  if (!items.length) {
+    onProgress(null);
+    return (await post(url, fields)).url;
+  }
   const isPasted = ([name]) => PASTED.includes(name);
   // Never aborted, since only its answer says what there is to take back.
   const upload = await post(url, [...fields.filter((field) => !isPasted(field)), ["more", 1]]);

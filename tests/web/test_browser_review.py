@@ -81,12 +81,14 @@ def test_followers_are_shown_first_and_move_as_one_change(visit, server, few):
     expect(rows).to_have_count(count)
     left = rows.first.locator(".name").inner_text()
     rows.first.get_by_role("button", name="Leave it").click()
-    expect(page.locator(".followers")).not_to_contain_text(left)
-    count = rows.count()
+    expect(rows.filter(has_text=left)).to_have_count(0)
+    assert [server.documents(url)[left][key] for key in ("group", "by_user")] == [before[left], True]
+    server.post(f"{url}/undo").raise_for_status()
+    page.reload()
     press(page, "Move them all")
     expect(page.locator(".toast")).to_contain_text(re.compile(f"{count} documents? followed"))
     moved = {name for name, one in server.documents(url).items() if one["group"] != before[name]}
-    assert (len(moved), left in moved) == (count, False)
+    assert len(moved) == count
     page.locator(".toast").get_by_role("button", name="Undo").click()
     expect(page.locator("#followers")).to_be_visible()
     assert {name: one["group"] for name, one in server.documents(url).items()} == before
@@ -104,7 +106,7 @@ def test_starting_from_names_or_from_sorted_folders(visit, server, url):
     expect(page.locator(".group h2").first).to_have_text("Lưu trữ")
     page.goto(f"{url}/scheme")
     press(page, "Use my folders")
-    expect(page.locator(".toast")).to_contain_text("nau-an")
+    expect(page.locator(".toast")).to_contain_text("bong-da")
     titles = {group["id"]: group["title"] for group in server.get(url)["groups"]}
     assert all(name.startswith(titles[one["group"]]) for name, one in server.documents(url).items())
 

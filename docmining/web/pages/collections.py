@@ -7,7 +7,7 @@ from flask import render_template
 from docmining.values.tables import table_notes
 from docmining.web.context import Page, runner, workspace
 from docmining.web.pages.frame import get, show
-from docmining.workspace import browsing, history, summaries
+from docmining.workspace import browsing, history, scans, summaries
 from docmining.workspace.collection import Collection
 from docmining.workspace.facets import facets
 
@@ -54,9 +54,11 @@ def read_in_part(collection: Collection) -> str:
     return show("read_in_part", page=page, documents=browsing.describe(collection, page.of(ids)))
 
 
-@get("/collections/<id>/background")
-def background(id: str) -> dict[str, Any]:
-    """How far the work has come that nobody waits for, in the form in which the API lists jobs."""
-    if (progress := runner().background(id)) is None:
+@get("/collections/<collection>/recognising")
+def recognising(collection: Collection) -> dict[str, Any]:
+    """How far the reading of scans' remaining pages has come, in the form in which the API lists jobs."""
+    if not scans.unfinished(collection):
         return {"jobs": []}
-    return {"jobs": [dict(zip(("stage", "done", "total"), progress, strict=True), id="background", state="running")]}
+    stage, done, total = runner().background(collection.id) or ("", 0, 0)
+    counts = {"done": done, "total": total} if stage == "recognising" else {}
+    return {"jobs": [{"id": "background", "state": "running", "stage": stage, **counts}]}

@@ -20,6 +20,7 @@ def show(template: str, **values: Any) -> str:
     collection: Collection = g.collection
     unfinished = runner().unfinished(collection)
     notices.announce(collection, unfinished)
+    unfinished = [job for job in unfinished if not (job.kind == "erase" and job.is_active)]  # nothing waits for that
     return render_template(
         f"collection/{template}.html",
         collection=collection,
@@ -35,7 +36,7 @@ def show(template: str, **values: Any) -> str:
         is_busy=any(job.is_active for job in unfinished),
         progress={job.id: runner().progress(collection.id, job.id) for job in unfinished},
         received={job.id: intake.received(collection, job.id) for job in unfinished},
-        background=runner().background(collection.id),
+        is_recognising=bool(scans.unfinished(collection)),
         last_edit=next(iter(history.edits(collection, 1)), None),
         count_followers=lambda: len(review.followers(collection)),  # only a notice needs it, and it takes a moment
         has_comparison=collection["comparison IS NOT NULL"],

@@ -7,19 +7,22 @@ from itertools import chain, islice
 import click
 
 from docmining.cli.inputs import input_options, read_inputs
+from docmining.cli.language import language_option, terminal_gettext
 from docmining.cli.outputs import progress_bar
 from docmining.errors import DocminingError
 
 
 @click.command("text")
 @input_options
-def command(inputs: tuple[str, ...], urls: str | None, text_column: str | None) -> None:
+@language_option
+def command(inputs: tuple[str, ...], urls: str | None, text_column: str | None, language: str) -> None:
     """Print the text of documents as it was read and repaired.
 
     INPUT is a file, a folder, an archive or a link. A table is printed whole, unless --text-column asks for its rows.
     """
     from docmining.values.documents import Skipped
 
+    _ = terminal_gettext()
     reading = read_inputs(inputs, urls, text_column, tables=text_column is not None)
     printed = 0
     with progress_bar() as progress, closing(reading.documents(progress)) as documents:
@@ -28,12 +31,14 @@ def command(inputs: tuple[str, ...], urls: str | None, text_column: str | None) 
             raise DocminingError("nothing_read", name=", ".join(inputs))
         for document in chain(first, documents):
             if isinstance(document, Skipped):
-                _print(f"Skipped {document.name}: {document.reason}", err=True)
+                _print(
+                    _("Skipped {name}: {reason}").format(name=document.name, reason=document.message.text(_)), err=True
+                )
                 continue
             banner = "\n" * bool(printed) + f"==> {document.name} <==\n" if len(first) > 1 else ""
             _print(banner + document.text.strip("\n"))
             for warning in document.warnings:
-                _print(f"Read in part, {document.name}: {warning.text()}", err=True)
+                _print(_("Read in part, {name}: {reason}").format(name=document.name, reason=warning.text(_)), err=True)
             printed += 1
     if not printed:
         raise click.exceptions.Exit(1)

@@ -15,7 +15,7 @@ from docmining.errors import UnreadableError
 from docmining.reading.containers import Allowance, Container, Source, opened
 from docmining.reading.formats import OLE_SIGNATURE, cannot_open
 from docmining.reading.long_paths import reachable
-from docmining.reading.zips import Zip, open_zip  # noqa: F401
+from docmining.reading.zips import Zip
 from docmining.values.documents import Origin
 
 SOLID_SIGNATURES = (b"Rar!\x1a\x07", b"7z\xbc\xaf")

@@ -35,7 +35,8 @@ def read_office(data: bytes, options: Options) -> Content:
     if may_have_pictures and is_heavy and not content.warnings:
         from docmining.reading.scan_pictures import with_pasted_pages
 
-        return with_pasted_pages(content, data)
+        with suppress(SyntaxError):  # a stray character in its XML, which the text was read in spite of
+            return with_pasted_pages(content, data)
     return content
 
 

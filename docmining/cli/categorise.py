@@ -3,7 +3,8 @@
 import click
 
 from docmining.cli.inputs import input_options, read_inputs
-from docmining.cli.outputs import deliver, force_option, language_option, out_option, progress_bar
+from docmining.cli.language import language_option
+from docmining.cli.outputs import deliver, force_option, out_option, progress_bar
 from docmining.cli.paths import typed_path
 
 

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 import click
 
 from docmining.cli.inputs import read_examples, scheduler_option, text_column_option
+from docmining.cli.language import language_option, terminal_gettext
 from docmining.cli.outputs import force_option, progress_bar
 from docmining.cli.paths import typed_path
 
@@ -24,8 +25,11 @@ _FEW_EXAMPLES = 50  # with fewer, one example moves the accuracy by over two poi
 @click.option("--label-column", metavar="NAME", help="A table's column of categories.")
 @text_column_option
 @force_option
+@language_option
 @scheduler_option
-def command(labelled: str, save: str, label_column: str | None, text_column: str | None, force: bool) -> None:
+def command(
+    labelled: str, save: str, label_column: str | None, text_column: str | None, force: bool, language: str
+) -> None:
     """Learn categories from documents that are already sorted.
 
     LABELLED is a folder or a zip with one subfolder a category, or a table with a column of categories. Two examples
@@ -35,30 +39,40 @@ def command(labelled: str, save: str, label_column: str | None, text_column: str
     from docmining.reports import check_model_output
     from docmining.reports.terminal import list_skipped
 
+    _ = terminal_gettext()
     examples = read_examples(labelled, label_column, text_column)
     check_model_output(save, [labelled], force)
     with progress_bar() as progress:
         model = train(examples, progress=progress)
     model.save(save, [labelled], force=force)
     if model.skipped:
-        click.echo(list_skipped(model.skipped), err=True)
-    click.echo("\n".join(_report(model)))
-    click.echo(f"\nSaved {save}")
+        click.echo(list_skipped(model.skipped, translate=_), err=True)
+    click.echo("\n".join([*_report(model, _), "", _("Saved {name}").format(name=save)]))
 
 
-def _report(model: Model) -> Iterator[str]:
-    yield f"Learnt {len(model.categories):,} categories from {model.examples:,} examples."
+def _report(model: Model, _: Callable[[str], str]) -> Iterator[str]:
+    from docmining.reports.common import number, percent
+
+    learnt = _("Learnt {categories} categories from {examples} examples.")
+    yield learnt.format(categories=number(len(model.categories), _), examples=number(model.examples, _))
     report = model.validation
     if report is None:
-        yield "Accuracy cannot be measured: the examples of each category are copies of one text."
+        yield _("Accuracy cannot be measured: the examples of each category are copies of one text.")
         return
-    yield f"Cross-validated accuracy: {report.accuracy:.1%} ({report.folds} folds, {report.examples:,} examples)"
+    accuracy = _("Cross-validated accuracy: {accuracy} ({folds} folds, {examples} examples)")
+    yield accuracy.format(accuracy=percent(report.accuracy, _), folds=report.folds, examples=number(report.examples, _))
     if report.examples < _FEW_EXAMPLES:
-        yield "With so few examples this figure is rough."
-    width = max(map(len, ("Category", *model.categories)))
-    yield f"\n{'Category':{width}}  Examples  Mistaken"
+        yield _("With so few examples this figure is rough.")
+
+    rows = [(_("Category"), _("Examples"), _("Mistaken"))]
     for name, size in zip(model.categories, report.sizes, strict=True):
-        yield f"{name:{width}}  {size:8,}  {sum(one.count for one in report.confusions if one.category == name):8,}"
-    yield "\nMost often confused:" if report.confusions else "\nNo categories were confused."
+        mistaken = sum(one.count for one in report.confusions if one.category == name)
+        rows.append((name, number(size, _), number(mistaken, _)))
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    yield ""
+    yield from (f"{name:{widths[0]}}  {size:>{widths[1]}}  {wrong:>{widths[2]}}" for name, size, wrong in rows)
+    yield ""
+    yield _("Most often confused:") if report.confusions else _("No categories were confused.")
     for one in report.confusions[:_CONFUSIONS]:
-        yield f"  {one.category} taken for {one.taken_for}: {one.count:,}"
+        confused = _("{category} taken for {other}: {count}")
+        yield "  " + confused.format(category=one.category, other=one.taken_for, count=number(one.count, _))

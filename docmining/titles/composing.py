@@ -12,7 +12,8 @@ from docmining.titles.ranking import Candidate
 _SOME_OF_GROUP = 0.13  # must use a longer phrase word for word, if it is to replace one that it holds
 # And it must keep this share of that one's coverage: of a phrase, of one word, and of what could not stand alone.
 _MOST_OF_IT, _MUCH_OF_A_WORD, _PART_OF_A_FRAGMENT = 0.72, 0.55, 0.35
-_LOW_COVERAGE = 0.3  # of its group; a phrase with less leaves most of it unnamed
+_LOW_COVERAGE = 0.33  # of its group; a phrase with less leaves most of it unnamed
+_BROAD_COVERAGE, _FAIR_SCORE = 0.42, 0.45  # for another to go before it; the second is a share of its score
 _ENOUGH_COVERAGE = 0.5  # of its group, for a phrase to stand alone
 _ENOUGH_DISTINCTNESS = 0.55  # likewise, and for a phrase to come second
 # What a second phrase must add, as a share of the first one's score: if that has low coverage, if it cannot stand
@@ -25,7 +26,7 @@ _WHOLE_SUBJECT = 0.67  # the coverage and distinctness from which a subject's na
 
 def compose(candidates: list[Candidate]) -> Iterator[str]:
     """Yield titles, best first."""
-    for core in candidates:
+    for core in _broad_first(candidates):
         first = _completed(core, candidates)
         alone = capitalise(first.text)
         if not (seconds := _seconds(first, candidates)):
@@ -34,6 +35,15 @@ def compose(candidates: list[Candidate]) -> Iterator[str]:
         gains = _gains(core, seconds)
         both = f"{alone}, {_completed(seconds[gains.argmax()], seconds).text}"
         yield from (both, alone) if gains.max() >= _gain_needed(core, first) else (alone, both)
+
+
+def _broad_first(candidates: list[Candidate]) -> list[Candidate]:
+    """A phrase that few members have, however prominently, gives way to a fair one that many of them have."""
+    if not candidates or candidates[0].coverage >= _LOW_COVERAGE:
+        return candidates
+    fair = (one for one in candidates if one.score >= _FAIR_SCORE * candidates[0].score and one.said)
+    broad = [one for one in fair if one.coverage >= _BROAD_COVERAGE and one.readability >= READABLE]
+    return [*broad[:1], *(one for one in candidates if one not in broad[:1])]
 
 
 def _completed(core: Candidate, candidates: list[Candidate]) -> Candidate:

@@ -31,8 +31,8 @@ _ACTION = 0.75  # a lone verb, or a short one with its object, can serve as a no
 _PREDICATE = 0.2  # an adjective or a short verb says something of a noun that is missing
 _LIGHT_START = 0.4  # a stop word such as người or việc comes first
 _VAGUE_HEAD = 0.8  # a weak noun comes first: hoạt động đấu giá says no more than đấu giá
-_REFERENCE = 0.6  # and with a capital it points at something else: Bộ luật Lao động
-_OPINION = 0.62  # an adjective ends it, which seldom holds for a whole group: nhân viên nhiệt tình
+_REFERENCE = 0.6  # and with a capital it points at something else: Bộ luật Lao động, tỉnh Kiên Giang
+_OPINION = 0.62  # an adjective seldom holds for a whole group: nhân viên nhiệt tình
 _REPEATED = 0.2  # it ends with the word that it starts with, so it runs into the next phrase
 _CLAUSE = 0.4  # a weak verb ends it, or follows a name: giá dầu tăng; Quốc hội ban hành Luật
 _JOINED = 0.65  # for each joiner or stop word inside
@@ -45,6 +45,8 @@ _AS_HEAD = ([0.05, 0.35], [0.25, 1])  # not after a noun; otherwise it only qual
 _WITHOUT_OBJECT = ([0.15, 0.5], [0.2, 1])  # for one that ends in a verb or a weak word: người nộp wants its thuế
 _AFTER_ADVERB = ([0.05, 0.25], [1, 0.35])  # which gives away a verb or an adjective that the tagger does not know
 
+# What a paper does to its subject. Any subject line may start with one of these.
+_ENACTING = parse_terms("ban hành, quy định, sửa đổi, bổ sung, bãi bỏ, phê duyệt")
 _ADVERBS = parse_terms("""
     đã, đang, sẽ, vừa, vẫn, cũng, đều, không, ko, chưa, phải, nên, muốn, có thể, hãy, rất, khá, quá, hơi,
     to, will, can, not, very""")
@@ -85,12 +87,14 @@ def _head(words: Words, phrases: Phrases) -> np.ndarray:
     is_noun, is_verb = words.word_class[starts] == NOUN, words.word_class[starts] == VERB
     is_long, goes_on = words.syllables[starts] > 1, ends - starts > 1
     is_name = is_long & (phrases.share(words.is_capitalised[phrases.starts]) > _ALWAYS_CAPITALISED)
+    is_place = is_noun & words.before(words.is_capitalised & (words.syllables > 1))[starts]
     is_vague = words.is_weak[starts] & goes_on
     acts = words.before(words.is_weak & (words.word_class == VERB) & ~words.is_capitalised)[starts]
     return _first_that_holds(
         (words.is_stop[starts], _LIGHT_START),
+        (words.among(_ENACTING)[starts], _CLAUSE),
         (is_name & goes_on & acts, _CLAUSE),
-        (is_name & is_vague, _REFERENCE),
+        ((is_name | is_place) & is_vague, _REFERENCE),
         (is_noun & is_vague, _VAGUE_HEAD),
         (is_noun | is_verb & is_long & goes_on, 1),
         (is_verb & (is_long | goes_on), _ACTION),
@@ -108,7 +112,7 @@ def _rest(words: Words, phrases: Phrases) -> np.ndarray:
         (words.key[last] == words.key[starts], _REPEATED),
         (is_verb & words.is_weak[last] & (words.syllables[starts] > 1), _CLAUSE),
         (is_verb & (words.syllables[last] == 1), _ACTION),
-        (words.word_class[last] == ADJECTIVE, _OPINION),
+        (words.total(words.word_class == ADJECTIVE, starts + 1, ends) > 0, _OPINION),
         otherwise=1,
     )
     return ending * _JOINED ** words.total(words.is_stop | words.among(","), starts + 1, ends)

@@ -14,6 +14,8 @@ from docmining.titles.ranking import Candidate
 from docmining.vectors.corpus import Corpus
 
 _TERMS = 10
+_READABLE_TERM = 0.33  # a key term may be a plain word of one syllable, as a title should not
+_MOST_VARIANTS = 3  # key terms that have a syllable in common
 _ALTERNATIVES = 4
 _MOST_BEARERS = 2  # siblings whose titles may have one phrase in common
 _PARTICULAR = 0.4  # the coverage from which a phrase tells what a group is about
@@ -78,10 +80,13 @@ def _offers(candidates: list[Candidate], typical: Corpus) -> Iterator[str]:
 
 
 def _key_terms(candidates: list[Candidate]) -> list[Candidate]:
-    """Return the best phrases that are no part of a better one."""
+    """Return the documents' best phrases, without fragments, parts of better ones, and too many variants of one."""
     terms: list[Candidate] = []
-    for one in candidates:
-        if len(terms) < _TERMS and not any(one.syllables <= term.syllables for term in terms):
+    own = [one for one in candidates if one.readability >= _READABLE_TERM and (one.said or one is candidates[0])]
+    for one in own or candidates:
+        is_part = any(one.syllables <= term.syllables for term in terms)
+        variants = sum(not one.syllables.isdisjoint(term.syllables) for term in terms)
+        if len(terms) < _TERMS and not is_part and variants < _MOST_VARIANTS:
             terms.append(one)
     return terms
 

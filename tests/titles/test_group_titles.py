@@ -56,7 +56,7 @@ def test_a_title_is_one_or_two_phrases_of_eight_syllables_at_most(topics):
 
 def test_key_terms_have_falling_weights(topics):
     for naming in name(topics):
-        assert len(naming.weights) == len(naming.terms) == 10
+        assert len(naming.weights) == len(naming.terms) > 5
         assert naming.weights[0] == 1
         assert list(naming.weights) == sorted(naming.weights, reverse=True)
 
@@ -267,3 +267,9 @@ def test_any_two_levels_get_titles_that_differ_among_siblings(rows):
     found += [(key // 2, fold(naming.title)) for key, naming in zip(keys, levels.subgroups, strict=True)]
     assert len(set(found)) == len(found)
     assert all(naming.title for naming in levels.groups + levels.subgroups)
+
+
+def test_a_title_does_not_open_with_the_verb_of_a_subject_line():
+    headings = (f"Ban hành quy chuẩn kỹ thuật về {thing}" for thing in ("xi măng", "thép", "gạch", "kính"))
+    papers = [Document("", f"{heading}.", heading) for heading in headings]
+    assert titles([papers, *SURVEY[:2]])[0] == "Quy chuẩn kỹ thuật"

@@ -137,6 +137,10 @@ class Fitted(Grouping):
 
         return reports.map_svg(self)
 
+    def __repr__(self) -> str:
+        groups = "".join(f"\n  {group.id}: {group.title} ({group.size})" for group in self.groups)
+        return f"<Result of {len(self.encoded)} documents, {len(self.skipped)} skipped{groups}>"
+
     def _repr_html_(self) -> str:
         from docmining import reports
 

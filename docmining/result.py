@@ -98,9 +98,9 @@ class Result(Fitted):
 
     # Correcting
 
-    def renamed(self, group: int, title: str) -> Result:
+    def renamed(self, group: int | str, title: str) -> Result:
         """An empty title brings back the proposed one."""
-        return self._with(naming.rename(self.arrangement, group, title))
+        return self._with(naming.rename(self.arrangement, self._id(group), title))
 
     def moved(self, documents: int | Iterable[int], to: int | str | None, *, as_answer: bool = False) -> Result:
         """Move documents to a group, by its id or its title, or with None to the tray. A new title makes a group."""
@@ -108,13 +108,13 @@ class Result(Fitted):
         moved = editing.move(self.encoded, self.arrangement, rows, to, ANSWERED if as_answer else MOVED)
         return self._retitled(moved, only_new=True)
 
-    def merged(self, *groups: int) -> Result:
+    def merged(self, *groups: int | str) -> Result:
         with one_blas_thread():
-            return self._with(editing.merge(self.encoded, self.arrangement, groups))
+            return self._with(editing.merge(self.encoded, self.arrangement, list(map(self._id, groups))))
 
-    def split(self, group: int, parts: int = 2) -> Result:
+    def split(self, group: int | str, parts: int = 2) -> Result:
         with one_blas_thread():
-            return self._with(editing.split(self.encoded, self.arrangement, group, parts))
+            return self._with(editing.split(self.encoded, self.arrangement, self._id(group), parts))
 
     def promoted(self, subgroup: int) -> Result:
         return self._with(editing.promote(self.arrangement, subgroup))
@@ -167,12 +167,11 @@ class Result(Fitted):
     def guesses(self, document: int, count: int = 3) -> list[int]:
         """The groups that a document is likeliest to belong in."""
         [row], groups = self.encoded.rows([document]), np.array(self.view.group_ids)
-        point = self.encoded.texts.distinct.point_of[[row]]
-        if point[0] < 0 or not len(groups):
+        point = self.encoded.texts.distinct.point_of[row]
+        if point < 0 or not len(groups):
             return []
         with one_blas_thread():
-            scores = self._learner.scores(point)[0] + 0.1 * (self.view.centres @ self.vectors[row])
-        return groups[np.argsort(-scores, kind="stable")[:count]].tolist()
+            return groups[self._learner.ranking(point)[:count]].tolist()
 
     def answered(self, answers: Mapping[int, str | int | None]) -> Result:
         """Put documents into the groups of these titles, and let the others follow. A new title makes a group."""
@@ -221,6 +220,11 @@ class Result(Fitted):
 
         with writing_output(path, originals(self.documents, self.skipped), force) as stream:
             dump(_Saved(self.encoded.purged(), self.arrangement, self.inputs), stream)
+
+    def _id(self, group: int | str) -> int:
+        return (
+            (naming.titled(self.arrangement, group, self.view.group_ids) or TRAY) if isinstance(group, str) else group
+        )
 
     def _with(self, arrangement: Arrangement) -> Result:
         return Result(self.encoded, arrangement, self.inputs, self.index)

@@ -73,6 +73,10 @@ def test_one_move_by_hand_does_not_drag_its_group_along(result):
     assert len(result.moved(0, result.labels[50]).followers()) <= 1
 
 
+def test_agreeing_with_the_groups_leaves_them_as_they_are(result):
+    assert result.answered({at: titles(result)[at] for at in result.questions(3)}).labels == result.labels
+
+
 def test_the_preview_is_what_then_happens(result):
     moved = result.moved(range(5), "Của tôi")
     followers, after = moved.followers(), moved.followed()

@@ -129,7 +129,7 @@ def test_a_split_survives_fewer_groups(result):
 
 
 def test_splitting_two_topics_parts_them(result):
-    split = result.merged(1, 2).split(1)
+    split = result.merged(result.groups[0].title, 2).split(1)
     assert {frozenset(members(split, id)) for id in titles(split)} == {
         frozenset(members(result, n)) for n in range(1, 9)
     }

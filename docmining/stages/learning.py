@@ -13,17 +13,18 @@ import numpy as np
 from docmining.stages.encoded import Encoded
 from docmining.stages.placing import by_document, by_point, into_subgroups
 from docmining.values.arrangement import MOVED, Arrangement
-from docmining.vectors.arrays import sample, times
+from docmining.vectors.arrays import group_sums, sample, times, unit_rows
 from docmining.vectors.points import Points
 
 _OWN, _AVERAGED, _WORDS = 0.35, 0.5, 2  # the weights of three cosines in the likeness of two documents
 _NOISE = 0.3  # how far one answer may differ from those to documents just like it
 # How firmly documents hold to the group that they were found in, against 1 for an answer: until the user has been
-# asked about the groups, while they correct them by hand, and once they have answered about all of them.
-_FIRST_TRUST, _CORRECTED_TRUST, _LEAST_TRUST = 0.33, 0.2, 0.01
-# A move by hand is an exception, which must not drag its whole group along. So some documents of each group count as
-# weak answers that leave them where they are.
+# asked about the groups, while they accept them, and once they have answered about all of them.
+_FIRST_TRUST, _ACCEPTED_TRUST, _LEAST_TRUST = 0.33, 0.2, 0.01
+# For a user who accepts the groups, one placement must not drag a whole group along. So some documents of each then
+# count as weak answers that leave them where they are.
 _ANCHORS, _ANCHOR_NOISE = 6, 0.5
+_NEARNESS = 0.5  # its weight in ranking guesses, against 1 for the scores
 _DOUBT = 3  # how fast a document's weight falls with the lead of its best group
 _POOL = 1500  # documents that questions are drawn from, which bounds time and memory
 _MOST_ANSWERS = 2000  # past this many, a sample of them teaches
@@ -83,15 +84,17 @@ class Learner:
         return by_point(self.encoded, self.arrangement.labels(self.siblings, self.arrangement.found))
 
     @cached_property
-    def corrected(self) -> float:
-        """The share of the user's placements that were moves by hand."""
-        decided = by_point(self.encoded, self.arrangement.decided)[self.answered]
-        return float(np.mean(decided == MOVED)) if len(decided) else 0
+    def acceptance(self) -> float:
+        """From 0 to 1: how far the user takes the groups as they are, by correcting them or by confirming them."""
+        if not len(self.answered):
+            return 0
+        moved = np.mean(by_point(self.encoded, self.arrangement.decided)[self.answered] == MOVED)
+        return float(max(moved, np.mean(self.answers[self.answered] == self.found[self.answered]) ** 2))
 
     @cached_property
     def trust(self) -> float:
         unseen = 1 - np.isin(self.found, [-1, *self.found[self.answered]]).mean()
-        return max(_FIRST_TRUST * unseen**2, _CORRECTED_TRUST * self.corrected, _LEAST_TRUST)
+        return max(_FIRST_TRUST * unseen**2, _ACCEPTED_TRUST * self.acceptance, _LEAST_TRUST)
 
     def scores(self, rows: np.ndarray | None = None) -> np.ndarray:
         """Return (rows, siblings): about 1 for the group that a text surely belongs in, and about 0 for the others."""
@@ -107,14 +110,20 @@ class Learner:
         best = np.where(scores[:, taught].max(axis=1) > staying, taught[scores[:, taught].argmax(axis=1)], found)
         return np.where(self.answers[rows] >= 0, self.answers[rows], best)
 
+    def ranking(self, row: int) -> np.ndarray:
+        """The siblings for one text, likeliest first. Where the answers say little, the nearness of each decides."""
+        labels, dense = by_point(self.encoded, self.arrangement.labels(self.siblings)), self.likeness.dense
+        nearness = unit_rows(group_sums(dense, labels, len(self.siblings))) @ dense[row]
+        return np.argsort(-self.scores(np.array([row]))[0] - _NEARNESS * nearness, kind="stable")
+
     @cached_property
     def _weights(self) -> tuple[np.ndarray, np.ndarray]:
         taught, noise = self.answered, np.full(len(self.answered), _NOISE)
-        for label in range(len(self.siblings) if self.corrected else 0):
+        for label in range(len(self.siblings) if self.acceptance else 0):
             members = np.flatnonzero((self.found == label) & (self.answers < 0))
             members = members[sample(len(members), _ANCHORS)]
             taught = np.append(taught, members)
-            noise = np.append(noise, np.full(len(members), _ANCHOR_NOISE / self.corrected**2))
+            noise = np.append(noise, np.full(len(members), _ANCHOR_NOISE / self.acceptance**2))
         wanted = np.where(self.answers >= 0, self.answers, self.found)[taught]
         missing = self._one_hot(wanted) - self.trust * self._one_hot(self.found[taught])
         weights = np.linalg.solve(self.likeness.between(taught, taught) + np.diag(noise), missing)

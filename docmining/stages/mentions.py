@@ -23,6 +23,7 @@ _LEAST_LEAD = 0.15  # of the share of a group's comments that use a word, over t
 _LEAST_TERM_WEIGHT = 0.1  # of a key term that a signal must be part of
 _LEAST_RATIO = 1.5  # of the same two shares, which keeps out the words that all use
 _LEAST_SYLLABLE_WEIGHT = 0.6  # the same for a word of one syllable, across fields, where it has many meanings
+_LEAST_HELD, _LEAST_HELD_OF_TITLE = 0.25, 0.1  # of the comments with a signal, the share that is in its group
 _SENTENCE_ENDS = frozenset({".", "!", "?", ";", "\n", "..."})
 _QUOTED_WORDS = 12  # on each side of a signal, in a sentence that runs on
 
@@ -67,20 +68,31 @@ class Signals:
         inside, sizes = group_sums(uses, labels, count), np.bincount(labels, minlength=count)[:, None]
         shares, others = inside / np.maximum(sizes, 1), (inside.sum(axis=0) - inside) / np.maximum(len(rows) - sizes, 1)
         is_typical = (shares >= np.maximum(others + _LEAST_LEAD, others * _LEAST_RATIO)) & (inside >= _LEAST_USES)
+        held = inside / np.maximum(inside.sum(axis=0), 1)
         stop_words, breadth = word_set("stopwords-vi") | view.encoded.stop_words, view.encoded.encoder.space.breadth
         # Of the groups that a word is typical of and names, it signals the one that uses it most.
         for label, term in np.argwhere(is_typical)[np.argsort(shares[is_typical], kind="stable")].tolist():
             word, node = vocabulary.terms[term], view.arrangement.nodes[view.group_ids[label]]
             # An adjective judges any subject, and names none.
-            if _is_named(node, word, breadth) and word not in stop_words and parts_of_speech().get(word) != "A":
+            is_named = _is_in(node.shown, word) or (_is_key(node, word, breadth) and held[label, term] >= _LEAST_HELD)
+            if (
+                is_named
+                and held[label, term] >= _LEAST_HELD_OF_TITLE
+                and word not in stop_words
+                and parts_of_speech().get(word) != "A"
+            ):
                 label_of[term] = label
         return label_of
 
 
-def _is_named(node: Node, word: str, breadth: float) -> bool:
+def _is_key(node: Node, word: str, breadth: float) -> bool:
     least = _LEAST_TERM_WEIGHT if " " in word else max(_LEAST_TERM_WEIGHT, breadth * _LEAST_SYLLABLE_WEIGHT)
     terms = (term for term, weight in zip(node.terms, node.weights, strict=False) if weight >= least)
-    return any(f" {word} " in f" {as_term(phrase)} " for phrase in (*node.shown.split(","), *terms))
+    return any(_is_in(term, word) for term in terms)
+
+
+def _is_in(phrase: str, word: str) -> bool:
+    return f" {word} " in f" {as_term(phrase.replace(',', ' '))} "
 
 
 def _sentence(forms: list[str], at: int) -> str:

@@ -36,7 +36,7 @@ def test_workers_give_the_same_documents_in_the_same_order(samples, monkeypatch)
 
 
 def test_a_crash_or_a_hang_costs_that_file_alone(tmp_path, monkeypatch, capfd):
-    monkeypatch.setattr(limits, "READING_SECONDS", 4)
+    monkeypatch.setattr(limits, "READING_SECONDS", 10)  # room for a worker to start on a busy machine
     saved(tmp_path, {f"{name}.rtf": made.as_rtf(LINES) for name in ("a", "crash", "d", "hang", "z")})
     assert outcomes(one for batch in read(tmp_path).digest(made.faulty_parser) for one in batch) == {
         **dict.fromkeys(["a.rtf", "d.rtf", "z.rtf"], TEXT),

@@ -10,7 +10,7 @@ from docmining.language.tables import scramble
 from docmining.language.thesaurus import thesaurus
 from docmining.language.wordlists import parse_terms, word_set
 from docmining.papers.lines import kind_length
-from docmining.titles.phrases import JOINERS, Phrases
+from docmining.titles.phrases import ENACTING, JOINERS, Phrases
 from docmining.titles.runs import bring_together
 from docmining.titles.sample import BODY, HEADING, Sample
 from docmining.titles.words import ADJECTIVE, NOUN, VERB, Words, dictionary
@@ -45,8 +45,6 @@ _AS_HEAD = ([0.05, 0.35], [0.25, 1])  # not after a noun; otherwise it only qual
 _WITHOUT_OBJECT = ([0.15, 0.5], [0.2, 1])  # for one that ends in a verb or a weak word: người nộp wants its thuế
 _AFTER_ADVERB = ([0.05, 0.25], [1, 0.35])  # which gives away a verb or an adjective that the tagger does not know
 
-# What a paper does to its subject. Any subject line may start with one of these.
-_ENACTING = parse_terms("ban hành, quy định, sửa đổi, bổ sung, bãi bỏ, phê duyệt")
 _ADVERBS = parse_terms("""
     đã, đang, sẽ, vừa, vẫn, cũng, đều, không, ko, chưa, phải, nên, muốn, có thể, hãy, rất, khá, quá, hơi,
     to, will, can, not, very""")
@@ -92,7 +90,6 @@ def _head(words: Words, phrases: Phrases) -> np.ndarray:
     acts = words.before(words.is_weak & (words.word_class == VERB) & ~words.is_capitalised)[starts]
     return _first_that_holds(
         (words.is_stop[starts], _LIGHT_START),
-        (words.among(_ENACTING)[starts], _CLAUSE),
         (is_name & goes_on & acts, _CLAUSE),
         ((is_name | is_place) & is_vague, _REFERENCE),
         (is_noun & is_vague, _VAGUE_HEAD),
@@ -143,7 +140,7 @@ def _wholeness(words: Words, phrases: Phrases) -> np.ndarray:
 def _commonest_neighbour(words: Words, phrases: Phrases, edges: np.ndarray, step: int) -> np.ndarray:
     """Return the share of each phrase's uses that have its commonest neighbour on one side, across any joiner."""
     beside = words.before if step > 0 else words.after
-    is_content = words.is_wordlike & ~words.among(JOINERS)
+    is_content = words.is_wordlike & ~words.among([*JOINERS, *ENACTING])
     is_joined = beside(words.among([*JOINERS, "-"]) & beside(is_content))[edges]
     uses = np.flatnonzero(beside(is_content)[edges] | is_joined)
     neighbours = words.key[edges[uses] + step * (1 + is_joined[uses])]

@@ -21,6 +21,8 @@ _IN_HEADING, _IN_FILE_NAME = 0.7, 0.5  # added to the support from a document's 
 
 # These join the parts of one noun phrase: khoa học và công nghệ; phòng, chống thiên tai.
 JOINERS = [",", *parse_terms("và, của, về, cho, ở, tại, trên, với, lại")]
+# What a paper does to its subject. Any subject line may start with one of these, so no phrase does.
+ENACTING = parse_terms("ban hành, quy định, sửa đổi, bổ sung, bãi bỏ, phê duyệt")
 # These verbs make a clause of whatever holds them.
 _AUXILIARIES = parse_terms("là, có, được, bị, phải, cần, nên, muốn, thấy, theo, thuộc, gồm, bao gồm, xong")
 
@@ -64,7 +66,8 @@ def find_phrases(sample: Sample, stop_words: Collection[str]) -> Phrases:
     witness = np.where(is_small, -1 - np.arange(len(words)), sample.owner)
     banned = phrase_keys(list(stop_words))[0]
 
-    starts = np.flatnonzero((is_content | is_light) & (words.is_wordlike | words.is_capitalised) & ~is_inside_word)
+    can_start = (is_content | is_light) & (words.is_wordlike | words.is_capitalised)
+    starts = np.flatnonzero(can_start & ~is_inside_word & ~words.among(ENACTING))
     keys, shifts, syllables = words.key[starts], words.shift[starts], words.syllables[starts]
     found = []
     for size in range(1, _MOST_WORDS + 1):

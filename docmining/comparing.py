@@ -29,6 +29,7 @@ def compare(
     linkage: str | None = None,
     space: str = "topics",
     stop_words: Collection[str] = (),
+    semantic: bool | str = False,
     progress: Progress = no_progress,
 ) -> Comparison:
     """Group the documents by each method, as `cluster` would, and score the results.
@@ -43,7 +44,9 @@ def compare(
         if "agnes" not in methods:
             raise UsageError("linkage_not_compared")
     require_one_of("space", space, SPACES)
-    encoded = encode(documents, stop_words=stop_words, progress=progress)
+    if semantic and space == "tfidf":
+        raise UsageError("embeddings_need_topics")
+    encoded = encode(documents, stop_words=stop_words, semantic=semantic, progress=progress)
     choice = None
     if k is None:
         progress("grouping", 0, 0)

@@ -23,7 +23,7 @@ class Counts:
         return [sum(counts) for counts in zip(*self.counts, strict=True)]
 
     def table(self, _: Translate) -> Table:
-        columns = [Column("group", _("Group"), 34), *(Column(value, value, 11) for value in (*self.values, _("Total")))]
+        columns = [Column("group", _("Group"), 34), *(Column(value, value, 13) for value in (*self.values, _("Total")))]
         titles = [*(title for _id, title in self.groups), _("Total")]
         rows: list[Sequence[Cell]] = [
             (title, *counts, sum(counts)) for title, counts in zip(titles, [*self.counts, self.totals], strict=True)

@@ -19,7 +19,7 @@ from docmining.values.comparisons import Comparison
 MOST_LISTED = 3000  # documents, about a hundred pages
 _MOST_COMMENTS = 300  # a report on more rows than this is read for its findings; the rows are in Excel
 _MOST_MENTIONS = 3
-_VALUES_ACROSS = 7  # columns of a breakdown that fit a page
+_VALUES_ACROSS = 6  # columns of a breakdown that fit a page
 
 
 def render(result: Reportable, stream: BinaryIO, translate: Translate, by: Sequence[str] | None = None) -> None:
@@ -75,7 +75,7 @@ def _add_overview(report: Report, view: Outline, _: Translate) -> None:
     names = [f"{one_line(view.heading(s))}\n{one_line(p)}".strip() for s, p in zip(view.sections, parts, strict=True)]
     counts = counts_table(view, view.sections, _)
     rows = [(name, *counted) for name, counted in zip(names, counts.rows, strict=True)]
-    report.table(Table(counts.title, [Column("title", view.section_heading, 70), *counts.columns], rows))
+    report.table(Table(counts.title, [Column("title", view.section_heading, 54), *counts.columns], rows))
     if view.has_mentions:
         report.text(explain_mentions(_), "Note")
     if view.proposes_titles:
@@ -102,7 +102,7 @@ def _add_section(report: Report, view: Outline, section: Section, quota: int, _:
             continue
         is_row = part.entries[0].document.document.row is not None
         columns = [
-            Column("title", _("Text") if is_row else _("Title"), 62 if is_row else 56),
+            Column("title", _("Text") if is_row else _("Title"), 70 if is_row else 56),
             Column("name", _("Name"), 24 if is_row else 28),
             Column("score", view.score_heading, 14),
         ]

@@ -25,7 +25,7 @@ class Table:
 
 def counts_table(view: Outline, sections: Sequence[Section], _: Translate) -> Table:
     """Each section's count and share, and the same with the documents elsewhere that mention it."""
-    columns = [Column("size", _("Documents"), 13), Column("share", _("Share"), 10)]
+    columns = [Column("size", _("Documents"), 13), Column("share", _("Share"), 12)]
     if view.has_mentions:
         columns += [Column("mentions", _("Mentions"), 12), Column("both", _("Share with mentions"), 14)]
 

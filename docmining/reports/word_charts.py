@@ -1,6 +1,7 @@
 """Native charts in a Word report. Word uses Excel's charts, and keeps a small workbook of each one's numbers."""
 
 import io
+import re
 import zipfile
 from typing import Any
 
@@ -18,6 +19,15 @@ from docmining.reports.figures.bars import Bars
 
 _PIXEL = 8500  # in Word's units; a little under a screen's, so that the tallest chart fits a page
 _TALLEST = 8_600_000
+# XlsxWriter leaves out what Excel 2007 takes as off, and a Word file's readers take as on.
+_FOR_WORD = (
+    (rb"<c:chart>", rb'<c:roundedCorners val="0"/>\g<0>'),
+    (rb"<c:grouping [^>]*>", rb'\g<0><c:varyColors val="0"/>'),
+    (rb"</c:scaling>", rb'\g<0><c:delete val="0"/>'),
+    (rb"<c:legendPos [^>]*><c:layout/>", rb'\g<0><c:overlay val="0"/>'),
+    (rb"<c:dLbls>.*?</c:dLbls>", b""),  # the table below has the numbers
+    (rb"<c:printSettings>.*</c:printSettings>", b'<c:externalData r:id="rId1"/>'),  # the chart's only relation
+)
 _DRAWING = (
     f"<w:drawing {nsdecls('w', 'wp', 'a', 'c', 'r')}><wp:inline>"
     '<wp:extent cx="{width}" cy="{height}"/><wp:docPr id="{id}" name="Chart {id}" descr="{title}"/>'
@@ -29,9 +39,9 @@ _DRAWING = (
 def add_chart(document: Any, bars: Bars, width: int) -> None:
     package, workbook = document.part.package, _workbook(bars)
     numbers = Part(package.next_partname("/word/embeddings/chart%d.xlsx"), CONTENT_TYPE.SML_SHEET, workbook, package)
-    # Its numbers are the chart's first and only relation, so their id is rId1.
     drawn = zipfile.ZipFile(io.BytesIO(workbook)).read("xl/charts/chart1.xml")
-    drawn = drawn[: drawn.index(b"<c:printSettings>")] + b'<c:externalData r:id="rId1"/></c:chartSpace>'
+    for pattern, replacement in _FOR_WORD:
+        drawn = re.sub(pattern, replacement, drawn)
     chart = Part(package.next_partname("/word/charts/chart%d.xml"), CONTENT_TYPE.DML_CHART, drawn, package)
     chart.relate_to(numbers, RELATIONSHIP_TYPE.PACKAGE)
     drawing = _DRAWING.format(

@@ -1,10 +1,11 @@
-"""A Word report: the groups at a glance, their breakdowns, each group's documents, and the register."""
+"""A Word report: the groups at a glance, the register, breakdowns, and each group's documents."""
 
 from collections.abc import Sequence
+from math import ceil
 from typing import BinaryIO
 
 from docmining.reports import comparison
-from docmining.reports.breakdowns import Breakdown, reported_breakdowns
+from docmining.reports.breakdowns import Breakdown, breakdown, reported_breakdowns
 from docmining.reports.cells import Cell
 from docmining.reports.common import Reportable, Sorted, Translate, method_name, number, one_line
 from docmining.reports.figures.bars import breakdown_bars, size_bars
@@ -17,7 +18,7 @@ from docmining.reports.word import Report
 from docmining.values.comparisons import Comparison
 
 MOST_LISTED = 3000  # documents, about a hundred pages
-_MOST_COMMENTS = 300  # a report on more rows than this is read for its findings; the rows are in Excel
+_MANY_ROWS, _ROWS_QUOTED = 300, 100  # a report on a long table is read for its findings, and the rows are in Excel
 _MOST_MENTIONS = 3
 _VALUES_ACROSS = 6  # columns of a breakdown that fit a page
 
@@ -30,30 +31,30 @@ def render(result: Reportable, stream: BinaryIO, translate: Translate, by: Seque
     for note in view.notes:
         report.text(note, "Note")
     if isinstance(result, Sorted):
-        _add_overview(report, view, _)
-        for counted in reported_breakdowns(view, by, _):
-            _add_breakdown(report, counted, _)
-        are_rows = all(one.document.row for one in result.documents)
-        quota = view.quota(_MOST_COMMENTS if are_rows else MOST_LISTED)
-        for section in view.sections:
-            _add_section(report, view, section, quota, _)
+        _add_sorted(report, result, view, by, _)
     else:
         _add_comparison(report, result, _)
     if result.skipped:
         report.text(_("Skipped"), "Heading 1")
         _add_first_rows(report, skipped_table(skipped_runs(result.skipped), _), MOST_LISTED, _)
-    if choice := getattr(result, "choice", None):
-        scores = choice_table(choice, _)
-        report.text(scores.title, "Heading 1")
-        report.text(_("A higher score means a clearer division."), "Note", keep_with_next=True)
-        report.table(scores)
-    if isinstance(result, Sorted):
-        _add_registers(report, register_tables(result, _), len(result.documents), _)
     report.document.save(stream)
 
 
+def _add_sorted(report: Report, result: Sorted, view: Outline, by: Sequence[str] | None, _: Translate) -> None:
+    _add_overview(report, view, _)
+    _add_registers(report, register_tables(result, _), view.total, _)
+    for counted in reported_breakdowns(view, by, _):
+        is_long = counted.kind == "dates" and len(counted.values) > 2 * _VALUES_ACROSS
+        yearly = breakdown(result, counted.column, _, "year") if is_long else counted
+        _add_breakdown(report, counted, (yearly if sum(map(bool, yearly.keys)) > 1 else counted).table(_))
+    are_many_rows = view.total > _MANY_ROWS and all(one.document.row for one in result.documents)
+    quota = view.quota(_ROWS_QUOTED if are_many_rows else MOST_LISTED)
+    for section in view.sections:
+        _add_section(report, view, section, quota, _)
+
+
 def _add_comparison(report: Report, result: Comparison, _: Translate) -> None:
-    report.turn_page_sideways()
+    report.turn_page(sideways=True)
     report.table(comparison.methods_table(result, _))
     report.text(comparison.explain_measures(result, _), "Note")
     for trial in result.trials:
@@ -67,6 +68,11 @@ def _add_comparison(report: Report, result: Comparison, _: Translate) -> None:
         curves = comparison.curves_table(result, _)
         report.text(curves.title, "Heading 1")
         report.table(curves)
+    if result.choice:
+        scores = choice_table(result.choice, _)
+        report.text(scores.title, "Heading 1")
+        report.text(_("A higher score means a clearer division."), "Note", keep_with_next=True)
+        report.table(scores)
 
 
 def _add_overview(report: Report, view: Outline, _: Translate) -> None:
@@ -82,12 +88,13 @@ def _add_overview(report: Report, view: Outline, _: Translate) -> None:
         report.text("* " + _("The document has no heading, so this title was taken from its text."), "Note")
 
 
-def _add_breakdown(report: Report, counted: Breakdown, _: Translate) -> None:
+def _add_breakdown(report: Report, counted: Breakdown, table: Table) -> None:
     report.text(counted.title, "Heading 1")
     report.chart(breakdown_bars(counted))
-    table = counted.table(_)
-    for start in range(1, len(table.columns), _VALUES_ACROSS):
-        shown = [0, *range(start, len(table.columns))[:_VALUES_ACROSS]]
+    count = len(table.columns) - 1
+    across = ceil(count / ceil(count / _VALUES_ACROSS))  # slices of equal width
+    for start in range(1, count + 1, across):
+        shown = [0, *range(start, count + 1)[:across]]
         rows = [[row[at] for at in shown] for row in table.rows]
         report.table(Table(table.title, [table.columns[at] for at in shown], rows))
         report.text("", "Note")  # or Word would join the tables
@@ -128,12 +135,14 @@ def _row(entry: Entry, _: Translate) -> list[Cell]:
 
 
 def _add_registers(report: Report, registers: Sequence[Table], documents: int, _: Translate) -> None:
-    if registers:
-        report.turn_page_sideways(new_page=True)
+    """Each on sideways pages of its own, since it is filed with its folder."""
     for register in registers:
+        report.start_pages(sideways=True)
         report.text(f"{_('Register')}: {register.title}", "Heading 1")
         most = MOST_LISTED if documents <= MOST_LISTED else max(1, MOST_LISTED // len(registers))
         _add_first_rows(report, register, most, _)
+    if registers:
+        report.start_pages(sideways=False)
 
 
 def _add_first_rows(report: Report, table: Table, most: int, _: Translate) -> None:

@@ -9,6 +9,7 @@ from operator import attrgetter
 from docmining.reports.common import Sorted, Translate, method_name, number
 from docmining.reports.sections import Entry, Outline, Section
 from docmining.values.answers import Categorised
+from docmining.values.options import METHODS
 from docmining.values.results import Choice, Group, Grouping, Placement
 from docmining.values.tables import table_notes
 
@@ -81,7 +82,9 @@ def _grouping(result: Grouping, _: Translate) -> Outline:
         _("Skipped"): len(result.skipped),
     }
     notes = ([explain_choice(result.choice, _)] if result.choice else []) + notes_of(result, _)
-    facts = facts_of(counts, _) | {_("Method"): method_name(result.method, _)}
+    facts = facts_of(counts, _)
+    if result.method != METHODS[0]:  # the usual one would mean nothing to most readers
+        facts[_("Method")] = method_name(result.method, _)
     headings = _("Groups"), _("Group"), _("Fit")
     return Outline(result.title or _("Groups of documents"), facts, notes, sections, *headings, True, len(documents))
 

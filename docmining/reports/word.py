@@ -44,18 +44,20 @@ class Report:
         properties.created = properties.modified = datetime.now(UTC)
         self._set_styles()
         page = self._page
-        page.page_width, page.page_height = Cm(21), Cm(29.7)
+        self.turn_page(sideways=False)
         page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Cm(2)
         footer = page.footer.paragraphs[0]
         footer.alignment = WD_ALIGN_PARAGRAPH.CENTER
         footer._p.append(_element("fldSimple", instr="PAGE"))
         self.text(title, "Title")
 
-    def turn_page_sideways(self, new_page: bool = False) -> None:
-        if new_page:
-            self._page = self.document.add_section()
-        self._page.orientation = WD_ORIENTATION.LANDSCAPE
-        self._page.page_width, self._page.page_height = self._page.page_height, self._page.page_width
+    def start_pages(self, sideways: bool) -> None:
+        self._page = self.document.add_section()
+        self.turn_page(sideways)
+
+    def turn_page(self, sideways: bool) -> None:
+        self._page.orientation = WD_ORIENTATION.LANDSCAPE if sideways else WD_ORIENTATION.PORTRAIT
+        self._page.page_width, self._page.page_height = (Cm(29.7), Cm(21)) if sideways else (Cm(21), Cm(29.7))
 
     def text(self, text: str, style: str = "Normal", keep_with_next: bool = False) -> None:
         paragraph = self.document.add_paragraph(one_line(text), style)

@@ -59,10 +59,8 @@ def _workbook(bars: Bars) -> bytes:
     with Workbook(packed, {"in_memory": True}) as workbook:
         book = Book(workbook, str)
         sheet = book.add_sheet("Sheet1")
-        columns: list[tuple[Cell, ...]] = [
-            (None, *bars.labels),
-            *((series.name, *series.counts) for series in bars.series),
-        ]
+        columns: list[list[Cell]] = [[None, *bars.labels]]
+        columns += [[series.name, *series.counts] for series in bars.series]
         for at, column in enumerate(columns):
             for row, value in enumerate(column):
                 book.write(sheet, row, at, value, {})

@@ -186,7 +186,7 @@ def test_a_long_report_says_what_it_leaves_out(monkeypatch, module, suffix):
 def test_word_has_a_heading_for_each_group():
     data = rendered(grouping(), ".docx")
     headings = [p.text for p in docx.Document(io.BytesIO(data)).paragraphs if p.style.name == "Heading 1"]
-    assert headings == ["1. Bóng đá, đội tuyển (3)", "2. Giá vàng (1)", "Ungrouped (1)", "Skipped", "Number of groups"]
+    assert headings == ["1. Bóng đá, đội tuyển (3)", "2. Giá vàng (1)", "Ungrouped (1)", "Skipped"]
     assert b'w:styleId="CellDetail"' in zipfile.ZipFile(io.BytesIO(data)).read("word/styles.xml")
 
 

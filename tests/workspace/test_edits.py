@@ -1,6 +1,7 @@
 import random
 from contextlib import suppress
 
+import numpy as np
 import pytest
 from workspace.driving import add, by_name, start, work
 
@@ -270,3 +271,19 @@ def test_every_copy_is_listed_and_a_version_is_not_one(workspace, collection, te
     assert erasing.remove(collection, [1]).successors == [31]
     assert erasing.remove(collection, [31], with_copies=True).successors == []
     assert collection.size() == 30
+
+
+def test_sentence_embeddings_serve_added_documents_and_can_be_turned_off(workspace, create, monkeypatch):
+    def embed(some, model, progress):
+        """Stands in for a model, which tests/test_semantic.py tries. It knows that two words mean the same."""
+        return np.array([[1, "mèo" in text or "cat" in text, "bão" in text or "storm" in text] for text in some], float)
+
+    monkeypatch.setattr("docmining.stages.encoding.embed", embed)
+    monkeypatch.setattr("docmining.stages.encoding.require_semantic", lambda: None)
+    given = ["Con mèo nằm ngủ", "My cat likes fish", "Cơn bão đổ bộ", "A storm comes"]
+    collection = add(workspace, create(), texts=given, k=2, semantic=True)
+    add(workspace, collection, texts=["A cat comes"])
+    groups = snapshot(collection).groups.tolist()
+    assert groups in ([1, 1, 2, 2, 1], [2, 2, 1, 1, 2])
+    start(workspace, collection, "regroup", k=2)
+    assert snapshot(collection).result.encoded.semantic is None

@@ -1,6 +1,7 @@
 """The default method, on the sample texts and on model-written papers."""
 
 import random
+from collections import defaultdict
 from itertools import product
 
 import numpy as np
@@ -31,9 +32,7 @@ KINDS = {
         "Biên bản lập thành hai bản, thư ký đọc lại cho {} cùng nghe, các bên nhất trí và người làm chứng cùng ký.",
     ),
 }
-UNITS = [
-    f"{unit} {name}" for unit in ("tổ", "đội", "thôn", "ấp") for name in ["Đông", "Tây", "Nam", "Bắc", "Hạ"]
-]
+UNITS = [f"{unit} {name}" for unit in ("tổ", "đội", "thôn", "ấp") for name in ["Đông", "Tây", "Nam", "Bắc", "Hạ"]]
 ENGLISH = [
     "telescope orbit planet galaxy comet astronomer eclipse nebula gravity satellite",
     "mortgage lender borrower interest loan deposit repayment credit banker savings",
@@ -138,3 +137,13 @@ def test_english_documents_are_parted_by_their_own_topics(texts, each):
     groups = [one.group or 0 for one in docmining.cluster([*english, *texts[:39]]).documents]
     assert adjusted_rand_score(np.arange(3 * each) // each, groups[: 3 * each]) > 0.9
     assert adjusted_rand_score(np.arange(39) // 13, groups[3 * each :]) > 0.8
+
+
+def test_phone_reviews_have_a_place_for_each_main_subject(shared):
+    result = docmining.cluster(docmining.read(shared / "fields" / "phone-reviews.csv"))
+    places = defaultdict(list)
+    for one in result.documents:
+        for place in {one.group, one.subgroup and (one.group, one.subgroup)} - {None}:
+            places[place].append(one.fields["label"])
+    for subject in "BATTERY", "CAMERA", "PRICE", "SER&ACC":
+        assert any(len(each) > 100 and np.mean([subject in label for label in each]) > 0.7 for each in places.values())

@@ -54,6 +54,7 @@ def compare(collection: Collection, job: jobs.Job, progress: Progress) -> None:
         linkage=options.linkage,
         space=options.space,
         stop_words=parse_terms(options.stop_words),
+        semantic=options.semantic,
         progress=analysing(progress),
     )
     trials = [asdict(replace(trial, assignment=())) for trial in found.trials]

@@ -37,7 +37,7 @@ def move(
         if to and group is None and kind == "move" and new.last_id == now.arrangement.last_id:
             raise ConflictError("title_taken", title=to)
         rows = np.union1d(now.rows(list(documents)), np.flatnonzero(new.places != now.arrangement.places))
-        is_subgroup = group in new.nodes and new.nodes[group].parent
+        is_subgroup = group not in (None, TRAY) and group not in now.sizes
         sources, targets = (now.arrangement.places, new.places) if is_subgroup else (now.groups, new.groups())
         return log(collection, kind, now, new, sources[rows], targets[rows], len(rows), documents)
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from itertools import islice, repeat
 
 from docmining.errors import UnreadableError
 from docmining.reading import Reading, scans
@@ -175,9 +175,8 @@ def _claim(names: set[str], folder: str, name: str) -> str:
     """A namesake from another folder is told apart by that folder, and any other by a number."""
     if name in names and folder and f"{folder}/{name}" not in names:
         name = f"{folder}/{name}"
-    numbering, wanted = Names(), name
-    while (name := numbering.unique(wanted)) in names:
-        pass
+    elif name in names:
+        name = next(one for one in map(Names().unique, repeat(name)) if one not in names)
     names.add(name)
     return name
 

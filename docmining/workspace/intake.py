@@ -13,7 +13,8 @@ from docmining.workspace import jobs
 from docmining.workspace.collection import Collection, tidy_title
 from docmining.workspace.options import Options
 
-_LONGEST_NAME = 1000
+_LONGEST_NAME = 1000  # characters
+_HOST = re.compile(r"^(?:https?://)?(?:[^/?#]*@)?(?:www\.)?([^/:?#]*).*", re.IGNORECASE)
 
 
 class TooLargeError(DocminingError):
@@ -101,8 +102,11 @@ def shared_folder(names: Sequence[str]) -> str:
 
 
 def _suggested_name(collection: Collection, job: int) -> str:
-    """A name for a new collection after its folder or its only file, or ""."""
+    """A name for a new collection after its folder, its only file or its only site, or ""."""
     names = list(given(collection, job, "file").values())
+    hosts = {_HOST.sub(r"\1", link) for link in given(collection, job, "link").values()}
+    if len(hosts) == 1 and not names:
+        return tidy_title(hosts.pop())
     return tidy_title(shared_folder(names) or (PurePosixPath(names[0]).stem if len(names) == 1 else ""))
 
 

@@ -1,5 +1,6 @@
 """The files folder: uploads as they came, the fitted result, and the pages of scans that are half read."""
 
+import os
 import secrets
 from collections.abc import Collection as Names
 from pathlib import Path
@@ -22,7 +23,7 @@ def origin_of(collection: Collection, file: str | None, members: str | None) -> 
 
 def columns_of(origin: Origin | None) -> tuple[str | None, str | None]:
     """The `file` and `members` that stand for an origin."""
-    return (Path(origin.path).name, to_json(origin.members)) if origin else (None, None)
+    return (os.path.basename(origin.path), to_json(origin.members)) if origin else (None, None)
 
 
 def content(origin: Origin) -> bytes:

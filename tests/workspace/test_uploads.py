@@ -68,9 +68,12 @@ def test_a_batch_that_arrives_after_cancelling_creates_nothing(workspace, create
         send(workspace, collection, {"muộn.txt": "Giá vàng"}, job, False)
 
 
-def test_an_unnamed_collection_is_named_after_its_folder(workspace, texts):
+def test_an_unnamed_collection_is_named_after_its_folder_or_site(workspace, texts):
     with workspace.create() as collection:
         assert add(workspace, collection, {"Công văn/a.txt": texts["bong-da-01.txt"]})["name"] == "Công văn"
+    with workspace.create() as collection:
+        give(workspace, collection, links=["https://www.bao.test/rss", "bao.test/tin?trang=2"])
+        assert collection["name"] == "bao.test"
 
 
 def test_tables_are_rows_unless_they_come_in_a_folder_or_among_other_files(workspace, create, texts):

@@ -14,6 +14,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from contextlib import suppress
 from importlib.metadata import distributions, version
 from pathlib import Path
 
@@ -21,10 +22,15 @@ from docmining.reading.scans import model
 
 PYTHON = "3.11.9"
 HERE = Path(__file__).resolve().parent
-# What only compiling, debugging or a desktop window would use.
-UNUSED = (
-    "include libs Scripts Tools conda-meta Library/include Library/lib Library/share Lib/test Lib/idlelib Lib/tkinter"
-)
+# What only installing, compiling, debugging or a desktop window would use. Some of it holds the builder's own path.
+UNUSED = """
+    bin conda-meta etc include libs Scripts Tools Library/include Library/lib Library/share **/*.pdb **/__pycache__
+    Library/bin/*.exe Library/bin/*.pl Library/bin/tcl* Library/bin/tk* DLLs/_tkinter.pyd
+    Lib/ensurepip Lib/idlelib Lib/test Lib/tkinter Lib/turtledemo Lib/**/tests Lib/site-packages/bin
+    Lib/site-packages/*.dist-info/licenses Lib/site-packages/*.dist-info/direct_url.json
+"""
+# These come with Python, but none of their files is kept.
+LEFT_OUT = {"packaging", "pip", "setuptools", "tk", "vc", "wheel"}
 # Windows opens no longer path unless told to, and the folder that the zip is unpacked in needs room too.
 LONGEST_PATH = 150
 
@@ -34,6 +40,7 @@ def main(target: Path) -> None:
         sys.exit(f"Run this with a Python like the zip's, {PYTHON}, since it compiles the zip's bytecode.")
     with tempfile.TemporaryDirectory() as scratch:
         top = Path(scratch, "docmining")
+        shutil.copytree(HERE / "licences", top / "licences")  # for what comes without its own text
         add_python(top / "python", top / "licences")
         add_libraries(top / "python/Lib/site-packages", top / "licences")
         add_model(top / "python/share/tessdata")
@@ -55,9 +62,12 @@ def add_python(folder: Path, licences: Path) -> None:
     for record in (folder / "conda-meta").glob("*.json"):
         package = json.loads(record.read_text("utf-8"))
         texts = Path(package["extracted_package_dir"], "info/licenses")
-        add_licence(licences / package["name"], package.get("license", ""), list(texts.rglob("*")))
+        if package["name"] not in LEFT_OUT:
+            add_licence(licences / f"{package['name']}.txt", sorted(texts.rglob("*")))
     shutil.rmtree(folder / "Lib/site-packages", ignore_errors=True)
     shutil.rmtree(folder / "lib/python3.11", ignore_errors=True)  # where micromamba puts pip when it runs elsewhere
+    with suppress(OSError):  # it is empty only where it is not Lib, which it would clash with on Windows
+        (folder / "lib").rmdir()
 
 
 def add_libraries(folder: Path, licences: Path) -> None:
@@ -66,10 +76,7 @@ def add_libraries(folder: Path, licences: Path) -> None:
     subprocess.run([*command, *platform, "--reinstall-package", "docmining", HERE.parent], check=True)
     for library in distributions(path=[str(folder)]):
         texts = [Path(str(file.locate())) for file in library.files or () if is_licence(file.as_posix())]
-        name = library.metadata.get("License-Expression") or library.metadata.get("License") or ""
-        add_licence(licences / library.name, name, texts)
-    for record in folder.glob("*.dist-info/direct_url.json"):
-        record.unlink()  # it holds the builder's own path
+        add_licence(licences / f"{library.name}.txt", texts)
 
 
 def add_model(folder: Path) -> None:
@@ -86,19 +93,20 @@ def is_licence(path: str) -> bool:
     return any(word in path.upper() for word in ("LICENSE", "LICENCE", "COPYING", "NOTICE")) and ".py" not in path
 
 
-def add_licence(folder: Path, name: str, texts: list[Path]) -> None:
-    parts = [name, *(text.read_text("utf-8", "replace") for text in texts if text.is_file())]
-    folder.parent.mkdir(exist_ok=True)
-    folder.with_name(f"{folder.name}.txt").write_text("\n\n".join(parts), "utf-8", newline="\r\n")
+def add_licence(target: Path, texts: list[Path]) -> None:
+    if parts := [text.read_text("utf-8", "replace") for text in texts if text.is_file()]:
+        target.write_text("\n\n".join(parts), "utf-8", newline="\r\n")
+    elif not target.exists():
+        sys.exit(f"{target.stem} comes without the text of its licence. Put that in packaging/licences/{target.name}.")
 
 
 def slim(python: Path) -> None:
-    libraries = python / "Lib/site-packages"
-    unused = [*(python / name for name in UNUSED.split()), libraries / "bin", *libraries.glob("*.dist-info/licenses")]
-    for folder in *unused, *libraries.rglob("tests"), *python.rglob("__pycache__"):
-        shutil.rmtree(folder, ignore_errors=True)
-    for file in python.rglob("*.pdb"):
-        file.unlink()
+    for pattern in UNUSED.split():
+        for path in list(python.glob(pattern)):
+            if path.is_dir():
+                shutil.rmtree(path)
+            else:
+                path.unlink(missing_ok=True)
 
 
 if __name__ == "__main__":

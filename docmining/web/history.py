@@ -10,13 +10,14 @@ from docmining.web.language import ngettext
 from docmining.workspace.history import Edit
 
 _MOST_TITLES, _LONGEST_TITLE = 4, 80
+_LONGEST_DOCUMENT = 40  # enough to know it by, and the group's name must fit after it
 
 
 def in_words(edit: Edit) -> str:
     """A blank title stands for an empty field of a record, or for no group."""
     blank = "" if edit.kind == "record" else _("Ungrouped") if g.collection["kind"] == "groups" else _("Unsure")
     count, values = edit.count, {"before": _quoted(edit.before, blank), "after": _quoted(edit.after, blank)}
-    document = edit.document and _quoted([edit.document])
+    document = edit.document and _quoted([shorten(edit.document, _LONGEST_DOCUMENT)])
     match edit.kind:
         case "rename_group":
             return _("Renamed the group {before} to {after}.", **values)
@@ -58,7 +59,8 @@ def in_words(edit: Edit) -> str:
             return _("Saved.")
         case "record":
             return _("Corrected the entry of {document} from {before} to {after}.", document=document, **values)
-    return ngettext("Grouped again, into {count} group.", "Grouped again, into {count} groups.", count)
+    now = ngettext("Grouped again, into {count} group.", "Grouped again, into {count} groups.", count)
+    return " ".join([now, *(_("Before: {count}.", count=old) for old in edit.before)])
 
 
 def _quoted(titles: Sequence[str], blank: str = "") -> str:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from docmining.language.normalise import fold
 from docmining.reports.column_classes import RECORD_COLUMNS, breakdown_columns, classify, find_column
 from docmining.values.documents import DATE_FIELD, SITE_FIELD, Document
-from docmining.values.records import Record, has_papers
+from docmining.values.records import NO_RECORD, Record, has_papers
 from docmining.workspace import browsing
 from docmining.workspace.collection import Collection
 
@@ -67,14 +67,27 @@ def facets(collection: Collection) -> Facets:
 
     def find() -> Facets:
         documents = list(details.values())
-        with_papers = has_papers(document.record for document in documents)
-        # These are worth a filter however many values they have.
-        own = {column for one in documents if not one.row for column in one.fields or ()}
-        always = [*(RECORD_COLUMNS if with_papers else ()), *(one for one in (DATE_FIELD, SITE_FIELD) if one in own)]
-        columns = list(dict.fromkeys([*always, *breakdown_columns(documents)]))
-        return Facets(details, columns, with_papers, [id for id, document in details.items() if document.warnings])
+        with_papers = has_papers(NO_RECORD if _is_news(one) else one.record for one in documents)
+        read_in_part = [id for id, document in details.items() if document.warnings]
+        return Facets(details, _columns(documents, with_papers), with_papers, read_in_part)
 
     return collection.remember("facets", (details,), find)  # a tuple compares by identity first
+
+
+def _is_news(document: Document) -> bool:
+    """A web page that reads like a notice is no paper unless it has a number."""
+    return not document.row and SITE_FIELD in (document.fields or ()) and not document.record.number
+
+
+def _columns(documents: Sequence[Document], with_papers: bool) -> list[str]:
+    """A record's fields and a page's are offered however many values they have, and a table's if they have few."""
+    of_rows = {column for one in documents if one.row for column in one.fields or ()}
+    of_others = {column for one in documents if not one.row for column in one.fields or ()}
+    recorded = [name for name in RECORD_COLUMNS if with_papers and any(getattr(one.record, name) for one in documents)]
+    few_valued = [name for name in breakdown_columns(documents) if name in of_rows | of_others]
+    return list(
+        dict.fromkeys([*recorded, *(name for name in (DATE_FIELD, SITE_FIELD) if name in of_others), *few_valued])
+    )
 
 
 def _blanks_last(value: str) -> tuple[bool, str]:

@@ -7,6 +7,7 @@ expect.set_options(timeout=30_000)
 
 
 def press(page, name):
+    page.wait_for_load_state()
     page.get_by_role("button", name=name, exact=True).locator("visible=true").last.click()
 
 

@@ -28,8 +28,8 @@ def table(server, few):
     sheet = io.StringIO()
     csv.writer(sheet).writerow(["Tiêu đề", "Nội dung", "Chi nhánh"])
     for number, content in enumerate(few.values()):
-        title, _, text = content.decode().partition("\n")
-        csv.writer(sheet).writerow([title, text, "Huế" if number % 4 else "Cần Thơ"])
+        text = content.decode()
+        csv.writer(sheet).writerow([" ".join(text.split()[:8]), text, "Huế" if number % 4 else "Cần Thơ"])
     return server.run("/collections", {"ý kiến.csv": sheet.getvalue().encode()}, k=3)
 
 
@@ -56,8 +56,8 @@ def test_rows_are_filtered_and_broken_down_by_a_column(visit, table):
     expect(page.locator(".documents > li")).to_have_count(count)
 
 
-def test_a_collection_of_plain_texts_shows_none_of_this(visit, url):
-    page = visit(url)
+def test_a_collection_of_plain_texts_shows_none_of_this(visit, server):
+    page = visit(server.run("/collections", texts=["Cầu thủ ghi bàn", "Đội tuyển thắng trận", "Lãi suất tăng"], k=2))
     expect(page.locator(".bar .tabs a")).to_have_text(["Groups", "Review", "Map", "History"])
     page.locator(".typical a").first.click()
     expect(page.locator(".reading")).to_be_visible()

@@ -66,6 +66,7 @@ def test_the_second_half_of_a_double_click_does_nothing_on_the_next_page(visit, 
     expect(page.locator(".toast")).to_contain_text("undone")
     posts = []
     page.on("request", lambda request: request.method == "POST" and posts.append(request.url))
+    page.wait_for_load_state()
     page.mouse.down(click_count=2)
     page.mouse.up(click_count=2)
     follow(page, "Groups")

@@ -162,3 +162,40 @@ def test_switching_language_keeps_what_the_form_holds(visit, samples):
     expect(page.get_by_label("Tên bộ tài liệu")).to_be_visible()
     press(page, "Chia thành nhóm")
     expect(page.locator(".heading")).to_contain_text(re.compile(r"Của tôi\s+3 tài liệu"))
+
+
+def test_a_slow_export_shows_its_progress(visit, server, url):
+    page, workers = visit(url), server.process.children()
+    # Locators wait for a pending download, so the page itself tells when the bar appears.
+    page.evaluate("""() => new MutationObserver(([change]) => fetch(`/static/logo.svg?hidden=${change.target.hidden}`))
+        .observe(document.querySelector(".exporting"), {attributeFilter: ["hidden"]})""")
+    for worker in workers:
+        worker.suspend()
+    page.locator("summary", has_text="Export").click()
+    with page.expect_download():
+        try:
+            with page.expect_request("**/logo.svg?hidden=false"):
+                page.get_by_role("link", name="CSV").click(no_wait_after=True)
+        finally:
+            for worker in workers:
+                worker.resume()
+    expect(page.locator(".exporting")).to_be_hidden()
+
+
+def test_recognition_is_counted_in_pages_with_the_time_left(visit, server, url):
+    page, workers = visit(), server.process.children()
+    for worker in workers:
+        worker.suspend()
+    job = server.post(f"{url}/regroup").json()["job"]
+    report = {"id": job, "state": "running", "stage": "recognising", "done": 0, "total": 100}
+    page.route("**/jobs?*", lambda route: route.fulfill(json={"jobs": [report]}))
+    try:
+        page.clock.set_fixed_time("2024-03-05T08:00:00")
+        page.goto(url)
+        expect(page.locator("[data-job] [data-count]")).to_have_text("page 0 of 100")
+        page.clock.set_fixed_time("2024-03-05T08:01:00")
+        report["done"] = 20
+        expect(page.locator("[data-job] [data-count]")).to_have_text("page 20 of 100 · about 4 minutes left")
+    finally:
+        for worker in workers:
+            worker.resume()

@@ -30,10 +30,14 @@ def group(collection: Collection, group: int) -> str | Response:
     shows_mentions = bool(sentences) and request.args.get("mentions") == "1"
     listing = filtered(collection, list(sentences) if shows_mentions else members)
     documents = browsing.describe(collection, listing.ids)
+    if parent := groups.get(parents(collection).get(group, TRAY)):
+        siblings = [other for other in parent.subgroups if other.id != group]
+    else:
+        siblings = [] if group == TRAY else [groups[other] for other in browsing.nearest_groups(collection, group)]
     return show(
         "group",
         group=groups.get(group),
-        parent=groups.get(parents(collection).get(group, TRAY)),
+        parent=parent,
         count=size_of(collection, group),
         order=order,
         listing=listing,
@@ -41,7 +45,7 @@ def group(collection: Collection, group: int) -> str | Response:
         sentences=sentences,
         shows_mentions=shows_mentions,
         copies=copies_of(collection, documents, _COPIES_SHOWN),
-        nearest=[] if group == TRAY else [groups[other] for other in browsing.nearest_groups(collection, group)],
+        siblings=siblings,
         most_parts=min(MOST_PARTS, len(members)),
     )
 

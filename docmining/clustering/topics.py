@@ -14,11 +14,11 @@ from docmining.vectors.neighbours import MOST_NEIGHBOURS
 from docmining.vectors.points import Points
 
 MOST_GROUPS = 20  # when their number is chosen: a list that fits on one screen
+# Texts of so few terms can be divided without end, by each way of wording one complaint.
+_MOST_GROUPS_OF_COMMENTS, _COMMENT_TERMS = 15, 25
 _GROUP_PRICE = 0.13  # twice the groups must give a tenth more contrast
 # More, over the number of rows, as small groups look tight by chance. Long texts, with many terms, less so.
 _CHANCE_PRICES, _CHANCE_TERMS = (5, 2), (100, 200)
-# More for comments in one field, where each way of wording one complaint would be a group. It fades as texts grow.
-_WORDING_PRICE, _COMMENT_TERMS = 0.14, (15, 40)
 _NEXT_BEST = 3  # numbers of groups to offer the user
 
 _RUNS = 3  # each with pieces of its own; one run's luck would show in the groups
@@ -88,20 +88,14 @@ def _merged_groups(points: Points, k: int | None, most: int) -> tuple[np.ndarray
 
 def _scores(runs: list[_Run], points: Points, most: int) -> dict[int, float]:
     """Vectors alone would stop at the broadest division, and words alone go on to every story."""
+    terms = np.median(np.diff(points.counts.indptr))
+    most = min(most, _MOST_GROUPS_OF_COMMENTS) if terms < _COMMENT_TERMS else most
     counts, views = range(2, most + 1), (points.vectors, points.words)
     judged = [[(Pieces.of(view, run.piece_of, points.is_foreign), run.merged) for run in runs] for view in views]
     contrasts = np.array([[[pieces.contrast(merged[k]) for k in counts] for pieces, merged in each] for each in judged])
     both = np.sqrt(np.maximum(contrasts.mean(axis=1), 0).prod(axis=0))
-    price = _price(points)
+    price = _GROUP_PRICE + np.interp(terms, _CHANCE_TERMS, _CHANCE_PRICES) / len(points)
     return {k: float(contrast / k**price) for k, contrast in zip(counts, both, strict=True)}
-
-
-def _price(points: Points) -> float:
-    """The power of the number of groups by which contrast is divided."""
-    terms = np.median(np.diff(points.counts.indptr))
-    chance = np.interp(terms, _CHANCE_TERMS, _CHANCE_PRICES) / len(points)
-    wording = np.interp(terms, _COMMENT_TERMS, (_WORDING_PRICE, 0)) * (1 - points.space.breadth)
-    return float(_GROUP_PRICE + chance + wording)
 
 
 def _many_groups(points: Points, k: int) -> np.ndarray:

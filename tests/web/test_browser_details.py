@@ -49,6 +49,7 @@ def test_rows_are_filtered_and_broken_down_by_a_column(visit, table):
     choose(page, "Chi nhánh", "Cần Thơ 6")
     expect(page.locator(".documents > li")).to_have_count(6)
     follow(page, "Breakdown")
+    follow(page, "Chi nhánh")
     cell = page.locator(".figure td a[href*='/groups/']").first
     count = int(cell.inner_text().split()[0])
     cell.click()

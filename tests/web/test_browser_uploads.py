@@ -39,7 +39,7 @@ def test_a_large_folder_goes_in_batches_and_a_vanished_file_is_reported(visit, t
     press(page, "Sort into groups")
     expect(page.locator(".heading")).to_contain_text("1,000 documents")  # the table is one of them, in whichever batch
     expect(page.locator(".skipped li")).to_contain_text(["0700.txtThe browser could not open it"])
-    assert len(posts) == 4
+    assert len(posts) == 6  # opening, three batches of which one is sent again, and closing
     assert "ERR_" in page.errors.pop()
 
 

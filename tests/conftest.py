@@ -1,5 +1,6 @@
 import multiprocessing
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -54,3 +55,15 @@ def run():
         return subprocess.run(command, capture_output=True, encoding="utf-8", env=os.environ | (env or {}), **options)
 
     return run_command
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+    if not chromium and not os.environ.get("DOCMINING_TEST_ALL"):
+        pytest.skip("Chromium is not on PATH")
+    assert chromium, "These tests need Chromium on PATH."
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)

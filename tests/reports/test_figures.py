@@ -1,5 +1,4 @@
 import re
-import shutil
 from dataclasses import replace
 
 import lxml.html
@@ -8,7 +7,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from markupsafe import Markup
-from playwright.sync_api import sync_playwright
 from reports.made import blobs, categories, comparison, grouping, saying
 
 from docmining import reports
@@ -94,12 +92,6 @@ def test_figures_need_nothing_that_a_strict_policy_forbids():
         figures.score_bars(compared),
     ):
         assert lxml.html.fromstring(figure).xpath("//script|//style|//img|//@style|//@onerror") == []
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
 
 
 @pytest.fixture

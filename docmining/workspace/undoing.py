@@ -69,13 +69,16 @@ def _restore_arrangement(collection: Collection, own: sqlite3.Row, later: list[s
 
     table, nodes = as_table(now.ids, now.arrangement), stored_nodes(collection, with_dormant=True)
     reshaped = _restore_nodes(collection, own["id"], nodes)
-    left = table[rows, _PLACE]
     table[rows] = old
     is_homeless = ~np.isin(table[:, _PLACE], [TRAY, *nodes])
-    # A document that was added afterwards was placed among groups that the edit had shaped.
     is_late = (now.ids > own["last_document"]) & ~is_moved_later
-    is_unsettled = is_late & ~now.by_user & np.isin(now.arrangement.places, [*left, *reshaped] if reshaped else [])
     _require(not moved or not (is_homeless & ~is_late).any())
+    # What came into a group after the edit had shaped it may belong in another of its parts. We place what we placed
+    # afresh, but cannot know what the user would have chosen.
+    shaped = [*now.groups[rows], *now.groups[np.isin(now.arrangement.places, reshaped)]] if reshaped else []
+    is_affected = np.isin(now.groups, np.setdiff1d(shaped, TRAY))
+    _require(not (is_affected & is_moved_later).any())
+    is_unsettled = is_late & is_affected & ~now.by_user
     is_unsettled |= is_homeless
     table[is_unsettled, _PLACE:_LEAF] = TRAY, TRAY, 0
 

@@ -38,8 +38,9 @@ class Editing(RuleBasedStateMachine):
         self.workspace = Workspace(self.folder)
         self.opened.enter_context(self.workspace.held())
         self.collection = self.opened.enter_context(self.workspace.create())
-        self.unused = SAMPLES[1:65:3]
-        add(self.workspace, self.collection, texts=SAMPLES[:65:3], k=4)
+        self.unused = SAMPLES[:65:5]
+        add(self.workspace, self.collection, texts=[text for text in SAMPLES[:65] if text not in self.unused], k=2)
+        assert parents(self.collection)
         self.decided, self.past = Decided(), []
 
     def teardown(self):
@@ -104,6 +105,25 @@ class Editing(RuleBasedStateMachine):
             self.decided.shaped |= parts
             self.decided.places = {id: after[id] for id in self.decided.places if id in after}
 
+    @precondition(lambda self: parents(self.collection))
+    @rule(chance=ANY, name=NAMES)
+    def work_on_a_subgroup(self, chance, name):
+        subgroup, group = chance.choice(list(parents(self.collection).items()))
+        document, other = chance.choice(list(self.groups())), chance.choice(list(parents(self.collection)))
+        change, *details = chance.choice(
+            [
+                (edits.rename_group, subgroup, name),
+                (edits.move, [document], subgroup),
+                (edits.merge, [subgroup, other]),
+                (edits.promote, subgroup),
+            ]
+        )
+        if self.edit(change, *details):
+            after = self.groups()
+            self.decided.places = {id: after[id] for id in self.decided.places if id in after}
+            self.decided.places |= {document: group} if change is edits.move else {}
+            self.decided.shaped |= {subgroup, group} if change is edits.promote else set()
+
     @rule()
     def follow(self):
         before, foreseen = self.groups(), {one.document for one in review.followers(self.collection)}
@@ -161,9 +181,8 @@ class Editing(RuleBasedStateMachine):
                 for part in "names", "places":
                     old, new, values = (getattr(state, part) for state in (before, after, later))
                     for key in {*old, *new}:
-                        if old.get(key) != new.get(key) == values.get(key):
+                        if old.get(key) != new.get(key) and (part == "places" or new.get(key) == values.get(key)):
                             values.pop(key, None)
-                            values.update({key: old[key]} if key in old else {})
             self.past[at:] = [(decided, None, None, None) for decided, *_ in self.past[at + 1 :]]
 
     @rule()

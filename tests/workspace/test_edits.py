@@ -199,6 +199,12 @@ def test_a_split_cannot_be_undone_from_under_a_document_moved_into_its_part(coll
     assert refuses(collection, split)
 
 
+def test_a_merge_cannot_be_undone_from_under_a_document_moved_into_it(collection):
+    merged = edits.merge(collection, [1, 2])
+    edits.move(collection, browsing.ordered(collection, 3)[:1], 1)
+    assert refuses(collection, merged)
+
+
 def test_undoing_a_move_does_not_bring_back_a_group_that_was_merged_away(collection):
     moved = edits.move(collection, browsing.ordered(collection, 1)[:1], 2)
     edits.merge(collection, [3, 1])

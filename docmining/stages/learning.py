@@ -10,13 +10,17 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from docmining.clustering.refining import cosines_without_self
 from docmining.stages.encoded import Encoded
 from docmining.stages.placing import by_document, by_point, into_subgroups
 from docmining.values.arrangement import MOVED, Arrangement
-from docmining.vectors.arrays import group_sums, sample, times, unit_rows
+from docmining.vectors.arrays import Matrix, group_sums, sample, times, unit_rows
 from docmining.vectors.points import Points
+from docmining.vectors.tfidf import document_frequencies, weigh
 
 _OWN, _AVERAGED, _WORDS = 0.35, 0.5, 2  # the weights of three cosines in the likeness of two documents
+_LEAST_RARITY = 0.1  # so that a text of words that all others use keeps a direction
+_SECOND_OPINION = 0.8  # its weight, against 1 for the scores
 _NOISE = 0.3  # how far one answer may differ from those to documents just like it
 # How firmly documents hold to the group that they were found in, against 1 for an answer: until the user has been
 # asked about the groups, while they accept them, and once they have answered about all of them.
@@ -35,15 +39,21 @@ class _Likeness:
         neighbours = points.neighbours
         averaged = neighbours.averaged() if len(points) > 1 else neighbours.vectors
         self.dense = np.hstack([_OWN**0.5 * neighbours.vectors, _AVERAGED**0.5 * averaged], dtype=np.float32)
-        self.words = points.words
+        # Plain IDF, without the space's view of which words name a subject: the user's scheme may rest on any.
+        rarity = np.log((1 + len(points)) / (1 + document_frequencies(points.counts)), dtype=np.float32)
+        self.words = weigh(points.counts, rarity + np.float32(_LEAST_RARITY))
+
+    def words_of(self, rows: np.ndarray) -> Matrix:
+        """The rows rise. All of them need no copy."""
+        return self.words if len(rows) == len(self.dense) else self.words[rows]
 
     def between(self, ones: np.ndarray, others: np.ndarray) -> np.ndarray:
         words = (self.words[ones] @ self.words[others].T).toarray()
         return self.dense[ones] @ self.dense[others].T + _WORDS * words
 
-    def spread(self, rows: np.ndarray | None, answered: np.ndarray, weights: np.ndarray) -> np.ndarray:
-        """Return between(rows, answered) @ weights, without that matrix. None is all rows."""
-        dense, words = (self.dense, self.words) if rows is None else (self.dense[rows], self.words[rows])
+    def spread(self, rows: np.ndarray, answered: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        """Return between(rows, answered) @ weights, without that matrix."""
+        dense, words = self.dense[rows], self.words_of(rows)
         by_words = times(words, self.words[answered].T @ weights)
         return dense @ (self.dense[answered].T @ weights) + _WORDS * by_words
 
@@ -96,19 +106,27 @@ class Learner:
         unseen = 1 - np.isin(self.found, [-1, *self.found[self.answered]]).mean()
         return max(_FIRST_TRUST * unseen**2, _ACCEPTED_TRUST * self.acceptance, _LEAST_TRUST)
 
-    def scores(self, rows: np.ndarray | None = None) -> np.ndarray:
+    def scores(self, rows: np.ndarray) -> np.ndarray:
         """Return (rows, siblings): about 1 for the group that a text surely belongs in, and about 0 for the others."""
         taught, weights = self._weights
-        found = self.found if rows is None else self.found[rows]
-        return np.float32(self.trust) * self._one_hot(found) + self.likeness.spread(rows, taught, weights)
+        return np.float32(self.trust) * self._one_hot(self.found[rows]) + self.likeness.spread(rows, taught, weights)
 
     def verdicts(self, rows: np.ndarray) -> np.ndarray:
-        """Each text goes to a group that the user has put something in, or stays as it was found."""
-        scores, found = self.scores(rows if len(rows) < len(self.found) else None), self.found[rows]
+        """Each of these texts goes to a group that the user has put something in, or stays as it was found."""
+        scores, found, answers = self.scores(rows), self.found[rows], self.answers[rows]
         taught = np.unique(self.answers[self.answered])
         staying = np.where(found >= 0, scores[np.arange(len(rows)), found], self.trust)
-        best = np.where(scores[:, taught].max(axis=1) > staying, taught[scores[:, taught].argmax(axis=1)], found)
-        return np.where(self.answers[rows] >= 0, self.answers[rows], best)
+        scores = scores[:, taught]
+        follows = scores.max(axis=1) > staying
+        if self.acceptance < 1 and len(taught) > 1 and follows.any():
+            # A second opinion, from the words of all the texts that each group has just drawn, not only of its answers.
+            drawn = np.where(
+                answers >= 0, np.searchsorted(taught, answers), np.where(follows, scores.argmax(axis=1), -1)
+            )
+            cosines = cosines_without_self(self.likeness.words_of(rows), drawn, len(taught))
+            cosines -= cosines.mean(axis=1, keepdims=True)
+            scores += _SECOND_OPINION * (1 - self.acceptance) * cosines / (cosines.max(axis=1).mean() or 1)
+        return np.where(answers >= 0, answers, np.where(follows, taught[scores.argmax(axis=1)], found))
 
     def ranking(self, row: int) -> np.ndarray:
         """The siblings for one text, likeliest first. Where the answers say little, the nearness of each decides."""
@@ -166,11 +184,11 @@ def follow(encoded: Encoded, arrangement: Arrangement, rows: np.ndarray | None =
         if not siblings or not len(learner.answered):
             continue
         labels = arrangement.labels(siblings)
-        is_asked = is_free & (labels >= 0) if parent else is_free
-        asked, best = np.flatnonzero(by_point(encoded, is_asked.astype(int)) > 0), np.full(len(learner.found), -1)
+        is_inside = (labels >= 0) | (parent is None)
+        asked, best = np.flatnonzero(by_point(encoded, is_inside.astype(int)) > 0), np.full(len(learner.found), -1)
         best[asked] = learner.verdicts(asked)
         best = by_document(encoded, best)
-        moving = np.flatnonzero(is_asked & (best >= 0) & (best != labels))
+        moving = np.flatnonzero(is_free & is_inside & (best >= 0) & (best != labels))
         places = into_subgroups(encoded, arrangement, moving, np.array(siblings)[best[moving]])
         arrangement = arrangement.with_places(moving, places)
     return arrangement

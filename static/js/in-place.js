@@ -1,6 +1,6 @@
 // Forms and links marked data-in-place load the next page without leaving this one, so scroll and focus stay.
 import { capture, restore } from "./entries.js";
-import { on } from "./events.js";
+import { on, whenShown } from "./events.js";
 
 let isLoading = false;
 
@@ -86,4 +86,18 @@ on("click", "a[data-in-place]", (link, event) => {
   if (event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
   load(link.href);
+});
+
+// The part marked data-loads comes after the page. Until then it shows what it held before, so that nothing jumps.
+let loaded = [];
+whenShown(async () => {
+  const part = document.querySelector("[data-loads]");
+  if (!part) return;
+  part.replaceChildren(...loaded);
+  part.inert = true;
+  const response = await fetch(part.dataset.loads).catch(() => null);
+  const page = new DOMParser().parseFromString(response?.ok ? await response.text() : "", "text/html");
+  if (!part.isConnected) return;
+  part.replaceChildren(...(loaded = [...page.body.childNodes]));
+  part.inert = false;
 });

@@ -1,11 +1,8 @@
-import os
-import shutil
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
-from playwright.sync_api import sync_playwright
 from web.running import serve
 
 
@@ -41,16 +38,6 @@ def site(tmp_path):
         threading.Thread(target=other.serve_forever, args=(0.01,), daemon=True).start()
         yield other
         other.shutdown()
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
-    if not chromium and not os.environ.get("DOCMINING_TEST_ALL"):
-        pytest.skip("Chromium is not on PATH")
-    assert chromium, "These tests need Chromium on PATH."
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
 
 
 @pytest.fixture

@@ -10,11 +10,12 @@ from werkzeug.wrappers import Response
 from docmining import reports
 from docmining.reports import figures
 from docmining.reports.figures.drawing import Lookup
+from docmining.translations import translations
 from docmining.web.context import here, require_kind
-from docmining.web.language import gettext
+from docmining.web.language import gettext, language
 from docmining.web.pages import filters
 from docmining.web.pages.frame import get, show
-from docmining.workspace import browsing, comparisons, exporting
+from docmining.workspace import browsing, comparisons, exporting, review
 from docmining.workspace.collection import Collection
 from docmining.workspace.facets import facets
 from docmining.workspace.groups import TRAY, current_run, shown_groups, tree
@@ -40,8 +41,11 @@ def breakdown(collection: Collection) -> str:
     if (column := request.args.get("by", next(iter(columns), None))) is None:
         return show("breakdown", figure=None)
     is_grouped = collection["kind"] == "groups"
-    result = (exporting.as_result if is_grouped else exporting.as_categorised)(collection)
-    counted = reports.breakdown(result, column, gettext)
+    as_result = exporting.as_result if is_grouped else exporting.as_categorised
+    state = collection["revision"], tuple(review.choices(collection).values()), column, language()
+    counted = collection.remember(
+        "breakdown", state, lambda: reports.breakdown(as_result(collection), column, translations(language()).gettext)
+    )
     titles = dict(counted.groups)
     ids = {number: id for id, number in exporting.numbers(collection).items()} if is_grouped else {}
 

@@ -2,7 +2,7 @@
 
 import re
 
-from flask import request
+from flask import render_template, request
 
 from docmining.web.context import Page, here, require_kind
 from docmining.web.pages.frame import get, show
@@ -44,6 +44,11 @@ def review_page(collection: Collection) -> str:
         some_strays=browsing.describe(collection, strays[:_STRAYS_SHOWN]),
         **values,
     )
+
+
+@get("/collections/<collection>/review/followers")
+def followers_card(collection: Collection) -> str:
+    return render_template("collection/followers_card.html", following=len(review.followers(collection)))
 
 
 @get("/collections/<collection>/followers")

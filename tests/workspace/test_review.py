@@ -96,15 +96,24 @@ def test_a_list_of_names_makes_groups_even_if_empty(lumped):
 
 
 def test_a_lists_unsure_rows_are_asked_about_and_follow(workspace, create, collection, texts):
-    new = [text for name, text in texts.items() if name.startswith("suc-khoe")] + [texts["bong-da-12.txt"]]
-    rows = add(workspace, create("categories", collection.id), texts=new)
-    unsure = categorising.filtered(rows, unsure=True)
-    for _ in range(3):
-        [question] = review.questions(rows)
+    unknown = {"suc-khoe": "Sức khỏe", "du-lich": "Đi xa"}  # the source has no group for these
+    files = {
+        name: text for name, text in texts.items() if name[:-7] in unknown or (name[:-7] in SCHEME and name[-6:] > "11")
+    }
+    rows = add(workspace, create("categories", collection.id), files)
+    unsure, wanted = (
+        categorising.filtered(rows, unsure=True),
+        {d.id: unknown.get(n[:-7]) for n, d in by_name(rows).items()},
+    )
+    for _ in range(6):
+        [question] = review.questions(rows, skipped=[id for id, title in wanted.items() if title is None])
         assert question.document in unsure
-        review.answer(rows, question.document, None, "Sức khỏe")
-    assert {one.document for one in review.followers(rows)} <= set(unsure)
+        review.answer(rows, question.document, None, wanted[question.document])
+    preview, before = review.followers(rows), categorising.tally(rows)
+    assert {one.document for one in preview} <= set(unsure)
     review.follow(rows)
-    assert categorising.tally(rows)[0]["Sức khỏe"] > 2 * len(unsure) / 3
+    moved = categorising.verdicts(rows, [one.document for one in preview])
+    assert sum(one.category == wanted[one.id] for one in moved) >= 0.8 * len(moved)
+    assert categorising.tally(rows)[1] == before[1] - len(preview)
     undoing.undo(rows)
-    assert categorising.tally(rows)[0]["Sức khỏe"] == 3
+    assert categorising.tally(rows) == before

@@ -94,7 +94,7 @@ def test_a_removed_row_does_not_come_back(book, upload):
     stored = book.rename(book.with_name("17"))
     result = alternating(read_uploads([("quán.xlsx", stored)], tables=True))
     if upload != "kept":
-        stored.unlink() if upload == "gone" else stored.write_text("Góp ý\nMột\nHai\nBa\nBốn")
+        stored.unlink() if upload == "gone" else stored.write_text("Góp ý\nMột\nHai\nBa\nBốn", "utf-8")
     result = replace(result, documents=result.documents[1:])
     assert COMMENTS[0] not in all_xml(rendered(result, ".xlsx"))
     copy = exported(result).worksheets[0]

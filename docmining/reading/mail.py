@@ -58,7 +58,7 @@ class Attachments(Container):
         if len(data) > limits.FILE_BYTES:
             raise UnreadableError("file_too_big", megabytes=limits.FILE_BYTES // limits.MB)
         self._files = formats.guarded(lambda data: list(_attachments(_parse(data))), data)
-        super().__init__([(name, len(content)) for name, content in self._files], allowance)
+        super().__init__([(name, len(content)) for name, content, _ in self._files], allowance)
 
     def _read(self, place: int) -> bytes:
         return self._files[place][1]
@@ -91,6 +91,19 @@ class Mailbox(Container):
         with opened(self._source) as stream:
             stream.seek(start)
             return _ESCAPED_FROM.sub(rb"\1", stream.read(end - start).partition(b"\n")[2])
+
+
+def without_attachments(data: bytes) -> bytes:
+    """The same message in the same format, with the pictures in its text but no attachment."""
+    if data.startswith(formats.OLE_SIGNATURE):
+        from docmining.reading.outlook import with_blank_attachments
+
+        return with_blank_attachments(data)
+    message = _parse(data)
+    for *_, part in list(_attachments(message)):
+        part.clear_content()
+        part.set_payload("")
+    return message.as_bytes(policy=_POLICY)
 
 
 def _parse(data: bytes) -> EmailMessage:
@@ -135,17 +148,18 @@ def _content(part: EmailMessage) -> bytes:
     return content if isinstance(content, bytes) else b""
 
 
-def _attachments(message: EmailMessage) -> Iterator[tuple[str, bytes]]:
+def _attachments(message: EmailMessage) -> Iterator[tuple[str, bytes, EmailMessage]]:
+    """Each one's name and content, and the part that holds it."""
     for part in _parts(message):
         kind = part.get_content_type()
         if kind == "message/rfc822" and isinstance(inner := part.get_payload(0), EmailMessage):
-            yield f"{_as_name(inner) or 'message'}.eml", inner.as_bytes(policy=_POLICY)
+            yield f"{_as_name(inner) or 'message'}.eml", inner.as_bytes(policy=_POLICY), part
         elif not _is_body(part) and not kind.endswith("-signature") and not part.is_multipart():
             content = _content(part)
             is_shown_in_text = kind.startswith("image/") and ("content-id" in part or not part.is_attachment())
             if not (is_shown_in_text and len(content) < LOGO_BYTES):
                 name = part.get_filename() or f"attachment{mimetypes.guess_extension(kind) or ''}"
-                yield re.split(r"[\\/]", name)[-1], content
+                yield re.split(r"[\\/]", name)[-1], content, part
 
 
 def _as_name(message: EmailMessage) -> str:

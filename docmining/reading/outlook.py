@@ -26,6 +26,16 @@ def as_message(data: bytes) -> EmailMessage:
         return _message(_Storage(container, ""))
 
 
+def with_blank_attachments(data: bytes) -> bytes:
+    """The attachments' names and contents are overwritten, since olefile cannot take a stream out."""
+    with olefile.OleFileIO(stream := io.BytesIO(data), write_mode=True) as container:
+        for path in container.listdir():
+            is_attached = path[0].startswith("__attach_") and path[-1].startswith("__substg1.0_")
+            if is_attached and (size := container.get_size(path)):
+                container.write_stream(path, bytes(size))
+        return stream.getvalue()
+
+
 class _Storage:
     """The properties of a message or of an attachment."""
 

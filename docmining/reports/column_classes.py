@@ -3,15 +3,15 @@
 import re
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from docmining.errors import UsageError
 from docmining.reading.column_names import SERIAL_NAME, plain, position_of
 from docmining.reading.sheets.number_formats import as_moment, is_date
 from docmining.reports.cell_types import MOSTLY, is_code, types_of
-from docmining.values.documents import Document
-from docmining.values.records import has_papers
+from docmining.values.documents import SITE_FIELD, AboutDocument, Document
+from docmining.values.records import NO_RECORD, has_papers
 from docmining.values.rows import Number
 
 Period = Literal["day", "month", "year"]
@@ -86,8 +86,15 @@ def classify(documents: Sequence[Document], column: str, period: Period | None =
     return _ordered("ranges", texts, _ranges(ascending, Counter(texts)))
 
 
+def are_papers(documents: Iterable[Document | AboutDocument]) -> bool:
+    """Whether they are worth a register. A web page that reads like a notice is no paper unless it has a number."""
+    return has_papers(
+        NO_RECORD if SITE_FIELD in (one.fields or ()) and not one.record.number else one.record for one in documents
+    )
+
+
 def _record_columns(documents: Sequence[Document]) -> Sequence[str]:
-    return RECORD_COLUMNS if has_papers(document.record for document in documents) else ()
+    return RECORD_COLUMNS if are_papers(documents) else ()
 
 
 def _text(texts: list[str]) -> Classes:

@@ -6,12 +6,12 @@ from operator import attrgetter
 from typing import Any
 
 from docmining.reports.cells import Cell
+from docmining.reports.column_classes import are_papers
 from docmining.reports.common import Names, Sorted, Translate
 from docmining.reports.outline import also_about, titles_of
 from docmining.reports.tables import Column, Table
 from docmining.reports.user_columns import heading_of, user_columns
 from docmining.values.answers import Answer
-from docmining.values.records import has_papers
 from docmining.values.results import Grouping, Placement
 
 # A column, and how to get its cell from a Placement or an Answer.
@@ -30,7 +30,7 @@ def documents_table(result: Sorted, _: Translate, for_people: bool = False) -> T
     fields.append((Column("warnings", _("Not read"), 40), lambda d: " ".join(one.text(_) for one in d.warnings)))
     if for_people:
         fields = [(c, get) for c, get in fields if c.key not in _SELDOM_FILLED or any(map(get, listed))]
-    if has_papers(one.record for one in listed):
+    if are_papers(listed):
         fields += _record_fields(_)
     documents = [one.document for one in listed]
     names, cells = user_columns(documents, _)

@@ -20,12 +20,12 @@ from docmining.reading import original
 from docmining.reading.listing import is_hidden
 from docmining.reading.long_paths import reachable
 from docmining.reading.own_outputs import FOLDER_MARK
+from docmining.reports.column_classes import are_papers
 from docmining.reports.common import Names, Sorted, Translate, one_line
 from docmining.reports.copies import Copy, has_file, plan_copies, with_documents
 from docmining.reports.formats import render
 from docmining.values.documents import Origin, Skipped
 from docmining.values.progress import Progress, no_progress
-from docmining.values.records import has_papers
 
 _BLOCK_BYTES = 1 << 20  # a skipped file may be a film, too large to hold in memory
 _MARK = b"Made by docmining, which does not read these copies again when it reads a folder above them.\n"
@@ -119,7 +119,7 @@ def zip_originals(
                 made.append(copy)
             except UnreadableError as error:
                 missing.append(Skipped(copy.name, error.message))
-        if has_papers(document.record for document in result.documents):
+        if are_papers(result.documents):
             render(pointing_at(made, result), ".xlsx", report := io.BytesIO(), _)
             _add(archive, names.claim(_("Register"), ".xlsx"), report.getvalue())
         if missing:

@@ -6,18 +6,19 @@ from datetime import date
 
 from docmining.papers.kinds import full_title
 from docmining.reports.cells import Cell, Link
+from docmining.reports.column_classes import are_papers
 from docmining.reports.common import Sorted, Translate
 from docmining.reports.outline import outline
 from docmining.reports.sections import Entry
 from docmining.reports.tables import Column, Table
-from docmining.values.records import Record, has_papers
+from docmining.values.records import Record
 
 _COPIES_NAMED = 3
 
 
 def register_tables(result: Sorted, _: Translate) -> list[Table]:
     """Return one for each group that has a paper, under the group's title. It lists the group's other documents too."""
-    if not has_papers(document.record for document in result.documents):
+    if not are_papers(result.documents):
         return []
     columns = [
         Column("ordinal", _("No."), 8),

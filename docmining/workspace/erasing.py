@@ -57,8 +57,7 @@ def remove(collection: Collection, documents: Sequence[int], with_copies: bool =
 def erase(workspace: Workspace, collection: Collection, job: jobs.Job) -> None:
     """Each step can be done again, and none keeps an edit waiting for longer than another edit would."""
     if ids := collection.column(_UNWANTED):
-        files = collection.column(f"SELECT file FROM documents WHERE id {AMONG} AND file NOTNULL", id_list(ids))
-        originals.release(collection, files, ids)
+        originals.let_go(collection, ids)
         now = snapshot(collection)
         encoded = write_encoded(collection, now.result.purged().encoded) if now.is_grouped else None
         while texts.index_some(collection):

@@ -2,11 +2,15 @@
 
 import os
 import secrets
+from collections import defaultdict
 from collections.abc import Collection as Names
+from contextlib import suppress
 from pathlib import Path
 
 from docmining.errors import UnreadableError
 from docmining.reading import original
+from docmining.reading.formats import MAIL, guarded
+from docmining.reading.items import suffix_of
 from docmining.values.documents import Origin
 from docmining.workspace.collection import Collection
 from docmining.workspace.database import AMONG, from_json, to_json
@@ -59,6 +63,51 @@ def release(collection: Collection, files: list[str], leaving: list[int]) -> Non
         unpack(collection, table, ids)
     collection.run(f"UPDATE documents SET file = NULL WHERE file {AMONG} AND members IS NULL", to_json(files))
     collection.run(f"UPDATE skipped SET file = NULL WHERE file {AMONG}", to_json(files))
+
+
+def let_go(collection: Collection, leaving: list[int]) -> None:
+    """Let nothing that stays depend on a file that has one of these documents in it."""
+    holders = _holders(collection, leaving)
+    files = collection.column(f"SELECT file FROM documents WHERE id {AMONG}", to_json(leaving))
+    files += [collection.value(f"SELECT file FROM {table} WHERE id = ?", id) for table, id in holders]
+    release(collection, list(filter(None, files)), leaving)
+    for table, id in holders:
+        _empty_out(collection, table, id)
+
+
+def _holders(collection: Collection, leaving: list[int]) -> list[tuple[str, int]]:
+    """The table and the id of each item that stays and has a `leaving` document inside it, as an e-mail has.
+
+    They are found by name, since the two may have been given files of their own by now. Of namesakes it is the last
+    that had come by the document's own job, which is a later one for a scan that waited for recognition.
+    """
+    namesakes: defaultdict[str, list[tuple[int, str, int]]] = defaultdict(list)
+    for table in "documents", "skipped":
+        for name, job, id in collection.rows(
+            f"SELECT coalesce(given, name), job, id FROM {table} WHERE members NOTNULL"
+        ):
+            namesakes[name].append((job, table, id))
+    holders = set()
+    is_own = "(file NOTNULL OR members ISNULL)"  # a discarded job has let go of the files that it only borrowed
+    query = f"SELECT coalesce(given, name), job FROM documents WHERE id {AMONG} AND {is_own}"
+    for name, job in collection.rows(query, to_json(leaving)):
+        for above in (name[:at] for at, letter in enumerate(name) if letter == "/"):
+            if earlier := [one for one in namesakes.get(above, ()) if one[0] <= job]:
+                holders.add(max(earlier)[1:])
+    return sorted(holders - {("documents", id) for id in leaving})
+
+
+def _empty_out(collection: Collection, table: str, id: int) -> None:
+    """Let an e-mail's original lose its attachments, which have files of their own. An archive's is let go."""
+    from docmining.reading.mail import without_attachments
+
+    for name, *columns in collection.rows(f"SELECT name, file, members FROM {table} WHERE id = ?", id):
+        origin, file = origin_of(collection, *columns), None
+        if origin and suffix_of(name) in MAIL:
+            with suppress(UnreadableError):
+                (path := new_path(collection)).write_bytes(guarded(without_attachments, content(origin)))
+                file = path.name
+        collection.run(f"UPDATE {table} SET file = ?, members = '[]' WHERE id = ?", file, id)
 
 
 def sweep(collection: Collection, among: Names[str] | None = None) -> bool:

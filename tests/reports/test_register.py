@@ -10,6 +10,7 @@ from reports.made import grouping, rendered
 
 from docmining import reports
 from docmining.reports.cells import Link
+from docmining.reports.column_classes import are_papers
 from docmining.reports.register import register_tables
 from docmining.values.documents import Document, Origin
 from docmining.values.records import Record
@@ -64,3 +65,11 @@ def test_the_register_in_a_zip_has_real_dates_and_links_to_the_copies(result):
     links = {unquote(cell.hyperlink.target).replace("\\", "/") for cell in cells if cell.hyperlink}
     assert links == {f"Nhân sự/{name}" for name in RECORDS}
     assert datetime(2023, 4, 3) in [cell.value for cell in cells]
+
+
+def test_a_web_page_is_a_paper_only_if_it_has_a_number():
+    def page(record):
+        return Document("", "", fields={"site": "example.vn"}, record=record)
+
+    assert are_papers([page(Record("Thông báo", "10/TB"))])
+    assert not are_papers([page(Record("Thông báo", year=2024))])

@@ -1,9 +1,13 @@
 import threading
+from email.message import EmailMessage
 
 import pytest
+from reading.made import compound_file
 from workspace.driving import add, by_name, give, start, work, zipped
 
+from docmining import read
 from docmining.errors import DocminingError
+from docmining.values.documents import Document
 from docmining.workspace import browsing, categorising, edits, erasing, history, jobs, search, undoing
 from docmining.workspace.groups import shown_groups
 from docmining.workspace.runner import Runner
@@ -65,6 +69,39 @@ def test_a_file_that_was_given_twice_keeps_no_removed_words(workspace, create, n
     erasing.remove(collection, search.search(collection, "zyxquorb").ids)
     work(workspace, collection)
     assert traces(workspace) == []
+
+
+def as_eml(body, attached):
+    mail = EmailMessage()
+    mail["To"] = "tram@example.vn"
+    mail.set_content(body)
+    for name, text in attached.items():
+        mail.add_attachment(text.encode(), maintype="application", subtype="octet-stream", filename=name)
+    return mail.as_bytes()
+
+
+def as_msg(body, attached):
+    tree = {"__properties_version1.0": bytes(32), "__substg1.0_1000001F": body.encode("utf-16-le")}
+    for number, (name, text) in enumerate(attached.items()):
+        parts = {"__substg1.0_3707001E": name.encode(), "__substg1.0_37010102": text.encode().ljust(4096)}
+        tree[f"__attach_version1.0_#{number:08}"] = parts
+    return compound_file(tree)
+
+
+@pytest.mark.parametrize("is_zipped", [False, True])
+@pytest.mark.parametrize(("name", "write"), [("thư.eml", as_eml), ("thư.msg", as_msg)])
+def test_a_removed_attachment_leaves_its_e_mail_which_stays(workspace, create, tmp_path, name, write, is_zipped):
+    body, other = "Gửi anh hai tệp", "Giá vàng tăng mạnh"
+    files = {name: write(body, {"wqname.txt": SECRET, "vang.txt": other}), "mua.txt": "Mưa to ở miền núi"}
+    collection = add(workspace, create(), {"all.zip": zipped(files)} if is_zipped else files)
+    for words in "miền núi", "zyxquorb":  # the first takes the zip apart
+        erasing.remove(collection, search.search(collection, words).ids)
+        work(workspace, collection)
+    assert traces(workspace) == []
+    mail, attachment = (browsing.original_file(collection, one.id)[1] for one in by_name(collection).values())
+    assert attachment.decode().strip() == other
+    (tmp_path / name).write_bytes(mail)
+    assert [one.text.strip() for one in read(tmp_path / name) if isinstance(one, Document)] == [body]
 
 
 def test_a_discarded_upload_leaves_nothing(workspace, collection):

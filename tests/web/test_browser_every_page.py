@@ -30,11 +30,11 @@ def hostile_pages(server, few):
     own += ["/duplicates", f"/documents/{document['id']}", "/documents/3", "/versions", "/documents", "/scheme"]
     sheet = io.StringIO()
     rows = [(content.decode(), HOSTILE + "z" * 90 * (number % 2)) for number, content in enumerate(few.values())]
-    csv.writer(sheet).writerows([(f"Ý kiến {HOSTILE}", HOSTILE), *rows])
+    csv.writer(sheet).writerows([("Ý kiến", f"Nơi {HOSTILE}"), *rows])
     table = server.run("/collections", {f"{HOSTILE}.csv": sheet.getvalue().encode()})
     of_rows = [
         table + path
-        for path in ("/table", "/breakdown", "/review", f"/documents?where.{quote(HOSTILE)}={quote(HOSTILE)}")
+        for path in ("/table", "/breakdown", "/review", f"/documents?where.Nơi {quote(HOSTILE)}={quote(HOSTILE)}")
     ]
     return [
         *(url + path for path in shared + own),

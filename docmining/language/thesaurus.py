@@ -17,6 +17,7 @@ class Thesaurus:
     views: tuple[np.ndarray, ...]
     # For each view and subject: the parts of its header and, for a narrow subject, the first word of its list.
     names: tuple[list[list[str]], ...]
+    headers: list[str]  # of the narrow subjects, whole: Điện thoại và máy tính
 
 
 @cache
@@ -40,7 +41,8 @@ def thesaurus() -> Thesaurus:
         [_parts(header) for header in broad],
         [_parts(header) for header, _ in sections],
     )
-    return Thesaurus(rows, (view(narrow), view(list(broad.items())), view(sections)), names)
+    views = view(narrow), view(list(broad.items())), view(sections)
+    return Thesaurus(rows, views, names, [header for header, _ in narrow])
 
 
 def _parts(header: str) -> list[str]:

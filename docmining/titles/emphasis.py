@@ -23,7 +23,7 @@ def emphasis(sample: Sample) -> np.ndarray:
     weights = np.sqrt(_SHORT_TEXT / np.maximum(words.lengths, _SHORT_TEXT)).take(words.document)
     weights[words.place < _OPENING_WORDS] *= _OPENING_WEIGHT
     weights[sample.in_label & (words.place > 0)] = _IN_LABEL
-    is_set = _in_formula(sample) | _in_field_name(words) | _in_code(words)
+    is_set = _in_formula(sample) | _in_field_name(words)
     # A text that is little else than a formula is about that formula.
     set_share = np.bincount(words.document, is_set, len(words.lengths)) / np.maximum(words.lengths, 1)
     weights[is_set] *= np.maximum(set_share, _SET_WORDING)[words.document[is_set]]
@@ -40,12 +40,6 @@ def _in_field_name(words: Words) -> np.ndarray:
         from_start |= is_inside & words.after(from_start)
         to_colon |= is_inside & words.before(to_colon)
     return from_start & to_colon
-
-
-def _in_code(words: Words) -> np.ndarray:
-    """Mark the lines of a program or a calculation."""
-    line = np.cumsum(words.after(words.among("\n"), at_edge=True))
-    return ((np.bincount(line, words.among(";{}=")) > 0) & (np.bincount(line, words.is_accented) == 0))[line]
 
 
 def _in_formula(sample: Sample) -> np.ndarray:

@@ -3,9 +3,10 @@
 Each number here multiplies a phrase's score, so one that reads twice as well may cover half as many documents.
 """
 
+import re
+
 import numpy as np
 
-from docmining.language.casing import is_syllable
 from docmining.language.tables import scramble
 from docmining.language.thesaurus import thesaurus
 from docmining.language.wordlists import parse_terms, word_set
@@ -21,7 +22,7 @@ READABLE = 0.45  # the least for a phrase that could be a title by itself
 _BY_LENGTH = ([0, 1, 2, 3, 4, 5, 8], [0, 0.6, 1, 1.35, 1.55, 1.55, 1.3])
 _WEAK_SYLLABLE = 0.35  # what a syllable of a weak word counts for in that length
 _FULL_PHRASE = 3  # and the length past which it adds nothing: hoạt động trợ giúp pháp lý
-_ONLY_WEAK = 0.6  # kết quả; hiệu lực thi hành
+_ONLY_WEAK = 0.6  # kết quả; but a longer one, such as hiệu lực thi hành, is a usual heading
 _HEADS_PAPERS = 0.15  # of its uses must start a heading for Báo cáo or Nghị định to be a kind, and not a reference
 _STARTS_LABELS = 0.5  # and this share must start a label for it to be the name of a thing, whatever the word lists say
 
@@ -32,12 +33,14 @@ _PREDICATE = 0.2  # an adjective or a short verb says something of a noun that i
 _LIGHT_START = 0.4  # a stop word such as người or việc comes first
 _VAGUE_HEAD = 0.8  # a weak noun comes first: hoạt động đấu giá says no more than đấu giá
 _REFERENCE = 0.6  # and with a capital it points at something else: Bộ luật Lao động, tỉnh Kiên Giang
+_ACTOR = 0.45  # papers name who must act far more often than they are about them: cơ quan thuế, Thủ trưởng
+_IN_LABEL = 0.3  # what does not start a label is a size, a colour or a make, and so is a foreign word after the first
 _OPINION = 0.62  # an adjective seldom holds for a whole group: nhân viên nhiệt tình
-_REPEATED = 0.2  # it ends with the word that it starts with, so it runs into the next phrase
-_CLAUSE = 0.4  # a weak verb ends it, or follows a name: giá dầu tăng; Quốc hội ban hành Luật
+_CLAUSE = 0.4  # it says something of its noun: giá dầu tăng; camera ổn sạc; Quốc hội ban hành Luật
 _JOINED = 0.65  # for each joiner or stop word inside
 _NAME, _PERSON = 0.55, 0.2  # most groups that keep naming a body, a place or a person are about something else
 _ALWAYS_CAPITALISED = 0.8  # of a name's uses inside a sentence
+_OFTEN_CAPITALISED = 0.3  # the same for a foreign word, since people type samsung as often as Samsung
 
 # Each pair is (shares of a phrase's uses, the factors at those shares).
 _IN_LONGER = ([0.45, 0.85], [1, 0.25])  # beside one and the same word, so part of a longer phrase
@@ -48,21 +51,28 @@ _AFTER_ADVERB = ([0.05, 0.25], [1, 0.35])  # which gives away a verb or an adjec
 _ADVERBS = parse_terms("""
     đã, đang, sẽ, vừa, vẫn, cũng, đều, không, ko, chưa, phải, nên, muốn, có thể, hãy, rất, khá, quá, hơi,
     to, will, can, not, very""")
+_OBLIQUE = parse_terms("của, ở, tại")  # what follows these is an owner or a place, and not the subject
+_ACTORS = parse_terms("""
+    cơ quan, tổ chức, đơn vị, cơ sở, ủy ban, ủy ban nhân dân, ubnd, hội đồng, bộ, cục, tổng cục, sở, ban, nhà nước,
+    chính phủ, thủ tướng, chủ tịch, giám đốc, chánh""")
+_OFFICIAL = re.compile(r"(?!tăng|sinh)\w+ trưởng")  # tăng trưởng and sinh trưởng are growth
 
 
 def readability(sample: Sample, phrases: Phrases) -> np.ndarray:
     """Return about 1 for a plain noun, more for a specific phrase, and far less for a fragment."""
     words = sample.words
-    is_thing = phrases.share(sample.starts_label[phrases.starts]) >= _STARTS_LABELS
-    form = np.where(is_thing, 1, _head(words, phrases)) * _rest(words, phrases)
+    as_start = phrases.share(sample.starts_label[phrases.starts])
+    is_thing = as_start >= _STARTS_LABELS
+    has_make = words.total(words.is_foreign, phrases.first_uses[0] + 1, phrases.first_uses[1]) > 0
+    as_detail = phrases.share(sample.in_label[phrases.starts]) * (has_make | (as_start < _STARTS_LABELS / 2))
+    form = np.where(is_thing, 1, _head(words, phrases)) * _rest(words, phrases) * _IN_LABEL**as_detail
     return _content(sample, phrases, is_thing) * form * _wholeness(words, phrases) * _commonness(sample, phrases)
 
 
 def _content(sample: Sample, phrases: Phrases, is_thing: np.ndarray) -> np.ndarray:
     """Judge each phrase by how much its words say."""
     words, (starts, ends) = sample.words, phrases.first_uses
-    is_foreign = words.where(lambda term: not is_syllable(term), words.is_wordlike & ~words.is_accented)
-    syllables = np.maximum(words.syllables, 2 * is_foreign)  # wifi says as much as điện thoại
+    syllables = np.maximum(words.syllables, 2 * words.is_foreign)  # wifi says as much as điện thoại
     is_kind = words.where(kind_length, (sample.source == HEADING) & (words.place == 0) & words.is_weak)
     as_kind = syllables[starts] * (phrases.share(is_kind[phrases.starts]) >= _HEADS_PAPERS)
     telling = words.total(syllables * ~(words.is_weak | words.is_stop), starts, ends) + as_kind
@@ -74,7 +84,7 @@ def _content(sample: Sample, phrases: Phrases, is_thing: np.ndarray) -> np.ndarr
     is_word |= phrases.share(words.is_capitalised[phrases.starts]) == 1
     return (
         np.interp(length, *_BY_LENGTH)
-        * np.where(telling == 0, _ONLY_WEAK, 1)
+        * np.where((telling == 0) & (weak <= _FULL_PHRASE), _ONLY_WEAK, 1)
         * np.select([is_specific, is_word], [1, _EVERYDAY], _UNKNOWN)
     )
 
@@ -87,9 +97,11 @@ def _head(words: Words, phrases: Phrases) -> np.ndarray:
     is_name = is_long & (phrases.share(words.is_capitalised[phrases.starts]) > _ALWAYS_CAPITALISED)
     is_place = is_noun & words.before(words.is_capitalised & (words.syllables > 1))[starts]
     is_vague = words.is_weak[starts] & goes_on
+    is_actor = (words.among(_ACTORS) | words.where(_OFFICIAL.fullmatch))[starts]
     acts = words.before(words.is_weak & (words.word_class == VERB) & ~words.is_capitalised)[starts]
     return _first_that_holds(
         (words.is_stop[starts], _LIGHT_START),
+        (is_actor, _ACTOR),
         (is_name & goes_on & acts, _CLAUSE),
         ((is_name | is_place) & is_vague, _REFERENCE),
         (is_noun & is_vague, _VAGUE_HEAD),
@@ -104,10 +116,11 @@ def _rest(words: Words, phrases: Phrases) -> np.ndarray:
     starts, ends = phrases.first_uses
     last = ends - 1
     is_verb = words.word_class[last] == VERB
+    is_predicate = (words.word_class == ADJECTIVE) | (words.word_class == VERB) & words.is_weak
     ending = _first_that_holds(
         (last == starts, 1),
-        (words.key[last] == words.key[starts], _REPEATED),
-        (is_verb & words.is_weak[last] & (words.syllables[starts] > 1), _CLAUSE),
+        (words.is_weak[last] & (is_verb & (words.syllables[starts] > 1) | words.after(words.is_stop)[last]), _CLAUSE),
+        (words.total(is_predicate & (words.syllables == 1), starts + 1, last) > 0, _CLAUSE),
         (is_verb & (words.syllables[last] == 1), _ACTION),
         (words.total(words.word_class == ADJECTIVE, starts + 1, ends) > 0, _OPINION),
         otherwise=1,
@@ -128,10 +141,10 @@ def _wholeness(words: Words, phrases: Phrases) -> np.ndarray:
         _commonest_neighbour(words, phrases, starts, -1), _commonest_neighbour(words, phrases, lasts, 1)
     )
     wants_object = (((words.word_class == VERB) | words.is_weak)[lasts] & (lasts > starts))[phrases.firsts]
-    without_object = phrases.share(~words.before(is_content)[lasts])
+    without_object = phrases.share(~words.before(is_content & ~words.is_weak)[lasts])
     return (
         np.interp(in_longer, *_IN_LONGER)
-        * np.interp(phrases.share(~words.after(is_noun)[starts]), *_AS_HEAD)
+        * np.interp(phrases.share(~words.after(is_noun | words.among(_OBLIQUE))[starts]), *_AS_HEAD)
         * np.where(wants_object, np.interp(without_object, *_WITHOUT_OBJECT), 1)
         * np.interp(phrases.share(words.after(words.among(_ADVERBS))[starts]), *_AFTER_ADVERB)
     )
@@ -154,7 +167,8 @@ def _commonness(sample: Sample, phrases: Phrases) -> np.ndarray:
     """Mark down proper names: the phrases that have a capital even inside a sentence."""
     words, starts = sample.words, phrases.starts
     is_inside = (words.after(words.syllables > 0) & (sample.source == BODY))[starts]
-    is_name = phrases.share(is_inside & words.is_capitalised[starts]) > _ALWAYS_CAPITALISED * phrases.share(is_inside)
+    least = np.where(words.is_foreign[starts[phrases.firsts]], _OFTEN_CAPITALISED, _ALWAYS_CAPITALISED)
+    is_name = phrases.share(is_inside & words.is_capitalised[starts]) > least * phrases.share(is_inside)
     families = word_set("family-names")
     has_family = words.where(
         lambda term: term.partition(" ")[0] in families and term not in dictionary(), words.is_capitalised

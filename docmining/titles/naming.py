@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import chain, count, islice
 
 from docmining.language.normalise import fold
-from docmining.titles.composing import compose
+from docmining.titles.composing import compose, is_pair
 from docmining.titles.documents import title_documents
 from docmining.titles.grammar import READABLE
 from docmining.titles.phrases import MOST_SYLLABLES
@@ -20,7 +20,8 @@ _ALTERNATIVES = 4
 _MOST_BEARERS = 2  # siblings whose titles may have one phrase in common
 _PARTICULAR = 0.4  # the coverage from which a phrase tells what a group is about
 _NO_SUBJECT = 0.02  # the score of a phrase that one member in ten has; naming a group after that would mislead
-_NEAR_THE_TOP = 4  # of a group's candidates
+_NO_PART = 0.05  # the same for a subgroup, whose parent says what it is about
+_NEAR_THE_TOP, _NOTICEABLE = 4, 0.15  # of a group's candidates, and as a share of the best one's score
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ def name_siblings(
     The names of the `collection` and of the `parent` group say what the siblings share, so they are no use here.
     """
     used = set(map(_identity, [*taken, collection, parent]))
-    shared = [_identity(title) for title in (collection, parent) if "," not in title]
+    shared = [_identity(title) for title in (collection, parent) if not is_pair(title)]
     bearers: Counter[str] = Counter()
     titles = [""] * len(ranked)
     for at in sorted(range(len(ranked)), key=lambda at: -ranked[at][0].score if ranked[at] else 0):
@@ -62,13 +63,15 @@ def name_siblings(
 
 def _general(candidates: list[Candidate], fresh: list[Candidate], collection: str, parent: str) -> list[str]:
     """Offer honest titles to a group that is about what its siblings share, or about nothing in particular."""
-    if not fresh or any(one.coverage >= _PARTICULAR and one.readability >= READABLE for one in fresh[:_NEAR_THE_TOP]):
+    near = [one for one in fresh[:_NEAR_THE_TOP] if one.score >= _NOTICEABLE * candidates[0].score]
+    if not fresh or any(one.is_plain or (one.coverage >= _PARTICULAR and one.readability >= READABLE) for one in near):
         return []
-    is_mixed = fresh[0].score < _NO_SUBJECT and fresh[0].coverage < _PARTICULAR
+    best = next((one for one in fresh if one.readability >= READABLE), fresh[0])
+    is_mixed = best.score < (_NO_PART if parent else _NO_SUBJECT) and best.coverage < _PARTICULAR
     is_about_parent = any(_identity(one.text) == _identity(parent) for one in candidates[:_NEAR_THE_TOP])
     title = f"{parent or collection} nói chung"
-    fits = (parent or collection) and "," not in title and len(title.split()) <= MOST_SYLLABLES
-    offers = [title] if fits and (is_mixed or is_about_parent) else []
+    fits = (parent or collection) and not is_pair(title) and len(title.split()) <= MOST_SYLLABLES
+    offers = [title] if fits and (is_about_parent if parent else is_mixed) else []
     return [*offers, "Chủ đề khác"] if is_mixed else offers
 
 

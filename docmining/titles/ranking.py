@@ -21,6 +21,7 @@ _CHANCE = 0.7  # this many documents' use of a phrase is put down to chance, unl
 # far, in logs, towards that of its rarest word, but it grows by no more than the second number's factor.
 _APART, _MOST_GAIN_APART = 0.55, 3
 _NEGLIGIBLE = 0.04  # of the coverage of a group's commonest phrase; rarer ones are not even scored
+_NEARLY_ALL, _BEARABLE = 0.8, 0.15  # a coverage and a readability
 _COMMON = 0.25  # the coverage from which a phrase gets the whole reward for its length
 
 
@@ -38,6 +39,11 @@ class Candidate:
     @cached_property
     def coverage(self) -> float:
         return float(self.holders.sum())
+
+    @property
+    def is_plain(self) -> bool:
+        """Tell a word that nearly every member uses, which will do even if it reads poorly: than, xe."""
+        return self.coverage >= _NEARLY_ALL and self.readability >= _BEARABLE
 
     @cached_property
     def syllables(self) -> frozenset[str]:
@@ -93,8 +99,10 @@ class Ranker:
                 for at, said, row in zip(best.tolist(), whole.sum(axis=1), held, strict=True)
             ]
             for at, row in zip(names.tolist(), _holders(subjects.support(own, names), share), strict=True):
-                facts = subjects.phrases[at], name_scores[group, at], name_distinctness[group, at]
-                shortlist.append(Candidate(subjects.names[at], *facts, 1, 0, row, is_subject=True))
+                name = subjects.name(at, own) if len(family.members) > 1 else subjects.names[at]
+                phrase = subjects.phrases[at] if name == subjects.names[at] else -1
+                facts = phrase, name_scores[group, at], name_distinctness[group, at]
+                shortlist.append(Candidate(name, *facts, 1, 0, row, is_subject=True))
             yield shortlist
 
     def _score(self, siblings: Siblings, wanted: Sequence[int]) -> tuple[np.ndarray, ...]:

@@ -10,12 +10,14 @@ from docmining.language.keys import phrase_keys
 from docmining.language.thesaurus import thesaurus
 from docmining.language.wordlists import word_set
 from docmining.titles.contrast import TINY, Siblings, breadth
+from docmining.titles.phrases import MOST_SYLLABLES
 from docmining.vectors.arrays import unit_rows
 
 _ONE_SYLLABLE = 0.6  # the evidence of a word of one syllable, which has many meanings
 _DOUBT = 0.5  # keeps a stray word from giving a document its subject
 _BROAD_NAME, _OTHER_NAME = 0.75, 0.9  # factors for a field's or a section's name, and for any but a subject's first
 _USUAL_MENTIONS = 0.35  # the share of a subject's documents that say its name, if that is the right name
+_HARDLY_SAID = 0.15  # its mean support in a group
 
 # Each pair is (measures, the factors at those measures).
 # A name that the documents do not use needs plain evidence, which is a wide lead for its subject,
@@ -51,6 +53,14 @@ class Subjects:
         self._said[:, self.phrases >= 0] = support[:, self.phrases[self.phrases >= 0]].toarray()
         self._fields = unit_rows(np.sqrt(self._implied[:, self._is_broad & self._is_first]))
         self._overall = self._implied.mean(axis=0)
+
+    def name(self, at: int, documents: np.ndarray) -> str:
+        """A name that the documents hardly use is a guess, and a header that goes on from it is a safer one."""
+        name = self.names[at]
+        if self._is_broad[at] or self._said[documents, at].mean() >= _HARDLY_SAID:
+            return name
+        halves = (header.partition(" và ") for header in thesaurus().headers if header.count(" ") < MOST_SYLLABLES)
+        return next((f"{name} và {rest}" for first, _, rest in halves if rest and first.lower() == name), name)
 
     def support(self, documents: np.ndarray, names: np.ndarray) -> np.ndarray:
         cells = np.ix_(documents, names)

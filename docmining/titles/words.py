@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from docmining.language.casing import is_syllable
 from docmining.language.keys import code_points, phrase_keys
 from docmining.language.normalise import fold
 from docmining.language.pyvi_model import parts_of_speech, word_list
@@ -139,6 +140,10 @@ class Words:
     @cached_property
     def is_accented(self) -> np.ndarray:
         return ~np.fromiter(map(str.isascii, self._forms), bool, len(self._forms)).take(self.form)
+
+    @cached_property
+    def is_foreign(self) -> np.ndarray:
+        return self.where(lambda term: not is_syllable(term), self.is_wordlike & ~self.is_accented)
 
     @cached_property
     def is_stop(self) -> np.ndarray:

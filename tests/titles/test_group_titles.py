@@ -273,3 +273,22 @@ def test_a_title_does_not_open_with_the_verb_of_a_subject_line():
     headings = (f"Ban hành quy chuẩn kỹ thuật về {thing}" for thing in ("xi măng", "thép", "gạch", "kính"))
     papers = [Document("", f"{heading}.", heading) for heading in headings]
     assert titles([papers, *SURVEY[:2]])[0] == "Quy chuẩn kỹ thuật"
+
+
+def test_a_second_phrase_names_other_members_and_adds_no_detail():
+    towels = [f"khăn tắm cotton {make} màu xanh" for make in ("mollis", "poemy", "hanvico", "everon")]
+    plates = [f"đĩa sứ {size} hoa lam" for size in ("tròn", "vuông", "sâu")]
+    cups = [f"cốc thủy tinh {size} có quai" for size in ("cao", "thấp", "to")]
+    found = titles([towels, plates + cups, SURVEY[0]])
+    assert found[0] == "Khăn tắm cotton"
+    assert sorted(phrase.split()[0] for phrase in phrases(found[1])) == ["cốc", "đĩa"]
+
+
+def test_a_group_goes_by_its_subject_and_not_by_who_acts():
+    duties = [
+        "Ủy ban nhân dân lập phương án cho việc tái định cư.",
+        "Khi cần tái định cư, Ủy ban nhân dân phải họp dân.",
+        "Ủy ban nhân dân bố trí vốn để tái định cư.",
+        "Hằng năm, Ủy ban nhân dân gửi báo cáo.",
+    ]
+    assert titles([duties, *SURVEY[:2]])[0] == "Tái định cư"

@@ -6,9 +6,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from docmining.language.normalise import fold
-from docmining.reports.column_classes import RECORD_COLUMNS, breakdown_columns, classify, find_column
+from docmining.reports.column_classes import RECORD_COLUMNS, are_papers, breakdown_columns, classify, find_column
 from docmining.values.documents import DATE_FIELD, SITE_FIELD, Document
-from docmining.values.records import NO_RECORD, Record, has_papers
+from docmining.values.records import Record
 from docmining.workspace import browsing
 from docmining.workspace.collection import Collection
 
@@ -67,16 +67,11 @@ def facets(collection: Collection) -> Facets:
 
     def find() -> Facets:
         documents = list(details.values())
-        with_papers = has_papers(NO_RECORD if _is_news(one) else one.record for one in documents)
+        with_papers = are_papers(documents)
         read_in_part = [id for id, document in details.items() if document.warnings]
         return Facets(details, _columns(documents, with_papers), with_papers, read_in_part)
 
     return collection.remember("facets", (details,), find)  # a tuple compares by identity first
-
-
-def _is_news(document: Document) -> bool:
-    """A web page that reads like a notice is no paper unless it has a number."""
-    return not document.row and SITE_FIELD in (document.fields or ()) and not document.record.number
 
 
 def _columns(documents: Sequence[Document], with_papers: bool) -> list[str]:

@@ -51,6 +51,12 @@ class Fitted(Grouping):
         """For each comment, by its id, the parts of it that are about other groups."""
         return self.mentions_of(self.encoded.ids)
 
+    @cached_property
+    def mentioned(self) -> tuple[np.ndarray, np.ndarray]:
+        """The document and the group of every mention, as ids. Far quicker than finding their sentences."""
+        rows, groups, _ = self._signals.find(np.arange(len(self.encoded)))
+        return self.encoded.ids[rows], groups
+
     def mentions_of(self, documents: Iterable[int]) -> dict[int, tuple[Mention, ...]]:
         return self._signals.mentions(self.encoded.rows(documents))
 

@@ -11,6 +11,7 @@ from scipy import sparse
 from docmining.errors import DocminingError, NotFoundError
 from docmining.stages.texts import Texts, by_name
 from docmining.vectors.accents import Accents
+from docmining.vectors.arrays import row_block
 from docmining.vectors.corpus import Corpus
 from docmining.vectors.encoder import Encoder
 from docmining.vectors.points import Points
@@ -44,11 +45,8 @@ class Encoded:
             accents = Accents.fit(texts.corpus.select(rows))
             texts = replace(texts, corpus=accents.restore(texts.corpus))
         families, shaping = _families(texts), rows[:substantial]
-        is_head = np.zeros(substantial, bool)
-        is_head[np.unique(families[shaping], return_index=True)[1]] = True
-        embeddings = None if texts.embeddings is None else texts.embeddings[shaping]
-        encoder = Encoder.fit(texts.corpus.select(shaping), is_head, embeddings, stop_words)
-        bodies, points = encoder.transform(texts.corpus, texts.embeddings)
+        heads = shaping[np.sort(np.unique(families[shaping], return_index=True)[1])]
+        encoder, bodies, points = Encoder.fit_transform(texts.corpus, texts.embeddings, shaping, heads, stop_words)
         arrays = bodies.starts, bodies.ends, points.vectors, points.counts, families, _ranks(texts, families)
         return cls(texts, accents, encoder, stop_words, semantic, *arrays)
 
@@ -131,8 +129,10 @@ class Encoded:
 
     @cached_property
     def shaping_points(self) -> Points:
-        rows, substantial, _ = self.texts.distinct
-        return self.distinct_points if substantial == len(rows) else self.points.select(rows[:substantial])
+        points, count = self.distinct_points, self.texts.distinct.substantial
+        if count == len(points):
+            return points
+        return Points(points.space, points.vectors[:count], row_block(points.counts, slice(count)))
 
     @cached_property
     def originals(self) -> np.ndarray:

@@ -1,12 +1,15 @@
 """From what the caller gave to texts: reading the documents, any examples after them, and any embeddings."""
 
 from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from docmining.errors import DocminingError, UsageError
+from docmining.language.pyvi_model import parts_of_speech
+from docmining.language.thesaurus import thesaurus
 from docmining.messages import Message
 from docmining.reading import as_reading
 from docmining.stages.texts import Texts
@@ -31,7 +34,10 @@ def read_texts(
     if semantic:
         require_semantic()
         documents = list(as_reading(documents))
-    corpus = gather(documents, progress)
+    with ThreadPoolExecutor(1) as pool:  # while this process only waits for the workers
+        pool.submit(thesaurus)
+        pool.submit(parts_of_speech)
+        corpus = gather(documents, progress)
     count = len(corpus) + len(corpus.skipped)
     is_read = np.ones(count, bool)
     is_read[list(corpus.skipped_at)] = False

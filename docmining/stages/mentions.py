@@ -32,21 +32,28 @@ _QUOTED_WORDS = 12  # on each side of a signal, in a sentence that runs on
 class Signals:
     view: View
 
-    def mentions(self, rows: np.ndarray) -> dict[int, tuple[Mention, ...]]:
+    def find(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Return each mention's row, its group's id, and the place of its first signal among the row's words."""
         rows = rows[self._is_comment[rows]]
         if not len(rows) or self._label_of.max() < 0:
-            return {}
-        corpus, count = self.view.encoded.corpus, len(self.view.group_ids)
+            return rows[:0], rows[:0], rows[:0]
+        corpus, groups = self.view.encoded.corpus, np.array(self.view.group_ids)
         words, lengths = corpus.flatten(rows)
-        owners, ends = np.repeat(np.arange(len(rows)), lengths), np.cumsum(lengths)
-        labels = self._label_of[corpus.vocabulary.term_of[words]]
-        hits = np.flatnonzero((labels >= 0) & (labels != self.view.labels[rows][owners]))
-        hits = hits[np.sort(np.unique(owners[hits] * count + labels[hits], return_index=True)[1])]
+        owners, labels = np.repeat(np.arange(len(rows)), lengths), self._label_of[corpus.vocabulary.term_of][words]
+        hits = np.flatnonzero(labels >= 0)
+        hits = hits[labels[hits] != self.view.labels[rows[owners[hits]]]]
+        hits = hits[np.sort(np.unique(owners[hits] * len(groups) + labels[hits], return_index=True)[1])]
+        return rows[owners[hits]], groups[labels[hits]], hits - (np.cumsum(lengths) - lengths)[owners[hits]]
+
+    def mentions(self, rows: np.ndarray) -> dict[int, tuple[Mention, ...]]:
+        corpus, (rows, groups, places) = self.view.encoded.corpus, self.find(rows)
         found: dict[int, tuple[Mention, ...]] = {}
-        for at, owner, label in zip(hits.tolist(), owners[hits].tolist(), labels[hits].tolist(), strict=True):
-            start, id = ends[owner] - lengths[owner], self.view.encoded.ids[rows[owner]].item()
-            forms = list(map(corpus.vocabulary.forms.__getitem__, words[start : ends[owner]].tolist()))
-            found[id] = (*found.get(id, ()), Mention(self.view.group_ids[label], _sentence(forms, int(at - start))))
+        columns = self.view.encoded.ids[rows], corpus.starts[rows], corpus.ends[rows], groups, places
+        for id, start, end, group, at in zip(*(column.tolist() for column in columns), strict=True):
+            first = max(at - _QUOTED_WORDS - 1, 0)
+            near = corpus.words[start:end][first : at + _QUOTED_WORDS + 2].tolist()
+            sentence = _sentence(list(map(corpus.vocabulary.forms.__getitem__, near)), at - first)
+            found[id] = (*found.get(id, ()), Mention(group, sentence))
         return found
 
     @cached_property

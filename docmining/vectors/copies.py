@@ -11,32 +11,34 @@ from docmining.language.keys import phrase_keys
 from docmining.values.documents import Document
 from docmining.vectors.corpus import Corpus
 
-_MARK_IN_TERM = re.compile(r"[^\w\t .,]|[.,](?!\d)|(?<!\d)[.,]")  # 1.500 and 1,500 are different numbers
+_MARK_IN_TERM = re.compile(r"[^\w .,]|[.,](?!\d)|(?<!\d)[.,]")  # 1.500 and 1,500 are different numbers
 _SIGNS = "%‰<≤≥±×≠"  # these, currencies, ticked boxes and emoji say something; other marks vary with the format
 _BULLETS = "■□▪▫►●○◦◆❖➢➤"
-_DASHES = frozenset({" -", " −"})
+_DASHES = frozenset("-−")
 
 
 def text_keys(corpus: Corpus) -> tuple[np.ndarray, np.ndarray]:
     """Return each document's key, which is the same in every collection, and its number of words."""
     vocabulary = corpus.vocabulary
     signs = [form for form in np.flatnonzero(vocabulary.term_of < 0).tolist() if _is_sign(vocabulary.forms[form])]
-    plain = re.sub(" *\t *", "\t", re.sub("  +", " ", _MARK_IN_TERM.sub(" ", "\t".join(vocabulary.terms)))).strip()
-    keys, shifts = phrase_keys([*plain.split("\t"), *(vocabulary.forms[form].strip() for form in signs)])
+    plain = (term if term.replace(" ", "", 1).isalnum() else _without_marks(term) for term in vocabulary.terms)
+    keys, shifts = phrase_keys([*plain, *(vocabulary.forms[form].strip() for form in signs)])
     token_of = vocabulary.term_of.copy()
     token_of[signs] = np.arange(len(keys) - len(signs), len(keys))
     keys, shifts = np.append(keys, np.uint64(0))[token_of], np.append(shifts, np.uint64(1))[token_of]
-    is_dash = np.fromiter(map(_DASHES.__contains__, vocabulary.forms), bool, len(token_of))
-    is_word = vocabulary.term_of >= 0
+    is_dash = vocabulary.forms_in(_DASHES)
+    is_mark, forms = vocabulary.term_of < 0, vocabulary.forms
 
     def key(words: np.ndarray, lengths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         values, edges = keys.take(words), np.append(0, np.cumsum(lengths))
-        after_dash = np.flatnonzero(is_dash.take(words[:-1])) + 1
-        values[[at for at in after_dash.tolist() if vocabulary.forms[words[at]][:1].isdigit()]] += np.uint64(1)  # -5
+        after_dash = np.flatnonzero(is_dash.take(words[:-1])) + 1  # for the minus in -5
+        pairs = zip(after_dash.tolist(), words[after_dash - 1].tolist(), words[after_dash].tolist(), strict=True)
+        values[[at for at, dash, word in pairs if forms[dash][0] == " " and forms[word][0].isdigit()]] += np.uint64(1)
         # One running key over the block, from which each document's part is shifted back to its own start.
-        reach = np.cumprod(np.append(np.uint64(1), shifts.take(words)))
-        running = np.cumsum(np.append(np.uint64(0), values * reach[:-1]))
-        counted = np.diff(np.searchsorted(np.flatnonzero(is_word.take(words)), edges))
+        reach, running = np.ones(len(words) + 1, np.uint64), np.zeros(len(words) + 1, np.uint64)
+        np.cumprod(shifts.take(words), out=reach[1:])
+        np.cumsum(np.multiply(values, reach[:-1], out=values), out=running[1:])
+        counted = lengths - np.diff(np.searchsorted(np.flatnonzero(is_mark.take(words)), edges))
         return np.diff(running[edges]) * _inverse(reach[edges[:-1]]), counted
 
     found, lengths = map(np.concatenate, zip(*corpus.map_blocks(key), strict=True))
@@ -51,6 +53,10 @@ def copy_keys(texts: np.ndarray, documents: Sequence[Document]) -> np.ndarray:
             rest = ascii((document.checksum, sorted((document.fields or {}).items()))).encode()
             keys[at] ^= np.uint64(int.from_bytes(blake2b(rest, digest_size=8).digest()))
     return keys
+
+
+def _without_marks(term: str) -> str:
+    return " ".join(_MARK_IN_TERM.sub(" ", term).split())
 
 
 def _is_sign(form: str) -> bool:

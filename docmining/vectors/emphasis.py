@@ -52,7 +52,8 @@ def _file_name(entry: Document) -> str:
     """The name without its folders, which may be the very sorting that the user wants to be rid of."""
     if entry.origin is None or entry.row is not None:
         return ""
-    return _BETWEEN_WORDS.sub(" ", entry.name.rpartition("/")[2].rsplit(".", 1)[0]).strip()
+    stem = entry.name.rpartition("/")[2].rsplit(".", 1)[0]
+    return "" if stem.isdigit() else _BETWEEN_WORDS.sub(" ", stem).strip()
 
 
 def _uses(marked: sparse.csr_array, lengths: np.ndarray, least: int) -> sparse.csr_array:

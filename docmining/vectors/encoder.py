@@ -18,19 +18,29 @@ class Encoder:
     projection: Projection | None  # of sentence embeddings, if there are any
 
     @classmethod
-    def fit(
-        cls, corpus: Corpus, is_head: np.ndarray, embeddings: np.ndarray | None, stop_words: frozenset[str]
-    ) -> "Encoder":
-        """The corpus holds no copies. `is_head` marks one document of each family of versions."""
-        boilerplate = find_boilerplate(corpus.select(np.flatnonzero(is_head)))
-        space = TopicSpace.fit(trim_boilerplate(corpus, boilerplate), stop_words)
-        return cls(boilerplate, space, None if embeddings is None else Projection.fit(embeddings))
+    def fit_transform(
+        cls,
+        corpus: Corpus,
+        embeddings: np.ndarray | None,
+        shaping: np.ndarray,
+        heads: np.ndarray,
+        stop_words: frozenset[str],
+    ) -> tuple["Encoder", Corpus, Points]:
+        """The rows in `shaping` hold no copies, and `heads` holds one of them for each family of versions."""
+        boilerplate = find_boilerplate(corpus.select(heads))
+        bodies = trim_boilerplate(corpus, boilerplate)
+        space = TopicSpace.fit(bodies.select(shaping), stop_words)
+        encoder = cls(boilerplate, space, None if embeddings is None else Projection.fit(embeddings[shaping]))
+        return encoder, bodies, encoder._points(bodies, embeddings)
 
     def transform(self, corpus: Corpus, embeddings: np.ndarray | None) -> tuple[Corpus, Points]:
         """Return the documents without their letterheads and footers, and their points."""
         bodies = trim_boilerplate(corpus, self.boilerplate)
+        return bodies, self._points(bodies, embeddings)
+
+    def _points(self, bodies: Corpus, embeddings: np.ndarray | None) -> Points:
         counts = self.space.counts(bodies)
         vectors = self.space.vectors(counts)
         if self.projection and embeddings is not None:
             vectors = self.projection.join(vectors, embeddings)
-        return bodies, Points(self.space, vectors, counts)
+        return Points(self.space, vectors, counts)

@@ -61,4 +61,9 @@ class Vocabulary:
     def forms_in(self, spellings: Collection[str]) -> np.ndarray:
         """Return, for each form, whether it is one of the spellings, with or without a space before it."""
         both = {*spellings, *(f" {spelling}" for spelling in spellings)}
-        return np.fromiter(map(both.__contains__, self.forms), bool, len(self.forms))
+        # Marks are a small part of the forms, and mostly what is asked for.
+        is_mark = not any(spelling[:1].isalnum() for spelling in spellings)
+        among = np.flatnonzero((self.term_of == NO_TERM) | (not is_mark)).tolist()
+        found = np.zeros(len(self.forms), bool)
+        found[[form for form in among if self.forms[form] in both]] = True
+        return found

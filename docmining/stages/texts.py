@@ -74,7 +74,7 @@ class Texts:
 
 
 def by_name(corpus: Corpus, kinds: np.ndarray) -> np.ndarray:
-    """Order the rows so that, of those of one kind, a name that does not call itself a copy comes first, and then the shorter."""
+    """Of the rows of one kind, those whose names call them copies come last, and shorter names first."""
     _, inverse, sizes = np.unique(kinds, return_inverse=True, return_counts=True)
     shared = np.flatnonzero(sizes[inverse] > 1).tolist()
     shared.sort(key=lambda row: (bool(_COPY_MARK.search(name := corpus.entries[row].name)), len(name), name))

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 
@@ -69,7 +70,8 @@ class Arrangement:
     def extended(self, count: int) -> "Arrangement":
         """With some more documents, in the tray."""
         more = Arrangement.blank(count)
-        return replace(self, **{name: np.append(getattr(self, name), getattr(more, name)) for name in _BY_ROW})
+        grown: dict[str, Any] = {name: np.append(getattr(self, name), getattr(more, name)) for name in _BY_ROW}
+        return replace(self, **grown)
 
     def node(self, id: int) -> Node:
         if id not in self.nodes:
@@ -108,8 +110,8 @@ class Arrangement:
         decided[rows] = how
         return replace(self, decided=decided)
 
-    def with_node(self, id: int, **changes: object) -> "Arrangement":
-        return replace(self, nodes={**self.nodes, id: replace(self.node(id), **changes)})  # type: ignore[arg-type]
+    def with_node(self, id: int, **changes: Any) -> "Arrangement":
+        return replace(self, nodes={**self.nodes, id: replace(self.node(id), **changes)})
 
     def with_new_nodes(self, count: int, node: Node) -> tuple["Arrangement", list[int]]:
         ids = list(range(self.last_id + 1, self.last_id + 1 + count))

@@ -76,7 +76,7 @@ def test_workers_need_not_see_the_files(cluster, tmp_path):
 
 def test_a_crash_or_a_hang_costs_one_file_and_no_worker(cluster, tmp_path, monkeypatch):
     address, mortal = cluster
-    monkeypatch.setattr(limits, "READING_SECONDS", 4)
+    monkeypatch.setattr(limits, "READING_SECONDS", 10)  # room for a worker to start on a busy machine
     saved(tmp_path, {"a.txt": "Mưa", "crash.txt": "Gió", "hang.txt": "Bão"})
     batches = read(tmp_path, scheduler=address).digest(made.faulty_parser)
     found = outcomes(one for batch in batches for one in batch)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from docmining.cli.language import language_option, terminal_gettext  # noqa: F401
+from docmining.cli.language import terminal_gettext
 from docmining.cli.paths import typed_path
 from docmining.translations import translations
 from docmining.values.progress import Progress, no_progress

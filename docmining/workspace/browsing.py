@@ -162,22 +162,17 @@ def count_duplicates(collection: Collection) -> int:
 
 
 def mentioning(collection: Collection, group: int) -> dict[int, str]:
-    """The documents outside a group or subgroup that speak of it, each with the sentence that shows it."""
-    return _mentions_by_group(collection).get(group, {})
+    """The documents outside a group that speak of it, each with the sentence that shows it."""
+    if not (now := snapshot(collection)).is_grouped:
+        return {}
+    documents, groups = now.result.mentioned
+    found = now.result.mentions_of(documents[groups == group].tolist())
+    return {id: one.sentence for id, some in found.items() for one in some if one.group == group}
 
 
 def mention_counts(collection: Collection) -> dict[int, int]:
-    return {group: len(sentences) for group, sentences in _mentions_by_group(collection).items()}
-
-
-def _mentions_by_group(collection: Collection) -> dict[int, dict[int, str]]:
-    now, found = snapshot(collection), defaultdict[int, dict[int, str]](dict)
-    if now.is_grouped and (mentions := now.result.mentions):
-        for (id, some), own in zip(mentions.items(), now.groups[now.rows(list(mentions))].tolist(), strict=True):
-            for mention in some:
-                for group in {mention.group, mention.subgroup or own} - {own}:
-                    found[group].setdefault(id, mention.sentence)
-    return found
+    now = snapshot(collection)
+    return dict(Counter(now.result.mentioned[1].tolist())) if now.is_grouped else {}
 
 
 def most_typical(collection: Collection, group: int, count: int = 3) -> dict[int, str]:

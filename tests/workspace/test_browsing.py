@@ -48,3 +48,13 @@ def test_an_unreadable_upload_stops_asking_once_others_are_added(workspace, crea
     add(workspace, collection, {"good.txt": texts["bong-da-12.txt"]})
     assert jobs.unfinished(collection) == []
     assert [item.name for item in browsing.skipped(collection)] == ["empty.txt"]
+
+
+def test_a_comment_is_listed_under_the_other_group_that_it_mentions(workspace, create):
+    battery = [f"Pin {how}, sạc pin {n} tiếng" for n in range(2, 7) for how in ("yếu", "tụt nhanh", "chai", "trâu")]
+    camera = [f"Camera {how}, chụp ảnh {n} tấm" for n in range(2, 7) for how in ("mờ", "nét", "đẹp", "rung")]
+    both = "Pin yếu, sạc pin mãi, pin tụt nhanh. Còn camera thì được."
+    collection = add(workspace, create(), texts=[both, *battery, *camera], k=2)
+    group = browsing.describe(collection, [collection.size()])[0].group
+    assert browsing.mention_counts(collection) == {group: 1}
+    assert browsing.mentioning(collection, group) == {1: "Còn camera thì được"}

@@ -70,7 +70,7 @@ def _second(core: Candidate, first: Candidate, candidates: list[Candidate]) -> C
     is_vague = len(first.syllables) <= _WORD_SYLLABLES and not first.is_subject
     for other in fitting:
         if core.coverage < _ENOUGH_COVERAGE and other.holders[core.holders == 0].sum() >= _FRESH * other.coverage:
-            needed = np.interp(core.coverage, *_SECOND_SCORE)
+            needed = float(np.interp(core.coverage, *_SECOND_SCORE))
         else:
             needed = _CLOSE_SCORE if is_vague and first.syllables.isdisjoint(other.syllables) else np.inf
         if other.score >= needed * core.score:

@@ -28,9 +28,12 @@ _NO_NUMBERING = str.maketrans("", "", "0123456789 _-.()")
 def title_documents(corpus: Corpus) -> list[str]:
     """Return a title for each document. None is empty: a document without words goes by its name."""
     entries, uses, names = corpus.entries, _heading_uses(corpus), _Names(corpus)
-    titles = [_title(entry, uses, names, row) for row, entry in enumerate(entries)]
+    is_bare = [bool(entry.heading and _is_bare(entry.heading, entry)) for entry in entries]
+    titles = [_title(entry, is_bare[row], uses, names, row) for row, entry in enumerate(entries)]
     lacking = [
-        row for row, title in enumerate(titles) if not title or (entries[row].heading and _is_bare(title, entries[row]))
+        row
+        for row, (title, entry) in enumerate(zip(titles, entries, strict=True))
+        if not title or (is_bare[row] if title == entry.heading else entry.heading and _is_bare(title, entry))
     ]
     for row, clause in zip(lacking, best_clauses(_below_heads(corpus.select(np.array(lacking, int)))), strict=True):
         is_new = not titles[row] or fold(clause) not in fold(titles[row])
@@ -46,17 +49,17 @@ class _Names:
         stems = list(map(stem_of, corpus.entries))
         series = "\0".join(stems).translate(_NO_NUMBERING).split("\0")  # scan-001 and scan-002 are one series
         sizes = Counter(series)
-        self._stems = [stem if sizes[one] < _MANY else "" for stem, one in zip(stems, series, strict=False)]
+        self.stems = [stem if sizes[one] < _MANY else "" for stem, one in zip(stems, series, strict=False)]
 
     def words(self, row: int) -> set[str]:
-        return telling_words(readable(self._stems[row])) if self._stems[row] else set()
+        return telling_words(readable(self.stems[row])) if self.stems[row] else set()
 
     def chapter(self, row: int) -> int | None:
-        return chapter_number(self._stems[row])
+        return chapter_number(self.stems[row])
 
     def title(self, row: int, heading: str, is_bare: bool) -> str | None:
         """Return the file's name if it says more than the heading, in words that the document bears out."""
-        if not self._stems[row] or is_person(name := readable(self._stems[row])):
+        if not self.stems[row] or is_person(name := readable(self.stems[row])):
             return None
         if is_bare and not name.isascii():  # anything that its owner typed in real words is better than nothing
             return capitalise(name) if telling_words(name) - telling_words(heading) else None
@@ -92,15 +95,15 @@ def _heading_uses(corpus: Corpus) -> Counter[str]:
     return Counter(line for line, _ in offers)
 
 
-def _title(entry: Document, uses: Counter[str], names: _Names, row: int) -> str:
+def _title(entry: Document, is_bare: bool, uses: Counter[str], names: _Names, row: int) -> str:
     heading, record = entry.heading, entry.record
     if not heading:
         return _whole(entry.text) if is_comment(entry) else names.title(row, "", is_bare=True) or ""
-    sharing, is_bare = uses[heading.lower()], _is_bare(heading, entry)
+    sharing = uses[heading.lower()]
     own = [line for line in entry.prominent if uses[line.lower()] < max(sharing / 2, _MANY)]
     if sharing < _MANY and not is_bare:
         is_stated = record.is_paper or entry.fields is not None  # pages and e-mails have fields
-        return heading if is_stated else _agreeing_with_name(heading, own, names, row)
+        return heading if is_stated or not names.stems[row] else _agreeing_with_name(heading, own, names, row)
     if record.kind and record.number:
         return f"{heading} số {record.number}"
     if own and not _is_bare(own[0], entry):

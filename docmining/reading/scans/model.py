@@ -17,13 +17,13 @@ SIZE = 531_275
 DOWNLOAD_SECONDS = 30
 
 SYSTEM_FOLDERS = (
+    os.path.join(sys.prefix, "share", "tessdata"),  # the portable zip's own
     "/usr/share/tesseract-ocr/5/tessdata",
     "/usr/share/tesseract-ocr/4.00/tessdata",
     "/usr/share/tesseract/tessdata",
     "/usr/share/tessdata",
     "/usr/local/share/tessdata",
     "/opt/homebrew/share/tessdata",
-    os.path.join(sys.prefix, "share", "tessdata"),
     os.path.expandvars(r"%ProgramFiles%\Tesseract-OCR\tessdata"),
     os.path.expandvars(r"%LOCALAPPDATA%\Programs\Tesseract-OCR\tessdata"),
 )

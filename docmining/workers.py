@@ -17,6 +17,7 @@ from typing import Any, TypeVar
 
 import loky
 import psutil
+from loky.backend.context import LokyContext
 
 from docmining.errors import DocminingError
 
@@ -114,6 +115,7 @@ class Pool:
         if self._executor is None:  # not masked, as loky would lift the mask on starting its own tracker
             self._executor = loky.ProcessPoolExecutor(
                 self._size,
+                context=LokyContext(),  # scikit-learn's copy of loky takes over the default, and is slower to start
                 timeout=self._idle_seconds,
                 initializer=_start_worker,
                 initargs=(os.getpid(),),

@@ -27,6 +27,12 @@ def test_outcomes_keep_their_order_and_no_worker_is_left():
     assert not any(psutil.pid_exists(pid) for *_, pid in found)
 
 
+def test_workers_do_not_load_joblib_once_the_caller_has():
+    import joblib  # noqa: F401
+
+    assert outcomes(lambda name: name in sys.modules, ["joblib"]) == [False]
+
+
 def test_tasks_are_taken_only_as_workers_come_free():
     tasks = iter(range(1000))
     assert next(process_map(abs, tasks, lambda _: 60)) == (0, 0)

@@ -38,7 +38,7 @@ def _broad_first(candidates: list[Candidate]) -> list[Candidate]:
     fair = [one for one in candidates if one.score >= _FAIR_SCORE * candidates[0].score]
     if not fair or fair[0].is_plain:
         return candidates
-    readable = [one for one in fair if _completed(one, candidates).readability >= READABLE]
+    readable = [one for one in fair if one.readability >= READABLE or _completed(one, candidates) is not one]
     if readable and readable[0].coverage < _LOW_COVERAGE:
         readable = [one for one in readable if one.coverage >= _BROAD_COVERAGE and " " in one.text] or readable
     return [*readable[:1], *(one for one in candidates if one not in readable[:1])]
@@ -66,15 +66,15 @@ def _replaces(longer: Candidate, core: Candidate) -> bool:
 
 def _second(core: Candidate, first: Candidate, candidates: list[Candidate]) -> Candidate | None:
     """Find a phrase for the group's other members. One that only adds a detail would spoil the title."""
-    fitting = [other for other in candidates if _can_follow(other, first)]
+    least = float(np.interp(core.coverage, *_SECOND_SCORE))
     is_vague = len(first.syllables) <= _WORD_SYLLABLES and not first.is_subject
-    for other in fitting:
-        if core.coverage < _ENOUGH_COVERAGE and other.holders[core.holders == 0].sum() >= _FRESH * other.coverage:
-            needed = float(np.interp(core.coverage, *_SECOND_SCORE))
-        else:
-            needed = _CLOSE_SCORE if is_vague and first.syllables.isdisjoint(other.syllables) else np.inf
-        if other.score >= needed * core.score:
-            return _completed(other, fitting)
+    for other in (one for one in candidates if one.score >= least * core.score and _can_follow(one, first)):
+        widens = core.coverage < _ENOUGH_COVERAGE and other.holders[core.holders == 0].sum() >= _FRESH * other.coverage
+        explains = is_vague and other.score >= _CLOSE_SCORE * core.score and first.syllables.isdisjoint(other.syllables)
+        if widens or explains:
+            return _completed(
+                other, [one for one in candidates if other.syllables < one.syllables and _can_follow(one, first)]
+            )
     return None
 
 

@@ -3,8 +3,6 @@
 Each number here multiplies a phrase's score, so one that reads twice as well may cover half as many documents.
 """
 
-import re
-
 import numpy as np
 
 from docmining.language.tables import scramble
@@ -55,7 +53,7 @@ _OBLIQUE = parse_terms("của, ở, tại")  # what follows these is an owner or
 _ACTORS = parse_terms("""
     cơ quan, tổ chức, đơn vị, cơ sở, ủy ban, ủy ban nhân dân, ubnd, hội đồng, bộ, cục, tổng cục, sở, ban, nhà nước,
     chính phủ, thủ tướng, chủ tịch, giám đốc, chánh""")
-_OFFICIAL = re.compile(r"(?!tăng|sinh)\w+ trưởng")  # tăng trưởng and sinh trưởng are growth
+_OFFICIALS = [f"{body} trưởng" for body in ("thủ", "bộ", "thứ", "cục", "vụ", "viện", "chỉ huy")]
 
 
 def readability(sample: Sample, phrases: Phrases) -> np.ndarray:
@@ -97,7 +95,7 @@ def _head(words: Words, phrases: Phrases) -> np.ndarray:
     is_name = is_long & (phrases.share(words.is_capitalised[phrases.starts]) > _ALWAYS_CAPITALISED)
     is_place = is_noun & words.before(words.is_capitalised & (words.syllables > 1))[starts]
     is_vague = words.is_weak[starts] & goes_on
-    is_actor = (words.among(_ACTORS) | words.where(_OFFICIAL.fullmatch))[starts]
+    is_actor = (words.among(_ACTORS) | words.among(_OFFICIALS))[starts]
     acts = words.before(words.is_weak & (words.word_class == VERB) & ~words.is_capitalised)[starts]
     return _first_that_holds(
         (words.is_stop[starts], _LIGHT_START),

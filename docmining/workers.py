@@ -65,6 +65,7 @@ def process_map(
             if not waiting:
                 return
             task, future = waiting.popleft()
+            pool.wait_for_start()
             outcome = _wait(future, seconds(task))
             if isinstance(outcome, Failure):
                 pool.stop()
@@ -110,6 +111,7 @@ class Pool:
         self._size = size
         self._idle_seconds = idle_seconds
         self._executor: Any = None
+        self._started: Future[bool] = Future()
 
     def submit(self, function: Callable[[Task], Outcome], task: Task) -> Future[Outcome]:
         if self._executor is None:  # not masked, as loky would lift the mask on starting its own tracker
@@ -121,6 +123,7 @@ class Pool:
                 initargs=(os.getpid(),),
                 env=_WORKER_SETTINGS,
             )
+            self._started = self.submit(bool, function)  # to receive the function, a worker must load its libraries
         try:
             with _interrupts_masked():
                 return self._executor.submit(function, task)
@@ -128,6 +131,10 @@ class Pool:
             broken: Future[Outcome] = Future()
             broken.set_exception(error)
             return broken
+
+    def wait_for_start(self) -> None:
+        """The time that a worker takes to start must not count against a task."""
+        _wait(self._started, START_SECONDS)
 
     def run_alone(self, function: Callable[[Task], Outcome], task: Task, seconds: float) -> Outcome | Failure:
         """Run a task in a pool that has no other, so that a failure is certainly its own."""

@@ -48,6 +48,11 @@ def test_a_crash_or_a_hang_is_blamed_on_its_own_task():
     assert found == ["slow", Failure(hung=False), Failure(hung=True), "last"]
 
 
+def test_a_slow_start_is_not_taken_for_a_hang(monkeypatch):
+    monkeypatch.setattr(workers, "_start_worker", lambda _: time.sleep(4))
+    assert outcomes(abs, [-1], lambda _: 3) == [1]
+
+
 def test_an_exception_reaches_the_caller():
     with pytest.raises(ZeroDivisionError):
         outcomes(lambda number: 1 / number, [1, 0])

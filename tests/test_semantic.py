@@ -1,6 +1,8 @@
 """These run where the `semantic` extra is installed, and download its model once."""
 
 import json
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from importlib.util import find_spec
 
 import pytest
@@ -39,3 +41,26 @@ def test_a_folder_without_a_model_is_named(run, samples, tmp_path):
     [line] = done.stderr.splitlines()
     assert done.returncode == 1
     assert str(tmp_path) in line
+
+
+def test_later_documents_go_through_the_model_too(tmp_path):
+    docmining.cluster(WEATHER + PETS, k=2, semantic=True, save=tmp_path / "a.dresult")
+    result = docmining.load(tmp_path / "a.dresult")
+    assert result.place(["Heavy rain and thunder.", "My kitten likes milk."]).labels == result.labels[::4]
+
+
+def test_a_model_that_is_cached_is_not_asked_for_again(run, samples, monkeypatch):
+    docmining.cluster(WEATHER, k=1, semantic=True)
+    monkeypatch.delenv("HF_HUB_DISABLE_TELEMETRY", raising=False)
+    asked = []
+
+    class Hub(BaseHTTPRequestHandler):
+        def log_message(self, *details):
+            asked.append(self.path)
+
+    with HTTPServer(("127.0.0.1", 0), Hub) as hub:
+        threading.Thread(target=hub.serve_forever, daemon=True).start()
+        env = {"HF_ENDPOINT": f"http://127.0.0.1:{hub.server_port}"}
+        done = run("cluster", samples / "bong-da-01.txt", "--semantic", env=env)
+        hub.shutdown()
+    assert (done.returncode, asked) == (0, [])

@@ -1,5 +1,6 @@
 """Sentence embeddings, from a model or from the user, joined to the topic space."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib.util import find_spec
@@ -24,6 +25,7 @@ def require_semantic() -> None:
 
 
 def embed(texts: Sequence[str], model_name: str, progress: Progress) -> np.ndarray:
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")  # or its library calls the hub even for a cached model
     from sentence_transformers import SentenceTransformer
     from transformers.utils.logging import disable_progress_bar
 

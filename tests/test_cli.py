@@ -7,6 +7,8 @@ import signal
 import subprocess
 import sys
 import time
+import tomllib
+from pathlib import Path
 
 import psutil
 import pytest
@@ -130,3 +132,10 @@ def test_the_terminal_speaks_vietnamese(run, tmp_path, system, option):
     told = run("cluster", tmp_path, *option, env={"LANGUAGE": system}).stderr
     assert translations("vi").gettext("The file is empty.") in told
     assert "could not" not in told
+
+
+def test_every_package_is_listed_for_the_wheel():
+    """An editable install finds one that is not."""
+    root = Path(__file__).parents[1]
+    listed = tomllib.loads((root / "pyproject.toml").read_text("utf-8"))["tool"]["setuptools"]["packages"]
+    assert {".".join(path.parent.relative_to(root).parts) for path in root.glob("docmining/**/*.py")} <= set(listed)

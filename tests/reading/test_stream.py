@@ -52,9 +52,11 @@ def test_cancelling_ends_the_workers_while_the_exception_lives(tmp_path):
             raise InterruptedError
 
     saved(tmp_path, {"a.rtf": made.as_rtf(LINES)})
+    idle = set(psutil.Process().children())  # the worker that draws pages or unpacks archives waits a while for more
     with pytest.raises(InterruptedError) as _kept:
         list(read(tmp_path).digest(list, cancel))
-    assert not [child for child in psutil.Process().children() if "LokyProcess" in " ".join(child.cmdline())]
+    started = set(psutil.Process().children()) - idle
+    assert not [child for child in started if "LokyProcess" in " ".join(child.cmdline())]
 
 
 def test_a_long_table_is_streamed(tmp_path, monkeypatch):

@@ -33,6 +33,7 @@ def escaped(data: bytes) -> bytes:
     """XML that a template pasted together often has a stray & or control character, or a blank first line."""
     if b"\0" in data[:4]:  # UTF-16
         return data
+    data = data.rstrip(bytes(range(0x80, 0x100)))  # on Windows, lxml refuses a file that is cut off inside a letter
     return _BARE_AMPERSAND.sub(lambda found: found[1] or b"&amp;", data.translate(None, _CONTROLS).lstrip())
 
 

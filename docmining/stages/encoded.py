@@ -1,15 +1,18 @@
 """The heavy half of a result: the documents as words and vectors, with the encoder that later ones go through."""
 
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress
+from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from docmining.errors import DocminingError, NotFoundError
 from docmining.stages.texts import Texts, by_name
+from docmining.titles.documents import title_documents
 from docmining.vectors.accents import Accents
 from docmining.vectors.arrays import row_block
 from docmining.vectors.corpus import Corpus
@@ -21,6 +24,7 @@ from docmining.vectors.versions import find_families
 @dataclass(frozen=True, eq=False)
 class Encoded:
     texts: Texts
+    titles: list[str]  # of the documents
     accents: Accents
     encoder: Encoder
     stop_words: frozenset[str]
@@ -34,29 +38,24 @@ class Encoded:
     is_current: bool = True  # whether the encoder was fitted to exactly these documents
 
     @classmethod
-    def fit(
-        cls, texts: Texts, stop_words: frozenset[str], semantic: str | None, accents: Accents | None = None
-    ) -> "Encoded":
-        """`accents` are given for texts that have been through them already."""
-        rows, substantial, _ = texts.distinct
-        if not len(rows):
-            raise DocminingError("no_words")
-        if accents is None:
-            accents = Accents.fit(texts.corpus.select(rows))
+    def fit(cls, texts: Texts, stop_words: frozenset[str], semantic: str | None) -> "Encoded":
+        with ThreadPoolExecutor(1) as pool:  # titles are mostly Python's work, and the rest mostly numpy's
+            titles = pool.submit(title_documents, texts.corpus)
+            accents = Accents.fit(texts.corpus.select(_distinct_rows(texts)))
             texts = replace(texts, corpus=accents.restore(texts.corpus))
-        families, shaping = _families(texts), rows[:substantial]
-        heads = shaping[np.sort(np.unique(families[shaping], return_index=True)[1])]
-        encoder, bodies, points = Encoder.fit_transform(texts.corpus, texts.embeddings, shaping, heads, stop_words)
-        arrays = bodies.starts, bodies.ends, points.vectors, points.counts, families, _ranks(texts, families)
-        return cls(texts, accents, encoder, stop_words, semantic, *arrays)
+            fitted = _fitted(texts, stop_words)
+        return cls(
+            texts, titles.result(), accents, semantic=semantic, ranks=_ranks(texts, fitted["families"]), **fitted
+        )
 
     def refitted(self, stop_words: frozenset[str]) -> "Encoded":
         if self.is_current and stop_words == self.stop_words:
             return self
-        return replace(Encoded.fit(self.texts, stop_words, self.semantic, self.accents), ranks=self.ranks)
+        return replace(self, is_current=True, **_fitted(self.texts, stop_words))
 
     def joined(self, new: Texts) -> "Encoded":
         """With more documents. An earlier document stays the original of its copies."""
+        titles = self.titles + title_documents(new.corpus)
         new = replace(new, corpus=self.accents.restore(new.corpus))
         bodies, points = self.encoder.transform(new.corpus, new.embeddings)
         texts, shift = self.texts.joined(new), len(self.corpus.words)
@@ -64,6 +63,7 @@ class Encoded:
         return replace(
             self,
             texts=texts,
+            titles=titles,
             body_starts=np.append(self.body_starts, bodies.starts + shift),
             body_ends=np.append(self.body_ends, bodies.ends + shift),
             vectors=np.vstack([self.vectors, points.vectors]),
@@ -76,7 +76,8 @@ class Encoded:
     def select(self, rows: np.ndarray) -> "Encoded":
         names = "body_starts", "body_ends", "vectors", "counts", "families", "ranks"
         arrays = {name: getattr(self, name)[rows] for name in names}
-        return replace(self, texts=self.texts.select(rows), is_current=False, **arrays)
+        titles = list(map(self.titles.__getitem__, rows.tolist()))
+        return replace(self, texts=self.texts.select(rows), titles=titles, is_current=False, **arrays)
 
     def purged(self) -> "Encoded":
         """Without the words that only removed documents had."""
@@ -102,10 +103,6 @@ class Encoded:
     @property
     def corpus(self) -> Corpus:
         return self.texts.corpus
-
-    @property
-    def titles(self) -> list[str]:
-        return self.texts.titles
 
     def rows(self, ids: Iterable[int]) -> np.ndarray:
         wanted = np.asarray(ids if isinstance(ids, np.ndarray) else list(ids))
@@ -149,6 +146,28 @@ class Encoded:
         """An id, or -1. A duplicate is a version of nothing: its original may be."""
         heads = _lowest(self.families, self.ranks)
         return np.where((heads == np.arange(len(self))) | (self.duplicate_of >= 0), -1, self.ids[heads])
+
+
+def _fitted(texts: Texts, stop_words: frozenset[str]) -> dict[str, Any]:
+    """Return the fields of Encoded that fitting decides."""
+    families, shaping = _families(texts), _distinct_rows(texts)[: texts.distinct.substantial]
+    heads = shaping[np.sort(np.unique(families[shaping], return_index=True)[1])]
+    encoder, bodies, points = Encoder.fit_transform(texts.corpus, texts.embeddings, shaping, heads, stop_words)
+    return {
+        "encoder": encoder,
+        "stop_words": stop_words,
+        "body_starts": bodies.starts,
+        "body_ends": bodies.ends,
+        "vectors": points.vectors,
+        "counts": points.counts,
+        "families": families,
+    }
+
+
+def _distinct_rows(texts: Texts) -> np.ndarray:
+    if not len(texts.distinct.rows):
+        raise DocminingError("no_words")
+    return texts.distinct.rows
 
 
 def _families(texts: Texts) -> np.ndarray:

@@ -22,7 +22,7 @@ _STUDIED = 4000  # comments, to find the signals in
 _LEAST_LEAD = 0.15  # of the share of a group's comments that use a word, over the share of the others
 _LEAST_TERM_WEIGHT = 0.1  # of a key term that a signal must be part of
 _LEAST_RATIO = 1.5  # of the same two shares, which keeps out the words that all use
-_LEAST_SYLLABLE_WEIGHT = 0.6  # the same for a word of one syllable, across fields, where it has many meanings
+_BROAD = 0.5  # the breadth from which documents span fields, and a word of one syllable has many meanings
 _LEAST_HELD, _LEAST_HELD_OF_TITLE = 0.25, 0.1  # of the comments with a signal, the share that is in its group
 _SENTENCE_ENDS = frozenset({".", "!", "?", ";", "\n", "..."})
 _QUOTED_WORDS = 12  # on each side of a signal, in a sentence that runs on
@@ -80,8 +80,10 @@ class Signals:
         # Of the groups that a word is typical of and names, it signals the one that uses it most.
         for label, term in np.argwhere(is_typical)[np.argsort(shares[is_typical], kind="stable")].tolist():
             word, node = vocabulary.terms[term], view.arrangement.nodes[view.group_ids[label]]
+            if breadth >= _BROAD and " " not in word and word not in as_term(node.shown).split(", "):
+                continue
             # An adjective judges any subject, and names none.
-            is_named = _is_in(node.shown, word) or (_is_key(node, word, breadth) and held[label, term] >= _LEAST_HELD)
+            is_named = _is_in(node.shown, word) or (_is_key(node, word) and held[label, term] >= _LEAST_HELD)
             if (
                 is_named
                 and held[label, term] >= _LEAST_HELD_OF_TITLE
@@ -92,9 +94,8 @@ class Signals:
         return label_of
 
 
-def _is_key(node: Node, word: str, breadth: float) -> bool:
-    least = _LEAST_TERM_WEIGHT if " " in word else max(_LEAST_TERM_WEIGHT, breadth * _LEAST_SYLLABLE_WEIGHT)
-    terms = (term for term, weight in zip(node.terms, node.weights, strict=False) if weight >= least)
+def _is_key(node: Node, word: str) -> bool:
+    terms = (term for term, weight in zip(node.terms, node.weights, strict=False) if weight >= _LEAST_TERM_WEIGHT)
     return any(_is_in(term, word) for term in terms)
 
 

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from docmining.titles.documents import title_documents
 from docmining.vectors.copies import copy_keys, text_keys
 from docmining.vectors.corpus import Corpus
 
@@ -29,7 +28,6 @@ class Texts:
 
     ids: np.ndarray
     corpus: Corpus  # with accents restored
-    titles: list[str]
     keys: np.ndarray  # equal for the same text
     copy_keys: np.ndarray  # equal for duplicates
     lengths: np.ndarray  # in words
@@ -38,16 +36,15 @@ class Texts:
     @classmethod
     def of(cls, corpus: Corpus, ids: np.ndarray, embeddings: np.ndarray | None) -> "Texts":
         keys, lengths = text_keys(corpus)
-        return cls(ids, corpus, title_documents(corpus), keys, copy_keys(keys, corpus.entries), lengths, embeddings)
+        return cls(ids, corpus, keys, copy_keys(keys, corpus.entries), lengths, embeddings)
 
     def select(self, rows: np.ndarray) -> "Texts":
         arrays = {name: values[rows] for name, values in self._arrays().items()}
-        titles = list(map(self.titles.__getitem__, rows.tolist()))
-        return replace(self, corpus=self.corpus.select(rows), titles=titles, **arrays)
+        return replace(self, corpus=self.corpus.select(rows), **arrays)
 
     def joined(self, other: "Texts") -> "Texts":
         arrays = {name: np.concatenate([values, getattr(other, name)]) for name, values in self._arrays().items()}
-        return replace(self, corpus=self.corpus.joined(other.corpus), titles=self.titles + other.titles, **arrays)
+        return replace(self, corpus=self.corpus.joined(other.corpus), **arrays)
 
     def _arrays(self) -> dict:
         names = "ids", "keys", "copy_keys", "lengths", "embeddings"

@@ -93,13 +93,8 @@ def as_fitted(collection: Collection) -> Result:
         replace(old, record=new.record, warnings=new.warnings)
         for old, new in zip(texts.corpus.entries, known, strict=True)
     ]
-    texts = replace(
-        texts,
-        ids=np.arange(len(entries)),
-        corpus=replace(texts.corpus, entries=entries),
-        titles=browsing.all_titles(collection),
-    )
-    return Result(replace(result.encoded, texts=texts), result.arrangement)
+    texts = replace(texts, ids=np.arange(len(entries)), corpus=replace(texts.corpus, entries=entries))
+    return Result(replace(result.encoded, texts=texts, titles=browsing.all_titles(collection)), result.arrangement)
 
 
 def as_categorised(collection: Collection, with_files: bool = False) -> Categorised:

@@ -39,7 +39,6 @@ def docmining() -> None:
 def main() -> None:
     # A job makes millions of objects and hardly any cycles, so looking for those, now or on exit, is wasted time.
     gc.set_threshold(100_000)
-    sys.setswitchinterval(0.0002)  # or a thread that comes back from numpy waits 5 ms for one that runs Python
     atexit.register(gc.freeze)
     # loky's helper process frees the semaphores that a sudden end leaves behind, and would warn the user that it did.
     sys.warnoptions.append("ignore:resource_tracker")

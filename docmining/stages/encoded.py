@@ -1,7 +1,6 @@
 """The heavy half of a result: the documents as words and vectors, with the encoder that later ones go through."""
 
 from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress
@@ -39,14 +38,10 @@ class Encoded:
 
     @classmethod
     def fit(cls, texts: Texts, stop_words: frozenset[str], semantic: str | None) -> "Encoded":
-        with ThreadPoolExecutor(1) as pool:  # titles are mostly Python's work, and the rest mostly numpy's
-            titles = pool.submit(title_documents, texts.corpus)
-            accents = Accents.fit(texts.corpus.select(_distinct_rows(texts)))
-            texts = replace(texts, corpus=accents.restore(texts.corpus))
-            fitted = _fitted(texts, stop_words)
-        return cls(
-            texts, titles.result(), accents, semantic=semantic, ranks=_ranks(texts, fitted["families"]), **fitted
-        )
+        titles, accents = title_documents(texts.corpus), Accents.fit(texts.corpus.select(_distinct_rows(texts)))
+        texts = replace(texts, corpus=accents.restore(texts.corpus))
+        fitted = _fitted(texts, stop_words)
+        return cls(texts, titles, accents, semantic=semantic, ranks=_ranks(texts, fitted["families"]), **fitted)
 
     def refitted(self, stop_words: frozenset[str]) -> "Encoded":
         if self.is_current and stop_words == self.stop_words:

@@ -47,7 +47,7 @@ def spell(sample: Sample, phrases: Phrases, chosen: np.ndarray) -> list[str]:
             text = " ".join(words.terms[form] for form in words.form[starts[use] : ends[use]])
         elif not is_inside[use] and not text.islower():
             text = _in_sentence(text, words.terms[words.form[starts[use]]])
-        texts.append(text.replace(" ,", ","))
+        texts.append(" ".join(text.split()).replace(" ,", ","))
     return texts
 
 

@@ -2,7 +2,7 @@ import random
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from titles.written import CLINIC, CLOSING, ENGLISH, MOTTO, OFFICE, SURVEY, name, titles
 
@@ -213,6 +213,7 @@ _TEXTS = st.lists(st.sampled_from(_PIECES) | st.text(max_size=4), max_size=25).m
 
 @settings(max_examples=150)
 @given(st.lists(st.lists(_TEXTS, min_size=1, max_size=4), min_size=1, max_size=5))
+@example([["A_ a"]])
 def test_any_groups_get_different_titles(groups):
     found = titles(groups)
     assert all(title and title == " ".join(title.split()) for title in found)

@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from docmining.errors import UsageError
 from docmining.files import PathLike
+from docmining.reading.own_outputs import RESULT_SUFFIX
 from docmining.result import Result, as_terms, index_of, load
 from docmining.stages import schemes
 from docmining.stages.encoded import Encoded
@@ -16,8 +17,6 @@ from docmining.values.arrangement import Arrangement
 from docmining.values.options import SEMANTIC_MODEL, GroupingOptions
 from docmining.values.progress import Progress, no_progress
 from docmining.vectors.arrays import one_blas_thread
-
-RESULT_SUFFIX = ".dresult"
 
 
 def cluster(

@@ -13,7 +13,7 @@ from docmining.workers import blocks, thread_map
 Matrix = Any  # a numpy array or a scipy CSR array; they share no useful type
 _THREADED_CELLS = 200_000  # on fewer, starting threads costs more than they save
 _BLOCKS, _LEAST_BLOCK = 24, 256  # enough blocks to keep every core busy, each of enough rows to be worth a call
-_CENTRING = 0.95  # a little of the mean stays, so that a lone document keeps a direction
+CENTRING = 0.95  # a little of the mean stays, so that a lone document keeps a direction
 
 
 def one_blas_thread() -> AbstractContextManager:
@@ -52,7 +52,7 @@ def unit_rows(rows: Matrix) -> Matrix:
 def centred(vectors: np.ndarray) -> np.ndarray:
     """Take away what all the rows share, which leaves their topics. A row of zeros stays as it is."""
     filled = np.any(vectors, axis=1, keepdims=True)
-    return unit_rows(vectors - filled * (_CENTRING * vectors.mean(axis=0, dtype=np.float64)).astype(np.float32))
+    return unit_rows(vectors - filled * (CENTRING * vectors.mean(axis=0, dtype=np.float64)).astype(np.float32))
 
 
 def group_sums(rows: Matrix, labels: np.ndarray, k: int) -> np.ndarray:

@@ -9,13 +9,12 @@ import numpy as np
 
 from docmining.errors import DocminingError
 from docmining.values.progress import Progress
-from docmining.vectors.arrays import unit_rows
+from docmining.vectors.arrays import CENTRING, unit_rows
 from docmining.vectors.directions import principal_axes
 from docmining.workers import blocks
 
 WEIGHT = 0.6  # against 1 for the topic space
 _DIMENSIONS = 50  # the weaker ones, once evened out, are noise
-_CENTRING = 0.95  # a little of the mean stays, so that a lone document keeps a direction
 _OPENING = 4_000  # characters; more than these models read
 
 
@@ -57,7 +56,7 @@ class Projection:
     @classmethod
     def fit(cls, embeddings: np.ndarray) -> "Projection":
         rows = unit_rows(embeddings)
-        mean = (_CENTRING * rows.mean(axis=0, dtype=np.float64)).astype(np.float32)
+        mean = (CENTRING * rows.mean(axis=0, dtype=np.float64)).astype(np.float32)
         spreads, axes = principal_axes(unit_rows(rows - mean))
         return cls(mean, (axes / spreads**0.25)[:, :_DIMENSIONS])
 

@@ -192,27 +192,27 @@ def _as_line(text: str, fonts: Fonts) -> str:
 def _parser(suffix: str, data: bytes) -> Parser:
     """Content decides before the suffix, which often lies."""
     if _RTF_START.match(data):
-        return _lazy("office", "read_rtf")
+        return _lazy("office.parser", "read_rtf")
     if _PICTURE_START.match(data):
-        return _lazy("scan_pictures", "read_picture")
+        return _lazy("scans.parser", "read_picture")
     if suffix in MAIL:
-        return _lazy("mail", "read_mail")
+        return _lazy("containers.mail", "read_mail")
     if suffix in PLAIN and not data.startswith(BINARY_SIGNATURES):
-        return _lazy("delimited", "read_json_lines") if suffix == ".jsonl" else read_plain
+        return _lazy("tables.delimited", "read_json_lines") if suffix == ".jsonl" else read_plain
     if data.startswith((ZIP_SIGNATURE, OLE_SIGNATURE)):
-        return _lazy("office", "read_office")
+        return _lazy("office.parser", "read_office")
     if data.startswith(b"%PDF-") or (suffix not in PAGES and b"%PDF-" in data[:1024]):
-        return _lazy("pdf", "read_pdf")
+        return _lazy("pdf.parser", "read_pdf")
     if data[:13].lower() == b"mime-version:" or suffix in (".mht", ".mhtml"):
-        return _lazy("pages", "read_web_archive")
+        return _lazy("pages.parser", "read_web_archive")
     if _WORD_XML.search(data, 0, 1024):
-        return _lazy("office_xml", "read_word_xml")
+        return _lazy("office.flat_xml", "read_word_xml")
     if EXCEL_XML.search(data, 0, 2048):
-        return _lazy("spreadsheets", "read_spreadsheet")
+        return _lazy("office.spreadsheets", "read_spreadsheet")
     if suffix in _MAYBE:
         raise UnreadableError("unknown_format")
     if suffix in PAGES or _PAGE_START.match(data[:1024].replace(b"\0", b"").decode("ascii", "ignore")):
-        return _lazy("pages", "read_page")
+        return _lazy("pages.parser", "read_page")
     if suffix in KNOWN and (suffix not in (".doc", ".xls") or data.startswith(b"<?xml")):
         raise UnreadableError("damaged")
     return read_plain if suffix not in KNOWN else read_misnamed_text

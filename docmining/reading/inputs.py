@@ -14,19 +14,20 @@ from docmining.files import PathLike
 from docmining.language.normalise import clean
 from docmining.messages import Message
 from docmining.reading import formats
-from docmining.reading.archives import open_container
-from docmining.reading.columns import Wanted
-from docmining.reading.containers import Allowance
+from docmining.reading.containers.base import Allowance
+from docmining.reading.containers.opening import open_container
 from docmining.reading.decoding import decode
 from docmining.reading.items import File, Item, Text, skip, skipped, suffix_of
-from docmining.reading.link_lists import links_in
+from docmining.reading.links.lists import links_in
+from docmining.reading.links.sites import DEFAULT_SITES, Sites
 from docmining.reading.listing import comparable, is_hidden, list_file, list_folder, printable
 from docmining.reading.long_paths import reachable
 from docmining.reading.named import TABLES, existing, list_named, short_names, with_rows
-from docmining.reading.parsing import DEFAULT_OPTIONS, Options
-from docmining.reading.sites import DEFAULT_SITES, Sites
+from docmining.reading.parsing import DEFAULT_OPTIONS, Options, ScanOptions
 from docmining.reading.stream import Reading
+from docmining.reading.tables.columns import Wanted
 from docmining.values.documents import Document, Skipped
+from docmining.values.progress import Progress, no_progress
 
 
 def read(
@@ -86,7 +87,7 @@ def read_links(
 
     Links in `known` are neither fetched nor listed, so that reading a site again gives only what is new.
     """
-    from docmining.reading.links import list_links
+    from docmining.reading.links.downloads import list_links
 
     links = list(dict.fromkeys(filter(None, map(str.strip, [urls] if isinstance(urls, str) else urls))))
     return Reading(partial(list_links, links, allow_private, sites, known), len(links), options=options)
@@ -137,6 +138,15 @@ def read_labelled(
     return Reading(items, scheduler=scheduler, options=options)
 
 
+def read_whole(name: str, data: bytes, journal: Path, progress: Progress = no_progress) -> Document | Skipped:
+    """Each page is added to the file `journal` as it comes, and is not read again by a later call."""
+    file = File(name, suffix_of(name), len(data), None, data=data, named=True)
+    reading = Reading(lambda: [file], 1).with_scans(ScanOptions(all_pages=True, journal=journal))
+    ((document,),) = reading.digest(list, progress)
+    journal.unlink(missing_ok=True)
+    return document
+
+
 def as_reading(documents: Iterable[str | Document | Skipped]) -> Reading:
     """Take texts that are already in memory. Strings are named "1", "2" and so on."""
     if isinstance(documents, Reading):
@@ -150,7 +160,7 @@ def as_reading(documents: Iterable[str | Document | Skipped]) -> Reading:
 
 
 def _read_frame(frame: Any, wanted: Wanted) -> Reading:
-    from docmining.reading.frames import list_frame
+    from docmining.reading.tables.frames import list_frame
 
     return Reading(partial(list_frame, frame, wanted), len(frame))
 

@@ -9,8 +9,9 @@ from operator import attrgetter
 from docmining import limits
 from docmining.errors import UnreadableError
 from docmining.messages import Message
-from docmining.reading import archives, formats, own_outputs
-from docmining.reading.containers import Allowance
+from docmining.reading import formats, own_outputs
+from docmining.reading.containers import opening
+from docmining.reading.containers.base import Allowance
 from docmining.reading.items import File, Item, skip, skipped, suffix_of
 from docmining.reading.long_paths import reachable
 from docmining.values.documents import Skipped
@@ -129,7 +130,7 @@ def _list_container(file: File, allowance: Allowance, archives_around: int = 0) 
             raise UnreadableError("archive_too_deep", levels=len(file.members))
         if not file.size:
             raise UnreadableError("empty")
-        container = archives.open_container(reachable(file.path) if file.data is None else file.data, allowance)
+        container = opening.open_container(reachable(file.path) if file.data is None else file.data, allowance)
     except UnreadableError as error:
         yield skipped(file, error.message)
         return
@@ -146,7 +147,7 @@ def _list_container(file: File, allowance: Allowance, archives_around: int = 0) 
             yield refused
             continue
         try:
-            inner = inner._replace(data=archives.read_from(container, member))
+            inner = inner._replace(data=opening.read_from(container, member))
         except UnreadableError as error:
             yield skipped(inner, error.message)
             continue

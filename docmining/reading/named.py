@@ -9,10 +9,10 @@ from pathlib import Path
 
 from docmining.errors import DocminingError
 from docmining.reading import formats
-from docmining.reading.columns import Wanted
 from docmining.reading.items import File, Item
 from docmining.reading.listing import list_file, printable
 from docmining.reading.long_paths import reachable
+from docmining.reading.tables.columns import Wanted
 from docmining.values.documents import Skipped
 
 TABLES = formats.SPREADSHEETS | {".csv", ".tsv", ".jsonl"}
@@ -51,7 +51,7 @@ def with_rows(items: Iterable[Item], wanted: Wanted) -> Iterator[Item]:
     """Tables give way to their rows, though inside an archive only if a column is named."""
     for item in items:
         if isinstance(item, File) and item.suffix in TABLES and (wanted.text_column or not item.members):
-            from docmining.reading.tables import list_rows
+            from docmining.reading.tables.files import list_rows
 
             yield from list_rows(item, replace(wanted, alone=False) if item.members else wanted)
         else:

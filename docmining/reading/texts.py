@@ -16,7 +16,7 @@ _LETTER = re.compile(r"[^\W_]")
 def read_text(row: Text) -> Document:
     text = row.text
     if row.fields is not None and _CELL_MARKUP.match(text) and text.endswith(">"):  # as web sites export articles
-        from docmining.reading.markup import parse_page, visible, whole_text
+        from docmining.reading.pages.markup import parse_page, visible, whole_text
 
         text = "\n".join(whole_text(visible(parse_page(text))))
     text = usable(repair(text, row.fonts), "blank_text")

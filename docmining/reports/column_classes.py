@@ -7,8 +7,8 @@ from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from docmining.errors import UsageError
-from docmining.reading.column_names import SERIAL_NAME, plain, position_of
 from docmining.reading.sheets.number_formats import as_moment, is_date
+from docmining.reading.tables.column_names import SERIAL_NAME, plain, position_of
 from docmining.reports.cell_types import MOSTLY, is_code, types_of
 from docmining.values.documents import SITE_FIELD, AboutDocument, Document
 from docmining.values.records import NO_RECORD, has_papers

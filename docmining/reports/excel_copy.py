@@ -13,7 +13,7 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from docmining.reading.sheets.grid import COLUMNS, LAST_ROW, Looks, Merge, Sheet, Style
-from docmining.reading.tables import reopen
+from docmining.reading.tables.files import reopen
 from docmining.reports.cell_types import types_of
 from docmining.reports.cells import Cell, Formatted, cell_text, share_cell
 from docmining.reports.common import Sorted, Translate

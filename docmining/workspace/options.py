@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from docmining.errors import UsageError
-from docmining.reading.sites import DEFAULT_ARTICLES, Sites, typed_day
+from docmining.reading.links.sites import DEFAULT_ARTICLES, Sites, typed_day
 from docmining.values.options import GroupingOptions
 
 

@@ -99,7 +99,7 @@ def _holders(collection: Collection, leaving: list[int]) -> list[tuple[str, int]
 
 def _empty_out(collection: Collection, table: str, id: int) -> None:
     """Let an e-mail's original lose its attachments, which have files of their own. An archive's is let go."""
-    from docmining.reading.mail import without_attachments
+    from docmining.reading.containers.mail import without_attachments
 
     for name, *columns in collection.rows(f"SELECT name, file, members FROM {table} WHERE id = ?", id):
         origin, file = origin_of(collection, *columns), None

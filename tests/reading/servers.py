@@ -12,7 +12,8 @@ from urllib.request import getproxies_environment
 import pytest
 from reading.made import outcomes
 
-from docmining.reading import read_links, routes
+from docmining.reading import read_links
+from docmining.reading.links import routes
 
 PUBLIC, PRIVATE = "127.0.0.1", "127.0.0.2"
 

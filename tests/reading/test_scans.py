@@ -15,9 +15,9 @@ from docmining.errors import UnreadableError
 from docmining.language.normalise import fold
 from docmining.reading import read_whole, scans
 from docmining.reading.parsing import Content
-from docmining.reading.scan_pictures import with_pasted_pages
 from docmining.reading.scans import figures, model
 from docmining.reading.scans.engine import Letters, Word, load_engine
+from docmining.reading.scans.parser import with_pasted_pages
 from docmining.reading.scans.recognising import recognise_page
 from docmining.reading.scans.tones import mend_tones
 

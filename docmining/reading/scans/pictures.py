@@ -8,7 +8,7 @@ from itertools import islice
 
 from PIL import Image, ImageOps
 
-from docmining.reading.scans.pixels import check_pixels, too_many_pixels
+from docmining.reading.pixels import check_pixels, too_many_pixels
 
 FORMATS = ("JPEG", "PNG", "TIFF", "BMP", "WEBP", "GIF")  # and no rare decoder, nor one that runs another program
 PASTED_PAGE_PIXELS = 300_000  # a smaller picture in a Word file is a logo or a signature
@@ -60,7 +60,7 @@ def _scaled(picture: Image.Image, pixels: float, mode: str) -> Image.Image:
 def _rendered(data: bytes, number: int, pixels: float, for_recognition: bool) -> Image.Image:
     import pypdfium2
 
-    from docmining.reading.pdf_fields import hide_seals
+    from docmining.reading.pdf.fields import hide_seals
 
     with pypdfium2.PdfDocument(data) as pdf:
         pdf.init_forms()

@@ -10,7 +10,7 @@ import numpy as np
 from PIL import Image, ImageOps
 
 from docmining.language.normalise import fold
-from docmining.reading.pdf_layout import Piece, in_reading_order, is_level, rows_of, split_letterhead
+from docmining.reading.pdf.layout import Piece, in_reading_order, is_level, rows_of, split_letterhead
 from docmining.reading.scans import figures
 from docmining.reading.scans.engine import Engine, Word, confidence
 from docmining.reading.scans.ink import find_marks

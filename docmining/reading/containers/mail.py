@@ -1,0 +1,168 @@
+"""E-mail. A message is a document, and so is each of its attachments; a mailbox holds messages."""
+
+import mimetypes
+import re
+from collections.abc import Iterator
+from email import errors, policy
+from email.message import EmailMessage
+from email.parser import BytesHeaderParser, BytesParser
+from email.utils import parseaddr
+from itertools import pairwise
+
+from docmining import limits
+from docmining.errors import UnreadableError
+from docmining.reading import formats
+from docmining.reading.containers import replies
+from docmining.reading.containers.base import Allowance, Container, Source, opened
+from docmining.reading.dates import day_in
+from docmining.reading.decoding import decode
+from docmining.reading.parsing import CUT_OFF, Content, Options
+from docmining.values.documents import DATE_FIELD, SENDER_FIELD
+
+LOGO_BYTES = 60_000  # a larger picture within a message's text may be a photographed page
+SUBJECT_CHARACTERS = 60  # of a subject that serves as a file's name
+STUB_RATIO = 3  # plain text that is so many times shorter than its HTML twin only says "view this in a browser"
+
+_POLICY = policy.default.clone(refold_source="none")
+_SEPARATOR = re.compile(rb"From \S* .*\d:\d\d")
+_ESCAPED_FROM = re.compile(rb"(?m)^>(>*From )")
+_NOT_IN_NAMES = re.compile(r'[\\/:*?"<>|\s]+')
+
+
+def read_mail(data: bytes, options: Options) -> Content:
+    message = _parse(data)
+    subject = " ".join(str(message["subject"] or "").split())
+    parts = list(_parts(message))
+    body = "\n".join(_text(part) for part in parts if _is_body(part))
+    heading = replies.bare_subject(subject)
+    text = f"{heading}\n{replies.own_words(body, replies.is_forward(subject))}".strip()
+    if not text:
+        raise UnreadableError("blank_text")
+    sender, day = parseaddr(str(message["from"] or "")), day_in(str(message["date"] or ""))
+    fields = {DATE_FIELD: day.isoformat() if day else "", SENDER_FIELD: sender[1] or sender[0]}
+    is_cut = any(isinstance(defect, errors.CloseBoundaryNotFoundDefect) for defect in message.defects)
+    return Content(
+        text,
+        heading or None,
+        warnings=(CUT_OFF,) * is_cut,
+        fields={name: value for name, value in fields.items() if value},
+        is_excerpt=True,
+    )
+
+
+class Attachments(Container):
+    is_document = True
+
+    def __init__(self, source: Source, allowance: Allowance) -> None:
+        with opened(source) as stream:
+            data = stream.read(limits.FILE_BYTES + 1)
+        if len(data) > limits.FILE_BYTES:
+            raise UnreadableError("file_too_big", megabytes=limits.FILE_BYTES // limits.MB)
+        self._files = formats.guarded(lambda data: list(_attachments(_parse(data))), data)
+        super().__init__([(name, len(content)) for name, content, _ in self._files], allowance)
+
+    def _read(self, place: int) -> bytes:
+        return self._files[place][1]
+
+
+class Mailbox(Container):
+    """An .mbox file, which may be far larger than memory. Each message is named by its number and subject."""
+
+    def __init__(self, source: Source, allowance: Allowance) -> None:
+        self._source = source
+        starts, subjects, at = [], [], 0
+        with opened(source) as stream:
+            for line in iter(lambda: stream.readline(limits.MB), b""):
+                if _SEPARATOR.match(line):
+                    starts.append(at)
+                at += len(line)
+                Allowance().spend(at, len(starts))
+            for start in starts:
+                stream.seek(start)
+                head = re.split(rb"\n\r?\n", stream.read(1 << 15), maxsplit=1)[0]
+                subjects.append(_as_name(BytesHeaderParser(policy=_POLICY).parsebytes(head)))
+        self._spans = list(pairwise([*starts, at]))
+        names = (f"{number} {subject}".strip() + ".eml" for number, subject in enumerate(subjects, 1))
+        super().__init__(
+            [(name, end - start) for name, (start, end) in zip(names, self._spans, strict=True)], allowance
+        )
+
+    def _read(self, place: int) -> bytes:
+        start, end = self._spans[place]
+        with opened(self._source) as stream:
+            stream.seek(start)
+            return _ESCAPED_FROM.sub(rb"\1", stream.read(end - start).partition(b"\n")[2])
+
+
+def without_attachments(data: bytes) -> bytes:
+    """The same message in the same format, with the pictures in its text but no attachment."""
+    if data.startswith(formats.OLE_SIGNATURE):
+        from docmining.reading.containers.outlook import with_blank_attachments
+
+        return with_blank_attachments(data)
+    message = _parse(data)
+    for *_, part in list(_attachments(message)):
+        part.clear_content()
+        part.set_payload("")
+    return message.as_bytes(policy=_POLICY)
+
+
+def _parse(data: bytes) -> EmailMessage:
+    if data.startswith(formats.OLE_SIGNATURE):
+        from docmining.reading.containers.outlook import as_message
+
+        return as_message(data)
+    message = BytesParser(policy=_POLICY).parsebytes(data.removeprefix(b"\xef\xbb\xbf").lstrip())
+    if not len(message):
+        raise UnreadableError("damaged")
+    return message
+
+
+def _parts(part: EmailMessage) -> Iterator[EmailMessage]:
+    """Every text and file of a message, but only one of the forms that its text comes in."""
+    if part.get_content_maintype() != "multipart" or not part.is_multipart():
+        yield part
+        return
+    branches = [list(_parts(child)) for child in part.iter_parts() if isinstance(child, EmailMessage)]
+    if part.get_content_subtype() != "alternative":
+        yield from (leaf for branch in branches for leaf in branch)
+        return
+    lengths = [sum(len(_text(leaf).split()) for leaf in branch if _is_body(leaf)) for branch in branches]
+    chosen = next(at for at, length in enumerate(lengths) if STUB_RATIO * length >= max(lengths)) if lengths else 0
+    yield from (leaf for at, branch in enumerate(branches) for leaf in branch if at == chosen or not _is_body(leaf))
+
+
+def _is_body(part: EmailMessage) -> bool:
+    is_text = part.get_content_type() in ("text/plain", "text/html") or part.get_content_maintype() == "multipart"
+    return is_text and not part.is_attachment() and not part.get_filename()
+
+
+def _text(part: EmailMessage) -> str:
+    text = decode(_content(part), part.get_content_charset())
+    return replies.html_as_text(text) if part.get_content_subtype() == "html" else text
+
+
+def _content(part: EmailMessage) -> bytes:
+    if encoding := part["content-transfer-encoding"]:  # with a space after its name, it would be left undecoded
+        part.replace_header("content-transfer-encoding", encoding.cte)
+    content = part.get_payload(decode=True)
+    return content if isinstance(content, bytes) else b""
+
+
+def _attachments(message: EmailMessage) -> Iterator[tuple[str, bytes, EmailMessage]]:
+    """Each one's name and content, and the part that holds it."""
+    for part in _parts(message):
+        kind = part.get_content_type()
+        if kind == "message/rfc822" and isinstance(inner := part.get_payload(0), EmailMessage):
+            yield f"{_as_name(inner) or 'message'}.eml", inner.as_bytes(policy=_POLICY), part
+        elif not _is_body(part) and not kind.endswith("-signature") and not part.is_multipart():
+            content = _content(part)
+            is_shown_in_text = kind.startswith("image/") and ("content-id" in part or not part.is_attachment())
+            if not (is_shown_in_text and len(content) < LOGO_BYTES):
+                name = part.get_filename() or f"attachment{mimetypes.guess_extension(kind) or ''}"
+                yield re.split(r"[\\/]", name)[-1], content, part
+
+
+def _as_name(message: EmailMessage) -> str:
+    subject = formats.guarded(lambda _: str(message["subject"] or ""), b"")
+    return _NOT_IN_NAMES.sub(" ", subject)[:SUBJECT_CHARACTERS].strip(". ")

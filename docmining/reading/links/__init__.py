@@ -1,0 +1,1 @@
+"""Links become files: finding a site's articles, and downloading them."""

@@ -1,0 +1,95 @@
+"""A PDF's typed text, and which of its pages must be recognised instead."""
+
+from collections import Counter
+from dataclasses import replace
+
+import pypdfium2
+from pypdfium2 import raw
+
+from docmining.language.legacy import repair
+from docmining.reading.parsing import Content, Options
+from docmining.reading.pdf.fields import entries
+from docmining.reading.pdf.garbled import false_pages, has_lost_accents
+from docmining.reading.pdf.lines import TypedPage
+from docmining.reading.pdf.paragraphs import as_text, without_number, without_stamps
+from docmining.reading.pixels import check_pixels
+
+STAMP_WORDS = 60  # the stamps of a scanner and of a digital signature have no more
+# The share of a page that pictures must cover for it to be a scan: if it has typed words of its own, or none.
+COVER_BESIDE_WORDS = 0.5
+COVER_ALONE = 0.1
+OUTLINED_LETTERS = 50  # a page with so many drawn shapes and no text was printed with its letters as outlines
+
+
+def read_pdf(data: bytes, options: Options) -> Content:
+    with pypdfium2.PdfDocument(data) as pdf:
+        pdf.init_forms()
+        pages, prominent = _typed(pdf)
+        garbled, own_words = false_pages(pages), _own_words(pages)
+        is_bare = sum(own_words) <= STAMP_WORDS + len(pages)
+        scanned = garbled | {
+            index
+            for index, words in enumerate(own_words)
+            if (words <= STAMP_WORDS or has_lost_accents(pages[index])) and _is_picture(pdf[index], words, is_bare)
+        }
+    content = Content("", pages=len(pages), prominent=() if 0 in scanned else prominent)
+    if not scanned:
+        return replace(content, text=as_text(pages))
+    worthless = garbled | {index for index in scanned if not own_words[index] or has_lost_accents(pages[index])}
+    return replace(
+        content,
+        typed_pages=tuple("" if index in worthless else text for index, text in enumerate(pages)),
+        scanned_pages=tuple(index + 1 for index in sorted(scanned)),
+    )
+
+
+def _typed(pdf: pypdfium2.PdfDocument) -> tuple[list[str], tuple[str, ...]]:
+    """Each page's lines, and the passages that stand out on the first."""
+    pages: list[str] = []
+    prominent: tuple[str, ...] = ()
+    for index, page in enumerate(pdf):
+        typed = TypedPage(page)
+        pages.append(typed.text(list(entries(pdf, page, index))))
+        if index == 0 and (passages := typed.prominent()):  # too short to show an old font without their page
+            prominent = tuple(repair("\n".join((pages[0], *passages))).split("\n")[-len(passages) :])
+        page.close()
+    return pages, prominent
+
+
+def _own_words(pages: list[str]) -> list[int]:
+    """How many words each page has, beside its stamps and the lines that run from page to page."""
+    sparse = {
+        index: [without_number(line) for line in without_stamps(page).split("\n")]
+        for index, page in enumerate(pages)
+        if page.count(" ") <= 2 * STAMP_WORDS
+    }
+    uses = Counter(line for lines in sparse.values() for line in set(lines))
+    return [
+        sum(len(line.split()) for line in sparse[index] if uses[line] == 1) if index in sparse else page.count(" ")
+        for index, page in enumerate(pages)
+    ]
+
+
+def _is_picture(page: pypdfium2.PdfPage, own_words: int, is_file_bare: bool) -> bool:
+    width, height = page.get_size()
+    if own_words and width > height and not is_file_bare:  # a slide, with its words over a picture
+        return False
+    covered, shapes = 0.0, 0
+    for part in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_PATH]):
+        if part.type == raw.FPDF_PAGEOBJ_IMAGE:
+            if is_file_bare:  # one huge map must not cost a typed file its text
+                check_pixels(*part.get_px_size())
+            covered += _area(part)
+        else:
+            shapes += 1
+    if own_words:
+        return covered > COVER_BESIDE_WORDS * width * height
+    return covered > COVER_ALONE * width * height or shapes >= OUTLINED_LETTERS
+
+
+def _area(part: pypdfium2.PdfObject | None) -> float:
+    """A picture is a unit square, scaled by its own matrix and by those of the groups around it."""
+    if part is None:
+        return 1
+    a, b, c, d, _, _ = part.get_matrix().get()
+    return abs(a * d - b * c) * _area(part.container)

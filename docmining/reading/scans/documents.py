@@ -1,0 +1,47 @@
+"""A scan and its recognised pages become a Document that says which pages it lacks, or are Skipped."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from itertools import groupby
+
+from docmining.errors import UnreadableError
+from docmining.messages import Message
+from docmining.reading.formats import Scan, as_document
+from docmining.reading.items import skipped
+from docmining.reading.pdf.paragraphs import as_text
+from docmining.values.documents import Document, Skipped
+
+Recognised = Mapping[int, str | None]  # by page number; None where the page could not be made out
+
+# By the state of the model.
+_UNREAD_PAGES = {"ready": "pages_unread", "missing": "pages_need_model", "unavailable": "pages_need_engine"}
+_UNREAD_FILE = {"ready": "picture", "missing": "scan_needs_model", "unavailable": "scan_needs_engine"}
+
+
+def has_typed_text(scan: Scan) -> bool:
+    """Words on a scanned page do not count, as they may be a stamp of a kind that we do not know."""
+    content = scan.content
+    typed = (text for page, text in enumerate(content.typed_pages, 1) if page not in content.scanned_pages)
+    return any(map(str.strip, typed))
+
+
+def finished(scan: Scan, recognised: Recognised, model_state: str) -> Document | Skipped:
+    content = scan.content
+    unread = [page for page in content.scanned_pages if page not in recognised]
+    illegible = sorted(page for page, text in recognised.items() if text is None)
+    if not (any(recognised.values()) or has_typed_text(scan) or content.text.strip()):
+        return skipped(scan.file, Message("scan_illegible" if illegible else _UNREAD_FILE[model_state]))
+    pages = [recognised.get(page) or typed for page, typed in enumerate(content.typed_pages, 1)]
+    lacking = ((_UNREAD_PAGES[model_state], unread), ("pages_illegible", illegible))
+    warnings = tuple(Message(code, {"pages": _ranges(numbers)}) for code, numbers in lacking if numbers)
+    text = f"{content.text}\n{as_text(pages)}".strip()
+    try:
+        return as_document(scan.file, replace(content, text=text, warnings=content.warnings + warnings), scan.checksum)
+    except UnreadableError as error:
+        return skipped(scan.file, error.message)
+
+
+def _ranges(numbers: Sequence[int]) -> str:
+    """As in "2, 4–9"."""
+    runs = ([number for _, number in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]))
+    return ", ".join(f"{run[0]}–{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)

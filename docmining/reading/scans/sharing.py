@@ -1,0 +1,136 @@
+"""The second step of reading: the pages that the parsers found to be scanned are shared among the workers.
+
+It is steered from the caller's process, so that one long file uses every core, each page has its own time limit
+and counts as progress, and the user is asked about the model only if a page needs it.
+"""
+
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing
+from functools import cached_property
+from itertools import islice
+from typing import NamedTuple, TypeVar
+
+from docmining import limits
+from docmining.errors import UnreadableError
+from docmining.reading import formats
+from docmining.reading.formats import Scan
+from docmining.reading.items import File
+from docmining.reading.parsing import ScanOptions
+from docmining.reading.scans import journal, model
+from docmining.reading.scans.documents import Recognised, finished, has_typed_text
+from docmining.values.documents import Document, Skipped
+from docmining.values.progress import Progress
+from docmining.workers import Failure, process_map
+
+Digest = TypeVar("Digest")
+
+FIRST_PAGES = 3  # most papers have no more, and a longer one has shown its subject by then
+HELD_BYTES = 256 * limits.MB  # of scans from zips, which wait in memory so that their pages can be counted
+
+
+class Unfinished(NamedTuple):
+    """Stands for the digest of a batch that has scans in it."""
+
+    items: list[Document | Skipped | Scan]
+
+    @property
+    def scans(self) -> list[Scan]:
+        return [item for item in self.items if isinstance(item, Scan)]
+
+
+def with_scans_finished(
+    outcomes: Iterable[Digest | Unfinished],
+    function: Callable[[list[Document | Skipped]], Digest],
+    options: ScanOptions,
+    progress: Progress,
+) -> Generator[Digest, None, None]:
+    """The same outcomes in the same order, each unfinished one replaced by its digest."""
+    recognition = _Recognition(options, progress)
+    for waiting in _gathered(outcomes):
+        scans = [scan for outcome in waiting if isinstance(outcome, Unfinished) for scan in outcome.scans]
+        with closing(recognition.documents(scans)) as documents:
+            for outcome in waiting:
+                if isinstance(outcome, Unfinished):
+                    yield function([next(documents) if isinstance(one, Scan) else one for one in outcome.items])
+                else:
+                    yield outcome
+
+
+def _gathered(outcomes: Iterable[Digest | Unfinished]) -> Iterator[list[Digest | Unfinished]]:
+    """Outcomes pass singly up to the first scan. From there they wait, since the time left needs a count of pages."""
+    waiting, held = [], 0
+    for outcome in outcomes:
+        waiting.append(outcome)
+        if isinstance(outcome, Unfinished):
+            held += sum(len(scan.file.data or b"") for scan in outcome.scans)
+        if held > HELD_BYTES or not isinstance(waiting[0], Unfinished):
+            yield waiting
+            waiting, held = [], 0
+    yield waiting
+
+
+class _Task(NamedTuple):
+    file: File
+    page: int
+    model_folder: str
+
+
+class _Recognition:
+    def __init__(self, options: ScanOptions, progress: Progress) -> None:
+        self._options = options
+        self._progress = progress
+        self._done = self._total = 0
+
+    def documents(self, scans: list[Scan]) -> Generator[Document | Skipped, None, None]:
+        if self._model_folder is None:
+            yield from (finished(scan, {}, model.model_state()) for scan in scans)
+            return
+        kept = journal.read(self._options.journal)
+        plans = [self._next_pages(scan, kept) for scan in scans]
+        with closing(self._recognised(zip(scans, plans, strict=True))) as pages:
+            for scan, plan in zip(scans, plans, strict=True):
+                recognised = kept | dict(islice(pages, len(plan)))
+                # Blank or illegible first pages say nothing of the rest.
+                while (
+                    not any(recognised.values())
+                    and not has_typed_text(scan)
+                    and (more := self._next_pages(scan, recognised))
+                ):
+                    recognised.update(self._recognised([(scan, more)]))
+                yield finished(scan, recognised, "ready")
+
+    def _next_pages(self, scan: Scan, recognised: Recognised) -> list[int]:
+        pages = [page for page in scan.content.scanned_pages if page not in recognised]
+        return pages if self._options.all_pages else pages[: max(FIRST_PAGES, len(recognised))]
+
+    def _recognised(self, plans: Iterable[tuple[Scan, list[int]]]) -> Generator[tuple[int, str | None], None, None]:
+        assert self._model_folder is not None
+        tasks = [_Task(scan.file, page, self._model_folder) for scan, pages in plans for page in pages]
+        self._total += len(tasks)
+        self._progress("recognising", self._done, self._total)
+        with closing(process_map(_recognise, tasks, lambda task: formats.time_limit(task.file.size))) as outcomes:
+            for task, outcome in outcomes:
+                text = None if isinstance(outcome, Failure) else outcome
+                journal.add(self._options.journal, task.page, text)
+                self._done += 1
+                self._progress("recognising", self._done, self._total)
+                yield task.page, text
+
+    @cached_property
+    def _model_folder(self) -> str | None:
+        named, may_download = self._options.model_folder, self._options.may_download
+        state = model.model_state(named)
+        if state == "missing" and may_download and may_download():
+            model.download_model()
+        return None if state == "unavailable" else model.model_folder(named)
+
+
+def _recognise(task: _Task) -> str | None:
+    from docmining.reading.scans.engine import load_engine
+    from docmining.reading.scans.recognising import recognise_page
+
+    engine = load_engine(task.model_folder)
+    try:
+        return formats.guarded(lambda data: recognise_page(data, task.page, engine), formats.load(task.file))
+    except UnreadableError:
+        return None

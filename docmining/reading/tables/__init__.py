@@ -1,0 +1,1 @@
+"""A table becomes documents, one a row: its layout, its header and its columns."""

@@ -1,0 +1,180 @@
+"""A table as documents, one a row."""
+
+import hashlib
+import io
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import chain, islice
+from typing import IO
+
+from docmining import limits
+from docmining.errors import UnreadableError, UsageError
+from docmining.language.legacy import repair
+from docmining.reading import formats, own_outputs
+from docmining.reading.containers import opening
+from docmining.reading.containers.zips import open_zip
+from docmining.reading.decoding import encoding_of
+from docmining.reading.items import File, Item, skip, skipped
+from docmining.reading.office.spreadsheets import is_binary, is_cut_off, read_sheets
+from docmining.reading.parsing import CUT_OFF
+from docmining.reading.sheets.grid import Line, Sheet, text_lines
+from docmining.reading.tables.columns import Wanted
+from docmining.reading.tables.delimited import json_rows, separated_rows
+from docmining.reading.tables.row_maker import RowMaker
+from docmining.reading.tables.rows import SAMPLE_ROWS, fonts_of, list_sheet
+from docmining.values.documents import Origin, Skipped
+from docmining.values.rows import SourceTable
+from docmining.workers import Failure, process_map
+
+_START_BYTES = 4 * limits.MB  # these tell the format and the encoding
+_LIGHT_BYTES = 50 * limits.MB  # of XML: a few seconds' work, which needs no process of its own to guard it
+
+
+def list_rows(file: File, wanted: Wanted) -> Iterator[Item]:
+    try:
+        with open(file.path, "rb") if file.path and file.data is None else io.BytesIO(file.data or b"") as stream:
+            yield from _list_file(file, stream, wanted)
+    except UnreadableError as error:
+        yield skipped(file, error.message)
+    except OSError as error:
+        yield skipped(file, formats.cannot_open(error).message)
+    except UsageError as error:
+        if wanted.alone:
+            raise
+        yield skipped(file, error.message)
+
+
+def reopen(table: SourceTable) -> dict[str, Sheet]:
+    """The sheets of a table's file by title, with their looks. There are none if the file is gone or has changed."""
+    if table.path is None:
+        return {}
+    try:
+        with opening.original(Origin(table.path, table.members)) as stream:
+            if _checksum(stream) != table.checksum:
+                return {}
+            data = stream.read()
+        if _is_workbook(data):
+            sheets = formats.guarded(partial(read_sheets, with_looks=True), data)
+        else:
+            sheets = [Sheet("", list(text_lines(separated_rows(_decoded(io.BytesIO(data), data[:_START_BYTES])))))]
+    except (OSError, UnreadableError):
+        return {}
+    for sheet in sheets:
+        fonts = fonts_of(islice(sheet.lines, SAMPLE_ROWS))
+        for line in sheet.lines if fonts else ():  # the words stay as they were typed, unless that was in an old font
+            line.cells.update({at: repair(cell, fonts) for at, cell in line.cells.items()})
+    return {sheet.title: sheet for sheet in sheets}
+
+
+def _list_file(file: File, stream: IO[bytes], wanted: Wanted) -> Iterator[Item]:
+    source = SourceTable(file.name, "", path=file.path, members=file.members, checksum=_checksum(stream))
+    start = stream.read(_START_BYTES)
+    stream.seek(0)
+    if not start:
+        raise UnreadableError("empty")
+    if not file.named and own_outputs.is_marked(file.suffix, start if file.suffix == ".csv" else formats.load(file)):
+        raise UnreadableError("own_output")
+    if _is_workbook(start) and (file.suffix in formats.SPREADSHEETS or start.startswith(formats.BINARY_SIGNATURES)):
+        data = stream.read()
+        yield from _list_sheets(_sheets(file._replace(data=data)), source, wanted)
+        if is_cut_off(data):
+            yield Skipped(f"{file.name}#…", CUT_OFF)
+    elif file.suffix in formats.SPREADSHEETS - {".xls"}:  # programs do export plain text as .xls
+        raise UnreadableError("damaged")
+    elif file.suffix == ".jsonl":
+        yield from _list_objects(SourceTable(file.name, ""), _decoded(stream, start), wanted)
+    else:
+        sheet = Sheet("", text_lines(separated_rows(_decoded(stream, start))))
+        yield from list_sheet(sheet, source, f"{file.name}#", wanted)
+
+
+def _checksum(stream: IO[bytes]) -> str:
+    digest = hashlib.file_digest(stream, "sha256")  # type: ignore[call-overload]
+    stream.seek(0)
+    return digest.hexdigest()[:16]
+
+
+def _is_workbook(start: bytes) -> bool:
+    is_markup = start[:1024].lstrip(b"\xef\xbb\xbf \r\n").startswith(b"<")
+    return is_markup or start.startswith((formats.ZIP_SIGNATURE, formats.OLE_SIGNATURE))
+
+
+def _decoded(stream: IO[bytes], start: bytes) -> Iterator[str]:
+    text = io.TextIOWrapper(stream, encoding_of(start), "replace")
+    return chain([text.readline().removeprefix("\ufeff")], text)
+
+
+def _sheets(file: File) -> list[Sheet]:
+    if formats.guarded(_is_light, file.data or b""):
+        return _read_sheets(file)
+    seconds = formats.time_limit(file.size)
+    [(_, sheets)] = process_map(_read_sheets, [file], lambda _: seconds)
+    if isinstance(sheets, Failure):
+        raise UnreadableError("reader_hung", seconds=seconds) if sheets.hung else UnreadableError("reader_crashed")
+    return sheets
+
+
+def _is_light(data: bytes) -> bool:
+    if not data.startswith(formats.ZIP_SIGNATURE):
+        return False
+    package = open_zip(io.BytesIO(data))
+    is_xlsx = "xl/workbook.xml" in package.namelist() and not is_binary(package)
+    return is_xlsx and sum(part.file_size for part in package.infolist()) <= _LIGHT_BYTES
+
+
+def _read_sheets(file: File) -> list[Sheet]:
+    return formats.guarded(read_sheets, formats.load(file))
+
+
+def _list_sheets(sheets: list[Sheet], source: SourceTable, wanted: Wanted) -> Iterator[Item]:
+    if not sheets:
+        raise UnreadableError("empty")
+    yield from (skip(f"{source.name}#{sheet.title}", "hidden_sheet") for sheet in sheets if sheet.is_hidden)
+    sheets = [sheet for sheet in sheets if not sheet.is_hidden]
+    if not all(map(_is_note, sheets)):
+        yield from (skip(f"{source.name}#{sheet.title}", "note_sheet") for sheet in sheets if _is_note(sheet))
+        sheets = [sheet for sheet in sheets if not _is_note(sheet)]
+    if len(sheets) == 1:
+        yield from list_sheet(sheets[0], source, f"{source.name}#", wanted)
+        return
+    unfit: list[tuple[str, UsageError]] = []
+    for sheet in sheets:
+        name = f"{source.name}#{sheet.title}"
+        try:
+            yield from list_sheet(sheet, replace(source, name=name), f"{name}!", wanted)
+        except UsageError as error:  # a sheet of notes or totals need not have the column
+            unfit.append((name, error))
+    if unfit and len(unfit) == len(sheets):
+        raise unfit[0][1]
+    yield from (Skipped(name, error.message) for name, error in unfit)
+
+
+def _is_note(sheet: Sheet) -> bool:
+    """True of a sheet such as a cover, with a line or two on it."""
+    lines = list(islice(sheet.lines, 3))
+    return len(lines) < 3 and not sheet.hidden_rows and all(len(line.cells) == 1 for line in lines)
+
+
+def _list_objects(source: SourceTable, text: Iterator[str], wanted: Wanted) -> Iterator[Item]:
+    positions: dict[str, int] = {}
+
+    def line(number: int, cells: dict[str, str]) -> Line:
+        placed = ((positions.setdefault(key, len(positions)), cell.strip()) for key, cell in cells.items())
+        return Line(number, {at: cell for at, cell in placed if cell})
+
+    objects = json_rows(text)
+    start = list(islice(objects, SAMPLE_ROWS))
+    sample = [line(number, cells) for number, cells in start if cells]
+    if not sample:
+        yield skip(source.name, "bad_json_line" if start else "empty")
+        return
+    maker = RowMaker(source, dict(enumerate(positions)), sample, wanted, fonts_of(sample))
+    for number, cells in chain(start, objects):
+        if cells is None:
+            yield skip(f"{source.name}#{number}", "bad_json_line")
+            continue
+        row = line(number, cells)
+        for key in cells:
+            maker.name_column(positions[key], key)
+        yield maker.item(f"{source.name}#{number}", row)

@@ -1,0 +1,117 @@
+"""The lines of one sheet become items: a text for each row of a table, and a reason for every other line."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import chain, islice
+
+from docmining.errors import UsageError
+from docmining.language.legacy import Fonts, fonts_around
+from docmining.messages import Message
+from docmining.reading.items import Item, Text, skip
+from docmining.reading.sheets.grid import Line, Merge, Sheet, letter
+from docmining.reading.tables.column_names import TEXT_NAME, plain
+from docmining.reading.tables.columns import Wanted
+from docmining.reading.tables.headers import BRIEF, TITLE_ROWS
+from docmining.reading.tables.layout import Body, split_tables
+from docmining.reading.tables.row_maker import RowMaker
+from docmining.values.documents import Skipped
+from docmining.values.rows import Number, SourceTable
+
+SAMPLE_ROWS = 1000
+_SAMPLE_CHARACTERS = 100_000
+
+
+def list_sheet(sheet: Sheet, source: SourceTable, prefix: str, wanted: Wanted) -> Iterator[Item]:
+    """`source` says where the sheet is, and a row is named by `prefix` and its number."""
+    lines = iter(sheet.lines)
+    sample = list(islice(lines, SAMPLE_ROWS))
+    if sample:
+        hidden = tuple(map(letter, sorted(sheet.hidden_columns)))
+        source = replace(source, sheet=sheet.title, hidden_rows=len(sheet.hidden_rows), hidden_columns=hidden)
+        yield from _list_tables(chain(sample, lines), sheet.merges, source, prefix, wanted, fonts_of(sample))
+    elif not sheet.hidden_rows:
+        yield skip(source.name, "empty")
+    yield from (skip(f"{prefix}{number}", "hidden_row") for number in sorted(sheet.hidden_rows))
+
+
+def _list_tables(
+    lines: Iterator[Line], merges: list[Merge], source: SourceTable, prefix: str, wanted: Wanted, fonts: Fonts
+) -> Iterator[Item]:
+    """A table that lacks the wanted column, or is only a tally, is passed over if the sheet has a better one.
+
+    Until that is known, `held` has its rows as passed over, and `otherwise` as they are if there is none.
+    """
+    held: list[Item] = []
+    otherwise: list[Item] = []
+    errors: list[UsageError] = []
+    has_documents = False
+    column = wanted.text_column or wanted.label_column
+    for index, (titles, header, body) in enumerate(split_tables(lines, column, fonts)):
+        above = [skip(f"{prefix}{line.number}", "above_table") for line in titles]
+        headings = [skip(f"{prefix}{line.number}", "header_row") for line in header.lines]
+        opening = above + headings if index or header.is_doubtful else above
+        start = list(islice(body, SAMPLE_ROWS))
+        body, rows = chain(start, body), [line for line, role in start if role is None]
+        table = replace(source, header=tuple(line.number for line in header.lines))
+        try:
+            maker = RowMaker(table, header.names, rows, wanted, fonts) if rows else None
+        except UsageError as error:
+            errors.append(error)
+            held += [*above, *headings, *_passed_over(body, prefix, error.message)]
+            continue
+        if maker is None:
+            held += [*opening, *_passed_over(body, prefix, Message("no_rows"))]
+            otherwise += [*opening, *_passed_over(iter(start), prefix, Message("no_rows"))]
+        elif not column and len(start) <= TITLE_ROWS and _is_tally(maker, rows):
+            held += [*above, *headings, *_passed_over(body, prefix, Message("tally_row"))]
+            otherwise += [*opening, *_items(iter(start), maker, merges, prefix)]
+        else:
+            yield from chain(held, opening, _items(body, maker, merges, prefix))
+            held, has_documents = [], True
+            wanted = replace(wanted, preferred_column=wanted.preferred_column or maker.table.column)
+    if errors and not has_documents:
+        raise errors[0]
+    yield from held if has_documents else otherwise
+    if not has_documents and not source.hidden_rows and not any(isinstance(item, Text) for item in otherwise):
+        yield skip(source.name, "no_rows")
+
+
+def _is_tally(maker: RowMaker, rows: Sequence[Line]) -> bool:
+    """True of a few short labels, such as counts by level or the details of an export."""
+    name = maker.table.column
+    words = sum(len(line.cells.get(maker.text, "").split()) for line in rows) / len(rows)
+    return words <= BRIEF and not re.search(TEXT_NAME, plain(name)) and not name.endswith("?")
+
+
+def _items(body: Body, maker: RowMaker, merges: list[Merge], prefix: str) -> Iterator[Item]:
+    spread = _merged_cells(merges, maker.text)
+    for line, role in body:
+        name = f"{prefix}{line.number}"
+        yield skip(name, role) if role else maker.item(name, spread(line))
+
+
+def fonts_of(lines: Iterable[Line]) -> Fonts:
+    return fonts_around("\n".join(cell[:500] for line in lines for cell in line.cells.values())[:_SAMPLE_CHARACTERS])
+
+
+def _passed_over(body: Body, prefix: str, reason: Message) -> Iterator[Skipped]:
+    return (Skipped(f"{prefix}{line.number}", Message(role) if role else reason) for line, role in body)
+
+
+def _merged_cells(merges: list[Merge], text: int) -> Callable[[Line], Line]:
+    """A cell that is merged down several rows, as a category or a branch often is, holds for each of them."""
+    tall = {(m.top, m.left): m.bottom for m in merges if m.bottom > m.top and m.left != text}
+    running: dict[int, tuple[int, Line]] = {}
+
+    def spread(line: Line) -> Line:
+        running.update({at: (tall[line.number, at], line) for at in line.cells if (line.number, at) in tall})
+        cells: dict[int, str] = {}
+        numbers: dict[int, Number] = {}
+        for at, (bottom, top) in running.items():
+            if line.number <= bottom:
+                cells[at] = top.cells[at]
+                numbers |= {at: top.numbers[at]} if top.numbers and at in top.numbers else {}
+        return Line(line.number, cells | line.cells, numbers | (line.numbers or {}))
+
+    return spread if tall else lambda line: line

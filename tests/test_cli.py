@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import re
 import signal
 import subprocess
 import sys
@@ -82,7 +83,9 @@ def test_debug_shows_the_traceback(run, samples):
 def test_help_imports_no_heavy_library(run):
     done = run("--help", env={"PYTHONPROFILEIMPORTTIME": "1"})
     assert "cluster" in done.stdout
-    assert not {"numpy", "flask", "sklearn"} & {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert not {"numpy", "flask", "sklearn", "babel"} & {
+        line.rpartition("|")[2].strip() for line in done.stderr.splitlines()
+    }
 
 
 def test_nothing_is_written_to_the_home_folder(run, samples, tmp_path):
@@ -132,6 +135,24 @@ def test_the_terminal_speaks_vietnamese(run, tmp_path, system, option):
     told = run("cluster", tmp_path, *option, env={"LANGUAGE": system}).stderr
     assert translations("vi").gettext("The file is empty.") in told
     assert "could not" not in told
+
+
+@pytest.mark.parametrize(
+    ("arguments", "told"),
+    [
+        ("--help", "Chia tài liệu thành các nhóm có tên."),
+        ("organise --help", "[bắt buộc]"),
+        ("clustre", "Không có lệnh 'clustre'."),
+        ("cluster --ou", "Có phải bạn muốn gõ"),
+        ("cluster -k ba", "'ba' không phải là số nguyên."),
+        ("cluster --method x", "'x' không nằm trong số"),
+        ("organise x", "Thiếu tùy chọn '--into'."),
+    ],
+)
+def test_help_and_wrong_usage_are_in_vietnamese(run, arguments, told):
+    done = run("--language", "vi", *arguments.split())
+    assert told in " ".join((done.stdout + done.stderr).split())
+    assert not re.search(r"Usage|Options|Commands|Error|Try|Show|default|\bthe\b", done.stdout + done.stderr)
 
 
 def test_every_package_is_listed_for_the_wheel():

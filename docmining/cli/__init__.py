@@ -9,7 +9,8 @@ from importlib import import_module
 import click
 
 from docmining.cli.interrupts import heeding_ctrl_c
-from docmining.cli.language import terminal_gettext
+from docmining.cli.language import gettext as _
+from docmining.cli.language import language_option, translate_click, translate_help
 from docmining.errors import DocminingError, UsageError
 
 COMMANDS = ("serve", "cluster", "organise", "categorise", "train", "compare", "text")
@@ -24,12 +25,13 @@ class Commands(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         name = SPELLINGS.get(cmd_name, cmd_name)
-        return import_module(f"docmining.cli.{name}").command if name in COMMANDS else None
+        return translate_help(import_module(f"docmining.cli.{name}").command) if name in COMMANDS else None
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
 @click.version_option(package_name="docmining")
-def docmining() -> None:
+@language_option
+def docmining(language: str) -> None:
     """Sort Vietnamese documents into titled groups.
 
     Add --debug to any command to see the traceback of a failure.
@@ -48,7 +50,8 @@ def main() -> None:
     arguments = [argument for argument in sys.argv[1:] if argument != "--debug"]
     try:
         with heeding_ctrl_c():
-            sys.exit(docmining.main(arguments, prog_name="docmining", standalone_mode=False))
+            translate_click()
+            sys.exit(translate_help(docmining).main(arguments, prog_name="docmining", standalone_mode=False))
     except click.ClickException as error:
         error.show()
         sys.exit(error.exit_code)
@@ -60,7 +63,6 @@ def main() -> None:
 
 
 def _explain(error: Exception) -> str:
-    _ = terminal_gettext()
     if isinstance(error, DocminingError):
         return error.message.text(_)
     if isinstance(error, click.Abort):

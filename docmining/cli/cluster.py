@@ -8,6 +8,7 @@ import click
 from click.core import ParameterSource
 
 from docmining.cli.inputs import Command, input_options, read_examples, read_inputs
+from docmining.cli.language import gettext as _
 from docmining.cli.language import language_option
 from docmining.cli.outputs import deliver, force_option, out_option, progress_bar
 from docmining.cli.paths import typed_path
@@ -97,11 +98,11 @@ def run_clustering(options: dict[str, Any], tables: bool = True) -> Result:
 
 def _check_together(options: dict[str, Any]) -> None:
     if options["label_column"] and not options["examples"]:
-        raise click.UsageError("--label-column names a column of the examples, so it needs --examples.")
+        raise click.UsageError(_("--label-column names a column of the examples, so it needs --examples."))
     source = click.get_current_context().get_parameter_source
     shaping = "k", "method", "linkage", "space", "stop_words", "examples", "seeded", "semantic"
     if options["result"] and any(source(name) is ParameterSource.COMMANDLINE for name in shaping):
-        raise click.UsageError("--result keeps the groups as they are, so it takes no option that shapes groups.")
+        raise click.UsageError(_("--result keeps the groups as they are, so it takes no option that shapes groups."))
 
 
 @click.command("cluster")

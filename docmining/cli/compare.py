@@ -4,6 +4,7 @@ import click
 
 from docmining.cli.cluster import k_option, linkage_option, space_option
 from docmining.cli.inputs import input_options, read_examples, read_inputs
+from docmining.cli.language import gettext as _
 from docmining.cli.language import language_option
 from docmining.cli.outputs import deliver, force_option, out_option, progress_bar
 from docmining.values.options import METHODS
@@ -45,7 +46,7 @@ def command(
 
     labelled = labels or label_column is not None
     if labelled and (len(inputs) != 1 or urls):
-        raise click.UsageError("With --labels, give one INPUT: a folder, a zip or a table.")
+        raise click.UsageError(_("With --labels, give one INPUT: a folder, a zip or a table."))
     check_outputs(outputs, [*inputs, *filter(None, [urls])], force, has_map=False)
     if labelled:
         documents = read_examples(inputs[0], label_column, text_column)

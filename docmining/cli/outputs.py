@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from docmining.cli.language import terminal_gettext
+from docmining.cli.language import gettext as _
 from docmining.cli.paths import typed_path
 from docmining.translations import translations
 from docmining.values.progress import Progress, no_progress
@@ -65,7 +65,6 @@ def progress_bar() -> Iterator[Progress]:
         return
     from tqdm import tqdm
 
-    _ = terminal_gettext()
     stages = {
         "reading": _("Reading"),
         "recognising": _("Recognising pages"),

@@ -5,16 +5,19 @@ import os
 
 import click
 
+from docmining.cli.language import gettext as _
+
 
 def typed_path(text: str) -> str:
     """The type of every parameter that names a file or a folder."""
     if not text:
-        raise click.BadParameter("The name is empty.")
+        raise click.BadParameter(_("The name is empty."))
     if os.path.lexists(text) or "://" in text:
         return text
     # Windows takes the end of "My files\\" for a quotation mark inside the name, which then swallows what follows.
     if text.count('"') == 1 and '" ' in text:
-        raise click.BadParameter(f"{text} runs on past its name. Leave out the \\ before the closing quotation mark.")
+        told = _("{text} runs on past its name. Leave out the \\ before the closing quotation mark.")
+        raise click.BadParameter(told.format(text=text))
     return os.path.expanduser(text.removesuffix('"') if text.count('"') == 1 else text)
 
 

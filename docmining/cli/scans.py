@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from docmining.cli.language import terminal_gettext
+from docmining.cli.language import gettext as _
 from docmining.cli.paths import typed_path
 
 if TYPE_CHECKING:
@@ -58,7 +58,6 @@ def _ask() -> bool:
         return False
     from tqdm import tqdm
 
-    _ = terminal_gettext()
     with tqdm.external_write_mode(sys.stderr):
         click.echo(_("Some files are scans. Reading them needs Tesseract's Vietnamese model (0.5 MB)."), err=True)
         return click.confirm(_("Download it from GitHub? Your documents stay on this computer."), True, err=True)

@@ -7,7 +7,8 @@ from itertools import chain, islice
 import click
 
 from docmining.cli.inputs import input_options, read_inputs
-from docmining.cli.language import language_option, terminal_gettext
+from docmining.cli.language import gettext as _
+from docmining.cli.language import language_option
 from docmining.cli.outputs import progress_bar
 from docmining.errors import DocminingError
 
@@ -22,7 +23,6 @@ def command(inputs: tuple[str, ...], urls: str | None, text_column: str | None, 
     """
     from docmining.values.documents import Skipped
 
-    _ = terminal_gettext()
     reading = read_inputs(inputs, urls, text_column, tables=text_column is not None)
     printed = 0
     with progress_bar() as progress, closing(reading.documents(progress)) as documents:

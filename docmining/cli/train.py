@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import click
 
 from docmining.cli.inputs import read_examples, scheduler_option, text_column_option
-from docmining.cli.language import language_option, terminal_gettext
+from docmining.cli.language import gettext as _
+from docmining.cli.language import language_option
 from docmining.cli.outputs import force_option, progress_bar
 from docmining.cli.paths import typed_path
 
@@ -39,7 +40,6 @@ def command(
     from docmining.reports import check_model_output
     from docmining.reports.terminal import list_skipped
 
-    _ = terminal_gettext()
     examples = read_examples(labelled, label_column, text_column)
     check_model_output(save, [labelled], force)
     with progress_bar() as progress:
@@ -47,10 +47,10 @@ def command(
     model.save(save, [labelled], force=force)
     if model.skipped:
         click.echo(list_skipped(model.skipped, translate=_), err=True)
-    click.echo("\n".join([*_report(model, _), "", _("Saved {name}").format(name=save)]))
+    click.echo("\n".join([*_report(model), "", _("Saved {name}").format(name=save)]))
 
 
-def _report(model: Model, _: Callable[[str], str]) -> Iterator[str]:
+def _report(model: Model) -> Iterator[str]:
     from docmining.reports.common import number, percent
 
     learnt = _("Learnt {categories} categories from {examples} examples.")

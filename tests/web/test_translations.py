@@ -9,6 +9,8 @@ import pytest
 from babel.messages.extract import extract_from_file
 from babel.messages.pofile import read_po
 
+from docmining.cli import COMMANDS, docmining
+from docmining.cli.language import translate_help
 from docmining.messages import WORDINGS
 from docmining.translations import LANGUAGES
 
@@ -25,6 +27,8 @@ def source_strings():
         for method, path in sorted(sources)
         for _, message, _, _ in extract_from_file(method, path, KEYWORDS, options={"silent": "false"})
     ]
+    for command in docmining, *(docmining.get_command(None, name) for name in COMMANDS):
+        translate_help(command, lambda text: found.append(text) or text)
     return list(dict.fromkeys([*found, *WORDINGS.values()]))
 
 
@@ -32,6 +36,8 @@ def source_strings():
 def catalogue(request):
     entries = []
     for path in (PACKAGE / "translations" / request.param).glob("*.po"):
+        if path.name == "click.po":  # another program's wordings, which tests/test_cli.py tries out
+            continue
         with path.open("rb") as stream:
             entries += [entry for entry in read_po(stream, abort_invalid=True) if entry.id and not entry.fuzzy]
     return {entry.id: entry.string[0] if entry.pluralizable else entry.string for entry in entries}

@@ -2,13 +2,13 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from docmining.errors import DocminingError
 from docmining.files import PathLike, check_folder, explaining, writing
-from docmining.reading.own_outputs import OFFICE_SUFFIXES, is_marked, is_replaceable
+from docmining.reading.own_outputs import OFFICE_SUFFIXES, is_marked, is_replaceable, stamp
 from docmining.values.documents import AboutDocument, Skipped
 
 
@@ -18,6 +18,9 @@ def writing_output(path: PathLike, inputs: Iterable[PathLike] = (), force: bool 
     check_output(path, inputs, force)
     with writing(path) as stream:
         yield stream
+    if Path(path).suffix.lower() == ".csv":
+        with suppress(OSError):  # some network drives forbid it; the file then counts as the user's
+            stamp(Path(path))
 
 
 def check_output(path: PathLike, inputs: Iterable[PathLike] = (), force: bool = False) -> None:
@@ -53,7 +56,7 @@ def _check_replacing(path: Path, inputs: Iterable[PathLike], force: bool) -> Non
     if is_replaceable(path):
         return
     suffix = path.resolve().suffix.lower()
-    is_edited = suffix in OFFICE_SUFFIXES and is_marked(suffix, path.read_bytes())
+    is_edited = suffix in (".csv", *OFFICE_SUFFIXES) and is_marked(suffix, path.read_bytes())
     if not is_edited and any(_is_inside(path, source) for source in present if os.path.isdir(source)):
         raise DocminingError("output_is_input", name=str(path))
     if not force:

@@ -2,7 +2,8 @@
 
 import json
 import zipfile
-from typing import IO, Any, TypeVar
+from contextlib import suppress
+from typing import IO, Any, Generic, TypeVar
 
 import msgspec
 import numpy as np
@@ -16,6 +17,12 @@ VERSION = 1
 _KIND, _MEMBER = "docmining result", "result.json"
 
 
+class _Stored(msgspec.Struct, Generic[Value]):
+    kind: str
+    version: int
+    content: Value
+
+
 def dump(value: object, stream: IO[bytes]) -> None:
     arrays: list[np.ndarray] = []
 
@@ -27,10 +34,14 @@ def dump(value: object, stream: IO[bytes]) -> None:
         arrays.append(array)
         return f"{len(arrays)}.npy"
 
-    content = msgspec.to_builtins(value, enc_hook=set_aside, str_keys=True)
+    stored = _Stored(_KIND, VERSION, value)
+    try:
+        text = msgspec.json.encode(stored, enc_hook=set_aside)
+    except UnicodeEncodeError:  # a path that is not valid Unicode, which only the slower standard library takes
+        arrays.clear()
+        text = json.dumps(msgspec.to_builtins(stored, enc_hook=set_aside, str_keys=True)).encode()
     with zipfile.ZipFile(stream, "w") as archive:
-        # The standard library's JSON, since a file's name may hold half a surrogate pair.
-        archive.writestr(_MEMBER, json.dumps({"kind": _KIND, "version": VERSION, "content": content}))
+        archive.writestr(_MEMBER, text)
         for number, array in enumerate(arrays, 1):
             with archive.open(f"{number}.npy", "w", force_zip64=True) as member:
                 np.save(member, array, allow_pickle=False)
@@ -47,9 +58,14 @@ def parse(kind: type[Value], stream: IO[bytes], name: str = "") -> Value:
 
     try:
         with zipfile.ZipFile(stream) as archive:
-            stored = json.loads(archive.read(_MEMBER))
-            if stored["version"] > VERSION:
+            text = archive.read(_MEMBER)
+            with suppress(msgspec.DecodeError):  # a later version, or such a path
+                stored = msgspec.json.decode(text, type=_Stored[kind], dec_hook=fetch)  # type: ignore[valid-type]
+                if stored.version <= VERSION:
+                    return stored.content
+            plain = json.loads(text)
+            if plain["version"] > VERSION:
                 raise DocminingError("result_too_new", name=name)
-            return msgspec.convert(stored["content"], kind, dec_hook=fetch, str_keys=True)
+            return msgspec.convert(plain["content"], kind, dec_hook=fetch, str_keys=True)
     except (zipfile.BadZipFile, msgspec.ValidationError, KeyError, TypeError, ValueError, EOFError) as error:
         raise DocminingError("not_a_result", name=name) from error

@@ -1,6 +1,7 @@
 """The marks by which the product knows its own outputs: a later run may replace them, and does not read them back."""
 
 import io
+import os
 import re
 import zipfile
 import zlib
@@ -12,6 +13,7 @@ RESULT_SUFFIX = ".dresult"
 OFFICE_SUFFIXES = (".docx", ".xlsx")
 
 _HEAD_BYTES = 8192  # every mark stands within this much of the start of its file, or of its member of a zip
+_STAMP_SPAN, _TICK = 10_000_000, 100  # nanoseconds: too few to notice, and the finest step that Windows keeps
 _CSV_HEADERS = (
     *("name,group,group_title", "name,category,confidence", "method,groups,ungrouped"),
     *("Tên,Nhóm,Tên nhóm", "Tên,Chuyên mục,Độ tin cậy", "Phương pháp,Nhóm,Chưa có nhóm"),
@@ -45,6 +47,8 @@ def is_replaceable(path: Path) -> bool:
     """Whether a file is empty or as we wrote it. Its content decides, since a link may give it any name."""
     with path.open("rb") as stream:
         head = stream.read(_HEAD_BYTES)
+        if _STARTS[".csv"].match(head):
+            return path.stat().st_mtime_ns % _STAMP_SPAN == _stamp_of(path)
         if not head.startswith(b"PK"):
             return not head or any(start.match(head) for start in _STARTS.values())
         try:
@@ -58,6 +62,16 @@ def seal(report: io.BytesIO) -> None:
     """Give a Word or Excel file a zip comment that sums its parts. Any program that saves it drops or outdates that."""
     with zipfile.ZipFile(report, "a") as package:
         package.comment = _seal_of(package)
+
+
+def stamp(path: Path) -> None:
+    """A CSV file has no room for a seal, so the last digits of its time of writing sum its content."""
+    status = path.stat()
+    os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns // _STAMP_SPAN * _STAMP_SPAN + _stamp_of(path)))
+
+
+def _stamp_of(path: Path) -> int:
+    return zlib.crc32(path.read_bytes()) * _TICK % _STAMP_SPAN
 
 
 def _seal_of(package: zipfile.ZipFile) -> bytes:

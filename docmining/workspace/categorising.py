@@ -2,12 +2,13 @@
 
 import time
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from docmining.categories import Model, built_in_model, categorise
 from docmining.errors import ConflictError, NotFoundError, require_one_of
 from docmining.values.answers import Answer
+from docmining.values.documents import Document, Skipped
 from docmining.values.progress import Progress
 from docmining.workspace import documents, history, jobs
 from docmining.workspace.categories import offered, register, titles
@@ -102,7 +103,7 @@ def set_categories(collection: Collection, chosen: Mapping[int, str | None], kin
 
 
 def add(workspace: Workspace, collection: Collection, new: Import, progress: Progress) -> None:
-    categories, answers = _answer(workspace, collection, new.ids, progress)
+    categories, answers = _answer(workspace, collection, new.documents(collection), progress)
     with collection.writing():
         new.finish(collection)
         documents.show(collection, new.ids, [one.document for one in answers], [one.title for one in answers])
@@ -112,7 +113,7 @@ def add(workspace: Workspace, collection: Collection, new: Import, progress: Pro
 def categorise_again(workspace: Workspace, collection: Collection, job: jobs.Job, progress: Progress) -> None:
     """Apply the corrections to the other rows. A corrected row keeps the guess that it had before."""
     ids = documents.shown_ids(collection)
-    categories, answers = _answer(workspace, collection, ids, progress)
+    categories, answers = _answer(workspace, collection, Stored(collection, ids), progress)
     with collection.writing():
         jobs.finish(collection, job.id)
         open_ids = collection.column("SELECT id FROM answers WHERE corrected IS NULL")
@@ -141,11 +142,11 @@ def taught_model(workspace: Workspace, source: str | None) -> tuple[Model, dict[
 
 
 def _answer(
-    workspace: Workspace, collection: Collection, ids: list[int], progress: Progress
+    workspace: Workspace, collection: Collection, given: Iterable[Document | Skipped], progress: Progress
 ) -> tuple[dict[str, int | None], tuple[Answer, ...]]:
     progress("learning", 0, 0)
     model, groups = taught_model(workspace, collection["source"])
-    found = categorise(Stored(collection, ids), model, lambda _, done, total: progress("categorising", done, total))
+    found = categorise(given, model, lambda _, done, total: progress("categorising", done, total))
     return {title: groups.get(title) for title in model.categories}, found.documents
 
 

@@ -1,6 +1,6 @@
 """The jobs that change a collection's Result: grouping it, grouping it again, and adding to it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from docmining import pipeline
 from docmining.language.wordlists import parse_terms
 from docmining.result import Encoded, Result
+from docmining.values.documents import Document, Skipped
 from docmining.values.progress import Progress
 from docmining.workspace import documents, history, jobs, schemes
 from docmining.workspace.collection import Collection, tidy_title
@@ -38,14 +39,14 @@ def add(collection: Collection, new: Import, progress: Progress) -> None:
         result = result if start.arrangement.last_id else result.renumbered()
     else:
         change = partial(Result.settled, documents=new.ids)
-        result = start.result.added(Stored(collection, new.ids), ids=new.ids, progress=analysing(progress))
+        result = start.result.added(new.documents(collection), ids=new.ids, progress=analysing(progress))
     _commit(collection, start, result, change, new, progress, is_run)
 
 
-def encode(collection: Collection, ids: Sequence[int], options: Options, progress: Progress) -> Encoded:
+def encode(given: Iterable[Document | Skipped], ids: Sequence[int], options: Options, progress: Progress) -> Encoded:
     stop_words = parse_terms(options.stop_words)
     return pipeline.encode(
-        Stored(collection, ids), stop_words=stop_words, semantic=options.semantic, progress=analysing(progress), ids=ids
+        given, stop_words=stop_words, semantic=options.semantic, progress=analysing(progress), ids=ids
     )
 
 
@@ -63,7 +64,8 @@ def _encoded_anew(collection: Collection, start: Snapshot, new: Import, progress
     rows_by_name = {names[id]: rows[id] for id in new.replaced if id in rows}
     rows |= {id: rows_by_name.get(names[id], len(start.ids)) for id in new.ids}
     arrangement = start.arrangement.extended(1).select(np.array([rows[id] for id in ids])).tidied()
-    return Result(encode(collection, ids, new.job.options, progress), arrangement)
+    given = new.documents(collection) if ids == new.ids else Stored(collection, ids)
+    return Result(encode(given, ids, new.job.options, progress), arrangement)
 
 
 def _commit(

@@ -4,9 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from itertools import islice, repeat
+from functools import partial
+from itertools import repeat
+from typing import Any
 
 from docmining.errors import UnreadableError
+from docmining.pipeline import segment_batch
 from docmining.reading import Reading, scans
 from docmining.reading.items import Names
 from docmining.values.documents import Document, Origin, Skipped
@@ -14,10 +17,8 @@ from docmining.values.progress import Progress
 from docmining.workspace import jobs, originals, texts
 from docmining.workspace.collection import Collection
 from docmining.workspace.database import AMONG, id_list, to_json
-from docmining.workspace.documents import Stored
+from docmining.workspace.documents import Segmented, Stored
 from docmining.workspace.options import Options
-
-_AT_ONCE = 2000  # documents a transaction, so that an edit never waits long for its turn
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,11 @@ class Import:
     replaced: Sequence[int] = ()  # shown documents that these take the place of
     unchanged: int = 0
     superseded: list[int] = field(default_factory=list)  # skipped items that were given again
+    words: list[Any] | None = field(default_factory=list)  # by batch; None if a document was left out or renamed
+
+    def documents(self, collection: Collection) -> Iterable[Document | Skipped]:
+        stored = Stored(collection, self.ids)
+        return stored if self.words is None else Segmented(stored, self.words)
 
     def finish(self, collection: Collection) -> None:
         """Call in the transaction that shows the documents."""
@@ -58,9 +64,8 @@ class Held:
 
     def __init__(self, collection: Collection, but: Sequence[int] = ()) -> None:
         self._collection = collection
-        self.spare_files: set[str | None] = (
-            set()
-        )  # they hold a document that counts on another, so erasing would miss them
+        # They hold a document that counts on another, so erasing would miss them.
+        self.spare_files: set[str | None] = set()
         self.renewed_rows: dict[int, Document] = {}
         self._by_name: defaultdict[str, list[tuple[int, str, Origin | None]]] = defaultdict(list)
         for id, given, folder, file, members in collection.rows(
@@ -114,14 +119,14 @@ def store(
     for source in sources:
         done.unchanged += source.unchanged
         names, given_before = _names(collection, source.folder, replaced)
-        for batch in source.reading.digest(list, progress):
-            items = iter(batch)
-            while some := list(islice(items, _AT_ONCE)):
-                done.superseded += [id for item in some for id in given_before.get(item.name, ())]
-                new = [item for item in some if not held.has(source.folder, item)]
-                done.unchanged += len(some) - len(new)
-                done.ids += _insert(collection, job.id, source.folder, new, names)
-    texts.store(collection, held.renewed_rows)
+        for read, words in source.reading.digest(partial(texts.prepared, segment_batch), progress):
+            done.superseded += [id for item, _ in read for id in given_before.get(item.name, ())]
+            new = [(item, row) for item, row in read if not held.has(source.folder, item)]
+            done.unchanged += len(read) - len(new)
+            is_as_read = len(new) == len(read) and names.isdisjoint(item.name for item, _ in new)
+            done.words = [*done.words, words] if is_as_read and done.words is not None else None
+            done.ids += _insert(collection, job.id, source.folder, new, names)
+    texts.store(collection, {id: texts.row_of(row) for id, row in held.renewed_rows.items()})
     with collection.writing():
         rows = ((_file_of(row)[0], id) for id, row in held.renewed_rows.items())
         collection.db.executemany("UPDATE documents SET file = ? WHERE id = ?", rows)
@@ -150,11 +155,15 @@ def _names(collection: Collection, folder: str, replaced: Sequence[int]) -> tupl
 
 
 def _insert(
-    collection: Collection, job: int, folder: str, items: list[Document | Skipped], names: set[str]
+    collection: Collection,
+    job: int,
+    folder: str,
+    items: list[tuple[Document | Skipped, texts.Row | None]],
+    names: set[str],
 ) -> list[int]:
-    documents = {}
+    rows = {}
     with collection.writing():
-        for item in items:
+        for item, row in items:
             name = _claim(names, folder, item.name)
             shared = job, name, folder, None if name == item.name else item.name, *_file_of(item)
             if isinstance(item, Skipped):
@@ -166,9 +175,9 @@ def _insert(
                     " VALUES (?, ?, ?, ?, ?, ?, ?)",
                     *(*shared, bool(item.origin) and scans.has_unread_pages(item.warnings)),
                 )
-                documents[id] = item if name == item.name else replace(item, name=name)
-    texts.store(collection, documents)
-    return list(documents)
+                rows[id] = row if row and name == item.name else texts.row_of(replace(item, name=name))
+    texts.store(collection, rows)
+    return list(rows)
 
 
 def _claim(names: set[str], folder: str, name: str) -> str:

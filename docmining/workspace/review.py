@@ -14,6 +14,7 @@ from docmining.values.arrangement import ANSWERED, MOVED
 from docmining.values.progress import no_progress
 from docmining.workspace import categories, categorising, edits, grouping, schemes
 from docmining.workspace.collection import Collection, tidy_title
+from docmining.workspace.documents import Stored
 from docmining.workspace.groups import every_group
 from docmining.workspace.options import Options
 from docmining.workspace.snapshot import TRAY, snapshot
@@ -168,7 +169,9 @@ def _learner(collection: Collection) -> tuple[Result, dict[int, int]]:
 def _of_list(collection: Collection, titles: dict[int, str]) -> Result:
     """The rows that we are sure of make the groups, and the unsure ones wait in the tray."""
     ids = snapshot(collection).ids.tolist()
-    encoded = collection.remember("encoded", ids, lambda: grouping.encode(collection, ids, Options(), no_progress))
+    encoded = collection.remember(
+        "encoded", ids, lambda: grouping.encode(Stored(collection, ids), ids, Options(), no_progress)
+    )
     known = categories.titles(collection)
     rows = collection.rows("SELECT corrected, iif(unsure, NULL, category) FROM answers ORDER BY id")
     result = pipeline.adopt(encoded, [known.get(own or guess) for own, guess in rows], list(titles.values()))

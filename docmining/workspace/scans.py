@@ -53,7 +53,7 @@ def read_rest(collection: Collection, id: int, progress: Progress) -> None:
     whole = known.origin and read_whole(known.name, originals.content(known.origin), journal, progress)
     record = None
     if isinstance(whole, Document):
-        texts.store(collection, {id: replace(whole, name=known.name, origin=known.origin)})
+        texts.store(collection, {id: texts.row_of(replace(whole, name=known.name, origin=known.origin))})
         record = stored_record(with_heading_and_record(whole).record)
     with collection.writing():
         collection.run("UPDATE documents SET is_unfinished = 0, record = coalesce(?, record) WHERE id = ?", record, id)

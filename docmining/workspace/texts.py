@@ -1,25 +1,49 @@
 """The documents' texts and details, and the search indexes, which are brought up to date afterwards."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple, TypeVar
 
-from docmining.values.documents import Document, Origin
+from docmining.values.documents import Document, Origin, Skipped
 from docmining.workspace.collection import Collection
 from docmining.workspace.database import AMONG, id_list, to_json
+
+Words = TypeVar("Words")
 
 # What each index holds of a document. SQLite strips every Vietnamese accent but the bar of đ.
 _WORDS = "keywords || char(10) || text"
 INDEXES = {"search_plain": f"replace(replace({_WORDS}, 'đ', 'd'), 'Đ', 'D')", "search_accented": _WORDS}
-_AT_ONCE = 1000  # documents indexed in one transaction, which a kill or a user's job can follow
+_AT_ONCE = 3000  # documents indexed in one transaction, which a kill or a user's job can follow
 
 
-def store(collection: Collection, documents: Mapping[int, Document]) -> None:
-    """Store documents by their ids, in the place of any earlier texts of theirs."""
-    rows = [(id, len(one.text), _details(one), _keywords(one), one.text) for id, one in documents.items()]
+class Row(NamedTuple):
+    """Of the table `texts`, without its id."""
+
+    size: int
+    details: str
+    keywords: str
+    text: str
+
+
+def prepared(
+    segment: Callable[[list[Document]], Words], items: list[Document | Skipped]
+) -> tuple[list[tuple[Document | Skipped, Row | None]], Words]:
+    """Each item with its row, and the documents' words. It runs in the process that has read them."""
+    documents = [_portable(item) for item in items if isinstance(item, Document)]
+    rows = map(_row, documents)
+    return [(item, next(rows) if isinstance(item, Document) else None) for item in items], segment(documents)
+
+
+def row_of(document: Document) -> Row:
+    return _row(_portable(document))
+
+
+def store(collection: Collection, rows: Mapping[int, Row]) -> None:
+    """Store texts by their documents' ids, in the place of any earlier ones."""
     with collection.writing_texts():
-        forget(collection, list(documents))
-        collection.db.executemany("INSERT INTO texts VALUES (?, ?, ?, ?, ?)", rows)
-        collection.run("INSERT INTO unindexed SELECT value FROM json_each(?)", id_list(documents))
+        forget(collection, list(rows))
+        collection.db.executemany("INSERT INTO texts VALUES (?, ?, ?, ?, ?)", ((id, *row) for id, row in rows.items()))
+        collection.run("INSERT INTO unindexed SELECT value FROM json_each(?)", id_list(rows))
 
 
 def forget(collection: Collection, ids: Sequence[int]) -> None:
@@ -56,11 +80,12 @@ def words_of(collection: Collection, id: int) -> str:
     return collection.value(f"SELECT {_WORDS} FROM texts WHERE id = ?", id) or ""
 
 
-def _details(document: Document) -> str:
+def _portable(document: Document) -> Document:
     """Paths are left out, as the data folder may be moved. That it was a file stays, since its name is evidence."""
     row = document.row and replace(document.row, table=replace(document.row.table, path=None))
-    return to_json(replace(document, text="", origin=document.origin and Origin(document.name), row=row))
+    return replace(document, origin=document.origin and Origin(document.name), row=row)
 
 
-def _keywords(document: Document) -> str:
-    return "\n".join([document.name, document.heading or "", *(document.fields or {}).values()])
+def _row(document: Document) -> Row:
+    keywords = "\n".join([document.name, document.heading or "", *(document.fields or {}).values()])
+    return Row(len(document.text), to_json(vars(document) | {"text": ""}), keywords, document.text)

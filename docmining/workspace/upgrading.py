@@ -27,7 +27,7 @@ from docmining.values.rows import Row, SourceTable
 from docmining.workspace import database, grouping, history, texts
 from docmining.workspace.collection import Collection
 from docmining.workspace.database import BULK, MAIN, from_json, to_json
-from docmining.workspace.documents import shown_ids, stored_record
+from docmining.workspace.documents import Stored, shown_ids, stored_record
 from docmining.workspace.groups import current_run
 from docmining.workspace.options import Options
 from docmining.workspace.snapshot import write_encoded
@@ -82,7 +82,7 @@ def _copy(new: Collection) -> None:
         new.run("INSERT INTO main.sqlite_sequence SELECT * FROM old.sqlite_sequence")
     if new["kind"] == "groups" and (ids := shown_ids(new)):
         with suppress(DocminingError):  # none of them has a word
-            encoded = grouping.encode(new, ids, current_run(new).options, no_progress)
+            encoded = grouping.encode(Stored(new, ids), ids, current_run(new).options, no_progress)
             new.run("UPDATE collection SET encoded = ?", write_encoded(new, encoded))
             new.touch()
 
@@ -102,7 +102,7 @@ def _copy_texts(new: Collection) -> None:
     rows = new.db.execute("SELECT id, name, text, heading, fields, file FROM old.documents JOIN old.texts USING (id)")
     while some := list(islice(rows, _AT_ONCE)):
         documents = {id: _document(new, *columns) for id, *columns in some}
-        texts.store(new, documents)
+        texts.store(new, {id: texts.row_of(document) for id, document in documents.items()})
         found = [
             (stored_record(with_heading_and_record(one).record), bool(one.checksum), id)
             for id, one in documents.items()

@@ -3,6 +3,7 @@
 It takes a request a line on standard input, and answers with lines of progress and then one of the outcome, all JSON.
 """
 
+import gc
 import json
 import os
 import subprocess
@@ -113,6 +114,7 @@ def _warm_up() -> None:
     from docmining.workspace import tasks  # noqa: F401
 
     segmenter()
+    gc.set_threshold(100_000)  # a job makes many objects and hardly any cycles
     with suppress(psutil.Error):  # the pages come first
         psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS if sys.platform == "win32" else 5)
 

@@ -105,11 +105,13 @@ def test_a_cut_message_says_so(tmp_path):
     assert [warning.code for warning in first.warnings] == ["cut_off"]
 
 
-def test_a_mailbox_gives_each_message(tmp_path):
+@pytest.mark.parametrize("line_end", [b"\n", b"\r\n", b"\r"])
+def test_a_mailbox_gives_each_message(tmp_path, line_end):
     box = mailbox.mbox(tmp_path / "thư.mbox")
     box.add(message(f"{BODY}\nFrom 8:00", "Lúa"))
     box.add(message(EARLIER, "Đường", attached=[("a.txt", "Mưa".encode())]))
     box.close()
+    (tmp_path / "thư.mbox").write_bytes(line_end.join((tmp_path / "thư.mbox").read_bytes().splitlines()) + line_end)
     assert outcomes(read(tmp_path)) == {
         "thư.mbox/1 Lúa.eml": f"Lúa\n{BODY}\nFrom 8:00",
         "thư.mbox/2 Đường.eml": f"Đường\n{EARLIER}",

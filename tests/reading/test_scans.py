@@ -15,11 +15,12 @@ from docmining.errors import UnreadableError
 from docmining.language.normalise import fold
 from docmining.reading import read_whole, scans
 from docmining.reading.parsing import Content
-from docmining.reading.scans import figures, model
+from docmining.reading.scans import figures, model, sharing
 from docmining.reading.scans.engine import Letters, Word, load_engine
 from docmining.reading.scans.parser import with_pasted_pages
 from docmining.reading.scans.recognising import recognise_page
 from docmining.reading.scans.tones import mend_tones
+from docmining.workers import Failure
 
 PLACES = ["Nghệ An", "Quảng Nam", "Long An", "Cao Bằng", "Nam Định"]
 
@@ -205,3 +206,11 @@ def test_any_page_can_be_shown():
         for number in (0, 3):
             with pytest.raises(UnreadableError):
                 scans.page_image(data, number)
+
+
+@needs_model
+def test_a_page_that_takes_too_long_is_not_called_illegible(monkeypatch, tmp_path):
+    monkeypatch.setattr(sharing, "process_map", lambda _, tasks, seconds: ((one, Failure(hung=True)) for one in tasks))
+    [skipped] = reading({"a.png": encoded(picture(placed(NOTICE)))}, journal=tmp_path / "pages")
+    assert skipped.message.code == "scan_failed"
+    assert not (tmp_path / "pages").exists()  # so that the next reading tries it again

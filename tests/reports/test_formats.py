@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import os
 import re
 import zipfile
 from dataclasses import replace
@@ -15,6 +16,7 @@ from hypothesis import strategies as st
 from reports.made import blobs, categories, comparison, grouping, levels, rendered, saying
 
 from docmining import reports
+from docmining.errors import DocminingError
 from docmining.messages import Message
 from docmining.reading.own_outputs import is_marked
 from docmining.reports import docx_file, excel, html_file
@@ -280,3 +282,19 @@ def test_the_map_stands_alone_and_in_a_notebook():
     page = lxml.html.fromstring(reports.notebook_html(levels()))
     assert [row[0].text for row in page.xpath("//tbody/tr")] == ["5", "9", "8", "2", "7"]
     assert page.xpath("//svg")
+
+
+@pytest.mark.parametrize("keeps_its_time", [False, True])
+def test_a_csv_report_is_replaced_only_until_it_is_edited(tmp_path, keeps_its_time):
+    path = tmp_path / "nhóm.csv"
+    reports.write(grouping(), path)
+    reports.write(grouping(), path)
+    written = path.stat().st_mtime_ns
+    path.write_bytes(edited := path.read_bytes() + "ghi chú\r\n".encode())
+    if keeps_its_time:
+        os.utime(path, ns=(written, written))
+    with pytest.raises(DocminingError, match="may hold your changes"):
+        reports.write(grouping(), path)
+    assert path.read_bytes() == edited
+    reports.write(grouping(), path, force=True)
+    assert path.read_bytes() == rendered(grouping(), ".csv")

@@ -1,5 +1,6 @@
 """E-mail. A message is a document, and so is each of its attachments; a mailbox holds messages."""
 
+import io
 import mimetypes
 import re
 from collections.abc import Iterator
@@ -24,7 +25,7 @@ SUBJECT_CHARACTERS = 60  # of a subject that serves as a file's name
 STUB_RATIO = 3  # plain text that is so many times shorter than its HTML twin only says "view this in a browser"
 
 _POLICY = policy.default.clone(refold_source="none")
-_SEPARATOR = re.compile(rb"From \S* .*\d:\d\d")
+_SEPARATOR = re.compile(r"(?a)From \S* .*\d:\d\d")
 _ESCAPED_FROM = re.compile(rb"(?m)^>(>*From )")
 _NOT_IN_NAMES = re.compile(r'[\\/:*?"<>|\s]+')
 
@@ -71,15 +72,16 @@ class Mailbox(Container):
     def __init__(self, source: Source, allowance: Allowance) -> None:
         self._source = source
         starts, subjects, at = [], [], 0
-        with opened(source) as stream:
-            for line in iter(lambda: stream.readline(limits.MB), b""):
+        # As Latin-1 each byte is a character, and a line may end in any of the three ways.
+        with opened(source) as stream, io.TextIOWrapper(stream, "latin-1", newline="") as lines:
+            for line in iter(lambda: lines.readline(limits.MB), ""):
                 if _SEPARATOR.match(line):
                     starts.append(at)
                 at += len(line)
                 Allowance().spend(at, len(starts))
             for start in starts:
                 stream.seek(start)
-                head = re.split(rb"\n\r?\n", stream.read(1 << 15), maxsplit=1)[0]
+                head = re.split(rb"\n\r?\n", _with_line_feeds(stream.read(1 << 15)), maxsplit=1)[0]
                 subjects.append(_as_name(BytesHeaderParser(policy=_POLICY).parsebytes(head)))
         self._spans = list(pairwise([*starts, at]))
         names = (f"{number} {subject}".strip() + ".eml" for number, subject in enumerate(subjects, 1))
@@ -91,7 +93,12 @@ class Mailbox(Container):
         start, end = self._spans[place]
         with opened(self._source) as stream:
             stream.seek(start)
-            return _ESCAPED_FROM.sub(rb"\1", stream.read(end - start).partition(b"\n")[2])
+            return _ESCAPED_FROM.sub(rb"\1", _with_line_feeds(stream.read(end - start)).partition(b"\n")[2])
+
+
+def _with_line_feeds(data: bytes) -> bytes:
+    """Old Macs end a line with a carriage return alone."""
+    return data if b"\n" in data else data.replace(b"\r", b"\n")
 
 
 def without_attachments(data: bytes) -> bytes:

@@ -17,11 +17,14 @@ _ENCRYPTED_FLAG = 0x1
 _UTF8_FLAG = 0x800
 _UNICODE_PATH_FIELD = 0x7075
 _LONGEST_ENTRY = 500  # bytes of a zip's directory for one member, on average, with room for long Vietnamese paths
+_AHEAD = 64_000  # bytes read at once, so that one opening of the file serves several small members
 
 
 class Zip(Container):
     def __init__(self, source: Source, allowance: Allowance) -> None:
-        self._zip = open_zip(io.BytesIO(source) if isinstance(source, bytes) else _Unheld(source))
+        self._zip = open_zip(
+            io.BytesIO(source) if isinstance(source, bytes) else io.BufferedReader(_Unheld(source), _AHEAD)
+        )
         self._files = [info for info in self._zip.infolist() if not info.filename.endswith(("/", "\\"))]
         super().__init__([(_member_name(info), info.file_size) for info in self._files], allowance)
 
@@ -92,6 +95,9 @@ class _Unheld(io.RawIOBase):
         self._size = os.path.getsize(path)
         self._position = 0
 
+    def readable(self) -> bool:
+        return True
+
     def seekable(self) -> bool:
         return True
 
@@ -99,9 +105,9 @@ class _Unheld(io.RawIOBase):
         self._position = max(0, offset + (0, self._position, self._size)[whence])
         return self._position
 
-    def read(self, size: int = -1) -> bytes:
-        with open(self._path, "rb") as stream:
+    def readinto(self, buffer: Any) -> int:
+        with open(self._path, "rb", buffering=0) as stream:
             stream.seek(self._position)
-            data = stream.read(min(size, self._size))
-        self._position += len(data)
-        return data
+            size = stream.readinto(buffer)
+        self._position += size
+        return size

@@ -10,8 +10,10 @@ from docmining.reading.formats import Scan, as_document
 from docmining.reading.items import skipped
 from docmining.reading.pdf.paragraphs import as_text
 from docmining.values.documents import Document, Skipped
+from docmining.workers import Failure
 
-Recognised = Mapping[int, str | None]  # by page number; None where the page could not be made out
+Page = str | Failure | None  # None where it could not be made out
+Recognised = Mapping[int, Page]  # by page number
 
 # By the state of the model.
 _UNREAD_PAGES = {"ready": "pages_unread", "missing": "pages_need_model", "unavailable": "pages_need_engine"}
@@ -25,14 +27,21 @@ def has_typed_text(scan: Scan) -> bool:
     return any(map(str.strip, typed))
 
 
+def texts_of(recognised: Recognised) -> dict[int, str]:
+    return {page: text for page, text in recognised.items() if text and isinstance(text, str)}
+
+
 def finished(scan: Scan, recognised: Recognised, model_state: str) -> Document | Skipped:
     content = scan.content
     unread = [page for page in content.scanned_pages if page not in recognised]
     illegible = sorted(page for page, text in recognised.items() if text is None)
-    if not (any(recognised.values()) or has_typed_text(scan) or content.text.strip()):
-        return skipped(scan.file, Message("scan_illegible" if illegible else _UNREAD_FILE[model_state]))
-    pages = [recognised.get(page) or typed for page, typed in enumerate(content.typed_pages, 1)]
-    lacking = ((_UNREAD_PAGES[model_state], unread), ("pages_illegible", illegible))
+    failed = sorted(page for page, text in recognised.items() if isinstance(text, Failure))
+    texts = texts_of(recognised)
+    if not (texts or has_typed_text(scan) or content.text.strip()):
+        code = "scan_failed" if failed else "scan_illegible" if illegible else _UNREAD_FILE[model_state]
+        return skipped(scan.file, Message(code))
+    pages = [texts.get(page, typed) for page, typed in enumerate(content.typed_pages, 1)]
+    lacking = ((_UNREAD_PAGES[model_state], unread), ("pages_illegible", illegible), ("pages_failed", failed))
     warnings = tuple(Message(code, {"pages": _ranges(numbers)}) for code, numbers in lacking if numbers)
     text = f"{content.text}\n{as_text(pages)}".strip()
     try:

@@ -17,7 +17,7 @@ from docmining.reading.formats import Scan
 from docmining.reading.items import File
 from docmining.reading.parsing import ScanOptions
 from docmining.reading.scans import journal, model
-from docmining.reading.scans.documents import Recognised, finished, has_typed_text
+from docmining.reading.scans.documents import Page, Recognised, finished, has_typed_text, texts_of
 from docmining.values.documents import Document, Skipped
 from docmining.values.progress import Progress
 from docmining.workers import Failure, process_map
@@ -89,10 +89,10 @@ class _Recognition:
         plans = [self._next_pages(scan, kept) for scan in scans]
         with closing(self._recognised(zip(scans, plans, strict=True))) as pages:
             for scan, plan in zip(scans, plans, strict=True):
-                recognised = kept | dict(islice(pages, len(plan)))
+                recognised: dict[int, Page] = {**kept, **dict(islice(pages, len(plan)))}
                 # Blank or illegible first pages say nothing of the rest.
                 while (
-                    not any(recognised.values())
+                    not texts_of(recognised)
                     and not has_typed_text(scan)
                     and (more := self._next_pages(scan, recognised))
                 ):
@@ -103,18 +103,18 @@ class _Recognition:
         pages = [page for page in scan.content.scanned_pages if page not in recognised]
         return pages if self._options.all_pages else pages[: max(FIRST_PAGES, len(recognised))]
 
-    def _recognised(self, plans: Iterable[tuple[Scan, list[int]]]) -> Generator[tuple[int, str | None], None, None]:
+    def _recognised(self, plans: Iterable[tuple[Scan, list[int]]]) -> Generator[tuple[int, Page], None, None]:
         assert self._model_folder is not None
         tasks = [_Task(scan.file, page, self._model_folder) for scan, pages in plans for page in pages]
         self._total += len(tasks)
         self._progress("recognising", self._done, self._total)
         with closing(process_map(_recognise, tasks, lambda task: formats.time_limit(task.file.size))) as outcomes:
             for task, outcome in outcomes:
-                text = None if isinstance(outcome, Failure) else outcome
-                journal.add(self._options.journal, task.page, text)
+                if not isinstance(outcome, Failure):  # a later reading may have better luck
+                    journal.add(self._options.journal, task.page, outcome)
                 self._done += 1
                 self._progress("recognising", self._done, self._total)
-                yield task.page, text
+                yield task.page, outcome
 
     @cached_property
     def _model_folder(self) -> str | None:

@@ -42,9 +42,9 @@ def corrections_of(corpus: Corpus, labels: Sequence[str | None]) -> tuple[Correc
 
 def nearest_corrections(corpus: Corpus, corrections: Sequence[Correction]) -> tuple[np.ndarray, np.ndarray]:
     """Return each document's most alike correction, and how much say that has, from 0 to 1."""
-    numbers = corpus.vocabulary.numbers
-    absent = len(numbers)  # one spare column takes the words that no document has, once they have counted in the length
-    columns = [numbers.get(word, absent) for correction in corrections for word in correction.words]
+    columns = corpus.vocabulary.find([word for correction in corrections for word in correction.words])
+    # One spare column takes the words that no document has, once they have counted in the length.
+    columns[columns < 0] = absent = len(corpus.vocabulary.terms)
     counts = np.array([count for correction in corrections for count in correction.words.values()], np.float32)
     edges = np.cumsum([0, *(len(correction.words) for correction in corrections)])
     remembered = unit_rows(weigh_counts(sparse.csr_array((counts, columns, edges), (len(corrections), absent + 1))))

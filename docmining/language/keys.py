@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from docmining.language.normalise import as_points
 from docmining.language.tables import spans
 
 _BASE = np.uint64(0xD1342543DE82EF95)  # any odd number with well-mixed bits would do
@@ -12,7 +13,7 @@ _BASE = np.uint64(0xD1342543DE82EF95)  # any odd number with well-mixed bits wou
 def code_points(phrases: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
     """Return the phrases' characters end to end, a space after each phrase, and how many each gave."""
     lengths = np.fromiter(map(len, phrases), np.intp, len(phrases)) + 1
-    return np.frombuffer(" ".join([*phrases, ""]).encode("utf-32-le"), np.uint32), lengths
+    return as_points(" ".join([*phrases, ""])), lengths
 
 
 def phrase_keys(phrases: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:

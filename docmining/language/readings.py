@@ -1,9 +1,7 @@
 """What syllables that were typed without accents most likely say: which words they make, and with which accents."""
 
-from collections import Counter
 from collections.abc import Mapping
 from functools import cache
-from itertools import chain
 
 import numpy as np
 
@@ -28,34 +26,24 @@ def plain_syllables() -> frozenset[str]:
 
 def find_readings(known: Mapping[str, float], syllables: set[str]) -> Readings:
     """Read each word that the syllables can make. `known` says how often the collection uses each term."""
-    weights: Counter[tuple[str, str]] = Counter()
-    counted = zip(
-        fold("\t".join(known)).split("\t"), known, (_PER_USE * count for count in known.values()), strict=False
-    )
-    listed = (_listed_terms().get(syllable, ()) for syllable in syllables)
-    for plain, term, weight in chain(*listed, counted):
-        if syllables.issuperset(plain.split(" ")):
-            weights[plain, term] += round(weight)
-    rising = sorted(weights.items(), key=lambda item: (item[1], item[0]))
-    return {plain: (term, weight) for (plain, term), weight in rising}
+    votes = _listed_votes().copy()
+    for term, count in known.items():
+        votes[term] = votes.get(term, 0) + round(_PER_USE * count)
+    readings: dict[str, tuple[str, float]] = {}
+    for plain, term, weight in zip(fold("\t".join(votes)).split("\t"), votes, votes.values(), strict=True):
+        if syllables.issuperset(plain.split(" ")) and (weight, term) > readings.get(plain, ("", 0))[::-1]:
+            readings[plain] = term, weight
+    return readings
 
 
 @cache
-def _listed_terms() -> dict[str, list[tuple[str, str, float]]]:
-    """The word lists break ties, and stand in where no document has accents.
-
-    Return (unaccented, term, votes), by the first unaccented syllable.
-    """
-    lists = (
-        (set(map(str.lower, word_list())), _IN_DICTIONARY),
-        (thesaurus().rows, _IN_THESAURUS),
-        (word_set("stopwords-vi"), _AS_STOP_WORD),
-    )
-    by_start: dict[str, list[tuple[str, str, float]]] = {}
-    for terms, weight in lists:
-        for plain, term in zip(fold("\t".join(terms)).split("\t"), terms, strict=True):
-            by_start.setdefault(plain.partition(" ")[0], []).append((plain, term, weight))
-    return by_start
+def _listed_votes() -> dict[str, int]:
+    """The word lists break ties, and stand in where no document has accents."""
+    votes = dict.fromkeys("\n".join(word_list()).lower().split("\n"), _IN_DICTIONARY)
+    for terms, weight in (thesaurus().rows, _IN_THESAURUS), (word_set("stopwords-vi"), _AS_STOP_WORD):
+        for term in terms:
+            votes[term] = votes.get(term, 0) + weight
+    return votes
 
 
 def word_starts(plain: list[str], written: np.ndarray, ends: np.ndarray, readings: Readings) -> np.ndarray:

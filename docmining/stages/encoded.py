@@ -77,7 +77,7 @@ class Encoded:
     def purged(self) -> "Encoded":
         """Without the words that only removed documents had."""
         corpus, points = self.corpus.compacted(), self.points.without_unused_terms()
-        gone = compress(self.accents.terms, (term not in corpus.vocabulary.numbers for term in self.accents.terms))
+        gone = compress(self.accents.terms, corpus.vocabulary.find(self.accents.terms) < 0)
         return replace(
             self,
             texts=replace(self.texts, corpus=corpus),

@@ -12,7 +12,15 @@ from docmining.language.normalise import fold
 from docmining.papers.lines import KIND, TITLED_CHAPTER, is_letterhead, is_person
 from docmining.papers.opening import SHORT_COMMENT, is_comment
 from docmining.titles.clauses import best_clauses
-from docmining.titles.file_names import chapter_number, readable, respelt, spellings_of, stem_of, telling_words
+from docmining.titles.file_names import (
+    chapter_number,
+    is_telling,
+    readable,
+    respelt,
+    spellings_of,
+    stem_of,
+    telling_words,
+)
 from docmining.values.documents import Document
 from docmining.vectors.corpus import Corpus
 
@@ -157,4 +165,4 @@ def _is_bare(heading: str, entry: Document) -> bool:
     """Whether it gives just a kind or a number, as Giấy mời and Bài tập chương 1 do."""
     if len(heading) > _BARE_CHARACTERS:
         return False
-    return heading == entry.record.kind or bool(KIND.fullmatch(heading.lower())) or not telling_words(heading)
+    return heading == entry.record.kind or bool(KIND.fullmatch(heading.lower())) or not is_telling(heading)

@@ -18,17 +18,16 @@ _CLUTTER = re.compile(
     re.IGNORECASE,
 )
 # Folded. These say which file it is, or what program made it, and nothing of its subject.
-_GENERIC = re.compile(
+_GENERIC = (
     r"\b(?:bai(?: tap| giang)?|chuong|tuan|buoi|phan|de(?: thi| cuong)?|tai lieu|van ban|ly thuyet|thuc hanh|so|moi|anh"
     r"|chapter|lecture|lab|part|slides?|scan(?:ned)?|img|image|photo|doc(?:ument)?|file|book|sheet|untitled|new|text"
     r"|microsoft|word|excel|presentation|download|index|page|data|test|cam ?scanner|screenshot|keys?"
     r"|on tap|mot so|vi du|tong hop|noi dung|gioi thieu(?: chung)?|mo dau|change ?log|about|the|cua|va|cac|ve"
     r"|yeu cau|chung|mon hoc|cau hoi|khai niem|nhom|mau|bt|ch)\b"
 )
-_WORD = re.compile(r"\b[a-z]{2,}\b")
+_TELLING_WORD = re.compile(rf"{_GENERIC}|\b(?![ivx]+\b)([a-z]{{2,}})\b")  # in the group, or else generic
 _PARTS = {"bai": "bài", "chuong": "chương", "tuan": "tuần", "buoi": "buổi", "phan": "phần"}
 _CHAPTER = re.compile(r"(?:chuong|chapter|ch|bai|lecture)[ _-]*(\d\d?)(?!\d)")
-_NUMERAL = re.compile("[ivx]+")
 
 
 def stem_of(document: Document) -> str:
@@ -47,7 +46,11 @@ def readable(stem: str) -> str:
 
 def telling_words(title: str) -> set[str]:
     """Return, folded, the words that say something of a subject."""
-    return {word for word in _WORD.findall(_GENERIC.sub(" ", fold(title))) if not _NUMERAL.fullmatch(word)}
+    return set(_TELLING_WORD.findall(fold(title))) - {""}
+
+
+def is_telling(title: str) -> bool:
+    return any(found[1] for found in _TELLING_WORD.finditer(fold(title)))
 
 
 def chapter_number(title: str) -> int | None:

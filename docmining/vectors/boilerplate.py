@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from docmining.language.keys import phrase_keys
 from docmining.language.tables import scramble
 from docmining.vectors.arrays import sample
 from docmining.vectors.corpus import Corpus
@@ -72,7 +71,7 @@ def _sentences(corpus: Corpus) -> _Sentences:
     # Numbers count for nothing, so that a line is the same whatever its date.
     is_word = np.append(~vocabulary.is_number, False)[vocabulary.term_of]
     # One sum gives both a sentence's hash, in the high bits, and its number of words, in the low ones.
-    hashes = np.append(scramble(phrase_keys(vocabulary.terms)[0]), np.uint64(0))[vocabulary.term_of]
+    hashes = np.append(scramble(vocabulary.keys_and_shifts[0]), np.uint64(0))[vocabulary.term_of]
     marks = (hashes >> _SIZE_BITS << _SIZE_BITS | np.uint64(1)) * is_word
 
     def sentences(words: np.ndarray, lengths: np.ndarray) -> tuple[np.ndarray, ...]:

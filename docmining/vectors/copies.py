@@ -21,11 +21,12 @@ def text_keys(corpus: Corpus) -> tuple[np.ndarray, np.ndarray]:
     """Return each document's key, which is the same in every collection, and its number of words."""
     vocabulary = corpus.vocabulary
     signs = [form for form in np.flatnonzero(vocabulary.term_of < 0).tolist() if _is_sign(vocabulary.forms[form])]
-    plain = (term if term.replace(" ", "", 1).isalnum() else _without_marks(term) for term in vocabulary.terms)
-    keys, shifts = phrase_keys([*plain, *(vocabulary.forms[form].strip() for form in signs)])
-    token_of = vocabulary.term_of.copy()
-    token_of[signs] = np.arange(len(keys) - len(signs), len(keys))
-    keys, shifts = np.append(keys, np.uint64(0))[token_of], np.append(shifts, np.uint64(1))[token_of]
+    marked = [at for at, term in enumerate(vocabulary.terms) if not term.replace(" ", "").isalnum() or "  " in term]
+    keys, shifts = vocabulary.keys_and_shifts
+    keys, shifts = np.append(keys, np.uint64(0)), np.append(shifts, np.uint64(1))  # NO_TERM adds nothing
+    keys[marked], shifts[marked] = phrase_keys([_without_marks(vocabulary.terms[at]) for at in marked])
+    keys, shifts = keys[vocabulary.term_of], shifts[vocabulary.term_of]
+    keys[signs], shifts[signs] = phrase_keys([vocabulary.forms[form].strip() for form in signs])
     is_dash = vocabulary.forms_in(_DASHES)
     is_mark, forms = vocabulary.term_of < 0, vocabulary.forms
 

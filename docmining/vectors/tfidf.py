@@ -18,22 +18,22 @@ def count_terms(corpus: Corpus, wanted: np.ndarray | None = None) -> sparse.csr_
 
 def count_listed(corpus: Corpus, terms: Sequence[str], phrases: Sequence[int] = ()) -> sparse.csr_array:
     """Return (documents, terms) counts. The terms numbered in `phrases` also count where they are split in two."""
-    numbers = corpus.vocabulary.numbers
-    own = np.array([numbers.get(term, -1) for term in terms], np.intp)
-    columns = np.full(len(numbers), -1)
-    columns[own[own >= 0]] = np.flatnonzero(own >= 0)
-    halves: list[int] = []
+    vocabulary = corpus.vocabulary
+    columns = np.full(len(vocabulary.terms) + 1, -1)
+    columns[vocabulary.find(terms)] = np.arange(len(terms))
+    pieces: list[str] = []
     pair_columns = []
     for column in phrases:
         term, at = terms[column], 0
         while at := term.find(" ", at) + 1:
-            if term[: at - 1] in numbers and term[at:] in numbers:
-                halves += numbers[term[: at - 1]], numbers[term[at:]]
-                pair_columns.append(column)
-    if not halves:
-        return _count(corpus, columns, len(terms))
-    matcher = PhraseMatcher(np.array(halves), np.full(len(pair_columns), 2), len(numbers))
-    return _count(corpus, columns, len(terms), (matcher, np.array(pair_columns, np.int32)))
+            pieces += term[: at - 1], term[at:]
+            pair_columns.append(column)
+    halves = vocabulary.find(pieces).reshape(-1, 2)
+    is_used = (halves >= 0).all(axis=1)
+    if not is_used.any():
+        return _count(corpus, columns[:-1], len(terms))
+    matcher = PhraseMatcher(halves[is_used].ravel(), np.full(is_used.sum(), 2), len(vocabulary.terms))
+    return _count(corpus, columns[:-1], len(terms), (matcher, np.array(pair_columns, np.int32)[is_used]))
 
 
 def document_frequencies(counts: sparse.csr_array) -> np.ndarray:

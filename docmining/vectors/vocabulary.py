@@ -4,9 +4,11 @@ from bisect import bisect_left
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 
+from docmining.language.keys import phrase_keys
 from docmining.language.normalise import move_tones
 
 NO_TERM = -1
@@ -19,26 +21,47 @@ class Vocabulary:
     forms: list[str]
     terms: list[str]  # lower-case, tones placed as in hoá and thuỷ, sorted
     term_of: np.ndarray  # for each form; NO_TERM for marks and line breaks
-    numbers: dict[str, int]  # each term's place in `terms`
 
     @classmethod
     def of(cls, forms: list[str]) -> "Vocabulary":
         spelt = move_tones("\t".join(forms)).lower().replace("_", " ").split("\t") if forms else []
         spelt = list(map(str.strip, spelt))
-        terms = sorted(term for term in dict.fromkeys(spelt) if term[:1].isalnum())
-        numbers = dict(zip(terms, range(len(terms)), strict=True))
-        return cls(forms, terms, np.array([numbers.get(term, NO_TERM) for term in spelt], np.int32), numbers)
+        _, firsts, same = np.unique(phrase_keys(spelt)[0], return_index=True, return_inverse=True)
+        rows = sorted((row for row in np.sort(firsts).tolist() if spelt[row][:1].isalnum()), key=spelt.__getitem__)
+        term_of = np.full(len(forms), NO_TERM, np.int32)
+        term_of[rows] = np.arange(len(rows))
+        # Made anew, the strings lie in memory in their own order, which makes every pass over them far quicker.
+        terms = "\t".join(map(spelt.__getitem__, rows)).split("\t") if rows else []
+        return cls(forms, terms, term_of[firsts][same])
 
     def extended(self, forms: list[str], terms: Sequence[str | None]) -> "Vocabulary":
         """Add forms that count as the given terms, however they are spelt. None is no term."""
-        fresh = sorted({term for term in terms if term is not None and term not in self.numbers})
-        merged = sorted([*self.terms, *fresh]) if fresh else self.terms
-        numbers = dict(zip(merged, range(len(merged)), strict=True)) if fresh else self.numbers
-        moved = np.append(np.delete(np.arange(len(merged)), [numbers[term] for term in fresh]), NO_TERM)
-        added = np.array([NO_TERM if term is None else numbers[term] for term in terms], np.int32)
-        return Vocabulary(
-            self.forms + forms, merged, np.concatenate([moved[self.term_of], added], dtype=np.int32), numbers
-        )
+        words = [term or "" for term in terms]
+        fresh = sorted(set(compress(words, self.find(words) == NO_TERM)) - {""})
+        term_of = np.empty(len(self.forms) + len(forms), np.int32)
+        merged = Vocabulary(self.forms + forms, sorted([*self.terms, *fresh]), term_of)
+        moved = np.append(np.delete(np.arange(len(merged.terms)), merged.find(fresh)), NO_TERM)
+        np.concatenate([moved[self.term_of], merged.find(words)], out=term_of)
+        return merged
+
+    def find(self, words: Sequence[str]) -> np.ndarray:
+        """Return each word's place in `terms`, or NO_TERM."""
+        if not self.terms:
+            return np.full(len(words), NO_TERM)
+        wanted, (order, keys) = phrase_keys(words)[0], self._by_key
+        at = np.searchsorted(keys[:-1], wanted)
+        return np.where(keys[at] == wanted, order[at], NO_TERM)
+
+    @cached_property
+    def keys_and_shifts(self) -> tuple[np.ndarray, np.ndarray]:
+        """For each term, as `phrase_keys` gives them."""
+        return phrase_keys(self.terms)
+
+    @cached_property
+    def _by_key(self) -> tuple[np.ndarray, np.ndarray]:
+        keys = self.keys_and_shifts[0]
+        order = np.argsort(keys)
+        return order, keys[order]
 
     @cached_property
     def is_number(self) -> np.ndarray:
@@ -47,16 +70,11 @@ class Vocabulary:
         found[bisect_left(self.terms, "0") : bisect_left(self.terms, ":")] = True  # the colon follows the digits
         return found
 
-    @cached_property
-    def is_capitalised(self) -> np.ndarray:
-        """For each form."""
-        return np.array([form.lstrip()[:1].isupper() for form in self.forms], bool)
-
     def terms_in(self, words: Collection[str]) -> np.ndarray:
         """Return, for each term, whether it is one of the words."""
-        found = np.zeros(len(self.terms), bool)
-        found[[self.numbers[word] for word in words if word in self.numbers]] = True
-        return found
+        found = np.zeros(len(self.terms) + 1, bool)
+        found[self.find(list(words))] = True
+        return found[:-1]
 
     def forms_in(self, spellings: Collection[str]) -> np.ndarray:
         """Return, for each form, whether it is one of the spellings, with or without a space before it."""

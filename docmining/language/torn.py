@@ -24,10 +24,11 @@ NO_ONSET_COST = 2  # more, for one that starts with a vowel: "và t ừ" is "và
 ODD_TEAR_COST = 1  # more, for each tear that no change of font explains
 
 _RUN = re.compile(r"(?<!\w)[^\W\d_]+(?:[ \xa0][^\W\d_]+\b)+")
-_CONSONANTS = re.compile("(?i)[b-df-hj-np-tv-xzđ]+")
+_CONSONANTS = re.compile("(?i:[b-df-hj-np-tv-xzđ]+)")
 _ONE_SYLLABLE = re.compile("(?i)[b-df-hj-np-tv-xzđ]{0,3}+[^b-df-hj-np-tv-xzđ]{0,4}+(?:[cmnpt]|ch|ng|nh)?")  # or its end
 _CLUSTER = re.compile("(?i)ch|gh|kh|ngh?|nh|ph|th|tr|qu")
 _SWITCHED = re.compile("[ĂăĐđĨĩŨũƠơƯưẠ-ỹ]")  # the letters that Western fonts lack
+_MAY_BE_SURE = re.compile(rf"\s(?![đĐ]){_SWITCHED.pattern}|{_SWITCHED.pattern}\s{_CONSONANTS.pattern}\b")
 # Words that start with one of those letters, and so may follow an initial or a variable: "điểm B ở", "k ổn".
 _OPENING_WORD = re.compile("(?i)ở|ạ|ạk|ơi?|ư|ừ|ấy|ảnh|ảo|ăn|ẩn|ẩm|ấm|ấn|ấp|ổ|ổn|ống|ốm|ốp|ứng|ước|ưu|ưng|ủng|đ.*")
 
@@ -57,7 +58,8 @@ def _proves(joins: list[str], text: str, different: int, share: float) -> bool:
 
 
 def _sure_joins(text: str) -> list[str]:
-    return ["".join(pieces) for run in _RUN.findall(text) for pieces in _syllables(run) if _is_sure(pieces)]
+    runs = filter(_MAY_BE_SURE.search, _RUN.findall(text))
+    return ["".join(pieces) for run in runs for pieces in _syllables(run) if _is_sure(pieces)]
 
 
 def _joined_if_sure(pieces: tuple[str, ...]) -> str:

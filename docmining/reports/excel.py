@@ -1,7 +1,7 @@
 """The look of our Excel reports, and Excel's limits, over XlsxWriter."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import date
 from itertools import chain, islice
 from math import isfinite
@@ -38,11 +38,16 @@ _UNSAFE_IN_LINK = re.compile(r'[\x00-\x20"#%<>\[\]^`{}]')  # not the accented le
 
 
 class Book:
-    def __init__(self, workbook: Any, translate: Translate) -> None:
-        self._workbook, self._translate = workbook, translate
+    def __init__(self, workbook: Any, translate: Translate, tell: Callable[[int], None] = lambda rows: None) -> None:
+        """`tell` is given the number of rows written so far."""
+        self._workbook, self._translate, self._tell = workbook, translate, tell
         self._names = Names("History")  # which Excel keeps for itself
         self._formats: dict[tuple[Any, ...], Any] = {}
-        self._links = 0
+        self._links = self._rows = 0
+
+    def count_row(self) -> None:
+        self._rows += 1
+        self._tell(self._rows)
 
     def add_sheet(self, title: str) -> Any:
         name = shorten(one_line(_NOT_IN_NAME.sub(" ", printable(title))), _NAME_LENGTH)
@@ -65,6 +70,7 @@ class Book:
             last = 0
             numbers = style | {"align": "left"}  # under their heading, which the filter's button keeps from the right
             for last, row in enumerate(part, 1):
+                self.count_row()
                 for at, value in enumerate(row):
                     if value not in (None, "") or ruled:
                         self.write(sheet, last, at, value, style if isinstance(value, str) else numbers)

@@ -133,6 +133,7 @@ def _write(book: Book, sheet: Any, copy: _Copy, added: Added) -> None:
             sheet.set_row(number - 1, None, None, {"hidden": True})
             book.write(sheet, number - 1, 0, None, WRAPPED)  # or XlsxWriter would not write the row
             continue
+        book.count_row()
         cells = _styled(copy, number, styles, free, added)
         for at, (value, style) in sorted(cells.items()):
             book.write(sheet, number - 1, at, value, style)

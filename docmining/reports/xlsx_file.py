@@ -21,17 +21,28 @@ from docmining.reports.sections import Outline
 from docmining.reports.skipped import skipped_table
 from docmining.reports.tables import Column, Table, choice_table, mentions_table
 from docmining.values.comparisons import Comparison
+from docmining.values.progress import Progress, no_progress
 
+MOST_IN_MEMORY = 50_000  # documents; more go through files, a third slower, since a million would take gigabytes
 _MOST_PAGE_BREAKS = 1023  # Excel's own limit
 
 
-def render(result: Reportable, stream: BinaryIO, translate: Translate, by: Sequence[str] | None = None) -> None:
+def render(
+    result: Reportable,
+    stream: BinaryIO,
+    translate: Translate,
+    by: Sequence[str] | None = None,
+    progress: Progress = no_progress,
+) -> None:
     _ = translate
-    # Rows pass through temporary files, since a million of them would take gigabytes of memory.
+    listed = result.documents if isinstance(result, Sorted) else ()
+    total = len(listed) + sum(bool(one.document.row) for one in listed)  # a table's row is on two sheets
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        workbook = Workbook(stream, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
+        workbook = Workbook(
+            stream, {"constant_memory": len(listed) > MOST_IN_MEMORY, "tmpdir": scratch, "use_zip64": True}
+        )
         workbook.set_properties({"author": GENERATOR})
-        book = Book(workbook, _)
+        book = Book(workbook, _, lambda done: progress("writing", min(done, total), total))
         view = _add_sorted(book, result, by, _) if isinstance(result, Sorted) else _add_comparison(book, result, _)
         if result.skipped:
             book.add_table(skipped_table(((item.name, item.message) for item in result.skipped), _))
@@ -39,6 +50,7 @@ def render(result: Reportable, stream: BinaryIO, translate: Translate, by: Seque
             book.add_table(choice_table(choice, _))
         lines = [*view.fact_lines, *view.notes]
         book.add_table(Table(_("Notes"), [Column("note", _("Notes"), 120)], [[line] for line in lines]))
+        progress("saving", 0, 0)
         try:
             workbook.close()
         except FileCreateError as error:

@@ -51,9 +51,11 @@ def export(
         result = (as_result if is_grouped else as_categorised)(collection, with_files=is_zip)
     wanted = ("layout", "duplicates_aside") if is_zip else ("by",) if suffix in (".xlsx", ".docx", ".html") else ()
     chosen = {name: choices[name] for name in wanted if choices.get(name)}
+    if suffix in (".zip", ".xlsx"):  # the slow ones
+        chosen["progress"] = progress
     with path.open("wb") as stream:
         if is_zip:
-            reports.zip_originals(result, stream, translate, progress=progress, **chosen)
+            reports.zip_originals(result, stream, translate, **chosen)
         else:
             reports.render(result, suffix, stream, translate, **chosen)
 

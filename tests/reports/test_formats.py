@@ -19,7 +19,7 @@ from docmining import reports
 from docmining.errors import DocminingError
 from docmining.messages import Message
 from docmining.reading.own_outputs import is_marked
-from docmining.reports import docx_file, excel, html_file
+from docmining.reports import docx_file, excel, html_file, xlsx_file
 from docmining.reports.common import Names
 from docmining.translations import translations
 from docmining.values.documents import Document, Origin, Skipped
@@ -298,3 +298,14 @@ def test_a_csv_report_is_replaced_only_until_it_is_edited(tmp_path, keeps_its_ti
     assert path.read_bytes() == edited
     reports.write(grouping(), path, force=True)
     assert path.read_bytes() == rendered(grouping(), ".csv")
+
+
+def test_a_workbook_too_large_for_memory_has_the_same_cells_and_tells_its_progress(monkeypatch):
+    def cells(book):
+        return {sheet.title: list(sheet.values) for sheet in book}
+
+    usual, told, count = cells(workbook(grouping())), [], len(grouping().documents)
+    monkeypatch.setattr(xlsx_file, "MOST_IN_MEMORY", 0)
+    reports.render(grouping(), ".xlsx", stream := io.BytesIO(), progress=lambda *report: told.append(report))
+    assert cells(openpyxl.load_workbook(stream)) == usual
+    assert (told[0], *told[-2:]) == (("writing", 1, count), ("writing", count, count), ("saving", 0, 0))

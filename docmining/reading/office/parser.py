@@ -27,6 +27,14 @@ _PAGES_PROPERTY, _CHARACTERS_PROPERTY = 14, 16  # of an OLE file's summary
 EMPTY_FILE_BYTES, BYTES_PER_CHARACTER = 5_000, 30
 
 
+class _Section(msgspec.Struct):
+    elements: list[msgspec.Raw] = []  # only the opening ones are ever decoded
+
+
+class _Outline(msgspec.Struct):
+    sections: list[_Section]
+
+
 def read_office(data: bytes, options: Options) -> Content:
     kind = packages.kind_of(data)
     content = _read_kind(kind, data, options)
@@ -78,9 +86,11 @@ def _outlined(data: bytes, kind: Any) -> Content:
     import office_oxide
 
     with office_oxide.Document.from_bytes(data, kind) as document:
-        text, sections = packages.plain_text(document), msgspec.json.decode(document.to_ir_json())["sections"]
-    opening = sections if kind == "doc" else sections[:1]
-    return Content(text, pages=len(sections), prominent=prominent(in_outline(opening)))
+        text = packages.plain_text(document)
+        sections = msgspec.json.decode(document.to_ir_json(), type=_Outline).sections
+    elements = (one for section in (sections if kind == "doc" else sections[:1]) for one in section.elements)
+    paragraphs = (paragraph for one in elements for paragraph in in_outline(msgspec.json.decode(one)))
+    return Content(text, pages=len(sections), prominent=prominent(paragraphs))
 
 
 def _read_pptx(data: bytes) -> Content:

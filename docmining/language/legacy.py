@@ -24,7 +24,7 @@ _UNICODE_ONLY = "ĂăĐđĨĩŨũƠơƯưẠ-ỹ"
 _ORDINARY = re.compile(f"[\t\n -~{_SHARED}{_UNICODE_ONLY}\xa0°²³–—‘’“”•…₫€]*")
 _UNICODE_LETTER = re.compile(f"[{_UNICODE_ONLY}\u0300-\u0323]")
 _MARKED = re.compile("[\xa1-\xff]")
-_FOREIGN = re.compile(f"[^\0-\xa0{_SHARED}Ð°²³\u0100-\U0010ffff]")
+_FOREIGN = re.compile(f"[\xa1-\xff](?<![{_SHARED}Ð°²³])")
 
 _OLD = "A-Za-z\xa1-\xff"
 _ANY = f"{_OLD}{_UNICODE_ONLY}\u0300-\u0323"

@@ -5,6 +5,7 @@ import unicodedata
 from functools import cache
 
 from docmining.language.normalise import clean, move_tones
+from docmining.language.pyvi_model import word_list
 
 MALFORMED = -1  # a word in no language: it has a sign in it, or a capital after a small letter
 FOREIGN = 0
@@ -36,15 +37,18 @@ def _toneless(syllable: str) -> str:
 
 
 @cache
-def _words() -> frozenset[str]:
-    from docmining.language.pyvi_model import word_list
+def _listed() -> str:
+    return move_tones("\n".join(word_list()).lower())
 
-    return frozenset(move_tones("\n".join(word_list()).lower()).split("\n"))
+
+@cache
+def _words() -> frozenset[str]:
+    return frozenset(_listed().split("\n"))
 
 
 @cache
 def _syllables() -> frozenset[str]:
-    return frozenset(filter(str.isalpha, " ".join(_words()).split()))
+    return frozenset(filter(str.isalpha, set(_listed().split())))
 
 
 @cache

@@ -16,6 +16,7 @@ _LOOK_ALIKES = {"Ð": "Đ", "Ɖ": "Đ", "ƣ": "ư", "Ƣ": "Ư", "ﬀ": "ff", "�
 _REPLACEMENTS = dict.fromkeys(_INVISIBLE, "") | _LOOK_ALIKES
 # Beside those: control characters, lone surrogates and Word's private-use bullets, which all become spaces.
 _UNWANTED = re.compile(f"[{''.join(_REPLACEMENTS)}\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\uf8ff\ufffe\uffff]")
+_TERMINAL_CODE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")  # the colours in a saved log
 _LONG_RUN = re.compile(rf"(?<!\S)\S{{{limits.UNBROKEN_CHARACTERS + 1},}}")
 
 _TONES = "\u0300\u0301\u0303\u0309\u0323"
@@ -33,6 +34,8 @@ _LONG_TEXT = 150  # characters, past which numpy folds a text sooner than `trans
 
 def clean(text: str) -> str:
     """Compose accents, mend look-alike letters and drop invisible characters."""
+    if "\x1b" in text:
+        text = _TERMINAL_CODE.sub("", text)
     text = _UNWANTED.sub(lambda found: _REPLACEMENTS.get(found[0], " "), text.replace("\r\n", "\n"))
     return unicodedata.normalize("NFC", text)
 

@@ -71,8 +71,8 @@ def _crf(name: str) -> tuple[list[str], list[str], np.ndarray]:
 
 
 def _names(model: bytes, table_at: int) -> list[str]:
-    """Read a CRFsuite string table in the order of its ids. A record is an id, a size and a C string."""
+    """Read a CRFsuite string table. Its records follow in the order of their ids: an id, a size and a C string."""
     count, index_at = struct.unpack_from("<2I", model, table_at + 16)
-    records = struct.unpack_from(f"<{count}I", model, table_at + index_at)
-    starts = (table_at + record + 8 for record in records)
-    return [model[start : model.index(b"\0", start)].decode() for start in starts]
+    records = np.frombuffer(model, "<u4", count, table_at + index_at).astype(np.intp) + table_at
+    octets = np.frombuffer(model, np.uint8)[records[0] : model.index(b"\0", records[-1] + 8)]
+    return np.delete(octets, (records - records[0])[:, None] + np.arange(8)).tobytes().decode().split("\0")

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import pairwise
+from itertools import compress, pairwise, repeat
 
 import numpy as np
 
@@ -56,13 +56,15 @@ class Segmenter:
             return
         text = move_tones("\t".join(spellings).replace(" ", ""))
         tokens, lowered = text.split("\t"), text.lower().split("\t")
-        leads = self._chain.leads
-        upper, title, digits = (np.array(list(map(test, tokens))) for test in (str.isupper, str.istitle, str.isdigit))
+        leads, (rows, by_word) = self._chain.leads, _leads_by_word()
+        known = _looked_up(rows, lowered)
+        upper, title, digits = (
+            np.fromiter(map(test, tokens), bool) for test in (str.isupper, str.istitle, str.isdigit)
+        )
 
         def lead(position: str) -> np.ndarray:
-            by_word = _leads_by_word(position)
             return (
-                np.array([by_word.get(token, 0.0) for token in lowered])
+                by_word[position].take(known)
                 + upper * leads[f"{position}word.isupper()"]
                 + title * leads[f"{position}word.istitle()"]
             )
@@ -70,8 +72,7 @@ class Segmenter:
         self._own.extend(lead("") + digits * leads["word.isdigit()"] + leads["bias"])
         self._to_next.extend(lead("-1:"))
         self._to_previous.extend(lead("+1:"))
-        listed = _phrases().numbers
-        self._listed.extend([listed.get(token, 0) for token in lowered])
+        self._listed.extend(_looked_up(_phrases().numbers, lowered))
         self._kind.extend(list(map(_kind, tokens)))
 
     def _leads(self, ids: np.ndarray) -> np.ndarray:
@@ -148,10 +149,20 @@ def _kind(token: str) -> int:
     return _CAPITAL if token[0].istitle() else _SMALL
 
 
+def _looked_up(numbers: dict[str, int], syllables: list[str]) -> np.ndarray:
+    return np.fromiter(map(numbers.get, syllables, repeat(0)), np.intp, len(syllables))
+
+
 @cache
-def _leads_by_word(position: str) -> dict[str, float]:
-    prefix = f"{position}word.lower():"
-    return {name[len(prefix) :]: lead for name, lead in pyvi_model.chain().leads.items() if name.startswith(prefix)}
+def _leads_by_word() -> tuple[dict[str, int], dict[str, np.ndarray]]:
+    """Number the model's syllables, with 0 for any other, and give their leads for each position in its window."""
+    leads = pyvi_model.chain().leads
+    words = dict.fromkeys(name.partition("word.lower():")[2] for name in leads)
+    by_position = {
+        position: np.array([0.0, *(leads.get(f"{position}word.lower():{word}", 0.0) for word in words)])
+        for position in ("", "-1:", "+1:")
+    }
+    return {word: number for number, word in enumerate(words, 1)}, by_position
 
 
 @dataclass(frozen=True, eq=False)
@@ -166,13 +177,12 @@ class _Phrases:
 
 @cache
 def _phrases() -> _Phrases:
-    twos, threes = (
-        " ".join(word for word in pyvi_model.word_list() if word.count(" ") == spaces).split(" ") for spaces in (1, 2)
-    )
+    words = pyvi_model.word_list()
+    sizes = np.fromiter(map(str.count, words, repeat(" ")), np.intp, len(words)) + 1
+    twos, threes = (" ".join(compress(words, (sizes == size).tolist())).split(" ") for size in (2, 3))
     numbers = {syllable: number for number, syllable in enumerate(dict.fromkeys(twos + threes), 1)}
     width = len(numbers) + 1
-    two = np.array([numbers[syllable] for syllable in twos], np.int64).reshape(-1, 2)
-    three = np.array([numbers[syllable] for syllable in threes], np.int64).reshape(-1, 3)
+    two, three = _looked_up(numbers, twos).reshape(-1, 2), _looked_up(numbers, threes).reshape(-1, 3)
     pairs = np.zeros(width * width, np.uint8)
     pairs[two @ (width, 1)] = _LISTED_PAIR
     pairs[three[:, :2] @ (width, 1)] |= _STARTS_TRIPLE

@@ -19,13 +19,14 @@ _BOUNDARY_BYTES = b" \xff "  # no UTF-8 text holds this byte
 
 # The tokens that pyvi's model was trained on. Their order matters.
 _TOKEN = re.compile(
-    r"""[ ]?(?:
-        [A-ZĐ]+\. | (?:Tp|Mrs?|Ms|Dr|ThS)\.                          # abbreviations
+    r"""\t | [ ]?(?:
+        [^\W\d]\w*+(?![.:@+-])                                       # most words: none of the rest could match
+      | [A-ZĐ]+\. | (?:Tp|Mrs?|Ms|Dr|ThS)\.                          # abbreviations
       | ==> | -> | \.\.\. | >> | \n
       | \w+://\S+ | [a-zA-Z0-9_.+-]+@(?:[a-zA-Z0-9-]+\.)+[a-zA-Z0-9-]+  # links and e-mail addresses
       | \d+(?:[.,_]\d+)+
       | [^\w\s] | \w+
-    ) | \t""",
+    )""",
     re.VERBOSE,
 )
 _OTHER_SPACE = re.compile(r"[^\S\n\t ]")
@@ -68,7 +69,7 @@ class Syllables:
 
     def _learn(self, chunks: list[bytes]) -> None:
         """Split new chunks into tokens, all in one string. No chunk holds a tab, so a tab can mark their ends."""
-        text = cut_long_runs(clean(b"".join(b" %b\t" % chunk for chunk in chunks).decode(errors="surrogatepass")))
+        text = cut_long_runs(clean(b"\t ".join([b"", *chunks, b""])[1:-1].decode(errors="surrogatepass")))
         tokens = _TOKEN.findall(_OTHER_SPACE.sub(" ", text))
         fresh = [token for token in dict.fromkeys(tokens) if token not in self._ids]
         self._ids.update(zip(fresh, count(len(self.spellings))))

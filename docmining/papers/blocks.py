@@ -31,6 +31,7 @@ _OPENING_LINES = 30
 _MOST_LINES = 6  # in one heading
 _WRAPPED = 35  # characters in a line that may have been broken for want of room
 _SCHOOL_SYLLABLES = 9  # a longer line that starts with a school's name is a headline about it
+_NOTE_LABEL = 20  # characters of a paragraph that tell whether it is a note above the heading, or the body
 _LETTERHEAD_COLUMNS = 3  # a line with more cells is a table's
 _UNFINISHED = re.compile(r"(?:[,:&–-]|\b(?:và|của|về|cho|các|những|tại|trong|với|theo|ở|and|of|for))$")
 _CELL_GAP = re.compile(r"\t| {4,}|(?<=\s)(?=V/v)")
@@ -86,6 +87,9 @@ def _cells(lines: list[str]) -> Iterator[Cell]:
     seen: set[str] = set()
     is_in_note = False
     for line in islice(filter(str.strip, lines), _OPENING_LINES):
+        is_body = is_prose(line.rstrip()) and not NAMED.match(line)
+        if is_body and line[0].isalpha() and not NOTE.match(line[:_NOTE_LABEL].lower()):
+            return  # at once, as cutting a paragraph into cells is slow
         texts = [" ".join(_DECORATION.sub(" ", text).split()) for text in _split(clean(line))]
         cells = [Cell(text, move_tones(text.lower())) for text in texts if text]
         if not cells:
@@ -93,7 +97,7 @@ def _cells(lines: list[str]) -> Iterator[Cell]:
         first = cells[0].key
         if is_in_note := bool(NOTE.match(first) or (is_in_note and first[0] in "-+•")):
             continue
-        if (is_prose(line.rstrip()) and not NAMED.match(line)) or _is_table_row(cells):
+        if is_body or _is_table_row(cells):
             return
         if BODY.match(first) or CONTENTS.match(first) or EXERCISE.match(first):
             return

@@ -20,7 +20,7 @@ _SYSTEM_NAMES = frozenset({"thumbs.db", "ehthumbs.db", "desktop.ini", "__macosx"
 # Programs give their hidden files one lower-case ASCII word for a name, or one of these few with capitals.
 _DOTTED_TITLE = re.compile(
     r"\.(?!DS_Store|Trash|Spotlight-|TemporaryItems|DocumentRevisions|Apple|VolumeIcon|CFUser|X[a-z]+$|R[a-zA-Z.]+$)"
-    r"(?:.*[ \x80-\U0010ffff]|[A-Z]|\.\.)(?!.*\.(?:sw[a-p]|icloud|tmp|part)$)"
+    r"(?:.*[^\0-\x1f!-\x7f]|[A-Z]|\.\.)(?!.*\.(?:sw[a-p]|icloud|tmp|part)$)"
 )
 _HALF_CHARACTER = re.compile("[\ud800-\udc7f\udd00-\udfff]")  # the surrogates between these stand for bytes
 _CONTAINERS = formats.ARCHIVES | formats.MAIL

@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 
 from docmining import limits
 from docmining.messages import Message
-from docmining.reading import formats, remote
+from docmining.reading import formats
 from docmining.reading.items import File, Item, Names, Text, skipped
 from docmining.reading.parsing import DEFAULT_OPTIONS, Options, ScanOptions
 from docmining.reading.scans.sharing import Unfinished, with_scans_finished
@@ -41,7 +41,9 @@ class Reading:
         options: Options = DEFAULT_OPTIONS,
     ) -> None:
         if scheduler is not None:
-            remote.require_dask()
+            from docmining.reading.remote import require_dask
+
+            require_dask()
         self._scheduler = scheduler
         self._options = options
         self._items = items
@@ -179,7 +181,9 @@ def _on_cluster(
     function: Digester[Digest], batches: Iterator[_Batch], scheduler: str
 ) -> Generator[tuple[int, Digest | Unfinished], None, None]:
     """Each task carries its files, so other machines need not see our folders."""
-    with remote.connect(scheduler) as cluster:
+    from docmining.reading.remote import connect
+
+    with connect(scheduler) as cluster:
         yield from _in_workers(cluster.map, function, map(_Batch.loaded, batches))
 
 

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from docmining.categories.labels import category_names
 from docmining.errors import DocminingError
 from docmining.stages.arranging import with_subgroups, with_tray, without_tray
 from docmining.stages.editing import group_titled
@@ -35,6 +34,8 @@ def from_labels(labels: Sequence[str | None], titles: Sequence[str]) -> Arrangem
 
 def from_examples(encoded: Encoded, first: int, options: GroupingOptions, seeded: bool) -> Arrangement:
     """The documents from row `first` on are labelled. Each category starts a group and names it."""
+    from docmining.categories.labels import category_names  # its package is slow to import
+
     names = [None] * first + category_names(entry.label for entry in encoded.corpus.entries[first:])
     titles = sorted(filter(None, set(names)))
     arrangement = from_labels(names, titles)

@@ -18,6 +18,7 @@ from docmining.language.wordlists import parse_sections, parse_terms
         ("Ðà Nẵng, nhà nƣớc", "Đà Nẵng, nhà nước"),
         ("\ufeffkinh\u200b tế\r\n", "kinh tế\n"),
         ("a\ud800b", "a b"),
+        ("\x1b[1;31mGiá\x1b[0m vàng", "Giá vàng"),
     ],
 )
 def test_one_spelling(typed, expected):
@@ -35,6 +36,11 @@ def test_cleaning_twice_changes_nothing(text):
 
 def test_folding():
     assert fold("Đại học Bách khoa") == "dai hoc bach khoa"
+
+
+@given(st.text(min_size=1))
+def test_a_long_text_is_folded_as_its_parts_are(text):
+    assert fold(text * 200) == "".join(map(fold, text)) * 200
 
 
 def test_word_lists_as_people_type_them():

@@ -42,6 +42,15 @@ def seconds(action):
     return time.perf_counter() - start
 
 
+def processor_seconds():
+    """What this process and all those that it started have used so far."""
+    total = 0.0
+    for one in (own := psutil.Process(), *own.children(recursive=True)):
+        with suppress(psutil.Error):
+            total += sum(one.cpu_times()[:4])
+    return total
+
+
 def cost(*command):
     """Run a command to its end, and stop if it fails."""
     start, peak = time.perf_counter(), 0

@@ -40,7 +40,7 @@ def docmining(language: str) -> None:
 
 def main() -> None:
     # A job makes millions of objects and hardly any cycles, so looking for those, now or on exit, is wasted time.
-    gc.set_threshold(100_000)
+    gc.set_threshold(500_000)
     atexit.register(gc.freeze)
     # loky's helper process frees the semaphores that a sudden end leaves behind, and would warn the user that it did.
     sys.warnoptions.append("ignore:resource_tracker")

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+from importlib.util import LazyLoader, find_spec, module_from_spec
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -69,6 +71,7 @@ def cluster_options(command: Command) -> Command:
 
 
 def run_clustering(options: dict[str, Any], tables: bool = True) -> Result:
+    _put_off_numpy_tools()
     from docmining.language.wordlists import parse_terms
     from docmining.pipeline import cluster, place_in_saved
     from docmining.reports import check_model_output, check_outputs
@@ -94,6 +97,18 @@ def run_clustering(options: dict[str, Any], tables: bool = True) -> Result:
             progress=progress,
             **{name: options[name] for name in passed},
         )
+
+
+def _put_off_numpy_tools() -> None:
+    """scipy copies every name in numpy, and so would load these too: a fifteenth of a small job's time."""
+    import numpy
+
+    for name in {"f2py", "polynomial", "testing"} - vars(numpy).keys():
+        spec = find_spec(f"numpy.{name}")
+        if spec and spec.loader:
+            spec.loader = LazyLoader(spec.loader)
+            sys.modules[spec.name] = vars(numpy)[name] = module_from_spec(spec)
+            spec.loader.exec_module(vars(numpy)[name])
 
 
 def _check_together(options: dict[str, Any]) -> None:

@@ -16,7 +16,7 @@ from docmining.stages.placing import by_document, by_point, into_subgroups
 from docmining.values.arrangement import MOVED, Arrangement
 from docmining.vectors.arrays import Matrix, group_sums, sample, times, unit_rows
 from docmining.vectors.points import Points
-from docmining.vectors.tfidf import document_frequencies, weigh
+from docmining.vectors.tfidf import rarities, weigh
 
 _OWN, _AVERAGED, _WORDS = 0.35, 0.5, 2  # the weights of three cosines in the likeness of two documents
 _LEAST_RARITY = 0.1  # so that a text of words that all others use keeps a direction
@@ -40,7 +40,7 @@ class _Likeness:
         averaged = neighbours.averaged() if len(points) > 1 else neighbours.vectors
         self.dense = np.hstack([_OWN**0.5 * neighbours.vectors, _AVERAGED**0.5 * averaged], dtype=np.float32)
         # Plain IDF, without the space's view of which words name a subject: the user's scheme may rest on any.
-        rarity = np.log((1 + len(points)) / (1 + document_frequencies(points.counts)), dtype=np.float32)
+        rarity = rarities(points.counts)
         self.words = weigh(points.counts, rarity + np.float32(_LEAST_RARITY))
 
     def words_of(self, rows: np.ndarray) -> Matrix:

@@ -14,7 +14,7 @@ from docmining.stages.view import View
 from docmining.values.arrangement import Node
 from docmining.values.results import Mention
 from docmining.vectors.arrays import group_sums, sample
-from docmining.vectors.tfidf import count_terms
+from docmining.vectors.tfidf import count_terms, document_frequencies
 
 _LONGEST_COMMENT = 300  # words; a longer text touches on everything
 _LEAST_COMMENTS, _LEAST_USES = 20, 3  # with fewer, any word looks typical of its group
@@ -72,25 +72,26 @@ class Signals:
         rows = rows[sample(len(rows), _STUDIED)]
         labels, count = view.labels[rows], len(view.group_ids)
         uses = (count_terms(view.encoded.corpus.select(rows)) > 0).astype(np.float32)
-        inside, sizes = group_sums(uses, labels, count), np.bincount(labels, minlength=count)[:, None]
+        terms = np.flatnonzero(document_frequencies(uses) >= _LEAST_USES)
+        inside, sizes = group_sums(uses[:, terms], labels, count), np.bincount(labels, minlength=count)[:, None]
         shares, others = inside / np.maximum(sizes, 1), (inside.sum(axis=0) - inside) / np.maximum(len(rows) - sizes, 1)
         is_typical = (shares >= np.maximum(others + _LEAST_LEAD, others * _LEAST_RATIO)) & (inside >= _LEAST_USES)
         held = inside / np.maximum(inside.sum(axis=0), 1)
         stop_words, breadth = word_set("stopwords-vi") | view.encoded.stop_words, view.encoded.encoder.space.breadth
         # Of the groups that a word is typical of and names, it signals the one that uses it most.
-        for label, term in np.argwhere(is_typical)[np.argsort(shares[is_typical], kind="stable")].tolist():
-            word, node = vocabulary.terms[term], view.arrangement.nodes[view.group_ids[label]]
+        for label, column in np.argwhere(is_typical)[np.argsort(shares[is_typical], kind="stable")].tolist():
+            word, node = vocabulary.terms[terms[column]], view.arrangement.nodes[view.group_ids[label]]
             if breadth >= _BROAD and " " not in word and word not in as_term(node.shown).split(", "):
                 continue
             # An adjective judges any subject, and names none.
-            is_named = _is_in(node.shown, word) or (_is_key(node, word) and held[label, term] >= _LEAST_HELD)
+            is_named = _is_in(node.shown, word) or (_is_key(node, word) and held[label, column] >= _LEAST_HELD)
             if (
                 is_named
-                and held[label, term] >= _LEAST_HELD_OF_TITLE
+                and held[label, column] >= _LEAST_HELD_OF_TITLE
                 and word not in stop_words
                 and parts_of_speech().get(word) != "A"
             ):
-                label_of[term] = label
+                label_of[terms[column]] = label
         return label_of
 
 

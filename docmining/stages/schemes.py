@@ -16,7 +16,7 @@ from docmining.values.arrangement import ANSWERED, TRAY, Arrangement, Node, Run
 from docmining.values.options import GroupingOptions
 from docmining.vectors.arrays import sample
 from docmining.vectors.corpus import gather
-from docmining.vectors.tfidf import damp
+from docmining.vectors.tfidf import damp, rarities
 
 _STAND_INS = 5  # the documents most like a name, which stand in for answers
 _LEAST_NAMED = 0.5  # of a name's weight, in words that a stand-in must have
@@ -62,7 +62,7 @@ def from_names(encoded: Encoded, arrangement: Arrangement, names: Sequence[str])
         ids.append(id)
     points = encoded.distinct_points
     wanted = damp(points.space.counts(encoded.accents.restore(gather([f"{name} ." for name in names])))).toarray()
-    wanted *= np.log((1 + len(points)) / (1 + np.bincount(points.counts.indices, minlength=wanted.shape[1])))
+    wanted *= rarities(points.counts)
     wanted /= np.maximum(wanted.sum(axis=1, keepdims=True), 1e-9)
     likeness = (points.words @ wanted.T) * ((points.counts > 0) @ wanted.T >= _LEAST_NAMED)
     likeness *= likeness == likeness.max(axis=1, keepdims=True)

@@ -61,6 +61,8 @@ class Corpus:
         """Return some documents' words end to end, at most `most` of each, and how many each gave."""
         starts, lengths = self.starts[rows], self.ends[rows] - self.starts[rows]
         lengths = lengths if most is None else np.minimum(lengths, most)
+        if len(starts) and np.array_equal(starts[1:], (starts + lengths)[:-1]):
+            return self.words[starts[0] : starts[-1] + lengths[-1]].astype(np.intp), lengths
         if lengths.sum() <= _SLICED_WORDS * len(lengths):
             return self.words.take(spans(starts, lengths)).astype(np.intp), lengths
         parts = map(self.words.__getitem__, map(slice, starts.tolist(), (starts + lengths).tolist()))

@@ -70,7 +70,7 @@ class _TermFinder:
     def __init__(self, terms: list[str]) -> None:
         weak = word_set("weak-title-words")
         spellings, spelling_of = _numbered(fold("\n".join(terms)).split("\n"))
-        telling = np.flatnonzero([term not in weak for term in terms])
+        telling = np.flatnonzero(~np.fromiter(map(weak.__contains__, terms), bool, len(terms)))
         cells = np.ones(len(telling), np.float32), (spelling_of[telling], telling)
         self._terms_of = sparse.csr_array(cells, (len(spellings), len(terms)))
         self._syllables, units, ends = _syllables(list(spellings))
@@ -93,8 +93,11 @@ class _TermFinder:
             cells = np.searchsorted(ends, starts, side="right").astype(np.int32), spellings.astype(np.int32)
             shape = len(lines), self._terms_of.shape[0]
             terms = sparse.csr_array((np.ones(len(starts), np.float32), cells), shape) @ self._terms_of
+            if size == 1 and terms.nnz:
+                terms.data *= counts[terms.nonzero()]
+                terms.eliminate_zeros()
             terms.sort_indices()
-            found += terms if size > 1 else terms.multiply(counts)
+            found += terms
         return found
 
 

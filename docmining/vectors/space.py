@@ -6,6 +6,7 @@ docs/grouping.md explains the steps around it.
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import repeat
 
 import numpy as np
 from scipy import sparse
@@ -19,6 +20,7 @@ from docmining.vectors.emphasis import emphasised
 from docmining.vectors.neighbours import Neighbours
 from docmining.vectors.tfidf import count_listed, damp, document_frequencies, inverse_frequencies, weigh
 from docmining.vectors.topicality import find_topicality
+from docmining.vectors.vocabulary import picked
 
 DIMENSIONS = 100  # 60 lose small topics, and 150 gain nothing
 _LEAST_SAMPLE, _MOST_SAMPLE = 5_000, 30_000  # documents to learn from; between them, a tenth of the collection
@@ -54,7 +56,7 @@ class TopicSpace:
         rows = weigh(counts, weights)
 
         own = main_directions(rows, DIMENSIONS)
-        at, subjects = _subjects(terms)
+        at, subjects = space._subjects()
         by_own, by_subject = times(rows, own), (rows[:, at] @ sparse.csr_array(subjects)).toarray()
         widths = [own.shape[1], *(view.shape[1] for view in thesaurus().views)]
         breadth = _breadth(by_own, by_subject[:, -widths[-1] :])
@@ -77,14 +79,12 @@ class TopicSpace:
 
     def counts(self, corpus: Corpus) -> sparse.csr_array:
         """Return (documents, self.terms). A word in a heading, a file's name or an opening counts as several."""
-        return emphasised(_count(corpus, self.terms), corpus, self.terms)
+        listed = np.flatnonzero(self._subject_rows >= 0).tolist()
+        return emphasised(count_listed(corpus, self.terms, listed), corpus, self.terms)
 
     def vectors(self, counts: sparse.csr_array) -> np.ndarray:
         """Return a unit vector for each document, or zeros for one that has none of the terms."""
         return unit_rows(times(damp(counts), self.table))
-
-    def transform(self, corpus: Corpus) -> np.ndarray:
-        return self.vectors(self.counts(corpus))
 
     def term_weights(self, counts: sparse.csr_array) -> np.ndarray:
         """Return how well each term tells these documents apart: few of them use it, and it names a subject."""
@@ -98,8 +98,17 @@ class TopicSpace:
 
     def by_subject(self, rows: sparse.csr_array) -> np.ndarray:
         """Return unit vectors of what the thesaurus alone says of some weighted rows."""
-        at, subjects = _subjects(self.terms)
+        at, subjects = self._subjects()
         return unit_rows((rows[:, at] @ sparse.csr_array(subjects)).toarray())
+
+    def _subjects(self) -> tuple[np.ndarray, np.ndarray]:
+        """Return the columns of the terms that the thesaurus lists, and what it says of them."""
+        at = np.flatnonzero(self._subject_rows >= 0)
+        return at, np.hstack([view[self._subject_rows[at]] for view in thesaurus().views])
+
+    @cached_property
+    def _subject_rows(self) -> np.ndarray:
+        return np.fromiter(map(thesaurus().rows.get, self.terms, repeat(-1)), np.intp, len(self.terms))
 
 
 def _breadth(by_own: np.ndarray, by_section: np.ndarray) -> float:
@@ -111,19 +120,6 @@ def _breadth(by_own: np.ndarray, by_section: np.ndarray) -> float:
     return float(max(np.interp(agreement, _AGREEMENTS, (0, 1)), np.interp(len(chosen), _TOO_FEW_TO_TELL, (1, 0))))
 
 
-def _subjects(terms: list[str]) -> tuple[np.ndarray, np.ndarray]:
-    """Return the columns of the terms that the thesaurus lists, and their rows in it."""
-    known = thesaurus()
-    listed = np.array([known.rows.get(term, -1) for term in terms], np.intp)
-    at = np.flatnonzero(listed >= 0)
-    return at, np.hstack([view[listed[at]] for view in known.views])
-
-
-def _count(corpus: Corpus, terms: list[str]) -> sparse.csr_array:
-    listed = thesaurus().rows
-    return count_listed(corpus, terms, [column for column, term in enumerate(terms) if term in listed])
-
-
 def _telling_terms(corpus: Corpus, stop_words: frozenset[str]) -> tuple[list[str], sparse.csr_array, np.ndarray]:
     """Return the terms that can link documents, their counts and their topicality."""
     vocabulary, listed = corpus.vocabulary, thesaurus().rows
@@ -131,11 +127,13 @@ def _telling_terms(corpus: Corpus, stop_words: frozenset[str]) -> tuple[list[str
     used[vocabulary.term_of.take(corpus.flatten(slice(None))[0])] = True
     words = [vocabulary.terms[term] for term in np.flatnonzero(used[:-1] & ~vocabulary.is_number).tolist()]
     unwanted = word_set("stopwords-vi") | stop_words
-    terms = [term for term in dict.fromkeys([*listed, *words]) if len(term) > 1 and term not in unwanted]
-    counts = _count(corpus, terms)
+    terms = [term for term in listed if len(term) > 1 and term not in unwanted]
+    known = len(terms)
+    terms += [term for term in words if len(term) > 1 and term not in unwanted and term not in listed]
+    counts = count_listed(corpus, terms, range(known))
     # A word that one document alone uses links it to nothing, unless the thesaurus knows it. While there is a
     # dimension for every document it costs nothing to keep.
-    least = np.where([len(corpus) <= DIMENSIONS or term in listed for term in terms], 1, 2)
+    least = np.where((np.arange(len(terms)) < known) | (len(corpus) <= DIMENSIONS), 1, 2)
     kept = np.flatnonzero(document_frequencies(counts) >= least)
-    terms, counts = [terms[column] for column in kept.tolist()], counts[:, kept]
+    terms, counts = picked(terms, kept.tolist()), counts[:, kept]
     return terms, emphasised(counts, corpus, terms), find_topicality(terms, counts, corpus.entries)

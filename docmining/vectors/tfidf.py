@@ -45,6 +45,11 @@ def inverse_frequencies(frequencies: np.ndarray, documents: int) -> np.ndarray:
     return (1 + np.log((1 + documents) / (1 + frequencies))).astype(np.float32)
 
 
+def rarities(counts: sparse.csr_array) -> np.ndarray:
+    """An IDF that is zero for a term that every document uses."""
+    return np.log((1 + counts.shape[0]) / (1 + document_frequencies(counts)), dtype=np.float32)
+
+
 def damp(counts: sparse.csr_array) -> sparse.csr_array:
     """Return 1 + log(count): the tenth use of a word says less than the first."""
     data = np.log(counts.data)

@@ -14,6 +14,11 @@ from docmining.language.normalise import move_tones
 NO_TERM = -1
 
 
+def picked(terms: list[str], places: list[int]) -> list[str]:
+    """Made anew, the strings lie in memory in their own order, which makes every pass over them far quicker."""
+    return "\t".join(map(terms.__getitem__, places)).split("\t") if places else []
+
+
 @dataclass(frozen=True, eq=False)
 class Vocabulary:
     # A form is led by a space if one stood before it, so "".join() of a run of forms is the text. Marks, numbers
@@ -30,9 +35,7 @@ class Vocabulary:
         rows = sorted((row for row in np.sort(firsts).tolist() if spelt[row][:1].isalnum()), key=spelt.__getitem__)
         term_of = np.full(len(forms), NO_TERM, np.int32)
         term_of[rows] = np.arange(len(rows))
-        # Made anew, the strings lie in memory in their own order, which makes every pass over them far quicker.
-        terms = "\t".join(map(spelt.__getitem__, rows)).split("\t") if rows else []
-        return cls(forms, terms, term_of[firsts][same])
+        return cls(forms, picked(spelt, rows), term_of[firsts][same])
 
     def extended(self, forms: list[str], terms: Sequence[str | None]) -> "Vocabulary":
         """Add forms that count as the given terms, however they are spelt. None is no term."""

@@ -15,18 +15,19 @@ PathLike = str | os.PathLike[str]
 @contextmanager
 def writing(path: PathLike) -> Iterator[BinaryIO]:
     """Give a file that takes the place of `path` once the block has ended well. Until then `path` is untouched."""
-    target = Path(os.path.realpath(path))  # through a link, not over it
-    draft = _draft_in(target.parent)
+    target = os.path.realpath(path) if os.path.islink(path) else path  # through a link, not over it
+    draft = _draft_in(os.path.dirname(target))
     with explaining(path):
         try:
-            with draft.open("xb") as stream:
+            with open(draft, "xb") as stream:
                 with suppress(OSError):  # a private file stays private, where the disk knows of permissions
-                    draft.chmod(target.stat().st_mode)
+                    os.chmod(draft, os.stat(target).st_mode)
                 yield stream
-            draft.replace(target)
-        finally:
+            os.replace(draft, target)
+        except BaseException:
             with suppress(OSError):
-                draft.unlink()
+                os.unlink(draft)
+            raise
 
 
 def check_folder(folder: Path, output: PathLike) -> None:
@@ -34,14 +35,14 @@ def check_folder(folder: Path, output: PathLike) -> None:
     trial = _draft_in(folder)  # not tempfile, which on Windows answers a refusal by trying other names for ever
     with explaining(output):
         try:
-            trial.open("xb").close()
+            open(trial, "xb").close()
         except OSError as error:
             if isinstance(error, PermissionError) or error.errno == errno.EROFS:
                 raise DocminingError("output_folder_read_only", name=str(output), folder=str(folder)) from error
             raise
         finally:
             with suppress(OSError):
-                trial.unlink()
+                os.unlink(trial)
 
 
 @contextmanager
@@ -57,5 +58,5 @@ def explaining(path: PathLike) -> Iterator[None]:
         raise DocminingError("cannot_write", name=str(path), cause=error.strerror or str(error)) from error
 
 
-def _draft_in(folder: Path) -> Path:
-    return folder / f".docmining-{os.urandom(6).hex()}.part"
+def _draft_in(folder: PathLike) -> str:
+    return os.path.join(folder, f".docmining-{os.urandom(6).hex()}.part")

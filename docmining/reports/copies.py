@@ -5,7 +5,7 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from docmining.errors import UnreadableError
@@ -134,7 +134,7 @@ def _document_wishes(
 
 
 def _values(document: Placement | Answer) -> dict[str, str]:
-    values = asdict(document.record) | {"title": document.title.removesuffix("…")}
+    values = vars(document.record) | {"title": document.title.removesuffix("…")}
     return {field: str(value or "").replace("/", "-") for field, value in values.items()}  # 17/QĐ-UBND is 17-QĐ-UBND
 
 

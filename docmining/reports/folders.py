@@ -82,7 +82,7 @@ def organise(
     listed = sum(document.origin is None for document in result.documents)
     if dry_run:
         return Organised(tuple(plan), listed)
-    made, failed = [], []
+    made, failed, prepared = [], [], set[str]()
     with explaining(into):
         root.mkdir(parents=True, exist_ok=True)
         if not any(root.iterdir()):
@@ -90,7 +90,7 @@ def organise(
         for done, copy in enumerate(plan, 1):
             progress("copying", done, len(plan))
             try:
-                _make(copy, root)
+                _make(copy, root, prepared)
                 made.append(copy)
             except UnreadableError as error:
                 failed.append(Skipped(copy.name, error.message))
@@ -185,13 +185,16 @@ def _blocks(source: Origin | bytes) -> Iterator[bytes]:
         raise UnreadableError("original_gone") from error
 
 
-def _make(copy: Copy, root: Path) -> None:
-    target = Path(reachable(str(root / copy.path)))
+def _make(copy: Copy, root: Path, prepared: set[str]) -> None:
+    """`prepared` holds the folders that are made and marked already."""
+    target, folder = reachable(os.path.join(root, *copy.path.split("/"))), copy.path.rpartition("/")[0]
     if os.path.lexists(target):  # from an earlier run, and found to be the same
         return
-    target.parent.mkdir(parents=True, exist_ok=True)
-    if "/" in copy.path and not (root / FOLDER_MARK).exists():  # marking the user's own folder would hide their files
-        _mark(root / copy.path.partition("/")[0])
+    if folder and folder not in prepared:
+        prepared.add(folder)
+        os.makedirs(os.path.dirname(target), exist_ok=True)
+        if not (root / FOLDER_MARK).exists():  # marking the user's own folder would hide their files
+            _mark(root / folder.partition("/")[0])
     with writing(target) as stream:
         stream.writelines(_blocks(copy.source))
     if isinstance(copy.source, Origin) and not copy.source.members:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
+from functools import lru_cache
 
 from docmining.errors import UsageError
 from docmining.reading.listing import is_hidden
@@ -64,6 +65,7 @@ def check_layout(layout: str | None) -> Layout:
     return Layout(tuple(part for part in parts if part not in ("", ".")), file)
 
 
+@lru_cache(maxsize=1024)  # a folder is named once for each of its files
 def legal_name(text: str, most: int) -> str:
     """Return a visible name of at most about `most` characters that is legal on Windows, macOS and Linux."""
     whole = one_line(_ILLEGAL.sub(" ", unicodedata.normalize("NFC", text)))

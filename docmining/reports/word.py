@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
+from html import escape
 from typing import Any
 
 import docx
 from docx.enum.section import WD_ORIENTATION
 from docx.enum.style import WD_STYLE_TYPE
 from docx.enum.text import WD_ALIGN_PARAGRAPH
-from docx.oxml import OxmlElement
-from docx.oxml.ns import qn
+from docx.oxml import OxmlElement, parse_xml
+from docx.oxml.ns import nsdecls, qn
 from docx.shared import Cm, Pt, RGBColor
 
 from docmining.reports.cells import Cell, cell_text, is_numeric
@@ -60,7 +61,8 @@ class Report:
         self._page.page_width, self._page.page_height = (Cm(29.7), Cm(21)) if sideways else (Cm(21), Cm(29.7))
 
     def text(self, text: str, style: str = "Normal", keep_with_next: bool = False) -> None:
-        paragraph = self.document.add_paragraph(one_line(text), style)
+        paragraph = self.document.add_paragraph(one_line(text))
+        paragraph._p.style = style.replace(" ", "")  # by id, because python-docx searches all the styles for a name
         paragraph.paragraph_format.keep_with_next = keep_with_next or None
 
     def table(self, table: Table) -> None:
@@ -72,12 +74,13 @@ class Report:
         for grid_column, column in zip(grid.columns, table.columns, strict=True):
             grid_column.width = room * column.width // sum(c.width for c in table.columns)
         numeric = [any(is_numeric(row[index]) for row in rows) for index in range(len(table.columns))]
-        header = self._add_row(grid, [column.heading for column in table.columns], numeric)
-        header._tr.trPr.append(_element("tblHeader"))  # repeated on each page
-        for cell in header.cells:
-            cell.paragraphs[0].paragraph_format.keep_with_next = True
-        for row in rows:
-            self._add_row(grid, row, numeric)
+        cells = [
+            (one.width.twips, "CellNumber" if number else "Cell")
+            for one, number in zip(grid.columns, numeric, strict=True)
+        ]
+        header = self._row([column.heading for column in table.columns], cells, is_header=True)
+        markup = header + "".join(self._row(row, cells) for row in rows)
+        grid._tbl.extend(parse_xml(f"<w:tbl {nsdecls('w')}>{markup}</w:tbl>"))
 
     def chart(self, bars: Bars) -> None:
         if bars.labels and bars.series:
@@ -86,16 +89,17 @@ class Report:
     def _room(self) -> int:
         return self._page.page_width - self._page.left_margin - self._page.right_margin
 
-    def _add_row(self, grid: Any, values: Sequence[Cell], numeric: Sequence[bool]) -> Any:
-        row = grid.add_row()
-        row._tr.get_or_add_trPr().append(_element("cantSplit"))
-        for cell, value, is_number in zip(row.cells, values, numeric, strict=True):
+    def _row(self, values: Sequence[Cell], cells: Sequence[tuple[int, str]], is_header: bool = False) -> str:
+        """As markup, since python-docx takes many times as long to build it. Each cell has a width and a style."""
+        repeated, kept = ("<w:tblHeader/>", "<w:keepNext/>") if is_header else ("", "")
+        markup = f"<w:tr><w:trPr><w:cantSplit/>{repeated}</w:trPr>"
+        for value, (width, style) in zip(values, cells, strict=True):
+            markup += f'<w:tc><w:tcPr><w:tcW w:type="dxa" w:w="{width}"/></w:tcPr>'
             for index, line in enumerate(cell_text(value, self._translate).split("\n")):
-                paragraph = cell.add_paragraph() if index else cell.paragraphs[0]
-                paragraph.add_run(one_line(line))
-                # By id, because python-docx searches all the styles for each name.
-                paragraph._p.style = "CellDetail" if index else "CellNumber" if is_number else "Cell"
-        return row
+                markup += f'<w:p><w:pPr><w:pStyle w:val="{"CellDetail" if index else style}"/>{kept}</w:pPr>'
+                markup += f"<w:r><w:t>{escape(one_line(line))}</w:t></w:r></w:p>"
+            markup += "</w:tc>"
+        return markup + "</w:tr>"
 
     def _set_styles(self) -> None:
         styles = self.document.styles

@@ -37,10 +37,9 @@ def render(
     _ = translate
     listed = result.documents if isinstance(result, Sorted) else ()
     total = len(listed) + sum(bool(one.document.row) for one in listed)  # a table's row is on two sheets
+    mode = "constant_memory" if len(listed) > MOST_IN_MEMORY else "in_memory"
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        workbook = Workbook(
-            stream, {"constant_memory": len(listed) > MOST_IN_MEMORY, "tmpdir": scratch, "use_zip64": True}
-        )
+        workbook = Workbook(stream, {mode: True, "tmpdir": scratch, "use_zip64": True})
         workbook.set_properties({"author": GENERATOR})
         book = Book(workbook, _, lambda done: progress("writing", min(done, total), total))
         view = _add_sorted(book, result, by, _) if isinstance(result, Sorted) else _add_comparison(book, result, _)

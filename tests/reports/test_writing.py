@@ -117,7 +117,7 @@ def test_a_file_that_excel_holds_open_is_explained(tmp_path, monkeypatch):
         raise PermissionError(errno.EACCES, "Access is denied")
 
     (tmp_path / "a.xlsx").touch()
-    monkeypatch.setattr(Path, "replace", held)
+    monkeypatch.setattr("os.replace", held)
     with pytest.raises(DocminingError, match="open in a program such as Excel"):
         reports.write(grouping(), tmp_path / "a.xlsx")
 

@@ -42,6 +42,9 @@ def clean(text: str) -> str:
 
 def cut_long_runs(text: str) -> str:
     size = limits.UNBROKEN_CHARACTERS
+    # A long run covers a whole stretch of half its size. Few of those lack a space, and looking is quicker than `sub`.
+    if all(" " in text[at : at + size // 2] for at in range(0, len(text) - size // 2, size // 2)):
+        return text
     return _LONG_RUN.sub(lambda run: " ".join(run[0][at : at + size] for at in range(0, len(run[0]), size)), text)
 
 

@@ -9,6 +9,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+from itertools import repeat
 
 import numpy as np
 
@@ -50,10 +51,10 @@ def chain() -> Chain:
 def parts_of_speech() -> dict[str, str]:
     """Return the tag that pyvi's tagger leans to for each word that it knows: N for a noun, V, A and so on."""
     labels, attributes, features = _crf("pyvipos3.pkl")
-    is_word = np.array([attribute.startswith(_WORD) for attribute in attributes])
+    is_word = np.fromiter(map(str.startswith, attributes, repeat(_WORD)), bool, len(attributes))
     own = features[is_word[features["source"]] & (features["is_transition"] == 0) & (features["weight"] > 0)]
     own = own[np.argsort(own["weight"], kind="stable")]  # so that the strongest tag is written last
-    words = "\t".join(attributes[source][len(_WORD) :] for source in own["source"].tolist())
+    words = "\t".join(map(attributes.__getitem__, own["source"].tolist())).replace(_WORD, "")
     tags = map(labels.__getitem__, own["label"].tolist())
     return dict(zip(move_tones(words).replace("_", " ").split("\t"), tags, strict=True))
 

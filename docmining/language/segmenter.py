@@ -73,7 +73,9 @@ class Segmenter:
         self._to_next.extend(lead("-1:"))
         self._to_previous.extend(lead("+1:"))
         self._listed.extend(_looked_up(_phrases().numbers, lowered))
-        self._kind.extend(list(map(_kind, tokens)))
+        initials = np.array(tokens, "U1")
+        never = np.strings.isdigit(initials) | np.fromiter(map(string.punctuation.__contains__, tokens), bool)
+        self._kind.extend(np.select([never, np.strings.istitle(initials)], [_NEVER_JOINS, _CAPITAL], _SMALL))
 
     def _leads(self, ids: np.ndarray) -> np.ndarray:
         """Return by how much the features favour continuing a word over beginning one, at each position."""
@@ -84,12 +86,13 @@ class Segmenter:
 
         listed = self._listed.values.take(ids)
         pairs = listed[:-1] * phrases.width + listed[1:]
-        flags = phrases.pairs.take(pairs)
+        byte, shift = _place_of(pairs)
+        flags = phrases.pairs.take(byte) >> shift
         at = np.flatnonzero((flags & _LISTED_PAIR).view(bool))
         leads[at] += weights["+1:word.bi_gram()"]
         leads[at + 1] += weights["-1:word.bi_gram()"]
 
-        at = np.flatnonzero(flags >= _STARTS_TRIPLE)
+        at = np.flatnonzero(flags & _STARTS_TRIPLE != 0)
         triples = pairs[at].astype(np.int64) * phrases.width + listed[at + 2]
         at = at[phrases.triples.take(np.searchsorted(phrases.triples, triples), mode="clip") == triples]
         leads[at] += weights["+2:word.tri_gram()"]
@@ -143,12 +146,6 @@ def tokenize(text: str) -> list[str]:
     return [" ".join(word) for word in words if word]
 
 
-def _kind(token: str) -> int:
-    if token in string.punctuation or token[0].isdigit():
-        return _NEVER_JOINS
-    return _CAPITAL if token[0].istitle() else _SMALL
-
-
 def _looked_up(numbers: dict[str, int], syllables: list[str]) -> np.ndarray:
     return np.fromiter(map(numbers.get, syllables, repeat(0)), np.intp, len(syllables))
 
@@ -171,8 +168,12 @@ class _Phrases:
 
     numbers: dict[str, int]
     width: int
-    pairs: np.ndarray  # flags, at first * width + second
+    pairs: np.ndarray  # two flags for each first * width + second, packed, as a byte each would take long to fill
     triples: np.ndarray  # sorted
+
+
+def _place_of(pairs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    return pairs >> 2, (pairs.astype(np.uint8) & 3) * 2
 
 
 @cache
@@ -183,7 +184,8 @@ def _phrases() -> _Phrases:
     numbers = {syllable: number for number, syllable in enumerate(dict.fromkeys(twos + threes), 1)}
     width = len(numbers) + 1
     two, three = _looked_up(numbers, twos).reshape(-1, 2), _looked_up(numbers, threes).reshape(-1, 3)
-    pairs = np.zeros(width * width, np.uint8)
-    pairs[two @ (width, 1)] = _LISTED_PAIR
-    pairs[three[:, :2] @ (width, 1)] |= _STARTS_TRIPLE
+    pairs = np.zeros(width * width // 4 + 1, np.uint8)
+    for flag, listed in (_LISTED_PAIR, two), (_STARTS_TRIPLE, three):
+        byte, shift = _place_of(listed[:, :2] @ (width, 1))
+        np.bitwise_or.at(pairs, byte, flag << shift)
     return _Phrases(numbers, width, pairs, np.sort(three @ (width * width, width, 1)))

@@ -5,8 +5,9 @@ text between spaces. Everything else is array arithmetic.
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
-from itertools import count
+from itertools import count, islice
 
 import numpy as np
 
@@ -44,7 +45,7 @@ class Syllables:
         self.spellings = ["\t"]  # the boundary; no token holds a tab
         self.is_word = Column(bool)  # as opposed to a mark or a line break
         self.is_word.extend([False])
-        self._ids = {"\t": _CHUNK_END}
+        self._ids = defaultdict(count(1).__next__, {"\t": _CHUNK_END})
         self._chunks = KeyNumbers()
         self._chunk_starts = Column(np.intp)
         self._chunk_lengths = Column(np.intp)
@@ -71,11 +72,11 @@ class Syllables:
         """Split new chunks into tokens, all in one string. No chunk holds a tab, so a tab can mark their ends."""
         text = cut_long_runs(clean(b"\t ".join([b"", *chunks, b""])[1:-1].decode(errors="surrogatepass")))
         tokens = _TOKEN.findall(_OTHER_SPACE.sub(" ", text))
-        fresh = [token for token in dict.fromkeys(tokens) if token not in self._ids]
-        self._ids.update(zip(fresh, count(len(self.spellings))))
+        ids = np.fromiter(map(self._ids.__getitem__, tokens), np.intp, len(tokens))
+        fresh = list(islice(reversed(self._ids), len(self._ids) - len(self.spellings)))[::-1]
         self.spellings += fresh
         self.is_word.extend([token.lstrip(" ")[0].isalnum() for token in fresh])
-        self._store(np.fromiter(map(self._ids.__getitem__, tokens), np.intp, len(tokens)))
+        self._store(ids)
 
     def _store(self, ids: np.ndarray) -> None:
         lengths = np.diff(np.flatnonzero(ids == _CHUNK_END), prepend=-1) - 1

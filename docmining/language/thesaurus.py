@@ -34,7 +34,8 @@ def thesaurus() -> Thesaurus:
         table = np.zeros((len(rows), len(lists)), np.float32)
         for column, (_, terms) in enumerate(lists):
             table[[rows[term] for term in terms], column] = 1
-        return table / np.sqrt(np.maximum(table.sum(axis=1, keepdims=True), 1))
+        table /= np.sqrt(np.maximum(table.sum(axis=1, keepdims=True), 1))
+        return table
 
     names = (
         [list(dict.fromkeys([terms[0], *_parts(header)])) for header, terms in narrow],

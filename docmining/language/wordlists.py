@@ -27,9 +27,8 @@ def word_set(name: str) -> frozenset[str]:
 
 def parse_terms(text: str) -> list[str]:
     """Read words separated by commas, semicolons or line breaks. A line that starts with # is a comment."""
-    return list(
-        dict.fromkeys(filter(None, map(str.strip, as_term(re.sub("[;\n]", ",", _COMMENT.sub("", text))).split(","))))
-    )
+    words = (_COMMENT.sub("", text) if "#" in text else text).replace(";", ",").replace("\n", ",")
+    return list(dict.fromkeys(filter(None, map(str.strip, as_term(words).split(",")))))
 
 
 def parse_sections(text: str) -> list[tuple[str, list[str]]]:

@@ -33,7 +33,7 @@ _SLIGHT_SYLLABLES = 5  # a first block this short may be a logo's words, a code 
 _OTHER_SYLLABLES = 18  # a longer line below the first heading is the body's
 _MOST_HEADINGS = 4
 _LAID_OUT = re.compile(
-    r"\t|  |^#|\*|^(?:Ghi chú|Lưu ý|Tr[íi]ch y|Tiêu đề|Đề tài|Title:|Subject:|Chương|Mẫu số|Độc lập)"
+    r"#|Ghi chú|Lưu ý|Tr[íi]ch y|Tiêu đề|Đề tài|Title:|Subject:|Chương|Mẫu số|Độc lập|[^\t*]*+[\t*]|.*  "
 )
 _ARTICLE = re.compile(r"Điều \d[\w.]{0,20}[.:] [^.;:]{1,150}")  # of a law, filed on its own
 
@@ -47,7 +47,7 @@ def laid_out_opening(text: str) -> list[str]:
     first, second = first.rstrip(), rest.lstrip().partition("\n")[0].rstrip()
     if not second or (is_prose(first) and not NAMED.match(first)):
         return []
-    is_plain = is_prose(second) and second[0].isupper() and not first.isupper() and not _LAID_OUT.search(first)
+    is_plain = is_prose(second) and second[0].isupper() and not first.isupper() and not _LAID_OUT.match(first)
     is_article = first.startswith("Đi") and _ARTICLE.match(clean(first))
     return [first] if is_plain or is_article else [first, *rest.split("\n")]
 

@@ -96,8 +96,9 @@ _GREETING = _Starts("kính (?:gửi|gởi|thưa|chào)|thân gửi|xin chào|ch�
 NAMED = re.compile(
     r"\W*(?:v/v|về việc|trích yếu|(?:tên )?đề tài|ghi chú:|lưu ý:)|.{0,150}độc lập\W+tự do", re.IGNORECASE
 )
-_COMMA_SEPARATED = re.compile(r"[^\d\s][,;]\w.*[^\d\s][,;]\w")
-_SENTENCE_BREAK = re.compile(r"[a-zà-ỹ]{3}\. \w")
+# These start at the mark and look behind it, which makes searching several times as fast.
+_COMMA_SEPARATED = re.compile(r"[,;](?<=[^\d\s].)\w.*[^\d\s][,;]\w")
+_SENTENCE_BREAK = re.compile(r"\. (?<=[a-zà-ỹ]{3}..)\w")
 WORD = re.compile(r"(?<!\S)\W*[^\W\d]{2,}\W*(?!\S)")
 _BETWEEN_NAMES = re.compile(r" ?[-–&,] ?| và ")
 

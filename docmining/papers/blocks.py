@@ -74,12 +74,14 @@ def opening_blocks(lines: list[str]) -> list[Block]:
 def text_of(block: Block) -> str:
     texts = [block[0].text]
     for text, key in block[1:]:
-        if (label := _COURSE.match(key)) and label[0].endswith(":") and texts[-1].lower().endswith(label[0][:-1]):
+        label = _COURSE.match(key)
+        is_repeat = label and texts[-1].lower().endswith(label[0][:-1])
+        if label and label[0].endswith(":") and (is_repeat or key.startswith("tên ")):
             texts[-1], text = texts[-1].rstrip(" :") + ":", text[label.end() :].strip()
         texts.append(text)
     if CHAPTER.match(block[0].key) and len(block) > 1:
         texts[0] = texts[0].rstrip(" .:") + ":"
-    return " ".join(texts)
+    return " ".join(filter(None, texts))
 
 
 def _cells(lines: list[str]) -> Iterator[Cell]:
@@ -160,6 +162,8 @@ def _runs_on(block: Block, cell: str, key: str) -> bool:
         return True
     if KIND.match(key) and not (cell[0].islower() and ABOUT.match(opener)):
         return False
+    if cell.isascii() and cell.isalpha() and cell.islower() and len(last) < _WRAPPED and not last.isascii():
+        return False  # a stray word, such as a figure's label
     if cell[0].islower() or (cell.isupper() and last.isupper()):
         return cell[0].islower() or not _ENDS_IN_ORDINAL.search(last)
     is_tail = cell.isalpha() or (key.count(" ") == 1 and cell.istitle() and last.istitle())

@@ -32,6 +32,7 @@ _LONGEST = 300  # characters in a heading
 _SLIGHT_SYLLABLES = 5  # a first block this short may be a logo's words, a code or a stamp
 _OTHER_SYLLABLES = 18  # a longer line below the first heading is the body's
 _MOST_HEADINGS = 4
+_SCRAPS, _SCRAP_CHARACTERS = 4, 7  # so many lines this short are the pieces of a drawing or of a torn cover page
 _LAID_OUT = re.compile(
     r"#|Ghi chú|Lưu ý|Tr[íi]ch y|Tiêu đề|Đề tài|Title:|Subject:|Chương|Mẫu số|Độc lập|[^\t*]*+[\t*]|.*  "
 )
@@ -111,6 +112,8 @@ def _best(blocks: list[Block], prominent: list[str]) -> str | None:
 
 def _as_heading(block: Block) -> str | None:
     text = text_of(block)
+    if len(block) >= _SCRAPS and len(text) < _SCRAP_CHARACTERS * len(block):
+        return None
     text = text.rstrip(".:") if text.isupper() else text
     return text if is_headline(text, text.lower()) else None
 

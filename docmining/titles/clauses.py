@@ -17,6 +17,10 @@ _SHORT_TEXT = 22  # syllables; a text of one line and no more than this is its o
 _SYLLABLES = ([3, 5, 9, 18, 26, 36], [0.05, 0.5, 1, 1, 0.75, 0.3])  # a clause's length, and how well it suits a title
 _MOST_PIECES = 6
 _CUT_OFF_WORDS = 12
+# The place, in words, at which a clause is worth half. In a list of items or exercises the first says what it is of.
+_HALVING, _HALVING_IN_LIST = 40, 4
+_LABEL_WORDS = 3
+_USUAL_FIGURES, _PER_SPARE_FIGURE = 5, 0.7  # more numbers and lone letters are a table's row or a formula
 _LOOSE_END = 0.4  # how well a title ends inside a clause, before a preposition or a comma
 
 _REPORTING = parse_terms("rằng, cho biết, cho hay, cho thấy, chia sẻ, khẳng định, nhận định, nói")
@@ -56,8 +60,8 @@ def _propose(vocabulary: Vocabulary, ids: np.ndarray, lengths: np.ndarray) -> li
 
 def _choose_clauses(words: Words, is_wanted: np.ndarray) -> tuple[np.ndarray, ...]:
     """Return the start and end of each wanted document's best clause, if any, and whether it is cut short."""
-    is_word = words.syllables > 0
-    is_full_stop = (words.among(".!?;:|\n") & ~words.is_glue) | _is_list_label(words)
+    is_word, is_label = words.syllables > 0, _is_list_label(words)
+    is_full_stop = (words.among(".!?;:|\n") & ~words.is_glue) | is_label
     is_full_stop |= words.among(["...", "…"]) & words.before(words.is_capitalised | words.among("\n"), at_edge=True)
     is_pause = words.among(",(") | (words.among("-–—") & words.is_spaced & words.before(words.is_spaced))
     is_opener = words.among(_OPENERS) & words.is_capitalised & ~words.is_upper & words.after(is_word)
@@ -77,9 +81,12 @@ def _choose_clauses(words: Words, is_wanted: np.ndarray) -> tuple[np.ndarray, ..
 
     syllables = total(words.syllables)
     scores = total(_weights(words)) / np.maximum(syllables, 1) ** 0.7 * np.interp(syllables, *_SYLLABLES, 0, 0)
-    scores *= opens[starts] * closes[ends - 1] / (1 + words.place[starts] / 40)
+    is_listing = np.bincount(words.document[is_label & (words.place < _LABEL_WORDS)], minlength=len(is_wanted)) > 0
+    halving = np.where(is_listing, _HALVING_IN_LIST, _HALVING)[words.document[starts]]
+    scores *= opens[starts] * closes[ends - 1] / (1 + words.place[starts] / halving)
     scores *= np.where(closes[ends - 1] < 1, np.interp(syllables, [7, 13], [0.4, 1]), 1)  # else a subject, with no verb
     scores *= 0.6 ** total(words.among(_POINTERS + _REPORTING)) * 0.95 ** total(~is_word & ~words.is_glue)
+    scores *= _PER_SPARE_FIGURE ** np.maximum(total(is_word & ~words.is_wordlike) - _USUAL_FIGURES, 0)
     is_paired = (total(words.among("(“[")) == total(words.among(")”]"))) & (total(words.among('"')) % 2 == 0)
     scores *= (
         is_paired
@@ -93,9 +100,10 @@ def _choose_clauses(words: Words, is_wanted: np.ndarray) -> tuple[np.ndarray, ..
 
 
 def _is_list_label(words: Words) -> np.ndarray:
-    """Mark the 1., a) or dash that begins a line."""
+    """Mark the 1., a), dash or the number of Câu 1: that begins a line."""
     begins = words.after(words.among("\n"), at_edge=True)
-    is_number = begins & ~words.is_wordlike & ((words.syllables == 0) | words.before(words.among(".)")))
+    begins |= words.after(begins & words.among(["bài", "câu", "bài tập"]))
+    is_number = begins & ~words.is_wordlike & ((words.syllables == 0) | words.before(words.among(".):")))
     return (is_number & ~words.among('"“(')) | (words.after(is_number) & words.among(".)"))
 
 

@@ -4,6 +4,7 @@ import re
 from collections import ChainMap, Counter
 from dataclasses import replace
 from functools import cached_property
+from itertools import permutations
 
 import numpy as np
 
@@ -44,9 +45,14 @@ def title_documents(corpus: Corpus) -> list[str]:
         if not title or (is_bare[row] if title == entry.heading else entry.heading and _is_bare(title, entry))
     ]
     for row, clause in zip(lacking, best_clauses(_below_heads(corpus.select(np.array(lacking, int)))), strict=True):
-        is_new = not titles[row] or fold(clause) not in fold(titles[row])
-        titles[row] = ": ".join(filter(None, (titles[row], clause if is_new else ""))) or entries[row].name
+        titles[row] = _joined(titles[row] or names.kind(row), clause) or entries[row].name
     return titles
+
+
+def _joined(kind: str, clause: str) -> str:
+    if not kind or fold(clause).startswith(f"{fold(kind)} "):
+        return clause
+    return kind if fold(clause) in fold(kind) else f"{kind}: {clause}"
 
 
 class _Names:
@@ -71,16 +77,33 @@ class _Names:
             return None
         if is_bare and not name.isascii():  # anything that its owner typed in real words is better than nothing
             return capitalise(name) if telling_words(name) - telling_words(heading) else None
-        ids, _ = self._corpus.flatten(slice(row, row + 1), _OPENING_WORDS)
-        if not heading and not self._is_break[ids[:_PARAGRAPH_WORDS]].any() and len(ids) > _PARAGRAPH_WORDS:
+        if not heading and self._opens_with_paragraph(row):
             return None  # a paragraph gives a better clause than a name whose accents have to be guessed
-        words = [self._corpus.vocabulary.forms[form].strip() for form in ids.tolist()]
-        spelt = respelt(name, ChainMap(spellings_of(words), self._compounds)) if name.isascii() else capitalise(name)
+        words = self._opening(row)
+        spelt = self._spelt(name, words)
         added = telling_words(spelt) - telling_words(heading)
         known = telling_words(" ".join(words))
         if is_bare:
             known |= {fold(word) for word in spelt.split() if not word.isascii()}
         return spelt if added and 2 * len(added & known) >= len(added) else None  # else it is a code
+
+    def kind(self, row: int) -> str:
+        """Return a name that says only what kind of document this is, as Đề thi mẫu does, or else nothing."""
+        if not self.stems[row] or self._opens_with_paragraph(row):
+            return ""
+        spelt = self._spelt(readable(self.stems[row]), self._opening(row))
+        return spelt if " " in spelt and not spelt.isascii() and not is_telling(spelt) else ""
+
+    def _opening(self, row: int) -> list[str]:
+        ids, _ = self._corpus.flatten(slice(row, row + 1), _OPENING_WORDS)
+        return [self._corpus.vocabulary.forms[form].strip() for form in ids.tolist()]
+
+    def _opens_with_paragraph(self, row: int) -> bool:
+        ids, _ = self._corpus.flatten(slice(row, row + 1), _PARAGRAPH_WORDS + 1)
+        return len(ids) > _PARAGRAPH_WORDS and not self._is_break[ids[:-1]].any()
+
+    def _spelt(self, name: str, words: list[str]) -> str:
+        return respelt(name, ChainMap(spellings_of(words), self._compounds)) if name.isascii() else capitalise(name)
 
     @cached_property
     def _is_break(self) -> np.ndarray:
@@ -126,13 +149,20 @@ def _agreeing_with_name(heading: str, others: list[str], names: _Names, row: int
     if others and (chapter := names.chapter(row)) and not TITLED_CHAPTER.match(heading.lower()):
         heading = next((line for line in others if chapter_number(line) == chapter), heading)
     named = names.words(row) if others or is_slight else set()
-    if not named or 2 * len(named & telling_words(heading)) >= len(named):
+    if not named or _bears_out(heading, named, wholly=heading.endswith("?")):
         return heading
     for line in others:
-        if 2 * len(named & telling_words(line)) >= len(named):
-            return line
+        if _bears_out(line, named) and not line.endswith("?"):
+            return f"{heading}: {line}" if KIND.match(heading.lower()) and not KIND.match(line.lower()) else line
     is_named = is_slight and len(named) > 1 and not TITLED_CHAPTER.match(heading.lower())
     return (is_named and names.title(row, heading, is_bare=heading.endswith("?"))) or heading
+
+
+def _bears_out(line: str, named: set[str], wholly: bool = False) -> bool:
+    """Whether a line has half or all of a name's words. It may write two of them as one, as in Map Box."""
+    words = telling_words(line)
+    found = named & words | {part for pair in permutations(named, 2) if "".join(pair) in words for part in pair}
+    return len(found) == len(named) if wholly else 2 * len(found) >= len(named)
 
 
 def _below_heads(corpus: Corpus) -> Corpus:

@@ -115,3 +115,26 @@ def test_no_clause_is_taken_from_a_letterhead_or_an_author():
     body = "Thành phố sẽ xây thêm ba bệnh viện." + MORE
     found = titles_of({"1.doc": f"{head}Kính gửi: Sở Tài chính\n{body}", "2.doc": f"TS. Lê Văn Bình\n{body}"})
     assert found == ["Công văn: Thành phố sẽ xây thêm ba bệnh viện", "Thành phố sẽ xây thêm ba bệnh viện"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "expected"),
+    [
+        (
+            "Đề thi mẫu.docx",
+            "Câu 1. Tính diện tích hình thang vuông\nBiết đáy lớn dài gấp đôi đáy nhỏ, còn chiều cao bằng đáy nhỏ.",
+            "Đề thi mẫu: Tính diện tích hình thang vuông",
+        ),
+        (
+            "Câu hỏi phỏng vấn tiểu thương.docx",
+            "Anh chị bán hàng ở chợ từ năm nào?\nMỗi ngày có bao nhiêu khách?\nTiền thuê sạp là bao nhiêu?",
+            "Câu hỏi phỏng vấn tiểu thương",
+        ),
+        ("PowerPoint.pptx", "Thủ thuật Powerpoint\nNội dung\nChèn ảnh", "Thủ thuật Powerpoint"),
+        ("Kho vật tư.docx", "Đặc tả yêu cầu phần mềm\nKho vật tư\n1. Mở đầu", "Đặc tả yêu cầu phần mềm: Kho vật tư"),
+        ("x1.docx", "ĐỀ CƯƠNG HỌC PHẦN\nTên học phần: Thổ nhưỡng\n1. Mục tiêu", "ĐỀ CƯƠNG HỌC PHẦN: Thổ nhưỡng"),
+        ("Sổ tay an toàn điện.pdf", "Saf\nety\nhan\ndbo\nok\n1. Mở đầu", "Sổ tay an toàn điện"),
+    ],
+)
+def test_a_name_and_an_opening_complete_each_other(name, text, expected):
+    assert titles_of({name: f"{text}\n{MORE}"}) == [expected]

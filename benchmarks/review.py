@@ -25,7 +25,7 @@ def speed(folder):
         [asked] = result.questions()
         first, peak = perf_counter() - start, tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
-        for _ in range(50):
+        for _ in range(min(50, len(some) // 4)):
             group = result.guesses(asked)[0]
             start = perf_counter()
             result = result.moved(asked, group, as_answer=True)

@@ -1,6 +1,6 @@
 """Whether time and memory grow in step with the input: each case at a tenth of its size, and at its full size.
 
-usage: python benchmarks/scale.py LABELLED_FOLDER [--only documents|file|rows|groups] [--scratch DIR]
+usage: python benchmarks/scale.py LABELLED_FOLDER [--only documents|file|rows|groups] [--share 0.3] [--scratch DIR]
 
 The inputs are made by mixing the folder's paragraphs or sentences within a label. They take 2 GB of disk. Each time is
 one whole process that writes JSON, and memory is the peak of that process and its workers together.
@@ -66,6 +66,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folder")
     parser.add_argument("--only", choices=["documents", "file", "rows", "groups"])
+    parser.add_argument("--share", type=float, default=1, help="of the full sizes, for a shorter run")
     parser.add_argument("--scratch")
     arguments = parser.parse_args()
     pairs = labelled_texts(arguments.folder)
@@ -79,7 +80,7 @@ def main():
     for name in [arguments.only] if arguments.only else cases:
         make, full, unit = cases[name]
         times = []
-        for size in full // 10, full:
+        for size in round(arguments.share * full / 10), round(arguments.share * full):
             with tempfile.TemporaryDirectory(dir=arguments.scratch) as scratch:
                 inputs = make(size, Path(scratch, "input"))
                 seconds, megabytes = cost(*DOCMINING, "cluster", *inputs, "--out", Path(scratch, "result.json"))

@@ -1,4 +1,4 @@
-"""Time a zip's way to groups through both doors: python benchmarks/upload.py LABELLED_FOLDER
+"""Time a zip's way to groups through both doors: python benchmarks/upload.py FOLDER_OF_TXT_FILES
 
 The web application is timed from the start of the upload until its page of groups has been sent. The target is 1.5
 times the command line. The first search is timed too, since it waits for whatever is not indexed yet.
@@ -10,7 +10,7 @@ import zipfile
 from pathlib import Path
 
 from serving import serving, wait
-from timing import DOCMINING, cost, labelled_texts, seconds
+from timing import DOCMINING, cost, seconds
 
 TARGET = 1.5
 
@@ -18,11 +18,11 @@ TARGET = 1.5
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder")
-    pairs = labelled_texts(parser.parse_args().folder)
+    texts = sorted(Path(parser.parse_args().folder).rglob("*.txt"))
     with tempfile.TemporaryDirectory() as scratch:
         with zipfile.ZipFile(path := Path(scratch, "all.zip"), "w", zipfile.ZIP_DEFLATED) as archive:
-            for number, (_, text) in enumerate(pairs):
-                archive.writestr(f"{number:06d}.txt", text)
+            for number, text in enumerate(texts):
+                archive.write(text, f"{number:06d}.txt")
         command = cost(*DOCMINING, "cluster", path).seconds
         with serving(scratch) as (_, _, client):
             urls = []
@@ -36,7 +36,7 @@ def main():
             client.get(f"/api{urls[-1]}/search?q=nam").raise_for_status()
             web = seconds(lambda: upload(files={"files": (path.name, path.read_bytes())}))
             search = seconds(lambda: client.get(f"/api{urls[-1]}/search?q=nam").raise_for_status())
-    print(f"{len(pairs)} documents: command line {command:.1f} s, web application {web:.1f} s,", end=" ")
+    print(f"{len(texts)} documents: command line {command:.1f} s, web application {web:.1f} s,", end=" ")
     print(f"{web / command:.2f} times (target {TARGET}); a search at once takes {search:.1f} s")
 
 

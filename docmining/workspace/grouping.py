@@ -1,6 +1,7 @@
 """The jobs that change a collection's Result: grouping it, grouping it again, and adding to it."""
 
 from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import numpy as np
@@ -33,14 +34,19 @@ def add(collection: Collection, new: Import, progress: Progress) -> None:
     """New documents join the groups as they are. If there are none, or rows are replaced, all are grouped."""
     start, options = snapshot(collection), new.job.options
     is_run = bool(new.replaced) or not start.sizes or not start.is_grouped
+    file = None
     if is_run:
         change = _regrouping(options, progress)
-        result = change(_encoded_anew(collection, start, new, progress))
+        base = _encoded_anew(collection, start, new, progress)
+        with ThreadPoolExecutor(1) as pool:  # writing mostly waits for the disk, and grouping leaves it as it is
+            writing = pool.submit(write_encoded, collection, base.encoded)
+            result = change(base)
+        file = writing.result() if result.encoded is base.encoded else None
         result = result if start.arrangement.last_id else result.renumbered()
     else:
         change = partial(Result.settled, documents=new.ids)
         result = start.result.added(new.documents(collection), ids=new.ids, progress=analysing(progress))
-    _commit(collection, start, result, change, new, progress, is_run)
+    _commit(collection, start, result, change, new, progress, is_run, file)
 
 
 def encode(given: Iterable[Document | Skipped], ids: Sequence[int], options: Options, progress: Progress) -> Encoded:
@@ -76,12 +82,16 @@ def _commit(
     new: Import,
     progress: Progress,
     is_run: bool,
+    file: str | None = None,
 ) -> None:
-    """Store what a job made of `start`. If the user has edited meanwhile, it is made `again` of the present state."""
+    """Store what a job made of `start`. If the user has edited meanwhile, it is made `again` of the present state.
+
+    `file` holds the fitted part, if that is written already.
+    """
     progress("saving", 0, 0)
     encoded = result.encoded
     is_same = start.file and not new.ids and encoded is start.result.encoded
-    file = collection["encoded"] if is_same else write_encoded(collection, encoded)
+    file = collection["encoded"] if is_same else file or write_encoded(collection, encoded)
     rows = encoded.rows(new.ids).tolist()
     with collection.writing():
         is_edited, had_documents = collection["revision"] != start.revision, collection.size() > 0

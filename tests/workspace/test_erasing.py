@@ -106,7 +106,7 @@ def test_a_removed_attachment_leaves_its_e_mail_which_stays(workspace, create, t
 
 def test_a_discarded_upload_leaves_nothing(workspace, collection):
     def cancel(stage, done, total):
-        if stage == "analysing":
+        if stage == "comparing":
             raise KeyboardInterrupt
 
     job = give(workspace, collection, {"wqname.txt": SECRET}, [SECRET])

@@ -5,9 +5,12 @@ import pytest
 from workspace.driving import add, by_name, give, work, zipped
 
 from docmining.errors import DocminingError
-from docmining.workspace import browsing, edits, erasing, exporting, intake, jobs, search, tables
+from docmining.values.progress import no_progress
+from docmining.workspace import browsing, edits, erasing, exporting, grouping, intake, jobs, search, tables
+from docmining.workspace.documents import Stored, shown_ids
 from docmining.workspace.groups import shown_groups
 from docmining.workspace.options import Options
+from docmining.workspace.snapshot import snapshot
 
 
 def table(texts, first=0, last=12):
@@ -131,3 +134,12 @@ def test_the_zip_holds_the_skipped_files_too(workspace, collection, tmp_path):
     assert (contents["bản vẽ.dwg"], contents["âm thanh.mp3"]) == (b"AC1027", b"ID3")
     browsing.clear_skipped(collection)
     assert len(list(collection.files.iterdir())) == 30 + 1
+
+
+def test_words_found_while_reading_are_those_of_the_stored_texts(workspace, create, texts):
+    collection = create({"hồ sơ.zip": zipped(texts | {"trống.txt": ""})})
+    ids = shown_ids(collection)
+    at_once = snapshot(collection).result.encoded
+    again = grouping.encode(Stored(collection, ids), ids, Options(), no_progress)
+    assert at_once.corpus.entries == again.corpus.entries
+    assert (at_once.titles, at_once.texts.keys.tolist()) == (again.titles, again.texts.keys.tolist())

@@ -137,7 +137,7 @@ def test_the_zip_holds_the_skipped_files_too(workspace, collection, tmp_path):
 
 
 def test_words_found_while_reading_are_those_of_the_stored_texts(workspace, create, texts):
-    collection = create({"hồ sơ.zip": zipped(texts | {"trống.txt": ""})})
+    collection = add(workspace, create(), {"hồ sơ.zip": zipped(texts | {"trống.txt": ""})})
     ids = shown_ids(collection)
     at_once = snapshot(collection).result.encoded
     again = grouping.encode(Stored(collection, ids), ids, Options(), no_progress)

@@ -16,6 +16,25 @@ signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job wou
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
+PROGRAMS = {"chromium": ["chromium", "chromium-browser", "google-chrome"], "firefox": ["firefox", "firefox-esr"]}
+# Playwright turns off updates and telemetry. These stop the rest of what Firefox fetches by itself.
+QUIET_FIREFOX = {
+    "browser.region.network.url": "",
+    "dom.push.connection.enabled": False,
+    "network.captive-portal-service.enabled": False,
+    "network.dns.disabled": True,
+    "services.settings.server": "data:,#remote-settings-dummy/v1",
+}
+
+
+def pytest_addoption(parser):
+    parser.addoption("--firefox", action="store_true", help="run only the browser tests, in Firefox")
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.option.firefox:
+        items[:] = [item for item in items if "browser" in item.fixturenames]
+
 
 @pytest.fixture(scope="session")
 def samples():
@@ -58,12 +77,15 @@ def run():
 
 
 @pytest.fixture(scope="module")
-def browser():
-    chromium = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
-    if not chromium and not os.environ.get("DOCMINING_TEST_ALL"):
-        pytest.skip("Chromium is not on PATH")
-    assert chromium, "These tests need Chromium on PATH."
+def browser(pytestconfig):
+    kind = "firefox" if pytestconfig.option.firefox else "chromium"
+    program = next(filter(None, map(shutil.which, PROGRAMS[kind])), None)
+    if not program and not os.environ.get("DOCMINING_TEST_ALL"):
+        pytest.skip(f"{kind} is not on PATH")
+    assert program, f"These tests need {kind} on PATH."
     from playwright.sync_api import sync_playwright
 
+    # The channel drives an ordinary Firefox through WebDriver BiDi, in place of Playwright's own build.
+    options = {"channel": "moz-firefox", "firefox_user_prefs": QUIET_FIREFOX} if kind == "firefox" else {}
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
+        yield playwright[kind].launch(executable_path=program, **options)

@@ -4,7 +4,7 @@ import os
 import re
 import subprocess
 import sys
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import httpx
 import psutil
@@ -41,6 +41,29 @@ class Running:
 
     def documents(self, url):
         return {one["name"]: one for one in self.get(f"{url}/documents", per_page=1000)["documents"]}
+
+    def workers(self):
+        """Not its children: those include loky's tracker, and in a Windows venv the server itself, under a launcher."""
+        found = []
+        for process in self.process.children(recursive=True):
+            with suppress(psutil.NoSuchProcess):
+                if "docmining.workspace.worker" in process.cmdline():
+                    found.append(process)
+        assert found
+        return found
+
+    @contextmanager
+    def paused(self):
+        """A job that is started meanwhile stays unfinished."""
+        workers = self.workers()
+        for worker in workers:
+            worker.suspend()
+        try:
+            yield
+        finally:
+            for worker in workers:
+                with suppress(psutil.NoSuchProcess):
+                    worker.resume()
 
 
 @contextmanager

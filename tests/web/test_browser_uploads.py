@@ -54,29 +54,24 @@ def test_too_much_is_refused_before_any_is_sent(visit, tmp_path):
 
 def test_a_job_can_be_cancelled_and_tried_again(visit, server, few):
     page = visit()
-    for worker in server.process.children():
-        worker.suspend()  # or the job would be over too soon
-    page.goto(server.post("/collections", few).json()["url"])
-    expect(page.get_by_role("progressbar")).to_be_visible()
-    press(page, "Cancel")
-    expect(page.locator(".stopped")).to_contain_text("The work was cancelled.")
+    with server.paused():
+        page.goto(server.post("/collections", few).json()["url"])
+        expect(page.get_by_role("progressbar")).to_be_visible()
+        press(page, "Cancel")
+        expect(page.locator(".stopped")).to_contain_text("The work was cancelled.")
     press(page, "Try again")
     expect(page.locator(".heading")).to_contain_text("24 documents")
 
 
 def test_a_job_that_ends_does_not_call_back_a_reader_who_is_leaving(visit, server, url):
     page, held = visit(), []
-    workers = server.process.children()
-    for worker in workers:
-        worker.suspend()
-    server.post(f"{url}/compare", k=2, labels="/").raise_for_status()
-    page.goto(f"{url}/compare")
-    expect(page.get_by_label("Number of groups")).to_have_value("2")
-    expect(page.get_by_label("Right answers")).to_have_value("/")
-    page.route("**/map", lambda route: held.append(route))
-    page.get_by_role("link", name="Map").click(no_wait_after=True)
-    for worker in workers:
-        worker.resume()
+    with server.paused():
+        server.post(f"{url}/compare", k=2, labels="/").raise_for_status()
+        page.goto(f"{url}/compare")
+        expect(page.get_by_label("Number of groups")).to_have_value("2")
+        expect(page.get_by_label("Right answers")).to_have_value("/")
+        page.route("**/map", lambda route: held.append(route))
+        page.get_by_role("link", name="Map").click(no_wait_after=True)
     assert server.wait(url) == []
     page.wait_for_timeout(1500)  # the page asks about the job twice a second
     held[0].continue_()
@@ -138,13 +133,10 @@ def test_reloading_while_copying_asks_first(copying):
 
 
 def test_a_job_that_fails_says_so_to_a_reader_who_is_busy(visit, server, url):
-    page, workers = visit(), server.process.children()
-    for worker in workers:
-        worker.suspend()
-    server.post(f"{url}/regroup", k=999).raise_for_status()
-    page.goto(f"{url}/add")
-    for worker in workers:
-        worker.resume()
+    page = visit()
+    with server.paused():
+        server.post(f"{url}/regroup", k=999).raise_for_status()
+        page.goto(f"{url}/add")
     expect(page.locator("[data-job]")).to_contain_text("Cannot make 999 groups")
     expect(page.get_by_text("Finished.")).to_have_count(0)
 
@@ -165,37 +157,25 @@ def test_switching_language_keeps_what_the_form_holds(visit, samples):
 
 
 def test_a_slow_export_shows_its_progress(visit, server, url):
-    page, workers = visit(url), server.process.children()
+    page = visit(url)
     # Locators wait for a pending download, so the page itself tells when the bar appears.
     page.evaluate("""() => new MutationObserver(([change]) => fetch(`/static/logo.svg?hidden=${change.target.hidden}`))
         .observe(document.querySelector(".exporting"), {attributeFilter: ["hidden"]})""")
-    for worker in workers:
-        worker.suspend()
     page.locator("summary", has_text="Export").click()
-    with page.expect_download():
-        try:
-            with page.expect_request("**/logo.svg?hidden=false"):
-                page.get_by_role("link", name="CSV").click(no_wait_after=True)
-        finally:
-            for worker in workers:
-                worker.resume()
+    with page.expect_download(), server.paused(), page.expect_request("**/logo.svg?hidden=false"):
+        page.get_by_role("link", name="CSV").click(no_wait_after=True)
     expect(page.locator(".exporting")).to_be_hidden()
 
 
 def test_recognition_is_counted_in_pages_with_the_time_left(visit, server, url):
-    page, workers = visit(), server.process.children()
-    for worker in workers:
-        worker.suspend()
-    job = server.post(f"{url}/regroup").json()["job"]
-    report = {"id": job, "state": "running", "stage": "recognising", "done": 0, "total": 100}
-    page.route("**/jobs?*", lambda route: route.fulfill(json={"jobs": [report]}))
-    try:
+    page = visit()
+    with server.paused():
+        job = server.post(f"{url}/regroup").json()["job"]
+        report = {"id": job, "state": "running", "stage": "recognising", "done": 0, "total": 100}
+        page.route("**/jobs?*", lambda route: route.fulfill(json={"jobs": [report]}))
         page.clock.set_fixed_time("2024-03-05T08:00:00")
         page.goto(url)
         expect(page.locator("[data-job] [data-count]")).to_have_text("page 0 of 100")
         page.clock.set_fixed_time("2024-03-05T08:01:00")
         report["done"] = 20
         expect(page.locator("[data-job] [data-count]")).to_have_text("page 20 of 100 · about 4 minutes left")
-    finally:
-        for worker in workers:
-            worker.resume()

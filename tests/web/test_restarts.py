@@ -3,6 +3,7 @@
 import os
 import signal
 import time
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -73,8 +74,9 @@ def test_a_server_that_is_asked_to_stop_ends_well_and_quietly(tmp_path, many, ca
 def test_a_killed_worker_leaves_a_job_to_retry(server, many):
     started = server.post("/collections", many).json()
     wait_for_stage(server, started["url"], ["reading"])
-    for worker in server.process.children():
-        worker.kill()
+    for worker in server.workers():
+        with suppress(psutil.NoSuchProcess):  # a launcher takes its Python with it
+            worker.kill()
     [job] = server.wait(started["url"])
     assert "Nothing is lost" in job["error"]
     server.run(f"{started['url']}/jobs/{job['id']}/retry")

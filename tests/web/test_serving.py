@@ -18,7 +18,7 @@ def test_quitting_from_the_page(browser, tmp_path):
     with serve(tmp_path / "data") as server, browser.new_context(locale="en") as context:
         page = context.new_page()
         page.goto(server.link)
-        workers = server.process.children()
+        workers = server.workers()
         press(page, "Quit")
         press(page, "Quit")
         expect(page.locator("h1")).to_have_text("docmining has stopped")

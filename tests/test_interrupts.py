@@ -1,5 +1,6 @@
 """Ctrl-C in the places where Python or a library loses it, each in a process of its own."""
 
+import os
 import subprocess
 import sys
 import textwrap
@@ -44,7 +45,8 @@ def interrupted(folder, landing, tidying="pass"):
     (folder / "job.py").write_text(
         SCRIPT.format(**{key: textwrap.indent(code, " " * 8) for key, code in parts.items()})
     )
-    done = subprocess.run([sys.executable, "-m", "job", "text", "."], cwd=folder, capture_output=True, text=True)
+    command, env = [sys.executable, "-m", "job", "text", "."], os.environ | {"PYTHONPATH": str(folder)}
+    done = subprocess.run(command, env=env, capture_output=True, text=True)
     return done.returncode, done.stdout.strip(), done.stderr.strip()
 
 

@@ -48,7 +48,10 @@ def printable(name: str) -> str:
 
 
 def comparable(path: str | os.PathLike[str]) -> str:
-    return os.path.normcase(os.path.realpath(path))
+    try:
+        return os.path.normcase(os.path.realpath(path))
+    except OSError:  # Windows cannot always give the true name of what it can open
+        return os.path.normcase(os.path.abspath(path))
 
 
 def list_folder(root: str, prefix: str = "", exclude: Collection[str] = ()) -> Iterator[Item]:

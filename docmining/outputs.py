@@ -8,7 +8,7 @@ from typing import BinaryIO
 
 from docmining.errors import DocminingError
 from docmining.files import PathLike, check_folder, explaining, writing
-from docmining.reading.own_outputs import OFFICE_SUFFIXES, is_marked, is_replaceable, stamp
+from docmining.reading.own_outputs import OFFICE_SUFFIXES, is_marked, is_replaceable, keep_receipt
 from docmining.values.documents import AboutDocument, Skipped
 
 
@@ -19,8 +19,8 @@ def writing_output(path: PathLike, inputs: Iterable[PathLike] = (), force: bool 
     with writing(path) as stream:
         yield stream
     if Path(path).suffix.lower() == ".csv":
-        with suppress(OSError):  # some network drives forbid it; the file then counts as the user's
-            stamp(Path(path))
+        with suppress(OSError):  # without a cache to write to, the file counts as the user's
+            keep_receipt(Path(path))
 
 
 def check_output(path: PathLike, inputs: Iterable[PathLike] = (), force: bool = False) -> None:

@@ -16,8 +16,8 @@ WORDINGS = {
     "original_gone": "The original can no longer be read. Check that it is still in its place, and run again.",
     "output_not_ours": "{name} already exists, and docmining did not write it. Choose another name, or replace it with "
     "--force (force=True in Python).",
-    "output_was_edited": "{name} has been saved by another program since docmining wrote it, so it may hold your "
-    "changes. Choose another name, or replace it with --force (force=True in Python).",
+    "output_was_edited": "{name} may hold your changes: it has been saved since docmining wrote it, or comes from "
+    "another computer or version. Choose another name, or replace it with --force (force=True in Python).",
     "output_is_special": "Cannot write {name}: it is a device or a pipe. Name a file.",
     "record_field_unknown": "A record has no field {name}. Its fields are {fields}.",
     "record_bad_date": "{value} is not a date. Type the day, month and year, such as 05/03/2024.",

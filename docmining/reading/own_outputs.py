@@ -1,5 +1,6 @@
 """The marks by which the product knows its own outputs: a later run may replace them, and does not read them back."""
 
+import hashlib
 import io
 import os
 import re
@@ -13,7 +14,6 @@ RESULT_SUFFIX = ".dresult"
 OFFICE_SUFFIXES = (".docx", ".xlsx")
 
 _HEAD_BYTES = 8192  # every mark stands within this much of the start of its file, or of its member of a zip
-_STAMP_SPAN, _TICK = 10_000_000, 100  # nanoseconds: too few to notice, and the finest step that Windows keeps
 _CSV_HEADERS = (
     *("name,group,group_title", "name,category,confidence", "method,groups,ungrouped"),
     *("Tên,Nhóm,Tên nhóm", "Tên,Chuyên mục,Độ tin cậy", "Phương pháp,Nhóm,Chưa có nhóm"),
@@ -48,7 +48,7 @@ def is_replaceable(path: Path) -> bool:
     with path.open("rb") as stream:
         head = stream.read(_HEAD_BYTES)
         if _STARTS[".csv"].match(head):
-            return path.stat().st_mtime_ns % _STAMP_SPAN == _stamp_of(path)
+            return os.path.exists(_receipt(path))
         if not head.startswith(b"PK"):
             return not head or any(start.match(head) for start in _STARTS.values())
         try:
@@ -64,14 +64,19 @@ def seal(report: io.BytesIO) -> None:
         package.comment = _seal_of(package)
 
 
-def stamp(path: Path) -> None:
-    """A CSV file has no room for a seal, so the last digits of its time of writing sum its content."""
-    status = path.stat()
-    os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns // _STAMP_SPAN * _STAMP_SPAN + _stamp_of(path)))
+def keep_receipt(path: Path) -> None:
+    """A CSV file has no room for a seal, so an empty file in the user's cache is named after its checksum."""
+    receipt = _receipt(path)
+    receipt.parent.mkdir(parents=True, exist_ok=True)
+    receipt.touch()
 
 
-def _stamp_of(path: Path) -> int:
-    return zlib.crc32(path.read_bytes()) * _TICK % _STAMP_SPAN
+def _receipt(path: Path) -> Path:
+    from platformdirs import user_cache_path
+
+    with path.open("rb") as stream:
+        checksum = hashlib.file_digest(stream, "sha256").hexdigest()
+    return user_cache_path("docmining", appauthor=False) / "written" / checksum
 
 
 def _seal_of(package: zipfile.ZipFile) -> bytes:

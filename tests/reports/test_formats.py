@@ -300,6 +300,13 @@ def test_a_csv_report_is_replaced_only_until_it_is_edited(tmp_path, keeps_its_ti
     assert path.read_bytes() == rendered(grouping(), ".csv")
 
 
+def test_a_csv_report_is_replaced_after_a_memory_stick_has_changed_its_name_and_time(tmp_path):
+    reports.write(grouping(), path := tmp_path / "nhóm.csv")
+    os.utime(moved := path.rename(tmp_path / "NHOM.CSV"), (1e9, 1e9))
+    reports.write(levels(), moved)
+    assert moved.read_bytes() == rendered(levels(), ".csv")
+
+
 def test_a_workbook_too_large_for_memory_has_the_same_cells_and_tells_its_progress(monkeypatch):
     def cells(book):
         return {sheet.title: list(sheet.values) for sheet in book}

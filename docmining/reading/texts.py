@@ -1,6 +1,7 @@
 """A table row or a caller's string becomes a Document, if its text is usable."""
 
 import re
+from functools import lru_cache
 
 from docmining.errors import UnreadableError
 from docmining.language.legacy import repair
@@ -11,6 +12,7 @@ from docmining.values.documents import Document
 ONLY_LINKS = re.compile(r"\s*+(?:#.*+\s*+)*+https?://\S++\s*+(?:(?:https?://\S++|#.*+)\s*+)*+")
 _CELL_MARKUP = re.compile(r"(?i)<(p|div|span|h\d|ul|table|figure|article|section)[\s>]")
 _LETTER = re.compile(r"[^\W_]")
+_repair_cell = lru_cache(512)(repair)  # branches, marks and dates repeat down a column
 
 
 def read_text(row: Text) -> Document:
@@ -22,7 +24,7 @@ def read_text(row: Text) -> Document:
     text = usable(repair(text, row.fonts), "blank_text")
     if ONLY_LINKS.fullmatch(text):
         raise UnreadableError("only_links")
-    fields = row.fields and {column: repair(cell, row.fonts) for column, cell in row.fields.items()}
+    fields = row.fields and {column: _repair_cell(cell, row.fonts) for column, cell in row.fields.items()}
     return Document(
         row.name, text, label=row.label and repair(row.label, row.fonts), fields=fields or None, row=row.row
     )

@@ -29,14 +29,13 @@ _BETWEEN_PARAGRAPHS = re.compile(rb"</w:p>(?=\s*<w:p[ >/])")
 # A chunk is a whole file that Word merges in on opening. Its id passes through the parser between two marks.
 _CHUNK = re.compile(rb'<w:altChunk\b[^>]*?:id="([^"<]*)"[^>]*?(?:/>|>.*?</w:altChunk>)', re.DOTALL)
 _CHUNK_PLACE = re.compile("\u2e1c(.*?)\u2e1c")
-_LOOKS = re.compile(
-    r"word/(styles\w*|theme/\w+|fontTable|(web)?[sS]ettings)\.xml"
-)  # no text, yet ten times as slow to parse
+# These hold no text, yet take ten times as long to parse.
+_TEXTLESS = re.compile(r"word/(styles\w*|theme/\w+|fontTable|(web)?[sS]ettings)\.xml|customXml/.*\.xml")
 _LINKS = "word/_rels/document.xml.rels"
 _TARGET = re.compile(rb'Target="([^"]*)"')
 _TEXT_PART = re.compile(r"word/(document|header|footer|footnotes|endnotes|comments)\d*\.xml")
 
-_PARAGRAPH = re.compile(rb"<w:p[ >].*?</w:p>", re.DOTALL)
+_PARAGRAPH_START = re.compile(rb"<w:p[ >]")
 _RUN_TEXT = re.compile(rb"<w:t(?: [^>]*)?>([^<]*)|<w:(br|tab)/>")
 _STYLE_USED = re.compile(rb'<w:pStyle w:val="([^"]*)"')
 _STYLE_NAME = re.compile(rb'(?i)<w:name w:val="(?:(title)|heading ?(\d))"')
@@ -44,12 +43,13 @@ _BASED_ON = re.compile(rb'<w:basedOn w:val="([^"]*)"')
 _SIZE = re.compile(rb'<w:sz w:val="(\d+)"')
 _BOLD = re.compile(rb'<w:b(?: w:val="(\w+)")? ?/>')
 _ALIGNMENT = re.compile(rb'<w:jc w:val="(\w+)"')
-_RUN_WITH_TEXT = re.compile(rb"<w:r[ >](?:(?!</w:r>).)*?<w:t(?: [^>]*)?>\s*[^<\s]", re.DOTALL)
+_RUN_START = re.compile(rb"<w:r[ >]")
+_SOME_TEXT = re.compile(rb"<w:t(?: [^>]*)?>\s*[^<\s]")
 
 
 def read_docx(data: bytes, options: Options) -> Content:
     package = zipfile.ZipFile(io.BytesIO(data))
-    parts, lost = packages.text_parts(package, _LOOKS)
+    parts, lost = packages.text_parts(package, _TEXTLESS)
     parts = {name: _marked(part) for name, part in parts.items()}
     body = parts.get("word/document.xml", b"")
     linked = (f"word/{name.decode(errors='replace')}" for name in _TARGET.findall(parts.get(_LINKS, b"")))
@@ -131,15 +131,16 @@ class _Styles:
 
 
 def _paragraphs(body: bytes, styles: _Styles) -> Iterator[Paragraph]:
-    for found in _PARAGRAPH.finditer(body):
-        markup = found[0]
-        if not (first_run := _RUN_WITH_TEXT.search(markup)):
+    end = 0
+    while (start := _PARAGRAPH_START.search(body, end)) and (end := body.find(b"</w:p>", start.end())) >= 0:
+        if not (first := _SOME_TEXT.search(markup := body[start.start() : end])):
             continue
+        first_run = _RUN_START.split(markup[: first.start()].rpartition(b"</w:r>")[2], 1)[-1]
         text = b"".join(b"\n" if gap == b"br" else b" " if gap else words for words, gap in _RUN_TEXT.findall(markup))
         used = _STYLE_USED.search(markup)
         style = (styles.looks(used[1]) if used else b"") + styles.usual
         name = _STYLE_NAME.search(style)
-        size, bold = (pattern.search(first_run[0] + style) for pattern in (_SIZE, _BOLD))
+        size, bold = (pattern.search(first_run + style) for pattern in (_SIZE, _BOLD))
         alignment = _ALIGNMENT.search(markup) or _ALIGNMENT.search(style)
         is_mixed = bold is not None and 0 < len(_BOLD.findall(markup)) < markup.count(b"</w:t>") / 2
         if not _CHUNK_PLACE.search(shown := unescape(text.decode("utf-8", "replace")).replace(_PARAGRAPH_MARK, "")):

@@ -5,12 +5,12 @@ import posixpath
 import re
 import zipfile
 from collections.abc import Iterator
-from typing import Any
 
 import olefile
 from lxml import etree
 
 _PICTURE_START = re.compile(rb"\xff\xd8\xff[\xe0\xe1\xdb]|\x89PNG\r\n")
+_DRAWINGS = (".emf", ".wmf")  # large, and never decoded
 _WORD_BODY, _WORD_LINKS = "word/document.xml", "word/_rels/document.xml.rels"
 
 
@@ -22,17 +22,22 @@ def _in_zip(data: bytes) -> Iterator[bytes]:
     with zipfile.ZipFile(io.BytesIO(data)) as package:
         names, paths = set(package.namelist()), []
         if "content.xml" in names:
-            paths = _found(package.read("content.xml"), "//*[local-name()='image']/@*")
+            paths = _attributes(package.read("content.xml"), "{*}image")
         elif {_WORD_BODY, _WORD_LINKS} <= names:
-            links = _found(package.read(_WORD_LINKS), "/*/*")
+            links = _parsed(package.read(_WORD_LINKS)).iterfind("*")
             targets = {link.get("Id"): posixpath.join("/word", link.get("Target", ""))[1:] for link in links}
-            shown = _found(package.read(_WORD_BODY), "//*[local-name()='blip' or local-name()='imagedata']/@*")
+            shown = _attributes(package.read(_WORD_BODY), "{*}blip", "{*}imagedata")
             paths = [targets[link] for link in shown if link in targets]
-        yield from (package.read(str(path)) for path in dict.fromkeys(paths) if path in names)
+        pictures = (path for path in dict.fromkeys(paths) if path in names and not path.endswith(_DRAWINGS))
+        yield from map(package.read, pictures)
 
 
-def _found(xml: bytes, xpath: str) -> Any:
-    return etree.fromstring(xml, etree.XMLParser(resolve_entities=False)).xpath(xpath)
+def _parsed(xml: bytes) -> etree._Element:
+    return etree.fromstring(xml, etree.XMLParser(resolve_entities=False))
+
+
+def _attributes(xml: bytes, *tags: str) -> list[str]:
+    return [value for element in _parsed(xml).iter(*tags) for value in element.values()]
 
 
 def _in_old_word(data: bytes) -> Iterator[bytes]:

@@ -136,10 +136,8 @@ def read_tables(collection: Collection) -> Json:
 
 @get("/collections/<collection>/breakdown")
 def breakdown(collection: Collection) -> Json:
-    is_grouped = collection["kind"] == "groups"
-    result = exporting.as_result(collection) if is_grouped else exporting.as_categorised(collection)
-    table = reports.breakdown(result, request.args.get("by", ""), gettext)
-    ids = {number: id for id, number in exporting.numbers(collection).items()} if is_grouped else {}
+    table = reports.breakdown(exporting.as_sorted(collection), request.args.get("by", ""), gettext)
+    ids = exporting.ids_by_number(collection)
     rows = zip(table.groups, table.counts, strict=True)
     groups = [{"id": ids.get(number or 0), "title": title, "counts": counts} for (number, title), counts in rows]
     return {"column": table.column, "values": table.values, "groups": groups}

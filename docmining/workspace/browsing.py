@@ -17,7 +17,7 @@ from docmining.values.results import Mention
 from docmining.workspace import originals
 from docmining.workspace.collection import Collection
 from docmining.workspace.database import AMONG, from_json, id_list
-from docmining.workspace.documents import TITLE, outlines
+from docmining.workspace.documents import TITLE, TITLE_SOURCE, outlines
 from docmining.workspace.marking import mark
 from docmining.workspace.snapshot import Snapshot, snapshot
 
@@ -60,7 +60,7 @@ class Addition(NamedTuple):
 def describe(collection: Collection, ids: Sequence[int]) -> list[Listed]:
     now = snapshot(collection)
     rows, known = now.rows(list(ids)).tolist(), outlines(collection, ids)
-    query = f"""SELECT id, {TITLE}, iif(own_title IS NULL, title_source, 'user'), file NOTNULL AND members NOTNULL
+    query = f"""SELECT id, {TITLE}, {TITLE_SOURCE}, file NOTNULL AND members NOTNULL
         FROM documents WHERE id {AMONG}"""
     titles = {id: columns for id, *columns in collection.rows(query, id_list(ids))}
     copies, versions = _pointing_at(now, now.originals, ids), _pointing_at(now, now.version_of, ids)
@@ -139,11 +139,11 @@ def ordered(collection: Collection, group: int | None, order: str = "typical") -
     ids = now.ids[rows[np.argsort(-now.result.view.fits[rows], kind="stable")] if now.is_grouped else rows].tolist()
     if order in ("title", "name"):
         query = f"SELECT {TITLE if order == 'title' else 'name'}, id FROM documents WHERE id {AMONG}"
-        return [id for _, id in sorted((_sorting_key(text), id) for text, id in collection.rows(query, id_list(ids)))]
+        return [id for _, id in sorted((sorting_key(text), id) for text, id in collection.rows(query, id_list(ids)))]
     return sorted(ids, reverse=True) if order == "newest" else ids[::-1] if order == "untypical" else ids
 
 
-def _sorting_key(text: str) -> str:
+def sorting_key(text: str) -> str:
     """As a file manager sorts: 2 comes before 10."""
     return _DIGITS.sub(lambda number: number[0].zfill(12), fold(text))
 

@@ -15,6 +15,7 @@ from docmining.workspace.database import AMONG, from_json, id_list, to_json
 from docmining.workspace.originals import origin_of
 
 TITLE = "coalesce(own_title, nullif(title, ''), name)"  # what a document is shown as
+TITLE_SOURCE = "iif(own_title IS NULL, title_source, 'user')"
 
 _AT_ONCE = 500
 _QUOTED_CHARACTERS = 600  # a text up to this long is a comment, which reports quote

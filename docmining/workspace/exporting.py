@@ -9,7 +9,7 @@ import numpy as np
 from docmining import reports
 from docmining.errors import ConflictError
 from docmining.pipeline import RESULT_SUFFIX
-from docmining.reports.common import Translate
+from docmining.reports.common import Sorted, Translate
 from docmining.result import Result
 from docmining.values.answers import Answer, Categorised
 from docmining.values.documents import Document, Skipped
@@ -17,7 +17,7 @@ from docmining.values.progress import Progress, no_progress
 from docmining.values.results import Grouping
 from docmining.workspace import browsing, categorising
 from docmining.workspace.collection import Collection
-from docmining.workspace.documents import outlines, shown_ids
+from docmining.workspace.documents import TITLE_SOURCE, outlines, shown_ids
 from docmining.workspace.snapshot import snapshot
 from docmining.workspace.store import Workspace
 
@@ -48,7 +48,7 @@ def export(
         fitted.save(path)
         return
     with collection.reading():
-        result = (as_result if is_grouped else as_categorised)(collection, with_files=is_zip)
+        result = as_sorted(collection, with_files=is_zip)
     wanted = ("layout", "duplicates_aside") if is_zip else ("by",) if suffix in (".xlsx", ".docx", ".html") else ()
     chosen = {name: choices[name] for name in wanted if choices.get(name)}
     if suffix in (".zip", ".xlsx"):  # the slow ones
@@ -60,12 +60,14 @@ def export(
             reports.render(result, suffix, stream, translate, **chosen)
 
 
+def as_sorted(collection: Collection, with_files: bool = False) -> Sorted:
+    return (as_result if collection["kind"] == "groups" else as_categorised)(collection, with_files)
+
+
 def as_result(collection: Collection, with_files: bool = False) -> Grouping:
     """The documents are in the order of their ids. Groups are numbered from 1, largest first, as in every report."""
     plain = snapshot(collection).result.renumbered().grouping
-    rows = collection.rows(
-        "SELECT iif(own_title IS NULL, title_source, 'user') FROM placements JOIN documents USING (id) ORDER BY id"
-    )
+    rows = collection.rows(f"SELECT {TITLE_SOURCE} FROM placements JOIN documents USING (id) ORDER BY id")
     columns = zip(
         plain.documents, _documents(collection, with_files), browsing.all_titles(collection), rows, strict=True
     )
@@ -78,11 +80,13 @@ def as_result(collection: Collection, with_files: bool = False) -> Grouping:
     )
 
 
-def numbers(collection: Collection) -> dict[int, int]:
-    """The number that each group and subgroup has in `as_result`."""
+def ids_by_number(collection: Collection) -> dict[int, int]:
+    """The group or subgroup that each number in `as_result` stands for. A categorised list has none."""
+    if collection["kind"] != "groups":
+        return {}
     result = snapshot(collection).result
     order = sorted(result.view.sizes, key=lambda id: result.arrangement.nodes[id].parent is not None)
-    return {id: number for number, id in enumerate(order, 1)}
+    return dict(enumerate(order, 1))
 
 
 def as_fitted(collection: Collection) -> Result:

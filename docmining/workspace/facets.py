@@ -1,18 +1,15 @@
 """Filtering, counting and sorting documents by their details: a table's columns, a record, a page's date and site."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from docmining.language.normalise import fold
 from docmining.reports.column_classes import RECORD_COLUMNS, are_papers, breakdown_columns, classify, find_column
 from docmining.values.documents import DATE_FIELD, SITE_FIELD, Document
 from docmining.values.records import Record
 from docmining.workspace import browsing
 from docmining.workspace.collection import Collection
 
-_DIGITS = re.compile("[0-9]+")
 _RECORD_ORDERS: dict[str, Callable[[Record], object]] = {
     "date": lambda record: record.date or record.year,
     "kind": lambda record: record.kind,
@@ -86,4 +83,4 @@ def _columns(documents: Sequence[Document], with_papers: bool) -> list[str]:
 
 
 def _blanks_last(value: str) -> tuple[bool, str]:
-    return not value, _DIGITS.sub(lambda number: number[0].zfill(12), fold(value))
+    return not value, browsing.sorting_key(value)

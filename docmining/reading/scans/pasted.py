@@ -9,8 +9,10 @@ from collections.abc import Iterator
 import olefile
 from lxml import etree
 
+from docmining.reading.office.packages import start_of
+
 _PICTURE_START = re.compile(rb"\xff\xd8\xff[\xe0\xe1\xdb]|\x89PNG\r\n")
-_DRAWINGS = (".emf", ".wmf")  # large, and never decoded
+_DRAWING_MARK, _DRAWING_HEAD = b" EMF", 44  # these take megabytes, and are never decoded
 _WORD_BODY, _WORD_LINKS = "word/document.xml", "word/_rels/document.xml.rels"
 
 
@@ -28,8 +30,9 @@ def _in_zip(data: bytes) -> Iterator[bytes]:
             targets = {link.get("Id"): posixpath.join("/word", link.get("Target", ""))[1:] for link in links}
             shown = _attributes(package.read(_WORD_BODY), "{*}blip", "{*}imagedata")
             paths = [targets[link] for link in shown if link in targets]
-        pictures = (path for path in dict.fromkeys(paths) if path in names and not path.endswith(_DRAWINGS))
-        yield from map(package.read, pictures)
+        for path in dict.fromkeys(paths):
+            if path in names and not start_of(package, path, _DRAWING_HEAD).endswith(_DRAWING_MARK):
+                yield package.read(path)
 
 
 def _parsed(xml: bytes) -> etree._Element:

@@ -40,14 +40,12 @@ def breakdown(collection: Collection) -> str:
     columns = facets(collection).columns
     if (column := request.args.get("by", next(iter(columns), None))) is None:
         return show("breakdown", figure=None)
-    is_grouped = collection["kind"] == "groups"
-    as_result = exporting.as_result if is_grouped else exporting.as_categorised
+    is_grouped, translate = collection["kind"] == "groups", translations(language()).gettext
     state = collection["revision"], tuple(review.choices(collection).values()), column, language()
     counted = collection.remember(
-        "breakdown", state, lambda: reports.breakdown(as_result(collection), column, translations(language()).gettext)
+        "breakdown", state, lambda: reports.breakdown(exporting.as_sorted(collection), column, translate)
     )
-    titles = dict(counted.groups)
-    ids = {number: id for id, number in exporting.numbers(collection).items()} if is_grouped else {}
+    titles, ids = dict(counted.groups), exporting.ids_by_number(collection)
 
     def link(number: int | None, value: str) -> str:
         where: dict[str, Any] = {filters.argument(counted.column): value}

@@ -17,8 +17,9 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 PROGRAMS = {"chromium": ["chromium", "chromium-browser", "google-chrome"], "firefox": ["firefox", "firefox-esr"]}
-# Playwright turns off updates and telemetry. These stop the rest of what Firefox fetches by itself.
-QUIET_FIREFOX = {
+FIREFOX_SETTINGS = {
+    "ui.useOverlayScrollbars": 1,  # so that they take no width, as in Chromium without a window
+    # Playwright turns off updates and telemetry. These stop the rest of what Firefox fetches by itself.
     "browser.region.network.url": "",
     "dom.push.connection.enabled": False,
     "network.captive-portal-service.enabled": False,
@@ -29,6 +30,14 @@ QUIET_FIREFOX = {
 
 def pytest_addoption(parser):
     parser.addoption("--firefox", action="store_true", help="run only the browser tests, in Firefox")
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_make_scheduler(config, log):
+    """Each process takes a run of neighbouring tests, which share their fixtures, and then helps the slower one."""
+    from xdist.scheduler import WorkStealingScheduling
+
+    return WorkStealingScheduling(config, log)
 
 
 def pytest_collection_modifyitems(config, items):
@@ -86,6 +95,6 @@ def browser(pytestconfig):
     from playwright.sync_api import sync_playwright
 
     # The channel drives an ordinary Firefox through WebDriver BiDi, in place of Playwright's own build.
-    options = {"channel": "moz-firefox", "firefox_user_prefs": QUIET_FIREFOX} if kind == "firefox" else {}
+    options = {"channel": "moz-firefox", "firefox_user_prefs": FIREFOX_SETTINGS} if kind == "firefox" else {}
     with sync_playwright() as playwright:
         yield playwright[kind].launch(executable_path=program, **options)

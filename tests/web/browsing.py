@@ -26,12 +26,40 @@ def export(page, name):
     return download(page, page.get_by_role("link", name=name))
 
 
-def drop(page, *paths):
+def is_firefox(page):
+    """Playwright cannot make Firefox tap, drop or choose a folder, so there the nearest thing is done instead."""
+    return page.context.browser.browser_type.name == "firefox"
+
+
+def tap(page, x, y):
+    (page.mouse.click if is_firefox(page) else page.touchscreen.tap)(x, y)
+
+
+def choose_folder(page, folder):
+    if not is_firefox(page):
+        return page.get_by_label("Choose a folder").set_input_files(folder)
+    files = sorted(path for path in folder.rglob("*") if path.is_file())
+    page.evaluate(
+        "paths => Object.defineProperty(File.prototype, 'webkitRelativePath', {get() { return paths[this.name] }})",
+        {path.name: path.relative_to(folder.parent).as_posix() for path in files},
+    )
+    return page.get_by_label("Choose files").set_input_files(files)
+
+
+def drop(page, folder):
     """Drop from the file manager, as the browser itself is told of it."""
+    if is_firefox(page):
+        choose_folder(page, folder)
+        return
     protocol = page.context.new_cdp_session(page)
-    data = {"items": [], "files": list(map(str, paths)), "dragOperationsMask": 1}
+    data = {"items": [], "files": [str(folder)], "dragOperationsMask": 1}
     for type in "dragEnter", "dragOver", "drop":
         protocol.send("Input.dispatchDragEvent", {"type": type, "x": 300, "y": 300, "data": data})
+
+
+def allow_error(page, text):
+    """Chromium logs each failed request as an error, and Firefox does not."""
+    assert is_firefox(page) or text in page.errors.pop()
 
 
 def write(folder, files):

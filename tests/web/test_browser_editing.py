@@ -67,8 +67,7 @@ def test_the_second_half_of_a_double_click_does_nothing_on_the_next_page(visit, 
     posts = []
     page.on("request", lambda request: request.method == "POST" and posts.append(request.url))
     page.wait_for_load_state()
-    page.mouse.down(click_count=2)
-    page.mouse.up(click_count=2)
+    page.locator("main").get_by_role("button", name="Undo").first.dispatch_event("click", {"detail": 2})
     follow(page, "Groups")
     expect(page.locator(".groups")).to_contain_text("Một")
     assert posts == []

@@ -4,7 +4,7 @@ import re
 
 import pytest
 from playwright.sync_api import expect
-from web.browsing import follow, press, tab_to
+from web.browsing import follow, press, tab_to, tap
 
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
 
@@ -61,7 +61,7 @@ def test_on_a_phone_the_buttons_stay_under_the_finger(visit, server, url, locale
     expect(page.locator("#guess-1")).to_be_in_viewport(ratio=1)
     box = page.locator("#guess-1").bounding_box()
     for _ in range(3):
-        after(page, lambda: page.touchscreen.tap(box["x"] + 50, box["y"] + 20))
+        after(page, lambda: tap(page, box["x"] + 50, box["y"] + 20))
         assert page.locator("#guess-1").bounding_box() == box
         page.wait_for_timeout(500)  # or the next tap is half of a double one, which must not answer for a new document
     assert len(placed(server, url)) == 3

@@ -4,7 +4,7 @@ import re
 
 import pytest
 from playwright.sync_api import expect
-from web.browsing import follow, press, write
+from web.browsing import allow_error, choose_folder, follow, press, write
 
 from docmining import limits
 
@@ -13,7 +13,7 @@ def test_pasting_and_mending_a_wrong_option(visit):
     page = visit()
     press(page, "Sort into groups")
     expect(page.get_by_role("alert")).to_contain_text("Choose some files")
-    assert "400" in page.errors.pop()
+    allow_error(page, "400")
     page.get_by_text("Paste text").click()
     page.get_by_label("Text of a document").fill("Cầu thủ ghi bàn\nĐội tuyển thắng trận")
     press(page, "Another box")
@@ -33,14 +33,14 @@ def test_a_large_folder_goes_in_batches_and_a_vanished_file_is_reported(visit, t
     folder = write(tmp_path / "Giá", files | {"table.csv": "tin\nBóng đá hôm nay\nThời tiết ngày mai\n".encode()})
     page, posts = visit(), []
     page.on("request", lambda request: request.method == "POST" and posts.append(request.url))
-    page.get_by_label("Choose a folder").set_input_files(folder)
+    choose_folder(page, folder)
     expect(page.locator(".chosen")).to_contain_text("1,001")
     (folder / "0700.txt").unlink()
     press(page, "Sort into groups")
     expect(page.locator(".heading")).to_contain_text("1,000 documents")  # the table is one of them, in whichever batch
     expect(page.locator(".skipped li")).to_contain_text(["0700.txtThe browser could not open it"])
     assert len(posts) == 6  # opening, three batches of which one is sent again, and closing
-    assert "ERR_" in page.errors.pop()
+    allow_error(page, "ERR_")
 
 
 def test_too_much_is_refused_before_any_is_sent(visit, tmp_path):
@@ -90,7 +90,7 @@ def copying(visit, tmp_path):
         (page.held.append if len(seen) == 2 else type(route).continue_)(route)
 
     page.route("**/documents", hold_the_second)
-    page.get_by_label("Choose a folder").set_input_files(write(tmp_path / "Vàng", files))
+    choose_folder(page, write(tmp_path / "Vàng", files))
     press(page, "Sort into groups")
     for _ in range(600):
         if not page.held:

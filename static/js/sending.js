@@ -3,6 +3,7 @@
 
 const BATCH_FILES = 500;
 const BATCH_BYTES = 32 * 1024 ** 2;
+const PATIENCE = 2000; // milliseconds before the files of a batch that has not gone are tried
 const PASTED = ["texts", "one_per_line", "links"];
 
 export const size = (items) => items.reduce((sum, item) => sum + (item.file?.size ?? 0), 0);
@@ -23,7 +24,9 @@ const post = (url, fields, signal, onProgress) =>
     const fail = (answer) => reject(new Error(answer?.error ?? document.body.dataset.offline));
     request.open("POST", `/api${url}`);
     request.responseType = "json";
-    request.upload.onprogress = (event) => onProgress?.(event.loaded / event.total);
+    // Firefox counts an unreadable file as sent, so only the load event says that all has gone.
+    request.upload.onprogress = ({ loaded, total }) => loaded < total && onProgress?.(loaded / total);
+    request.upload.onload = () => onProgress?.(1);
     request.onload = () => (request.status < 300 ? resolve(request.response) : fail(request.response));
     request.onerror = request.onabort = () => fail();
     signal?.addEventListener("abort", () => request.abort());
@@ -45,15 +48,27 @@ const add = async (upload, fields, signal, onProgress) => {
   upload.job = answer.job;
 };
 
-// One locked or vanished file fails its whole request. Such files are then sent by name, to be listed as skipped.
+// One locked or vanished file fails its whole request, or in Firefox holds it up for ever. Such files are then sent by
+// name, to be listed as skipped. Trying every file beforehand would slow down each upload.
 const sendBatch = async (upload, batch, signal, onProgress) => {
   const files = batch.map(({ path, file }) => (file ? ["files", file, path] : ["unopened", path]));
+  const opened = batch.filter((item) => item.file);
+  const hasLostAny = async () => {
+    await Promise.all(opened.map((item) => item.file?.slice(0, 1).arrayBuffer().catch(() => delete item.file)));
+    return opened.some((item) => !item.file);
+  };
+  const attempt = new AbortController();
+  signal.throwIfAborted();
+  signal.addEventListener("abort", () => attempt.abort());
+  let sent = 0;
+  const watch = setTimeout(async () => sent < 1 && (await hasLostAny()) && sent < 1 && attempt.abort(), PATIENCE);
   try {
-    await add(upload, [["more", 1], ...files], signal, onProgress);
+    await add(upload, [["more", 1], ...files], attempt.signal, (share) => onProgress((sent = share)));
   } catch (error) {
-    const probe = (item) => item.file?.slice(0, 1).arrayBuffer().then(() => false, () => delete item.file);
-    if (signal.aborted || !(await Promise.all(batch.map(probe))).includes(true)) throw error;
+    if (signal.aborted || !(await hasLostAny())) throw error;
     await sendBatch(upload, batch, signal, onProgress);
+  } finally {
+    clearTimeout(watch);
   }
 };
 

@@ -20,12 +20,12 @@ def test_pasting_and_mending_a_wrong_option(visit):
     page.keyboard.insert_text("Lãi suất ngân hàng tăng")
     page.get_by_label("Each line is a document").check()
     page.get_by_text("Options").click()
-    page.get_by_label("Number of groups").fill("9")
+    page.get_by_label("Number of groups").fill("4")
     press(page, "Sort into groups")
-    expect(page.locator(".stopped")).to_contain_text("Cannot make 9 groups from 3")
-    page.get_by_label("Number of groups").fill("2")
+    expect(page.locator(".stopped")).to_contain_text("Cannot make 4 groups from 3")
+    page.get_by_label("Number of groups").press("ArrowDown")
     press(page, "Try again")
-    expect(page.locator(".size")).to_have_text(["2 documents", "1 document"])
+    expect(page.locator(".size")).to_have_text(["1 document"] * 3)
 
 
 def test_a_large_folder_goes_in_batches_and_a_vanished_file_is_reported(visit, tmp_path):
@@ -123,13 +123,15 @@ def test_going_on_in_another_browser_loses_nothing(copying, visit):
     expect(copying.locator(".heading")).to_contain_text("510 documents")
 
 
-def test_reloading_while_copying_asks_first(copying):
+def test_reloading_while_copying_asks_first(copying, server):
     with copying.expect_event("dialog") as asked:
         copying.evaluate("setTimeout(() => location.reload())")
     assert asked.value.type == "beforeunload"
     copying.errors.clear()
     copying.held[0].continue_()
-    expect(copying.locator(".heading")).to_contain_text("510 documents")
+    expect(copying.locator("h1")).to_have_text("Vàng")
+    assert server.wait(copying.collection) == []
+    assert server.get(copying.collection)["documents"] == 510
 
 
 def test_a_job_that_fails_says_so_to_a_reader_who_is_busy(visit, server, url):

@@ -7,7 +7,7 @@ from scipy import sparse
 
 from docmining.clustering.merging import pair_counts, pair_sums
 from docmining.clustering.refining import extend
-from docmining.clustering.topics import ROWS_A_GROUP, find_groups
+from docmining.clustering.topics import ROWS_A_GROUP, divide, find_groups
 from docmining.clustering.trees import renumber
 from docmining.vectors.arrays import sample, unit_rows
 from docmining.vectors.directions import main_directions
@@ -21,25 +21,23 @@ MOST_SUBGROUPS = 12
 _LEAST_ROWS, _AT_SIZES = (7, 25), (700, 2_500)
 _LEAST_SHARE = 0.04  # of its group, so that a large group is not trimmed with slivers
 _MOST_SHARE = 0.85  # a larger subgroup is just its group again
-# Two parts are one topic if their documents are this alike across them, against within them. It is given at breadths
-# 0 and 1: across fields a group is itself a field, which has topics, and within one it is mostly a topic already.
-_ONE_TOPIC = 0.5, 0.65
+_ONE_TOPIC = 0.75  # two parts are one topic if their documents are this alike across them, against within them
 _SAMPLE = 500  # rows, among which the smallest part that is kept has twenty
-_DIMENSIONS = 40  # a few for each part
+_TRIES = 1  # more find no better parts, since those that are alike are joined afterwards
+_DIMENSIONS = 24  # two for each part
 _OUTER_WEIGHT = 0.7  # of a row's vector in the whole collection, against 1 for that within its group
 
 
 def find_subgroups(points: Points, labels: np.ndarray) -> np.ndarray:
     """Return each row's subgroup, from 0 within its group; -1 if it has no group, or that has no natural parts."""
     least, words = float(np.interp(len(points), _AT_SIZES, _LEAST_ROWS)), points.words
-    one_topic = float(np.interp(points.space.breadth, (0, 1), _ONE_TOPIC))
     parts = np.full(len(labels), -1)
 
     def part(group: int) -> None:
         rows = np.flatnonzero(labels == group)
         chosen = sample(len(rows), _SAMPLE)
-        found = find_groups(_seen_from_within(points.select(rows[chosen])), most=MOST_SUBGROUPS)[0]
-        found = _natural_parts(words[rows[chosen]], found, max(least, _LEAST_SHARE * len(chosen)), one_topic)
+        found = divide(_seen_from_within(points.select(rows[chosen])), None, MOST_SUBGROUPS, _TRIES)[0]
+        found = _natural_parts(words[rows[chosen]], found, max(least, _LEAST_SHARE * len(chosen)))
         if np.bincount(found).max() <= _MOST_SHARE * len(found):
             parts[rows] = _for_all(found, chosen, points.select(rows))
 
@@ -67,7 +65,7 @@ def _for_all(found: np.ndarray, chosen: np.ndarray, points: Points) -> np.ndarra
     return found if len(chosen) == len(points) else extend(found, chosen, points.centred, points.words)
 
 
-def _natural_parts(words: sparse.csr_array, parts: np.ndarray, least: float, one_topic: float) -> np.ndarray:
+def _natural_parts(words: sparse.csr_array, parts: np.ndarray, least: float) -> np.ndarray:
     """Join each part that is too small to the one most like it, and then any two that are one topic.
 
     Words are weighed as in the whole collection, so comments that all say "pin" stay together however they go on.
@@ -78,7 +76,7 @@ def _natural_parts(words: sparse.csr_array, parts: np.ndarray, least: float, one
         within = np.sqrt(np.maximum(likeness.diagonal(), np.finfo(np.float32).eps))
         overlaps = likeness / np.outer(within, within)
         np.fill_diagonal(overlaps, -np.inf)
-        if sizes.min() >= least and overlaps.max() < one_topic:
+        if sizes.min() >= least and overlaps.max() < _ONE_TOPIC:
             break
         joining = sizes.argmin() if sizes.min() < least else overlaps.max(axis=1).argmax()
         parts = renumber(np.where(parts == joining, overlaps[joining].argmax(), parts))

@@ -11,6 +11,7 @@ import numpy as np
 from docmining.errors import ConflictError, UsageError
 from docmining.language.normalise import clean
 from docmining.language.wordlists import as_term
+from docmining.stages.arranging import held_groups
 from docmining.stages.encoded import Encoded
 from docmining.stages.placing import by_point
 from docmining.titles.groups import title_groups, title_levels
@@ -60,7 +61,7 @@ def told_apart(arrangement: Arrangement, ids: Iterable[int]) -> Arrangement:
 
 
 def name_all(encoded: Encoded, arrangement: Arrangement) -> Arrangement:
-    """Propose titles for the collection, its groups and their subgroups."""
+    """Propose titles for the collection, its groups and their subgroups. Subgroups without a name are given up."""
     filled = set(np.unique(arrangement.places).tolist())
     subgroups = [id for id, node in arrangement.nodes.items() if node.parent is not None and id in filled]
     groups, labels = _labelled(encoded, arrangement, arrangement.children(None))
@@ -69,12 +70,17 @@ def name_all(encoded: Encoded, arrangement: Arrangement) -> Arrangement:
         return arrangement
     corpus, fits = encoded.bodies.select(encoded.texts.distinct.rows), _fits(encoded.distinct_points.vectors, labels)
     taken = [node.own_title for node in arrangement.nodes.values() if node.own_title and node.parent is None]
-    levels = title_levels(corpus, labels, sublabels, fits, encoded.stop_words, taken)
+    held = held_groups(arrangement)
+    tentative = [label for label, id in enumerate(groups) if id not in held]
+    levels = title_levels(corpus, labels, sublabels, fits, encoded.stop_words, taken, tentative)
     nodes = dict(arrangement.nodes)
-    for id, naming in zip(groups + subgroups, levels.groups + levels.subgroups, strict=True):
-        nodes[id] = replace(nodes[id], **asdict(naming))
+    for ids, namings in (groups, enumerate(levels.groups)), (subgroups, levels.subgroups.items()):
+        nodes.update({ids[label]: replace(nodes[ids[label]], **asdict(naming)) for label, naming in namings})
     named = replace(arrangement, nodes=nodes, run=replace(arrangement.run, title=levels.name))
-    return told_apart(named, [id for id, node in nodes.items() if node.own_title])
+    for label, target in levels.joined.items():
+        named = named.poured([subgroups[label]], subgroups[target])
+    named = named.tidied()
+    return told_apart(named, [id for id, node in named.nodes.items() if node.own_title])
 
 
 def name_some(encoded: Encoded, arrangement: Arrangement, ids: Collection[int]) -> Arrangement:

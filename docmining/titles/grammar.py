@@ -12,9 +12,7 @@ from docmining.papers.lines import kind_length
 from docmining.titles.phrases import ENACTING, JOINERS, Phrases
 from docmining.titles.runs import bring_together
 from docmining.titles.sample import BODY, HEADING, Sample
-from docmining.titles.words import ADJECTIVE, NOUN, VERB, Words, dictionary
-
-READABLE = 0.45  # the least for a phrase that could be a title by itself
+from docmining.titles.words import ADJECTIVE, NOUN, OTHER, VERB, Words, dictionary
 
 # By the syllables that say something. A longer phrase is rarer, and says more: thuế, hoàn thuế, thuế nhập khẩu.
 _BY_LENGTH = ([0, 1, 2, 3, 4, 5, 8], [0, 0.6, 1, 1.35, 1.55, 1.55, 1.3])
@@ -24,28 +22,35 @@ _ONLY_WEAK = 0.6  # kết quả; but a longer one, such as hiệu lực thi hàn
 _HEADS_PAPERS = 0.15  # of its uses must start a heading for Báo cáo or Nghị định to be a kind, and not a reference
 _STARTS_LABELS = 0.5  # and this share must start a label for it to be the name of a thing, whatever the word lists say
 
+_LONE_WORD = 0.3, 0.5  # as a title of long texts, and of short ones, which have few phrases to offer
+_SHORT_TEXT = 50  # words
 _EVERYDAY = 0.6  # a lone word that belongs to no subject
 _UNKNOWN = 0.35  # a lone word that no dictionary has: a slip, or a variable in a program
-_ACTION = 0.75  # a lone verb, or a short one with its object, can serve as a noun: xét xử, chụp ảnh; so can pin tụt
+_ACTION = 0.85  # a lone verb, or a short one with its object, can serve as a noun: xét xử, chụp ảnh; so can pin tụt
 _PREDICATE = 0.2  # an adjective or a short verb says something of a noun that is missing
 _LIGHT_START = 0.4  # a stop word such as người or việc comes first
-_VAGUE_HEAD = 0.8  # a weak noun comes first: hoạt động đấu giá says no more than đấu giá
+_VAGUE_HEAD = 0.65  # a weak noun comes first: hoạt động đấu giá says no more than đấu giá
 _REFERENCE = 0.6  # and with a capital it points at something else: Bộ luật Lao động, tỉnh Kiên Giang
-_ACTOR = 0.45  # papers name who must act far more often than they are about them: cơ quan thuế, Thủ trưởng
+_ACTOR = 0.3  # papers name who must act far more often than they are about them: cơ quan thuế, Thủ trưởng
 _IN_LABEL = 0.3  # what does not start a label is a size, a colour or a make, and so is a foreign word after the first
 _OPINION = 0.62  # an adjective seldom holds for a whole group: nhân viên nhiệt tình
 _CLAUSE = 0.4  # it says something of its noun: giá dầu tăng; camera ổn sạc; Quốc hội ban hành Luật
 _JOINED = 0.65  # for each joiner or stop word inside
 _NAME, _PERSON = 0.55, 0.2  # most groups that keep naming a body, a place or a person are about something else
+_FOREIGN_NAME = 0.8  # but one that keeps naming Java or SQL is often about that
 _ALWAYS_CAPITALISED = 0.8  # of a name's uses inside a sentence
 _OFTEN_CAPITALISED = 0.3  # the same for a foreign word, since people type samsung as often as Samsung
 
 # Each pair is (shares of a phrase's uses, the factors at those shares).
 _IN_LONGER = ([0.45, 0.85], [1, 0.25])  # beside one and the same word, so part of a longer phrase
 _AS_HEAD = ([0.05, 0.35], [0.25, 1])  # not after a noun; otherwise it only qualifies others, as nguyên tử does
-_WITHOUT_OBJECT = ([0.15, 0.5], [0.2, 1])  # for one that ends in a verb or a weak word: người nộp wants its thuế
+_CLOSED = ([0.15, 0.5], [0.2, 1])  # with no object, name or number after it
 _AFTER_ADVERB = ([0.05, 0.25], [1, 0.35])  # which gives away a verb or an adjective that the tagger does not know
+_COUNTED = ([0.05, 0.4], [1, 0.55])  # after các or một, so one of many things, and no subject: các doanh nghiệp
 
+_COUNTERS = parse_terms("các, những, một")
+_THIS = ["này"]  # Thông tư này points at the paper itself
+_PERSONS = ["người"]  # a stop word that starts noun phrases: người lao động
 _ADVERBS = parse_terms("""
     đã, đang, sẽ, vừa, vẫn, cũng, đều, không, ko, chưa, phải, nên, muốn, có thể, hãy, rất, khá, quá, hơi,
     to, will, can, not, very""")
@@ -64,7 +69,14 @@ def readability(sample: Sample, phrases: Phrases) -> np.ndarray:
     has_make = words.total(words.is_foreign, phrases.first_uses[0] + 1, phrases.first_uses[1]) > 0
     as_detail = phrases.share(sample.in_label[phrases.starts]) * (has_make | (as_start < _STARTS_LABELS / 2))
     form = np.where(is_thing, 1, _head(words, phrases)) * _rest(words, phrases) * _IN_LABEL**as_detail
-    return _content(sample, phrases, is_thing) * form * _wholeness(words, phrases) * _commonness(sample, phrases)
+    return _content(sample, phrases, is_thing) * form * _wholeness(sample, phrases) * _commonness(sample, phrases)
+
+
+def fullness(sample: Sample, phrases: Phrases) -> np.ndarray:
+    """Return 1 for a phrase, and less for a lone word, which many documents use and which is vague as a title."""
+    words, (starts, ends) = sample.words, phrases.first_uses
+    in_short = phrases.share((words.lengths <= _SHORT_TEXT)[sample.owner[phrases.starts]])
+    return np.where((ends - starts == 1) & (words.syllables[starts] <= 2), np.interp(in_short, (0, 1), _LONE_WORD), 1)
 
 
 def _content(sample: Sample, phrases: Phrases, is_thing: np.ndarray) -> np.ndarray:
@@ -102,7 +114,7 @@ def _head(words: Words, phrases: Phrases) -> np.ndarray:
         (is_actor, _ACTOR),
         (is_name & goes_on & acts, _CLAUSE),
         ((is_name | is_place) & is_vague, _REFERENCE),
-        (is_noun & is_vague, _VAGUE_HEAD),
+        (is_noun & is_vague & ~words.is_weak[ends - 1], _VAGUE_HEAD),
         (is_noun | is_verb & is_long & goes_on, 1),
         (is_verb & (is_long | goes_on), _ACTION),
         otherwise=_PREDICATE,
@@ -117,9 +129,9 @@ def _rest(words: Words, phrases: Phrases) -> np.ndarray:
     is_predicate = (words.word_class == ADJECTIVE) | (words.word_class == VERB) & words.is_weak
     ending = _first_that_holds(
         (last == starts, 1),
-        (words.is_weak[last] & (is_verb & (words.syllables[starts] > 1) | words.after(words.is_stop)[last]), _CLAUSE),
+        (words.is_weak[last] & (is_verb & (words.syllables[last] == 1) | words.after(words.is_stop)[last]), _CLAUSE),
         (words.total(is_predicate & (words.syllables == 1), starts + 1, last) > 0, _CLAUSE),
-        (is_verb & (words.syllables[last] == 1), _ACTION),
+        (is_verb, _ACTION),
         (words.total(words.word_class == ADJECTIVE, starts + 1, ends) > 0, _OPINION),
         otherwise=1,
     )
@@ -130,28 +142,60 @@ def _first_that_holds(*cases: tuple[np.ndarray, float], otherwise: float) -> np.
     return np.select([holds for holds, _ in cases], [factor for _, factor in cases], otherwise)
 
 
-def _wholeness(words: Words, phrases: Phrases) -> np.ndarray:
+def _wholeness(sample: Sample, phrases: Phrases) -> np.ndarray:
     """Judge each phrase by the words that stand beside it."""
-    starts, lasts = phrases.starts, phrases.ends - 1
-    is_content = words.is_wordlike & ~words.is_stop
-    is_noun = is_content & (words.word_class != VERB)
-    in_longer = np.maximum(
-        _commonest_neighbour(words, phrases, starts, -1), _commonest_neighbour(words, phrases, lasts, 1)
-    )
-    wants_object = (((words.word_class == VERB) | words.is_weak)[lasts] & (lasts > starts))[phrases.firsts]
-    without_object = phrases.share(~words.before(is_content & ~words.is_weak)[lasts])
+    words, starts = sample.words, phrases.starts
+    is_noun = words.is_content & (words.word_class != VERB)
     return (
-        np.interp(in_longer, *_IN_LONGER)
+        np.interp(_in_longer(words, phrases), *_IN_LONGER)
+        * np.interp(_closed(sample, phrases), *_CLOSED)
         * np.interp(phrases.share(~words.after(is_noun | words.among(_OBLIQUE))[starts]), *_AS_HEAD)
-        * np.where(wants_object, np.interp(without_object, *_WITHOUT_OBJECT), 1)
         * np.interp(phrases.share(words.after(words.among(_ADVERBS))[starts]), *_AFTER_ADVERB)
+        * np.interp(phrases.share(words.after(words.among(_COUNTERS))[starts]), *_COUNTED)
     )
 
 
-def _commonest_neighbour(words: Words, phrases: Phrases, edges: np.ndarray, step: int) -> np.ndarray:
+def _in_longer(words: Words, phrases: Phrases) -> np.ndarray:
+    """Return the share of each phrase's uses in which it is a fragment of one and the same longer phrase.
+
+    A verb's object is whole without the verb. So is a phrase that ends in a full noun without what follows, which only
+    narrows it: áo ba lỗ (nữ).
+    """
+    is_long = words.syllables > 1
+    is_function = words.is_stop & (words.word_class == OTHER) & ~words.among(_PERSONS)
+    is_full_noun = is_long & (words.word_class == NOUN)
+    is_verb = (words.word_class == VERB) & ~(words.is_capitalised & words.after(words.syllables > 0))
+    governs = is_function | is_verb & (is_long | words.before(is_full_noun))
+    is_apart = is_function | words.is_stop & words.after(is_long) | words.before(words.among(_THIS))
+    starts, ends = phrases.first_uses
+    is_broader = (is_full_noun & ~words.is_weak & words.after(words.is_content))[ends - 1] & (ends - starts > 1)
+    return np.maximum(
+        _commonest_neighbour(words, phrases, phrases.starts, -1, ~governs),
+        _commonest_neighbour(words, phrases, phrases.ends - 1, 1, ~is_apart) * ~is_broader,
+    )
+
+
+def _closed(sample: Sample, phrases: Phrases) -> np.ndarray:
+    """Return the share of each phrase's uses whose last word wants no more: người nộp (thuế), bài tập chương (3)."""
+    words, lasts = sample.words, phrases.ends - 1
+    is_name = (words.syllables > 0) & (words.is_capitalised | ~words.is_wordlike)
+    is_open = np.select(
+        [words.word_class == VERB, words.is_weak],
+        [
+            words.before(words.is_content & ~words.is_weak),
+            words.before(words.is_content | is_name | words.among(_THIS)),
+        ],
+        words.before(is_name) & (words.syllables == 1) & ~words.is_foreign & ~sample.in_label,
+    )
+    return phrases.share(~is_open[lasts] | (lasts == phrases.starts))
+
+
+def _commonest_neighbour(
+    words: Words, phrases: Phrases, edges: np.ndarray, step: int, counts: np.ndarray
+) -> np.ndarray:
     """Return the share of each phrase's uses that have its commonest neighbour on one side, across any joiner."""
     beside = words.before if step > 0 else words.after
-    is_content = words.is_wordlike & ~words.among([*JOINERS, *ENACTING])
+    is_content = counts & words.is_wordlike & ~words.among([*JOINERS, *ENACTING])
     is_joined = beside(words.among([*JOINERS, "-"]) & beside(is_content))[edges]
     uses = np.flatnonzero(beside(is_content)[edges] | is_joined)
     neighbours = words.key[edges[uses] + step * (1 + is_joined[uses])]
@@ -164,11 +208,15 @@ def _commonest_neighbour(words: Words, phrases: Phrases, edges: np.ndarray, step
 def _commonness(sample: Sample, phrases: Phrases) -> np.ndarray:
     """Mark down proper names: the phrases that have a capital even inside a sentence."""
     words, starts = sample.words, phrases.starts
-    is_inside = (words.after(words.syllables > 0) & (sample.source == BODY))[starts]
-    least = np.where(words.is_foreign[starts[phrases.firsts]], _OFTEN_CAPITALISED, _ALWAYS_CAPITALISED)
+    is_shouted = words.is_upper & words.is_accented
+    is_inside = (words.after(words.syllables > 0) & (sample.source == BODY) & ~is_shouted)[starts]
+    first = starts[phrases.firsts]
+    least = np.where(words.is_foreign[first], _OFTEN_CAPITALISED, _ALWAYS_CAPITALISED)
     is_name = phrases.share(is_inside & words.is_capitalised[starts]) > least * phrases.share(is_inside)
     families = word_set("family-names")
     has_family = words.where(
         lambda term: term.partition(" ")[0] in families and term not in dictionary(), words.is_capitalised
     )
-    return np.select([is_name & has_family[starts[phrases.firsts]], is_name], [_PERSON, _NAME], 1)
+    return _first_that_holds(
+        (~is_name, 1), (has_family[first], _PERSON), (words.is_foreign[first], _FOREIGN_NAME), otherwise=_NAME
+    )

@@ -7,8 +7,9 @@ from statistics import median_low
 import numpy as np
 
 from docmining.language.casing import capitalise
-from docmining.titles.naming import Naming, name_siblings
-from docmining.titles.ranking import Candidate, Family, Ranker
+from docmining.titles.candidates import Candidate
+from docmining.titles.naming import Context, Naming, name_siblings, nameless
+from docmining.titles.ranking import Family, Ranker
 from docmining.titles.sample import Sample, draw_sample
 from docmining.vectors.corpus import Corpus
 
@@ -16,13 +17,15 @@ __all__ = ["Levels", "Naming", "title_groups", "title_levels"]
 
 # A collection's name must cover this much of a usual group and score this well: no name is better than a wrong one.
 _SHARED_PHRASE, _SHARED_SUBJECT, _SHARED_SCORE = 0.55, 0.25, 0.1
+_LEAST_NAMED = 2  # subgroups; one beside the rest of its group is not worth a level of folders
 
 
 @dataclass(frozen=True)
 class Levels:
     name: str  # proposed for the whole collection; "" if its documents share nothing
     groups: list[Naming]
-    subgroups: list[Naming]
+    subgroups: dict[int, Naming]  # of those that are kept
+    joined: dict[int, int]  # for each of the others, the sibling that takes its documents
 
 
 def title_levels(
@@ -32,28 +35,42 @@ def title_levels(
     fits: np.ndarray,
     stop_words: Collection[str] = (),
     taken: Collection[str] = (),
+    tentative: Collection[int] = (),
 ) -> Levels:
-    """Name the collection, its groups and their subgroups, which are numbered through the whole collection."""
+    """Name the collection, its groups and their subgroups, which are numbered through the whole collection.
+
+    In a `tentative` group the subgroups that cannot be named are joined. If few others are left, all are.
+    """
     k = int(labels.max(initial=-1)) + 1
     if not k:
-        return Levels("", [], [])
+        return Levels("", [], {}, {})
     leaves = np.where(sublabels >= 0, k + 1 + sublabels, np.where(labels < 0, k, labels))
     sample = draw_sample(corpus, leaves, fits, np.bincount(leaves) > 0)
-    own, own_parts = labels[sample.rows], sublabels[sample.rows]
+    own, own_parts, ranker = labels[sample.rows], sublabels[sample.rows], Ranker(sample, stop_words)
     divided = np.unique(own[own_parts >= 0]).tolist()
     children = {label: np.unique(own_parts[(own == label) & (own_parts >= 0)]).tolist() for label in divided}
     whole, top = Family([np.arange(len(own))], [0]), Family(_members(own, [*range(k), -1]), range(k))
     lower = [Family(_members(own_parts, parts), range(len(parts)), has_parent=True) for parts in children.values()]
-    (shared,), top_ranked, *lower_ranked = Ranker(sample, stop_words).rank([whole, top, *lower])
+    (shared,), top_ranked, *lower_ranked = ranker.rank([whole, top, *lower])
 
     name = _shared_name(shared, top.members[:k], sample)
-    groups = name_siblings(top_ranked, _typical(corpus, sample, top), taken, name if k > 1 else "")
-    taken = [*taken, *(group.title for group in groups)]
-    subgroups = dict.fromkeys(range(sublabels.max() + 1), Naming("", (), ()))
+    groups = name_siblings(top_ranked, _typical(corpus, sample, top), Context(taken, name if k > 1 else ""))
+    levels, taken = Levels(name, groups, {}, {}), [*taken, *(group.title for group in groups)]
     for (parent, parts), family, ranked in zip(children.items(), lower, lower_ranked, strict=True):
-        namings = name_siblings(ranked, _typical(corpus, sample, family), taken, name, groups[parent].title)
-        subgroups.update(zip(parts, namings, strict=True))
-    return Levels(name, groups, list(subgroups.values()))
+        context = Context(taken, name, groups[parent].title)
+        rest = nameless(ranked, context) if parent in tentative else []
+        named = [at for at in range(len(parts)) if at not in rest]
+        if rest and len(named) < _LEAST_NAMED:
+            levels.joined.update(dict.fromkeys(parts[1:], parts[0]))
+            continue
+        if len(rest) > 1:
+            levels.joined.update((parts[at], parts[rest[0]]) for at in rest[1:])
+            members = [*(family.members[at] for at in named), np.concatenate([family.members[at] for at in rest])]
+            ranked = [ranked[at] for at in named] + ranker.rank([Family(members, [len(named)], has_parent=True)])[0]
+            parts, family = [parts[at] for at in [*named, rest[0]]], Family(members, range(len(members)))
+        namings = name_siblings(ranked, _typical(corpus, sample, family), context)
+        levels.subgroups.update(zip(parts, namings, strict=True))
+    return levels
 
 
 def title_groups(
@@ -77,7 +94,7 @@ def title_groups(
     sample = draw_sample(corpus, np.where(labels < 0, k, labels), fits, np.isin(np.arange(k + 1), wanted))
     family = Family(_members(sample.groups, range(k + 1)), wanted, has_parent=bool(parent))
     (ranked,) = Ranker(sample, stop_words).rank([family])
-    return name_siblings(ranked, _typical(corpus, sample, family), taken, parent=parent)
+    return name_siblings(ranked, _typical(corpus, sample, family), Context(taken, parent=parent))
 
 
 def _members(labels: np.ndarray, numbers: Iterable[int]) -> list[np.ndarray]:
@@ -92,7 +109,7 @@ def _typical(corpus: Corpus, sample: Sample, family: Family) -> list[Corpus]:
 def _shared_name(candidates: list[Candidate], groups: list[np.ndarray], sample: Sample) -> str:
     """Return the best phrase that most of the groups have, and not just the largest one."""
     shares = sample.weights / sample.weights.sum()
-    for one in candidates:
+    for one in sorted(candidates, key=lambda one: not one.is_said):
         usual = median_low(one.holders[own].sum() / shares[own].sum() for own in groups if len(own))
         is_shared = usual >= _SHARED_SUBJECT if one.is_subject else usual >= _SHARED_PHRASE and len(one.syllables) > 1
         if is_shared and one.score >= _SHARED_SCORE:

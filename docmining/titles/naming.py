@@ -3,25 +3,27 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain, count, islice
 
 from docmining.language.normalise import fold
+from docmining.titles.candidates import Candidate
 from docmining.titles.composing import compose, is_pair
 from docmining.titles.documents import title_documents
-from docmining.titles.grammar import READABLE
 from docmining.titles.phrases import MOST_SYLLABLES
-from docmining.titles.ranking import Candidate
 from docmining.vectors.corpus import Corpus
 
+_IN_GENERAL = "nói chung"
+_OTHERS = "Chủ đề khác", "Nội dung khác"  # for a group, and for a subgroup
 _TERMS = 10
 _READABLE_TERM = 0.33  # a key term may be a plain word of one syllable, as a title should not
 _MOST_VARIANTS = 3  # key terms that have a syllable in common
 _ALTERNATIVES = 4
 _MOST_BEARERS = 2  # siblings whose titles may have one phrase in common
-_PARTICULAR = 0.4  # the coverage from which a phrase tells what a group is about
-_NO_SUBJECT = 0.02  # the score of a phrase that one member in ten has; naming a group after that would mislead
-_NO_PART = 0.05  # the same for a subgroup, whose parent says what it is about
-_NEAR_THE_TOP, _NOTICEABLE = 4, 0.15  # of a group's candidates, and as a share of the best one's score
+# The least worth of a title for a group and for a subgroup. Under the first it would mislead about most members. Under
+# the second it is more often wrong than right, and a subgroup can do without, since its parent says what it is about.
+_LEAST_WORTH, _LEAST_WORTH_OF_PART = 0.01, 0.08
+_MOSTLY_PARENT = 3  # a part is only its parent again, if the parent's words are worth this many times its own
 
 
 @dataclass(frozen=True)
@@ -32,60 +34,75 @@ class Naming:
     weights: tuple[float, ...] = ()  # of the terms; the strongest is 1
 
 
-def name_siblings(
-    ranked: list[list[Candidate]], typical: list[Corpus], taken: Collection[str], collection: str = "", parent: str = ""
-) -> list[Naming]:
-    """Take each group's candidates and most typical document. The group with the best first phrase chooses first.
+@dataclass(frozen=True)
+class Context:
+    """The titles around some siblings. Those of the collection and the parent say what they share."""
 
-    The names of the `collection` and of the `parent` group say what the siblings share, so they are no use here.
-    """
-    used = set(map(_identity, [*taken, collection, parent]))
-    shared = [_identity(title) for title in (collection, parent) if not is_pair(title)]
+    taken: Collection[str]
+    collection: str = ""
+    parent: str = ""
+
+    @cached_property
+    def used(self) -> frozenset[frozenset[str]]:
+        return frozenset(map(_identity, [*self.taken, self.collection, self.parent]))
+
+    def fresh(self, candidates: list[Candidate]) -> list[Candidate]:
+        """Return those that say more than what the siblings share."""
+        shared = [_identity(title) for title in (self.collection, self.parent) if title and not is_pair(title)]
+        return [one for one in candidates if not any(each.issuperset(one.folded.split()) for each in shared)]
+
+    def general_titles(self) -> list[str]:
+        """Return honest titles for siblings that are about nothing in particular."""
+        name = self.parent or self.collection
+        fits = name and "," not in name and name not in _OTHERS and not name.endswith(_IN_GENERAL)
+        general = [f"{name} {_IN_GENERAL}"] if fits and len(name.split()) <= MOST_SYLLABLES - 2 else []
+        return [*general, _OTHERS[bool(self.parent)]]
+
+
+def nameless(ranked: list[list[Candidate]], context: Context) -> list[int]:
+    """Return the siblings that no phrase of their own names well enough, the worst first."""
+    used, least = context.used, _LEAST_WORTH_OF_PART if context.parent else _LEAST_WORTH
+    worths = {}
+    for at, candidates in enumerate(ranked):
+        offers = compose(context.fresh(candidates))
+        worth = next((offer.worth for offer in offers if _identity(offer.title) not in used), 0)
+        if worth < least or (context.parent and _MOSTLY_PARENT * worth < max(one.worth for one in candidates)):
+            worths[at] = worth
+    return sorted(worths, key=worths.__getitem__)
+
+
+def name_siblings(ranked: list[list[Candidate]], typical: list[Corpus], context: Context) -> list[Naming]:
+    """Take each group's candidates and most typical document. The group with the best first phrase chooses first."""
+    used = set(context.used)
+    vague = [at for at in nameless(ranked, context) if ranked[at]]
+    titles = dict(zip(vague, _unused(context.general_titles(), used), strict=False))
     bearers: Counter[str] = Counter()
-    titles = [""] * len(ranked)
-    for at in sorted(range(len(ranked)), key=lambda at: -ranked[at][0].score if ranked[at] else 0):
-        fresh = [
-            one
-            for one in ranked[at]
-            if bearers[fold(one.text)] < _MOST_BEARERS and not any(_identity(one.text) <= each for each in shared)
-        ]
-        general = _general(ranked[at], fresh, collection, parent)
-        titles[at] = next(_unused(chain(general, _offers(fresh or ranked[at], typical[at])), used))
-        bearers.update(fold(titles[at]).split(", "))
+    for at in sorted(range(len(ranked)), key=lambda at: -max((one.worth for one in ranked[at]), default=0)):
+        if at not in titles:
+            fresh = [one for one in context.fresh(ranked[at]) if bearers[one.folded] < _MOST_BEARERS]
+            titles[at] = next(_unused(_offers(fresh or ranked[at], typical[at]), used))
+            bearers.update(fold(titles[at]).split(", "))
     namings = []
-    for title, candidates in zip(titles, ranked, strict=True):
+    for at, candidates in enumerate(ranked):
         terms = _key_terms(candidates)
-        alternatives = tuple(islice(_unused(compose(candidates), set(used)), _ALTERNATIVES))
+        alternatives = tuple(islice(_unused((offer.title for offer in compose(candidates)), set(used)), _ALTERNATIVES))
         weights = tuple(round(float(term.score / terms[0].score), 3) for term in terms)
-        namings.append(Naming(title, tuple(term.text for term in terms), alternatives, weights))
+        namings.append(Naming(titles[at], tuple(term.text for term in terms), alternatives, weights))
     return namings
-
-
-def _general(candidates: list[Candidate], fresh: list[Candidate], collection: str, parent: str) -> list[str]:
-    """Offer honest titles to a group that is about what its siblings share, or about nothing in particular."""
-    near = [one for one in fresh[:_NEAR_THE_TOP] if one.score >= _NOTICEABLE * candidates[0].score]
-    if not fresh or any(one.is_plain or (one.coverage >= _PARTICULAR and one.readability >= READABLE) for one in near):
-        return []
-    best = next((one for one in fresh if one.readability >= READABLE), fresh[0])
-    is_mixed = best.score < (_NO_PART if parent else _NO_SUBJECT) and best.coverage < _PARTICULAR
-    is_about_parent = any(_identity(one.text) == _identity(parent) for one in candidates[:_NEAR_THE_TOP])
-    title = f"{parent or collection} nói chung"
-    fits = (parent or collection) and not is_pair(title) and len(title.split()) <= MOST_SYLLABLES
-    offers = [title] if fits and (is_about_parent if parent else is_mixed) else []
-    return [*offers, "Chủ đề khác"] if is_mixed else offers
 
 
 def _offers(candidates: list[Candidate], typical: Corpus) -> Iterator[str]:
     """Yield titles without end. A group with no usable phrase goes by the title of its most typical document."""
-    yield from compose(candidates)
-    plain = next(compose(candidates), None) or " ".join("".join(title_documents(typical)).split()[: MOST_SYLLABLES - 1])
+    yield from (offer.title for offer in compose(candidates))
+    best = next(compose(candidates), None)
+    plain = best.title if best else " ".join("".join(title_documents(typical)).split()[: MOST_SYLLABLES - 1])
     yield from filter(None, chain([plain], (f"{plain} ({number})".lstrip() for number in count(2))))
 
 
 def _key_terms(candidates: list[Candidate]) -> list[Candidate]:
     """Return the documents' best phrases, without fragments, parts of better ones, and too many variants of one."""
     terms: list[Candidate] = []
-    own = [one for one in candidates if one.readability >= _READABLE_TERM and (one.said or one is candidates[0])]
+    own = [one for one in candidates if one.readability >= _READABLE_TERM and (one.is_said or one is candidates[0])]
     for one in own or candidates:
         is_part = any(one.syllables <= term.syllables for term in terms)
         variants = sum(not one.syllables.isdisjoint(term.syllables) for term in terms)

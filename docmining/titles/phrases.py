@@ -56,7 +56,7 @@ def find_phrases(sample: Sample, stop_words: Collection[str]) -> Phrases:
     words = sample.words
     is_part = _is_hyphenated(words)
     is_allowed = ~words.among([*stop_words, *_AUXILIARIES])
-    is_content = (words.is_wordlike & ~words.is_stop | is_part) & is_allowed
+    is_content = (words.is_content | is_part) & is_allowed
     is_light = words.is_stop & np.isin(words.word_class, [NOUN, VERB]) & is_allowed
     goes_on = words.before(is_content | is_light | words.among(JOINERS))
     can_end = is_content & ~words.is_glue & ~words.before(words.is_glue)

@@ -19,17 +19,14 @@ _BROAD_NAME, _OTHER_NAME = 0.75, 0.9  # factors for a field's or a section's nam
 _USUAL_MENTIONS = 0.35  # the share of a subject's documents that say its name, if that is the right name
 _HARDLY_SAID = 0.15  # its mean support in a group
 
-# Each pair is (measures, the factors at those measures).
-# A name that the documents do not use needs plain evidence, which is a wide lead for its subject,
-_UNSAID = ([0.1, 0.35], [0, 0.6])
-# and it gives way to a phrase of their own that has a wide lead.
-_AGAINST_OWN_WORDS = ([0.3, 0.6], [1, 0.2])
+# A name that the documents do not use needs plain evidence: (leads of its subject, the factors at those leads).
+_UNSAID = ([0.05, 0.25], [0, 0.55])
 
 # The thesaurus is a good guide across fields and a poor one within one. The documents' fields are unit vectors, and
 # their mean is shorter than the first of these in general news, and longer than the second within a field.
 _ONE_FIELD = (0.55, 0.66)
 _ACROSS_FIELDS = 2.2  # how well a name reads there, beside the factors in grammar.py
-_IN_ONE_FIELD = (0.2, 1.5)  # the same for a broad name and a narrow one
+_IN_ONE_FIELD = (0.2, 1.25)  # the same for a broad name and a narrow one
 _FOR_THE_WHOLE = (0.9, 1.5)  # and as the name of all the documents together, if they are of one field
 
 
@@ -63,15 +60,14 @@ class Subjects:
         return next((f"{name} và {rest}" for first, _, rest in halves if rest and first.lower() == name), name)
 
     def support(self, documents: np.ndarray, names: np.ndarray) -> np.ndarray:
-        cells = np.ix_(documents, names)
-        return np.maximum(self._implied[cells], self._said[cells])
+        return self._implied[np.ix_(documents, names)]
 
-    def score(self, siblings: Siblings, own_leads: np.ndarray, has_parent: bool) -> tuple[np.ndarray, np.ndarray]:
-        """Return each (group, name)'s score and distinctness. `own_leads` are those of each group's best phrase."""
+    def score(self, siblings: Siblings, has_parent: bool) -> np.ndarray:
+        """Return each (group, name)'s score."""
         implied = siblings.shares @ self._implied
         lead, distinctness = siblings.lead(implied), siblings.distinctness(implied, self._overall)
         said = np.minimum(siblings.lead(siblings.shares @ self._said) / (_USUAL_MENTIONS * lead + TINY), 1)
-        unsaid = np.interp(lead, *_UNSAID) * np.interp(own_leads, *_AGAINST_OWN_WORDS)[:, None] * self._is_first
+        unsaid = np.interp(lead, *_UNSAID) * self._is_first
         # The thesaurus is too coarse to guess at a subgroup.
         trust = said * ~self._is_broad if has_parent else np.maximum(said, unsaid)
         mean_field = siblings.sizes @ (siblings.shares @ self._fields) / siblings.sizes.sum()
@@ -80,7 +76,7 @@ class Subjects:
             trust *= (1 - one_field) * _ACROSS_FIELDS + one_field * np.where(self._is_broad, *_IN_ONE_FIELD)
         else:
             trust *= one_field * np.where(self._is_broad, *_FOR_THE_WHOLE)
-        return breadth(lead, implied) * distinctness * trust * self._worth, distinctness
+        return breadth(lead, implied) * distinctness * trust * self._worth
 
 
 def _belonging(keys: np.ndarray, support: sparse.csr_array) -> np.ndarray:

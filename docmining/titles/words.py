@@ -13,11 +13,14 @@ from docmining.language.normalise import fold
 from docmining.language.pyvi_model import parts_of_speech, word_list
 from docmining.language.tables import spans
 from docmining.language.thesaurus import thesaurus
-from docmining.language.wordlists import word_set
+from docmining.language.wordlists import parse_terms, word_set
 from docmining.vectors.vocabulary import Vocabulary
 
 NOUN, VERB, ADJECTIVE, OTHER = range(4)
 _CLASSES = {"N": NOUN, "Np": NOUN, "Ny": NOUN, "B": NOUN, "V": VERB, "A": ADJECTIVE}  # by the tagger's tags
+# Whatever the tagger says, giống is a noun where this share of its uses follow one of these words.
+_OFTEN_A_NOUN, _BEFORE_NOUNS = 0.04, parse_terms("các, những, một, mỗi, từng, loại, của")
+_AFTER_HAVING = 0.1  # a use after có counts for this much, as a verb may stand there too
 
 
 class Spellings(NamedTuple):
@@ -104,9 +107,12 @@ class Words:
     def word_class(self) -> np.ndarray:
         """NOUN, VERB, ADJECTIVE or OTHER, as the word usually is. An unknown word is taken for a noun."""
         tags, stops = parts_of_speech(), word_set("stopwords-vi")
-        found = (tags.get(term, "" if term in stops else "N") for term in self.terms)
-        classes = np.array([_CLASSES.get(tag, OTHER) for tag in found], np.int8).take(self.form)
-        return np.where(self.is_stop & ~self.where(stops.__contains__), OTHER, classes)
+        found = (tags.get(term, "") if term in stops else tags.get(term, "N").replace("Nc", "N") for term in self.terms)
+        classes = np.array([_CLASSES.get(tag, OTHER) for tag in found], np.int8)
+        signs = self.after(self.among(_BEFORE_NOUNS)) + _AFTER_HAVING * self.after(self.among(["có"]))
+        votes = np.bincount(self.form, signs * self.is_content, len(classes))
+        classes[votes > np.maximum(_OFTEN_A_NOUN * np.bincount(self.form), 1)] = NOUN
+        return np.where(self.is_stop & ~self.where(stops.__contains__), OTHER, classes.take(self.form))
 
     @cached_property
     def is_weak(self) -> np.ndarray:
@@ -124,6 +130,10 @@ class Words:
         return (np.strings.isalpha(self._initials) & (self._widths > 2) & (self._count_letters(".:") == 0)).take(
             self.form
         )
+
+    @cached_property
+    def is_content(self) -> np.ndarray:
+        return self.is_wordlike & ~self.is_stop
 
     @cached_property
     def is_spaced(self) -> np.ndarray:

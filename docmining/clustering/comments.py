@@ -1,0 +1,32 @@
+"""Short comments, whose groups go by wording: pin tụt, hao pin and sạc pin look like three topics, and are one."""
+
+import numpy as np
+
+from docmining.clustering.trees import renumber
+from docmining.language.thesaurus import thesaurus
+from docmining.vectors.arrays import group_sums
+from docmining.vectors.points import Points
+
+_COMMENT_TERMS = 25  # a usual comment has fewer
+# A group is about a word that this share of it uses, if the word is among its two commonest.
+_MOST_MEMBERS, _COMMONEST = 2 / 3, 2
+_FEW_OTHERS = 0.4  # of the other comments may use it; with more, it is what the whole collection is about
+
+
+def are_comments(points: Points) -> bool:
+    return bool(np.median(np.diff(points.counts.indptr)) < _COMMENT_TERMS)
+
+
+def join_wordings(points: Points, labels: np.ndarray) -> np.ndarray:
+    """Join the groups that are about one word, if the thesaurus knows it for a subject. Two groups at least remain."""
+    sizes = np.bincount(labels)
+    users = group_sums(points.counts.sign(), labels, len(sizes))
+    is_common = users >= np.sort(users, axis=1)[:, -_COMMONEST:][:, :1]
+    is_about = is_common & (users >= _MOST_MEMBERS * sizes[:, None])
+    joined = np.arange(len(sizes))
+    for term in np.flatnonzero(is_about.sum(axis=0) > 1).tolist():
+        are_joined = np.isin(joined, joined[is_about[:, term]])
+        is_particular = users[~are_joined, term].sum() < _FEW_OTHERS * sizes[~are_joined].sum()
+        if is_particular and points.space.terms[term] in thesaurus().rows:
+            joined[are_joined] = joined[are_joined].min()
+    return renumber(joined[labels])

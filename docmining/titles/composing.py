@@ -20,6 +20,7 @@ _WORD_SYLLABLES = 2  # at most; a word pairs with a word, and a phrase with a ph
 class Offer(NamedTuple):
     title: str
     worth: float
+    coverage: float
 
 
 def compose(candidates: list[Candidate]) -> Iterator[Offer]:
@@ -28,8 +29,10 @@ def compose(candidates: list[Candidate]) -> Iterator[Offer]:
     for core in ranked:
         first = next((one for one in _down_to(_NEARLY_AS_GOOD, core, ranked) if _completes(one, core)), core)
         if second := next((one for one in _down_to(_FAIR_SECOND, core, ranked) if _widens(one, first)), None):
-            yield Offer(capitalise(f"{first.text}, {second.text}"), core.worth)
-        yield Offer(capitalise(first.text), core.worth)
+            yield Offer(
+                capitalise(f"{first.text}, {second.text}"), core.worth, np.maximum(first.holders, second.holders).sum()
+            )
+        yield Offer(capitalise(first.text), core.worth, core.coverage)
 
 
 def _down_to(share: float, core: Candidate, ranked: list[Candidate]) -> Iterator[Candidate]:

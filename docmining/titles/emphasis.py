@@ -8,7 +8,7 @@ from docmining.titles.sample import BODY, Sample
 from docmining.titles.words import Words
 
 _SHORT_TEXT = 30  # words; one use tells the subject of such a text, and a longer one needs more
-_OPENING_WORDS, _OPENING_WEIGHT = 20, 1.5  # a text without a heading says its subject first
+_OPENING_WORDS, _OPENING_WEIGHT = 20, 2  # a text without a heading says its subject first
 _IN_LABEL = 0.5  # the weight of what follows a label's first word, which is mostly size, colour and make
 _SET_WORDING = 0.2  # the weight of words that a form or a formula supplies, and not the writer
 _FIELD_NAME_WORDS = 3

@@ -28,7 +28,7 @@ _EVERYDAY = 0.6  # a lone word that belongs to no subject
 _UNKNOWN = 0.35  # a lone word that no dictionary has: a slip, or a variable in a program
 _ACTION = 0.85  # a lone verb, or a short one with its object, can serve as a noun: xét xử, chụp ảnh; so can pin tụt
 _PREDICATE = 0.2  # an adjective or a short verb says something of a noun that is missing
-_LIGHT_START = 0.4  # a stop word such as người or việc comes first
+_LIGHT_START = 0.4  # a stop word such as người or việc comes first, or a word as light: điều của Luật Thuế
 _VAGUE_HEAD = 0.65  # a weak noun comes first: hoạt động đấu giá says no more than đấu giá
 _REFERENCE = 0.6  # and with a capital it points at something else: Bộ luật Lao động, tỉnh Kiên Giang
 _ACTOR = 0.3  # papers name who must act far more often than they are about them: cơ quan thuế, Thủ trưởng
@@ -113,6 +113,7 @@ def _head(words: Words, phrases: Phrases) -> np.ndarray:
         (words.is_stop[starts], _LIGHT_START),
         (is_actor, _ACTOR),
         (is_name & goes_on & acts, _CLAUSE),
+        (is_vague & ~is_long & words.before(words.is_stop)[starts], _LIGHT_START),
         ((is_name | is_place) & is_vague, _REFERENCE),
         (is_noun & is_vague & ~words.is_weak[ends - 1], _VAGUE_HEAD),
         (is_noun | is_verb & is_long & goes_on, 1),

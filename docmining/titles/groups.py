@@ -54,11 +54,13 @@ def title_levels(
     (shared,), top_ranked, *lower_ranked = ranker.rank([whole, top, *lower])
 
     name = _shared_name(shared, top.members[:k], sample)
-    groups = name_siblings(top_ranked, _typical(corpus, sample, top), Context(taken, name if k > 1 else ""))
+    groups = name_siblings(
+        top_ranked, _sizes(sample, top), _typical(corpus, sample, top), Context(taken, name if k > 1 else "")
+    )
     levels, taken = Levels(name, groups, {}, {}), [*taken, *(group.title for group in groups)]
     for (parent, parts), family, ranked in zip(children.items(), lower, lower_ranked, strict=True):
         context = Context(taken, name, groups[parent].title)
-        rest = nameless(ranked, context) if parent in tentative else []
+        rest = nameless(ranked, _sizes(sample, family), context) if parent in tentative else []
         named = [at for at in range(len(parts)) if at not in rest]
         if rest and len(named) < _LEAST_NAMED:
             levels.joined.update(dict.fromkeys(parts[1:], parts[0]))
@@ -68,7 +70,7 @@ def title_levels(
             members = [*(family.members[at] for at in named), np.concatenate([family.members[at] for at in rest])]
             ranked = [ranked[at] for at in named] + ranker.rank([Family(members, [len(named)], has_parent=True)])[0]
             parts, family = [parts[at] for at in [*named, rest[0]]], Family(members, range(len(members)))
-        namings = name_siblings(ranked, _typical(corpus, sample, family), context)
+        namings = name_siblings(ranked, _sizes(sample, family), _typical(corpus, sample, family), context)
         levels.subgroups.update(zip(parts, namings, strict=True))
     return levels
 
@@ -94,11 +96,17 @@ def title_groups(
     sample = draw_sample(corpus, np.where(labels < 0, k, labels), fits, np.isin(np.arange(k + 1), wanted))
     family = Family(_members(sample.groups, range(k + 1)), wanted, has_parent=bool(parent))
     (ranked,) = Ranker(sample, stop_words).rank([family])
-    return name_siblings(ranked, _typical(corpus, sample, family), Context(taken, parent=parent))
+    return name_siblings(
+        ranked, _sizes(sample, family), _typical(corpus, sample, family), Context(taken, parent=parent)
+    )
 
 
 def _members(labels: np.ndarray, numbers: Iterable[int]) -> list[np.ndarray]:
     return [np.flatnonzero(labels == number) for number in numbers]
+
+
+def _sizes(sample: Sample, family: Family) -> np.ndarray:
+    return np.array([sample.weights[family.members[group]].sum() for group in family.wanted])
 
 
 def _typical(corpus: Corpus, sample: Sample, family: Family) -> list[Corpus]:

@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, count, islice
 
+import numpy as np
+
 from docmining.language.normalise import fold
 from docmining.titles.candidates import Candidate
-from docmining.titles.composing import compose, is_pair
+from docmining.titles.composing import Offer, compose, is_pair
 from docmining.titles.documents import title_documents
 from docmining.titles.phrases import MOST_SYLLABLES
 from docmining.vectors.corpus import Corpus
@@ -20,9 +22,10 @@ _READABLE_TERM = 0.33  # a key term may be a plain word of one syllable, as a ti
 _MOST_VARIANTS = 3  # key terms that have a syllable in common
 _ALTERNATIVES = 4
 _MOST_BEARERS = 2  # siblings whose titles may have one phrase in common
-# The least worth of a title for a group and for a subgroup. Under the first it would mislead about most members. Under
-# the second it is more often wrong than right, and a subgroup can do without, since its parent says what it is about.
-_LEAST_WORTH, _LEAST_WORTH_OF_PART = 0.01, 0.08
+_LEAST_COVERAGE = 0.33  # of a group; a title that fits fewer misleads about the rest
+# (A subgroup's documents, the least worth of its title.) Below that a title is more often wrong than right, and a
+# subgroup can be done without. A few documents share a phrase by chance more easily than many do.
+_LEAST_WORTH = ([10, 40], [0.1, 0.04])
 _MOSTLY_PARENT = 3  # a part is only its parent again, if the parent's words are worth this many times its own
 
 
@@ -59,22 +62,26 @@ class Context:
         return [*general, _OTHERS[bool(self.parent)]]
 
 
-def nameless(ranked: list[list[Candidate]], context: Context) -> list[int]:
+def nameless(ranked: list[list[Candidate]], sizes: np.ndarray, context: Context) -> list[int]:
     """Return the siblings that no phrase of their own names well enough, the worst first."""
-    used, least = context.used, _LEAST_WORTH_OF_PART if context.parent else _LEAST_WORTH
     worths = {}
-    for at, candidates in enumerate(ranked):
-        offers = compose(context.fresh(candidates))
-        worth = next((offer.worth for offer in offers if _identity(offer.title) not in used), 0)
-        if worth < least or (context.parent and _MOSTLY_PARENT * worth < max(one.worth for one in candidates)):
-            worths[at] = worth
+    for at, (candidates, size) in enumerate(zip(ranked, sizes, strict=True)):
+        offers = (offer for offer in compose(context.fresh(candidates)) if _identity(offer.title) not in context.used)
+        best = next(offers, Offer("", 0, 0))
+        is_poor = best.worth < np.interp(size, *_LEAST_WORTH) or any(
+            one.worth > _MOSTLY_PARENT * best.worth for one in candidates
+        )
+        if is_poor if context.parent else best.coverage < _LEAST_COVERAGE:
+            worths[at] = best.worth
     return sorted(worths, key=worths.__getitem__)
 
 
-def name_siblings(ranked: list[list[Candidate]], typical: list[Corpus], context: Context) -> list[Naming]:
+def name_siblings(
+    ranked: list[list[Candidate]], sizes: np.ndarray, typical: list[Corpus], context: Context
+) -> list[Naming]:
     """Take each group's candidates and most typical document. The group with the best first phrase chooses first."""
     used = set(context.used)
-    vague = [at for at in nameless(ranked, context) if ranked[at]]
+    vague = [at for at in nameless(ranked, sizes, context) if ranked[at]]
     titles = dict(zip(vague, _unused(context.general_titles(), used), strict=False))
     bearers: Counter[str] = Counter()
     for at in sorted(range(len(ranked)), key=lambda at: -max((one.worth for one in ranked[at]), default=0)):

@@ -13,7 +13,7 @@ from docmining.titles.sample import Sample
 from docmining.titles.spelling import spell
 from docmining.titles.subjects import Subjects
 
-_PHRASES, _NAMES = 20, 3  # on a group's shortlist
+_PHRASES, _NAMES = 20, 5  # on a group's shortlist
 _CHANCE = 0.7  # this many documents' use of a phrase is put down to chance, unless the group has no more
 # A document with both chào bán and cổ phiếu is about half-way to chào bán cổ phiếu. So a phrase's coverage moves this
 # far, in logs, towards that of its rarest word, but it grows by no more than the second number's factor.

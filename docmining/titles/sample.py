@@ -16,11 +16,11 @@ from docmining.vectors.vocabulary import NO_TERM, Vocabulary
 
 BODY, HEADING, FILE_NAME = range(3)
 
-_ALL_WORDS = 250_000  # shared by the groups that are to be named
-_GROUP_WORDS = (3_000, 12_000)  # the least and the most for one of them; titles hardly change past the second
+_ALL_WORDS = 160_000  # shared by the groups that are to be named
+_GROUP_WORDS = (2_500, 8_000)  # the least and the most for one of them; titles hardly change past the second
 _RIVAL_WORDS = 40_000  # shared by the groups that are only there to be told apart from
 _DOCUMENT_WORDS = (150, 600)  # the least and the most that are read of a long document
-_DOCUMENTS = (8, 300)  # and how many of a group's are read
+_DOCUMENTS = (8, 150)  # and how many of a group's are read
 _TYPICAL_SHARE = 0.9  # of a large group, by fit; the rest are its strays
 _LABEL_WORDS, _LABEL_JOINTS = 30, 0.12  # a text with more words, or a larger share of function words, is prose
 

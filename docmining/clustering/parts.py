@@ -9,7 +9,7 @@ from docmining.clustering.merging import pair_counts, pair_sums
 from docmining.clustering.refining import extend
 from docmining.clustering.topics import ROWS_A_GROUP, divide, find_groups
 from docmining.clustering.trees import renumber
-from docmining.vectors.arrays import sample, unit_rows
+from docmining.vectors.arrays import centred, sample, unit_rows
 from docmining.vectors.directions import main_directions
 from docmining.vectors.points import Points
 from docmining.vectors.tfidf import document_frequencies
@@ -20,9 +20,10 @@ MOST_SUBGROUPS = 12
 # documents there are, the more of them are alike by chance.
 _LEAST_ROWS, _AT_SIZES = (7, 25), (700, 2_500)
 _LEAST_SHARE = 0.04  # of its group, so that a large group is not trimmed with slivers
+_LEAST_PARTS = 3  # of the least size must fit in a group; a smaller one is taken in at a glance
 _MOST_SHARE = 0.85  # a larger subgroup is just its group again
 _ONE_TOPIC = 0.75  # two parts are one topic if their documents are this alike across them, against within them
-_SAMPLE = 500  # rows, among which the smallest part that is kept has twenty
+_SAMPLE = 400  # rows, which show every part that is large enough to keep
 _TRIES = 1  # more find no better parts, since those that are alike are joined afterwards
 _DIMENSIONS = 24  # two for each part
 _OUTER_WEIGHT = 0.7  # of a row's vector in the whole collection, against 1 for that within its group
@@ -39,16 +40,18 @@ def find_subgroups(points: Points, labels: np.ndarray) -> np.ndarray:
         found = divide(_seen_from_within(points.select(rows[chosen])), None, MOST_SUBGROUPS, _TRIES)[0]
         found = _natural_parts(words[rows[chosen]], found, max(least, _LEAST_SHARE * len(chosen)))
         if np.bincount(found).max() <= _MOST_SHARE * len(found):
-            parts[rows] = _for_all(found, chosen, points.select(rows))
+            parts[rows] = _for_all(found, chosen, centred(points.vectors[rows]), words[rows])
 
-    thread_map(part, np.flatnonzero(np.bincount(labels[labels >= 0]) >= 2 * least).tolist())
+    thread_map(part, np.flatnonzero(np.bincount(labels[labels >= 0]) >= _LEAST_PARTS * least).tolist())
     return parts
 
 
 def split(points: Points, parts: int) -> np.ndarray:
     """Return each row's part from 0. None is empty."""
     chosen = sample(len(points), max(_SAMPLE, ROWS_A_GROUP * parts))
-    return _for_all(find_groups(_seen_from_within(points.select(chosen)), parts)[0], chosen, points)
+    return _for_all(
+        find_groups(_seen_from_within(points.select(chosen)), parts)[0], chosen, points.centred, points.words
+    )
 
 
 def _seen_from_within(points: Points) -> Points:
@@ -61,8 +64,8 @@ def _seen_from_within(points: Points) -> Points:
     return replace(inner, vectors=unit_rows(np.hstack([own, _OUTER_WEIGHT * points.vectors])))
 
 
-def _for_all(found: np.ndarray, chosen: np.ndarray, points: Points) -> np.ndarray:
-    return found if len(chosen) == len(points) else extend(found, chosen, points.centred, points.words)
+def _for_all(found: np.ndarray, chosen: np.ndarray, vectors: np.ndarray, words: sparse.csr_array) -> np.ndarray:
+    return found if len(chosen) == len(vectors) else extend(found, chosen, vectors, words)
 
 
 def _natural_parts(words: sparse.csr_array, parts: np.ndarray, least: float) -> np.ndarray:

@@ -18,7 +18,6 @@ def refine(
     words: sparse.csr_array,
     pinned: np.ndarray | None = None,
     pull: np.ndarray | int = 0,
-    rounds: int = _ROUNDS,
 ) -> np.ndarray:
     """Move rows to the group that the dense views and the sparse unit rows, taken together, put them nearest.
 
@@ -27,7 +26,7 @@ def refine(
     k, count = labels.max() + 1, len(labels)
     if k > _MOST_GROUPS_WITH_WORDS:
         return labels
-    for _ in range(rounds):
+    for _ in range(_ROUNDS):
         closeness = pull + _words_weight(count, k) * cosines_without_self(words, labels, k)
         for view in views:
             closeness += cosines_with_groups(view, labels, k)

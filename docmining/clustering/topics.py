@@ -27,7 +27,6 @@ _ROUGHLY_SETTLED = 0.01  # pieces need not be exact, as the rows are placed agai
 _ROWS_A_PIECE = 3  # at least, or a piece has no pairs to be judged by
 _MOST_MERGED_GROUPS = 100  # merging takes cubic time, and so many groups are even enough for k-means
 ROWS_A_GROUP = 30  # that a sample must hold to show the group
-_ROUNDS_PAST_SAMPLE = 2  # of refining: a large sample's centres are nearly right already
 _LEAST_AVERAGED_WEIGHT = 0.3  # against 1 for plain vectors, in the broadest collection
 
 
@@ -115,4 +114,5 @@ def _finished(found: np.ndarray, chosen: np.ndarray, points: Points, averaged: n
     vectors = points.neighbours.vectors
     if len(chosen) == len(points):
         return refine(found, [vectors, averaged], points.words)
-    return refine(extend(found, chosen, vectors, points.words), [vectors], points.words, rounds=_ROUNDS_PAST_SAMPLE)
+    found = refine(found, [vectors[chosen], averaged], points.words[chosen])
+    return extend(found, chosen, vectors, points.words)

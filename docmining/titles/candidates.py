@@ -15,7 +15,6 @@ _FAIRLY_READABLE = 0.5  # a fragment that reads worse may still be a key term, b
 @dataclass(frozen=True, eq=False)
 class Candidate:
     text: str  # as the documents spell it inside a sentence
-    phrase: int  # its number in the sample, or -1 for a subject's name that no document uses
     score: float  # as a key term
     worth: float  # as a title
     readability: float
@@ -37,7 +36,7 @@ class Candidate:
         return frozenset(part.removesuffix("s") for part in move_tones(self.text).lower().replace(",", "").split())
 
 
-def fitness(holders: np.ndarray, shares: np.ndarray, parts: np.ndarray, readability: np.ndarray | float) -> np.ndarray:
+def fitness(holders: np.ndarray, shares: np.ndarray, parts: np.ndarray, readability: np.ndarray) -> np.ndarray:
     """Return what turns each candidate's score into its worth. `shares` and `parts` are those of the documents.
 
     A phrase that fits one subgroup and misses another is the name of that subgroup, so the mean is taken of roots.
@@ -48,11 +47,10 @@ def fitness(holders: np.ndarray, shares: np.ndarray, parts: np.ndarray, readabil
     return np.interp(coverage, *_FIT) * np.minimum(readability / _FAIRLY_READABLE, 1)
 
 
-def distinct(shortlist: list[Candidate], texts: dict[int, str]) -> list[Candidate]:
-    """Spell them, put the best key term first, and make one of those that differ only in case or accents."""
-    spelt = (replace(one, text=texts.get(one.phrase, one.text)) for one in shortlist)
+def distinct(shortlist: list[Candidate]) -> list[Candidate]:
+    """Put the best key term first, and make one of those that differ only in case or accents."""
     best: dict[str, Candidate] = {}
-    for one in sorted(spelt, key=lambda one: (-round(one.score, 6), one.text)):
+    for one in sorted(shortlist, key=lambda one: (-round(one.score, 6), one.text)):
         first = best.setdefault(one.folded, one)
         if first.text.isascii() and not one.text.isascii() and " " in one.text:
             first = best[one.folded] = replace(first, text=one.text)

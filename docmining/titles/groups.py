@@ -17,7 +17,8 @@ __all__ = ["Levels", "Naming", "title_groups", "title_levels"]
 
 # A collection's name must cover this much of a usual group and score this well: no name is better than a wrong one.
 _SHARED_PHRASE, _SHARED_SUBJECT, _SHARED_SCORE = 0.55, 0.25, 0.1
-_LEAST_NAMED = 2  # subgroups; one beside the rest of its group is not worth a level of folders
+# Fewer named subgroups, or a larger share of the group left over, is not worth a level of folders.
+_LEAST_NAMED, _MOST_REST = 2, 2 / 3
 
 
 @dataclass(frozen=True)
@@ -54,24 +55,18 @@ def title_levels(
     (shared,), top_ranked, *lower_ranked = ranker.rank([whole, top, *lower])
 
     name = _shared_name(shared, top.members[:k], sample)
-    groups = name_siblings(
-        top_ranked, _sizes(sample, top), _typical(corpus, sample, top), Context(taken, name if k > 1 else "")
-    )
+    context = Context(taken, name if k > 1 else "")
+    groups = list(name_siblings(top_ranked, _sizes(sample, top), _typical(corpus, sample, top), context).values())
     levels, taken = Levels(name, groups, {}, {}), [*taken, *(group.title for group in groups)]
     for (parent, parts), family, ranked in zip(children.items(), lower, lower_ranked, strict=True):
-        context = Context(taken, name, groups[parent].title)
-        rest = nameless(ranked, _sizes(sample, family), context) if parent in tentative else []
-        named = [at for at in range(len(parts)) if at not in rest]
-        if rest and len(named) < _LEAST_NAMED:
+        context, sizes = Context(taken, name, groups[parent].title), _sizes(sample, family)
+        rest = nameless(ranked, sizes, context) if parent in tentative else []
+        if rest and (len(parts) - len(rest) < _LEAST_NAMED or sizes[rest].sum() > _MOST_REST * sizes.sum()):
             levels.joined.update(dict.fromkeys(parts[1:], parts[0]))
             continue
-        if len(rest) > 1:
-            levels.joined.update((parts[at], parts[rest[0]]) for at in rest[1:])
-            members = [*(family.members[at] for at in named), np.concatenate([family.members[at] for at in rest])]
-            ranked = [ranked[at] for at in named] + ranker.rank([Family(members, [len(named)], has_parent=True)])[0]
-            parts, family = [parts[at] for at in [*named, rest[0]]], Family(members, range(len(members)))
-        namings = name_siblings(ranked, _sizes(sample, family), _typical(corpus, sample, family), context)
-        levels.subgroups.update(zip(parts, namings, strict=True))
+        levels.joined.update((parts[at], parts[rest[0]]) for at in rest[1:])
+        namings = name_siblings(ranked, sizes, _typical(corpus, sample, family), context, rest)
+        levels.subgroups.update((parts[at], naming) for at, naming in namings.items())
     return levels
 
 
@@ -96,9 +91,8 @@ def title_groups(
     sample = draw_sample(corpus, np.where(labels < 0, k, labels), fits, np.isin(np.arange(k + 1), wanted))
     family = Family(_members(sample.groups, range(k + 1)), wanted, has_parent=bool(parent))
     (ranked,) = Ranker(sample, stop_words).rank([family])
-    return name_siblings(
-        ranked, _sizes(sample, family), _typical(corpus, sample, family), Context(taken, parent=parent)
-    )
+    context = Context(taken, parent=parent)
+    return list(name_siblings(ranked, _sizes(sample, family), _typical(corpus, sample, family), context).values())
 
 
 def _members(labels: np.ndarray, numbers: Iterable[int]) -> list[np.ndarray]:

@@ -1,7 +1,7 @@
 """Give sibling groups different titles, with key terms and other titles that would do."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, count, islice
@@ -25,7 +25,7 @@ _MOST_BEARERS = 2  # siblings whose titles may have one phrase in common
 _LEAST_COVERAGE = 0.33  # of a group; a title that fits fewer misleads about the rest
 # (A subgroup's documents, the least worth of its title.) Below that a title is more often wrong than right, and a
 # subgroup can be done without. A few documents share a phrase by chance more easily than many do.
-_LEAST_WORTH = ([10, 40], [0.1, 0.04])
+_LEAST_WORTH = ([10, 40], [0.12, 0.05])
 _MOSTLY_PARENT = 3  # a part is only its parent again, if the parent's words are worth this many times its own
 
 
@@ -54,12 +54,12 @@ class Context:
         shared = [_identity(title) for title in (self.collection, self.parent) if title and not is_pair(title)]
         return [one for one in candidates if not any(each.issuperset(one.folded.split()) for each in shared)]
 
-    def general_titles(self) -> list[str]:
-        """Return honest titles for siblings that are about nothing in particular."""
+    def general_titles(self, is_mixture: bool) -> list[str]:
+        """Return honest titles for siblings that are about nothing in particular. Only a mixture is "other"."""
         name = self.parent or self.collection
-        fits = name and "," not in name and name not in _OTHERS and not name.endswith(_IN_GENERAL)
+        fits = name and name not in _OTHERS and not name.endswith(_IN_GENERAL)
         general = [f"{name} {_IN_GENERAL}"] if fits and len(name.split()) <= MOST_SYLLABLES - 2 else []
-        return [*general, _OTHERS[bool(self.parent)]]
+        return [*general, _OTHERS[bool(self.parent)]] if is_mixture else general
 
 
 def nameless(ranked: list[list[Candidate]], sizes: np.ndarray, context: Context) -> list[int]:
@@ -77,24 +77,30 @@ def nameless(ranked: list[list[Candidate]], sizes: np.ndarray, context: Context)
 
 
 def name_siblings(
-    ranked: list[list[Candidate]], sizes: np.ndarray, typical: list[Corpus], context: Context
-) -> list[Naming]:
-    """Take each group's candidates and most typical document. The group with the best first phrase chooses first."""
-    used = set(context.used)
-    vague = [at for at in nameless(ranked, sizes, context) if ranked[at]]
-    titles = dict(zip(vague, _unused(context.general_titles(), used), strict=False))
+    ranked: list[list[Candidate]], sizes: np.ndarray, typical: list[Corpus], context: Context, rest: Sequence[int] = ()
+) -> dict[int, Naming]:
+    """Take each group's candidates and most typical document. The group with the best first phrase chooses first.
+
+    The `rest` are nameless siblings that become one, which the first of them stands for.
+    """
+    used, kept = set(context.used), [at for at in range(len(ranked)) if at not in rest[1:]]
+    vague = rest[:1] or [at for at in nameless(ranked, sizes, context) if ranked[at]]
+    titles = dict(
+        zip(vague, _unused(context.general_titles(is_mixture=len(rest) > 1 or not context.parent), used), strict=False)
+    )
     bearers: Counter[str] = Counter()
-    for at in sorted(range(len(ranked)), key=lambda at: -max((one.worth for one in ranked[at]), default=0)):
+    for at in sorted(kept, key=lambda at: -max((one.worth for one in ranked[at]), default=0)):
         if at not in titles:
             fresh = [one for one in context.fresh(ranked[at]) if bearers[one.folded] < _MOST_BEARERS]
             titles[at] = next(_unused(_offers(fresh or ranked[at], typical[at]), used))
             bearers.update(fold(titles[at]).split(", "))
-    namings = []
-    for at, candidates in enumerate(ranked):
-        terms = _key_terms(candidates)
-        alternatives = tuple(islice(_unused((offer.title for offer in compose(candidates)), set(used)), _ALTERNATIVES))
-        weights = tuple(round(float(term.score / terms[0].score), 3) for term in terms)
-        namings.append(Naming(titles[at], tuple(term.text for term in terms), alternatives, weights))
+    namings = {}
+    for at in kept:
+        parts = rest if at in rest else [at]
+        terms = _key_terms([(one, one.score * sizes[part]) for part in parts for one in ranked[part]])
+        offers = (offer.title for offer in compose(ranked[max(parts, key=sizes.__getitem__)]))
+        alternatives = tuple(islice(_unused(offers, set(used)), _ALTERNATIVES))
+        namings[at] = Naming(titles[at], tuple(terms), alternatives, tuple(terms.values()))
     return namings
 
 
@@ -106,16 +112,17 @@ def _offers(candidates: list[Candidate], typical: Corpus) -> Iterator[str]:
     yield from filter(None, chain([plain], (f"{plain} ({number})".lstrip() for number in count(2))))
 
 
-def _key_terms(candidates: list[Candidate]) -> list[Candidate]:
+def _key_terms(weighted: list[tuple[Candidate, float]]) -> dict[str, float]:
     """Return the documents' best phrases, without fragments, parts of better ones, and too many variants of one."""
-    terms: list[Candidate] = []
-    own = [one for one in candidates if one.readability >= _READABLE_TERM and (one.is_said or one is candidates[0])]
-    for one in own or candidates:
+    weighted = sorted(weighted, key=lambda each: -round(each[1], 6))
+    own = [(one, weight) for one, weight in weighted if one.readability >= _READABLE_TERM]
+    terms: dict[Candidate, float] = {}
+    for one, weight in [each for each in own if each[0].is_said or each[0] is weighted[0][0]] or weighted:
         is_part = any(one.syllables <= term.syllables for term in terms)
         variants = sum(not one.syllables.isdisjoint(term.syllables) for term in terms)
         if len(terms) < _TERMS and not is_part and variants < _MOST_VARIANTS:
-            terms.append(one)
-    return terms
+            terms[one] = weight
+    return {one.text: round(float(weight / max(terms.values())), 3) for one, weight in terms.items()}
 
 
 def _unused(titles: Iterable[str], used: set[frozenset[str]]) -> Iterator[str]:

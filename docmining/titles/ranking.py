@@ -28,6 +28,15 @@ class Family(NamedTuple):
     has_parent: bool = False
 
 
+class _Shortlist(NamedTuple):
+    documents: np.ndarray
+    phrases: np.ndarray
+    scores: np.ndarray
+    names: np.ndarray  # of subjects
+    name_scores: np.ndarray
+    is_whole: bool  # the documents are the whole collection
+
+
 class Ranker:
     """Reads a sample once, and then ranks its phrases for any number of ways to divide it."""
 
@@ -44,32 +53,36 @@ class Ranker:
     def rank(self, families: Sequence[Family]) -> list[list[list[Candidate]]]:
         """Return the candidates of each wanted group of each family."""
         shortlists = [list(self._shortlists(family)) for family in families]
-        chosen = sorted({one.phrase for family in shortlists for group in family for one in group} - {-1})
-        texts = dict(zip(chosen, spell(self._sample, self._phrases, np.array(chosen, np.intp)), strict=True))
-        return [[distinct(group, texts) for group in family] for family in shortlists]
+        listed = [(one.phrases, self._subjects.phrases[one.names]) for family in shortlists for one in family]
+        chosen = np.setdiff1d(np.concatenate([each for both in listed for each in both]), -1)
+        texts = dict(zip(chosen.tolist(), spell(self._sample, self._phrases, chosen), strict=True))
+        return [[distinct(list(self._candidates(one, texts))) for one in family] for family in shortlists]
 
-    def _shortlists(self, family: Family) -> Iterator[list[Candidate]]:
-        siblings, subjects = Siblings.of(family.members, self._sample.weights), self._subjects
+    def _shortlists(self, family: Family) -> Iterator[_Shortlist]:
+        siblings = Siblings.of(family.members, self._sample.weights)
         used, scores = self._score(siblings, family.wanted)
-        name_scores = subjects.score(siblings, family.has_parent)
+        name_scores = self._subjects.score(siblings, family.has_parent)
         for group in family.wanted:
             best, names = _best(scores[group], _PHRASES), _best(name_scores[group], _NAMES)
-            own, phrases = siblings.members[group], used[best]
-            shares, parts = self._sample.weights[own] / siblings.sizes[group], self._sample.groups[own]
-            held, reads = _holders(self._used_by(own, phrases), shares), self._readability[phrases]
-            worths = scores[group, best] * self._fullness[phrases] * fitness(held, shares, parts, reads)
-            facts = zip(*(each.tolist() for each in (phrases, scores[group, best], worths, reads)), held, strict=True)
-            shortlist = [Candidate("", *each) for each in facts]
+            own, is_whole = family.members[group], len(family.members) == 1
+            yield _Shortlist(own, used[best], scores[group, best], names, name_scores[group, names], is_whole)
 
-            held = _holders(subjects.support(own, names), shares)
-            for at, fit, row in zip(names.tolist(), fitness(held, shares, parts, 1).tolist(), held, strict=True):
-                name = subjects.name(at, own) if len(family.members) > 1 else subjects.names[at]
-                phrase, score = (
-                    subjects.phrases[at] if name == subjects.names[at] else -1,
-                    name_scores[group, at].item(),
-                )
-                shortlist.append(Candidate(name, phrase, score, score * fit, 1, row, is_subject=True, is_said=False))
-            yield shortlist
+    def _candidates(self, shortlist: _Shortlist, texts: dict[int, str]) -> Iterator[Candidate]:
+        own, phrases, scores, names, name_scores, is_whole = shortlist
+        weights, parts, subjects = self._sample.weights[own], self._sample.groups[own], self._subjects
+        shares, reads = weights / weights.sum(), self._readability[phrases]
+        held = _holders(self._used_by(own, phrases), shares)
+        worths = scores * self._fullness[phrases] * fitness(held, shares, parts, reads)
+        spelt = [texts[phrase] for phrase in phrases.tolist()]
+        yield from map(Candidate, spelt, scores.tolist(), worths.tolist(), reads.tolist(), held)
+
+        held = _holders(subjects.support(own, names), shares)
+        reads = np.append(self._readability, 1)[subjects.phrases[names]]  # a name that no document uses is -1
+        worths = name_scores * fitness(held, shares, parts, reads)
+        for at, score, worth, row in zip(names.tolist(), name_scores.tolist(), worths.tolist(), held, strict=True):
+            header = None if is_whole else subjects.safer_name(at, own)
+            text = header or texts.get(subjects.phrases[at], subjects.names[at])
+            yield Candidate(text, score, worth, 1, row, is_subject=True, is_said=False)
 
     def _used_by(self, documents: np.ndarray, phrases: np.ndarray) -> np.ndarray:
         """Return (documents, phrases): the support of each phrase or, if that is more, of its rarest word."""

@@ -21,6 +21,7 @@ _GROUP_WORDS = (2_500, 8_000)  # the least and the most for one of them; titles 
 _RIVAL_WORDS = 40_000  # shared by the groups that are only there to be told apart from
 _DOCUMENT_WORDS = (150, 600)  # the least and the most that are read of a long document
 _DOCUMENTS = (8, 150)  # and how many of a group's are read
+_BREAK = "¶"  # between captions; as lines they would be searched for a letterhead
 _TYPICAL_SHARE = 0.9  # of a large group, by fit; the rest are its strays
 _LABEL_WORDS, _LABEL_JOINTS = 30, 0.12  # a text with more words, or a larger share of function words, is prose
 
@@ -83,8 +84,8 @@ def _as_corpus(lines: list[str], bodies: Corpus) -> Corpus:
     starts, ends = np.zeros((2, len(lines)), np.intp)
     if not is_filled.any():
         return Corpus(bodies.entries, Vocabulary.of([]), np.zeros(0, np.int32), starts, ends)
-    whole = gather([Document("", "\n".join(compress(lines, is_filled)))])
-    breaks = np.flatnonzero(whole.vocabulary.forms_in({"\n"}).take(whole.words))
+    whole = gather([Document("", f" {_BREAK} ".join(line.replace(_BREAK, " ") for line in compress(lines, is_filled)))])
+    breaks = np.flatnonzero(whole.vocabulary.forms_in({_BREAK}).take(whole.words))
     starts[is_filled], ends[is_filled] = np.append(0, breaks + 1), np.append(breaks, len(whole.words))
     return Corpus(bodies.entries, whole.vocabulary, whole.words, starts, ends)
 

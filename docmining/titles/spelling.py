@@ -29,10 +29,11 @@ def spell(sample: Sample, phrases: Phrases, chosen: np.ndarray) -> list[str]:
     starts, ends = phrases.starts[uses], phrases.ends[uses]
 
     is_inside = words.after((words.syllables > 0) | words.among(","))[starts] & ~words.is_upper[starts]
-    could_be_name = (words.syllables[starts] > 1) & ~words.where(_common_words().__contains__)[starts]
+    is_first = np.bincount(starts, minlength=len(words)) > 0
+    could_be_name = (words.syllables[starts] > 1) & ~words.where(_common_words().__contains__, is_first)[starts]
     lower_case = np.where(could_be_name, 1 / _LOWER_CASE, _LOWER_CASE)
     votes = np.select([~words.is_capitalised[starts], is_inside], [lower_case, 1], _DOUBTFUL)
-    lacks_accents = words.total(~words.is_accented & ~words.where(str.isascii), starts, ends) > 0
+    lacks_accents = words.total(words.where(lambda term: not term.isascii(), ~words.is_accented), starts, ends) > 0
     votes *= np.where(lacks_accents | (sample.source[starts] == FILE_NAME), _DOUBTFUL**2, 1)
     spellings = words.form[starts] * len(words.terms) + words.form[ends - 1]
     order, kinds = bring_together(scramble(spellings.astype(np.uint64)) + owners.astype(np.uint64))

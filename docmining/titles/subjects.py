@@ -51,13 +51,10 @@ class Subjects:
         self._fields = unit_rows(np.sqrt(self._implied[:, self._is_broad & self._is_first]))
         self._overall = self._implied.mean(axis=0)
 
-    def name(self, at: int, documents: np.ndarray) -> str:
+    def safer_name(self, at: int, documents: np.ndarray) -> str | None:
         """A name that the documents hardly use is a guess, and a header that goes on from it is a safer one."""
-        name = self.names[at]
-        if self._is_broad[at] or self._said[documents, at].mean() >= _HARDLY_SAID:
-            return name
-        halves = (header.partition(" và ") for header in thesaurus().headers if header.count(" ") < MOST_SYLLABLES)
-        return next((f"{name} và {rest}" for first, _, rest in halves if rest and first.lower() == name), name)
+        is_guess = not self._is_broad[at] and self._said[documents, at].mean() < _HARDLY_SAID
+        return _longer_headers().get(self.names[at]) if is_guess else None
 
     def support(self, documents: np.ndarray, names: np.ndarray) -> np.ndarray:
         return self._implied[np.ix_(documents, names)]
@@ -81,10 +78,12 @@ class Subjects:
 
 def _belonging(keys: np.ndarray, support: sparse.csr_array) -> np.ndarray:
     """Return (documents, subjects): the share of a document's words that point to each, within each view."""
-    term_keys, views = _tables()
+    term_keys, strengths = _terms()
     listed = _find(term_keys, keys)
-    uses = support[:, listed[listed >= 0]]
-    evidence = [(uses @ view[listed >= 0]).toarray() ** 2 for view in views]  # so that its main subject stands out
+    rows = np.flatnonzero(listed >= 0)
+    uses = support[:, listed[rows]]
+    uses.data *= strengths[rows][uses.indices]
+    evidence = [(uses @ view[rows] ** 2) ** 2 for view in thesaurus().views]  # so that its main subject stands out
     return np.hstack([each / (each.sum(axis=1, keepdims=True) + _DOUBT) for each in evidence])
 
 
@@ -98,8 +97,14 @@ def _find(wanted: np.ndarray, keys: np.ndarray) -> np.ndarray:
 
 
 @cache
-def _tables() -> tuple[np.ndarray, list[sparse.csr_array]]:
-    """Return the keys of the thesaurus's terms, and for each view how a term's evidence is shared among subjects."""
+def _terms() -> tuple[np.ndarray, np.ndarray]:
+    """Return the keys of the thesaurus's terms, and how strong each is as evidence."""
     terms = list(thesaurus().rows)
-    evidence = sparse.diags_array(np.array([1 if " " in term else _ONE_SYLLABLE for term in terms], np.float32))
-    return phrase_keys(terms)[0], [(evidence @ sparse.csr_array(view).power(2)).tocsr() for view in thesaurus().views]
+    return phrase_keys(terms)[0], np.array([1 if " " in term else _ONE_SYLLABLE for term in terms], np.float32)
+
+
+@cache
+def _longer_headers() -> dict[str, str]:
+    """For điện thoại, điện thoại và máy tính."""
+    halves = (header.partition(" và ") for header in thesaurus().headers if header.count(" ") < MOST_SYLLABLES)
+    return {first.lower(): f"{first.lower()} và {rest}" for first, _, rest in halves if rest}

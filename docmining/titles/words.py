@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection
 from functools import cache, cached_property
-from itertools import pairwise
+from itertools import pairwise, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +14,7 @@ from docmining.language.pyvi_model import parts_of_speech, word_list
 from docmining.language.tables import spans
 from docmining.language.thesaurus import thesaurus
 from docmining.language.wordlists import parse_terms, word_set
-from docmining.vectors.vocabulary import Vocabulary
+from docmining.vectors.vocabulary import Vocabulary, picked
 
 NOUN, VERB, ADJECTIVE, OTHER = range(4)
 _CLASSES = {"N": NOUN, "Np": NOUN, "Ny": NOUN, "B": NOUN, "V": VERB, "A": ADJECTIVE}  # by the tagger's tags
@@ -39,7 +39,7 @@ class Words:
         is_used = np.zeros(len(vocabulary.forms), bool)
         is_used[ids] = True
         used = np.flatnonzero(is_used)
-        self._forms = list(map(vocabulary.forms.__getitem__, used.tolist()))
+        self._forms = picked(vocabulary.forms, used.tolist())
         self.terms = [
             vocabulary.terms[term] if term >= 0 else form.lstrip(" ").lower()
             for form, term in zip(self._forms, vocabulary.term_of[used].tolist(), strict=True)
@@ -72,8 +72,7 @@ class Words:
 
     def among(self, terms: Collection[str]) -> np.ndarray:
         """Mark the given terms and marks."""
-        wanted = np.sort(phrase_keys([*terms, ""])[0])
-        return (wanted.take(np.searchsorted(wanted, self._keys), mode="clip") == self._keys).take(self.form)
+        return self._terms_among(terms).take(self.form)
 
     def where(self, holds: Callable[[str], object], within: np.ndarray | None = None) -> np.ndarray:
         """Mark the words whose term passes a test. A slow test can be kept `within` some marked words."""
@@ -106,18 +105,20 @@ class Words:
     @cached_property
     def word_class(self) -> np.ndarray:
         """NOUN, VERB, ADJECTIVE or OTHER, as the word usually is. An unknown word is taken for a noun."""
-        tags, stops = parts_of_speech(), word_set("stopwords-vi")
-        found = (tags.get(term, "") if term in stops else tags.get(term, "N").replace("Nc", "N") for term in self.terms)
-        classes = np.array([_CLASSES.get(tag, OTHER) for tag in found], np.int8)
+        tags = list(map(parts_of_speech().get, self.terms, repeat("")))
+        is_listed = self._terms_among(word_set("stopwords-vi"))
+        is_unsure = np.isin(np.array(tags, "U2"), ["", "Nc"])  # Nc is a classifier, such as bài or hộp
+        classes = np.fromiter(map(_CLASSES.get, tags, repeat(OTHER)), np.int8, len(tags))
+        classes[is_unsure & ~is_listed] = NOUN
         signs = self.after(self.among(_BEFORE_NOUNS)) + _AFTER_HAVING * self.after(self.among(["có"]))
         votes = np.bincount(self.form, signs * self.is_content, len(classes))
         classes[votes > np.maximum(_OFTEN_A_NOUN * np.bincount(self.form), 1)] = NOUN
-        return np.where(self.is_stop & ~self.where(stops.__contains__), OTHER, classes.take(self.form))
+        return np.where(self.is_stop & ~is_listed.take(self.form), OTHER, classes.take(self.form))
 
     @cached_property
     def is_weak(self) -> np.ndarray:
         """A word that says little by itself."""
-        return self.where(word_set("weak-title-words").__contains__)
+        return self.among(word_set("weak-title-words"))
 
     @cached_property
     def syllables(self) -> np.ndarray:
@@ -159,10 +160,9 @@ class Words:
     def is_stop(self) -> np.ndarray:
         # Beside a word with accents, than is coal and in is to print. Elsewhere they are English.
         is_vietnamese = self.is_accented | self.after(self.is_accented) | self.before(self.is_accented)
-        is_bare = self.where(_is_bare_stop, ~self.is_accented) & ~(
-            is_vietnamese & self.where(dictionary().__contains__)
-        )
-        is_listed = self.where(word_set("stopwords-vi").__contains__) | is_bare
+        is_bare = self.where(_is_bare_stop, ~self.is_accented)
+        is_bare &= ~self.where(dictionary().__contains__, is_bare & is_vietnamese)
+        is_listed = self.among(word_set("stopwords-vi")) | is_bare
         is_among_small = self.after(self.is_wordlike & ~self.is_upper)
         is_abbreviation = self.is_upper & self.is_wordlike & ~self.is_accented & is_among_small  # AI, WHO
         return is_listed & ~is_abbreviation
@@ -172,6 +172,10 @@ class Words:
         """A mark inside a written word, as in Covid-19, 12/QĐ-UBND or example.vn."""
         is_word = self.syllables > 0
         return self.among("-/&.:'’+") & ~self.is_spaced & self.after(is_word) & self.before(is_word & ~self.is_spaced)
+
+    def _terms_among(self, terms: Collection[str]) -> np.ndarray:
+        wanted = np.sort(phrase_keys([*terms, ""])[0])
+        return wanted.take(np.searchsorted(wanted, self._keys), mode="clip") == self._keys
 
     def _count_letters(self, letters: str) -> np.ndarray:
         """For each form, counting the space that ends its term."""

@@ -81,7 +81,7 @@ def test_subgroups_are_named_against_each_other(topics):
     leaves = np.repeat(np.arange(4), list(map(len, parts)))
     labels, sublabels = (leaves == 3) * 1, np.where(leaves == 3, -1, leaves)
     levels = title_levels(corpus, labels, sublabels, np.ones(len(corpus)))
-    assert [naming.title for naming in levels.subgroups] == ["Viêm dạ dày", "Sỏi thận", "Đau mắt đỏ"]
+    assert [naming.title for naming in levels.subgroups.values()] == ["Viêm dạ dày", "Sỏi thận", "Đau mắt đỏ"]
     assert levels.groups[1].title == "Bóng đá"
     assert "Sỏi thận" not in titles(CLINIC, parent="sỏi thận")
 
@@ -265,9 +265,9 @@ def test_any_two_levels_get_titles_that_differ_among_siblings(rows):
     levels = title_levels(gather(list(documents)), labels, sublabels, np.ones(len(rows)))
     assert (len(levels.groups), len(levels.subgroups)) == (labels.max() + 1, len(keys))
     found = [fold(naming.title) for naming in levels.groups]
-    found += [(key // 2, fold(naming.title)) for key, naming in zip(keys, levels.subgroups, strict=True)]
+    found += [(key // 2, fold(naming.title)) for key, naming in zip(keys, levels.subgroups.values(), strict=True)]
     assert len(set(found)) == len(found)
-    assert all(naming.title for naming in levels.groups + levels.subgroups)
+    assert all(naming.title for naming in [*levels.groups, *levels.subgroups.values()])
 
 
 def test_a_title_does_not_open_with_the_verb_of_a_subject_line():

@@ -22,7 +22,9 @@ _LEAST_ROWS, _AT_SIZES = (7, 25), (700, 2_500)
 _LEAST_SHARE = 0.04  # of its group, so that a large group is not trimmed with slivers
 _LEAST_PARTS = 3  # of the least size must fit in a group; a smaller one is taken in at a glance
 _MOST_SHARE = 0.85  # a larger subgroup is just its group again
-_ONE_TOPIC = 0.75  # two parts are one topic if their documents are this alike across them, against within them
+# Two parts are one topic if their documents are this alike across them, against within them. It is given at breadths
+# 0 and 1: within one field all documents are much alike, and parts that no title tells apart are joined later.
+_ONE_TOPIC = 0.75, 0.65
 _SAMPLE = 400  # rows, which show every part that is large enough to keep
 _TRIES = 1  # more find no better parts, since those that are alike are joined afterwards
 _DIMENSIONS = 24  # two for each part
@@ -32,13 +34,14 @@ _OUTER_WEIGHT = 0.7  # of a row's vector in the whole collection, against 1 for 
 def find_subgroups(points: Points, labels: np.ndarray) -> np.ndarray:
     """Return each row's subgroup, from 0 within its group; -1 if it has no group, or that has no natural parts."""
     least, words = float(np.interp(len(points), _AT_SIZES, _LEAST_ROWS)), points.words
+    one_topic = float(np.interp(points.space.breadth, (0, 1), _ONE_TOPIC))
     parts = np.full(len(labels), -1)
 
     def part(group: int) -> None:
         rows = np.flatnonzero(labels == group)
         chosen = sample(len(rows), _SAMPLE)
         found = divide(_seen_from_within(points.select(rows[chosen])), None, MOST_SUBGROUPS, _TRIES)[0]
-        found = _natural_parts(words[rows[chosen]], found, max(least, _LEAST_SHARE * len(chosen)))
+        found = _natural_parts(words[rows[chosen]], found, max(least, _LEAST_SHARE * len(chosen)), one_topic)
         if np.bincount(found).max() <= _MOST_SHARE * len(found):
             parts[rows] = _for_all(found, chosen, centred(points.vectors[rows]), words[rows])
 
@@ -68,7 +71,7 @@ def _for_all(found: np.ndarray, chosen: np.ndarray, vectors: np.ndarray, words: 
     return found if len(chosen) == len(vectors) else extend(found, chosen, vectors, words)
 
 
-def _natural_parts(words: sparse.csr_array, parts: np.ndarray, least: float) -> np.ndarray:
+def _natural_parts(words: sparse.csr_array, parts: np.ndarray, least: float, one_topic: float) -> np.ndarray:
     """Join each part that is too small to the one most like it, and then any two that are one topic.
 
     Words are weighed as in the whole collection, so comments that all say "pin" stay together however they go on.
@@ -79,7 +82,7 @@ def _natural_parts(words: sparse.csr_array, parts: np.ndarray, least: float) -> 
         within = np.sqrt(np.maximum(likeness.diagonal(), np.finfo(np.float32).eps))
         overlaps = likeness / np.outer(within, within)
         np.fill_diagonal(overlaps, -np.inf)
-        if sizes.min() >= least and overlaps.max() < _ONE_TOPIC:
+        if sizes.min() >= least and overlaps.max() < one_topic:
             break
         joining = sizes.argmin() if sizes.min() < least else overlaps.max(axis=1).argmax()
         parts = renumber(np.where(parts == joining, overlaps[joining].argmax(), parts))

@@ -20,6 +20,9 @@ from docmining.values.arrangement import Arrangement
 from docmining.vectors.arrays import group_sums, unit_rows
 
 _LONGEST_TITLE = 500  # characters
+# Below this breadth, subgroups without a name are given up. Above it a group is itself a field, and its parts are
+# topics even if they are hard to name.
+_ONE_FIELD = 0.5
 
 
 def tidy_title(text: str) -> str:
@@ -61,7 +64,7 @@ def told_apart(arrangement: Arrangement, ids: Iterable[int]) -> Arrangement:
 
 
 def name_all(encoded: Encoded, arrangement: Arrangement) -> Arrangement:
-    """Propose titles for the collection, its groups and their subgroups. Subgroups without a name are given up."""
+    """Propose titles for the collection, its groups and their subgroups."""
     filled = set(np.unique(arrangement.places).tolist())
     subgroups = [id for id, node in arrangement.nodes.items() if node.parent is not None and id in filled]
     groups, labels = _labelled(encoded, arrangement, arrangement.children(None))
@@ -70,8 +73,8 @@ def name_all(encoded: Encoded, arrangement: Arrangement) -> Arrangement:
         return arrangement
     corpus, fits = encoded.bodies.select(encoded.texts.distinct.rows), _fits(encoded.distinct_points.vectors, labels)
     taken = [node.own_title for node in arrangement.nodes.values() if node.own_title and node.parent is None]
-    held = held_groups(arrangement)
-    tentative = [label for label, id in enumerate(groups) if id not in held]
+    held, is_one_field = held_groups(arrangement), encoded.encoder.space.breadth < _ONE_FIELD
+    tentative = [label for label, id in enumerate(groups) if is_one_field and id not in held]
     levels = title_levels(corpus, labels, sublabels, fits, encoded.stop_words, taken, tentative)
     nodes = dict(arrangement.nodes)
     for ids, namings in (groups, enumerate(levels.groups)), (subgroups, levels.subgroups.items()):

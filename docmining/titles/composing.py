@@ -9,12 +9,14 @@ import numpy as np
 from docmining.language.casing import capitalise
 from docmining.titles.candidates import Candidate
 from docmining.titles.phrases import MOST_SYLLABLES
+from docmining.titles.words import dictionary
 
 _NEARLY_AS_GOOD, _NEARLY_AS_WIDE = 0.6, 0.7  # of a phrase's worth and coverage, for a longer one to replace it
-_FAIR_SECOND = 0.3  # of its worth, for another to join it
+_FAIR_SECOND = 0.12  # of its worth, for another to join it
 _ENOUGH_COVERAGE = 0.65  # of its group, for a phrase to need no second for the rest
-_FRESH = 0.8  # of a second phrase's holders must be members that the first leaves out
-_WORD_SYLLABLES = 2  # at most; a word pairs with a word, and a phrase with a phrase
+_LEAST_SECOND = 0.25  # of the group must the second fit
+_FRESH = 0.9  # of a second phrase's holders must be members that the first leaves out
+_WORD_SYLLABLES = 2  # at most
 
 
 class Offer(NamedTuple):
@@ -49,14 +51,19 @@ def _widens(second: Candidate, first: Candidate) -> bool:
     one, two = first.text.lower().split(), second.text.lower().split()
     is_nested = first.syllables <= second.syllables or second.syllables <= first.syllables
     is_parallel = (one[0] == two[0] or one[-1] == two[-1]) and not is_nested  # giá dầu, giá vàng
-    is_one_sort = (len(one) > _WORD_SYLLABLES) == (len(two) > _WORD_SYLLABLES)
+    is_one_sort = _is_word(one) == _is_word(two)  # giày, dép; but not lương, thỏa ước tập thể
     return (
         first.coverage < _ENOUGH_COVERAGE
         and (is_parallel or (is_one_sort and first.syllables.isdisjoint(second.syllables)))
+        and second.coverage >= _LEAST_SECOND
         and len(one + two) <= MOST_SYLLABLES
         and not (is_pair(first.text) or is_pair(second.text))
         and np.maximum(second.holders - first.holders, 0).sum() >= _FRESH * second.coverage
     )
+
+
+def _is_word(syllables: list[str]) -> bool:
+    return len(syllables) == 1 or (len(syllables) <= _WORD_SYLLABLES and " ".join(syllables) in dictionary())
 
 
 def is_pair(title: str) -> bool:

@@ -68,8 +68,12 @@ def readability(sample: Sample, phrases: Phrases) -> np.ndarray:
     is_thing = as_start >= _STARTS_LABELS
     has_make = words.total(words.is_foreign, phrases.first_uses[0] + 1, phrases.first_uses[1]) > 0
     as_detail = phrases.share(sample.in_label[phrases.starts]) * (has_make | (as_start < _STARTS_LABELS / 2))
-    form = np.where(is_thing, 1, _head(words, phrases)) * _rest(words, phrases) * _IN_LABEL**as_detail
-    return _content(sample, phrases, is_thing) * form * _wholeness(sample, phrases) * _commonness(sample, phrases)
+    is_kind = words.where(kind_length, (sample.source == HEADING) & (words.place == 0) & words.is_weak)
+    is_kind = phrases.share(is_kind[phrases.starts]) >= _HEADS_PAPERS
+    form = np.where(is_thing | is_kind, 1, _head(words, phrases)) * _rest(words, phrases) * _IN_LABEL**as_detail
+    return (
+        _content(words, phrases, is_thing, is_kind) * form * _wholeness(sample, phrases) * _commonness(sample, phrases)
+    )
 
 
 def fullness(sample: Sample, phrases: Phrases) -> np.ndarray:
@@ -79,12 +83,11 @@ def fullness(sample: Sample, phrases: Phrases) -> np.ndarray:
     return np.where((ends - starts == 1) & (words.syllables[starts] <= 2), np.interp(in_short, (0, 1), _LONE_WORD), 1)
 
 
-def _content(sample: Sample, phrases: Phrases, is_thing: np.ndarray) -> np.ndarray:
+def _content(words: Words, phrases: Phrases, is_thing: np.ndarray, is_kind: np.ndarray) -> np.ndarray:
     """Judge each phrase by how much its words say."""
-    words, (starts, ends) = sample.words, phrases.first_uses
+    starts, ends = phrases.first_uses
     syllables = np.maximum(words.syllables, 2 * words.is_foreign)  # wifi says as much as điện thoại
-    is_kind = words.where(kind_length, (sample.source == HEADING) & (words.place == 0) & words.is_weak)
-    as_kind = syllables[starts] * (phrases.share(is_kind[phrases.starts]) >= _HEADS_PAPERS)
+    as_kind = syllables[starts] * is_kind
     telling = words.total(syllables * ~(words.is_weak | words.is_stop), starts, ends) + as_kind
     weak = words.total(syllables * words.is_weak, starts, ends) - as_kind
     length = np.maximum(telling, np.minimum(telling + _WEAK_SYLLABLE * weak, _FULL_PHRASE))
@@ -130,7 +133,11 @@ def _rest(words: Words, phrases: Phrases) -> np.ndarray:
     is_predicate = (words.word_class == ADJECTIVE) | (words.word_class == VERB) & words.is_weak
     ending = _first_that_holds(
         (last == starts, 1),
-        (words.is_weak[last] & (is_verb & (words.syllables[last] == 1) | words.after(words.is_stop)[last]), _CLAUSE),
+        (
+            words.is_weak[last]
+            & (is_verb & (words.syllables[last] < words.syllables[starts]) | words.after(words.is_stop)[last]),
+            _CLAUSE,
+        ),
         (words.total(is_predicate & (words.syllables == 1), starts + 1, last) > 0, _CLAUSE),
         (is_verb, _ACTION),
         (words.total(words.word_class == ADJECTIVE, starts + 1, ends) > 0, _OPINION),

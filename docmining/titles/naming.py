@@ -22,7 +22,8 @@ _READABLE_TERM = 0.33  # a key term may be a plain word of one syllable, as a ti
 _MOST_VARIANTS = 3  # key terms that have a syllable in common
 _ALTERNATIVES = 4
 _MOST_BEARERS = 2  # siblings whose titles may have one phrase in common
-_LEAST_COVERAGE = 0.33  # of a group; a title that fits fewer misleads about the rest
+# A group's title misleads if it has less than this coverage, and too little worth to make up for that.
+_LEAST_COVERAGE, _MAKING_UP = 0.33, 0.012
 # (A subgroup's documents, the least worth of its title.) Below that a title is more often wrong than right, and a
 # subgroup can be done without. A few documents share a phrase by chance more easily than many do.
 _LEAST_WORTH = ([10, 40], [0.12, 0.05])
@@ -71,7 +72,7 @@ def nameless(ranked: list[list[Candidate]], sizes: np.ndarray, context: Context)
         is_poor = best.worth < np.interp(size, *_LEAST_WORTH) or any(
             one.worth > _MOSTLY_PARENT * best.worth for one in candidates
         )
-        if is_poor if context.parent else best.coverage < _LEAST_COVERAGE:
+        if is_poor if context.parent else best.coverage < _LEAST_COVERAGE and best.worth < _MAKING_UP:
             worths[at] = best.worth
     return sorted(worths, key=worths.__getitem__)
 

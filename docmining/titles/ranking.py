@@ -19,6 +19,8 @@ _CHANCE = 0.7  # this many documents' use of a phrase is put down to chance, unl
 # far, in logs, towards that of its rarest word, but it grows by no more than the second number's factor.
 _APART, _MOST_GAIN_APART = 0.55, 3
 _NEGLIGIBLE = 0.04  # of the coverage of a group's commonest phrase; rarer ones are not even scored
+# (Shares of a group that its best phrase fits, the factors for a subject's name.) The documents' own words come first.
+_NEED_OF_THESAURUS = ([0.55, 0.8], [1, 0.2])
 _COMMON = 0.25  # the coverage from which a phrase gets the whole reward for its length
 
 
@@ -72,17 +74,17 @@ class Ranker:
         weights, parts, subjects = self._sample.weights[own], self._sample.groups[own], self._subjects
         shares, reads = weights / weights.sum(), self._readability[phrases]
         held = _holders(self._used_by(own, phrases), shares)
-        worths = scores * self._fullness[phrases] * fitness(held, shares, parts, reads)
+        merits = scores * self._fullness[phrases] * fitness(held, shares, parts)
         spelt = [texts[phrase] for phrase in phrases.tolist()]
-        yield from map(Candidate, spelt, scores.tolist(), worths.tolist(), reads.tolist(), held)
+        yield from map(Candidate, spelt, scores.tolist(), merits.tolist(), reads.tolist(), held)
 
+        need = np.interp(held[merits.argmax()].sum(), *_NEED_OF_THESAURUS) if len(merits) else 1
         held = _holders(subjects.support(own, names), shares)
-        reads = np.append(self._readability, 1)[subjects.phrases[names]]  # a name that no document uses is -1
-        worths = name_scores * fitness(held, shares, parts, reads)
-        for at, score, worth, row in zip(names.tolist(), name_scores.tolist(), worths.tolist(), held, strict=True):
+        merits = need * name_scores * fitness(held, shares, parts)
+        for at, score, merit, row in zip(names.tolist(), name_scores.tolist(), merits.tolist(), held, strict=True):
             header = None if is_whole else subjects.safer_name(at, own)
             text = header or texts.get(subjects.phrases[at], subjects.names[at])
-            yield Candidate(text, score, worth, 1, row, is_subject=True, is_said=False)
+            yield Candidate(text, score, merit, 1, row, is_subject=True, is_said=False)
 
     def _used_by(self, documents: np.ndarray, phrases: np.ndarray) -> np.ndarray:
         """Return (documents, phrases): the support of each phrase or, if that is more, of its rarest word."""

@@ -195,7 +195,7 @@ class Result(Fitted):
 
     def with_names(self, names: Iterable[str]) -> Result:
         """Start from the names of a filing scheme. Each takes the documents that speak of it."""
-        names = list(filter(None, map(naming.tidy_title, [names] if isinstance(names, str) else names)))
+        names = list(filter(None, map(naming.as_own_title, [names] if isinstance(names, str) else names)))
         with one_blas_thread():
             return self._retitled(schemes.from_names(self.encoded, self.arrangement, names)) if names else self
 

@@ -10,7 +10,9 @@ from functools import cache
 import numpy as np
 
 from docmining import limits
+from docmining.errors import UsageError
 
+_LONGEST_TITLE = 500  # characters
 _INVISIBLE = "\u00ad\u200b\u200c\u200d\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\ufeff"
 _LOOK_ALIKES = {"Ð": "Đ", "Ɖ": "Đ", "ƣ": "ư", "Ƣ": "Ư", "ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"}
 _REPLACEMENTS = dict.fromkeys(_INVISIBLE, "") | _LOOK_ALIKES
@@ -38,6 +40,14 @@ def clean(text: str) -> str:
         text = _TERMINAL_CODE.sub("", text)
     text = _UNWANTED.sub(lambda found: _REPLACEMENTS.get(found[0], " "), text.replace("\r\n", "\n"))
     return unicodedata.normalize("NFC", text)
+
+
+def tidy_title(text: str) -> str:
+    """Return a name that someone typed as one clean line."""
+    title = " ".join(clean(text).split())
+    if len(title) > _LONGEST_TITLE:
+        raise UsageError("title_too_long", most=_LONGEST_TITLE)
+    return title
 
 
 def cut_long_runs(text: str) -> str:

@@ -9,7 +9,7 @@ from docmining.clustering.parts import split as split_points
 from docmining.errors import ConflictError, UsageError
 from docmining.stages.arranging import with_subgroups
 from docmining.stages.encoded import Encoded
-from docmining.stages.naming import name_some, rename, tidy_title, titled, told_apart
+from docmining.stages.naming import as_own_title, name_some, rename, titled, told_apart
 from docmining.stages.placing import by_document, into_subgroups
 from docmining.values.arrangement import TRAY, Arrangement, Node
 
@@ -39,7 +39,7 @@ def move(encoded: Encoded, arrangement: Arrangement, rows: np.ndarray, to: int |
 
 def group_titled(arrangement: Arrangement, title: str) -> tuple[Arrangement, int]:
     """Find the group with this title, or make it. Using a proposed title makes it the user's own."""
-    title = tidy_title(title)
+    title = as_own_title(title)
     id = titled(arrangement, title, arrangement.children(None)) if title else None
     if id is None:
         arrangement, [id] = arrangement.with_new_nodes(1, Node())

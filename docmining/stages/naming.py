@@ -8,8 +8,8 @@ from itertools import chain, count
 
 import numpy as np
 
-from docmining.errors import ConflictError, UsageError
-from docmining.language.normalise import clean
+from docmining.errors import ConflictError
+from docmining.language.normalise import tidy_title
 from docmining.language.wordlists import as_term
 from docmining.stages.arranging import held_groups
 from docmining.stages.encoded import Encoded
@@ -19,17 +19,14 @@ from docmining.translations import LANGUAGES, translations
 from docmining.values.arrangement import Arrangement
 from docmining.vectors.arrays import group_sums, unit_rows
 
-_LONGEST_TITLE = 500  # characters
 # Below this breadth, subgroups without a name are given up. Above it a group is itself a field, and its parts are
 # topics even if they are hard to name.
 _ONE_FIELD = 0.5
 
 
-def tidy_title(text: str) -> str:
+def as_own_title(text: str) -> str:
     """Loose accents stay loose, so that a program finds its own label again as a group's title."""
-    title = " ".join(clean(text).split())
-    if len(title) > _LONGEST_TITLE:
-        raise UsageError("title_too_long", most=_LONGEST_TITLE)
+    title = tidy_title(text)
     return str(text) if unicodedata.normalize("NFC", text) == title else title
 
 
@@ -40,7 +37,7 @@ def titled(arrangement: Arrangement, title: str, among: Iterable[int]) -> int | 
 
 def rename(arrangement: Arrangement, id: int, title: str) -> Arrangement:
     """An empty title brings back the proposed one."""
-    title, siblings = tidy_title(title), arrangement.children(arrangement.node(id).parent)
+    title, siblings = as_own_title(title), arrangement.children(arrangement.node(id).parent)
     if title and as_term(title) in _tray_names():
         raise ConflictError("title_reserved", title=title)
     if title and titled(arrangement, title, set(siblings) - {id}) is not None:

@@ -31,9 +31,8 @@ def compose(candidates: list[Candidate]) -> Iterator[Offer]:
     for core in ranked:
         first = next((one for one in _down_to(_NEARLY_AS_GOOD, core, ranked) if _completes(one, core)), core)
         if second := next((one for one in _down_to(_FAIR_SECOND, core, ranked) if _widens(one, first)), None):
-            yield Offer(
-                capitalise(f"{first.text}, {second.text}"), core.worth, np.maximum(first.holders, second.holders).sum()
-            )
+            coverage = np.maximum(first.holders, second.holders).sum()
+            yield Offer(capitalise(f"{first.text}, {second.text}"), core.worth, coverage)
         yield Offer(capitalise(first.text), core.worth, core.coverage)
 
 

@@ -8,7 +8,8 @@ import numpy as np
 
 from docmining.language.casing import capitalise
 from docmining.titles.candidates import Candidate
-from docmining.titles.naming import Context, Naming, name_siblings, nameless
+from docmining.titles.context import Context
+from docmining.titles.naming import Naming, name_siblings
 from docmining.titles.ranking import Family, Ranker
 from docmining.titles.sample import Sample, draw_sample
 from docmining.vectors.corpus import Corpus
@@ -56,17 +57,19 @@ def title_levels(
 
     name = _shared_name(shared, top.members[:k], sample)
     context = Context(taken, name if k > 1 else "")
-    groups = list(name_siblings(top_ranked, _sizes(sample, top), _typical(corpus, sample, top), context).values())
+    groups = list(name_siblings(top_ranked, _typical(corpus, sample, top), context).values())
     levels, taken = Levels(name, groups, {}, {}), [*taken, *(group.title for group in groups)]
     for (parent, parts), family, ranked in zip(children.items(), lower, lower_ranked, strict=True):
-        context, sizes = Context(taken, name, groups[parent].title), _sizes(sample, family)
-        rest = nameless(ranked, sizes, context) if parent in tentative else []
-        if rest and (len(parts) - len(rest) < _LEAST_NAMED or sizes[rest].sum() > _MOST_REST * sizes.sum()):
-            levels.joined.update(dict.fromkeys(parts[1:], parts[0]))
-            continue
-        levels.joined.update((parts[at], parts[rest[0]]) for at in rest[1:])
-        namings = name_siblings(ranked, sizes, _typical(corpus, sample, family), context, rest)
-        levels.subgroups.update((parts[at], naming) for at, naming in namings.items())
+        context = Context(taken, name, groups[parent].title)
+        sizes = [sample.weights[members].sum() for members in family.members]
+        largest_first = sorted(range(len(parts)), key=lambda at: -sizes[at]) if parent in tentative else []
+        rest = {at: sizes[at] for at in largest_first if context.is_nameless(ranked[at], sizes[at])}
+        is_given_up = rest and (len(parts) - len(rest) < _LEAST_NAMED or sum(rest.values()) > _MOST_REST * sum(sizes))
+        joining = parts if is_given_up else [parts[at] for at in rest]
+        levels.joined.update((part, joining[0]) for part in joining[1:])
+        if not is_given_up:
+            namings = name_siblings(ranked, _typical(corpus, sample, family), context, rest)
+            levels.subgroups.update((parts[at], naming) for at, naming in namings.items())
     return levels
 
 
@@ -92,15 +95,11 @@ def title_groups(
     family = Family(_members(sample.groups, range(k + 1)), wanted, has_parent=bool(parent))
     (ranked,) = Ranker(sample, stop_words).rank([family])
     context = Context(taken, parent=parent)
-    return list(name_siblings(ranked, _sizes(sample, family), _typical(corpus, sample, family), context).values())
+    return list(name_siblings(ranked, _typical(corpus, sample, family), context).values())
 
 
 def _members(labels: np.ndarray, numbers: Iterable[int]) -> list[np.ndarray]:
     return [np.flatnonzero(labels == number) for number in numbers]
-
-
-def _sizes(sample: Sample, family: Family) -> np.ndarray:
-    return np.array([sample.weights[family.members[group]].sum() for group in family.wanted])
 
 
 def _typical(corpus: Corpus, sample: Sample, family: Family) -> list[Corpus]:

@@ -10,12 +10,11 @@ from pathlib import Path
 from typing import Any, Self, TypeVar
 
 from docmining.errors import ConflictError, UsageError
-from docmining.language.normalise import clean
+from docmining.language.normalise import tidy_title
 from docmining.workspace.database import BUSY_SECONDS, connect
 
 Value = TypeVar("Value")
 
-LONGEST_TITLE = 200
 _MOST_REMEMBERED = 24
 _BRIEF_MILLISECONDS = 20
 
@@ -125,7 +124,3 @@ class Collection:
         if not (name := tidy_title(name)):
             raise UsageError("name_needed")
         self.run("UPDATE collection SET name = ?", name)
-
-
-def tidy_title(text: str) -> str:
-    return " ".join(clean(text).split())[:LONGEST_TITLE]

@@ -5,11 +5,12 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 
 from docmining.errors import ConflictError, UsageError
+from docmining.language.normalise import tidy_title
 from docmining.papers.corrections import corrected
 from docmining.result import Result
 from docmining.values.arrangement import TRAY, Arrangement
 from docmining.workspace import history
-from docmining.workspace.collection import Collection, tidy_title
+from docmining.workspace.collection import Collection
 from docmining.workspace.database import to_json
 from docmining.workspace.documents import TITLE, outlines
 from docmining.workspace.snapshot import Snapshot, snapshot

@@ -7,12 +7,13 @@ from functools import partial
 import numpy as np
 
 from docmining import pipeline
+from docmining.language.normalise import tidy_title
 from docmining.language.wordlists import parse_terms
 from docmining.result import Encoded, Result
 from docmining.values.documents import Document, Skipped
 from docmining.values.progress import Progress
 from docmining.workspace import documents, history, jobs, schemes
-from docmining.workspace.collection import Collection, tidy_title
+from docmining.workspace.collection import Collection
 from docmining.workspace.database import AMONG, id_list
 from docmining.workspace.documents import Stored, analysing
 from docmining.workspace.importing import Import

@@ -8,12 +8,12 @@ from pathlib import Path, PurePosixPath
 
 from docmining import limits
 from docmining.errors import ConflictError, DocminingError, UsageError
-from docmining.language.normalise import clean
+from docmining.language.normalise import clean, tidy_title
 from docmining.workspace import jobs
-from docmining.workspace.collection import Collection, tidy_title
+from docmining.workspace.collection import Collection
 from docmining.workspace.options import Options
 
-_LONGEST_NAME = 1000  # characters
+_LONGEST_NAME, _LONGEST_SUGGESTION = 1000, 200  # characters: of a file's name, and of a collection's
 _HOST = re.compile(r"^(?:https?://)?(?:[^/?#]*@)?(?:www\.)?([^/:?#]*).*", re.IGNORECASE)
 
 
@@ -106,8 +106,9 @@ def _suggested_name(collection: Collection, job: int) -> str:
     names = list(given(collection, job, "file").values())
     hosts = {_HOST.sub(r"\1", link) for link in given(collection, job, "link").values()}
     if len(hosts) == 1 and not names:
-        return tidy_title(hosts.pop())
-    return tidy_title(shared_folder(names) or (PurePosixPath(names[0]).stem if len(names) == 1 else ""))
+        return tidy_title(hosts.pop()[:_LONGEST_SUGGESTION])
+    name = shared_folder(names) or (PurePosixPath(names[0]).stem if len(names) == 1 else "")
+    return tidy_title(name[:_LONGEST_SUGGESTION])
 
 
 def _tidy_name(name: str) -> str:

@@ -8,12 +8,13 @@ import numpy as np
 
 from docmining import pipeline
 from docmining.errors import ConflictError, NotFoundError, UsageError
+from docmining.language.normalise import tidy_title
 from docmining.language.wordlists import as_term
 from docmining.result import Result
 from docmining.values.arrangement import ANSWERED, MOVED
 from docmining.values.progress import no_progress
 from docmining.workspace import categories, categorising, edits, grouping, schemes
-from docmining.workspace.collection import Collection, tidy_title
+from docmining.workspace.collection import Collection
 from docmining.workspace.documents import Stored
 from docmining.workspace.groups import every_group
 from docmining.workspace.options import Options

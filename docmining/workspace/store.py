@@ -12,9 +12,10 @@ from pathlib import Path
 
 from docmining.errors import ConflictError, DocminingError, NotFoundError
 from docmining.files import explaining, writing
+from docmining.language.normalise import tidy_title
 from docmining.messages import Message
 from docmining.workspace import database
-from docmining.workspace.collection import Collection, tidy_title
+from docmining.workspace.collection import Collection
 from docmining.workspace.database import explain
 from docmining.workspace.upgrading import upgrade
 

@@ -147,3 +147,13 @@ def test_phone_reviews_have_a_place_for_each_main_subject(shared):
             places[place].append(one.fields["label"])
     for subject in "BATTERY", "CAMERA", "PRICE", "SER&ACC":
         assert any(len(each) > 100 and np.mean([subject in label for label in each]) > 0.7 for each in places.values())
+
+
+def test_wordings_of_one_complaint_are_one_group():
+    wordings = ["pin tụt vèo vèo", "pin chai phồng lưng", "sạc pin mãi chưa đầy", "loa rè nghe chói", "camera mờ nhòe"]
+    texts = [f"{wording}, mua hôm {day}" for wording in wordings for day in range(1, 13)]
+    result = docmining.cluster(texts)
+    groups = [{one.group for one in result.documents[start:end]} for start, end in ((0, 36), (36, 48), (48, 60))]
+    assert list(map(len, groups)) == [1, 1, 1]
+    assert len(set.union(*groups)) == result.choice.k == 3
+    assert len(docmining.cluster(texts, k=5).groups) == 5

@@ -293,3 +293,44 @@ def test_a_group_goes_by_its_subject_and_not_by_who_acts():
         "Hằng năm, Ủy ban nhân dân gửi báo cáo.",
     ]
     assert titles([duties, *SURVEY[:2]])[0] == "Tái định cư"
+
+
+def two_levels(parts, **options):
+    """Title a group that has these subgroups, beside one about something else."""
+    corpus = gather([text for part in [*parts, SURVEY[0]] for text in part])
+    leaves = np.repeat(np.arange(len(parts) + 1), list(map(len, [*parts, SURVEY[0]])))
+    is_other = leaves == len(parts)
+    return title_levels(corpus, is_other * 1, np.where(is_other, -1, leaves), np.ones(len(corpus)), **options)
+
+
+def remarks(*things):
+    return [f"Nhà bếp có {thing} này." for thing in things]
+
+
+def test_subgroups_that_cannot_be_named_become_one():
+    ovens = ["Lò nướng ở nhà bếp bị hỏng.", "Nhà bếp cần lò nướng.", "Đã lau lò nướng.", "Lò nướng của nhà bếp rất cũ."]
+    fridges = [text.replace("ò nướng", "ọ gia vị") for text in ovens]
+    parts = [ovens, remarks("thìa", "dao", "kéo"), fridges, remarks("bát", "đĩa", "chổi", "xô")]
+    levels = two_levels(parts, tentative=[0])
+    assert levels.joined == {1: 3}
+    assert [naming.title for naming in levels.subgroups.values()] == ["Lò nướng", "Lọ gia vị", "Nhà bếp nói chung"]
+    assert not two_levels(parts).joined
+
+
+def test_a_division_with_fewer_than_two_names_is_given_up():
+    levels = two_levels([remarks("thìa", "dao", "kéo"), remarks("bát", "đĩa", "chổi")], tentative=[0])
+    assert (levels.subgroups, levels.joined) == ({}, {1: 0})
+
+
+def test_a_group_is_not_named_after_one_of_its_subgroups():
+    hens = [f"Vịt con {state} trong trại." for state in ("bị ốm", "đã ăn", "mới về", "chưa ngủ", "đang bơi")]
+    pigs = [f"Heo nái {state} ở chuồng." for state in ("bị ốm", "đã ăn", "mới về", "chưa ngủ")]
+    title = two_levels([hens, pigs]).groups[0].title.lower()
+    assert ("vịt" in title) == ("heo" in title)
+
+
+def test_closing_clauses_go_by_what_they_say_and_not_by_an_official():
+    officials = ["Chánh Văn phòng", "Cục trưởng", "Giám đốc Sở", "Thủ trưởng các đơn vị", "Thủ trưởng cơ quan"]
+    papers = ["Thông tư", "Quyết định", "Nghị định", "Thông tư", "Quyết định"]
+    clauses = [f"{who} chịu trách nhiệm thi hành {paper} này." for who, paper in zip(officials, papers, strict=True)]
+    assert titles([clauses, *SURVEY[:2]])[0] == "Trách nhiệm thi hành"

@@ -1,0 +1,64 @@
+"""The titles around some siblings, and whether a sibling has anything to say beside them."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from docmining.language.normalise import fold
+from docmining.titles.candidates import Candidate
+from docmining.titles.composing import Offer, compose, is_pair
+from docmining.titles.phrases import MOST_SYLLABLES
+
+_IN_GENERAL = "nói chung"
+_OTHERS = "Chủ đề khác", "Nội dung khác"  # for a group, and for a subgroup
+_LEAST_COVERAGE, _MAKING_UP = 0.33, 0.012  # a title that fits fewer members misleads, unless it has this worth
+_MOSTLY_PARENT = 3  # a subgroup is only its parent again, if the parent's words are worth this many times its own
+# (A subgroup's documents, the least worth of its title.) Below that a title is more often wrong than right. A few
+# documents share a phrase by chance more easily than many do.
+_LEAST_WORTH = ([10, 40], [0.12, 0.05])
+
+
+@dataclass(frozen=True)
+class Context:
+    """The names of the collection and the parent say what the siblings share, so they are no use as titles."""
+
+    taken: Collection[str]
+    collection: str = ""
+    parent: str = ""
+
+    @cached_property
+    def used(self) -> frozenset[frozenset[str]]:
+        return frozenset(map(identity, [*self.taken, self.collection, self.parent]))
+
+    def fresh(self, candidates: list[Candidate]) -> list[Candidate]:
+        """Return those that say more than what the siblings share."""
+        shared = [identity(title) for title in (self.collection, self.parent) if title and not is_pair(title)]
+        return [one for one in candidates if not any(each.issuperset(one.folded.split()) for each in shared)]
+
+    def best(self, candidates: list[Candidate]) -> Offer:
+        offers = (offer for offer in compose(self.fresh(candidates)) if identity(offer.title) not in self.used)
+        return next(offers, Offer("", 0, 0))
+
+    def is_general(self, candidates: list[Candidate], best: Offer) -> bool:
+        """Tell a sibling that is about nothing in particular, or about what they all share."""
+        is_parent = bool(self.parent) and any(one.worth > _MOSTLY_PARENT * best.worth for one in candidates)
+        return is_parent or (best.coverage < _LEAST_COVERAGE and best.worth < _MAKING_UP)
+
+    def is_nameless(self, candidates: list[Candidate], size: float) -> bool:
+        """Tell a subgroup whose title would be too doubtful for it to be worth having."""
+        best = self.best(candidates)
+        return self.is_general(candidates, best) or bool(best.worth < np.interp(size, *_LEAST_WORTH))
+
+    def general_titles(self, is_mixture: bool) -> list[str]:
+        """Return honest titles for such siblings. Only a mixture may be called "other"."""
+        name = self.parent or self.collection
+        title = f"{name} {_IN_GENERAL}"
+        fits = name and name not in _OTHERS and _IN_GENERAL not in name and len(title.split()) <= MOST_SYLLABLES
+        return [title] * bool(fits) + [_OTHERS[bool(self.parent)]] * is_mixture
+
+
+def identity(title: str) -> frozenset[str]:
+    """Titles that differ only in order, commas, case or accents are one title to a reader."""
+    return frozenset(fold(title).replace(",", "").split())

@@ -22,7 +22,8 @@ _CHANCE_PRICES, _CHANCE_TERMS = (5, 2), (100, 200)
 _NEXT_BEST = 3  # numbers of groups to offer the user
 
 _TRIES = 3  # each with pieces of its own; the luck of one would show in the groups
-_PIECES_A_GROUP = 2  # for the most groups that could be chosen, or for those asked for; more pieces gain nothing
+_PIECES_A_CHOICE = 3  # for each group that could be chosen, so that even the most are merged from several
+_PIECES_A_GROUP = 2  # at least, where many groups are asked for
 _ROUGHLY_SETTLED = 0.01  # pieces need not be exact, as the rows are placed again at the end
 _ROWS_A_PIECE = 3  # at least, or a piece has no pairs to be judged by
 _MOST_MERGED_GROUPS = 100  # merging takes cubic time, and so many groups are even enough for k-means
@@ -74,7 +75,7 @@ def _merged_groups(points: Points, k: int | None, most: int, tries: int) -> tupl
     # Across fields, a large topic's documents are alike in their plain vectors, and centring would hide that. Within
     # one field, what all documents share would swamp what parts them.
     rows = np.hstack([(1 - breadth + _LEAST_AVERAGED_WEIGHT) * averaged, breadth * plain])
-    count = min(_PIECES_A_GROUP * most, len(rows) // _ROWS_A_PIECE)
+    count = min(_PIECES_A_CHOICE * most, len(rows) // _ROWS_A_PIECE)
     count = min(max(count, _PIECES_A_GROUP * (k or 1)), len(rows))
     runs = []
     for seed in range(tries):

@@ -9,7 +9,7 @@ from docmining.vectors.points import Points
 
 _COMMENT_TERMS = 25  # a usual comment has fewer
 # A group is about a word that this share of it uses, if the word is among its two commonest.
-_MOST_MEMBERS, _COMMONEST = 2 / 3, 2
+_MOST_MEMBERS, _COMMONEST = 0.6, 2
 _FEW_OTHERS = 0.4  # of the other comments may use it; with more, it is what the whole collection is about
 
 

@@ -27,6 +27,7 @@ class Context:
     taken: Collection[str]
     collection: str = ""
     parent: str = ""
+    is_rest_foreign: bool = False  # the parent's title fits few of the documents that no named subgroup takes
 
     @cached_property
     def used(self) -> frozenset[frozenset[str]]:
@@ -55,8 +56,14 @@ class Context:
         """Return honest titles for such siblings. Only a mixture may be called "other"."""
         name = self.parent or self.collection
         title = f"{name} {_IN_GENERAL}"
-        fits = name and name not in _OTHERS and _IN_GENERAL not in name and len(title.split()) <= MOST_SYLLABLES
-        return [title] * bool(fits) + [_OTHERS[bool(self.parent)]] * is_mixture
+        fits = (
+            name
+            and not self.is_rest_foreign
+            and name not in _OTHERS
+            and _IN_GENERAL not in name
+            and len(title.split()) <= MOST_SYLLABLES
+        )
+        return [title] * bool(fits) + [_OTHERS[bool(self.parent)]] * (is_mixture or self.is_rest_foreign)
 
 
 def identity(title: str) -> frozenset[str]:

@@ -1,12 +1,13 @@
 """Titles and key terms for groups and subgroups, and a name for the whole collection."""
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import median_low
 
 import numpy as np
 
 from docmining.language.casing import capitalise
+from docmining.language.normalise import fold
 from docmining.titles.candidates import Candidate
 from docmining.titles.context import Context
 from docmining.titles.naming import Naming, name_siblings
@@ -20,6 +21,7 @@ __all__ = ["Levels", "Naming", "title_groups", "title_levels"]
 _SHARED_PHRASE, _SHARED_SUBJECT, _SHARED_SCORE = 0.55, 0.25, 0.1
 # Fewer named subgroups, or a larger share of the group left over, is not worth a level of folders.
 _LEAST_NAMED, _MOST_REST = 2, 2 / 3
+_FITS_REST = 0.5  # of what is left over must the group's title fit, for that to be called after it
 
 
 @dataclass(frozen=True)
@@ -68,6 +70,10 @@ def title_levels(
         joining = parts if is_given_up else [parts[at] for at in rest]
         levels.joined.update((part, joining[0]) for part in joining[1:])
         if not is_given_up:
+            members = top.members[parent]
+            left = np.isin(own_parts[members], joining)
+            fit = _share_fitted(context.parent, top_ranked[parent], left, sample.weights[members]) if rest else 1
+            context = replace(context, is_rest_foreign=fit < _FITS_REST)
             namings = name_siblings(ranked, _typical(corpus, sample, family), context, rest)
             levels.subgroups.update((parts[at], naming) for at, naming in namings.items())
     return levels
@@ -105,6 +111,13 @@ def _members(labels: np.ndarray, numbers: Iterable[int]) -> list[np.ndarray]:
 def _typical(corpus: Corpus, sample: Sample, family: Family) -> list[Corpus]:
     """Return each wanted group's best-fitting document, if it has any."""
     return [corpus.select(sample.rows[family.members[group][:1]]) for group in family.wanted]
+
+
+def _share_fitted(title: str, candidates: list[Candidate], marked: np.ndarray, weights: np.ndarray) -> float:
+    """Return how far a group's title fits some of its documents. The title is one or two of its candidates."""
+    phrases = {fold(title), *fold(title).split(", ")}
+    holders = [one.holders[marked] for one in candidates if one.folded in phrases]
+    return float(np.max(holders, axis=0).sum() * weights.sum() / weights[marked].sum()) if holders else 1
 
 
 def _shared_name(candidates: list[Candidate], groups: list[np.ndarray], sample: Sample) -> str:

@@ -1,5 +1,6 @@
 """Parallel maps: processes for Python code and parsers, threads for blocks of array arithmetic."""
 
+import atexit
 import gc
 import math
 import os
@@ -115,6 +116,8 @@ class Pool:
         self._idle_seconds = idle_seconds
         self._executor: Any = None
         self._started: Future[bool] = Future()
+        if idle_seconds:  # such a pool has no owner to stop it
+            atexit.register(self.stop)
 
     def submit(self, function: Callable[[Task], Outcome], task: Task) -> Future[Outcome]:
         if self._executor is None:  # not masked, as loky would lift the mask on starting its own tracker

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from docmining.language.lookups import spans
 from docmining.language.normalise import as_points
-from docmining.language.tables import spans
 
 _BASE = np.uint64(0xD1342543DE82EF95)  # any odd number with well-mixed bits would do
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from docmining.language.tables import KeyNumbers, scramble
+from docmining.language.lookups import KeyNumbers, scramble
 
 UNKNOWN = -1  # a unit that is part of no phrase
 _SIEVE_BITS = 32

@@ -10,9 +10,9 @@ from itertools import compress, pairwise, repeat
 import numpy as np
 
 from docmining.language import pyvi_model
+from docmining.language.lookups import Column
 from docmining.language.normalise import move_tones
 from docmining.language.syllables import Syllables
-from docmining.language.tables import Column
 
 _LISTED_PAIR, _STARTS_TRIPLE = 1, 2
 _NEVER_JOINS, _SMALL, _CAPITAL = 0, 1, 2

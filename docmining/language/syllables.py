@@ -11,8 +11,8 @@ from itertools import count, islice
 
 import numpy as np
 
+from docmining.language.lookups import Column, KeyNumbers, scramble, spans
 from docmining.language.normalise import clean, cut_long_runs
-from docmining.language.tables import Column, KeyNumbers, scramble, spans
 
 BOUNDARY = 0  # the syllable id that stands before, between and after texts
 _CHUNK_END = -1

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from docmining.language.casing import capitalise
-from docmining.language.tables import scramble
+from docmining.language.lookups import scramble
 from docmining.language.wordlists import parse_terms
 from docmining.titles.runs import best_of_runs, bring_together, run_numbers
 from docmining.titles.words import Words

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from docmining.language.tables import scramble, spans
+from docmining.language.lookups import scramble, spans
 from docmining.titles.runs import bring_together, run_numbers, run_starts
 from docmining.titles.sample import BODY, Sample
 from docmining.titles.words import Words

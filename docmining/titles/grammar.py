@@ -5,7 +5,7 @@ Each number here multiplies a phrase's score, so one that reads twice as well ma
 
 import numpy as np
 
-from docmining.language.tables import scramble
+from docmining.language.lookups import scramble
 from docmining.language.thesaurus import thesaurus
 from docmining.language.wordlists import parse_terms, word_set
 from docmining.papers.lines import kind_length

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from docmining.language.tables import scramble
+from docmining.language.lookups import scramble
 
 
 def bring_together(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -6,7 +6,7 @@ from itertools import compress
 
 import numpy as np
 
-from docmining.language.tables import spans
+from docmining.language.lookups import spans
 from docmining.titles.captions import file_name_of, heading_of
 from docmining.titles.words import OTHER, Spellings, Words
 from docmining.values.documents import Document

@@ -5,8 +5,8 @@ from functools import cache
 import numpy as np
 
 from docmining.language.casing import is_syllable, lower_syllables
+from docmining.language.lookups import scramble, spans
 from docmining.language.pyvi_model import word_list
-from docmining.language.tables import scramble, spans
 from docmining.titles.captions import without_capitals
 from docmining.titles.phrases import Phrases
 from docmining.titles.runs import best_of_runs, bring_together, run_numbers

@@ -9,9 +9,9 @@ import numpy as np
 
 from docmining.language.casing import is_syllable
 from docmining.language.keys import code_points, phrase_keys
+from docmining.language.lookups import spans
 from docmining.language.normalise import fold
 from docmining.language.pyvi_model import parts_of_speech, word_list
-from docmining.language.tables import spans
 from docmining.language.thesaurus import thesaurus
 from docmining.language.wordlists import parse_terms, word_set
 from docmining.vectors.vocabulary import Vocabulary, picked

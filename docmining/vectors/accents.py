@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from docmining.language.lookups import KeyNumbers, scramble, spans
 from docmining.language.normalise import fold, move_tones
 from docmining.language.readings import Readings, find_readings, plain_syllables, word_starts
-from docmining.language.tables import KeyNumbers, scramble, spans
 from docmining.language.wordlists import word_set
 from docmining.vectors.arrays import sample
 from docmining.vectors.corpus import Corpus

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from docmining.language.keys import phrase_keys
+from docmining.language.lookups import Column, KeyNumbers, scramble, spans
 from docmining.language.segmenter import Segmenter, segmenter
 from docmining.language.syllables import BOUNDARY
-from docmining.language.tables import Column, KeyNumbers, scramble, spans
 from docmining.papers.opening import with_heading_and_record
 from docmining.values.documents import Document, Skipped
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from docmining.language.tables import scramble
+from docmining.language.lookups import scramble
 from docmining.vectors.arrays import sample
 from docmining.vectors.corpus import Corpus
 

@@ -8,7 +8,7 @@ from typing import TypeVar
 import numpy as np
 
 from docmining.errors import DocminingError
-from docmining.language.tables import KeyNumbers, spans
+from docmining.language.lookups import KeyNumbers, spans
 from docmining.reading import as_reading
 from docmining.values.documents import Document, Skipped
 from docmining.values.progress import Progress, no_progress

@@ -5,7 +5,7 @@ MinHash over pairs of neighbouring words proposes candidates, and their words th
 
 import numpy as np
 
-from docmining.language.tables import distinct, scramble
+from docmining.language.lookups import distinct, scramble
 from docmining.vectors.corpus import Corpus
 from docmining.vectors.tfidf import count_terms
 from docmining.workers import blocks

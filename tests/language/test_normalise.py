@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from docmining.language.lookups import KeyNumbers, scramble
 from docmining.language.normalise import clean, fold, normalise
-from docmining.language.tables import KeyNumbers, scramble
 from docmining.language.wordlists import parse_sections, parse_terms
 
 

@@ -317,6 +317,19 @@ def test_subgroups_that_cannot_be_named_become_one():
     assert not two_levels(parts).joined
 
 
+def test_what_is_left_is_not_called_after_a_group_whose_title_does_not_fit_it():
+    ovens = [
+        "Lò nướng ở nhà bếp bị hỏng.",
+        "Nhà bếp cần lò nướng.",
+        "Nhà bếp đã lau lò nướng.",
+        "Lò nướng ở nhà bếp cũ.",
+    ]
+    jars = [text.replace("ò nướng", "ọ gia vị") for text in ovens]
+    strays = [f"Có {thing} này." for thing in ("thìa", "dao", "kéo", "bát")]
+    levels = two_levels([ovens, jars, strays], tentative=[0])
+    assert (levels.groups[0].title, levels.subgroups[2].title) == ("Nhà bếp", "Nội dung khác")
+
+
 def test_a_division_with_fewer_than_two_names_is_given_up():
     levels = two_levels([remarks("thìa", "dao", "kéo"), remarks("bát", "đĩa", "chổi")], tentative=[0])
     assert (levels.subgroups, levels.joined) == ({}, {1: 0})

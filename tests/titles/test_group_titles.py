@@ -325,7 +325,7 @@ def test_what_is_left_is_not_called_after_a_group_whose_title_does_not_fit_it():
         "Lò nướng ở nhà bếp cũ.",
     ]
     jars = [text.replace("ò nướng", "ọ gia vị") for text in ovens]
-    strays = [f"Có {thing} này." for thing in ("thìa", "dao", "kéo", "bát")]
+    strays = [f"Có {thing} này." for thing in ("mây", "sỏi", "mực")]
     levels = two_levels([ovens, jars, strays], tentative=[0])
     assert (levels.groups[0].title, levels.subgroups[2].title) == ("Nhà bếp", "Nội dung khác")
 

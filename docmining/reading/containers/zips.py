@@ -13,6 +13,7 @@ from docmining.errors import UnreadableError
 from docmining.language.legacy_syllables import rank_text
 from docmining.reading.containers.base import Allowance, Container, Source
 
+DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError)
 _ENCRYPTED_FLAG = 0x1
 _UTF8_FLAG = 0x800
 _UNICODE_PATH_FIELD = 0x7075
@@ -111,3 +112,10 @@ class _Unheld(io.RawIOBase):
             size = stream.readinto(buffer)
         self._position += size
         return size
+
+
+def start_of(archive: zipfile.ZipFile, name: str, size: int) -> bytes:
+    """Empty if the member is missing or cannot be unpacked."""
+    with suppress(KeyError, *DAMAGE), archive.open(name) as stream:
+        return stream.read(size)
+    return b""

@@ -3,7 +3,6 @@
 import io
 import re
 import zipfile
-import zlib
 from contextlib import suppress
 from typing import Any
 from xml.parsers import expat
@@ -15,7 +14,6 @@ from docmining.reading.formats import ZIP_SIGNATURE
 
 _MAIN_FOLDERS = {"word": "docx", "ppt": "pptx", "xl": "xlsx"}
 _BETWEEN_PARTS = re.compile(r"\n(?:\n---\n\n|\[Notes\]\n|Comment \([^\n]*?\): )")  # the parser's own: slides, notes
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError)
 
 
 def kind_of(data: bytes) -> Any:
@@ -45,14 +43,8 @@ def kind_of(data: bytes) -> Any:
 
 def part(package: zipfile.ZipFile, name: str) -> bytes:
     """Empty if it is missing or cannot be unpacked."""
-    with suppress(KeyError, *_DAMAGE):
+    with suppress(KeyError, *zips.DAMAGE):
         return zips.read_member(package, package.getinfo(name))
-    return b""
-
-
-def start_of(package: zipfile.ZipFile, name: str, size: int) -> bytes:
-    with suppress(KeyError, *_DAMAGE), package.open(name) as stream:
-        return stream.read(size)
     return b""
 
 

@@ -13,6 +13,7 @@ import office_oxide
 
 from docmining.errors import UnreadableError
 from docmining.reading import formats
+from docmining.reading.containers import zips
 from docmining.reading.items import suffix_of
 from docmining.reading.office import packages
 from docmining.reading.office.prominence import OPENING_PARAGRAPHS, TITLE_LEVEL, Paragraph, prominent, stated_pages
@@ -66,7 +67,7 @@ def read_docx(data: bytes, options: Options) -> Content:
         text = "\n".join(word_text(parts[name]) for name in sorted(parts) if _TEXT_PART.fullmatch(name))
     text = re.sub(f"{_PARAGRAPH_MARK}[ \n]?", "\n", text)
     warnings = [PART_DAMAGED] * is_damaged
-    styles = _Styles(packages.start_of(package, "word/styles.xml", STYLE_BYTES))
+    styles = _Styles(zips.start_of(package, "word/styles.xml", STYLE_BYTES))
     opening = list(islice(_paragraphs(body, styles), OPENING_PARAGRAPHS))
 
     def chunk_text(place: re.Match[str]) -> str:

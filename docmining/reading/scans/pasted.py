@@ -9,7 +9,7 @@ from collections.abc import Iterator
 import olefile
 from lxml import etree
 
-from docmining.reading.office.packages import start_of
+from docmining.reading.containers.zips import start_of
 
 _PICTURE_START = re.compile(rb"\xff\xd8\xff[\xe0\xe1\xdb]|\x89PNG\r\n")
 _DRAWING_MARK, _DRAWING_HEAD = b" EMF", 44  # these take megabytes, and are never decoded

@@ -31,3 +31,4 @@ UPLOAD_BYTES = 2 * GB
 
 # pyvi's token pattern is quadratic in a run of characters without a space, so longer runs are cut.
 UNBROKEN_CHARACTERS = 300
+TITLE_CHARACTERS = 500

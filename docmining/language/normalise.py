@@ -12,7 +12,6 @@ import numpy as np
 from docmining import limits
 from docmining.errors import UsageError
 
-_LONGEST_TITLE = 500  # characters
 _INVISIBLE = "\u00ad\u200b\u200c\u200d\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\ufeff"
 _LOOK_ALIKES = {"Ð": "Đ", "Ɖ": "Đ", "ƣ": "ư", "Ƣ": "Ư", "ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"}
 _REPLACEMENTS = dict.fromkeys(_INVISIBLE, "") | _LOOK_ALIKES
@@ -45,8 +44,8 @@ def clean(text: str) -> str:
 def tidy_title(text: str) -> str:
     """Return a name that someone typed as one clean line."""
     title = " ".join(clean(text).split())
-    if len(title) > _LONGEST_TITLE:
-        raise UsageError("title_too_long", most=_LONGEST_TITLE)
+    if len(title) > limits.TITLE_CHARACTERS:
+        raise UsageError("title_too_long", most=limits.TITLE_CHARACTERS)
     return title
 
 

@@ -16,6 +16,10 @@ from functools import cache
 from itertools import islice
 from typing import Any, TypeVar
 
+import loky
+import psutil
+from loky.backend.context import LokyContext
+
 from docmining.errors import DocminingError
 
 Task = TypeVar("Task")
@@ -42,14 +46,7 @@ class Failure:
 
 @cache
 def cores() -> int:
-    from loky import cpu_count  # a small job starts no process, and is spared this import
-
-    return min(cpu_count(), MOST_WORKERS)
-
-
-def threads() -> int:
-    """Unlike `cores`, it ignores a container's quota, since a spare thread costs nothing."""
-    return min(os.cpu_count() or 1, MOST_WORKERS)
+    return min(loky.cpu_count(), MOST_WORKERS)
 
 
 def process_map(
@@ -86,7 +83,7 @@ def thread_map(function: Callable[[Task], Outcome], tasks: Iterable[Task]) -> li
     tasks = list(tasks)
     if len(tasks) < 2:
         return [function(task) for task in tasks]
-    pool = ThreadPoolExecutor(threads())
+    pool = ThreadPoolExecutor(cores())
     try:
         return list(pool.map(function, tasks))
     finally:
@@ -121,10 +118,7 @@ class Pool:
 
     def submit(self, function: Callable[[Task], Outcome], task: Task) -> Future[Outcome]:
         if self._executor is None:  # not masked, as loky would lift the mask on starting its own tracker
-            from loky import ProcessPoolExecutor
-            from loky.backend.context import LokyContext
-
-            self._executor = ProcessPoolExecutor(
+            self._executor = loky.ProcessPoolExecutor(
                 self._size,
                 context=LokyContext(),  # scikit-learn's copy of loky takes over the default, and is slower to start
                 timeout=self._idle_seconds,
@@ -186,8 +180,6 @@ def _start_worker(parent: int) -> None:
 
 def _end_with(parent: int) -> None:
     """A parent that is killed outright has no chance to stop its workers."""
-    import psutil
-
     with suppress(psutil.NoSuchProcess):
         process = psutil.Process(parent)
         while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:

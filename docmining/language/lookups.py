@@ -27,6 +27,15 @@ def distinct(values: np.ndarray) -> np.ndarray:
     return np.delete(values, np.flatnonzero(values[1:] == values[:-1]))
 
 
+def places_of(wanted: np.ndarray, keys: np.ndarray) -> np.ndarray:
+    """Return the place of each wanted key, or -1."""
+    if not len(keys):
+        return np.full(len(wanted), -1)
+    order = np.argsort(keys)
+    places = order.take(np.searchsorted(keys[order], wanted), mode="clip")
+    return np.where(keys[places] == wanted, places, -1)
+
+
 class Column:
     """An array that grows at its end in amortised constant time."""
 

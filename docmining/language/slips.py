@@ -11,6 +11,7 @@ from itertools import pairwise
 import numpy as np
 
 from docmining.language.legacy_syllables import POSSIBLE, rank
+from docmining.language.normalise import as_points
 from docmining.language.torn import join_torn
 
 # Sound text has a hint of a tear now and then. A closer look is taken at so many, or at two within so many characters.
@@ -55,7 +56,7 @@ _FIRST_TEAR_BIT = 1 << len(_TONE_HINTS)
 
 def mend_slips(text: str) -> str:
     """The text must have its accents composed."""
-    points = np.frombuffer(f"{text} ".encode("utf-32-le", "surrogatepass"), np.uint32)
+    points = as_points(f"{text} ")
     roles = _roles().take(points, mode="clip")
     hints = roles[:-2] & (roles[1:-1] >> len(_HINTS)) & (roles[2:] >> 2 * len(_HINTS))
     if not np.count_nonzero(hints):

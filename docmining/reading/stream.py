@@ -158,7 +158,7 @@ def _look_ahead(batches: Iterator[_Batch], listed: Callable[[int], None]) -> Gen
         held += batch.held
         # Content in hand means that listing is itself slow work, such as downloading, which must not hold up the rest.
         is_slow = batch.held > ITEM_EFFORT * len(batch.items)
-        while waiting and (number <= INLINE_BATCHES or number < 2 * cores() or is_slow or held > LOOK_AHEAD_BYTES):
+        while waiting and (number < 2 * cores() or is_slow or held > LOOK_AHEAD_BYTES):
             held -= waiting[0].held
             yield waiting.popleft()
     listed(count)

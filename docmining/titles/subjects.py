@@ -7,6 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from docmining.language.keys import phrase_keys
+from docmining.language.lookups import places_of
 from docmining.language.thesaurus import thesaurus
 from docmining.language.wordlists import word_set
 from docmining.titles.contrast import TINY, Siblings, breadth
@@ -37,7 +38,7 @@ class Subjects:
         """Take the keys of the sample's phrases, and their (documents, phrases) support."""
         subjects = [names for view in thesaurus().names for names in view]
         self.names = [name for own in subjects for name in own]
-        self.phrases = _find(phrase_keys(self.names)[0], keys)  # -1 for a name that no document uses
+        self.phrases = places_of(phrase_keys(self.names)[0], keys)  # -1 for a name that no document uses
         subject = np.repeat(np.arange(len(subjects)), list(map(len, subjects)))
         self._is_broad = subject >= len(thesaurus().names[0])
         self._is_first = np.diff(subject, prepend=-1) > 0
@@ -79,21 +80,12 @@ class Subjects:
 def _belonging(keys: np.ndarray, support: sparse.csr_array) -> np.ndarray:
     """Return (documents, subjects): the share of a document's words that point to each, within each view."""
     term_keys, strengths = _terms()
-    listed = _find(term_keys, keys)
+    listed = places_of(term_keys, keys)
     rows = np.flatnonzero(listed >= 0)
     uses = support[:, listed[rows]]
     uses.data *= strengths[rows][uses.indices]
     evidence = [(uses @ view[rows] ** 2) ** 2 for view in thesaurus().views]  # so that its main subject stands out
     return np.hstack([each / (each.sum(axis=1, keepdims=True) + _DOUBT) for each in evidence])
-
-
-def _find(wanted: np.ndarray, keys: np.ndarray) -> np.ndarray:
-    """Return the place of each wanted key, or -1."""
-    if not len(keys):
-        return np.full(len(wanted), -1)
-    order = np.argsort(keys)
-    places = order.take(np.searchsorted(keys[order], wanted), mode="clip")
-    return np.where(keys[places] == wanted, places, -1)
 
 
 @cache

@@ -9,6 +9,7 @@ from itertools import compress
 import numpy as np
 
 from docmining.language.keys import phrase_keys
+from docmining.language.lookups import places_of
 from docmining.language.normalise import move_tones
 
 NO_TERM = -1
@@ -49,22 +50,12 @@ class Vocabulary:
 
     def find(self, words: Sequence[str]) -> np.ndarray:
         """Return each word's place in `terms`, or NO_TERM."""
-        if not self.terms:
-            return np.full(len(words), NO_TERM)
-        wanted, (order, keys) = phrase_keys(words)[0], self._by_key
-        at = np.searchsorted(keys[:-1], wanted)
-        return np.where(keys[at] == wanted, order[at], NO_TERM)
+        return places_of(phrase_keys(words)[0], self.keys_and_shifts[0])
 
     @cached_property
     def keys_and_shifts(self) -> tuple[np.ndarray, np.ndarray]:
         """For each term, as `phrase_keys` gives them."""
         return phrase_keys(self.terms)
-
-    @cached_property
-    def _by_key(self) -> tuple[np.ndarray, np.ndarray]:
-        keys = self.keys_and_shifts[0]
-        order = np.argsort(keys)
-        return order, keys[order]
 
     @cached_property
     def is_number(self) -> np.ndarray:

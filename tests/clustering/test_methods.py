@@ -63,7 +63,7 @@ def test_runs_and_threads_do_not_matter(method, blobs, monkeypatch):
     monkeypatch.setattr("docmining.clustering.distances.BLOCK_CELLS", 10_000)
     found = []
     for cores in 1, 4:
-        monkeypatch.setattr(workers, "threads", lambda cores=cores: cores)
+        monkeypatch.setattr(workers, "cores", lambda cores=cores: cores)
         found.append(partition(rows, 6, method).labels.tolist())
     assert found[0] == found[1]
 

@@ -17,6 +17,11 @@ def after(page, act):
     return page.locator("#asked").text_content()
 
 
+def unmoved(place):
+    """Firefox may scroll an element into view by half a pixel, and round that a moment later by itself."""
+    return pytest.approx(place, abs=1)
+
+
 def placed(server, url):
     return {one["title"]: one["group"] for one in server.documents(url).values() if one["by_user"]}
 
@@ -50,7 +55,7 @@ def test_by_keyboard_alone(visit, server, url, locale, size):
     after(page, lambda: keys.press("2"))
     assert len(placed(server, url)) == 3
     expect(page.locator("#guess-1")).to_be_focused()
-    assert page.evaluate("[scrollY, document.documentElement.scrollWidth]") == [scroll, size[0]]
+    assert page.evaluate("[scrollY, document.documentElement.scrollWidth]") == [unmoved(scroll), size[0]]
     expect(page.locator("#accuracy")).to_contain_text({"en": "of the last 3", "vi": "trong 3 lần"}[locale])
 
 
@@ -62,7 +67,7 @@ def test_on_a_phone_the_buttons_stay_under_the_finger(visit, server, url, locale
     box = page.locator("#guess-1").bounding_box()
     for _ in range(3):
         after(page, lambda: tap(page, box["x"] + 50, box["y"] + 20))
-        assert page.locator("#guess-1").bounding_box() == box
+        assert page.locator("#guess-1").bounding_box() == unmoved(box)
         page.wait_for_timeout(500)  # or the next tap is half of a double one, which must not answer for a new document
     assert len(placed(server, url)) == 3
 
@@ -120,7 +125,7 @@ def test_a_categorised_list_is_reviewed_and_corrected_in_place(visit, server):
     row.locator("[data-opens]").click()
     press(page, "Du lịch")
     expect(row).to_contain_text("Set by you")
-    assert page.evaluate("scrollY") == scroll
+    assert page.evaluate("scrollY") == unmoved(scroll)
     expect(row.locator(".pill")).to_be_focused()
     follow(page, "Review")
     expect(page.locator("#new")).to_have_count(0)

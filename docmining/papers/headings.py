@@ -22,6 +22,7 @@ from docmining.papers.lines import (
     NAMED,
     SUBJECT,
     TITLED_CHAPTER,
+    WORD,
     is_headline,
     is_letterhead,
     is_prose,
@@ -32,6 +33,7 @@ _LONGEST = 300  # characters in a heading
 _SLIGHT_SYLLABLES = 5  # a first block this short may be a logo's words, a code or a stamp
 _OTHER_SYLLABLES = 18  # a longer line below the first heading is the body's
 _MOST_HEADINGS = 4
+_FEWEST_COLUMNS = 4  # a letterhead can have three
 _SCRAPS, _SCRAP_CHARACTERS = 4, 7  # so many lines this short are the pieces of a drawing or of a torn cover page
 _LAID_OUT = re.compile(
     r"#|Ghi chú|Lưu ý|Tr[íi]ch y|Tiêu đề|Đề tài|Title:|Subject:|Chương|Mẫu số|Độc lập|[^\t*]*+[\t*]|.*  "
@@ -64,6 +66,14 @@ def find_headings(lines: list[str], prominent: Sequence[str] = ()) -> list[str]:
     return [capitalise(shortened(heading)) for heading in list(dict.fromkeys(found))[:_MOST_HEADINGS]]
 
 
+def column_names(lines: list[str]) -> tuple[str, ...]:
+    """Return the first names in a table's header row, if the text starts with one."""
+    cells = [" ".join(cell.split()) for cell in clean(lines[0]).split("\t")] if len(lines) > 1 else []
+    names = [cell for cell in cells if WORD.search(cell) and cell.count(" ") < _SLIGHT_SYLLABLES]
+    is_header = len(names) >= _FEWEST_COLUMNS and not any(map(is_letterhead, names))
+    return tuple(name for name in names if not BODY.match(name.lower()))[:_MOST_HEADINGS] if is_header else ()
+
+
 def shortened(heading: str) -> str:
     return heading if len(heading) <= _LONGEST else heading[:_LONGEST].rpartition(" ")[0] + "…"
 
@@ -90,6 +100,9 @@ def _ranked(blocks: list[Block], prominent: list[str]) -> list[str]:
     for block in blocks:
         if (label := SUBJECT.match(block[0].key)) and (subject := text_of(block)[label.end() :].strip(' :"“”')):
             return [subject]
+    is_numbered = blocks and len(blocks[0]) == 1 and CHAPTER.match(blocks[0][0].key)
+    if is_numbered and all(block[0].key.count(" ") >= _OTHER_SYLLABLES for block in blocks[1:2]):
+        return [text_of(blocks[0]).rstrip(" .:")]  # the body follows the number at once
     blocks = [block for block in blocks if len(block) > 1 or not CHAPTER.match(block[0].key)]
     blocks = [block for block in blocks if not EVENT.match(block[0].key)] or blocks
     if not blocks or not (best := _best(blocks, prominent)):

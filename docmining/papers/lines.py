@@ -5,9 +5,10 @@ A key is a line in lower case, with its tones placed as in hoá and thuỷ.
 
 import re
 import unicodedata
-from functools import cached_property
+from functools import cache, cached_property
 
 from docmining.language.normalise import move_tones
+from docmining.language.pyvi_model import word_list
 from docmining.language.wordlists import word_set
 
 HEADLINE_SYLLABLES = 30
@@ -62,7 +63,7 @@ CONTENTS = _Starts(r"""
     |preface|tóm tắt) ?(?::|$|[•▪])""")
 BODY = _Starts(r"""
     \W*căn cứ|điều \d|câu \d|hôm nay,|stt|số tt
-    |(?:bước|cách|ví dụ|step) \d|yêu cầu ?:|trả lời ?:|.* (?:sau|dưới|dưới đây) ?:$
+    |(?:bước|cách|ví dụ|step) \d|yêu cầu ?:|trả lời ?:|.* (?:sau|dưới)(?: đây)? ?:$
     |phần thứ|vào (?:hồi|lúc) \d|bên (?:[ab]|mua|bán|(?:cho )?(?:thuê|vay))(?= ?[:(]|$)|chúng tôi(?:,| gồm)
     |(?:\d{1,2}(?:\.\d+)*|[ivx]+|[a-e]) ?[.)/](?!\d|v\b)|[ivx]+ ?[-–]|\d\.\d\.\d|\d\.\d |\d, |[•●▪◼✓➢❖+*-] """)
 NOTE = _Starts(r"(?:ghi chú|lưu ý|chú ý|note) ?:")
@@ -127,7 +128,14 @@ def is_person(cell: str) -> bool:
     syllables = move_tones(name.lower()).split()
     if not (2 < len(syllables) < 5 and syllables[0] in word_set("family-names") and (name.istitle() or name.isupper())):
         return False
+    if len(syllables) == 4 and {" ".join(syllables[:2]), " ".join(syllables[2:])} <= _words():
+        return False  # HỒ SƠ DỰ ÁN
     return not any(rest) or is_person(rest[0]) or _is_office(move_tones(rest[0].lower()))
+
+
+@cache
+def _words() -> frozenset[str]:
+    return frozenset(word_list())
 
 
 def _is_office(key: str) -> bool:

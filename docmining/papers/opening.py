@@ -6,7 +6,7 @@ from itertools import islice, takewhile
 from typing import Any
 
 from docmining.language.normalise import fold
-from docmining.papers.headings import find_headings, laid_out_opening, shortened
+from docmining.papers.headings import column_names, find_headings, laid_out_opening, shortened
 from docmining.papers.kinds import LETTER, full_title, named_kind
 from docmining.papers.lines import KIND, is_letterhead
 from docmining.values.documents import Document
@@ -23,14 +23,15 @@ _SIGN_OF_PAPER = re.compile(
 def with_heading_and_record(document: Document, keep_text: bool = True) -> Document:
     """Return the document with the heading and the record that its text gives it. A record's fields are kept.
 
-    `prominent` becomes the other lines that would do as a heading.
+    `prominent` becomes the other lines that would do as a heading, or the columns of a table that has none.
     """
     found: dict[str, Any] = {} if keep_text else {"text": ""}
     lines = laid_out_opening(document.text)
     if lines or document.prominent or document.pages:
         record = _record(document, lines) if len(lines) > 1 or document.pages else document.record
         headings = _headings(document, record, lines)
-        found |= {"heading": headings[0] if headings else None, "prominent": tuple(headings[1:]), "record": record}
+        others = tuple(headings[1:]) if headings else column_names(lines)
+        found |= {"heading": headings[0] if headings else None, "prominent": others, "record": record}
     return Document(**vars(document) | found) if found else document  # twice as quick as dataclasses.replace
 
 

@@ -102,8 +102,10 @@ def _choose_clauses(words: Words, is_wanted: np.ndarray) -> tuple[np.ndarray, ..
 def _is_list_label(words: Words) -> np.ndarray:
     """Mark the 1., a), dash or the number of Câu 1: that begins a line."""
     begins = words.after(words.among("\n"), at_edge=True)
-    begins |= words.after(begins & words.among(["bài", "câu", "bài tập"]))
-    is_number = begins & ~words.is_wordlike & ((words.syllables == 0) | words.before(words.among(".):")))
+    is_counted = words.after(begins & words.among(["bài", "câu", "bài tập"])) & ~words.is_wordlike
+    is_counted |= words.after(is_counted) & words.is_glue  # Bài 1-2
+    is_counted |= words.after(is_counted & words.is_glue)
+    is_number = is_counted | (begins & ~words.is_wordlike & ((words.syllables == 0) | words.before(words.among(".):"))))
     return (is_number & ~words.among('"“(')) | (words.after(is_number) & words.among(".)"))
 
 
@@ -118,7 +120,11 @@ def _openings(words: Words, starts_sentence: np.ndarray, is_pause: np.ndarray) -
     is_aside = is_link[piece] | (words.is_stop[piece] & (places - piece < 8))
     follows_aside = (starts_sentence[piece] & is_aside) | np.roll(words.among(_REPORTING), 2)
     quality = np.select(
-        [starts_sentence, words.after(words.among(["rằng", "cho biết"])), words.after(is_pause & ~words.among("("))],
+        [
+            starts_sentence,
+            words.after(words.among(["rằng", "cho biết", "hãy"])),
+            words.after(is_pause & ~words.among("(")),
+        ],
         [1, 0.9, np.where(follows_aside, 1, 0.45)],
     )
     return quality * ((words.syllables > 0) | words.among('"“')) * np.where(is_link | words.among(_POINTERS), 0.2, 1)
@@ -127,7 +133,8 @@ def _openings(words: Words, starts_sentence: np.ndarray, is_pause: np.ndarray) -
 def _closings(words: Words, ends_sentence: np.ndarray, is_pause: np.ndarray) -> np.ndarray:
     """Return how well a title would end with each word."""
     ends_text = (words.place == words.lengths[words.document] - 1) & (words.place < _OPENING_WORDS - 1)
-    is_link = words.among(_LINKS)
+    is_link = words.among(_LINKS) | (words.among(["trong"]) & words.before(words.among(["đó"])))
+    is_link |= words.after(is_link) & words.among(["đó"])
     # A comma before a content word is mostly inside a list.
     ends_clause = is_pause & words.before(words.is_stop)
     quality = np.select(

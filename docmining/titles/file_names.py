@@ -11,7 +11,7 @@ from docmining.values.documents import Document
 _LONGEST_WORD = 3  # syllables that are looked up together, when accents are put back
 _SHORTEST_GLUED = 6  # letters; a shorter word could be cut into known syllables by chance
 _SUFFIX = re.compile(r"\.[A-Za-z0-9]{1,5}$")
-_GLUED = re.compile(r"(?<=[a-z])(?=[A-ZĐ0-9])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})|(?<=\d)(?=[A-Z][a-z])")
+_GLUED = re.compile(r"(?<=[a-z])(?=[A-ZĐ0-9])|(?<=[A-Z]{2})(?=[A-Z][a-z](?:[a-z]|[A-Z][a-z]))|(?<=\d)(?=[A-Z][a-z])")
 _CLUTTER = re.compile(
     r"^(?:copy of|bản sao của)|^\W*\d{1,8}(?:[.)]|\s+-|(?<=0\d)|(?<=\d{5}))\s+"
     r"|(?:[\s.-]+(?:\(\d+\)|copy|bản sao|new|final|update|signed|v ?\d+|\d{5,}|\d\d? \d\d \d{2,4}))+$",
@@ -19,11 +19,11 @@ _CLUTTER = re.compile(
 )
 # Folded. These say which file it is, or what program made it, and nothing of its subject.
 _GENERIC = (
-    r"\b(?:bai(?: tap| giang)?|chuong|tuan|buoi|phan|de(?: thi| cuong)?|tai lieu|van ban|ly thuyet|thuc hanh|so|moi|anh"
+    r"\b(?:de bai|bai(?: tap| giang)?|chuong|tuan|buoi|phan|de(?: thi| cuong)?|tai lieu|van ban|ly thuyet|thuc hanh"
     r"|chapter|lecture|lab|part|slides?|scan(?:ned)?|img|image|photo|doc(?:ument)?|file|book|sheet|untitled|new|text"
-    r"|microsoft|word|excel|presentation|download|index|page|data|test|cam ?scanner|screenshot|keys?"
+    r"|microsoft|word|excel|presentation|download|index|page|data|test|cam ?scanner|screenshot|keys?|so|moi|anh"
     r"|on tap|mot so|vi du|tong hop|noi dung|gioi thieu(?: chung)?|mo dau|change ?log|about|the|cua|va|cac|ve"
-    r"|yeu cau|chung|mon hoc|cau hoi|khai niem|nhom|mau|bt|ch)\b"
+    r"|yeu cau|chung|mon hoc|cau hoi|khai niem(?: co ban)?|tong quan|nhom|mau|bt|ch)\b"
 )
 _TELLING_WORD = re.compile(rf"{_GENERIC}|\b(?![ivx]+\b)([a-z]{{2,}})\b")  # in the group, or else generic
 _PARTS = {"bai": "bài", "chuong": "chương", "tuan": "tuần", "buoi": "buổi", "phan": "phần"}

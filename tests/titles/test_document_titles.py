@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from docmining.titles.documents import title_documents
+from docmining.titles.openings import first_section
 from docmining.values.documents import Document, Origin
 from docmining.values.rows import Row
 from docmining.vectors.corpus import gather
@@ -138,3 +139,43 @@ def test_no_clause_is_taken_from_a_letterhead_or_an_author():
 )
 def test_a_name_and_an_opening_complete_each_other(name, text, expected):
     assert titles_of({name: f"{text}\n{MORE}"}) == [expected]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "expected"),
+    [
+        ("TT_Tuần3_new.pptx", "TRỒNG TRỌT\nTS. Lê Văn Bình", "TRỒNG TRỌT (Tuần 3)"),
+        ("DapAn_De02.docx", "KIỂM TRA MÔN SINH HỌC", "KIỂM TRA MÔN SINH HỌC (Đáp án, Đề 2)"),
+        ("Bai 3.docx", "Bài 3: Bón phân cho cây", "Bài 3: Bón phân cho cây"),
+        ("Tuấn 2.docx", "Kỹ thuật nuôi tôm sú", "Kỹ thuật nuôi tôm sú"),
+        ("Tom Ca Mau.docx", "Kỹ thuật nuôi tôm sú", "Kỹ thuật nuôi tôm sú"),
+        ("BCTC Sao Mai 2.xlsx", "Báo cáo tài chính", "Báo cáo tài chính (Sao Mai)"),
+        ("x.docx", "HỒ SƠ DỰ ÁN\n1. Tên gọi", "HỒ SƠ DỰ ÁN"),
+        ("x.docx", "3. Bệnh đạo ôn", "Bệnh đạo ôn"),
+        ("x.docx", "4.\n“Rầy nâu” là một loài sâu hại lúa.", "Rầy nâu"),
+        ("DS1.xls", "STT\tHọ tên\tNgày sinh\tLớp\n1\tAn\t2010\t7A", "Bảng DS1: Họ tên, Ngày sinh, Lớp"),
+        (
+            "x.docx",
+            "Câu 1. Tính diện tích hình thang vuông có đáy lớn gấp đôi đáy nhỏ.",
+            "Bài tập: Tính diện tích hình thang vuông có đáy lớn gấp đôi đáy nhỏ",
+        ),
+    ],
+)
+def test_a_title_says_more_than_a_course_a_kind_or_a_sentence_where_it_can(name, text, expected):
+    assert titles_of({name: f"{text}\n{MORE}"}) == [expected]
+
+
+@pytest.mark.parametrize("start", ["1. Mục đích, yêu cầu", "1. Hồ sơ bao gồm:", "1. Gạo nếp\n2. Đỗ xanh"])
+def test_a_first_item_or_a_section_that_any_report_has_is_no_subject(start):
+    assert first_section(f"{start}\n{MORE}") == ""
+
+
+def test_an_exercise_keeps_its_number_when_its_text_follows_at_once():
+    task = "Một cửa hàng muốn theo dõi số gạo bán ra trong từng ngày của tháng và in bảng kê theo mẫu ở trang sau"
+    assert titles_of({"x.doc": f"Bài tập 4\n{task}\na) Lập bảng"})[0].startswith("Bài tập 4: ")
+
+
+def test_a_course_gives_way_where_other_files_put_it_before_their_lesson():
+    covers = ["Trồng trọt - Chọn giống", "Trồng trọt - Bón phân", "Trồng trọt\nLàm đất và gieo hạt"]
+    files = {f"{n}.ppt": f"{cover}\nTS. Lê Văn Bình\n{MORE}" + " ý" * n for n, cover in enumerate(covers)}
+    assert titles_of(files) == [*covers[:2], "Làm đất và gieo hạt"]

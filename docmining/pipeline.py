@@ -18,6 +18,7 @@ from docmining.values.options import SEMANTIC_MODEL, GroupingOptions
 from docmining.values.progress import Progress, no_progress
 from docmining.vectors.arrays import one_blas_thread
 from docmining.vectors.batches import segment_batch as segment_batch  # for those who store documents as they are read
+from docmining.vectors.corpus import Segmented as Segmented
 
 
 def cluster(

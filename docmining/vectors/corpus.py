@@ -1,6 +1,6 @@
 """A collection as word ids. From here on, only comments and table rows are also held as text."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import TypeVar
@@ -9,10 +9,10 @@ import numpy as np
 
 from docmining.errors import DocminingError
 from docmining.language.lookups import KeyNumbers, spans
-from docmining.reading import as_reading
+from docmining.reading import Reading, as_reading
 from docmining.values.documents import Document, Skipped
 from docmining.values.progress import Progress, no_progress
-from docmining.vectors.batches import segment_batch
+from docmining.vectors.batches import Batch, segment_batch
 from docmining.vectors.vocabulary import Vocabulary
 from docmining.workers import thread_map
 
@@ -82,6 +82,14 @@ def _terms_of(vocabulary: Vocabulary, forms: np.ndarray | slice) -> list[str | N
     return list(map([*vocabulary.terms, None].__getitem__, vocabulary.term_of[forms].tolist()))
 
 
+class Segmented(Reading):
+    """Documents that went through `segment_batch` as they were first read, and need not go to the workers again."""
+
+    def __init__(self, documents: Sequence[Document], batches: list[Batch]) -> None:
+        super().__init__(lambda: documents, len(documents))
+        self.batches = batches
+
+
 def gather(documents: Iterable[str | Document | Skipped], progress: Progress = no_progress) -> Corpus:
     """Read and segment the documents, in their own order. Raises if none can be used."""
     entries: list[Document] = []
@@ -90,7 +98,8 @@ def gather(documents: Iterable[str | Document | Skipped], progress: Progress = n
     forms: list[str] = []
     known, lengths = KeyNumbers(), []
     words = bytearray()  # grows in place, where joining arrays would need the memory twice
-    for batch in as_reading(documents).digest(segment_batch, progress):
+    reading = as_reading(documents)
+    for batch in reading.batches if isinstance(reading, Segmented) else reading.digest(segment_batch, progress):
         entries += batch.entries
         skipped += batch.skipped
         is_read += batch.is_read

@@ -1,14 +1,11 @@
 """Stored documents, as the library's values."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Any
 
 from docmining.errors import NotFoundError
-from docmining.pipeline import segment_batch
-from docmining.reading import Reading
 from docmining.values.documents import Document
-from docmining.values.progress import Progress, no_progress
+from docmining.values.progress import Progress
 from docmining.values.records import NO_RECORD, Record
 from docmining.workspace.collection import Collection
 from docmining.workspace.database import AMONG, from_json, id_list, to_json
@@ -48,17 +45,6 @@ class Stored(Sequence[Document]):
             replace(from_json(found[id][0], Document), text=found[id][1], label=label)
             for id, label in zip(ids, labels, strict=True)
         ]
-
-
-class Segmented(Reading):
-    """Stored documents whose words were found as they were read, so that they need not go to the workers again."""
-
-    def __init__(self, stored: Stored, words: list[Any]) -> None:
-        super().__init__(lambda: stored, len(stored))
-        self._words = words
-
-    def digest(self, function: Callable[..., Any], progress: Progress = no_progress) -> Iterator[Any]:
-        return iter(self._words) if function is segment_batch else super().digest(function, progress)
 
 
 def outlines(collection: Collection, ids: Sequence[int], with_files: bool = False) -> dict[int, Document]:

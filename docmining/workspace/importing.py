@@ -9,7 +9,7 @@ from itertools import repeat
 from typing import Any
 
 from docmining.errors import UnreadableError
-from docmining.pipeline import segment_batch
+from docmining.pipeline import Segmented, segment_batch
 from docmining.reading import Reading, scans
 from docmining.reading.items import Names
 from docmining.values.documents import Document, Origin, Skipped
@@ -17,7 +17,7 @@ from docmining.values.progress import Progress
 from docmining.workspace import jobs, originals, texts
 from docmining.workspace.collection import Collection
 from docmining.workspace.database import AMONG, id_list, to_json
-from docmining.workspace.documents import Segmented, Stored
+from docmining.workspace.documents import Stored
 from docmining.workspace.options import Options
 
 

@@ -1,10 +1,12 @@
 """Parallel maps: processes for Python code and parsers, threads for blocks of array arithmetic."""
 
 import atexit
+import ctypes
 import gc
 import math
 import os
 import signal
+import sys
 import threading
 import time
 from collections import deque
@@ -29,12 +31,8 @@ Outcome = TypeVar("Outcome")
 MOST_WORKERS = 12
 START_SECONDS = 120  # a virus scanner may inspect every library that a new process loads
 WAKE_SECONDS = 0.2  # on Windows, Ctrl-C is noticed only between waits
-_WORKER_SETTINGS = {
-    "OPENBLAS_NUM_THREADS": "1",
-    # Or else glibc hands each large array back to the system, and then faults the same pages in for the next.
-    "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
-    "MALLOC_TRIM_THRESHOLD_": str(128 << 20),
-}
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # as malloc.h numbers them
+_KEPT_BYTES, _LARGEST_KEPT_ARRAY = 256 << 20, 32 << 20
 
 
 @dataclass(frozen=True)
@@ -47,6 +45,13 @@ class Failure:
 @cache
 def cores() -> int:
     return min(loky.cpu_count(), MOST_WORKERS)
+
+
+def keep_freed_memory() -> None:
+    """Or else glibc hands each large array back to the system, and then faults the same pages in for the next."""
+    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
+        mallopt(_M_MMAP_THRESHOLD, _LARGEST_KEPT_ARRAY)
+        mallopt(_M_TRIM_THRESHOLD, _KEPT_BYTES)
 
 
 def process_map(
@@ -124,7 +129,7 @@ class Pool:
                 timeout=self._idle_seconds,
                 initializer=_start_worker,
                 initargs=(os.getpid(),),
-                env=_WORKER_SETTINGS,
+                env={"OPENBLAS_NUM_THREADS": "1"},
             )
             self._started = self.submit(bool, function)  # to receive the function, a worker must load its libraries
         try:
@@ -173,6 +178,7 @@ def _interrupts_masked() -> Iterator[None]:
 
 def _start_worker(parent: int) -> None:
     gc.set_threshold(100_000)  # reading makes many objects and hardly any cycles
+    keep_freed_memory()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches every process; the parent decides
     os.dup2(os.open(os.devnull, os.O_WRONLY), 2)  # a dying parser's last words would only alarm the user
     threading.Thread(target=_end_with, args=(parent,), daemon=True).start()

@@ -75,7 +75,9 @@ def run_clustering(options: dict[str, Any], tables: bool = True) -> Result:
     from docmining.language.wordlists import parse_terms
     from docmining.pipeline import cluster, place_in_saved
     from docmining.reports import check_model_output, check_outputs
+    from docmining.workers import keep_freed_memory
 
+    keep_freed_memory()
     _check_together(options)
     sources = [*options["inputs"], *filter(None, [options["urls"], options["examples"]])]
     check_outputs(options["outputs"], sources, options["force"])

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import sparse
 
 from docmining.vectors.boilerplate import find_boilerplate, trim_boilerplate
 from docmining.vectors.corpus import Corpus
@@ -29,17 +30,16 @@ class Encoder:
         """The rows in `shaping` hold no copies, and `heads` holds one of them for each family of versions."""
         boilerplate = find_boilerplate(corpus.select(heads))
         bodies = trim_boilerplate(corpus, boilerplate)
-        space = TopicSpace.fit(bodies.select(shaping), stop_words)
+        space, counts = TopicSpace.fit_counts(bodies, shaping, stop_words)
         encoder = cls(boilerplate, space, None if embeddings is None else Projection.fit(embeddings[shaping]))
-        return encoder, bodies, encoder._points(bodies, embeddings)
+        return encoder, bodies, encoder._points(counts, embeddings)
 
     def transform(self, corpus: Corpus, embeddings: np.ndarray | None) -> tuple[Corpus, Points]:
         """Return the documents without their letterheads and footers, and their points."""
         bodies = trim_boilerplate(corpus, self.boilerplate)
-        return bodies, self._points(bodies, embeddings)
+        return bodies, self._points(self.space.counts(bodies), embeddings)
 
-    def _points(self, bodies: Corpus, embeddings: np.ndarray | None) -> Points:
-        counts = self.space.counts(bodies)
+    def _points(self, counts: sparse.csr_array, embeddings: np.ndarray | None) -> Points:
         vectors = self.space.vectors(counts)
         if self.projection and embeddings is not None:
             vectors = self.projection.join(vectors, embeddings)

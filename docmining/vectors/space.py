@@ -46,17 +46,22 @@ class TopicSpace:
     breadth: float = 1.0  # from 0, for documents of one field, to 1, for those of many
 
     @classmethod
-    def fit(cls, corpus: Corpus, stop_words: frozenset[str] = frozenset()) -> "TopicSpace":
-        corpus = corpus.select(sample(len(corpus), int(np.clip(len(corpus) // 10, _LEAST_SAMPLE, _MOST_SAMPLE))))
-        terms, counts, topicality = _telling_terms(corpus, stop_words)
+    def fit_counts(
+        cls, corpus: Corpus, shaping: np.ndarray, stop_words: frozenset[str] = frozenset()
+    ) -> tuple["TopicSpace", sparse.csr_array]:
+        """Learn from the rows in `shaping`, and return the `counts` of all rows too."""
+        chosen = shaping[sample(len(shaping), int(np.clip(len(shaping) // 10, _LEAST_SAMPLE, _MOST_SAMPLE)))]
+        terms, topicality = _telling_terms(corpus.select(chosen), stop_words)
         space = cls(terms, np.zeros((len(terms), 1), np.float32), topicality)
-        if not terms:
-            return space
-        weights = space.term_weights(counts)
+        counts = space.counts(corpus)
+        return space._with_table(counts[chosen]) if terms else space, counts
+
+    def _with_table(self, counts: sparse.csr_array) -> "TopicSpace":
+        weights = self.term_weights(counts)
         rows = weigh(counts, weights)
 
         own = main_directions(rows, DIMENSIONS)
-        at, subjects = space._subjects()
+        at, subjects = self._subjects()
         by_own, by_subject = times(rows, own), (rows[:, at] @ sparse.csr_array(subjects)).toarray()
         widths = [own.shape[1], *(view.shape[1] for view in thesaurus().views)]
         breadth = _breadth(by_own, by_subject[:, -widths[-1] :])
@@ -69,7 +74,7 @@ class TopicSpace:
 
         table = own @ rotation[: widths[0]]
         table[at] += subjects @ rotation[widths[0] :]
-        return replace(space, table=table * weights[:, None], breadth=breadth)
+        return replace(self, table=table * weights[:, None], breadth=breadth)
 
     def select(self, columns: np.ndarray) -> "TopicSpace":
         """Keep only these terms. A document that uses none of the others keeps its vector."""
@@ -120,8 +125,8 @@ def _breadth(by_own: np.ndarray, by_section: np.ndarray) -> float:
     return float(max(np.interp(agreement, _AGREEMENTS, (0, 1)), np.interp(len(chosen), _TOO_FEW_TO_TELL, (1, 0))))
 
 
-def _telling_terms(corpus: Corpus, stop_words: frozenset[str]) -> tuple[list[str], sparse.csr_array, np.ndarray]:
-    """Return the terms that can link documents, their counts and their topicality."""
+def _telling_terms(corpus: Corpus, stop_words: frozenset[str]) -> tuple[list[str], np.ndarray]:
+    """Return the terms that can link documents, and their topicality."""
     vocabulary, listed = corpus.vocabulary, thesaurus().rows
     used = np.zeros(len(vocabulary.terms) + 1, bool)
     used[vocabulary.term_of.take(corpus.flatten(slice(None))[0])] = True
@@ -135,5 +140,5 @@ def _telling_terms(corpus: Corpus, stop_words: frozenset[str]) -> tuple[list[str
     # dimension for every document it costs nothing to keep.
     least = np.where((np.arange(len(terms)) < known) | (len(corpus) <= DIMENSIONS), 1, 2)
     kept = np.flatnonzero(document_frequencies(counts) >= least)
-    terms, counts = picked(terms, kept.tolist()), counts[:, kept]
-    return terms, emphasised(counts, corpus, terms), find_topicality(terms, counts, corpus.entries)
+    terms = picked(terms, kept.tolist())
+    return terms, find_topicality(terms, counts[:, kept], corpus.entries)

@@ -11,6 +11,10 @@ from docmining.vectors.space import TopicSpace
 from docmining.vectors.tfidf import count_listed, count_terms, document_frequencies, inverse_frequencies, weigh
 
 
+def fitted(corpus):
+    return TopicSpace.fit_counts(corpus, np.arange(len(corpus)))[0]
+
+
 def vectors_of(space, corpus):
     return space.vectors(space.counts(corpus))
 
@@ -41,7 +45,7 @@ def test_joined_corpora_count_as_one(texts):
 
 def test_new_documents_land_nearest_their_topic(topics):
     known = gather([text for each in topics.values() for text in each[1:]])
-    space = TopicSpace.fit(known)
+    space = fitted(known)
     centres = unit_rows(group_sums(vectors_of(space, known), np.arange(len(known)) // 12, len(topics)))
     new = vectors_of(space, gather([each[0] for each in topics.values()] + ["zzz qqq"]))
     assert (new[:-1] @ centres.T).argmax(axis=1).tolist() == list(range(len(topics)))
@@ -50,7 +54,7 @@ def test_new_documents_land_nearest_their_topic(topics):
 
 def test_the_thesaurus_links_texts_with_no_shared_word():
     corpus = gather(["thủ môn", "tiền đạo", "lãi suất", "tín dụng"])
-    vectors = centred(vectors_of(TopicSpace.fit(corpus), corpus))
+    vectors = centred(vectors_of(fitted(corpus), corpus))
     assert (vectors @ vectors.T - 2 * np.eye(4)).argmax(axis=1).tolist() == [1, 0, 3, 2]
 
 

@@ -1,7 +1,7 @@
 """Time a zip's way to groups through both doors: python benchmarks/upload.py FOLDER_OF_TXT_FILES
 
 The web application is timed from the start of the upload until its page of groups has been sent. The target is 1.5
-times the command line. The first search is timed too, since it waits for whatever is not indexed yet.
+times the command line. The first search is timed too, since the index is not ready then.
 """
 
 import argparse

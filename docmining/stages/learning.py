@@ -53,7 +53,7 @@ class _Likeness:
 
     def spread(self, rows: np.ndarray, answered: np.ndarray, weights: np.ndarray) -> np.ndarray:
         """Return between(rows, answered) @ weights, without that matrix."""
-        dense, words = self.dense[rows], self.words_of(rows)
+        dense, words = self.dense if len(rows) == len(self.dense) else self.dense[rows], self.words_of(rows)
         by_words = times(words, self.words[answered].T @ weights)
         return dense @ (self.dense[answered].T @ weights) + _WORDS * by_words
 

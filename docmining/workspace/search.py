@@ -13,6 +13,7 @@ from docmining.language.normalise import clean, fold, move_tones
 from docmining.workspace import texts
 from docmining.workspace.collection import Collection
 from docmining.workspace.marking import Marked, excerpt, first_place, mark
+from docmining.workspace.sifting import sift
 from docmining.workspace.snapshot import snapshot
 
 _SYLLABLE = re.compile(r"[^\W_]+")
@@ -63,9 +64,7 @@ def search(collection: Collection, query: str, loose: bool = False) -> Found:
         return asked
     phrase = phrase_query(" ".join(syllables))
     with Collection(collection.folder) as latest:  # the caller's transaction would not see what is indexed now
-        while texts.index_some(latest):
-            pass
-        hits = np.array(_ranked(latest, asked), np.int64)
+        hits = np.array((_sifted if texts.is_far_behind(latest) else _looked_up)(latest, asked), np.int64)
     ranked = hits[np.isin(hits, snapshot(collection).ids)].tolist()  # not those that are being added or erased
     renamed = collection.rows(
         "SELECT id, own_title FROM documents JOIN placements USING (id) WHERE own_title IS NOT NULL"
@@ -87,10 +86,17 @@ def in_group(collection: Collection, ids: list[int], group: int) -> list[int]:
     return now.ids[rows[(now.groups[rows] == group) | (now.arrangement.places[rows] == group)]].tolist()
 
 
-def _ranked(collection: Collection, asked: Found) -> list[int]:
+def _sifted(collection: Collection, asked: Found) -> list[int]:
+    spellings = [[one] if asked.ignores_accents else _spellings(one) for one in asked.syllables]
+    return sift(collection, [[one] for one in spellings] if asked.is_loose else [spellings], asked.ignores_accents)
+
+
+def _looked_up(collection: Collection, asked: Found) -> list[int]:
     def look_up(index: str, match: str) -> list[int]:
         return collection.column(f"SELECT rowid FROM {index}(?) ORDER BY bm25({index}), rowid", match)
 
+    while texts.index_some(collection):
+        pass
     phrase = " ".join(asked.syllables)
     if asked.is_loose:
         return look_up("search_plain", " AND ".join(map(phrase_query, asked.syllables)))

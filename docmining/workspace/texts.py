@@ -1,6 +1,6 @@
 """The documents' texts and details, and the search indexes, which are brought up to date afterwards."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple, TypeVar
 
@@ -14,6 +14,7 @@ Words = TypeVar("Words")
 _WORDS = "keywords || char(10) || text"
 INDEXES = {"search_plain": f"replace(replace({_WORDS}, 'đ', 'd'), 'Đ', 'D')", "search_accented": _WORDS}
 _AT_ONCE = 3000  # documents indexed in one transaction, which a kill or a user's job can follow
+_SIFTING_COST = 0.2  # of the time that indexing a text takes
 
 
 class Row(NamedTuple):
@@ -78,6 +79,16 @@ def index_some(collection: Collection) -> bool:
 def words_of(collection: Collection, id: int) -> str:
     """All that search finds a document by."""
     return collection.value(f"SELECT {_WORDS} FROM texts WHERE id = ?", id) or ""
+
+
+def all_words(collection: Collection) -> Iterable[tuple[int, str]]:
+    return collection.db.execute(f"SELECT id, {_WORDS} FROM texts")
+
+
+def is_far_behind(collection: Collection) -> bool:
+    """Whether indexing what is left would take longer than a moment, and than going through every text."""
+    left = count_unindexed(collection)
+    return left > _AT_ONCE and left > _SIFTING_COST * collection.size()
 
 
 def _portable(document: Document) -> Document:

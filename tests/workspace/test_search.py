@@ -8,7 +8,7 @@ from workspace.driving import add, give
 
 from docmining.language.normalise import fold, move_tones
 from docmining.values.progress import no_progress
-from docmining.workspace import background, browsing, edits, jobs, search, tasks
+from docmining.workspace import background, browsing, edits, jobs, search, tasks, texts
 from docmining.workspace.marking import mark, paragraphs
 
 TEXTS = ["Trường Đại học Bách khoa", "Dai hoc khong dau", "Học dài ngày", "Văn hóa và thuỷ lợi", "Dài học kỳ, đại hội"]
@@ -76,6 +76,17 @@ def test_every_syllable_of_a_long_query_counts(workspace, create, opening):
     )
     found = search.search(collection, f"{move_tones(opening)} chấp thuận")
     assert (found.ids, found.is_loose) == ([1], False)
+
+
+@pytest.mark.parametrize("loose", [False, True])
+def test_going_through_the_texts_finds_what_the_index_does(workspace, create, monkeypatch, loose):
+    collection = add(workspace, create(), texts=[*TEXTS, "ĐẠI\nHỌC, đại-học", "Hoán đổi 12 ngày", "Straße Москва"], k=2)
+    queries = ["dai hoc", "đại học", "học đại", "hoá", "hoa", "thủy lợi", "oc", "12", "1", "москва", "straße", "vắng"]
+    indexed = [search.search(collection, query, loose) for query in queries]
+    monkeypatch.setattr(texts, "is_far_behind", lambda collection: True)
+    sifted = [search.search(collection, query, loose) for query in queries]
+    assert [(set(one.ids), one.is_loose) for one in sifted] == [(set(one.ids), one.is_loose) for one in indexed]
+    assert sifted[1].ids[0] == indexed[1].ids[0]
 
 
 def test_search_is_whole_before_the_index_is(workspace, create):

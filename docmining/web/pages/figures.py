@@ -28,8 +28,9 @@ def document_map(collection: Collection) -> str | Response:
     now, groups = snapshot(collection), list(shown_groups(collection).values())
     if not groups:
         return redirect(url_for("pages.overview"))
+    state = now.file, now.ids.tobytes(), now.groups.tobytes(), now.subgroups.tobytes()  # a new title moves no dot
     points = collection.remember(
-        "points", collection["revision"], lambda: figures.map_points(now.result.vectors, now.groups, now.subgroups)
+        "points", state, lambda: figures.map_points(now.result.vectors, now.groups, now.subgroups)
     )
     figure = figures.document_map(points, now.groups, groups, *_lookups(collection), gettext, now.subgroups)
     return show("map", figure=figure)

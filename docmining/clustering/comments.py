@@ -7,14 +7,14 @@ from docmining.language.thesaurus import thesaurus
 from docmining.vectors.arrays import group_sums
 from docmining.vectors.points import Points
 
-_COMMENT_TERMS = 25  # a usual comment has fewer
+COMMENT_TERMS = 25  # a usual comment has fewer
 # A group is about a word that this share of it uses, if the word is among its two commonest.
 _MOST_MEMBERS, _COMMONEST = 0.6, 2
 _FEW_OTHERS = 0.4  # of the other comments may use it; with more, it is what the whole collection is about
 
 
-def are_comments(points: Points) -> bool:
-    return bool(np.median(np.diff(points.counts.indptr)) < _COMMENT_TERMS)
+def usual_terms(points: Points) -> float:
+    return float(np.median(np.diff(points.counts.indptr)))
 
 
 def join_wordings(points: Points, labels: np.ndarray) -> np.ndarray:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from docmining.clustering.comments import are_comments, join_wordings
+from docmining.clustering.comments import COMMENT_TERMS, join_wordings, usual_terms
 from docmining.clustering.few import FEW_ROWS, group_few
 from docmining.clustering.kmeans import SETTLED, kmeans
 from docmining.clustering.merging import Pieces
@@ -36,7 +36,7 @@ def find_groups(points: Points, k: int | None = None) -> tuple[np.ndarray, Choic
     labels, scores = divide(points, k, MOST_GROUPS, _TRIES)
     if k is not None:
         return labels, None
-    labels = join_wordings(points, labels) if are_comments(points) else labels
+    labels = join_wordings(points, labels) if usual_terms(points) < COMMENT_TERMS else labels
     k = int(labels.max()) + 1
     others = sorted((count for count in scores if count != k), key=lambda count: -scores[count])
     return labels, Choice(k, scores, tuple(others[:_NEXT_BEST]))
@@ -94,8 +94,8 @@ def _merged_groups(points: Points, k: int | None, most: int, tries: int) -> tupl
 
 def _scores(runs: list[_Run], points: Points, most: int) -> dict[int, float]:
     """Vectors alone would stop at the broadest division, and words alone go on to every story."""
-    terms = np.median(np.diff(points.counts.indptr))
-    most = min(most, _MOST_GROUPS_OF_COMMENTS) if are_comments(points) else most
+    terms = usual_terms(points)
+    most = min(most, _MOST_GROUPS_OF_COMMENTS) if terms < COMMENT_TERMS else most
     counts, views = range(2, most + 1), (points.vectors, points.words)
     judged = [[(Pieces.of(view, run.piece_of, points.is_foreign), run.merged) for run in runs] for view in views]
     contrasts = np.array([[[pieces.contrast(merged[k]) for k in counts] for pieces, merged in each] for each in judged])

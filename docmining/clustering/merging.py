@@ -97,3 +97,12 @@ def pair_counts(sizes: np.ndarray) -> np.ndarray:
 
 def _worth(likeness: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     return likeness / sizes**_SIZE_POWER
+
+
+def overlaps_of(words: Matrix, parts: np.ndarray) -> np.ndarray:
+    """Return how alike the rows of each two parts are, against how alike they are within those parts."""
+    likeness = pair_sums(words, parts) / np.maximum(pair_counts(np.bincount(parts)), 1)
+    within = np.sqrt(np.maximum(likeness.diagonal(), np.finfo(np.float32).eps))
+    overlaps = likeness / np.outer(within, within)
+    np.fill_diagonal(overlaps, -np.inf)
+    return overlaps

@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 
-from docmining.clustering.merging import pair_counts, pair_sums
+from docmining.clustering.comments import COMMENT_TERMS, join_synonyms, usual_terms
+from docmining.clustering.merging import overlaps_of
 from docmining.clustering.refining import extend
 from docmining.clustering.topics import ROWS_A_GROUP, divide, find_groups
 from docmining.clustering.trees import renumber
@@ -35,13 +36,14 @@ def find_subgroups(points: Points, labels: np.ndarray) -> np.ndarray:
     """Return each row's subgroup, from 0 within its group; -1 if it has no group, or that has no natural parts."""
     least, words = float(np.interp(len(points), _AT_SIZES, _LEAST_ROWS)), points.words
     one_topic = float(np.interp(points.space.breadth, (0, 1), _ONE_TOPIC))
-    parts = np.full(len(labels), -1)
+    parts, are_comments = np.full(len(labels), -1), usual_terms(points) < COMMENT_TERMS
 
     def part(group: int) -> None:
         rows = np.flatnonzero(labels == group)
         chosen = sample(len(rows), _SAMPLE)
         found = divide(_seen_from_within(points.select(rows[chosen])), None, MOST_SUBGROUPS, _TRIES)[0]
         found = _natural_parts(words[rows[chosen]], found, max(least, _LEAST_SHARE * len(chosen)), one_topic)
+        found = join_synonyms(words[rows[chosen]], found, points.space.terms) if are_comments else found
         if np.bincount(found).max() <= _MOST_SHARE * len(found):
             parts[rows] = _for_all(found, chosen, centred(points.vectors[rows]), words[rows])
 
@@ -77,11 +79,7 @@ def _natural_parts(words: sparse.csr_array, parts: np.ndarray, least: float, one
     Words are weighed as in the whole collection, so comments that all say "pin" stay together however they go on.
     """
     while parts.any():
-        sizes = np.bincount(parts)
-        likeness = pair_sums(words, parts) / np.maximum(pair_counts(sizes), 1)
-        within = np.sqrt(np.maximum(likeness.diagonal(), np.finfo(np.float32).eps))
-        overlaps = likeness / np.outer(within, within)
-        np.fill_diagonal(overlaps, -np.inf)
+        sizes, overlaps = np.bincount(parts), overlaps_of(words, parts)
         if sizes.min() >= least and overlaps.max() < one_topic:
             break
         joining = sizes.argmin() if sizes.min() < least else overlaps.max(axis=1).argmax()

@@ -3,16 +3,19 @@
 Each number here multiplies a phrase's score, so one that reads twice as well may cover half as many documents.
 """
 
+from collections import Counter
+from functools import cache
+
 import numpy as np
 
-from docmining.language.lookups import scramble
 from docmining.language.thesaurus import thesaurus
 from docmining.language.wordlists import parse_terms, word_set
 from docmining.papers.lines import kind_length
-from docmining.titles.phrases import ENACTING, JOINERS, Phrases
-from docmining.titles.runs import bring_together
+from docmining.titles.phrases import Phrases
 from docmining.titles.sample import BODY, HEADING, Sample
-from docmining.titles.words import ADJECTIVE, NOUN, OTHER, VERB, Words, dictionary
+from docmining.titles.subjects import thesaurus_terms
+from docmining.titles.wholeness import PERSONS, wholeness
+from docmining.titles.words import ADJECTIVE, NOUN, VERB, Words, dictionary
 
 # By the syllables that say something. A longer phrase is rarer, and says more: thuế, hoàn thuế, thuế nhập khẩu.
 _BY_LENGTH = ([0, 1, 2, 3, 4, 5, 8], [0, 0.6, 1, 1.35, 1.55, 1.55, 1.3])
@@ -23,6 +26,7 @@ _HEADS_PAPERS = 0.15  # of its uses must start a heading for Báo cáo or Nghị
 _STARTS_LABELS = 0.5  # and this share must start a label for it to be the name of a thing, whatever the word lists say
 
 _LONE_WORD = 0.3, 0.5  # as a title of long texts, and of short ones, which have few phrases to offer
+_CLASS_NOUN, _MANY_TERMS = 0.2, 20  # the factor for a syllable that starts this many terms, and names no one thing
 _SHORT_TEXT = 50  # words
 _EVERYDAY = 0.6  # a lone word that belongs to no subject
 _UNKNOWN = 0.35  # a lone word that no dictionary has: a slip, or a variable in a program
@@ -41,20 +45,6 @@ _FOREIGN_NAME = 0.8  # but one that keeps naming Java or SQL is often about that
 _ALWAYS_CAPITALISED = 0.8  # of a name's uses inside a sentence
 _OFTEN_CAPITALISED = 0.3  # the same for a foreign word, since people type samsung as often as Samsung
 
-# Each pair is (shares of a phrase's uses, the factors at those shares).
-_IN_LONGER = ([0.45, 0.85], [1, 0.25])  # beside one and the same word, so part of a longer phrase
-_AS_HEAD = ([0.05, 0.35], [0.25, 1])  # not after a noun; otherwise it only qualifies others, as nguyên tử does
-_CLOSED = ([0.15, 0.5], [0.2, 1])  # with no object, name or number after it
-_AFTER_ADVERB = ([0.05, 0.25], [1, 0.35])  # which gives away a verb or an adjective that the tagger does not know
-_COUNTED = ([0.05, 0.4], [1, 0.55])  # after các or một, so one of many things, and no subject: các doanh nghiệp
-
-_COUNTERS = parse_terms("các, những, một")
-_THIS = ["này"]  # Thông tư này points at the paper itself
-_PERSONS = ["người"]  # a stop word that starts noun phrases: người lao động
-_ADVERBS = parse_terms("""
-    đã, đang, sẽ, vừa, vẫn, cũng, đều, không, ko, chưa, phải, nên, muốn, có thể, hãy, rất, khá, quá, hơi,
-    to, will, can, not, very""")
-_OBLIQUE = parse_terms("của, ở, tại")  # what follows these is an owner or a place, and not the subject
 _ACTORS = parse_terms("""
     cơ quan, tổ chức, đơn vị, cơ sở, ủy ban, ủy ban nhân dân, ubnd, hội đồng, bộ, cục, tổng cục, sở, ban, nhà nước,
     chính phủ, thủ tướng, chủ tịch, giám đốc, chánh""")
@@ -70,9 +60,10 @@ def readability(sample: Sample, phrases: Phrases) -> np.ndarray:
     as_detail = phrases.share(sample.in_label[phrases.starts]) * (has_make | (as_start < _STARTS_LABELS / 2))
     is_kind = words.where(kind_length, (sample.source == HEADING) & (words.place == 0) & words.is_weak)
     is_kind = phrases.share(is_kind[phrases.starts]) >= _HEADS_PAPERS
-    form = np.where(is_thing | is_kind, 1, _head(words, phrases)) * _rest(words, phrases) * _IN_LABEL**as_detail
+    head = np.where(is_thing | is_kind | _is_term(words, phrases), 1, _head(words, phrases))
+    form = head * _rest(words, phrases) * _IN_LABEL**as_detail
     return (
-        _content(words, phrases, is_thing, is_kind) * form * _wholeness(sample, phrases) * _commonness(sample, phrases)
+        _content(words, phrases, is_thing, is_kind) * form * wholeness(sample, phrases) * _commonness(sample, phrases)
     )
 
 
@@ -80,7 +71,24 @@ def fullness(sample: Sample, phrases: Phrases) -> np.ndarray:
     """Return 1 for a phrase, and less for a lone word, which many documents use and which is vague as a title."""
     words, (starts, ends) = sample.words, phrases.first_uses
     in_short = phrases.share((words.lengths <= _SHORT_TEXT)[sample.owner[phrases.starts]])
-    return np.where((ends - starts == 1) & (words.syllables[starts] <= 2), np.interp(in_short, (0, 1), _LONE_WORD), 1)
+    lone = np.interp(in_short, (0, 1), _LONE_WORD) * np.where(words.among(_class_nouns())[starts], _CLASS_NOUN, 1)
+    return np.where((ends - starts == 1) & (words.syllables[starts] <= 2), lone, 1)
+
+
+@cache
+def _class_nouns() -> list[str]:
+    """Máy and nhà start so many of the thesaurus's terms that it does not list them alone."""
+    terms = thesaurus().rows
+    heads = Counter(term.partition(" ")[0] for term in terms)
+    return [head for head, count in heads.items() if count >= _MANY_TERMS and head not in terms]
+
+
+def _is_term(words: Words, phrases: Phrases) -> np.ndarray:
+    """Mark the full phrases that the thesaurus lists and that are no names. Cơ sở dữ liệu only starts like a body."""
+    starts, ends = phrases.first_uses
+    is_full = (ends - starts > 1) & (words.total(words.syllables, starts, ends) > _FULL_PHRASE) & ~words.is_stop[starts]
+    is_common = phrases.share(words.is_capitalised[phrases.starts]) < _ALWAYS_CAPITALISED
+    return is_full & is_common & np.isin(phrases.keys, thesaurus_terms()[0])
 
 
 def _content(words: Words, phrases: Phrases, is_thing: np.ndarray, is_kind: np.ndarray) -> np.ndarray:
@@ -131,86 +139,26 @@ def _rest(words: Words, phrases: Phrases) -> np.ndarray:
     last = ends - 1
     is_verb = words.word_class[last] == VERB
     is_predicate = (words.word_class == ADJECTIVE) | (words.word_class == VERB) & words.is_weak
+    is_person = words.after(words.among(PERSONS))[starts]  # (người) lao động làm việc
     ending = _first_that_holds(
         (last == starts, 1),
+        (words.total(words.among(_ACTORS) & words.is_capitalised, starts + 1, ends) > 0, _ACTOR),
         (
             words.is_weak[last]
             & (is_verb & (words.syllables[last] < words.syllables[starts]) | words.after(words.is_stop)[last]),
             _CLAUSE,
         ),
         (words.total(is_predicate & (words.syllables == 1), starts + 1, last) > 0, _CLAUSE),
+        (is_verb & is_person, _CLAUSE),
         (is_verb, _ACTION),
         (words.total(words.word_class == ADJECTIVE, starts + 1, ends) > 0, _OPINION),
         otherwise=1,
     )
-    return ending * _JOINED ** words.total(words.is_stop | words.among(","), starts + 1, ends)
+    return ending * _JOINED ** words.total(words.is_stop | words.among(",-") & ~words.is_glue, starts + 1, ends)
 
 
 def _first_that_holds(*cases: tuple[np.ndarray, float], otherwise: float) -> np.ndarray:
     return np.select([holds for holds, _ in cases], [factor for _, factor in cases], otherwise)
-
-
-def _wholeness(sample: Sample, phrases: Phrases) -> np.ndarray:
-    """Judge each phrase by the words that stand beside it."""
-    words, starts = sample.words, phrases.starts
-    is_noun = words.is_content & (words.word_class != VERB)
-    return (
-        np.interp(_in_longer(words, phrases), *_IN_LONGER)
-        * np.interp(_closed(sample, phrases), *_CLOSED)
-        * np.interp(phrases.share(~words.after(is_noun | words.among(_OBLIQUE))[starts]), *_AS_HEAD)
-        * np.interp(phrases.share(words.after(words.among(_ADVERBS))[starts]), *_AFTER_ADVERB)
-        * np.interp(phrases.share(words.after(words.among(_COUNTERS))[starts]), *_COUNTED)
-    )
-
-
-def _in_longer(words: Words, phrases: Phrases) -> np.ndarray:
-    """Return the share of each phrase's uses in which it is a fragment of one and the same longer phrase.
-
-    A verb's object is whole without the verb. So is a phrase that ends in a full noun without what follows, which only
-    narrows it: áo ba lỗ (nữ).
-    """
-    is_long = words.syllables > 1
-    is_function = words.is_stop & (words.word_class == OTHER) & ~words.among(_PERSONS)
-    is_full_noun = is_long & (words.word_class == NOUN)
-    is_verb = (words.word_class == VERB) & ~(words.is_capitalised & words.after(words.syllables > 0))
-    governs = is_function | is_verb & (is_long | words.before(is_full_noun))
-    is_apart = is_function | words.is_stop & words.after(is_long) | words.before(words.among(_THIS))
-    starts, ends = phrases.first_uses
-    is_broader = (is_full_noun & ~words.is_weak & words.after(words.is_content))[ends - 1] & (ends - starts > 1)
-    return np.maximum(
-        _commonest_neighbour(words, phrases, phrases.starts, -1, ~governs),
-        _commonest_neighbour(words, phrases, phrases.ends - 1, 1, ~is_apart) * ~is_broader,
-    )
-
-
-def _closed(sample: Sample, phrases: Phrases) -> np.ndarray:
-    """Return the share of each phrase's uses whose last word wants no more: người nộp (thuế), bài tập chương (3)."""
-    words, lasts = sample.words, phrases.ends - 1
-    is_name = (words.syllables > 0) & (words.is_capitalised | ~words.is_wordlike)
-    is_open = np.select(
-        [words.word_class == VERB, words.is_weak],
-        [
-            words.before(words.is_content & ~words.is_weak),
-            words.before(words.is_content | is_name | words.among(_THIS)),
-        ],
-        words.before(is_name) & (words.syllables == 1) & ~words.is_foreign & ~sample.in_label,
-    )
-    return phrases.share(~is_open[lasts] | (lasts == phrases.starts))
-
-
-def _commonest_neighbour(
-    words: Words, phrases: Phrases, edges: np.ndarray, step: int, counts: np.ndarray
-) -> np.ndarray:
-    """Return the share of each phrase's uses that have its commonest neighbour on one side, across any joiner."""
-    beside = words.before if step > 0 else words.after
-    is_content = counts & words.is_wordlike & ~words.among([*JOINERS, *ENACTING])
-    is_joined = beside(words.among([*JOINERS, "-"]) & beside(is_content))[edges]
-    uses = np.flatnonzero(beside(is_content)[edges] | is_joined)
-    neighbours = words.key[edges[uses] + step * (1 + is_joined[uses])]
-    order, kinds = bring_together(scramble(neighbours) + phrases.phrase[uses].astype(np.uint64))
-    most = np.zeros(len(phrases.keys), np.intp)
-    np.maximum.at(most, phrases.phrase[uses[order[kinds]]], np.diff(kinds, append=len(uses)))
-    return most / (phrases.counts + 1)  # so that one use or two prove little
 
 
 def _commonness(sample: Sample, phrases: Phrases) -> np.ndarray:

@@ -8,7 +8,7 @@ import numpy as np
 
 from docmining.language.casing import capitalise
 from docmining.language.normalise import fold
-from docmining.titles.candidates import Candidate
+from docmining.titles.candidates import Candidate, with_part_names
 from docmining.titles.context import Context
 from docmining.titles.naming import Naming, name_siblings
 from docmining.titles.ranking import Family, Ranker
@@ -59,6 +59,8 @@ def title_levels(
 
     name = _shared_name(shared, top.members[:k], sample)
     context = Context(taken, name if k > 1 else "")
+    for parent, ranked in zip(children, lower_ranked, strict=True):
+        top_ranked[parent] = with_part_names(top_ranked[parent], ranked)
     groups = list(name_siblings(top_ranked, _typical(corpus, sample, top), context).values())
     levels, taken = Levels(name, groups, {}, {}), [*taken, *(group.title for group in groups)]
     for (parent, parts), family, ranked in zip(children.items(), lower, lower_ranked, strict=True):

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from itertools import chain, count, islice
 
 from docmining.language.normalise import fold
-from docmining.titles.candidates import Candidate
-from docmining.titles.composing import compose
-from docmining.titles.context import Context, identity
+from docmining.titles.candidates import Candidate, pooled
+from docmining.titles.composing import Offer, compose
+from docmining.titles.context import Context, identity, is_poor
 from docmining.titles.documents import title_documents
 from docmining.titles.phrases import MOST_SYLLABLES
 from docmining.vectors.corpus import Corpus
@@ -35,24 +35,37 @@ def name_siblings(
 
     `rest` holds the sizes of nameless siblings that become one, which the first of them stands for.
     """
-    rest, used, bests = rest or {}, set(context.used), list(map(context.best, ranked))
-    kept = [at for at in range(len(ranked)) if at not in list(rest)[1:]]
-    order = sorted(kept, key=lambda at: -round(bests[at].worth, 6))
-    general = list(rest)[:1] or [at for at in order[::-1] if ranked[at] and context.is_general(ranked[at], bests[at])]
-    is_mixture = len(rest) > 1 or not context.parent
-    titles = dict(zip(general, _unused(context.general_titles(is_mixture), used), strict=False))
+    own, used, titles = dict(enumerate(ranked)), set(context.used), {}
+    if rest:
+        first = next(iter(rest))
+        own = {at: candidates for at, candidates in own.items() if at == first or at not in rest}
+        own[first] = pooled([ranked[at] for at in rest], list(rest.values()))
+        titles[first] = context.title_of_rest(own[first])
+    bests = {at: context.best(candidates) for at, candidates in own.items()}
+    titles = titles or _general_titles(own, bests, context)
+    titles = {at: title for at, title in titles.items() if title and any(_unused([title], used))}
     bearers: Counter[str] = Counter()
-    for at in (at for at in order if at not in titles):
-        fresh = [one for one in context.fresh(ranked[at]) if bearers[one.folded] < _MOST_BEARERS]
-        titles[at] = next(_unused(_offers(fresh or ranked[at], typical[at]), used))
+    for at in sorted((at for at in own if at not in titles), key=lambda at: -round(bests[at].worth, 6)):
+        fresh = [one for one in context.fresh(own[at]) if bearers[one.folded] < _MOST_BEARERS]
+        titles[at] = next(_unused(_offers(fresh or own[at], typical[at]), used))
         bearers.update(fold(titles[at]).split(", "))
     namings = {}
-    for at in kept:
-        parts = rest if at in rest else {at: 1.0}
-        terms = _key_terms([(one, one.score * size) for part, size in parts.items() for one in ranked[part]])
-        alternatives = islice(_unused((offer.title for offer in compose(ranked[at])), set(used)), _ALTERNATIVES)
-        namings[at] = Naming(titles[at], tuple(terms), tuple(alternatives), tuple(terms.values()))
+    for at, candidates in own.items():
+        title, terms = titles[at], _key_terms(candidates)
+        if context.parent and " " not in title and any(other.startswith(f"{title} ") for other in titles.values()):
+            title = next(_unused([f"{title} khác"], used), title)  # Giày khác, beside Giày búp bê
+        others = _unused((offer.title for offer in compose(candidates, with_pairs=False)), set(used))
+        namings[at] = Naming(title, tuple(terms), tuple(islice(others, _ALTERNATIVES)), tuple(terms.values()))
     return namings
+
+
+def _general_titles(own: dict[int, list[Candidate]], bests: dict[int, Offer], context: Context) -> dict[int, str]:
+    """One sibling may go by what they all share, and of the groups one more, the most mixed, may be "other"."""
+    shared = {at: round(context.shared_worth(own[at], bests[at]), 6) for at in own}
+    poor = sorted((at for at in own if own[at] and is_poor(bests[at])), key=lambda at: -round(bests[at].coverage, 6))
+    general = sorted((at for at in own if shared[at] and at not in poor), key=lambda at: -shared[at]) + poor
+    titles = {general[0]: context.general_title} if general and context.general_title else {}
+    return {poor[-1]: context.other_title} | titles if poor and not context.parent else titles
 
 
 def _offers(candidates: list[Candidate], typical: Corpus) -> Iterator[str]:
@@ -63,17 +76,17 @@ def _offers(candidates: list[Candidate], typical: Corpus) -> Iterator[str]:
     yield from filter(None, chain([plain], (f"{plain} ({number})".lstrip() for number in count(2))))
 
 
-def _key_terms(weighted: list[tuple[Candidate, float]]) -> dict[str, float]:
+def _key_terms(candidates: list[Candidate]) -> dict[str, float]:
     """Return the documents' best phrases, without fragments, parts of better ones, and too many variants of one."""
-    weighted = sorted(weighted, key=lambda each: -round(each[1], 6))
-    own = [(one, weight) for one, weight in weighted if one.readability >= _READABLE_TERM]
-    terms: dict[Candidate, float] = {}
-    for one, weight in [each for each in own if each[0].is_said or each[0] is weighted[0][0]] or weighted:
+    ranked = sorted(candidates, key=lambda one: -round(one.score, 6))
+    own = [one for one in ranked if one.readability >= _READABLE_TERM and (one.is_said or one is ranked[0])]
+    terms: list[Candidate] = []
+    for one in own or ranked:
         is_part = any(one.syllables <= term.syllables for term in terms)
         variants = sum(not one.syllables.isdisjoint(term.syllables) for term in terms)
         if len(terms) < _TERMS and not is_part and variants < _MOST_VARIANTS:
-            terms[one] = weight
-    return {one.text: round(float(weight / max(terms.values())), 3) for one, weight in terms.items()}
+            terms.append(one)
+    return {one.text: round(one.score / terms[0].score, 3) for one in terms}
 
 
 def _unused(titles: Iterable[str], used: set[frozenset[str]]) -> Iterator[str]:

@@ -21,8 +21,9 @@ _IN_HEADING, _IN_FILE_NAME = 0.7, 0.5  # added to the support from a document's 
 
 # These join the parts of one noun phrase: khoa học và công nghệ; phòng, chống thiên tai.
 JOINERS = [",", *parse_terms("và, của, về, cho, ở, tại, trên, với, lại")]
-# What a paper does to its subject. Any subject line may start with one of these, so no phrase does.
-ENACTING = parse_terms("ban hành, quy định, sửa đổi, bổ sung, bãi bỏ, phê duyệt")
+# What a paper does to its subject. Any subject line may have one of these, so no phrase does.
+_ENACTING = parse_terms("ban hành, quy định, sửa đổi, bổ sung, bãi bỏ, phê duyệt, căn cứ")
+LEAD_INS = [*_ENACTING, *parse_terms("luật, bộ luật, lĩnh vực")]  # the subject starts after one of these
 # These verbs make a clause of whatever holds them.
 _AUXILIARIES = parse_terms("là, có, được, bị, phải, cần, nên, muốn, thấy, theo, thuộc, gồm, bao gồm, xong")
 
@@ -55,10 +56,14 @@ def find_phrases(sample: Sample, stop_words: Collection[str]) -> Phrases:
     """Find every content word, and every run of words that ends in one and that two documents use."""
     words = sample.words
     is_part = _is_hyphenated(words)
-    is_allowed = ~words.among([*stop_words, *_AUXILIARIES])
+    is_allowed = ~words.among([*stop_words, *_AUXILIARIES, *_ENACTING])
     is_content = (words.is_content | is_part) & is_allowed
     is_light = words.is_stop & np.isin(words.word_class, [NOUN, VERB]) & is_allowed
-    goes_on = words.before(is_content | is_light | words.among(JOINERS))
+    is_pairable = is_content & (words.syllables == 2)
+    is_dash = words.among("-") & words.after(is_pairable) & words.before(is_pairable)  # kinh tế - xã hội
+    is_lead_in = words.among(LEAD_INS)
+    is_cited = is_lead_in & words.is_capitalised  # thi hành Luật; but công ty luật
+    goes_on = words.before((is_content | is_light | words.among(JOINERS) | is_dash) & ~is_cited)
     can_end = is_content & ~words.is_glue & ~words.before(words.is_glue)
     is_inside_word = ~words.is_spaced & words.after(words.is_glue | (words.syllables > 0))
     # In a group too small to have two documents agree, a second use anywhere has to do.
@@ -67,7 +72,7 @@ def find_phrases(sample: Sample, stop_words: Collection[str]) -> Phrases:
     banned = phrase_keys(list(stop_words))[0]
 
     can_start = (is_content | is_light) & (words.is_wordlike | words.is_capitalised)
-    starts = np.flatnonzero(can_start & ~is_inside_word & ~words.among(ENACTING))
+    starts = np.flatnonzero(can_start & ~is_inside_word)
     keys, shifts, syllables = words.key[starts], words.shift[starts], words.syllables[starts]
     found = []
     for size in range(1, _MOST_WORDS + 1):
@@ -77,10 +82,10 @@ def find_phrases(sample: Sample, stop_words: Collection[str]) -> Phrases:
         at = np.flatnonzero(recurs & can_end[last])
         found.append((starts[at], last[at] + 1, keys[at]))
 
-        at = np.flatnonzero(recurs & goes_on[last])
+        at = np.flatnonzero(recurs & goes_on[last] & ~is_lead_in[starts])
         starts, shifts, added = starts[at], shifts[at], last[at] + 1
         keys, shifts = keys[at] + shifts * words.key[added], shifts * words.shift[added]
-        syllables = syllables[at] + words.syllables[added]
+        syllables = syllables[at] + words.syllables[added] + is_dash[added]
 
     starts, ends, keys = map(np.concatenate, zip(*found, strict=True))
     order, firsts = bring_together(keys)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from docmining.language.normalise import fold
 from docmining.titles.candidates import Candidate, distinct, fitness
 from docmining.titles.contrast import TINY, Siblings, breadth
 from docmining.titles.grammar import fullness, readability
@@ -22,6 +23,10 @@ _NEGLIGIBLE = 0.04  # of the coverage of a group's commonest phrase; rarer ones 
 # (Shares of a group that its best phrase fits, the factors for a subject's name.) The documents' own words come first.
 _NEED_OF_THESAURUS = ([0.55, 0.8], [1, 0.2])
 _COMMON = 0.25  # the coverage from which a phrase gets the whole reward for its length
+# A group that is mostly in English, among Vietnamese ones, goes by its language unless a phrase has more merit.
+_IN_ENGLISH, _ENGLISH_MERIT, _MOSTLY = "tài liệu tiếng Anh", 0.06, 0.8
+_ISSUER = 0.1  # the factor for a phrase that names who issued some of the papers
+_NEWS = "thời sự"  # a newspaper's section for affairs of state, which is no name for official papers
 
 
 class Family(NamedTuple):
@@ -37,6 +42,7 @@ class _Shortlist(NamedTuple):
     names: np.ndarray  # of subjects
     name_scores: np.ndarray
     is_whole: bool  # the documents are the whole collection
+    is_vietnamese: bool  # most of its family is not in English
 
 
 class Ranker:
@@ -50,7 +56,7 @@ class Ranker:
         self._readability = readability(sample, self._phrases)
         self._fullness = fullness(sample, self._phrases)
         self._words = word_table(self._phrases, len(sample.words))
-        self._subjects = Subjects(self._phrases.keys, self._support, stop_words)
+        self._subjects = Subjects(self._phrases.keys, self._support, [*stop_words, *[_NEWS] * bool(sample.issuers)])
 
     def rank(self, families: Sequence[Family]) -> list[list[list[Candidate]]]:
         """Return the candidates of each wanted group of each family."""
@@ -64,18 +70,22 @@ class Ranker:
         siblings = Siblings.of(family.members, self._sample.weights)
         used, scores = self._score(siblings, family.wanted)
         name_scores = self._subjects.score(siblings, family.has_parent)
+        english = np.average(siblings.shares @ self._sample.is_english, weights=siblings.sizes + TINY)
         for group in family.wanted:
             best, names = _best(scores[group], _PHRASES), _best(name_scores[group], _NAMES)
             own, is_whole = family.members[group], len(family.members) == 1
-            yield _Shortlist(own, used[best], scores[group, best], names, name_scores[group, names], is_whole)
+            yield _Shortlist(
+                own, used[best], scores[group, best], names, name_scores[group, names], is_whole, english < 0.5
+            )
 
     def _candidates(self, shortlist: _Shortlist, texts: dict[int, str]) -> Iterator[Candidate]:
-        own, phrases, scores, names, name_scores, is_whole = shortlist
+        own, phrases, scores, names, name_scores, is_whole, is_vietnamese = shortlist
         weights, parts, subjects = self._sample.weights[own], self._sample.groups[own], self._subjects
         shares, reads = weights / weights.sum(), self._readability[phrases]
         held = _holders(self._used_by(own, phrases), shares)
         merits = scores * self._fullness[phrases] * fitness(held, shares, parts)
         spelt = [texts[phrase] for phrase in phrases.tolist()]
+        merits *= list(map(self._as_subject, spelt))
         yield from map(Candidate, spelt, scores.tolist(), merits.tolist(), reads.tolist(), held)
 
         need = np.interp(held[merits.argmax()].sum(), *_NEED_OF_THESAURUS) if len(merits) else 1
@@ -84,7 +94,16 @@ class Ranker:
         for at, score, merit, row in zip(names.tolist(), name_scores.tolist(), merits.tolist(), held, strict=True):
             header = None if is_whole else subjects.safer_name(at, own)
             text = header or texts.get(subjects.phrases[at], subjects.names[at])
-            yield Candidate(text, score, merit, 1, row, is_subject=True, is_said=False)
+            merit *= self._as_subject(text)
+            yield Candidate(text, score, merit, 1, row, is_subject=True, is_field=subjects.is_broad[at], is_said=False)
+
+        if (english := self._sample.is_english[own] * shares).sum() >= _MOSTLY and is_vietnamese:
+            yield Candidate(_IN_ENGLISH, TINY, _ENGLISH_MERIT, 1, english, is_said=False)
+
+    def _as_subject(self, text: str) -> float:
+        """Papers name whoever issued them again and again, and are about something else."""
+        spaced = f" {fold(text)} " if self._sample.issuers else ""
+        return _ISSUER if any(map(spaced.__contains__, self._sample.issuers)) else 1
 
     def _used_by(self, documents: np.ndarray, phrases: np.ndarray) -> np.ndarray:
         """Return (documents, phrases): the support of each phrase or, if that is more, of its rarest word."""

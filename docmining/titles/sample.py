@@ -7,9 +7,13 @@ from itertools import compress
 import numpy as np
 
 from docmining.language.lookups import spans
+from docmining.language.normalise import fold
+from docmining.language.wordlists import word_set
+from docmining.titles.abbreviations import spell_out
 from docmining.titles.captions import file_name_of, heading_of
 from docmining.titles.words import OTHER, Spellings, Words
 from docmining.values.documents import Document
+from docmining.values.records import Record, has_papers
 from docmining.vectors.accents import Accents
 from docmining.vectors.corpus import Corpus, gather
 from docmining.vectors.vocabulary import NO_TERM, Vocabulary
@@ -23,6 +27,8 @@ _DOCUMENT_WORDS = (150, 600)  # the least and the most that are read of a long d
 _DOCUMENTS = (8, 150)  # and how many of a group's are read
 _BREAK = "¶"  # between captions; as lines they would be searched for a letterhead
 _TYPICAL_SHARE = 0.9  # of a large group, by fit; the rest are its strays
+_ENGLISH_STOPS = 0.12  # a text with a larger share of English stop words is in English
+_ISSUER_SYLLABLES = 4  # writers leave off the rest: Ngân hàng Nhà nước (Việt Nam)
 _LABEL_WORDS, _LABEL_JOINTS = 30, 0.12  # a text with more words, or a larger share of function words, is prose
 
 
@@ -36,6 +42,7 @@ class Sample:
     words: Words
     owner: np.ndarray  # for each word, its document
     source: np.ndarray  # and whether it is in the BODY, the HEADING or the FILE_NAME
+    issuers: set[str]  # of official papers: the start of each name, without accents and between spaces
 
     @cached_property
     def in_label(self) -> np.ndarray:
@@ -45,6 +52,12 @@ class Sample:
         joints = np.bincount(words.document, is_joint, len(words.lengths))
         is_label = (words.lengths <= _LABEL_WORDS) & (joints <= _LABEL_JOINTS * words.lengths)
         return is_label[words.document] & (self.source == BODY)
+
+    @cached_property
+    def is_english(self) -> np.ndarray:
+        """For each document."""
+        stops = np.bincount(self.owner, self.words.among(word_set("stopwords-en")), len(self.rows))
+        return stops > _ENGLISH_STOPS * np.bincount(self.owner, self.words.syllables > 0, len(self.rows))
 
     @cached_property
     def starts_label(self) -> np.ndarray:
@@ -74,8 +87,15 @@ def draw_sample(corpus: Corpus, labels: np.ndarray, fits: np.ndarray, is_wanted:
     if len(names.words):
         names = Accents.fit(bodies).restore(names)
     words = _end_to_end([bodies, headings, names])
+    spell_out(words)
     source, owner = np.divmod(words.document, len(rows))
-    return Sample(rows, groups, sizes[groups] / counts[groups], words, owner, source)
+    issuers = _issuers([one.record for one in bodies.entries])
+    return Sample(rows, groups, sizes[groups] / counts[groups], words, owner, source, issuers)
+
+
+def _issuers(records: list[Record]) -> set[str]:
+    names = {record.issuer for record in records if record.issuer} if has_papers(records) else ()
+    return {f" {' '.join(fold(name).split()[:_ISSUER_SYLLABLES])} " for name in names}
 
 
 def _as_corpus(lines: list[str], bodies: Corpus) -> Corpus:

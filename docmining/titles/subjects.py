@@ -40,21 +40,21 @@ class Subjects:
         self.names = [name for own in subjects for name in own]
         self.phrases = places_of(phrase_keys(self.names)[0], keys)  # -1 for a name that no document uses
         subject = np.repeat(np.arange(len(subjects)), list(map(len, subjects)))
-        self._is_broad = subject >= len(thesaurus().names[0])
+        self.is_broad = subject >= len(thesaurus().names[0])
         self._is_first = np.diff(subject, prepend=-1) > 0
         weak = word_set("weak-title-words")
-        self._worth = np.where(self._is_broad, _BROAD_NAME, 1) * np.where(self._is_first, 1, _OTHER_NAME)
+        self._worth = np.where(self.is_broad, _BROAD_NAME, 1) * np.where(self._is_first, 1, _OTHER_NAME)
         self._worth[[name in weak or any(f" {w} " in f" {name} " for w in stop_words) for name in self.names]] = 0
 
-        self._implied = _belonging(keys, support)[:, subject]
+        self._implied = _belonging(keys, support).take(subject, axis=1)  # by rows, or each product would copy it
         self._said = np.zeros_like(self._implied)
         self._said[:, self.phrases >= 0] = support[:, self.phrases[self.phrases >= 0]].toarray()
-        self._fields = unit_rows(np.sqrt(self._implied[:, self._is_broad & self._is_first]))
+        self._fields = unit_rows(np.sqrt(self._implied[:, self.is_broad & self._is_first]))
         self._overall = self._implied.mean(axis=0)
 
     def safer_name(self, at: int, documents: np.ndarray) -> str | None:
         """A name that the documents hardly use is a guess, and a header that goes on from it is a safer one."""
-        is_guess = not self._is_broad[at] and self._said[documents, at].mean() < _HARDLY_SAID
+        is_guess = not self.is_broad[at] and self._said[documents, at].mean() < _HARDLY_SAID
         return _longer_headers().get(self.names[at]) if is_guess else None
 
     def support(self, documents: np.ndarray, names: np.ndarray) -> np.ndarray:
@@ -67,19 +67,19 @@ class Subjects:
         said = np.minimum(siblings.lead(siblings.shares @ self._said) / (_USUAL_MENTIONS * lead + TINY), 1)
         unsaid = np.interp(lead, *_UNSAID) * self._is_first
         # The thesaurus is too coarse to guess at a subgroup.
-        trust = said * ~self._is_broad if has_parent else np.maximum(said, unsaid)
+        trust = said * ~self.is_broad if has_parent else np.maximum(said, unsaid)
         mean_field = siblings.sizes @ (siblings.shares @ self._fields) / siblings.sizes.sum()
         one_field = np.interp(np.linalg.norm(mean_field), _ONE_FIELD, [0, 1])
         if np.count_nonzero(siblings.sizes) > 1:
-            trust *= (1 - one_field) * _ACROSS_FIELDS + one_field * np.where(self._is_broad, *_IN_ONE_FIELD)
+            trust *= (1 - one_field) * _ACROSS_FIELDS + one_field * np.where(self.is_broad, *_IN_ONE_FIELD)
         else:
-            trust *= one_field * np.where(self._is_broad, *_FOR_THE_WHOLE)
+            trust *= one_field * np.where(self.is_broad, *_FOR_THE_WHOLE)
         return breadth(lead, implied) * distinctness * trust * self._worth
 
 
 def _belonging(keys: np.ndarray, support: sparse.csr_array) -> np.ndarray:
     """Return (documents, subjects): the share of a document's words that point to each, within each view."""
-    term_keys, strengths = _terms()
+    term_keys, strengths = thesaurus_terms()
     listed = places_of(term_keys, keys)
     rows = np.flatnonzero(listed >= 0)
     uses = support[:, listed[rows]]
@@ -89,7 +89,7 @@ def _belonging(keys: np.ndarray, support: sparse.csr_array) -> np.ndarray:
 
 
 @cache
-def _terms() -> tuple[np.ndarray, np.ndarray]:
+def thesaurus_terms() -> tuple[np.ndarray, np.ndarray]:
     """Return the keys of the thesaurus's terms, and how strong each is as evidence."""
     terms = list(thesaurus().rows)
     return phrase_keys(terms)[0], np.array([1 if " " in term else _ONE_SYLLABLE for term in terms], np.float32)

@@ -1,6 +1,6 @@
 """Some documents' words end to end, with what titles need to know about each."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from functools import cache, cached_property
 from itertools import pairwise, repeat
 from typing import NamedTuple
@@ -32,22 +32,19 @@ class Spellings(NamedTuple):
 
 
 class Words:
-    """Every public array but `lengths`, `firsts` and `terms` has an item for each word, mark or line break."""
+    """Every public array but `lengths`, `firsts`, `forms` and `terms` has an item for each word, mark or line break."""
 
     def __init__(self, vocabulary: Vocabulary | Spellings, ids: np.ndarray, lengths: np.ndarray) -> None:
         # Python only ever steps through the forms that occur here, which are few beside the whole vocabulary.
         is_used = np.zeros(len(vocabulary.forms), bool)
         is_used[ids] = True
         used = np.flatnonzero(is_used)
-        self._forms = picked(vocabulary.forms, used.tolist())
+        self.forms = picked(vocabulary.forms, used.tolist())
         self.terms = [
             vocabulary.terms[term] if term >= 0 else form.lstrip(" ").lower()
-            for form, term in zip(self._forms, vocabulary.term_of[used].tolist(), strict=True)
+            for form, term in zip(self.forms, vocabulary.term_of[used].tolist(), strict=True)
         ]
         self._keys, self._shifts = phrase_keys(self.terms)
-        self._spellings = np.array(self._forms, "U4")  # enough to tell the case
-        self._initials = np.strings.lstrip(self._spellings).astype("U1")
-        self._letters, self._widths = code_points(self.terms)
         self.form = (np.cumsum(is_used) - 1).take(ids)
         self.lengths = lengths
         self.firsts = np.cumsum(lengths) - lengths
@@ -58,9 +55,18 @@ class Words:
     def __len__(self) -> int:
         return len(self.form)
 
+    def replace(self, terms: Mapping[str, str]) -> None:
+        """Read other terms in place of these, however they are written. Only `key` and `shift` may be in use yet."""
+        changed = [form for form, term in enumerate(self.terms) if term in terms]
+        for form in changed:
+            self.terms[form] = terms[self.terms[form]]
+            self.forms[form] = f" {self.terms[form]}"
+        self._keys[changed], self._shifts[changed] = phrase_keys([self.terms[form] for form in changed])
+        self.key, self.shift = self._keys.take(self.form), self._shifts.take(self.form)
+
     def texts(self, starts: np.ndarray, ends: np.ndarray) -> list[str]:
         """Return stretches of words as they were written."""
-        forms = list(map(self._forms.__getitem__, self.form[spans(starts, ends - starts)].tolist()))
+        forms = list(map(self.forms.__getitem__, self.form[spans(starts, ends - starts)].tolist()))
         edges = [0, *np.cumsum(ends - starts).tolist()]
         return [" ".join("".join(forms[start:end]).split()) for start, end in pairwise(edges)]
 
@@ -128,9 +134,8 @@ class Words:
     @cached_property
     def is_wordlike(self) -> np.ndarray:
         """Not a mark, number, lone letter, initial, link or address."""
-        return (np.strings.isalpha(self._initials) & (self._widths > 2) & (self._count_letters(".:") == 0)).take(
-            self.form
-        )
+        is_long = self._letters[1] > 2
+        return (np.strings.isalpha(self._initials) & is_long & (self._count_letters(".:") == 0)).take(self.form)
 
     @cached_property
     def is_content(self) -> np.ndarray:
@@ -150,7 +155,7 @@ class Words:
 
     @cached_property
     def is_accented(self) -> np.ndarray:
-        return ~np.fromiter(map(str.isascii, self._forms), bool, len(self._forms)).take(self.form)
+        return ~np.fromiter(map(str.isascii, self.forms), bool, len(self.forms)).take(self.form)
 
     @cached_property
     def is_foreign(self) -> np.ndarray:
@@ -173,14 +178,27 @@ class Words:
         is_word = self.syllables > 0
         return self.among("-/&.:'’+") & ~self.is_spaced & self.after(is_word) & self.before(is_word & ~self.is_spaced)
 
+    @cached_property
+    def _spellings(self) -> np.ndarray:
+        return np.array(self.forms, "U4")  # enough to tell the case
+
+    @cached_property
+    def _initials(self) -> np.ndarray:
+        return np.strings.lstrip(self._spellings).astype("U1")
+
+    @cached_property
+    def _letters(self) -> tuple[np.ndarray, np.ndarray]:
+        return code_points(self.terms)
+
     def _terms_among(self, terms: Collection[str]) -> np.ndarray:
         wanted = np.sort(phrase_keys([*terms, ""])[0])
         return wanted.take(np.searchsorted(wanted, self._keys), mode="clip") == self._keys
 
     def _count_letters(self, letters: str) -> np.ndarray:
         """For each form, counting the space that ends its term."""
-        is_wanted = np.any([self._letters == ord(letter) for letter in letters], axis=0)
-        return np.add.reduceat(is_wanted, np.cumsum(self._widths) - self._widths, dtype=np.intp)
+        points, widths = self._letters
+        is_wanted = np.any([points == ord(letter) for letter in letters], axis=0)
+        return np.add.reduceat(is_wanted, np.cumsum(widths) - widths, dtype=np.intp)
 
 
 @cache

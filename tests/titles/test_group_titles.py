@@ -10,6 +10,7 @@ from docmining.language.normalise import fold
 from docmining.language.wordlists import as_term, word_set
 from docmining.titles.groups import title_groups, title_levels
 from docmining.values.documents import Document
+from docmining.values.records import Record
 from docmining.vectors.accents import Accents
 from docmining.vectors.corpus import gather
 
@@ -347,3 +348,90 @@ def test_closing_clauses_go_by_what_they_say_and_not_by_an_official():
     papers = ["Thông tư", "Quyết định", "Nghị định", "Thông tư", "Quyết định"]
     clauses = [f"{who} chịu trách nhiệm thi hành {paper} này." for who, paper in zip(officials, papers, strict=True)]
     assert titles([clauses, *SURVEY[:2]])[0] == "Trách nhiệm thi hành"
+
+
+def first_title(texts):
+    return titles([texts, *SURVEY[:2]])[0]
+
+
+def test_an_abbreviation_counts_for_the_phrase_that_it_stands_for():
+    texts = [
+        "Đã nộp BHXH tháng ba.",
+        "Xin chốt BHXH.",
+        "Ai còn nợ BHXH?",
+        "Hỏi về bảo hiểm xã hội.",
+        "Về BHXH, xin chờ.",
+    ]
+    assert first_title(texts) == "Bảo hiểm xã hội"
+    assert first_title([*texts[:3], texts[4]]) == "BHXH"
+
+
+def test_a_term_of_the_thesaurus_is_whole_even_if_it_starts_like_a_body():
+    texts = ["Cơ sở vật chất đã cũ.", "Cần sửa cơ sở vật chất.", "Em chê cơ sở vật chất.", "Cơ sở vật chất rất ổn."]
+    assert first_title(texts) == "Cơ sở vật chất"
+
+
+def test_a_title_does_not_stop_at_the_dash_of_a_pair():
+    places = "Xã đã bàn về {}.", "Tin mới về {}.", "Cuộc họp về {} đã xong.", "Ai sẽ lo về {}?"
+    assert first_title([place.format("văn hóa - xã hội") for place in places]) == "Văn hóa - xã hội"
+
+
+def test_a_vague_word_gets_the_word_that_most_members_put_with_it():
+    texts = ["Lịch bảo dưỡng thang máy.", "Đã bảo dưỡng thang máy.", "Cần bảo dưỡng thang máy.", "Đã bảo dưỡng."]
+    assert first_title(texts) == "Bảo dưỡng thang máy"
+
+
+def test_a_word_for_a_whole_class_of_things_names_no_subgroup():
+    machines = [f"máy {job}" for job in ("khoan", "cắt", "mài", "hàn", "bơm", "tiện")]
+    assert titles([machines, *SURVEY[:2]])[0] == "Máy"
+    gloves = [f"găng tay {stuff}" for stuff in ("len", "da", "sợi", "cao su")]
+    assert not two_levels([machines, gloves], tentative=[0]).subgroups
+
+
+def test_what_only_one_or_two_members_say_gives_way_to_their_field():
+    texts = [
+        "Hội chứng ống cổ tay thì cần bác sĩ khám.",
+        "Bệnh viện đã mổ vì hội chứng ống cổ tay.",
+        "Trẻ đã tiêm vắc xin, nay bị sốt và ho.",
+        "Dược sĩ đã kê đơn, có kháng sinh.",
+        "Bệnh nhân đã xét nghiệm và siêu âm.",
+        "Điều dưỡng thì đo huyết áp ở phòng khám.",
+    ]
+    assert first_title(texts) in ("Y tế", "Sức khỏe", "Bệnh viện")
+
+
+def test_a_mixture_in_english_goes_by_its_language_and_a_topic_by_itself():
+    assert titles([[topic[0] for topic in ENGLISH], *SURVEY[:3]])[0] == "Tài liệu tiếng Anh"
+    assert titles([ENGLISH[0], *SURVEY[:3]])[0] == "Interest rates"
+    assert "Tài liệu tiếng Anh" not in titles([[topic[0] for topic in ENGLISH], ENGLISH[1][1:]])
+
+
+def about(thing, count):
+    return [f"{start} {thing}." for start in ("Đã có", "Vẫn còn", "Chưa có", "Rất cần", "Sẽ có", "Cũng cần")[:count]]
+
+
+def test_a_group_whose_title_fits_under_half_takes_the_name_of_another_subgroup_too():
+    strays = [f"Có {thing} này." for thing in ("mây", "sỏi", "mực", "cát", "rơm")]
+    levels = two_levels([about("máy bơm nước", 6), about("xăng", 3), strays])
+    assert levels.groups[0].title == "Máy bơm nước, xăng"
+
+
+def test_a_subgroup_says_other_beside_a_narrower_sibling():
+    levels = two_levels([about("ghế", 6), about("ghế xoay", 3), about("tủ lạnh", 6), about("quạt trần", 6)])
+    assert [naming.title for naming in levels.subgroups.values()][:2] == ["Ghế khác", "Ghế xoay"]
+
+
+@pytest.mark.parametrize(
+    "wording",
+    [
+        "Hướng dẫn Luật {}",
+        "Quy định chi tiết về lĩnh vực {}",
+        "Về {} thuộc thẩm quyền giải quyết của Sở Xây dựng",
+        "Về {}, do Kho bạc Nhà nước ban hành",
+    ],
+)
+def test_the_formulas_and_bodies_of_a_subject_line_are_not_its_subject(wording):
+    bodies = ["Kho bạc Nhà nước đã họp.", "Đã gửi Kho bạc Nhà nước.", "Có từ hôm nay.", "Xem ở dưới."]
+    record = Record(issuer="Kho bạc Nhà nước Việt Nam", subject=wording.format("cấp thoát nước"))
+    papers = [Document("", f"{record.subject}.\n{body}", record=record) for body in bodies]
+    assert first_title(papers) == "Cấp thoát nước"

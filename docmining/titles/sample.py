@@ -27,7 +27,7 @@ _DOCUMENT_WORDS = (150, 600)  # the least and the most that are read of a long d
 _DOCUMENTS = (8, 150)  # and how many of a group's are read
 _BREAK = "¶"  # between captions; as lines they would be searched for a letterhead
 _TYPICAL_SHARE = 0.9  # of a large group, by fit; the rest are its strays
-_ENGLISH_STOPS = 0.12  # a text with a larger share of English stop words is in English
+_ENGLISH = 0.1  # of a text's words: by this much English stop words outnumber words with accents, if it is in English
 _ISSUER_SYLLABLES = 4  # writers leave off the rest: Ngân hàng Nhà nước (Việt Nam)
 _LABEL_WORDS, _LABEL_JOINTS = 30, 0.12  # a text with more words, or a larger share of function words, is prose
 
@@ -56,8 +56,9 @@ class Sample:
     @cached_property
     def is_english(self) -> np.ndarray:
         """For each document."""
-        stops = np.bincount(self.owner, self.words.among(word_set("stopwords-en")), len(self.rows))
-        return stops > _ENGLISH_STOPS * np.bincount(self.owner, self.words.syllables > 0, len(self.rows))
+        words, count = self.words, len(self.rows)
+        signs = words.among(word_set("stopwords-en")).astype(np.int8) - words.is_accented
+        return np.bincount(self.owner, signs, count) > _ENGLISH * np.bincount(self.owner, words.syllables > 0, count)
 
     @cached_property
     def starts_label(self) -> np.ndarray:

@@ -37,6 +37,7 @@ WORDINGS = {
     "reader_hung": "Reading the file took more than {seconds} seconds. Open it and save a new copy.",
     "own_output": "docmining wrote this file. To read it all the same, give it by itself.",
     "own_folder": "docmining filled this folder with copies. To read it all the same, give it by itself.",
+    "page_part": "A browser saved this as a part of a web page. To read it all the same, give it by itself.",
     "outside_categories": "The file lies outside the category folders. Move it into one of them.",
     # Archives
     "archive_too_big": "It expands to more than {gigabytes} GB. Unpack or split it, and give the folder.",

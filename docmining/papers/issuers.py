@@ -35,6 +35,7 @@ _BODY = (
     r"|(?:hoc |benh )?vien|truong|dai hoc|khoa|trung tam|(?:tong )?cong ty|cty|tap doan|ngan hang|chi nhanh|hop tac xa"
     r"|dang bo|dang uy|chi bo|(?:tong )?lien doan|cong doan|doan|hoi|hiep hoi|bch|kho bac|bao hiem|cong an|toa an|tram"
     r"|(?:tinh|thanh|huyen|quan|thi) (?:uy|doan)|ubnd|hdnd|thu tuong|chu tich|kiem toan|dai|xi nghiep|nha may|quy"
+    r"|thu vien|bao tang|nha xuat ban|tap chi|hat kiem lam|lien (?:hiep|minh)|(?:su|lu|trung|tieu|chi) doan"
 )
 _STARTS_BODY = re.compile(rf"(?:{_BODY})\b")
 _STANDS_ALONE = re.compile(r"(?:chinh phu|quoc hoi)\b")
@@ -42,7 +43,14 @@ _OFFICE = re.compile(
     r"(?:bo truong|thong doc|(?:tong )?giam doc|hieu truong|(?:tong )?cuc truong"
     r"|chanh an|chu tich(?! nuoc))\b ?"
 )
-_UNFINISHED = re.compile(r"(?:[,&–-]|\bva|\bthuong vu|\bchap hanh|\bdai bieu)$")
+_UNFINISHED = re.compile(
+    r"(?:[,&–-]|\b(?:va|thuong vu|chap hanh|dai bieu)|^ban (?:chi huy|chi dao|quan ly)|^trung tam phat trien"
+    r"|^truong (?:dai hoc|cao dang|tieu hoc|thcs|thpt)|^(?:cong ty|ngan hang) (?:co phan|tnhh|tmcp))$"
+)
+# Any other word for a body that is alone on the last line ends the name above it, as in Bộ Tài nguyên và Môi / trường.
+_WHOLE_NAMES = ("van phong", "thanh tra", "cong an")
+_AWAITS_PLACE = re.compile(r"\b(?:nhan dan|ubnd|hdnd) (?:thanh pho|huyen|thi xa|thi tran|xa|phuong)$")  # as Hội An
+_ADDRESS_OR_BLANK = re.compile(r"[:@…]|\.\.|\d{3}|^(?:[Ss]ố )?\d+\w? .*,")
 _UNIT = r"tỉnh|thành phố|tp\.?|huyện|quận|thị xã|thị trấn|(?<!tác )xã(?! hội)|phường|đặc khu|thôn|ấp"
 _PLACE = re.compile(
     rf"\b(?<!nông )(?P<unit>(?:{_UNIT})(?: ủy| đoàn)?) (?!ủy|đoàn)(?P<name>.+?)(?=,| (?:{_UNIT}) |$)", re.IGNORECASE
@@ -83,6 +91,8 @@ def _placed(issuer: str, parent: str) -> str:
     place = _PLACE.search(parent)
     if issuer.startswith("Chi nhánh"):
         return f"{parent} - {issuer}"
+    if fold(issuer) in _WHOLE_NAMES:
+        return f"{issuer} {place[0] if place and issuer != 'Văn phòng' else parent}"
     if not place or _PLACE.search(issuer) or fold(place["name"]) in fold(issuer):
         return issuer
     if issuer.startswith(("Ban ", "Văn phòng")) and place["unit"].endswith("ủy"):
@@ -93,13 +103,14 @@ def _placed(issuer: str, parent: str) -> str:
 def _bodies(lines: Sequence[str]) -> list[str]:
     """Join the lines that one name runs over. Lines before the first name are a form's code, or a stamp."""
     bodies: list[str] = []
-    for line in lines:
-        if re.search(r"[:@…]|\.\.|\d{3}|^(?:[Ss]ố )?\d+\w? .*,", line):  # an address, or a blank to fill in
-            continue
+    lines = [line for line in lines if not _ADDRESS_OR_BLANK.search(line)]
+    for count, line in enumerate(lines, 1):
         key, last = fold(line), fold(bodies[-1]) if bodies else ""
         is_open = bool(last) and bool(_UNFINISHED.search(last) or _STARTS_BODY.fullmatch(last))
-        is_new = _STARTS_BODY.match(key) and not _STARTS_BODY.fullmatch(key) if bodies else names_body(key)
-        if is_new and not is_open:
+        is_tail = _STARTS_BODY.fullmatch(key) and count == len(lines) and key not in _WHOLE_NAMES
+        is_place = key.count(" ") == 1 and not _STARTS_BODY.fullmatch(key) and _AWAITS_PLACE.search(last)
+        is_new = _STARTS_BODY.match(key) and not (is_open or is_tail or is_place) if bodies else names_body(key)
+        if is_new:
             bodies.append(line)
         elif bodies:
             bodies[-1] += f" {line}"

@@ -29,10 +29,10 @@ _OTHERS = (
     *("Đơn", "Tờ khai", "Di chúc", "Sơ yếu lý lịch", "Danh sách", "Danh mục", "Hóa đơn", "Thư mời", "Giấy xác nhận"),
     *("Giấy triệu tập", "Giấy đề nghị", "Giấy biên nhận", "Giấy", "Phiếu thu", "Phiếu chi", "Phiếu trình", "Phiếu"),
 )
-# A student's report or plan has such a heading too, so these make a paper only under a letterhead.
+# A student's report, plan or notes have such a heading too, so these make a paper only under a letterhead.
 EVERYDAY_KINDS = frozenset({
     "Báo cáo", "Kế hoạch", "Hướng dẫn", "Chương trình", "Phương án", "Đề án", "Dự án", "Kết luận", "Quy trình",
-    "Danh sách", "Danh mục", "Phiếu", "Giấy", "Lệnh",
+    "Danh sách", "Danh mục", "Phiếu", "Giấy", "Lệnh", "Đơn", LAW,
 })  # fmt: skip
 
 _LEADING_WORDS = ("Về", "V/v", "Của")

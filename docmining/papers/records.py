@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile
 
-from docmining.language.normalise import fold
+from docmining.language.normalise import fold, move_tones
 from docmining.papers.dates import Dated, date_in, date_in_body
 from docmining.papers.issuers import find_issuer, names_body
 from docmining.papers.kinds import (
@@ -132,8 +132,15 @@ def _is_paper_without_letterhead(parts: Sequence[Part], kind_at: int, body_at: i
     if not named or (above and not any(names_body(part.key) for part in above)):
         return False
     line = parts[kind_at].text
-    is_set_apart = line[: named[1]].isupper() or named[1] == len(line)
+    written = line[: named[1]]
+    if not line.isascii() and not _spelling(written).endswith(_spelling(named[0])):  # BÀN ĂN is no bản án
+        return False
+    is_set_apart = written.isupper() or written == line
     return (is_set_apart and named[0] not in EVERYDAY_KINDS) or bool(_GROUNDS.search(fold(opening)))
+
+
+def _spelling(name: str) -> str:
+    return move_tones(name.lower()).replace("qui ", "quy ")
 
 
 def _issuer_lines(letterhead: Sequence[Part]) -> list[str]:

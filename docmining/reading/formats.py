@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 from importlib import import_module
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, ParamSpec, TypeVar
 
 from docmining import limits
 from docmining.errors import UnreadableError
@@ -19,7 +19,9 @@ from docmining.reading.parsing import CUT_OFF, DEFAULT_OPTIONS, Content, Options
 from docmining.reading.plain import read_misnamed_text, read_plain
 from docmining.reading.texts import ONLY_LINKS, read_text, usable
 from docmining.values.documents import DATE_FIELD, SITE_FIELD, Document, Skipped
+from docmining.workers import Failure
 
+Given = ParamSpec("Given")
 Parsed = TypeVar("Parsed")
 
 FONT_SAMPLE = 3000  # characters
@@ -118,10 +120,15 @@ def cannot_open(error: OSError) -> UnreadableError:
     return UnreadableError("cannot_open", cause=os.strerror(error.errno) if error.errno else str(error))
 
 
-def guarded(parser: Callable[[bytes], Parsed], data: bytes) -> Parsed:
+def stopped(failure: Failure, seconds: int) -> UnreadableError:
+    """The reason to give for a file whose worker died or ran out of time."""
+    return UnreadableError("reader_hung", seconds=seconds) if failure.hung else UnreadableError("reader_crashed")
+
+
+def guarded(parser: Callable[Given, Parsed], *args: Given.args, **kwargs: Given.kwargs) -> Parsed:
     """Run a parser. Whatever it raises, the cause is the file."""
     try:
-        return parser(data)
+        return parser(*args, **kwargs)
     except (UnreadableError, ImportError, KeyboardInterrupt, SystemExit):
         raise
     except MemoryError as error:
@@ -133,8 +140,9 @@ def guarded(parser: Callable[[bytes], Parsed], data: bytes) -> Parsed:
 
 def parse(suffix: str, data: bytes, options: Options) -> Content:
     """A file's content, not yet repaired."""
-    parser = _parser(suffix, data)
-    return guarded(lambda data: parser(data, options), data)
+    if suffix in OFFICE or suffix in SPREADSHEETS:  # if it is HTML, a program exported it, with no menus to drop
+        options = replace(options, whole_pages=True)
+    return guarded(_parser(suffix, data), data, options)
 
 
 def _read_file(file: File, options: Options) -> Document | Scan:

@@ -2,7 +2,7 @@
 
 import os
 import posixpath
-from collections.abc import Callable, Container, Iterable, Iterator, Sized
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sized
 from dataclasses import replace
 from functools import partial
 from itertools import chain
@@ -124,16 +124,16 @@ def read_labelled(
 ) -> Reading:
     """Read examples: a folder or a zip with one subfolder a category, or a table with a column of categories."""
     path = existing(os.fspath(path))
-    name = printable(os.path.basename(path))
+    name, is_folder = printable(os.path.basename(path)), os.path.isdir(reachable(path))
 
     def items() -> Iterable[Item]:
-        if os.path.isdir(path):
+        if is_folder:
             return _labelled(list_folder(path), lambda file: file.name)
         if suffix_of(name) in formats.ARCHIVES:
             return _labelled_archive(name, path)
         return list_named(name, path, Wanted(text_column, labelled=True, label_column=label_column))
 
-    if not os.path.isdir(path) and suffix_of(name) not in TABLES | formats.ARCHIVES:
+    if not is_folder and suffix_of(name) not in TABLES | formats.ARCHIVES:
         raise UsageError("not_labelled", name=name)
     return Reading(items, scheduler=scheduler, options=options)
 
@@ -148,13 +148,15 @@ def read_whole(name: str, data: bytes, journal: Path, progress: Progress = no_pr
 
 
 def as_reading(documents: Iterable[str | Document | Skipped]) -> Reading:
-    """Take texts that are already in memory. Strings are named "1", "2" and so on."""
+    """Take texts that are already in memory. Strings are named "1", "2" and so on, or by their keys."""
     if isinstance(documents, Reading):
         return documents
     if isinstance(documents, str | bytes | os.PathLike):
         raise UsageError("not_documents")
     if hasattr(documents, "columns"):  # iterating over a data frame gives its column names
         return _read_frame(documents, Wanted())
+    if isinstance(documents, Mapping):  # iterating over it gives the names
+        return Reading(lambda: (_as_item(str(name), one) for name, one in documents.items()), len(documents))
     kept = documents if isinstance(documents, Sized) else list(documents)  # a generator can be run only once
     return Reading(lambda: (_as_item(str(number), one) for number, one in enumerate(kept, 1)), len(kept))
 
@@ -184,7 +186,7 @@ def _is_link(text: str) -> bool:
 def _links_in(path: PathLike) -> list[str]:
     found = existing(os.fspath(path))
     try:
-        data = b"" if os.path.isdir(found) else Path(found).read_bytes()
+        data = b"" if os.path.isdir(reachable(found)) else Path(reachable(found)).read_bytes()
         if formats.has_native_format(data):  # a list kept in Word or Excel
             files = Reading(partial(list_named, os.path.basename(found), found, None))
             text = "\n".join(file.text for file in files if isinstance(file, Document))
@@ -192,6 +194,8 @@ def _links_in(path: PathLike) -> list[str]:
             text = clean(decode(data).replace("\r", "\n"))
     except UnreadableError:
         text = ""
+    except OSError as error:
+        raise DocminingError("input_unusable", formats.cannot_open(error).message, name=os.fspath(path)) from error
     if not (links := links_in(text, is_table=suffix_of(found) == ".csv")):
         raise DocminingError("no_links", name=os.fspath(path))
     return links

@@ -3,7 +3,7 @@
 import os
 import re
 import stat
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from operator import attrgetter
 
 from docmining import limits
@@ -58,7 +58,11 @@ def list_folder(root: str, prefix: str = "", exclude: Collection[str] = ()) -> I
     """Everything under a folder. `exclude` holds `comparable` paths."""
     excluded_names = {os.path.basename(path) for path in exclude}
     entered = [os.path.join(comparable(root), "")]
-    stack = [(prefix, root.rstrip(os.sep), iter(_entries(root.rstrip(os.sep))))]
+    try:
+        stack = [(prefix, root.rstrip(os.sep), iter(_entries(root.rstrip(os.sep))))]
+    except OSError as error:
+        yield Skipped(printable(os.path.basename(root) or root), formats.cannot_open(error).message)
+        return
     while stack:
         prefix, folder, entries = stack[-1]
         entry = next(entries, None)
@@ -98,15 +102,21 @@ def list_file(name: str, path: str, status: os.stat_result, named: bool = False)
 
 def refusal(file: File) -> Skipped | None:
     """Why a file need not even be opened."""
-    if (
-        file.suffix not in formats.KNOWN
-        and file.suffix not in formats.ARCHIVES
-        and not formats.is_worth_opening(file.suffix)
-    ):
+    if not formats.is_worth_opening(file.suffix) and file.suffix not in formats.ARCHIVES:
         return skipped(file, Message(_REFUSALS.get(file.suffix, "unknown_format")))
     if file.size > limits.FILE_BYTES:
         return skipped(file, Message("file_too_big", {"megabytes": limits.FILE_BYTES // limits.MB}))
     return None
+
+
+def without_page_parts(items: Iterable[Item]) -> Iterator[Item]:
+    """A browser saves the adverts, pictures and scripts of a.html in a_files, which is listed after it."""
+    folders: set[str] = set()
+    for item in items:
+        if isinstance(item, File) and item.suffix in formats.PAGES:
+            folders.add(item.name.rpartition(".")[0] + "_files")
+        is_part = folders and item.name.rpartition("/")[0] in folders
+        yield skipped(item, Message("page_part")) if is_part else item
 
 
 def _entries(folder: str) -> list[os.DirEntry[str]]:

@@ -9,6 +9,8 @@ from docmining.messages import Message
 
 CUT_OFF = Message("cut_off")
 PART_DAMAGED = Message("part_damaged")
+# In TCVN3 the soft hyphen is the letter ư, but the libraries drop it. So it passes through them in disguise.
+DISGUISE = "\u2e1a"
 
 
 @dataclass(frozen=True)

@@ -11,9 +11,9 @@ from itertools import chain, islice
 from typing import Any, TypeVar
 
 from docmining import limits
-from docmining.messages import Message
 from docmining.reading import formats
 from docmining.reading.items import File, Item, Names, Text, skipped
+from docmining.reading.listing import without_page_parts
 from docmining.reading.parsing import DEFAULT_OPTIONS, Options, ScanOptions
 from docmining.reading.scans.sharing import Unfinished, with_scans_finished
 from docmining.values.documents import Document, Skipped
@@ -86,7 +86,9 @@ class Reading:
             total = count
 
         progress("reading", done, total)
-        batches = _look_ahead(_batches(_with_unique_names(self._items()), self._options.for_workers()), listed)
+        batches = _look_ahead(
+            _batches(_with_unique_names(without_page_parts(self._items())), self._options.for_workers()), listed
+        )
         outcomes = (
             _here(function, batches) if self._scheduler is None else _on_cluster(function, batches, self._scheduler)
         )
@@ -205,10 +207,8 @@ def _in_workers(
             yield len(batch.items), outcome
         elif len(batch.items) > 1:
             yield from _in_workers(parallel_map, function, (_Batch(batch.options).add(item) for item in batch.items))
-        elif outcome.hung:
-            yield 1, function([skipped(batch.items[0], Message("reader_hung", {"seconds": batch.seconds()}))])
         else:
-            yield 1, function([skipped(batch.items[0], Message("reader_crashed"))])
+            yield 1, function([skipped(batch.items[0], formats.stopped(outcome, batch.seconds()).message)])
 
 
 def _read_and_apply(function: Digester[Digest], batch: _Batch) -> Digest | Unfinished:

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-# Called with a stage ("reading", "comparing", "grouping" or "naming"), the steps done, and the total or 0 if unknown.
-# An exception raised in it cancels the job.
+# Called with a stage ("reading", "recognising", "comparing", "grouping" or "naming"), the steps done, and the total or
+# 0 if unknown. An exception raised in it cancels the job.
 Progress = Callable[[str, int, int], None]
 
 

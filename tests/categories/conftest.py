@@ -4,15 +4,6 @@ from docmining.categories import train
 
 
 @pytest.fixture(scope="session")
-def topics(samples):
-    """Each sample topic's texts."""
-    found = {}
-    for path in sorted(samples.glob("*.txt")):
-        found.setdefault(path.stem[:-3], []).append(path.read_text(encoding="utf-8"))
-    return found
-
-
-@pytest.fixture(scope="session")
 def chosen(topics):
     """Return the texts and labels of a slice of each of some topics."""
 

@@ -139,6 +139,24 @@ def test_a_paper_gives_its_record(layout):
 
 
 @pytest.mark.parametrize(
+    ("lines", "issuer"),
+    [
+        ("UBND TỈNH LÀO CAI|VĂN PHÒNG", "Văn phòng Ủy ban nhân dân tỉnh Lào Cai"),
+        ("UBND HUYỆN AN PHÚ|THANH TRA", "Thanh tra huyện An Phú"),
+        ("ỦY BAN NHÂN DÂN THÀNH PHỐ|HỘI AN", "Ủy ban nhân dân thành phố Hội An"),
+        ("BỘ TÀI NGUYÊN VÀ MÔI|TRƯỜNG", "Bộ Tài nguyên và Môi trường"),
+        ("SỞ TÀI NGUYÊN|TRUNG TÂM|QUAN TRẮC", "Trung tâm Quan trắc"),
+        ("ĐẠI HỌC HUẾ|TRƯỜNG ĐẠI HỌC|KHOA HỌC", "Trường Đại học Khoa học"),
+        ("UBND TỈNH|BAN CHỈ HUY|PHÒNG CHỐNG THIÊN TAI", "Ban Chỉ huy phòng chống thiên tai"),
+        ("SỞ VĂN HÓA|THƯ VIỆN TỈNH", "Thư viện tỉnh"),
+        ("CÔNG TY SỮA - CÔNG TY CỔ PHẦN|CHI NHÁNH HUẾ", "Công ty Sữa - Công ty cổ phần - Chi nhánh Huế"),
+    ],
+)
+def test_the_issuer_is_the_lowest_body_however_its_name_is_wrapped(lines, issuer):
+    assert record_of(lines.replace("|", "\n") + f"\n{MOTTO}THÔNG BÁO\nLịch nghỉ Tết{PROSE}").issuer == issuer
+
+
+@pytest.mark.parametrize(
     "text",
     [
         "Nghị định số 100/2019/NĐ-CP ngày 30/12/2019 phạt nặng người uống rượu" + PROSE,
@@ -146,8 +164,12 @@ def test_a_paper_gives_its_record(layout):
         "BÁO CÁO BÀI TẬP LỚN\nLập trình web" + PROSE,
         "Điều 5. Quốc hiệu\n1. Quốc hiệu là Cộng hòa xã hội chủ nghĩa Việt Nam.",
         "Hỏi đáp\nNước Cộng hòa xã hội chủ nghĩa Việt Nam ra đời khi nào?" + PROSE,
+        "LUẬT KINH TẾ\nChương 1: Khái quát" + PROSE,
+        "ĐƠN CHẤT VÀ HỢP CHẤT\nI. Lý thuyết" + PROSE,
+        "ĐÓN TẾT AN TOÀN\nKính gửi: Các hộ dân" + PROSE,
+        "BÀN ĂN GỖ SỒI\nGiá tốt" + PROSE,
     ],
-    ids=range(5),
+    ids=range(9),
 )
 def test_a_text_that_speaks_of_papers_is_none(text):
     assert record_of(text) == NO_RECORD

@@ -15,6 +15,9 @@ import docx
 import psutil
 import xlsxwriter
 
+from docmining.reading import formats
+from docmining.reading.items import File, suffix_of
+
 FILES = Path(__file__).parent / "files"
 LINES = [
     "Báo cáo tình hình sản xuất nông nghiệp",
@@ -212,36 +215,6 @@ def excel_xml(rows):
     ).encode()
 
 
-def pdf(pages, picture=False):
-    """A PDF of these pages of lines, optionally over a picture of the whole page."""
-    letters = sorted({letter for page in pages for line in page for letter in line} - {" "})
-    codes = {" ": 32} | dict(zip(letters, range(33, 256), strict=False))
-    pairs = "".join(f"<{code:02x}> <{ord(letter):04x}>\n" for letter, code in codes.items())
-
-    def stream(content):
-        return f"<</Length {len(content)}>>\nstream\n{content}\nendstream"
-
-    objects = [
-        "<</Type/Catalog/Pages 2 0 R>>",
-        f"<</Type/Pages/Count {len(pages)}/Kids[{' '.join(f'{5 + 2 * n} 0 R' for n in range(len(pages)))}]>>",
-        "<</Type/Font/Subtype/Type1/BaseFont/Courier/ToUnicode 4 0 R"
-        f"/FirstChar 0/LastChar 255/Widths[{'600 ' * 256}]>>",
-        stream(
-            f"begincmap 1 begincodespacerange <00> <ff> endcodespacerange {len(codes)} beginbfchar\n{pairs}endbfchar"
-        ),
-    ]
-    for page in pages:
-        image = "q 595 0 0 842 0 0 cm BI /W 1/H 1/BPC 8/CS/G ID x EI Q " * picture
-        shown = "".join(f"<{bytes(map(codes.get, line)).hex()}> Tj T* " for line in page)
-        objects += [
-            "<</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]/Resources<</Font<</F 3 0 R>>>>"
-            f"/Contents {len(objects) + 2} 0 R>>",
-            stream(f"{image}BT /F 6 Tf 12 TL 20 800 Td {shown}ET"),
-        ]
-    body = "".join(f"{number} 0 obj\n{content}\nendobj\n" for number, content in enumerate(objects, 1))
-    return f"%PDF-1.4\n{body}trailer\n<</Root 1 0 R>>\n%%EOF".encode()
-
-
 def saved(folder, files):
     """Write files, given by relative path, as bytes or as UTF-8 text."""
     for name, content in files.items():
@@ -249,6 +222,10 @@ def saved(folder, files):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content.encode() if isinstance(content, str) else content)
     return folder
+
+
+def read_bytes(name, data):
+    return formats.read_item(File(name, suffix_of(name), len(data), None, data=data))
 
 
 def outcomes(reading):

@@ -7,11 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from reading import made
-from reading.made import FONTS, LINES, TCVN3, TEXT, VNI, outcomes, saved, words
+from reading.made import FONTS, LINES, TCVN3, TEXT, VNI, outcomes, read_bytes, saved, words
+from reading.printed import pdf, placed
 
 from docmining import read
-from docmining.reading import formats
-from docmining.reading.items import File, suffix_of
 from docmining.values.documents import Document
 
 WRITERS = {
@@ -22,7 +21,7 @@ WRITERS = {
     "xml": made.as_word_xml,
     "xlsx": made.as_xlsx,
     "xls": lambda lines: made.excel_xml([[line] for line in lines]),
-    "pdf": lambda lines: made.pdf([lines]),
+    "pdf": lambda lines: pdf(placed(lines), size=(842, 595)),
     "txt": lambda lines: "\r\n".join(lines).encode(),
 }
 SAVED = made.unzipped((made.FILES / "saved.zip").read_bytes())
@@ -48,6 +47,7 @@ SAME_TEXT = {
     "Báo cáo 3.2019": SAVED["unicode.doc"],
     **{f"really-{suffix}.doc": write(LINES) for suffix, write in WRITERS.items()},
     "really-utf-16-html.doc": made.as_html(LINES).decode().encode("utf-16"),
+    "linking-html.doc": '<div class="title">{}</div><p>{}<p><a href="/">{}</a><footer>{}'.format(*LINES).encode(),
     "really-doc.docx": SAVED["unicode.doc"],
     "really-docx.txt": made.as_docx(LINES),
 }
@@ -69,10 +69,6 @@ UNUSABLE = {
     ("settings.xml", b"<?xml version='1.0'?><a>b</a>"): "unknown_format",
     ("scripts.html", b"<html><body><script>go()</script></body></html>"): "page_without_text",
 }
-
-
-def read_bytes(name, data):
-    return formats.read_item(File(name, suffix_of(name), len(data), None, data=data))
 
 
 @pytest.fixture(scope="module")

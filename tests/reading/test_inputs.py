@@ -47,6 +47,18 @@ def test_nothing_is_read_until_it_is_wanted(tmp_path):
     assert outcomes(reading) == outcomes(reading) == {"late.txt": "Mưa"}
 
 
+def test_a_folder_that_cannot_be_opened_costs_only_itself(tmp_path):
+    (tmp_path / "gone").mkdir()
+    reading = read(tmp_path / "gone", saved(tmp_path, {"a.txt": "Mưa"}) / "a.txt")
+    (tmp_path / "gone").rmdir()
+    assert outcomes(reading) == {"gone": "cannot_open", "a.txt": "Mưa"}
+
+
+def test_the_adverts_of_a_saved_page_are_not_documents(tmp_path):
+    saved(tmp_path, dict.fromkeys(["tin.html", "tin_files/ad.html", "tin_files/a.js", "work_files/a.txt"], "Mưa"))
+    assert list(outcomes(read(tmp_path)).values()) == ["Mưa", "page_part", "page_part", "Mưa"]
+
+
 def test_our_own_reports_are_not_read_back(tmp_path, samples):
     result = docmining.cluster(read(samples), k=3)
     for suffix in ".json", ".csv", ".xlsx", ".docx", ".html":
@@ -114,6 +126,7 @@ def test_uploads_go_by_their_owners_names(tmp_path):
 def test_strings_are_numbered_and_repaired():
     reading = as_reading(text for text in [TCVN3[0], " ", float("nan")])
     assert outcomes(reading) == outcomes(reading) == {"1": LINES[0], "2": "blank_text", "3": "not_a_string"}
+    assert outcomes(as_reading({"a.txt": TCVN3[0]})) == {"a.txt": LINES[0]}
     with pytest.raises(UsageError, match=r"docmining\.read"):
         as_reading("folder")
 
@@ -159,6 +172,9 @@ def test_a_path_may_be_longer_than_windows_likes(tmp_path):
     [document] = read(tmp_path)
     assert (document.name, document.origin.path) == (f"{name}/a.txt", str(tmp_path / name / "a.txt"))
     assert outcomes(read(document.origin.path)) == {"a.txt": "Tin"}
+    table = str(tmp_path / name / "b.csv")
+    Path(reachable(table)).write_bytes(b"id,text\n1,Tin")
+    assert outcomes(read(table)) == {"b.csv#2": "Tin"}
 
 
 def test_half_an_emoji_in_a_name_becomes_a_mark():

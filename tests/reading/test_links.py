@@ -8,8 +8,10 @@ import zlib
 
 import pytest
 import trustme
+from PIL import Image
 from reading import made
 from reading.made import LINES, TEXT, outcomes, saved, words
+from reading.printed import encoded, pdf, placed
 from reading.servers import PRIVATE, PUBLIC, fetched, redirect, reply
 
 from docmining import limits, read
@@ -26,7 +28,7 @@ def test_a_link_is_read_as_the_file_that_it_serves(serve):
         "/page": reply(made.as_html(LINES), content_type="text/html"),
         "/packed": reply(gzip.compress(TEXT.encode()), content_encoding="gzip"),
         "/get.aspx": reply(made.as_docx(LINES), content_type="text/html"),
-        "/scan": reply(made.pdf([LINES]), content_type="application/octet-stream"),
+        "/scan": reply(pdf(placed(LINES), size=(842, 595)), content_type="application/octet-stream"),
         "/moved": redirect("/page"),
     }
     site = serve(pages)
@@ -35,23 +37,29 @@ def test_a_link_is_read_as_the_file_that_it_serves(serve):
     assert site.paths().count("/robots.txt") == 1
 
 
-def test_each_bad_link_is_skipped_with_its_reason(serve, monkeypatch):
-    monkeypatch.setattr(limits, "PAGE_SECONDS", 2)
+def test_each_bad_link_is_skipped_with_its_reason(serve):
     pages = {
         "page_refused": reply(status=403),
         "site_failed": reply(status=500),
         "too_many_redirects": redirect("/too_many_redirects"),
         "bad_link": redirect("gopher://news.test/"),
         "unknown_host": redirect("http://nowhere.test/"),
-        "unknown_format": reply(b"GIF89a", content_type="image/gif"),
+        "unknown_format": reply(b"<svg/>", content_type="image/svg+xml"),
+        "picture": reply(encoded(Image.new("L", (9, 9))), content_type="image/png"),
         "linked_archive": reply(b"Rar!\x1a\x07\x00", content_type="application/vnd.rar"),
         "no_connection": reply(content_length=100),
         "page_too_big": reply(gzip.compress(bytes(limits.PAGE_BYTES + 1)), content_encoding="gzip"),
-        "page_too_slow": lambda: time.sleep(4) or reply(),
         "page_missing": reply(status=404),
     }
     site = serve({f"/{code}": route for code, route in pages.items()})
     assert fetched(*(f"{site.url}/{code}" for code in pages)) == list(pages)
+
+
+def test_a_site_that_does_not_answer_is_given_up(serve, monkeypatch):
+    monkeypatch.setattr(limits, "PAGE_SECONDS", 1)
+    given_up = threading.Event()
+    assert fetched(serve({"/": given_up.wait}).url) == ["page_too_slow"]
+    given_up.set()
 
 
 def test_five_redirects_are_followed_and_no_more(serve):

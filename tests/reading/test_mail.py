@@ -36,7 +36,6 @@ def only(tmp_path, mail):
 def test_a_message_and_each_attachment_are_documents(tmp_path):
     word = made.as_docx(LINES)
     mail = message(attached=[("Báo cáo.docx", word), ("Báo cáo.docx", b""), ("a.zip", made.zipped({"a.txt": "Mưa"}))])
-    mail.add_attachment(b"GIF89a", maintype="image", subtype="gif", filename="logo.gif", cid="<logo>")
     mail.add_attachment(message(EARLIER, "Đường/cầu"))
     documents = list(read(saved(tmp_path, {"a.eml": mail.as_bytes()})))
     assert {name: text.strip() for name, text in outcomes(documents).items()} == {
@@ -80,9 +79,20 @@ def test_the_senders_own_words_stay(tmp_path, body):
     assert only(tmp_path, message(body)).text == f"{SUBJECT}\n{body}"
 
 
-def test_a_forwarded_message_is_kept(tmp_path):
+@pytest.mark.parametrize("subject", ["Fwd: Đường", "Đường"])
+def test_a_forwarded_message_is_kept(tmp_path, subject):
     body = f"Gửi anh.\n\n---------- Forwarded message ---------\n{HEADER}\n{EARLIER}\nTrân trọng.\n{SIGNATURE}"
-    assert only(tmp_path, message(body, "Fwd: Đường")).text == f"Đường\nGửi anh.\n{EARLIER}"
+    assert only(tmp_path, message(body, subject)).text == f"Đường\nGửi anh.\n{EARLIER}"
+
+
+def test_a_small_picture_is_a_logo_only_if_the_text_shows_it(tmp_path):
+    mail = message(f'<p>{BODY}<img src="cid:logo">', subtype="html")
+    for name in "logo", "fax":
+        mail.add_attachment(b"", maintype="image", subtype="gif", filename=f"{name}.gif", cid=f"<{name}>")
+    tree = {"__properties_version1.0": b"", **properties(p1000=BODY, p1013='<img src="cid:logo">')}
+    tree |= {f"__attach_version1.0_{name}": properties(p3707=f"{name}.gif", p3712=name) for name in ("logo", "fax")}
+    saved(tmp_path, {"a.eml": mail.as_bytes(), "b.msg": made.compound_file(tree)})
+    assert list(outcomes(read(tmp_path))) == ["a.eml", "a.eml/fax.gif", "b.msg", "b.msg/fax.gif"]
 
 
 def test_html_is_read_where_the_plain_form_is_a_stub(tmp_path):

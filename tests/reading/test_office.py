@@ -2,21 +2,15 @@
 
 import io
 import random
+import zipfile
 
 import docx
 import pytest
 from docx.shared import Pt
 from reading import made
-from reading.made import LINES, TCVN3, TEXT, words
-
-from docmining.reading import formats
-from docmining.reading.items import File, suffix_of
+from reading.made import LINES, TCVN3, TEXT, read_bytes, words
 
 SAVED = made.unzipped((made.FILES / "saved.zip").read_bytes())
-
-
-def read_bytes(name, data):
-    return formats.read_item(File(name, suffix_of(name), len(data), None, data=data))
 
 
 def codes(document):
@@ -77,6 +71,15 @@ def test_a_damaged_part_gives_what_is_left_and_says_so(name, part):
     assert (words(cut.text), codes(cut)) == (words(" ".join(LINES[:3])), ["part_damaged"])
     stray = read_bytes(name, made.zipped(parts | {part: parts[part].replace(b"kho ", b"kho & \x0b")}))
     assert (words(stray.text), stray.warnings) == (words(TEXT), ())
+
+
+def test_a_damaged_picture_does_not_cost_a_file_its_text():
+    parts = made.docx_parts(made.word_paragraphs(LINES) + '<w:p><w:pict><v:imagedata r:id="p"/></w:pict></w:p>')
+    links = "word/_rels/document.xml.rels"
+    parts[links] = parts[links].replace(b"</Rel", b'<Relationship Id="p" Type="image" Target="media/a.png"/></Rel')
+    data = made.zipped(parts | {"word/media/a.png": b"pixels"}, zipfile.ZIP_STORED)
+    document = read_bytes("a.docx", data.replace(b"pixels", b"pixel5"))
+    assert (words(document.text), codes(document)) == (words(TEXT), ["part_damaged"])
 
 
 def test_a_header_that_is_missing_is_told_of():

@@ -1,10 +1,7 @@
 import json
 
 import pytest
-from reading.made import LINES
-
-from docmining.reading.formats import read_item
-from docmining.reading.items import File
+from reading.made import LINES, read_bytes
 
 MENU = "<nav><ul>" + "".join(f'<li><a href="/{n}">Chuyên mục {n}</a></li>' for n in range(8)) + "</ul></nav>"
 HEADLINES = [f"Giá lúa ở huyện số {number} tăng mạnh sau mưa" for number in range(8)]
@@ -12,7 +9,7 @@ TEASERS = "".join(f'<div><h3><a href="/{n}.html">{headline}</a></h3></div>' for 
 
 
 def read_page(data):
-    return read_item(File("a.html", ".html", len(data), None, data=data))
+    return read_bytes("a.html", data)
 
 
 def page(title, body):
@@ -36,6 +33,11 @@ def test_a_section_page_is_its_headlines():
 def test_a_page_in_another_language_is_read_in_its_declared_encoding():
     markup = '<meta charset="windows-1251"><p>Сегодня хорошая погода</p>'
     assert read_page(markup.encode("cp1251")).text == "Сегодня хорошая погода"
+
+
+@pytest.mark.parametrize("tag", ["center", "section", "dd", "figcaption", "address"])
+def test_the_words_of_two_blocks_stay_apart(tag):
+    assert read_page(f"<{tag}>Giá</{tag}><{tag}>l<ins>úa</ins></{tag}>".encode()).text == "Giá\nlúa"
 
 
 PARAGRAPHS = "".join(f"<p>{line}</p>" for line in LINES[1:])

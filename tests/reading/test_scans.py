@@ -202,7 +202,7 @@ def test_any_page_can_be_shown():
     light, dark = Image.new("L", (400, 400), 250), Image.new("L", (400, 400), 20)
     for data in pdf([light], [dark]), encoded(light, "TIFF", save_all=True, append_images=[dark]):
         shades = [Image.open(io.BytesIO(scans.page_image(data, n))).convert("L").getpixel((99, 99)) for n in (1, 2)]
-        assert shades == [250, 20]
+        assert shades == pytest.approx([250, 20], abs=9)  # JPEG is not exact
         for number in (0, 3):
             with pytest.raises(UnreadableError):
                 scans.page_image(data, number)

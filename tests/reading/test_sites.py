@@ -147,6 +147,13 @@ def test_listed_articles_stay_within_robots_txt_and_off_private_addresses(serve)
     assert office.requests == []
 
 
+def test_a_page_that_cannot_be_parsed_costs_only_itself(site):
+    site.routes[path(12)] = site.routes["/tin"] = reply(b"<!-- ", content_type="text/html")
+    found = outcomes(read_links([f"{site.url}/tin", f"{site.url}/rss"], sites=Sites(follow=True, since="11/3/2024")))
+    assert list(found) == [f"{site.url}/tin", *named(site, [12, 11])]
+    assert found[site.url + path(11)].startswith(headline(11))
+
+
 def test_an_undated_article_takes_its_feeds_day(site):
     site.routes[path(12)] = article(12, dated=False)
     [document] = read_links(f"{site.url}/rss", sites=Sites(articles=1))

@@ -161,6 +161,15 @@ def test_a_merged_category_holds_for_each_of_its_rows(tmp_path):
     assert [row.label for row in read_labelled(tmp_path / "a.xlsx")] == ["Lúa", "Lúa", "Lúa", "Tôm"]
 
 
+def test_merged_cells_of_a_web_page_shift_no_column(tmp_path):
+    rows = ["<th>Tổ<th>Ngày<th>Nội dung", "<td rowspan=2>Một<td>3<td>{}", "<td>4<td>{}", "<td colspan=2>Hai<td>{}"]
+    assert rows_of(tmp_path, "a.xls", "<tr>".join(["<table>", *rows]).format(*LINES[1:])) == [
+        (LINES[1], {"Tổ": "Một", "Ngày": "3"}),
+        (LINES[2], {"Tổ": "Một", "Ngày": "4"}),
+        (LINES[3], {"Tổ": "Hai", "Ngày": ""}),
+    ]
+
+
 def test_a_first_row_with_gaps_is_not_taken_for_part_of_the_header(tmp_path):
     table = [HEADER[:2], ["", LINES[1], "gấp"], ["2", LINES[2]], ["3", LINES[3]]]
     assert [text for text, _ in rows_of(tmp_path, "a.csv", separated(table))] == list(LINES[1:])

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 from reading import printed
-from reading.made import as_html, pdf
+from reading.made import as_html
 from web.browsing import download, export, follow, press
 from web.running import serve
 
@@ -76,7 +76,8 @@ def papers(server, few):
         return "\n".join([*lines, kind, f"Về việc {title.lower()}", text]).encode()
 
     files = {f"{number}.txt": paper(number, content) for number, content in enumerate(few.values(), 1)}
-    return server.run("/collections", files | {"bia.pdf": pdf([["Ban ke mot"], ["Ban ke hai"]])}, k=3)
+    cover = printed.pdf(printed.placed(["Ban ke mot"]), printed.placed(["Ban ke hai"]))
+    return server.run("/collections", files | {"bia.pdf": cover}, k=3)
 
 
 def test_papers_are_filtered_sorted_and_filed_by_their_records(visit, papers):

@@ -6,13 +6,15 @@ Medoids are given as row numbers.
 import numpy as np
 from scipy import sparse
 
-from docmining.clustering.distances import COSINE, Metric, require_free_memory, require_one_of, row_blocks
+from docmining.clustering.distances import COSINE, Metric, require_free_memory, row_blocks
+from docmining.errors import require_one_of
 from docmining.vectors.arrays import Matrix
 
 PAM_ROWS = 2_500  # past this, CLARA is the default
 CLARA_ROWS = 1_000  # in a sample, on which PAM is still quick
 CLARA_SAMPLES = 5  # as its authors advise
 _PAM_BYTES = 24  # for each pair of rows: the distances and two working copies
+_PATIENCE = 250  # swaps that CLARANS tries in vain before it stops: the least that its authors advise
 _CANDIDATES = 16  # tried at a time by CLARANS, as a few cost little more than one
 
 
@@ -22,7 +24,7 @@ def kmedoids(
     require_one_of("algorithm", algorithm, ("auto", "pam", "clara", "clarans"))
     count = rows.shape[0]
     if algorithm == "clarans":
-        return clarans(rows, k, metric, seed=seed)
+        return clarans(rows, k, metric, seed)
     if algorithm == "clara" or (algorithm == "auto" and count > PAM_ROWS):
         return clara(rows, k, metric, size, seed)
     require_free_memory(_PAM_BYTES * count**2, "method_needs_memory", count=count, method="PAM")
@@ -56,8 +58,8 @@ def clara(rows: Matrix, k: int, metric: Metric = COSINE, size: int = CLARA_ROWS,
     return best
 
 
-def clarans(rows: Matrix, k: int, metric: Metric = COSINE, patience: int = 250, seed: int = 0) -> np.ndarray:
-    """From random medoids, swap in random rows until `patience` in a row bring no gain. Keep the better of two runs."""
+def clarans(rows: Matrix, k: int, metric: Metric = COSINE, seed: int = 0) -> np.ndarray:
+    """From random medoids, swap in random rows until many in a row bring no gain. Keep the better of two runs."""
     random = np.random.default_rng(seed)
     count = rows.shape[0]
 
@@ -66,7 +68,7 @@ def clarans(rows: Matrix, k: int, metric: Metric = COSINE, patience: int = 250, 
         to_medoids = metric.among(rows, medoids, slice(None))
         while True:
             state = _Assignment(to_medoids)
-            candidates = random.permutation(np.delete(np.arange(count), medoids))[:patience]
+            candidates = random.permutation(np.delete(np.arange(count), medoids))[:_PATIENCE]
             for start in range(0, len(candidates), _CANDIDATES):
                 distances = metric.among(rows, candidates[start : start + _CANDIDATES], slice(None))
                 changes = state.swap_changes(distances)

@@ -20,6 +20,7 @@ UPPER = 1.5  # TTSAS's second threshold, unless given, as a multiple of its firs
 _OVERSHOOT = 10  # a scan founds at most this many times the groups that it aims at
 _TRIAL_ROWS_A_GROUP = 10  # at least, so that a trial can found that many groups
 _BISECTIONS = 10  # they find the threshold to a thousandth
+_SWEEP_STEPS, _SWEEP_ORDERS = 30, 3  # thresholds that are tried, and orders of the rows that vote on each
 
 
 def sequential(
@@ -122,7 +123,7 @@ def _merge_cheapest(groups: Groups, cost: Callable[[np.ndarray, int], np.ndarray
         gaps[kept, kept], bounds[kept] = np.inf, -np.inf
 
 
-def estimate_k(rows: Matrix, metric: Metric = COSINE, steps: int = 30, orders: int = 3) -> int:
+def estimate_k(rows: Matrix, metric: Metric = COSINE) -> int:
     """Sweep BSAS's threshold from the least distance to the mean, and return the count that lasts longest.
 
     Past the mean distance, only a split in two survives, and it would outlast any real structure.
@@ -132,10 +133,10 @@ def estimate_k(rows: Matrix, metric: Metric = COSINE, steps: int = 30, orders: i
     distances = metric.square(rows, chosen)[np.triu_indices(len(chosen), 1)]
     if not distances.any():
         return 1
-    shuffles = [metric.select(rows, random.permutation(chosen)) for _ in range(orders)]
+    shuffles = [metric.select(rows, random.permutation(chosen)) for _ in range(_SWEEP_ORDERS)]
     counts = [
         Counter(_count(shuffled, threshold, metric) for shuffled in shuffles).most_common(1)[0][0]
-        for threshold in np.linspace(distances.min(), distances.mean(), steps)
+        for threshold in np.linspace(distances.min(), distances.mean(), _SWEEP_STEPS)
     ]
     # One group lasts from some threshold on whatever the data, and so does a group a row below another.
     plateaus = [(len(list(run)), -count) for count, run in groupby(counts) if 1 < count < len(chosen)]

@@ -59,7 +59,7 @@ class Attachments(Container):
             data = stream.read(limits.FILE_BYTES + 1)
         if len(data) > limits.FILE_BYTES:
             raise UnreadableError("file_too_big", megabytes=limits.FILE_BYTES // limits.MB)
-        self._files = formats.guarded(lambda data: list(_attachments(_parse(data))), data)
+        self._files = formats.guarded(lambda: list(_attachments(_parse(data))))
         super().__init__([(name, len(content)) for name, content, _ in self._files], allowance)
 
     def _read(self, place: int) -> bytes:
@@ -164,12 +164,18 @@ def _attachments(message: EmailMessage) -> Iterator[tuple[str, bytes, EmailMessa
             yield f"{_as_name(inner) or 'message'}.eml", inner.as_bytes(policy=_POLICY), part
         elif not _is_body(part) and not kind.endswith("-signature") and not part.is_multipart():
             content = _content(part)
-            is_shown_in_text = kind.startswith("image/") and ("content-id" in part or not part.is_attachment())
-            if not (is_shown_in_text and len(content) < LOGO_BYTES):
+            if not (kind.startswith("image/") and len(content) < LOGO_BYTES and _is_in_text(part, message)):
                 name = part.get_filename() or f"attachment{mimetypes.guess_extension(kind) or ''}"
                 yield re.split(r"[\\/]", name)[-1], content, part
 
 
+def _is_in_text(picture: EmailMessage, message: EmailMessage) -> bool:
+    """Gmail gives every attachment a content id, so that counts only if the text refers to it."""
+    link = "cid:" + str(picture["content-id"]).strip("<> ")
+    pages = (_content(part) for part in message.walk() if part.get_content_type() == "text/html")
+    return not picture.is_attachment() or any(link.encode(errors="replace") in page for page in pages)
+
+
 def _as_name(message: EmailMessage) -> str:
-    subject = formats.guarded(lambda _: str(message["subject"] or ""), b"")
+    subject = formats.guarded(lambda: str(message["subject"] or ""))
     return _NOT_IN_NAMES.sub(" ", subject)[:SUBJECT_CHARACTERS].strip(". ")

@@ -11,6 +11,8 @@ import olefile
 
 from docmining.errors import UnreadableError
 from docmining.reading.decoding import decode
+from docmining.reading.formats import parse
+from docmining.reading.parsing import DEFAULT_OPTIONS
 
 _CLASS, _SUBJECT, _PLAIN, _HTML, _RTF = "001A", "0037", "1000", "1013", "1009"
 _SENDER_ADDRESS, _SENDER_NAME, _SENDER_OWN_ADDRESS = "5D01", "0C1A", "0C1F"
@@ -77,10 +79,10 @@ def _message(storage: _Storage) -> EmailMessage:
     message["From"] = next((one for one in addresses if "@" in one), f'"{storage.line(_SENDER_NAME)}" <>')
     if moment := _time(storage.stream("__properties_version1.0")):
         message["Date"] = format_datetime(moment)
-    plain = storage.text(_PLAIN)
-    if plain.strip() or not (storage.text(_HTML) or storage.binary(_RTF)):
+    plain, markup = storage.text(_PLAIN), storage.text(_HTML)
+    if plain.strip() or not (markup or storage.binary(_RTF)):
         message.set_content(plain)
-    elif markup := storage.text(_HTML):
+    elif markup:
         message.set_content(markup, subtype="html")
     else:
         message.set_content(_rich_text(storage.binary(_RTF)))
@@ -91,12 +93,13 @@ def _message(storage: _Storage) -> EmailMessage:
             continue
         name = attachment.line(_LONG_NAME, _SHORT_NAME)
         is_picture = (mimetypes.guess_type(name)[0] or "").startswith("image/")
+        content_id = attachment.text(_CONTENT_ID)
         message.add_attachment(
             attachment.binary(_FILE),
             maintype="image" if is_picture else "application",
             subtype="octet-stream",
             filename=name or None,
-            cid="<shown>" if attachment.text(_CONTENT_ID) else None,
+            disposition="inline" if content_id and (content_id in markup or not markup) else "attachment",
         )
     return message
 
@@ -111,8 +114,5 @@ def _time(properties: bytes) -> datetime | None:
 
 def _rich_text(packed: bytes) -> str:
     from compressed_rtf import decompress
-
-    from docmining.reading.formats import parse
-    from docmining.reading.parsing import DEFAULT_OPTIONS
 
     return parse(".rtf", decompress(packed), DEFAULT_OPTIONS).text

@@ -7,6 +7,7 @@ SIGNATURE_WORDS = 20  # on a line
 
 _PREFIXES = re.compile(r"(?i)(?:\s*(?:re|fwd?|tl|trả lời|chuyển tiếp)\s*(?:\[\d+\])?:)*\s*")
 _FORWARD = re.compile(r"(?i)\s*(fwd?|chuyển tiếp)\s*:")
+_FORWARD_MARK = re.compile(r"(?i)[^:\n]*(forwarded|chuyển tiếp)")
 _QUOTED = re.compile(r"(?m)^[ \t]*>.*\n?")
 _QUOTE_MARKS = re.compile(r"(?m)^[ \t]*>[> ]*")
 _ATTRIBUTION = re.compile(
@@ -62,6 +63,8 @@ def html_as_text(markup: str) -> str:
 def own_words(body: str, is_forwarded: bool) -> str:
     """A message that is passed on is what its sender means to say, so that one is kept."""
     body = "\n".join(_LINK_TARGET.sub("", body).splitlines()) + "\n"
+    earlier = _EARLIER_MESSAGE.search(body)
+    is_forwarded = is_forwarded or bool(earlier and _FORWARD_MARK.match(earlier[0]))  # under a subject of its own
     messages = _EARLIER_MESSAGE.split(_QUOTE_MARKS.sub("", body) if is_forwarded else body, maxsplit=2)
     kept = messages[: 2 if is_forwarded or not messages[0].strip() else 1]
     return "\n".join(_unsigned(_QUOTED.sub("", _ATTRIBUTION.sub("", message))) for message in kept).strip()

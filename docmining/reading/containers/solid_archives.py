@@ -47,11 +47,9 @@ class SolidArchive(Container):
     def _run(self, start: int, most_bytes: int) -> _Pass:
         with _turn:
             outcome = _pool.run_alone(partial(_unpack, start, most_bytes), self._source, self._seconds)
-        if not isinstance(outcome, Failure):
-            return outcome
-        raise (
-            UnreadableError("reader_hung", seconds=self._seconds) if outcome.hung else UnreadableError("reader_crashed")
-        )
+        if isinstance(outcome, Failure):
+            raise formats.stopped(outcome, self._seconds)
+        return outcome
 
 
 def _unpack(start: int, most_bytes: int, source: Source) -> _Pass:

@@ -9,6 +9,7 @@ from datetime import date
 
 from docmining import limits
 from docmining.errors import UnreadableError
+from docmining.reading.formats import guarded
 from docmining.reading.links import feeds
 from docmining.reading.links.feeds import Entry, Listing
 from docmining.reading.links.fetching import Fetcher, Reply
@@ -67,12 +68,12 @@ def _listing(reply: Reply) -> Listing | None:
     if feeds.is_feed(reply.body):
         if not reply.is_whole:
             raise UnreadableError("no_connection", host=reply.url.host)
-        return feeds.read_feed(reply.body, str(reply.url))
+        return guarded(feeds.read_feed, reply.body, str(reply.url))
     if "html" not in reply.kind:
         return None
     from docmining.reading.links.sections import read_section
 
-    return read_section(reply.text(), str(reply.url), reply.sitemaps)
+    return guarded(read_section, reply.text(), str(reply.url), reply.sitemaps)
 
 
 async def _fetch_listing(fetcher: Fetcher, url: str, found: Found) -> Listing:

@@ -21,12 +21,12 @@ from docmining.reading.links.lists import BARE_LINK
 from docmining.reading.links.sites import DEFAULT_ARTICLES, Sites
 from docmining.reading.pages import urls
 from docmining.values.documents import Skipped
+from docmining.workers import WAKE_SECONDS
 
 Outcome = TypeVar("Outcome")
 
 LINKS_AHEAD = 64
 OLD_IN_A_ROW = 20  # articles from before the wanted day, after which the rest of a list is taken to be older still
-WAKE_SECONDS = 0.2  # on Windows, Ctrl-C is noticed only between waits
 
 _SUFFIXES = {"text/html": ".html", "application/xhtml+xml": ".html", "text/plain": ".txt", "text/csv": ".csv"}
 
@@ -101,7 +101,7 @@ def _published(reply: Reply) -> date | None:
     from docmining.reading.pages.facts import published
     from docmining.reading.pages.markup import parse_page
 
-    return published(parse_page(reply.text()))
+    return published(formats.guarded(parse_page, reply.text()))
 
 
 def _as_file(link: str, reply: Reply, day: date | None = None, if_section: Message | None = None) -> File:
@@ -121,7 +121,7 @@ def _as_file(link: str, reply: Reply, day: date | None = None, if_section: Messa
 
 def _suffix(reply: Reply) -> str:
     """Servers mislabel Word and PDF files freely, so an empty suffix leaves it to their content."""
-    if reply.kind.startswith(("image/", "audio/", "video/")):
+    if reply.kind.startswith(("image/", "audio/", "video/")) and not formats.has_native_format(reply.body):
         raise UnreadableError("unknown_format")
     if reply.body.startswith(SOLID_SIGNATURES) or reply.url.path.lower().endswith(".zip"):
         raise UnreadableError("linked_archive")

@@ -4,10 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from docmining.reading.office.prominence import Paragraph, prominent
-from docmining.reading.parsing import Content
-
-# In TCVN3 the soft hyphen is the letter ư, but the parser drops it. So it passes through in disguise.
-DISGUISE = "\u2e1a"
+from docmining.reading.parsing import DISGUISE, Content
 
 
 def read_blocks(data: bytes, kind: Any) -> Content:

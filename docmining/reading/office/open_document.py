@@ -8,11 +8,11 @@ from typing import Any
 
 from lxml import etree
 
+from docmining.reading.loose_xml import parse_xml
 from docmining.reading.office import packages
-from docmining.reading.office.blocks import DISGUISE, read_blocks
-from docmining.reading.office.flat_xml import parse_xml
+from docmining.reading.office.blocks import read_blocks
 from docmining.reading.office.prominence import TITLE_LEVEL, Paragraph, prominent, stated_pages
-from docmining.reading.parsing import PART_DAMAGED, Content
+from docmining.reading.parsing import DISGUISE, PART_DAMAGED, Content
 
 STYLE_DEPTH = 8  # a style, and those that it is based on
 

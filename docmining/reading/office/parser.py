@@ -12,9 +12,9 @@ import msgspec
 
 from docmining.language.legacy import fonts_in
 from docmining.reading.office import packages
-from docmining.reading.office.blocks import DISGUISE, read_blocks
+from docmining.reading.office.blocks import read_blocks
 from docmining.reading.office.prominence import in_outline, prominent, stated_pages
-from docmining.reading.parsing import CUT_OFF, PART_DAMAGED, Content, Options
+from docmining.reading.parsing import CUT_OFF, DISGUISE, PART_DAMAGED, Content, Options
 
 _RTF_SOFT_HYPHEN = re.compile(rb"(\\\\)|\\u173 ?(?:\\'..|[?-])?|\\-|\\'[aA][dD]|\xad")
 _PPT_TEXT = re.compile(rb"\x00\x00([\xa0\xa8])\x0f(..\x00\x00)", re.DOTALL)  # a record's type and length
@@ -43,8 +43,7 @@ def read_office(data: bytes, options: Options) -> Content:
     if may_have_pictures and is_heavy and not content.warnings:
         from docmining.reading.scans.parser import with_pasted_pages
 
-        with suppress(SyntaxError):  # a stray character in its XML, which the text was read in spite of
-            return with_pasted_pages(content, data)
+        return with_pasted_pages(content, data)
     return content
 
 

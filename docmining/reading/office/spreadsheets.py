@@ -8,7 +8,7 @@ from docmining.reading.containers.zips import open_zip
 from docmining.reading.formats import BINARY_SIGNATURES, EXCEL_XML, ZIP_SIGNATURE
 from docmining.reading.office.packages import kind_of
 from docmining.reading.parsing import CUT_OFF, Content, Options
-from docmining.reading.sheets.grid import Sheet, text_lines
+from docmining.reading.sheets.grid import Sheet
 
 
 def read_sheets(data: bytes, with_looks: bool = False) -> list[Sheet]:
@@ -35,14 +35,14 @@ def is_cut_off(data: bytes) -> bool:
 
 def _all_sheets(data: bytes, with_looks: bool) -> list[Sheet]:
     if EXCEL_XML.search(data, 0, 2048):
-        from docmining.reading.office.flat_xml import parse_xml
+        from docmining.reading.loose_xml import parse_xml
         from docmining.reading.sheets.excel_xml import read_excel_xml
 
         return read_excel_xml(parse_xml(data))
     if not data.startswith(BINARY_SIGNATURES):  # a web page, which many programs export as .xls
-        from docmining.reading.pages.parser import read_tables
+        from docmining.reading.sheets.web_page import read_web_page
 
-        return [Sheet(title, list(text_lines(rows))) for title, rows in read_tables(data).items()]
+        return [read_web_page(data)]
     kind = kind_of(data)
     if kind not in ("xlsx", "ods"):
         raise UnreadableError("damaged")

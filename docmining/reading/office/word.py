@@ -95,7 +95,7 @@ def _marked(part: bytes) -> bytes:
 
 
 def _read_chunk(package: zipfile.ZipFile, link: str, options: Options) -> Content:
-    from docmining.reading.office.flat_xml import parse_xml
+    from docmining.reading.loose_xml import parse_xml
 
     links = parse_xml(packages.part(package, _LINKS))
     target = "".join(links.xpath("*[@Id=$link]/@Target", link=link)[:1])

@@ -4,12 +4,13 @@ import re
 
 import lxml.html
 from lxml import etree
-from lxml.html import HtmlElement
+from lxml.html import HtmlElement, defs
 
 from docmining.reading.decoding import decode
 
 _CHARSET = re.compile(rb"<meta[^>]+charset\s*=\s*[\"']?([\w-]+)", re.IGNORECASE)
-_BLOCKS = ("p", "div", "li", "tr", "td", "th", "br", "h1", "h2", "h3", "h4", "h5", "h6", "blockquote", "pre")
+_NEWER_BLOCKS = {"article", "aside", "figcaption", "footer", "header", "main", "section", "summary"}
+_BLOCKS = defs.block_tags - {"ins"} | _NEWER_BLOCKS | {"br"}  # lxml knows those of HTML 4
 _UNSEEN = ("script", "style", "template", "noscript", "svg", "select", "del")
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f]")
 

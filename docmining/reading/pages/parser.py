@@ -14,7 +14,7 @@ from docmining.reading.decoding import decode
 from docmining.reading.pages import facts, notices
 from docmining.reading.pages.markup import decode_page, meta, parse_page, tidy, visible, whole_text
 from docmining.reading.pages.teasers import HEADLINE_WORDS, TEASER_CHARACTERS, teasers_of
-from docmining.reading.parsing import CUT_OFF, Content, Options
+from docmining.reading.parsing import CUT_OFF, DISGUISE, Content, Options
 from docmining.values.documents import DATE_FIELD
 
 with warnings.catch_warnings(action="ignore"):  # its own downloader, which we do not use, warns of optional parts
@@ -27,7 +27,6 @@ FULLER = 1.2  # times the words on the page: the stated body often has no paragr
 _SITE_NAME = re.compile(r"\s+[-|–—»]\s+[^-|–—»]*$")
 _FIRST_CLAUSE = re.compile(r".+?(?=[,:|]|\s[-–—»]\s|$)")
 _OFFICE_EXPORT = re.compile(r"(?i)<meta[^>]+content=\"?(Microsoft (Word|Excel)|LibreOffice|OpenOffice)")
-_DISGUISE = "\u2e1a"  # for the soft hyphen, which the extractor drops although in TCVN3 it is the letter ư
 
 
 def read_page(data: bytes, options: Options) -> Content:
@@ -43,17 +42,6 @@ def read_web_archive(data: bytes, options: Options) -> Content:
             charset = part.get_content_charset()
             return _read_markup(decode(markup, charset) if charset else decode_page(markup), options)
     raise UnreadableError("damaged")
-
-
-def read_tables(data: bytes) -> dict[str, list[list[str]]]:
-    """The rows of a page's tables, as one sheet."""
-    rows = [
-        [tidy(" ".join(cell.itertext())) for cell in row.xpath("td|th")]
-        for row in visible(parse_page(decode_page(data))).iter("tr")
-    ]
-    if not rows:
-        raise UnreadableError("damaged")
-    return {"": rows}
 
 
 def is_article(markup: str) -> bool:
@@ -128,8 +116,8 @@ def _article(page: HtmlElement, stated: list[str]) -> list[str]:
     for wrapper in page.xpath("//aside[.//h1] | //footer[.//h1]"):  # the extractor would drop these unseen
         wrapper.tag = "div"
         wrapper.attrib.clear()
-    markup = lxml.html.tostring(page, encoding="unicode").replace("\xad", _DISGUISE)
-    text = (trafilatura.extract(markup, favor_precision=True, include_comments=False) or "").replace(_DISGUISE, "\xad")
+    markup = lxml.html.tostring(page, encoding="unicode").replace("\xad", DISGUISE)
+    text = (trafilatura.extract(markup, favor_precision=True, include_comments=False) or "").replace(DISGUISE, "\xad")
     lines = _fuller([_table_row(line) if line.startswith("|") else tidy(line) for line in text.split("\n")], stated)
     # The extractor often misses the lead paragraph, which stands apart from the body. The description repeats it.
     lead = meta(page, "og:description") or meta(page, "description")

@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from docmining.errors import UnreadableError
-from docmining.reading.parsing import Content, Options
+from docmining.reading.containers.zips import DAMAGE
+from docmining.reading.parsing import PART_DAMAGED, Content, Options
 from docmining.reading.scans.pictures import opened, pasted_pages
 
 ICON_PIXELS = 300  # a picture whose longer side is shorter holds no document
@@ -21,7 +22,10 @@ def read_picture(data: bytes, options: Options) -> Content:
 
 def with_pasted_pages(content: Content, data: bytes) -> Content:
     """A Word file's content, with those of its pictures that may be pages. They are numbered by themselves."""
-    shapes = [picture.height / picture.width for picture in pasted_pages(data)]
+    try:
+        shapes = [picture.height / picture.width for picture in pasted_pages(data)]
+    except (OSError, *DAMAGE):  # which must not cost the file its text
+        return replace(content, warnings=(PART_DAMAGED,))
     is_caption = len(content.text) < CAPTION_CHARACTERS
     pages = tuple(n for n, shape in enumerate(shapes, 1) if is_caption or A4_SHAPES[0] < shape < A4_SHAPES[1])
     return replace(content, typed_pages=("",) * len(shapes), scanned_pages=pages) if pages else content

@@ -7,9 +7,9 @@ import zipfile
 from collections.abc import Iterator
 
 import olefile
-from lxml import etree
 
 from docmining.reading.containers.zips import start_of
+from docmining.reading.loose_xml import parse_xml
 
 _PICTURE_START = re.compile(rb"\xff\xd8\xff[\xe0\xe1\xdb]|\x89PNG\r\n")
 _DRAWING_MARK, _DRAWING_HEAD = b" EMF", 44  # these take megabytes, and are never decoded
@@ -26,7 +26,7 @@ def _in_zip(data: bytes) -> Iterator[bytes]:
         if "content.xml" in names:
             paths = _attributes(package.read("content.xml"), "{*}image")
         elif {_WORD_BODY, _WORD_LINKS} <= names:
-            links = _parsed(package.read(_WORD_LINKS)).iterfind("*")
+            links = parse_xml(package.read(_WORD_LINKS)).iterfind("*")
             targets = {link.get("Id"): posixpath.join("/word", link.get("Target", ""))[1:] for link in links}
             shown = _attributes(package.read(_WORD_BODY), "{*}blip", "{*}imagedata")
             paths = [targets[link] for link in shown if link in targets]
@@ -35,12 +35,8 @@ def _in_zip(data: bytes) -> Iterator[bytes]:
                 yield package.read(path)
 
 
-def _parsed(xml: bytes) -> etree._Element:
-    return etree.fromstring(xml, etree.XMLParser(resolve_entities=False))
-
-
 def _attributes(xml: bytes, *tags: str) -> list[str]:
-    return [value for element in _parsed(xml).iter(*tags) for value in element.values()]
+    return [value for element in parse_xml(xml).iter(*tags) for value in element.values()]
 
 
 def _in_old_word(data: bytes) -> Iterator[bytes]:

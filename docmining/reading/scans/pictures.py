@@ -8,18 +8,17 @@ from itertools import islice
 
 from PIL import Image, ImageOps
 
+from docmining.reading.formats import OLE_SIGNATURE, ZIP_SIGNATURE
 from docmining.reading.pixels import check_pixels, too_many_pixels
 
 FORMATS = ("JPEG", "PNG", "TIFF", "BMP", "WEBP", "GIF")  # and no rare decoder, nor one that runs another program
 PASTED_PAGE_PIXELS = 300_000  # a smaller picture in a Word file is a logo or a signature
 MOST_ENLARGED = 3  # beyond this, enlarging shows nothing new
 
-_WORD_STARTS = (b"PK", b"\xd0\xcf")
-
 
 def page_picture(data: bytes, number: int, pixels: float, for_recognition: bool) -> Image.Image:
     """Page `number`, from 1, in about so many pixels. For recognition it is grey, and lacks digital signatures."""
-    if data.startswith(_WORD_STARTS):
+    if data.startswith((ZIP_SIGNATURE, OLE_SIGNATURE)):
         picture = next(islice(pasted_pages(data), number - 1, None))
     elif b"%PDF-" in data[:1024]:
         return _rendered(data, number, pixels, for_recognition)

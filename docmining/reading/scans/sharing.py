@@ -131,6 +131,6 @@ def _recognise(task: _Task) -> str | None:
 
     engine = load_engine(task.model_folder)
     try:
-        return formats.guarded(lambda data: recognise_page(data, task.page, engine), formats.load(task.file))
+        return formats.guarded(recognise_page, formats.load(task.file), task.page, engine)
     except UnreadableError:
         return None

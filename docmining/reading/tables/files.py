@@ -4,7 +4,6 @@ import hashlib
 import io
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
 from itertools import chain, islice
 from typing import IO
 
@@ -13,9 +12,11 @@ from docmining.errors import UnreadableError, UsageError
 from docmining.language.legacy import repair
 from docmining.reading import formats, own_outputs
 from docmining.reading.containers import opening
+from docmining.reading.containers.base import opened
 from docmining.reading.containers.zips import open_zip
 from docmining.reading.decoding import encoding_of
 from docmining.reading.items import File, Item, skip, skipped
+from docmining.reading.long_paths import reachable
 from docmining.reading.office.spreadsheets import is_binary, is_cut_off, read_sheets
 from docmining.reading.parsing import CUT_OFF
 from docmining.reading.sheets.grid import Line, Sheet, text_lines
@@ -33,7 +34,7 @@ _LIGHT_BYTES = 50 * limits.MB  # of XML: a few seconds' work, which needs no pro
 
 def list_rows(file: File, wanted: Wanted) -> Iterator[Item]:
     try:
-        with open(file.path, "rb") if file.path and file.data is None else io.BytesIO(file.data or b"") as stream:
+        with opened(reachable(file.path) if file.path and file.data is None else file.data or b"") as stream:
             yield from _list_file(file, stream, wanted)
     except UnreadableError as error:
         yield skipped(file, error.message)
@@ -55,7 +56,7 @@ def reopen(table: SourceTable) -> dict[str, Sheet]:
                 return {}
             data = stream.read()
         if _is_workbook(data):
-            sheets = formats.guarded(partial(read_sheets, with_looks=True), data)
+            sheets = formats.guarded(read_sheets, data, with_looks=True)
         else:
             sheets = [Sheet("", list(text_lines(separated_rows(_decoded(io.BytesIO(data), data[:_START_BYTES])))))]
     except (OSError, UnreadableError):
@@ -111,7 +112,7 @@ def _sheets(file: File) -> list[Sheet]:
     seconds = formats.time_limit(file.size)
     [(_, sheets)] = process_map(_read_sheets, [file], lambda _: seconds)
     if isinstance(sheets, Failure):
-        raise UnreadableError("reader_hung", seconds=seconds) if sheets.hung else UnreadableError("reader_crashed")
+        raise formats.stopped(sheets, seconds)
     return sheets
 
 

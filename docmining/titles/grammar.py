@@ -139,10 +139,12 @@ def _rest(words: Words, phrases: Phrases) -> np.ndarray:
     last = ends - 1
     is_verb = words.word_class[last] == VERB
     is_predicate = (words.word_class == ADJECTIVE) | (words.word_class == VERB) & words.is_weak
+    is_actor = words.among(_ACTORS)  # by its name, or after words that say little: quản lý nhà nước
     is_person = words.after(words.among(PERSONS))[starts]  # (người) lao động làm việc
     ending = _first_that_holds(
         (last == starts, 1),
-        (words.total(words.among(_ACTORS) & words.is_capitalised, starts + 1, ends) > 0, _ACTOR),
+        (words.total(is_actor & words.is_capitalised, starts + 1, ends) > 0, _ACTOR),
+        (is_actor[last] & (words.total(words.is_content & ~words.is_weak, starts, last) == 0), _ACTOR),
         (
             words.is_weak[last]
             & (is_verb & (words.syllables[last] < words.syllables[starts]) | words.after(words.is_stop)[last]),

@@ -427,6 +427,7 @@ def test_a_subgroup_says_other_beside_a_narrower_sibling():
         "Hướng dẫn Luật {}",
         "Quy định chi tiết về lĩnh vực {}",
         "Về {} thuộc thẩm quyền giải quyết của Sở Xây dựng",
+        "Quản lý nhà nước đối với {}",
         "Về {}, do Kho bạc Nhà nước ban hành",
     ],
 )

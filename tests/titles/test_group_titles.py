@@ -8,6 +8,8 @@ from titles.written import CLINIC, CLOSING, ENGLISH, MOTTO, OFFICE, SURVEY, name
 
 from docmining.language.normalise import fold
 from docmining.language.wordlists import as_term, word_set
+from docmining.titles.candidates import Candidate
+from docmining.titles.composing import compose
 from docmining.titles.groups import title_groups, title_levels
 from docmining.values.documents import Document
 from docmining.values.records import Record
@@ -350,6 +352,10 @@ def test_closing_clauses_go_by_what_they_say_and_not_by_an_official():
     assert titles([clauses, *SURVEY[:2]])[0] == "Trách nhiệm thi hành"
 
 
+def about(thing, count):
+    return [f"{start} {thing}." for start in ("Đã có", "Vẫn còn", "Chưa có", "Rất cần", "Sẽ có", "Cũng cần")[:count]]
+
+
 def first_title(texts):
     return titles([texts, *SURVEY[:2]])[0]
 
@@ -367,8 +373,7 @@ def test_an_abbreviation_counts_for_the_phrase_that_it_stands_for():
 
 
 def test_a_term_of_the_thesaurus_is_whole_even_if_it_starts_like_a_body():
-    texts = ["Cơ sở vật chất đã cũ.", "Cần sửa cơ sở vật chất.", "Em chê cơ sở vật chất.", "Cơ sở vật chất rất ổn."]
-    assert first_title(texts) == "Cơ sở vật chất"
+    assert first_title(about("cơ sở dữ liệu", 5) + about("dữ liệu", 2)) == "Cơ sở dữ liệu"
 
 
 def test_a_title_does_not_stop_at_the_dash_of_a_pair():
@@ -376,38 +381,29 @@ def test_a_title_does_not_stop_at_the_dash_of_a_pair():
     assert first_title([place.format("văn hóa - xã hội") for place in places]) == "Văn hóa - xã hội"
 
 
-def test_a_vague_word_gets_the_word_that_most_members_put_with_it():
-    texts = ["Lịch bảo dưỡng thang máy.", "Đã bảo dưỡng thang máy.", "Cần bảo dưỡng thang máy.", "Đã bảo dưỡng."]
-    assert first_title(texts) == "Bảo dưỡng thang máy"
+@pytest.mark.parametrize(("is_subject", "title"), [(False, "Bảo dưỡng thang máy"), (True, "Bảo dưỡng")])
+def test_a_word_that_names_no_subject_gets_the_word_that_most_members_put_with_it(is_subject, title):
+    word = Candidate("bảo dưỡng", 1, 1, 1, np.full(4, 0.25), is_subject)
+    phrase = Candidate("bảo dưỡng thang máy", 0.3, 0.3, 1.5, np.array([0.25, 0.25, 0.25, 0]))
+    assert next(compose([word, phrase])).title == title
 
 
-def test_a_word_for_a_whole_class_of_things_names_no_subgroup():
-    machines = [f"máy {job}" for job in ("khoan", "cắt", "mài", "hàn", "bơm", "tiện")]
-    assert titles([machines, *SURVEY[:2]])[0] == "Máy"
-    gloves = [f"găng tay {stuff}" for stuff in ("len", "da", "sợi", "cao su")]
-    assert not two_levels([machines, gloves], tentative=[0]).subgroups
+def test_a_word_for_a_whole_class_of_things_is_a_last_resort():
+    assert first_title([f"máy {job}" for job in ("khoan", "cắt", "mài", "hàn")]) == "Máy"
+    faults = [f"Máy đã {fault}." for fault in ("cũ", "hỏng", "rơi", "mất")]
+    assert first_title(about("máy. Cần bàn phím", 4) + faults) != "Máy"
 
 
-def test_what_only_one_or_two_members_say_gives_way_to_their_field():
-    texts = [
-        "Hội chứng ống cổ tay thì cần bác sĩ khám.",
-        "Bệnh viện đã mổ vì hội chứng ống cổ tay.",
-        "Trẻ đã tiêm vắc xin, nay bị sốt và ho.",
-        "Dược sĩ đã kê đơn, có kháng sinh.",
-        "Bệnh nhân đã xét nghiệm và siêu âm.",
-        "Điều dưỡng thì đo huyết áp ở phòng khám.",
-    ]
-    assert first_title(texts) in ("Y tế", "Sức khỏe", "Bệnh viện")
+def test_what_only_one_member_says_gives_way_to_what_both_say():
+    heading = "Phiếu khảo sát nhu cầu"
+    survey = Document("", f"{heading}. Đã có {heading.lower()}. Cần {heading.lower()} cho xe đạp.", heading)
+    assert first_title([survey, Document("", "Đã sửa xe đạp.")]) == "Xe đạp"
 
 
 def test_a_mixture_in_english_goes_by_its_language_and_a_topic_by_itself():
     assert titles([[topic[0] for topic in ENGLISH], *SURVEY[:3]])[0] == "Tài liệu tiếng Anh"
     assert titles([ENGLISH[0], *SURVEY[:3]])[0] == "Interest rates"
     assert "Tài liệu tiếng Anh" not in titles([[topic[0] for topic in ENGLISH], ENGLISH[1][1:]])
-
-
-def about(thing, count):
-    return [f"{start} {thing}." for start in ("Đã có", "Vẫn còn", "Chưa có", "Rất cần", "Sẽ có", "Cũng cần")[:count]]
 
 
 def test_a_group_whose_title_fits_under_half_takes_the_name_of_another_subgroup_too():

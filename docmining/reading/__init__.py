@@ -5,12 +5,10 @@ from docmining.reading.inputs import as_reading, read, read_labelled, read_links
 from docmining.reading.links.lists import links_in
 from docmining.reading.links.sites import Sites
 from docmining.reading.named import TABLES
-from docmining.reading.parsing import Options
 from docmining.reading.stream import Reading
 
 __all__ = [
     "TABLES",
-    "Options",
     "Reading",
     "Sites",
     "as_reading",

@@ -23,7 +23,7 @@ from docmining.reading.links.sites import DEFAULT_SITES, Sites
 from docmining.reading.listing import comparable, is_hidden, list_file, list_folder, printable
 from docmining.reading.long_paths import reachable
 from docmining.reading.named import TABLES, existing, list_named, short_names, with_rows
-from docmining.reading.parsing import DEFAULT_OPTIONS, Options, ScanOptions
+from docmining.reading.parsing import ScanOptions
 from docmining.reading.stream import Reading
 from docmining.reading.tables.columns import Wanted
 from docmining.values.documents import Document, Skipped
@@ -37,20 +37,18 @@ def read(
     exclude: Iterable[PathLike] = (),
     tables: bool = True,
     scheduler: str | None = None,
-    options: Options = DEFAULT_OPTIONS,
     sites: Sites = DEFAULT_SITES,
-    preferred_column: str | None = None,
 ) -> Reading:
     """Read files, folders, archives and http(s) links, or a pandas DataFrame.
 
     `urls` is a file that lists the links. A table that is named here gives one document a row, from `text_column`,
-    or `preferred_column` if it has that, or else the column that holds the documents; with `tables=False` it is one
-    document. So is a table inside a folder, unless `text_column` is given. Paths in `exclude` are passed over inside
-    folders. A link may lead to a private address only if it names that address itself. `sites` says which articles
-    of a feed, a sitemap or a section page are read. With `scheduler`, the address of a Dask scheduler, the files are
-    parsed and segmented on that cluster.
+    or else from the column that holds the documents; with `tables=False` it is one document. So is a table inside a
+    folder, unless `text_column` is given. Paths in `exclude` are passed over inside folders. A link may lead to a
+    private address only if it names that address itself. `sites` says which articles of a feed, a sitemap or a
+    section page are read. With `scheduler`, the address of a Dask scheduler, the files are parsed and segmented on
+    that cluster.
     """
-    wanted = Wanted(text_column, preferred_column=preferred_column)
+    wanted = Wanted(text_column)
     if len(inputs) == 1 and hasattr(inputs[0], "columns"):
         return _read_frame(inputs[0], wanted)
     given = [os.fspath(one) for some in inputs for one in ([some] if isinstance(some, str | os.PathLike) else some)]
@@ -71,17 +69,13 @@ def read(
                 yield from list_named(names[path], path, wanted if tables else None)
 
     if not links:
-        return Reading(items, scheduler=scheduler, options=options)
-    pages = read_links(links, allow_private=True, options=options, sites=sites)
-    return (Reading(items, options=options) + pages if paths else pages).on(scheduler)
+        return Reading(items, scheduler=scheduler)
+    pages = read_links(links, allow_private=True, sites=sites)
+    return (Reading(items) + pages if paths else pages).on(scheduler)
 
 
 def read_links(
-    urls: Iterable[str],
-    allow_private: bool = False,
-    options: Options = DEFAULT_OPTIONS,
-    sites: Sites = DEFAULT_SITES,
-    known: Container[str] = (),
+    urls: Iterable[str], allow_private: bool = False, sites: Sites = DEFAULT_SITES, known: Container[str] = ()
 ) -> Reading:
     """Read web links, and never a local file. Unless `allow_private`, only public addresses are contacted.
 
@@ -90,37 +84,30 @@ def read_links(
     from docmining.reading.links.downloads import list_links
 
     links = list(dict.fromkeys(filter(None, map(str.strip, [urls] if isinstance(urls, str) else urls))))
-    return Reading(partial(list_links, links, allow_private, sites, known), len(links), options=options)
+    return Reading(partial(list_links, links, allow_private, sites, known), len(links))
 
 
 def read_uploads(
     uploads: Iterable[tuple[str, PathLike]],
     text_column: str | None = None,
     tables: bool = False,
-    options: Options = DEFAULT_OPTIONS,
     preferred_column: str | None = None,
     named: bool | None = None,
 ) -> Reading:
     """Read files that are stored under other names than their owner's. Each upload is (owner's name, path).
 
     `named` says whether they count as given by themselves, which by default a single file does.
+    A table is read from `preferred_column` if it has that column.
     """
     files = [(name.replace("\\", "/"), os.path.abspath(path)) for name, path in uploads]
     files = [(name, path) for name, path in files if not any(map(is_hidden, Path(name.lstrip("/")).parts))]
     alone = len(files) == 1 if named is None else named
     wanted = Wanted(text_column, preferred_column=preferred_column, alone=alone) if tables else None
-    return Reading(
-        lambda: chain.from_iterable(list_named(name, path, wanted, alone=alone) for name, path in files),
-        options=options,
-    )
+    return Reading(lambda: chain.from_iterable(list_named(name, path, wanted, alone=alone) for name, path in files))
 
 
 def read_labelled(
-    path: PathLike,
-    label_column: str | None = None,
-    text_column: str | None = None,
-    scheduler: str | None = None,
-    options: Options = DEFAULT_OPTIONS,
+    path: PathLike, label_column: str | None = None, text_column: str | None = None, scheduler: str | None = None
 ) -> Reading:
     """Read examples: a folder or a zip with one subfolder a category, or a table with a column of categories."""
     path = existing(os.fspath(path))
@@ -135,7 +122,7 @@ def read_labelled(
 
     if not is_folder and suffix_of(name) not in TABLES | formats.ARCHIVES:
         raise UsageError("not_labelled", name=name)
-    return Reading(items, scheduler=scheduler, options=options)
+    return Reading(items, scheduler=scheduler)
 
 
 def read_whole(name: str, data: bytes, journal: Path, progress: Progress = no_progress) -> Document | Skipped:

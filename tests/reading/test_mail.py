@@ -71,6 +71,7 @@ def test_quoted_replies_and_signatures_are_left_out(tmp_path, rest):
     [
         f"Kính gửi Trạm,\nTrân trọng thông báo:\n{BODY}",
         f"{BODY}\n-----\nGiờ họp là tám giờ.",
+        "Chào anh,\nChân thành cảm ơn anh!\nBên em đồng ý thuê kho từ tháng sau.",
         f"Lịch tập huấn\nTừ: 5/3\nĐến: 7/3\n{BODY}",
         f"Kính gửi Trạm,\nGửi từ hôm qua mà chưa thấy ai trả lời.\n{EARLIER[:40]}",
     ],
@@ -93,6 +94,12 @@ def test_a_small_picture_is_a_logo_only_if_the_text_shows_it(tmp_path):
     tree |= {f"__attach_version1.0_{name}": properties(p3707=f"{name}.gif", p3712=name) for name in ("logo", "fax")}
     saved(tmp_path, {"a.eml": mail.as_bytes(), "b.msg": made.compound_file(tree)})
     assert list(outcomes(read(tmp_path))) == ["a.eml", "a.eml/fax.gif", "b.msg", "b.msg/fax.gif"]
+
+
+def test_a_message_is_not_taken_for_its_own_signature_or_disclaimer(tmp_path):
+    assert only(tmp_path, message(f'<div id="Signature">{BODY}</div>', subtype="html")).text.endswith(BODY)
+    request = "Văn bản này là bí mật, đề nghị người nhận thư báo cáo trước thứ sáu."
+    assert only(tmp_path, message(f"Chào anh,\n\n{request}")).text.endswith(request)
 
 
 def test_html_is_read_where_the_plain_form_is_a_stub(tmp_path):

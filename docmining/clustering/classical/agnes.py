@@ -21,7 +21,7 @@ def agnes(rows: Matrix, linkage: str = "average", metric: Metric = COSINE) -> np
         require_one_of(f"metric for {linkage} linkage", metric.name, ("cosine", "euclidean", "precomputed"))
     if rows.shape[0] < 2:
         return np.zeros((0, 4))
-    check_memory(rows.shape[0], linkage, metric)
+    _check_memory(rows.shape[0], linkage, metric)
     if metric.name != "precomputed":
         rows = rows.astype(np.float64)
     if metric.name == "cosine":
@@ -36,7 +36,7 @@ def agnes(rows: Matrix, linkage: str = "average", metric: Metric = COSINE) -> np
     return hierarchy.linkage(metric.condensed(rows), linkage)
 
 
-def check_memory(count: int, linkage: str, metric: Metric = COSINE) -> None:
+def _check_memory(count: int, linkage: str, metric: Metric) -> None:
     """Refuse a linkage whose distances would not fit in the memory that is free now."""
     if _needs_matrix(linkage, metric):
         # Eight bytes a pair, and scipy works on a copy for all linkages but single.

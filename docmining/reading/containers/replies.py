@@ -4,6 +4,7 @@ import re
 
 SIGNATURE_LINES = 15  # more after a closing phrase is not just a name and an address
 SIGNATURE_WORDS = 20  # on a line
+SENTENCE_WORDS = 5  # a shorter line that ends in a stop may be a name or a post
 
 _PREFIXES = re.compile(r"(?i)(?:\s*(?:re|fwd?|tl|trả lời|chuyển tiếp)\s*(?:\[\d+\])?:)*\s*")
 _FORWARD = re.compile(r"(?i)\s*(fwd?|chuyển tiếp)\s*:")
@@ -30,7 +31,7 @@ _CLOSING = re.compile(
 _CONTACT = re.compile(r"(?i)\b(đt|sđt|dđ|điện thoại|di động|tel|phone|mobile|fax|e-?mail)\b\.? ?:|\w@\w+\.\w")
 _POSTSCRIPT = re.compile(r"(?i)(p[./]?s|t[./]?b|tái bút)\b")
 _DISCLAIMER = re.compile(
-    r"(?i)(?=.*\b(confidential|bảo mật|bí mật))(?=.*\b(intended|in error|nhầm|người nhận))"
+    r"(?i)(?=.*\b(confidential|bảo mật|bí mật))(?=.*\b(intended|in error|nhầm|(không phải|dành) .{0,15}người nhận))"
     r"(?=.*\b(e-?mail|thư|message)\b)"
 )
 _LINK_TARGET = re.compile(r"<(?:https?|mailto):[^\s<>]*>|\[(?:https?|cid|image):[^]\n]*]")  # added to the plain form
@@ -50,7 +51,8 @@ def html_as_text(markup: str) -> str:
 
     page = visible(parse_page(markup))
     for signature in page.xpath("//*[contains(@class, 'signature') or @id='Signature']"):
-        signature.drop_tree()
+        if signature.text_content().strip() != page.xpath("string(//body)").strip():  # people type into it too
+            signature.drop_tree()
     for quote in page.xpath("//blockquote[not(ancestor::blockquote)][@type='cite' or contains(@class, 'quote')]"):
         lines = whole_text(quote)
         quote.clear(keep_tail=True)
@@ -77,14 +79,18 @@ def _unsigned(text: str) -> str:
     lines = [line.strip() for paragraph in paragraphs for line in paragraph.split("\n")]
     for at, line in enumerate(lines):
         rest = [one for one in lines[at + 1 : at + 3 + SIGNATURE_LINES] if not _POSTSCRIPT.match(one)]
-        is_signed = (
-            _CLOSING.fullmatch(line) and _is_short(rest) and (line[0].isalpha() or any(map(_CONTACT.search, rest)))
-        )
+        is_closing = _CLOSING.fullmatch(line) and (line[0].isalpha() or any(map(_CONTACT.search, rest)))
+        is_signed = is_closing and _is_short(rest) and not any(map(_is_sentence, rest))  # thanks may open a message
         if (at and is_signed) or (_SIGNATURE_MARK.fullmatch(line) and _is_short(rest)):
             return "\n".join([*lines[:at], *filter(_POSTSCRIPT.match, lines[at:])])
     last = paragraphs[-1].split("\n")
     is_address = len(paragraphs) > 1 and len(last) > 2 and _is_short(last) and any(map(_CONTACT.search, last))
     return "\n".join(lines[: -len(last)] if is_address else lines)
+
+
+def _is_sentence(line: str) -> bool:
+    is_formula = _CLOSING.fullmatch(line) or _CONTACT.search(line) or _DISCLAIMER.match(line)
+    return line.endswith((".", "?", "!")) and len(line.split()) >= SENTENCE_WORDS and not is_formula
 
 
 def _is_short(lines: list[str]) -> bool:

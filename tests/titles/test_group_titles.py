@@ -10,6 +10,7 @@ from docmining.language.normalise import fold
 from docmining.language.wordlists import as_term, word_set
 from docmining.titles.candidates import Candidate
 from docmining.titles.composing import compose
+from docmining.titles.context import Context
 from docmining.titles.groups import title_groups, title_levels
 from docmining.values.documents import Document
 from docmining.values.records import Record
@@ -432,3 +433,16 @@ def test_the_formulas_and_bodies_of_a_subject_line_are_not_its_subject(wording):
     record = Record(issuer="Kho bạc Nhà nước Việt Nam", subject=wording.format("cấp thoát nước"))
     papers = [Document("", f"{record.subject}.\n{body}", record=record) for body in bodies]
     assert first_title(papers) == "Cấp thoát nước"
+
+
+@pytest.mark.parametrize(("fitted", "title"), [(4, "Xe cứu hỏa"), (6, "Bình chữa cháy")])
+def test_a_phrase_that_fits_under_half_gives_way_to_a_wider_one(fitted, title):
+    narrow = Candidate("bình chữa cháy", 1, 1, 1, (np.arange(10) < fitted) / 10)
+    wide = Candidate("xe cứu hỏa", 0.8, 0.8, 1, (np.arange(10) < 9) / 10)
+    assert next(compose([narrow, wide])).title == title
+
+
+@pytest.mark.parametrize(("fitted", "title"), [(5, ""), (2, "Nội dung khác")])
+def test_what_is_left_keeps_a_phrase_of_its_own_if_a_third_of_it_says_that(fitted, title):
+    own = Candidate("bãi giữ xe", 0.1, 0.1, 1, (np.arange(10) < fitted) / 10)
+    assert Context([], parent="Nhà bếp", is_rest_foreign=True).title_of_rest([own]) == title

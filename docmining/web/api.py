@@ -36,8 +36,6 @@ get = blueprint.get
 
 _LONGEST_WAIT = 60  # seconds
 _MOST_QUESTIONS, _MOST_DIFFERENCES = 50, 100
-_HITS = 20  # on a page
-_PROGRESS = "stage", "done", "total"
 
 
 @get("/collections")
@@ -75,7 +73,7 @@ def unfinished_jobs(id: str) -> Json:
     runner().wait(id, max(0, min(_LONGEST_WAIT, request.args.get("wait", 0.0, float))))
     with workspace().open(id) as collection:
         background = runner().background(id)
-        return {"jobs": _jobs(collection), "background": background and dict(zip(_PROGRESS, background, strict=True))}
+        return {"jobs": _jobs(collection), "background": background and background._asdict()}
 
 
 @get("/collections/<collection>/documents")
@@ -114,7 +112,7 @@ def find(collection: Collection) -> Json:
     counts, ids = search.count_by_group(collection, found.ids), found.ids
     if "group" in request.args:
         ids = search.in_group(collection, ids, forms.as_group("group", request.args["group"]))
-    listing = filters.filtered(collection, ids, _HITS)
+    listing = filters.filtered(collection, ids, filters.HITS)
     hits = _described(collection, listing.ids)
     for hit in hits:
         hit["excerpt"] = "".join(piece for piece, _ in found.excerpt(browsing.text_of(collection, hit["id"])))
@@ -198,7 +196,7 @@ def _explained(message: Message) -> Json:
 def _jobs(collection: Collection) -> list[Json]:
     return [
         {"id": job.id, "kind": job.kind, "state": job.state, "error": job.error and worded(job.error)}
-        | dict(zip(_PROGRESS, runner().progress(collection.id, job.id), strict=True))
+        | runner().progress(collection.id, job.id)._asdict()
         for job in runner().unfinished(collection)
     ]
 

@@ -18,6 +18,7 @@ from docmining.workspace.store import Workspace
 Item = TypeVar("Item")
 
 UNGROUPED = "ungrouped"  # stands for the tray wherever a group's id can
+PAGE_SIZE, _LARGEST_PAGE = 50, 1000
 
 
 def workspace() -> Workspace:
@@ -54,9 +55,9 @@ class Page:
     total: int
 
     @classmethod
-    def asked(cls, total: int, size: int = 50, default: int = 1) -> "Page":
+    def asked(cls, total: int, size: int = PAGE_SIZE, default: int = 1) -> "Page":
         """A number past the end gives the last page, which is where a reader lands after emptying one."""
-        size = min(max(request.args.get("per_page", size, int), 1), 1000) if is_api() else size
+        size = min(max(request.args.get("per_page", size, int), 1), _LARGEST_PAGE) if is_api() else size
         return cls(min(max(request.args.get("page", default, int), 1), cls(1, size, total).count), size, total)
 
     @property

@@ -51,7 +51,7 @@ def export(id: str, format: str) -> Response:
 def export_progress() -> dict[str, Any]:
     """Of the export that was asked for with the same key; empty once it is written."""
     progress = runner().export_progress(request.args.get("key", ""))
-    return dict(zip(("stage", "done", "total"), progress, strict=True)) if progress else {}
+    return progress._asdict() if progress else {}
 
 
 @blueprint.get("/collections/<collection>/documents/<id:document>/original")

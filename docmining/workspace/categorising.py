@@ -105,9 +105,12 @@ def set_categories(collection: Collection, chosen: Mapping[int, str | None], kin
 def add(workspace: Workspace, collection: Collection, new: Import, progress: Progress) -> None:
     categories, answers = _answer(workspace, collection, new.documents(collection), progress)
     with collection.writing():
-        new.finish(collection)
         documents.show(collection, new.ids, [one.document for one in answers], [one.title for one in answers])
         _store(collection, categories, dict(zip(new.ids, answers, strict=True)))
+        correction = "SELECT corrected, corrected_at FROM answers WHERE id = ?2"
+        statement = f"UPDATE answers SET (corrected, corrected_at) = ({correction}) WHERE id = ?1"
+        collection.db.executemany(statement, new.predecessors(collection).items())
+        new.finish(collection)
 
 
 def categorise_again(workspace: Workspace, collection: Collection, job: jobs.Job, progress: Progress) -> None:

@@ -14,7 +14,6 @@ from docmining.values.documents import Document, Skipped
 from docmining.values.progress import Progress
 from docmining.workspace import documents, history, jobs, schemes
 from docmining.workspace.collection import Collection
-from docmining.workspace.database import AMONG, id_list
 from docmining.workspace.documents import Stored, analysing
 from docmining.workspace.importing import Import
 from docmining.workspace.options import Options
@@ -66,11 +65,9 @@ def _regrouping(options: Options, progress: Progress) -> Change:
 def _encoded_anew(collection: Collection, start: Snapshot, new: Import, progress: Progress) -> Result:
     """The documents that stay and the new ones, arranged as they are now. A row read again is where it was."""
     ids = [*np.setdiff1d(start.ids, new.replaced).tolist(), *new.ids]
-    names = collection.mapping(f"SELECT id, name FROM documents WHERE id {AMONG}", id_list([*new.replaced, *new.ids]))
-    rows = {id: row for row, id in enumerate(start.ids.tolist())}
-    rows_by_name = {names[id]: rows[id] for id in new.replaced if id in rows}
-    rows |= {id: rows_by_name.get(names[id], len(start.ids)) for id in new.ids}
-    arrangement = start.arrangement.extended(1).select(np.array([rows[id] for id in ids])).tidied()
+    rows, predecessors = {id: row for row, id in enumerate(start.ids.tolist())}, new.predecessors(collection)
+    old_rows = [rows.get(predecessors.get(id, id), len(rows)) for id in ids]
+    arrangement = start.arrangement.extended(1).select(np.array(old_rows)).tidied()
     given = new.documents(collection) if ids == new.ids else Stored(collection, ids)
     return Result(encode(given, ids, new.job.options, progress), arrangement)
 

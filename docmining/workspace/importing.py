@@ -26,6 +26,7 @@ class Source:
     reading: Reading
     folder: str = ""  # the uploaded folder that its names lie in
     unchanged: int = 0  # how many items were left out of it, since they are here already
+    files: Sequence[str] = ()  # the names of its files, which for a table or an archive are not those of its items
 
 
 @dataclass
@@ -43,6 +44,12 @@ class Import:
         stored = Stored(collection, self.ids)
         return stored if self.words is None else Segmented(stored, self.words)
 
+    def predecessors(self, collection: Collection) -> dict[int, int]:
+        """For each row that was read again, the document whose place it takes."""
+        query = f"SELECT name, id FROM documents WHERE id {AMONG}"
+        old = collection.mapping(query, id_list(self.replaced))
+        return {id: old[name] for name, id in collection.rows(query, id_list(self.ids)) if name in old} if old else {}
+
     def finish(self, collection: Collection) -> None:
         """Call in the transaction that shows the documents."""
         jobs.finish(collection, self.job.id)
@@ -54,6 +61,8 @@ class Import:
                 collection.run("DELETE FROM jobs WHERE id = ?", other.id)
         if self.replaced:
             collection.run("DELETE FROM edits")  # they are about texts that are gone
+            statement = "UPDATE documents SET own_title = (SELECT own_title FROM documents WHERE id = ?2) WHERE id = ?1"
+            collection.db.executemany(statement, self.predecessors(collection).items())
             collection.run(f"DELETE FROM placements WHERE id {AMONG}", id_list(self.replaced))
             collection.run(f"UPDATE documents SET file = NULL WHERE id {AMONG}", id_list(self.replaced))
             jobs.create(collection, "erase", Options())
@@ -65,8 +74,8 @@ class Held:
     def __init__(self, collection: Collection, but: Sequence[int] = ()) -> None:
         self._collection = collection
         # They hold a document that counts on another, so erasing would miss them.
-        self.spare_files: set[str | None] = set()
-        self.renewed_rows: dict[int, Document] = {}
+        self._spare_files: set[str | None] = set()
+        self._renewed_rows: dict[int, Document] = {}
         self._by_name: defaultdict[str, list[tuple[int, str, Origin | None]]] = defaultdict(list)
         for id, given, folder, file, members in collection.rows(
             "SELECT id, coalesce(given, name), folder, file, members FROM placements JOIN documents USING (id)"
@@ -87,16 +96,26 @@ class Held:
             return False
         if item.origin:
             if is_held := self.has_file(folder, item.name, item.origin):
-                self.spare_files.add(_file_of(item)[0])
+                self._spare_files.add(_file_of(item)[0])
             return is_held
         for id, _ in self._like(folder, item.name):
             old = Stored(self._collection, [id])[0]
             if (old.text, old.fields) == (item.text, item.fields):
                 if item.row:
-                    self.spare_files.add(self._collection.value("SELECT file FROM documents WHERE id = ?", id))
-                    self.renewed_rows[id] = replace(item, name=old.name)
+                    self._spare_files.add(self._collection.value("SELECT file FROM documents WHERE id = ?", id))
+                    self._renewed_rows[id] = replace(item, name=old.name)
                 return True
         return False
+
+    def hand_over(self) -> None:
+        """Give the rows that came again their new file, and let go of the spare ones."""
+        if not self._spare_files:
+            return
+        collection, files = self._collection, {id: _file_of(row)[0] for id, row in self._renewed_rows.items()}
+        texts.store(collection, {id: texts.row_of(row) for id, row in self._renewed_rows.items()})
+        with collection.writing():
+            collection.db.executemany("UPDATE documents SET file = ?2 WHERE id = ?1", files.items())
+        originals.release(collection, list(filter(None, self._spare_files - set(files.values()))), [])
 
     def _like(self, folder: str, name: str) -> list[tuple[int, Origin | None]]:
         """A file that is given by itself may come from any folder."""
@@ -119,6 +138,7 @@ def store(
     for source in sources:
         done.unchanged += source.unchanged
         names, given_before = _names(collection, source.folder, replaced)
+        done.superseded += [id for name in source.files for id in given_before.get(name, ())]
         for read, words in source.reading.digest(partial(texts.prepared, segment_batch), progress):
             done.superseded += [id for item, _ in read for id in given_before.get(item.name, ())]
             new = [(item, row) for item, row in read if not held.has(source.folder, item)]
@@ -126,26 +146,19 @@ def store(
             is_as_read = len(new) == len(read) and names.isdisjoint(item.name for item, _ in new)
             done.words = [*done.words, words] if is_as_read and done.words is not None else None
             done.ids += _insert(collection, job.id, source.folder, new, names)
-    texts.store(collection, {id: texts.row_of(row) for id, row in held.renewed_rows.items()})
-    with collection.writing():
-        rows = ((_file_of(row)[0], id) for id, row in held.renewed_rows.items())
-        collection.db.executemany("UPDATE documents SET file = ? WHERE id = ?", rows)
-    in_use = {_file_of(row)[0] for row in held.renewed_rows.values()}
-    originals.release(collection, list(filter(None, held.spare_files - in_use)), [])
+    held.hand_over()
     return done
 
 
-def names_in_use(collection: Collection) -> set[str]:
+def names_in_use(collection: Collection, but: Sequence[int] = ()) -> set[str]:
     """Those of the documents that are shown or on their way."""
-    query = "SELECT name FROM documents WHERE id IN (SELECT id FROM placements) OR job IN (SELECT id FROM jobs)"
-    return set(collection.column(query))
+    is_in_use = "id IN (SELECT id FROM placements) OR job IN (SELECT id FROM jobs)"
+    return set(collection.column(f"SELECT name FROM documents WHERE ({is_in_use}) AND id NOT {AMONG}", id_list(but)))
 
 
 def _names(collection: Collection, folder: str, replaced: Sequence[int]) -> tuple[set[str], dict[str, list[int]]]:
     """The names in use, and the skipped items that an item of this folder would be another try at."""
-    freed = collection.column(f"SELECT name FROM documents WHERE id {AMONG}", id_list(replaced))
-    names = names_in_use(collection).difference(freed)
-    given_before = defaultdict(list)
+    names, given_before = names_in_use(collection, replaced), defaultdict(list)
     for id, name, given, its_folder in collection.rows("SELECT id, name, coalesce(given, name), folder FROM skipped"):
         if folder in ("", its_folder):
             given_before[given].append(id)

@@ -63,6 +63,7 @@ def release(collection: Collection, files: list[str], leaving: list[int]) -> Non
         unpack(collection, table, ids)
     collection.run(f"UPDATE documents SET file = NULL WHERE file {AMONG} AND members IS NULL", to_json(files))
     collection.run(f"UPDATE skipped SET file = NULL WHERE file {AMONG}", to_json(files))
+    collection.touch(contents=True)  # a row's details say which file its table is in
 
 
 def let_go(collection: Collection, leaving: list[int]) -> None:

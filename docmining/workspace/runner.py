@@ -78,11 +78,10 @@ class Runner:
         return [replace(job, state="failed", error=error) if error and job.is_active else job for job in stored]
 
     def progress(self, collection: str, job: int) -> Report:
-        return self._report(collection, job) or ("waiting", 0, 0)
+        return self._report(collection, job) or Report("waiting")
 
     def background(self, collection: str) -> Report | None:
-        report = self._report(collection, None)
-        return report if report and report[0] != "starting" else None
+        return self._report(collection, None)
 
     def _report(self, collection: str, job: int | None) -> Report | None:
         with self._changed:

@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from itertools import product
 from math import prod
 
@@ -20,6 +21,10 @@ _SYLLABLE = re.compile(r"[^\W_]+")
 _LONGEST_QUERY = 5000  # characters
 _MOST_SPELLINGS = 16  # that are looked up in the index; a phrase with more is checked against the texts
 _TONE_ON_FIRST = {move_tones(old): old for old in (a + b for a in "òóõỏọùúũủụ" for b in "aey")}
+# What the user typed of each document, which no index holds: its title, and the words of its record.
+_TYPED = """SELECT id, coalesce(own_title, '') || char(10)
+    || coalesce((SELECT group_concat(value, char(10)) FROM json_each(own_record) WHERE type = 'text'), '')
+    FROM documents WHERE own_title NOTNULL OR own_record NOTNULL"""
 
 
 @dataclass(frozen=True)
@@ -60,18 +65,14 @@ def parse(query: str, loose: bool = False) -> Found:
 def search(collection: Collection, query: str, loose: bool = False) -> Found:
     """Find the words side by side. Typed with any accent they must match exactly; typed with none they may have any."""
     asked = parse(query, loose)
-    if not (syllables := asked.syllables):
+    if not asked.syllables:
         return asked
-    phrase = phrase_query(" ".join(syllables))
     with Collection(collection.folder) as latest:  # the caller's transaction would not see what is indexed now
-        hits = np.array((_sifted if texts.is_far_behind(latest) else _looked_up)(latest, asked), np.int64)
-    ranked = hits[np.isin(hits, snapshot(collection).ids)].tolist()  # not those that are being added or erased
-    renamed = collection.rows(
-        "SELECT id, own_title FROM documents JOIN placements USING (id) WHERE own_title IS NOT NULL"
-    )
-    titled = [id for id, title in renamed if f" {phrase[1:-1]} " in f" {phrase_query(title)[1:-1]} "]
-    if ranked or titled or loose:
-        return Found(list(dict.fromkeys(titled + ranked)), syllables, loose)
+        in_texts = _sifted(texts.all_words(latest), asked) if texts.is_far_behind(latest) else _looked_up(latest, asked)
+    hits = np.array([*_sifted(collection.db.execute(_TYPED), asked), *in_texts], np.int64)
+    shown = hits[np.isin(hits, snapshot(collection).ids)].tolist()  # not those that are being added or erased
+    if shown or loose:
+        return replace(asked, ids=list(dict.fromkeys(shown)))
     return search(collection, query, loose=True)
 
 
@@ -86,9 +87,9 @@ def in_group(collection: Collection, ids: list[int], group: int) -> list[int]:
     return now.ids[rows[(now.groups[rows] == group) | (now.arrangement.places[rows] == group)]].tolist()
 
 
-def _sifted(collection: Collection, asked: Found) -> list[int]:
+def _sifted(among: Iterable[tuple[int, str]], asked: Found) -> list[int]:
     spellings = [[one] if asked.ignores_accents else _spellings(one) for one in asked.syllables]
-    return sift(collection, [[one] for one in spellings] if asked.is_loose else [spellings], asked.ignores_accents)
+    return sift(among, [[one] for one in spellings] if asked.is_loose else [spellings], asked.ignores_accents)
 
 
 def _looked_up(collection: Collection, asked: Found) -> list[int]:
@@ -106,7 +107,7 @@ def _looked_up(collection: Collection, asked: Found) -> list[int]:
     if prod(map(len, spellings)) <= _MOST_SPELLINGS:
         return look_up("search_accented", " OR ".join(f'"{" ".join(one)}"' for one in product(*spellings)))
     hits = look_up("search_plain", phrase_query(phrase))
-    return [id for id in hits if _spaced(phrase) in _spaced(texts.words_of(collection, id))]
+    return _sifted(((id, texts.words_of(collection, id)) for id in hits), asked)
 
 
 def _spellings(syllable: str) -> list[str]:
@@ -114,7 +115,3 @@ def _spellings(syllable: str) -> list[str]:
     new = move_tones(syllable)
     old = re.sub("|".join(_TONE_ON_FIRST), lambda pair: _TONE_ON_FIRST[pair[0]], new)
     return list(dict.fromkeys([syllable, new, old]))
-
-
-def _spaced(text: str) -> str:
-    return f" {' '.join(_SYLLABLE.findall(move_tones(text.lower())))} "

@@ -2,12 +2,10 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 
 from docmining.language.normalise import fold
-from docmining.workspace import texts
-from docmining.workspace.collection import Collection
 
 Phrase = Sequence[Sequence[str]]  # the spellings of each syllable, in lower case
 
@@ -15,11 +13,11 @@ _SATURATION, _BY_LENGTH = 1.2, 0.75  # SQLite's k1 and b of BM25, so that the or
 _LATIN = (*range(0x41, 0x250), *range(0x1E00, 0x1F00))
 
 
-def sift(collection: Collection, phrases: Sequence[Phrase], ignores_accents: bool) -> list[int]:
-    """Return the documents that have every phrase, the best first."""
+def sift(texts: Iterable[tuple[int, str]], phrases: Sequence[Phrase], ignores_accents: bool) -> list[int]:
+    """Return the ids of the texts that have every phrase, the best first."""
     patterns = [_pattern(phrase, ignores_accents) for phrase in phrases]
     hits, sizes = [], []
-    for id, words in texts.all_words(collection):
+    for id, words in texts:
         sizes.append(len(words))
         if all(pattern.search(words) for pattern in patterns):
             hits.append((id, len(words), [len(pattern.findall(words)) for pattern in patterns]))

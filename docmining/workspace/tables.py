@@ -33,10 +33,9 @@ def listed(collection: Collection) -> list[Table]:
 
 
 def reread(collection: Collection, column: str) -> int:
-    """Return the job that reads every table that has this column from it, as will be done with later tables."""
-    if not any(column in table.columns for table in listed(collection)):
-        raise UsageError("bad_value", name="column")
-    _files_with(collection, column)
+    """Return the job that reads every table that has text in this column from it, as will be done with later tables."""
+    if not _files_with(collection, column) and all(table.column != column for table in listed(collection)):
+        raise UsageError("blank_row", column=column)
     return jobs.create(collection, "reread", replace(current_run(collection).options, text_column=column))
 
 
@@ -52,11 +51,11 @@ def sources(collection: Collection, column: str) -> Iterator[Source]:
 
 
 def _files_with(collection: Collection, column: str) -> dict[str, tuple[str, int]]:
-    """The name and the first row of each file that has the column and was read from another, by its path."""
+    """The name and the first row of each file with text in the column that was read from another, by path."""
     files: dict[str, tuple[str, int]] = {}
     for table, rows in _by_table(collection).items():
-        if table.column != column and any(column in cells_of(row) for row in rows.values()):
-            if table.path is None:
+        if table.column != column and any(cells_of(row).get(column) for row in rows.values()):
+            if table.path is None or table.members:  # its archive is kept for the other members' sake
                 raise ConflictError("table_not_kept", name=table.name)
             files.setdefault(table.path, (table.name.removesuffix(f"#{table.sheet}"), min(rows)))
     return files

@@ -42,4 +42,4 @@ def _files(collection: Collection, job: Job, names: dict[int, str], folder: str)
     reading = read_uploads(
         fresh, column, by_row or bool(column), preferred_column=collection["text_column"], named=len(uploads) == 1
     )
-    return Source(reading, folder, len(uploads) - len(fresh))
+    return Source(reading, folder, len(uploads) - len(fresh), [name for name, _ in fresh])

@@ -14,7 +14,7 @@ import traceback
 from contextlib import suppress
 from pathlib import Path
 from queue import SimpleQueue
-from typing import Any, TextIO
+from typing import Any, NamedTuple, TextIO
 
 import psutil
 
@@ -22,9 +22,13 @@ from docmining.messages import Message
 from docmining.values.progress import Progress
 from docmining.workspace.database import explain, from_json, to_json
 
-Report = tuple[str, int, int]  # a stage, the steps done, and their total
-
 _PROGRESS_SECONDS = 0.1
+
+
+class Report(NamedTuple):
+    stage: str
+    done: int = 0
+    total: int = 0
 
 
 class Worker:
@@ -42,7 +46,7 @@ class Worker:
         )
         self._handle = psutil.Process(self._process.pid)
         self._is_killed = False
-        self.progress: Report = ("starting", 0, 0)
+        self.progress = Report("starting")
 
     @property
     def is_alive(self) -> bool:
@@ -51,13 +55,13 @@ class Worker:
     def call(self, request: dict[str, Any]) -> Message | None:
         """Return the error, if there was one."""
         assert self._process.stdout is not None
-        self.progress = ("starting", 0, 0)
+        self.progress = Report("starting")
         with suppress(OSError, ValueError):
             print(json.dumps(request), file=self._process.stdin, flush=True)
             for answer in map(json.loads, self._process.stdout):
                 if "error" in answer:
                     return answer["error"] and from_json(answer["error"], Message)
-                self.progress = tuple(answer["progress"])
+                self.progress = Report(*answer["progress"])
         self.kill()
         return Message("job_interrupted")
 

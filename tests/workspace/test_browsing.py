@@ -1,5 +1,5 @@
 import pytest
-from workspace.driving import add, by_name
+from workspace.driving import add, by_name, zipped
 
 from docmining.errors import DocminingError
 from docmining.messages import Message
@@ -34,7 +34,9 @@ def test_a_long_text_is_cut_between_lines_or_words(text, parts):
 
 
 def test_a_mended_file_keeps_its_name_and_leaves_the_skipped_list(workspace, collection, texts):
-    add(workspace, collection, {"mended.txt": "", "still.txt": "", "other.txt": ""})
+    add(workspace, collection, {"mended.txt": "", "still.txt": "", "other.txt": "", "a.csv": "", "a.zip": ""})
+    add(workspace, collection, {"a.csv": "Nội dung\nGiá vàng tăng mạnh\n"})
+    add(workspace, collection, {"a.zip": zipped({"a.txt": "Mưa to ở miền núi"})})
     add(workspace, collection, {"mended.txt": texts["bong-da-12.txt"], "still.txt": ""})
     assert "mended.txt" in by_name(collection)
     assert [item.name for item in browsing.skipped(collection)] == ["still.txt", "other.txt"]

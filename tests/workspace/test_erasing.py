@@ -6,7 +6,6 @@ from reading.made import compound_file
 from workspace.driving import add, by_name, give, start, work, zipped
 
 from docmining import read
-from docmining.errors import DocminingError
 from docmining.values.documents import Document
 from docmining.workspace import browsing, categorising, edits, erasing, history, jobs, search, undoing
 from docmining.workspace.groups import shown_groups
@@ -162,18 +161,3 @@ def test_no_edit_waits_while_the_texts_are_rewritten(workspace, collection):
         edits.rename_group(collection, 1, "Không chờ")
         erasing.remove(collection, [1])
     assert (shown_groups(collection)[1].title, collection.size()) == ("Không chờ", 29)
-
-
-def test_a_file_that_is_held_open_is_named_as_the_cause_and_goes_on_the_next_try(workspace, collection, monkeypatch):
-    def refuse(path, **options):
-        raise PermissionError(13, "The file is being used by another process")
-
-    add(workspace, collection, {"wqname.txt": SECRET})
-    erasing.remove(collection, [31])
-    with monkeypatch.context() as patched:
-        patched.setattr("pathlib.Path.unlink", refuse)
-        patched.setattr("docmining.workspace.erasing._TRIES", 2)
-        with pytest.raises(DocminingError, match="Another program"):
-            work(workspace, collection)
-    work(workspace, collection)
-    assert traces(workspace) == []

@@ -34,9 +34,12 @@ def test_accents_count_only_when_typed_and_no_hit_widens_the_search(small):
         assert set(search.search(small, query).ids) == wanted, query
 
 
-def test_a_users_title_is_found(small):
+def test_what_the_user_typed_is_found_as_a_text_is(small):
     edits.rename_document(small, 3, "Kế hoạch đào tạo")
-    assert search.search(small, "dao tao").ids == [3]
+    edits.set_record(small, 3, {"number": "77/KH-UBND"})
+    for query, is_loose in {"dao tao": False, "77/KH": False, "đảo tảo": True, "tao ke hoach": True}.items():
+        found = search.search(small, query)
+        assert (found.ids, found.is_loose) == ([3], is_loose), query
 
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=60)

@@ -132,7 +132,7 @@ def test_a_full_disk_is_not_damage(workspace, texts):
     with workspace.create("Đầy") as collection:
         add(workspace, collection, texts=list(texts.values())[:3])
     script = """import resource, signal, sys
-from docmining.workspace import comparisons, exporting, store, summaries
+from docmining.workspace import store, summaries
 signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
 resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
 print(summaries.summaries(store.Workspace(sys.argv[1]))[0].error.code)"""

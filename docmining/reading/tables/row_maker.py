@@ -57,7 +57,8 @@ class RowMaker:
         return Text(name, text, fields, label, self._fonts, row=Row(self.table, line.number, numbers))
 
     def _unique(self, name: str) -> str:
-        given, count = repair(name), 1
+        given = name = repair(name)
+        count = 1
         while given in self._taken:
             count += 1
             given = f"{name} ({count})"

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 from flask import request
 
-from docmining.web.context import Page
+from docmining.web.context import PAGE_SIZE, Page
 from docmining.workspace import browsing
 from docmining.workspace.collection import Collection
 from docmining.workspace.facets import RECORD_ORDERS, facets
 
 _PREFIX = "where."  # ?where.year=2024
+HITS = 20  # on a page; each needs an excerpt of its text
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ def argument(column: str) -> str:
     return _PREFIX + column
 
 
-def filtered(collection: Collection, ids: Sequence[int], page_size: int = 50) -> Listing:
+def filtered(collection: Collection, ids: Sequence[int], page_size: int = PAGE_SIZE) -> Listing:
     known = facets(collection)
     wanted = {key.removeprefix(_PREFIX): value for key, value in request.args.items() if key.startswith(_PREFIX)}
     left = known.narrow(ids, wanted)

@@ -6,7 +6,7 @@ from werkzeug.wrappers import Response
 from docmining.web import forms, notices
 from docmining.web.context import require_kind
 from docmining.web.pages.copies import copies_of
-from docmining.web.pages.filters import filtered, ordered
+from docmining.web.pages.filters import HITS, filtered, ordered
 from docmining.web.pages.frame import get, show
 from docmining.workspace import browsing, search
 from docmining.workspace.collection import Collection
@@ -15,7 +15,6 @@ from docmining.workspace.facets import facets
 from docmining.workspace.groups import TRAY, every_group, parents, size_of
 
 _COPIES_SHOWN = 20  # under one document; its own page and the Duplicates page have them all
-_HITS = 20
 
 
 @get("/collections/<collection>/groups/<group:group>")
@@ -66,7 +65,7 @@ def find(collection: Collection) -> str:
     found = search.search(collection, request.args.get("q", ""), request.args.get("loose") == "1")
     within = forms.as_group("group", request.args["group"]) if "group" in request.args else None
     listing = filtered(
-        collection, found.ids if within is None else search.in_group(collection, found.ids, within), _HITS
+        collection, found.ids if within is None else search.in_group(collection, found.ids, within), HITS
     )
     return show(
         "search",

@@ -6,13 +6,27 @@ from playwright.sync_api import expect
 expect.set_options(timeout=30_000)
 
 
+def ready(element):
+    """A page's elements can be found before its scripts have run, and what is done to them until then is lost."""
+    element.wait_for()
+    element.page.wait_for_load_state()
+    return element
+
+
 def press(page, name):
-    page.wait_for_load_state()
-    page.get_by_role("button", name=name, exact=True).locator("visible=true").last.click()
+    ready(page.get_by_role("button", name=name, exact=True).locator("visible=true").last).click()
+
+
+def go(link):
+    """Return once the next page has come, in place or not, and is ready."""
+    ready(link).evaluate("link => link.classList.add('followed')")
+    link.click()
+    expect(link.page.locator(".followed")).to_have_count(0)
+    link.page.wait_for_load_state()
 
 
 def follow(page, name):
-    page.get_by_role("link", name=name, exact=True).first.click()
+    go(page.get_by_role("link", name=name, exact=True).first)
 
 
 def download(page, link):
@@ -22,7 +36,7 @@ def download(page, link):
 
 
 def export(page, name):
-    page.locator("summary", has_text="Export").click()
+    ready(page.locator("summary", has_text="Export")).click()
     return download(page, page.get_by_role("link", name=name))
 
 

@@ -4,6 +4,7 @@ import os
 import re
 import subprocess
 import sys
+import time
 from contextlib import contextmanager, suppress
 
 import httpx
@@ -55,6 +56,10 @@ class Running:
     @contextmanager
     def paused(self):
         """A job that is started meanwhile stays unfinished."""
+        for collection in self.get("/collections")["collections"]:
+            # A worker that is still indexing would keep its locks, and the job would get another one.
+            while self.get(f"/collections/{collection['id']}/jobs")["background"]:
+                time.sleep(0.05)
         workers = self.workers()
         for worker in workers:
             worker.suspend()

@@ -12,7 +12,7 @@ import pytest
 from playwright.sync_api import expect
 from reading import printed
 from reading.made import as_html
-from web.browsing import download, export, follow, press
+from web.browsing import download, export, follow, go, press, ready
 from web.running import serve
 
 from docmining.reading.scans import model
@@ -20,7 +20,7 @@ from docmining.reading.scans import model
 
 def choose(page, menu, value):
     page.locator(".filters summary", has_text=menu).click()
-    page.locator(".filters .menu[open]").get_by_role("link", name=value).click()
+    go(page.locator(".filters .menu[open]").get_by_role("link", name=value))
 
 
 @pytest.fixture
@@ -111,7 +111,7 @@ def test_a_record_is_filled_in_beside_the_original_page(visit, server, papers):
     page.get_by_label("Số, ký hiệu").fill("7/BK")
     page.get_by_label("Ngày", exact=True).fill("31/2/2022")
     press(page, "Lưu thông tin")
-    expect(page.locator(".toast.error")).to_contain_text("31/2/2022")
+    expect(ready(page.locator(".toast.error"))).to_contain_text("31/2/2022")
     page.get_by_label("Ngày", exact=True).fill("28/2/2022")
     press(page, "Lưu thông tin")
     expect(page.get_by_label("Năm", exact=True)).to_have_value("2022")

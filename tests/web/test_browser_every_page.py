@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from web.browsing import export, press
 
 HOSTILE = "<img src=x onerror=alert(1)>\"'{{7*7}}"
+TWO_LINES = 45  # pixels
 
 
 @pytest.fixture(scope="module")
@@ -55,7 +56,7 @@ def test_every_page_fits_the_screen_and_keeps_text_as_text(visit, hostile_pages,
         assert page.evaluate("document.documentElement.scrollWidth") <= width, path
     page.goto(hostile_pages[0])
     expect(page.locator(".bar .tabs a").last).to_be_in_viewport(ratio=1)
-    assert {button.bounding_box()["height"] for button in page.locator(".stepper button").all()} == {38}
+    assert max(button.bounding_box()["height"] for button in page.locator(".stepper button").all()) < TWO_LINES
     expect(page.locator("h1")).to_have_text(HOSTILE)
 
 

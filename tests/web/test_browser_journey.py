@@ -6,7 +6,7 @@ import zipfile
 from pathlib import Path
 
 from playwright.sync_api import expect
-from web.browsing import download, drop, export, follow, press, write
+from web.browsing import download, drop, export, follow, go, press, ready, write
 
 
 def test_the_whole_journey(visit, few, samples, tmp_path):
@@ -34,7 +34,7 @@ def test_the_whole_journey(visit, few, samples, tmp_path):
     press(page, "Fewer groups")
     expect(cards).to_have_count(3)
 
-    cards.first.get_by_title("Rename").click()
+    ready(cards.first.get_by_title("Rename")).click()
     suggestion = page.locator("dialog[open] .pill").first
     suggestion.click()
     expect(page.locator("dialog[open] input")).to_have_value(suggestion.inner_text())
@@ -69,7 +69,7 @@ def test_the_whole_journey(visit, few, samples, tmp_path):
     page.get_by_role("searchbox").fill("thu mon")
     page.keyboard.press("Enter")
     expect(page.locator(".hits mark").first).to_have_text(re.compile("thủ môn", re.IGNORECASE))
-    page.locator(".pill", has_text="Thể thao").click()
+    go(page.locator(".pill", has_text="Thể thao"))
     page.locator(".hits .title").first.click()
     expect(page.locator("aside")).to_contain_text(re.compile("Thể thao.*Second-best group.*Similar documents", re.S))
     original = download(page, page.get_by_role("link", name="Download the original"))

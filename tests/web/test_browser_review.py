@@ -4,7 +4,7 @@ import re
 
 import pytest
 from playwright.sync_api import expect
-from web.browsing import follow, press, tab_to, tap
+from web.browsing import follow, press, ready, tab_to, tap
 
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
 
@@ -33,7 +33,7 @@ def test_by_keyboard_alone(visit, server, url, locale, size):
     keys = page.keyboard
     tab_to(page, ".bar a[href$='/review']")
     keys.press("Enter")
-    first = page.locator("#asked").text_content()
+    first = ready(page.locator("#asked")).text_content()
     tab_to(page, "#guess-1")
     guess, scroll = int(page.locator("#guess-1").get_attribute("value")), page.evaluate("scrollY")
 

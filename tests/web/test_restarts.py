@@ -15,8 +15,9 @@ def many(few):
     return {f"{copy}/{name}": text + b" %d" % copy for name, text in few.items() for copy in range(100)}
 
 
-def wait_for_stage(server, url, stages):
-    while not (jobs := server.get(f"{url}/jobs")["jobs"]) or jobs[0]["stage"] not in stages:
+def wait_until_at_work(server, url, past=()):
+    """Any later stage will do, since a short one can pass between two looks."""
+    while not (jobs := server.get(f"{url}/jobs")["jobs"]) or jobs[0]["stage"] in ("waiting", "starting", *past):
         assert jobs, "the job ended before it could be interrupted"
         time.sleep(0.005)
 
@@ -24,10 +25,10 @@ def wait_for_stage(server, url, stages):
 def test_killing_the_server_loses_no_upload_or_edit(tmp_path, few, many):
     with serve(tmp_path / "data") as server:
         token, edited = server.token, server.run("/collections", few, k=3)
+        server.post(f"{edited}/groups/1/rename", title="Còn đây").raise_for_status()
         half = server.post("/collections", few, more=1).json()
         busy = server.post("/collections", many).json()["url"]
-        wait_for_stage(server, busy, ["reading"])
-        server.post(f"{edited}/groups/1/rename", title="Còn đây").raise_for_status()
+        wait_until_at_work(server, busy)
         workers = server.process.children(recursive=True)
         server.process.kill()
     alive = psutil.wait_procs(workers, 10, lambda worker: None)[1]
@@ -35,7 +36,7 @@ def test_killing_the_server_loses_no_upload_or_edit(tmp_path, few, many):
     assert all(worker.status() == psutil.STATUS_ZOMBIE for worker in alive)
 
     with serve(tmp_path / "data") as server:  # and again, later in the same job
-        wait_for_stage(server, busy, ["analysing", "comparing", "grouping"])
+        wait_until_at_work(server, busy, past=["reading"])
         server.process.kill()
 
     with serve(tmp_path / "data") as server:
@@ -63,7 +64,7 @@ def test_a_kill_between_the_groups_and_the_search_index_loses_nothing(tmp_path, 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM], ids=["Ctrl-C", "kill"])
 def test_a_server_that_is_asked_to_stop_ends_well_and_quietly(tmp_path, many, capfd, number):
     with serve(tmp_path / "data") as server:
-        wait_for_stage(server, server.post("/collections", many).json()["url"], ["reading"])
+        wait_until_at_work(server, server.post("/collections", many).json()["url"])
         workers = server.process.children()
         server.process.send_signal(number)
         assert server.process.wait(60) == 0
@@ -73,7 +74,7 @@ def test_a_server_that_is_asked_to_stop_ends_well_and_quietly(tmp_path, many, ca
 
 def test_a_killed_worker_leaves_a_job_to_retry(server, many):
     started = server.post("/collections", many).json()
-    wait_for_stage(server, started["url"], ["reading"])
+    wait_until_at_work(server, started["url"])
     for worker in server.workers():
         with suppress(psutil.NoSuchProcess):  # a launcher takes its Python with it
             worker.kill()
@@ -85,7 +86,7 @@ def test_a_killed_worker_leaves_a_job_to_retry(server, many):
 
 def test_deleting_a_collection_in_the_middle_of_its_job(server, many):
     started = server.post("/collections", many).json()
-    wait_for_stage(server, started["url"], ["reading"])
+    wait_until_at_work(server, started["url"])
     server.post(f"{started['url']}/delete").raise_for_status()
     assert not list(server.folder.rglob(started["collection"]))
     assert not list((server.folder / "scratch").iterdir())

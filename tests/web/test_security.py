@@ -119,9 +119,9 @@ def test_the_limit_on_files_holds_across_batches(server):
 
 
 def test_a_refused_upload_leaves_no_collection(server):
-    before = server.get("/collections")
+    before = set((server.folder / "collections").iterdir())
     assert server.post("/collections", texts=["chữ"] * (limits.UPLOAD_FILES + 1)).json()["code"] == "upload_too_large"
-    assert server.get("/collections") == before
+    assert set((server.folder / "collections").iterdir()) == before
 
 
 def test_an_oversized_request_is_refused_before_it_is_sent(server):

@@ -151,14 +151,18 @@ def test_examples_without_rows_or_categories_are_told_so(tmp_path, rows, expecte
     assert outcomes(read_labelled(saved(tmp_path, {"a.csv": separated(rows)}) / "a.csv")) == expected
 
 
-def test_a_merged_category_holds_for_each_of_its_rows(tmp_path):
+@pytest.mark.parametrize("hidden", range(4))
+def test_a_merged_category_holds_for_each_of_its_rows_that_is_shown(tmp_path, hidden):
     with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
         sheet = book.add_worksheet()
         sheet.write_row("B2", ["Trích yếu", "Lĩnh vực"])
         sheet.write_column("B3", LINES)
         sheet.merge_range("C3:C5", "Lúa")
         sheet.write("C6", "Tôm")
-    assert [row.label for row in read_labelled(tmp_path / "a.xlsx")] == ["Lúa", "Lúa", "Lúa", "Tôm"]
+        for row in range(2, 2 + hidden):
+            sheet.set_row(row, options={"hidden": True})
+    labels = [row.label for row in read_labelled(tmp_path / "a.xlsx") if isinstance(row, Document)]
+    assert labels == ["Lúa", "Lúa", "Lúa", "Tôm"][hidden:]
 
 
 def test_merged_cells_of_a_web_page_shift_no_column(tmp_path):

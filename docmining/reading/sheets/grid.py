@@ -52,7 +52,7 @@ class Sheet:
         if not self.hidden_rows and not self.hidden_columns:
             return
         lines, rows, columns = [], set(), set()
-        for line in self.lines:
+        for line in self._with_merged_cells_lowered():
             if line.number in self.hidden_rows:
                 rows.add(line.number)
                 continue
@@ -62,6 +62,20 @@ class Sheet:
             if line.cells:
                 lines.append(line)
         self.lines, self.hidden_rows, self.hidden_columns = lines, rows, columns
+
+    def _with_merged_cells_lowered(self) -> Iterable[Line]:
+        """A merged cell is stored in its top row. If a filter hides that, it still shows beside its other rows."""
+        lines = {line.number: line for line in self.lines}
+        for merge in [one for one in self.merges if one.top in self.hidden_rows and one.top in lines]:
+            top, at = lines[merge.top], merge.left
+            below = range(merge.top, min(merge.bottom, LAST_ROW) + 1)
+            seen = next((lines[n] for n in below if n in lines and n not in self.hidden_rows), None)
+            if seen and at in top.cells:
+                number = {at: top.numbers[at]} if top.numbers and at in top.numbers else {}
+                cells = dict(sorted((seen.cells | {at: top.cells[at]}).items()))
+                lines[seen.number] = Line(seen.number, cells, (seen.numbers or {}) | number)
+                self.merges += [merge._replace(top=seen.number)] * (seen.number < merge.bottom)
+        return lines.values()
 
 
 def text_lines(rows: Iterable[Sequence[str]]) -> Iterator[Line]:

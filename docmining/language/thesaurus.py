@@ -1,12 +1,15 @@
 """Background knowledge of which words belong to one subject, and of what each subject is called."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
 
 from docmining.language.wordlists import as_term, corpus_text, parse_sections
+
+_MANY_TERMS = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +47,14 @@ def thesaurus() -> Thesaurus:
     )
     views = view(narrow), view(list(broad.items())), view(sections)
     return Thesaurus(rows, views, names, [header for header, _ in narrow])
+
+
+@cache
+def class_nouns() -> frozenset[str]:
+    """Máy and nhà start so many of the thesaurus's terms that it does not list them alone."""
+    terms = thesaurus().rows
+    heads = Counter(term.partition(" ")[0] for term in terms)
+    return frozenset(head for head, count in heads.items() if count >= _MANY_TERMS and head not in terms)
 
 
 def _parts(header: str) -> list[str]:

@@ -53,7 +53,8 @@ WORDINGS = {
     "not_a_string": "This is {value}, not a text.",
     # Links
     "bad_link": "This is not a web link. A link starts with http:// or https://.",
-    "private_address": "The link leads to a private address, which is not allowed. Save the page and give the file.",
+    "private_address": "The link leads to a private address, which is not allowed. Save the page and give the file, "
+    "or start docmining serve with --allow-private-urls.",
     "unknown_host": "No site called {host} was found. Check the link and your internet connection.",
     "no_connection": "The connection to {host} failed. Check the link, or try again later.",
     "bad_certificate": "The security certificate of {host} is not valid. Save the page in a browser and give the file.",

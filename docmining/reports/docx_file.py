@@ -1,6 +1,7 @@
 """A Word report: the groups at a glance, the register, breakdowns, and each group's documents."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from math import ceil
 from typing import BinaryIO
 
@@ -16,6 +17,7 @@ from docmining.reports.skipped import skipped_runs, skipped_table
 from docmining.reports.tables import Column, Table, choice_table, counts_table, explain_mentions
 from docmining.reports.word import Report
 from docmining.values.comparisons import Comparison
+from docmining.values.records import is_archive
 
 MOST_LISTED = 3000  # documents, about a hundred pages
 _MANY_ROWS, _ROWS_QUOTED = 300, 100  # a report on a long table is read for its findings, and the rows are in Excel
@@ -41,15 +43,26 @@ def render(result: Reportable, stream: BinaryIO, translate: Translate, by: Seque
 
 
 def _add_sorted(report: Report, result: Sorted, view: Outline, by: Sequence[str] | None, _: Translate) -> None:
+    registers = register_tables(result, _)
+    # An archive's report is printed for its register, which has every document, with its kind, issuer and date.
+    if registers and is_archive(one.record for one in result.documents):
+        listed, by = [section for section in view.sections if section.subsections], by or ()
+    else:
+        listed = list(view.sections)
+    breakdowns = reported_breakdowns(view, by, _)
     _add_overview(report, view, _)
-    _add_registers(report, register_tables(result, _), view.total, _)
-    for counted in reported_breakdowns(view, by, _):
+    if replace(view, sections=listed).proposes_titles:
+        report.text("* " + _("The document has no heading, so this title was taken from its text."), "Note")
+    _add_registers(report, registers, view.total, _)
+    if registers and (breakdowns or listed or result.skipped):
+        report.start_pages(sideways=False)
+    for counted in breakdowns:
         is_long = counted.kind == "dates" and len(counted.values) > 2 * _VALUES_ACROSS
         yearly = breakdown(result, counted.column, _, "year") if is_long else counted
         _add_breakdown(report, counted, (yearly if sum(map(bool, yearly.keys)) > 1 else counted).table(_))
     are_many_rows = view.total > _MANY_ROWS and all(one.document.row for one in result.documents)
     quota = view.quota(_ROWS_QUOTED if are_many_rows else MOST_LISTED)
-    for section in view.sections:
+    for section in listed:
         _add_section(report, view, section, quota, _)
 
 
@@ -84,8 +97,6 @@ def _add_overview(report: Report, view: Outline, _: Translate) -> None:
     report.table(Table(counts.title, [Column("title", view.section_heading, 54), *counts.columns], rows))
     if view.has_mentions:
         report.text(explain_mentions(_), "Note")
-    if view.proposes_titles:
-        report.text("* " + _("The document has no heading, so this title was taken from its text."), "Note")
 
 
 def _add_breakdown(report: Report, counted: Breakdown, table: Table) -> None:
@@ -111,7 +122,7 @@ def _add_section(report: Report, view: Outline, section: Section, quota: int, _:
         columns = [
             Column("title", _("Text") if is_row else _("Title"), 70 if is_row else 56),
             Column("name", _("Name"), 24 if is_row else 28),
-            Column("score", view.score_heading, 14),
+            Column("score", view.score_heading, 16),
         ]
         report.table(Table(part.title, columns, [_row(entry, _) for entry in part.entries[:quota]]))
         _say_unlisted(report, part.size_after(quota), _)
@@ -141,8 +152,6 @@ def _add_registers(report: Report, registers: Sequence[Table], documents: int, _
         report.text(f"{_('Register')}: {register.title}", "Heading 1")
         most = MOST_LISTED if documents <= MOST_LISTED else max(1, MOST_LISTED // len(registers))
         _add_first_rows(report, register, most, _)
-    if registers:
-        report.start_pages(sideways=False)
 
 
 def _add_first_rows(report: Report, table: Table, most: int, _: Translate) -> None:

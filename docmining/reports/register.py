@@ -11,15 +11,16 @@ from docmining.reports.common import Sorted, Translate
 from docmining.reports.outline import outline
 from docmining.reports.sections import Entry
 from docmining.reports.tables import Column, Table
-from docmining.values.records import Record
+from docmining.values.records import Record, is_archive
 
 _COPIES_NAMED = 3
 
 
 def register_tables(result: Sorted, _: Translate) -> list[Table]:
-    """Return one for each group that has a paper, under the group's title. It lists the group's other documents too."""
+    """Return one for each group that has a paper, or in an archive for every group. Each lists all of its group."""
     if not are_papers(result.documents):
         return []
+    is_whole = is_archive(one.record for one in result.documents)
     columns = [
         Column("ordinal", _("No."), 8),
         Column("number", _("Number and symbol"), 21),
@@ -33,7 +34,7 @@ def register_tables(result: Sorted, _: Translate) -> list[Table]:
     return [
         Table(section.title, columns, [_row(*line, _) for line in enumerate(sorted(section.entries, key=_order), 1)])
         for section in outline(result, _).sections
-        if any(entry.document.record.is_paper for entry in section.entries)
+        if any(is_whole or entry.document.record.is_paper for entry in section.entries)
     ]
 
 

@@ -9,6 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from docmining.language.pyvi_model import parts_of_speech
+from docmining.language.thesaurus import class_nouns
 from docmining.language.wordlists import as_term, word_set
 from docmining.stages.view import View
 from docmining.values.arrangement import Node
@@ -84,20 +85,19 @@ class Signals:
             if breadth >= _BROAD and " " not in word and word not in as_term(node.shown).split(", "):
                 continue
             # An adjective judges any subject, and names none.
-            is_named = _is_in(node.shown, word) or (_is_key(node, word) and held[label, column] >= _LEAST_HELD)
-            if (
-                is_named
-                and held[label, column] >= _LEAST_HELD_OF_TITLE
-                and word not in stop_words
-                and parts_of_speech().get(word) != "A"
-            ):
+            is_telling = word not in stop_words and parts_of_speech().get(word) != "A"
+            if is_telling and _names(node, word, held[label, column]):
                 label_of[terms[column]] = label
         return label_of
 
 
-def _is_key(node: Node, word: str) -> bool:
+def _names(node: Node, word: str, held: float) -> bool:
+    """Whether a word stands for a group that holds this share of the comments that use it."""
+    if _is_in(node.shown, word):  # people say máy whatever they speak of
+        return held >= (_LEAST_HELD if word in class_nouns() else _LEAST_HELD_OF_TITLE)
     terms = (term for term, weight in zip(node.terms, node.weights, strict=False) if weight >= _LEAST_TERM_WEIGHT)
-    return any(_is_in(term, word) for term in terms)
+    longest = 2 * len(word.split())  # chụp stands for chụp hình, but hàng not for ủng hộ hàng Việt
+    return held >= _LEAST_HELD and any(_is_in(term, word) and len(term.split()) <= longest for term in terms)
 
 
 def _is_in(phrase: str, word: str) -> bool:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from docmining.language.casing import capitalise
+from docmining.language.thesaurus import class_nouns
 from docmining.titles.candidates import WORD_SYLLABLES, Candidate
 from docmining.titles.phrases import MOST_SYLLABLES
 
@@ -104,9 +105,12 @@ def _gain(second: Candidate, first: Candidate) -> float:
 def _go_together(first: Candidate, second: Candidate) -> bool:
     is_nested = first.syllables <= second.syllables or second.syllables <= first.syllables
     both = f"{first.text} {second.text}"
-    return (
-        not (is_nested or is_pair(both) or second.is_clumsy or second.is_field) and len(both.split()) <= MOST_SYLLABLES
-    )
+    is_vaguer = second.is_field or (is_class(second.text) and not is_class(first.text))  # đơ, máy; but điện, nước
+    return not (is_nested or is_pair(both) or second.is_clumsy or is_vaguer) and len(both.split()) <= MOST_SYLLABLES
+
+
+def is_class(title: str) -> bool:
+    return title.lower() in class_nouns()
 
 
 def is_pair(title: str) -> bool:

@@ -9,7 +9,7 @@ import numpy as np
 from docmining.language.casing import capitalise
 from docmining.language.normalise import fold
 from docmining.titles.candidates import Candidate
-from docmining.titles.composing import Offer, compose, is_pair
+from docmining.titles.composing import Offer, compose, is_class, is_pair
 from docmining.titles.phrases import MOST_SYLLABLES
 
 _IN_GENERAL = "nói chung"
@@ -62,7 +62,8 @@ class Context:
         """Return a title for the nameless subgroups together, or "" if a phrase of their own is the best there is."""
         best, halves = self.best(pool), fold(self.parent).split(", ") if is_pair(self.parent) else []
         half = next((one.text for one in pool if one.folded in halves and one.coverage > _ABOUT_HALF), "")
-        is_fair = best.coverage >= _LEAST_COVERAGE and best.worth >= _MAKING_UP and not best.is_clumsy
+        is_readable = not (best.is_clumsy or is_class(best.title))
+        is_fair = is_readable and best.coverage >= _LEAST_COVERAGE and best.worth >= _MAKING_UP
         return capitalise(half) or self.general_title or ("" if is_fair else self.other_title)
 
     @property

@@ -3,12 +3,9 @@
 Each number here multiplies a phrase's score, so one that reads twice as well may cover half as many documents.
 """
 
-from collections import Counter
-from functools import cache
-
 import numpy as np
 
-from docmining.language.thesaurus import thesaurus
+from docmining.language.thesaurus import class_nouns, thesaurus
 from docmining.language.wordlists import parse_terms, word_set
 from docmining.papers.lines import kind_length
 from docmining.titles.phrases import Phrases
@@ -26,7 +23,7 @@ _HEADS_PAPERS = 0.15  # of its uses must start a heading for Báo cáo or Nghị
 _STARTS_LABELS = 0.5  # and this share must start a label for it to be the name of a thing, whatever the word lists say
 
 _LONE_WORD = 0.3, 0.5  # as a title of long texts, and of short ones, which have few phrases to offer
-_CLASS_NOUN, _MANY_TERMS = 0.2, 20  # the factor for a syllable that starts this many terms, and names no one thing
+_CLASS_NOUN = 0.2  # a syllable that starts many terms names no one thing
 _SHORT_TEXT = 50  # words
 _EVERYDAY = 0.6  # a lone word that belongs to no subject
 _UNKNOWN = 0.35  # a lone word that no dictionary has: a slip, or a variable in a program
@@ -71,16 +68,8 @@ def fullness(sample: Sample, phrases: Phrases) -> np.ndarray:
     """Return 1 for a phrase, and less for a lone word, which many documents use and which is vague as a title."""
     words, (starts, ends) = sample.words, phrases.first_uses
     in_short = phrases.share((words.lengths <= _SHORT_TEXT)[sample.owner[phrases.starts]])
-    lone = np.interp(in_short, (0, 1), _LONE_WORD) * np.where(words.among(_class_nouns())[starts], _CLASS_NOUN, 1)
+    lone = np.interp(in_short, (0, 1), _LONE_WORD) * np.where(words.among(class_nouns())[starts], _CLASS_NOUN, 1)
     return np.where((ends - starts == 1) & (words.syllables[starts] <= 2), lone, 1)
-
-
-@cache
-def _class_nouns() -> list[str]:
-    """Máy and nhà start so many of the thesaurus's terms that it does not list them alone."""
-    terms = thesaurus().rows
-    heads = Counter(term.partition(" ")[0] for term in terms)
-    return [head for head, count in heads.items() if count >= _MANY_TERMS and head not in terms]
 
 
 def _is_term(words: Words, phrases: Phrases) -> np.ndarray:

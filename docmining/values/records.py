@@ -29,6 +29,12 @@ class Record:
 NO_RECORD = Record()
 
 
+def is_archive(records: Iterable[Record]) -> bool:
+    """Whether at least half of a collection is official papers."""
+    found = [record.is_paper for record in records]
+    return 2 * sum(found) >= len(found)
+
+
 def has_papers(records: Iterable[Record]) -> bool:
     """Whether a collection with these records, one a document, has enough official papers for a register."""
     found = [record.is_paper for record in records]

@@ -1,5 +1,6 @@
 import io
 import zipfile
+from dataclasses import replace
 from datetime import date, datetime
 from urllib.parse import unquote
 
@@ -35,7 +36,7 @@ def result(tmp_path):
 
 
 def test_a_group_with_papers_has_a_register_in_the_order_of_dates_and_numbers(result, tmp_path):
-    [table] = register_tables(result, str)
+    table = register_tables(result, str)[0]
     assert table.title == "Nhân sự"
     assert [row[:6] for row in table.rows] == [
         (1, "9/GM-SYT", date(2023, 4, 3), "Giấy mời: Họp giao ban", "Sở Y tế", None),
@@ -55,6 +56,26 @@ def test_word_shows_the_register(result):
     tables = docx.Document(io.BytesIO(rendered(result, ".docx"))).tables
     rows = [[cell.text for cell in row.cells][:4] for table in tables for row in table.rows]
     assert ["2", "10/QĐ-SYT", "03/04/2023", "Quyết định về việc nâng lương"] in rows
+
+
+def among_news(result):
+    news = (Placement(Document(f"tin {number}.txt", ""), 2, "Giá vàng", "heading", 0.5) for number in range(5))
+    return replace(result, documents=(*result.documents, *news))
+
+
+def test_a_group_without_papers_has_a_register_only_in_an_archive(result):
+    assert [table.title for table in register_tables(result, str)] == ["Nhân sự", "Vàng"]
+    assert [table.title for table in register_tables(among_news(result), str)] == ["Nhân sự"]
+
+
+def test_word_lists_an_archives_documents_once_and_breaks_it_down_only_if_asked(result):
+    def headings(result, **choices):
+        reports.render(result, ".docx", stream := io.BytesIO(), **choices)
+        return [one.text for one in docx.Document(stream).paragraphs if one.style.name == "Heading 1"]
+
+    assert headings(result) == ["Register: Nhân sự", "Register: Vàng"]
+    assert headings(result, by=["kind"])[2:] == ["By kind"]
+    assert headings(among_news(result))[-2:] == ["1. Nhân sự (4)", "2. Vàng (6)"]
 
 
 def test_the_register_in_a_zip_has_real_dates_and_links_to_the_copies(result):

@@ -395,6 +395,12 @@ def test_a_word_for_a_whole_class_of_things_is_a_last_resort():
     assert first_title(about("máy. Cần bàn phím", 4) + faults) != "Máy"
 
 
+@pytest.mark.parametrize(("first", "title"), [("điện", "Điện, nước"), ("muỗi", "Muỗi")])
+def test_such_a_word_is_a_second_phrase_only_beside_another(first, title):
+    halves = (np.arange(10) < 5) / 10, (np.arange(10) >= 5) / 10
+    assert next(compose([Candidate(first, 1, 1, 1, halves[0]), Candidate("nước", 1, 0.5, 1, halves[1])])).title == title
+
+
 def test_what_only_one_member_says_gives_way_to_what_both_say():
     heading = "Phiếu khảo sát nhu cầu"
     survey = Document("", f"{heading}. Đã có {heading.lower()}. Cần {heading.lower()} cho xe đạp.", heading)

@@ -86,6 +86,12 @@ def find_issuer(lines: Sequence[str], symbol: str) -> str | None:
     return _placed(issuer, _spell(bodies[-2])) if len(bodies) > 1 else issuer
 
 
+def place_in(issuer: str) -> str:
+    """Return the tỉnh Kiên Giang of Sở Y tế tỉnh Kiên Giang, or nothing."""
+    place = _PLACE.search(issuer)
+    return place[0] if place else ""
+
+
 def _placed(issuer: str, parent: str) -> str:
     """Every province has a Sở Y tế, and every bank a branch in Hà Nội, so these are named with the body above them."""
     place = _PLACE.search(parent)

@@ -9,7 +9,7 @@ from docmining.language.normalise import fold
 from docmining.titles.candidates import Candidate, distinct, fitness
 from docmining.titles.contrast import TINY, Siblings, breadth
 from docmining.titles.grammar import fullness, readability
-from docmining.titles.phrases import find_phrases, support, word_table
+from docmining.titles.phrases import LEAD_INS, find_phrases, support, word_table
 from docmining.titles.sample import Sample
 from docmining.titles.spelling import spell
 from docmining.titles.subjects import Subjects
@@ -101,9 +101,11 @@ class Ranker:
             yield Candidate(_IN_ENGLISH, TINY, _ENGLISH_MERIT, 1, english, is_said=False)
 
     def _as_subject(self, text: str) -> float:
-        """Papers name whoever issued them again and again, and are about something else."""
-        spaced = f" {fold(text)} " if self._sample.issuers else ""
-        return _ISSUER if any(map(spaced.__contains__, self._sample.issuers)) else 1
+        """Papers name their issuer, its place and some law again and again, and are about something else."""
+        if not self._sample.issuers:
+            return 1
+        is_issuer = any(map(f" {fold(text)} ".__contains__, self._sample.issuers))
+        return _ISSUER if is_issuer or text.lower() in LEAD_INS else 1
 
     def _used_by(self, documents: np.ndarray, phrases: np.ndarray) -> np.ndarray:
         """Return (documents, phrases): the support of each phrase or, if that is more, of its rarest word."""

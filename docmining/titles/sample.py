@@ -42,7 +42,7 @@ class Sample:
     words: Words
     owner: np.ndarray  # for each word, its document
     source: np.ndarray  # and whether it is in the BODY, the HEADING or the FILE_NAME
-    issuers: set[str]  # of official papers: the start of each name, without accents and between spaces
+    issuers: set[str]  # of official papers: the start of each name and its place, without accents and between spaces
 
     @cached_property
     def in_label(self) -> np.ndarray:
@@ -95,7 +95,11 @@ def draw_sample(corpus: Corpus, labels: np.ndarray, fits: np.ndarray, is_wanted:
 
 
 def _issuers(records: list[Record]) -> set[str]:
-    names = {record.issuer for record in records if record.issuer} if has_papers(records) else ()
+    if not has_papers(records):
+        return set()
+    from docmining.papers.issuers import place_in  # its patterns take long to compile
+
+    names = {name for record in records if record.issuer for name in (record.issuer, place_in(record.issuer)) if name}
     return {f" {' '.join(fold(name).split()[:_ISSUER_SYLLABLES])} " for name in names}
 
 

@@ -441,6 +441,12 @@ def test_the_formulas_and_bodies_of_a_subject_line_are_not_its_subject(wording):
     assert first_title(papers) == "Cấp thoát nước"
 
 
+def test_papers_do_not_go_by_their_issuers_place():
+    record = Record(issuer="Sở Y tế tỉnh Hà Nam")
+    texts = [f"{one} Cả tỉnh Hà Nam đã biết." for one in about("xe cứu thương", 4) + about("hai", 2)]
+    assert first_title([Document("", text, record=record) for text in texts]) == "Xe cứu thương"
+
+
 @pytest.mark.parametrize(("fitted", "title"), [(4, "Xe cứu hỏa"), (6, "Bình chữa cháy")])
 def test_a_phrase_that_fits_under_half_gives_way_to_a_wider_one(fitted, title):
     narrow = Candidate("bình chữa cháy", 1, 1, 1, (np.arange(10) < fitted) / 10)

@@ -21,6 +21,7 @@ from docmining.workspace.options import Options
 from docmining.workspace.snapshot import TRAY, snapshot
 
 _RECENT = 20  # answers that show how good the guesses have become
+_GUESSES = 3  # each has a key of its own on the page
 
 
 @dataclass(frozen=True)
@@ -55,15 +56,13 @@ def questions(collection: Collection, count: int = 1, skipped: Iterable[int] = (
     among = categorising.filtered(collection, unsure=True) if _is_list(collection) else None
     if among == [] or not collection.size():
         return []
-    result, choice_of = _learner(collection)
-    ids = result.questions(count, skip=skipped, among=among)
-    return [Question(id, tuple(choice_of[group] for group in result.guesses(id))) for id in ids]
+    result, _ = _learner(collection)
+    return [Question(id, _guesses(collection, id)) for id in result.questions(count, skip=skipped, among=among)]
 
 
 def answer(collection: Collection, document: int, choice: int | None, title: str = "") -> int:
     """Put a document among one of the choices, or given None under a title, which may be new."""
-    result, choice_of = _learner(collection)
-    guess = [choice_of[group] for group in result.guesses(document, 1)]
+    guesses = _guesses(collection, document)
     with collection.writing():
         if _is_list(collection):
             category = _category(collection, choice, title)
@@ -73,14 +72,16 @@ def answer(collection: Collection, document: int, choice: int | None, title: str
             edit = edits.move(collection, [document], choice, title, "answer")
             now = snapshot(collection)
             [chosen] = now.groups[now.rows([document])].tolist()
-        collection.run("UPDATE edits SET was_foreseen = ? WHERE id = ?", guess == [chosen], edit)
+        collection.run("UPDATE edits SET was_foreseen = ? WHERE id = ?", chosen in guesses[:1], edit)
     return edit
 
 
 def recent(collection: Collection) -> Recent:
-    outcomes = collection.column(
-        "SELECT was_foreseen FROM edits WHERE kind = 'answer' ORDER BY id DESC LIMIT ?", _RECENT
-    )
+    """A document counts by its last answer, and not at all if that was taken back in the list."""
+    query = """SELECT was_foreseen, max(id) FROM edits
+        WHERE kind = 'answer' AND document NOT IN (SELECT id FROM answers WHERE corrected ISNULL)
+        GROUP BY document ORDER BY 2 DESC LIMIT ?"""
+    outcomes = collection.column(query, _RECENT)
     placed = (
         "SELECT count(corrected) FROM answers" if _is_list(collection) else "SELECT total(decided > 0) FROM placements"
     )
@@ -144,6 +145,17 @@ def start(collection: Collection, names: Sequence[str] = (), from_folders: bool 
 
 def _is_list(collection: Collection) -> bool:
     return collection["kind"] == "categories"
+
+
+def _guesses(collection: Collection, document: int) -> tuple[int, ...]:
+    """A list's row is offered the two that the list shows. Once the user has taught, the best learnt one leads."""
+    result, choice_of = _learner(collection)
+    guesses = [choice_of[group] for group in result.guesses(document, _GUESSES)]
+    if _is_list(collection):
+        [row], ids = categorising.verdicts(collection, [document]), categories.offered(collection)
+        shown = [ids[title] for title in (row.category, row.runner_up) if title and row.confidence]
+        guesses = [*(guesses[:1] if recent(collection).answered else ()), *shown, *guesses]
+    return tuple(dict.fromkeys(guesses))[:_GUESSES]
 
 
 def _category(collection: Collection, choice: int | None, title: str) -> str:

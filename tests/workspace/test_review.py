@@ -95,6 +95,24 @@ def test_a_list_of_names_makes_groups_even_if_empty(lumped):
     assert shown_groups(lumped) == before
 
 
+def test_a_list_offers_the_guesses_that_it_shows_and_forgets_an_answer_that_is_taken_back(workspace, create, texts):
+    rows = add(workspace, create("categories"), texts=[" ".join(text.split()[:3]) for text in texts.values()][::3])
+
+    def offered_and_shown():
+        titles, asked = review.choices(rows), review.questions(rows, 5)
+        assert len(asked) > 1
+        for question, row in zip(asked, categorising.verdicts(rows, [one.document for one in asked]), strict=True):
+            yield [titles[id] for id in question.guesses], [row.category, row.runner_up] if row.confidence else []
+
+    assert all(offered[: len(shown)] == shown for offered, shown in offered_and_shown())
+    [first] = review.questions(rows)
+    review.answer(rows, first.document, first.guesses[0])
+    assert review.recent(rows) == review.Recent(right=1, asked=1, answered=1)
+    assert all(set(offered) >= set(shown) for offered, shown in offered_and_shown())
+    categorising.correct(rows, first.document, None)
+    assert review.recent(rows) == review.Recent(right=0, asked=0, answered=0)
+
+
 def test_a_lists_unsure_rows_are_asked_about_and_follow(workspace, create, collection, texts):
     unknown = {"suc-khoe": "Sức khỏe", "du-lich": "Đi xa"}  # the source has no group for these
     files = {

@@ -14,7 +14,8 @@ from docmining.errors import UsageError
 
 _INVISIBLE = "\u00ad\u200b\u200c\u200d\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\ufeff"
 _LOOK_ALIKES = {"Ð": "Đ", "Ɖ": "Đ", "ƣ": "ư", "Ƣ": "Ư", "ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"}
-_REPLACEMENTS = dict.fromkeys(_INVISIBLE, "") | _LOOK_ALIKES
+_HYPHENS = "\u2010\u2011"  # Word's non-breaking one keeps a number such as 12/QĐ-UBND on one line
+_REPLACEMENTS = dict.fromkeys(_INVISIBLE, "") | dict.fromkeys(_HYPHENS, "-") | _LOOK_ALIKES
 # Beside those: control characters, lone surrogates and Word's private-use bullets, which all become spaces.
 _UNWANTED = re.compile(f"[{''.join(_REPLACEMENTS)}\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\uf8ff\ufffe\uffff]")
 _TERMINAL_CODE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")  # the colours in a saved log

@@ -21,6 +21,7 @@ from docmining.workspace.documents import TITLE_SOURCE, outlines, shown_ids
 from docmining.workspace.snapshot import snapshot
 from docmining.workspace.store import Workspace
 
+_WITH_BREAKDOWNS = (".xlsx", ".docx", ".html", ".json")
 _BYTES = "application/octet-stream"
 FORMATS = {**reports.MEDIA_TYPES, ".zip": "application/zip", ".dmodel": _BYTES, RESULT_SUFFIX: _BYTES}
 
@@ -49,7 +50,7 @@ def export(
         return
     with collection.reading():
         result = as_sorted(collection, with_files=is_zip)
-    wanted = ("layout", "duplicates_aside") if is_zip else ("by",) if suffix in (".xlsx", ".docx", ".html") else ()
+    wanted = ("layout", "duplicates_aside") if is_zip else ("by",) if suffix in _WITH_BREAKDOWNS else ()
     chosen = {name: choices[name] for name in wanted if choices.get(name)}
     if suffix in (".zip", ".xlsx"):  # the slow ones
         chosen["progress"] = progress

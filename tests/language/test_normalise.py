@@ -17,6 +17,7 @@ from docmining.language.wordlists import parse_sections, parse_terms
         (unicodedata.normalize("NFD", "Việt Nam"), "Việt Nam"),
         ("Ðà Nẵng, nhà nƣớc", "Đà Nẵng, nhà nước"),
         ("\ufeffkinh\u200b tế\r\n", "kinh tế\n"),
+        ("12/QĐ\u2011UBND", "12/QĐ-UBND"),
         ("a\ud800b", "a b"),
         ("\x1b[1;31mGiá\x1b[0m vàng", "Giá vàng"),
     ],

@@ -82,6 +82,11 @@ def test_a_damaged_picture_does_not_cost_a_file_its_text():
     assert (words(document.text), codes(document)) == (words(TEXT), ["part_damaged"])
 
 
+def test_an_alignment_tab_parts_words():
+    body = '<w:p><w:r><w:t>Sở Nội vụ</w:t><w:ptab w:alignment="right"/><w:t>Trang 1</w:t></w:r></w:p>'
+    assert read_bytes("a.docx", made.zipped(made.docx_parts(body))).text == "Sở Nội vụ\tTrang 1"
+
+
 def test_a_header_that_is_missing_is_told_of():
     document = docx.Document()
     document.add_paragraph(LINES[1])

@@ -69,6 +69,7 @@ def test_a_table_is_filtered_broken_down_and_reviewed(server, few):
     listed = server.get(f"{url}/documents", **{"where.Chi nhánh": "B"})
     assert (listed["total"], listed["counts"]["Chi nhánh"]) == (8, {"A": 16, "B": 8})
     table = server.get(f"{url}/breakdown", by="Chi nhánh")
+    assert server.get(f"{url}/export.json", by="Chi nhánh")["breakdowns"][0]["column"] == "Chi nhánh"
     for group in table["groups"]:
         for value, count in zip(table["values"], group["counts"], strict=True):
             assert server.get(f"{url}/documents", group=group["id"], **{"where.Chi nhánh": value})["total"] == count

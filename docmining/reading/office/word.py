@@ -91,6 +91,7 @@ def _marked(part: bytes) -> bytes:
         part = _CHUNK.sub("<w:p><w:r><w:t>\u2e1c\\1\u2e1c</w:t></w:r></w:p>".encode(), part)
     if b"<w:tc>" in part:
         part = _BETWEEN_PARAGRAPHS.sub(f"<w:r><w:t>{_PARAGRAPH_MARK}</w:t></w:r></w:p>".encode(), part)
+    part = part.replace(b"<w:ptab ", b"<w:tab/><w:ptab ")  # the parser joins the words around a header's kind of tab
     return _SOFT_HYPHEN.sub(_SOFT_HYPHEN_TEXT, part)
 
 

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import cache
 
-from docmining.language.normalise import clean, move_tones
+from docmining.language.normalise import TONES, clean, move_tones
 from docmining.language.pyvi_model import word_list
 
 MALFORMED = -1  # a word in no language: it has a sign in it, or a capital after a small letter
@@ -12,7 +12,7 @@ FOREIGN = 0
 POSSIBLE = 1  # listed with another tone, as names such as Nguyễn and Nẵng are
 LISTED = 2
 
-_TONES = dict.fromkeys(map(ord, "\u0300\u0301\u0303\u0309\u0323"))
+_WITHOUT_TONES = dict.fromkeys(map(ord, TONES))
 
 
 def rank(word: str) -> int:
@@ -32,7 +32,7 @@ def is_compound(first: str, second: str) -> bool:
 
 def _toneless(syllable: str) -> str:
     letters = unicodedata.normalize("NFD", syllable)
-    toneless = letters.translate(_TONES)
+    toneless = letters.translate(_WITHOUT_TONES)
     return toneless if len(letters) - len(toneless) <= 1 else ""
 
 

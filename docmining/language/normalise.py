@@ -21,13 +21,13 @@ _UNWANTED = re.compile(f"[{''.join(_REPLACEMENTS)}\x00-\x08\x0b-\x1f\x7f-\x9f\ud
 _TERMINAL_CODE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")  # the colours in a saved log
 _LONG_RUN = re.compile(rf"(?<!\S)\S{{{limits.UNBROKEN_CHARACTERS + 1},}}")
 
-_TONES = "\u0300\u0301\u0303\u0309\u0323"
+TONES = "\u0300\u0301\u0303\u0309\u0323"
 _TONE_ON_SECOND = {
     unicodedata.normalize("NFC", first + tone + second): unicodedata.normalize("NFC", first + second + tone)
     for firsts, seconds in (("oO", "aAeE"), ("uU", "yY"))
     for first in firsts
     for second in seconds
-    for tone in _TONES
+    for tone in TONES
 }
 # A pattern that starts with one set of letters is searched for three times as fast as one with alternatives.
 _TONE_ON_FIRST = re.compile("[òóõỏọÒÓÕỎỌùúũủụÙÚŨỦỤ][aAeEyY]")

@@ -11,19 +11,18 @@ from itertools import pairwise
 import numpy as np
 
 from docmining.language.legacy_syllables import POSSIBLE, rank
-from docmining.language.normalise import as_points
+from docmining.language.normalise import TONES, as_points
 from docmining.language.torn import join_torn
 
 # Sound text has a hint of a tear now and then. A closer look is taken at so many, or at two within so many characters.
 MANY_TEARS, CLOSE_TEARS = 8, 60
 
-_TONES = "\u0300\u0301\u0303\u0309\u0323"
-_LOOSE = {"´": "\u0301", "ˊ": "\u0301", "`": "\u0300", "ˋ": "\u0300", "˜": "\u0303"} | {tone: tone for tone in _TONES}
+_LOOSE = {"´": "\u0301", "ˊ": "\u0301", "`": "\u0300", "ˋ": "\u0300", "˜": "\u0303"} | {tone: tone for tone in TONES}
 _VOWELS = "aăâeêioôơuưy"
 _CONSONANTS = "bcdđghklmnpqrstvx"
 _LETTER = "A-Za-zÀ-ÖØ-öø-ưẠ-ỹ"
 _SYLLABLE = re.compile(f"(qu|gi(?=[{_VOWELS}])|[{_CONSONANTS}]*)([{_VOWELS}]+)([{_CONSONANTS}]*)")
-_WORD = re.compile(f"[{_LETTER}]+(?:(?:[´ˊ`ˋ˜]| [{_TONES}])[{_LETTER}]*)?")
+_WORD = re.compile(f"[{_LETTER}]+(?:(?:[´ˊ`ˋ˜]| [{TONES}])[{_LETTER}]*)?")
 _VIETNAMESE_LETTER = re.compile("[ĂăĐđƠơƯưẠ-ỹ]")
 _OPENING_QUOTE = re.compile(r"(?<!\w)[`´]")
 _EXCEPTIONS = ("gịa", "i`m", "i´m")  # as in "giặt gịa"; and an accent for an apostrophe
@@ -31,7 +30,7 @@ _LONGEST_SYLLABLE = 8  # "nghiêng" with a loose accent
 
 
 def _toned(vowels: str) -> str:
-    return unicodedata.normalize("NFC", "".join(vowel + tone for vowel in vowels for tone in _TONES))
+    return unicodedata.normalize("NFC", "".join(vowel + tone for vowel in vowels for tone in TONES))
 
 
 _ANY = ""
@@ -103,8 +102,8 @@ def _with_tones_placed(text: str, places: list[int]) -> str:
 def _placed(word: str) -> str:
     """The word with its one tone where it belongs, if that makes a syllable."""
     marks = [_LOOSE.get(mark, mark) for mark in unicodedata.normalize("NFD", word) if mark != " "]
-    tones = [mark for mark in marks if mark in _TONES]
-    bare = unicodedata.normalize("NFC", "".join(mark for mark in marks if mark not in _TONES))
+    tones = [mark for mark in marks if mark in TONES]
+    bare = unicodedata.normalize("NFC", "".join(mark for mark in marks if mark not in TONES))
     syllable = _SYLLABLE.fullmatch(bare.lower())
     if len(tones) != 1 or not syllable or word.lower() in _EXCEPTIONS:
         return word

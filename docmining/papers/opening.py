@@ -9,11 +9,10 @@ from docmining.language.normalise import fold
 from docmining.papers.headings import column_names, find_headings, laid_out_opening, shortened
 from docmining.papers.kinds import LETTER, full_title, named_kind
 from docmining.papers.lines import KIND, is_letterhead
-from docmining.values.documents import Document
+from docmining.values.documents import COMMENT_CHARACTERS, Document
 from docmining.values.records import NO_RECORD, Record
 
 SHORT_COMMENT = 200  # characters in a text that is its own title, however its writer broke the lines
-_LONGEST_COMMENT = 600  # characters in a table's cell that is taken for a comment
 _HEAD_LINES, _HEAD_LINE_CHARACTERS = 25, 250
 _SIGN_OF_PAPER = re.compile(
     r"xa hoi chu|doc lap\W+tu do|dang cong san|^\W*(?:so\b[^\n]{0,20}/|trich yeu)", re.MULTILINE
@@ -37,7 +36,7 @@ def with_heading_and_record(document: Document, keep_text: bool = True) -> Docum
 
 def is_comment(document: Document) -> bool:
     """It needs the text, which is kept if it is this short."""
-    most = _LONGEST_COMMENT if document.row else 0 if document.origin else SHORT_COMMENT
+    most = COMMENT_CHARACTERS if document.row else 0 if document.origin else SHORT_COMMENT
     return 0 < len(document.text) <= most
 
 

@@ -3,7 +3,6 @@
 import unicodedata
 from collections.abc import Collection, Iterable
 from dataclasses import asdict, replace
-from functools import cache
 from itertools import chain, count
 
 import numpy as np
@@ -15,7 +14,7 @@ from docmining.stages.arranging import held_groups
 from docmining.stages.encoded import Encoded
 from docmining.stages.placing import by_point
 from docmining.titles.groups import title_groups, title_levels
-from docmining.translations import LANGUAGES, translations
+from docmining.translations import tray_names
 from docmining.values.arrangement import Arrangement
 from docmining.vectors.arrays import group_sums, unit_rows
 
@@ -38,7 +37,7 @@ def titled(arrangement: Arrangement, title: str, among: Iterable[int]) -> int | 
 def rename(arrangement: Arrangement, id: int, title: str) -> Arrangement:
     """An empty title brings back the proposed one."""
     title, siblings = as_own_title(title), arrangement.children(arrangement.node(id).parent)
-    if title and as_term(title) in _tray_names():
+    if title and as_term(title) in map(as_term, tray_names()):
         raise ConflictError("title_reserved", title=title)
     if title and titled(arrangement, title, set(siblings) - {id}) is not None:
         raise ConflictError("title_taken", title=title)
@@ -119,8 +118,3 @@ def _labelled(encoded: Encoded, arrangement: Arrangement, ids: list[int]) -> tup
 
 def _fits(vectors: np.ndarray, labels: np.ndarray) -> np.ndarray:
     return np.einsum("ij,ij->i", vectors, unit_rows(group_sums(vectors, labels, labels.max() + 1))[labels])
-
-
-@cache
-def _tray_names() -> set[str]:
-    return {as_term(translations(language).gettext("Ungrouped")) for language in LANGUAGES}

@@ -20,3 +20,8 @@ def translations(language: str) -> gettext.NullTranslations:
     parts = sorted((files(__name__) / language).iterdir(), key=lambda part: part.name)
     write_mo(compiled, read_po(io.BytesIO(b"\n".join(part.read_bytes() for part in parts))))
     return gettext.GNUTranslations(io.BytesIO(compiled.getvalue()))
+
+
+def tray_names() -> set[str]:
+    """What the documents without a group are listed under, in every language."""
+    return {translations(language).gettext("Ungrouped") for language in LANGUAGES}

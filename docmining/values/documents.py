@@ -12,6 +12,8 @@ DATE_FIELD = "date"  # YYYY-MM-DD
 SITE_FIELD = "site"
 SENDER_FIELD = "sender"
 
+COMMENT_CHARACTERS = 600  # a text up to this long may be a comment, and is kept whole for reports to quote
+
 
 @dataclass(frozen=True)
 class Origin:

@@ -11,11 +11,10 @@ from docmining.language.lookups import Column, KeyNumbers, scramble, spans
 from docmining.language.segmenter import Segmenter, segmenter
 from docmining.language.syllables import BOUNDARY
 from docmining.papers.opening import with_heading_and_record
-from docmining.values.documents import Document, Skipped
+from docmining.values.documents import COMMENT_CHARACTERS, Document, Skipped
 
 # Segmenting this much at a time keeps the arrays in the processor's cache, and a huge file's memory bounded.
 _PIECE_CHARACTERS = 1_000_000
-COMMENT_CHARACTERS = 600  # a text up to this long is kept whole, for reports to quote
 _LONGEST_WORD = 16  # syllables; only a run of capitals or of one repeated syllable gets there
 
 

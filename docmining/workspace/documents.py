@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from docmining.errors import NotFoundError
-from docmining.values.documents import Document
+from docmining.values.documents import COMMENT_CHARACTERS, Document
 from docmining.values.progress import Progress
 from docmining.values.records import NO_RECORD, Record
 from docmining.workspace.collection import Collection
@@ -15,7 +15,6 @@ TITLE = "coalesce(own_title, nullif(title, ''), name)"  # what a document is sho
 TITLE_SOURCE = "iif(own_title IS NULL, title_source, 'user')"
 
 _AT_ONCE = 500
-_QUOTED_CHARACTERS = 600  # a text up to this long is a comment, which reports quote
 
 
 class Stored(Sequence[Document]):
@@ -49,7 +48,7 @@ class Stored(Sequence[Document]):
 
 def outlines(collection: Collection, ids: Sequence[int], with_files: bool = False) -> dict[int, Document]:
     """Documents without their long texts, and with their records as the user corrected them."""
-    query = f"""SELECT id, details, iif(size <= {_QUOTED_CHARACTERS}
+    query = f"""SELECT id, details, iif(size <= {COMMENT_CHARACTERS}
         OR json_type(details, '$.row') = 'object', text, ''), coalesce(own_record, record), file, members
         FROM documents JOIN texts USING (id) WHERE id {AMONG} ORDER BY id"""
     found = {}

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from docmining.result import Result
-from docmining.translations import LANGUAGES, translations
+from docmining.translations import tray_names
 from docmining.workspace import edits
 from docmining.workspace.collection import Collection
 from docmining.workspace.database import AMONG, id_list
@@ -42,5 +42,5 @@ def start_with_upload(collection: Collection, options: Options, ids: Sequence[in
 
 def sorted_already(collection: Collection, ids: Sequence[int]) -> dict[int, str]:
     """The subfolders that are groups. A sorted copy of ours also has one for the documents that have none."""
-    tray = {translations(language).gettext("Ungrouped") for language in LANGUAGES}
+    tray = tray_names()
     return {id: folder for id, folder in subfolders(collection, ids).items() if folder.capitalize() not in tray}

@@ -73,15 +73,16 @@ class KeyNumbers:
         """Return the keys' numbers, and where in `keys` each newly given number first stands."""
         numbers = self.find(keys)
         unknown = np.flatnonzero(numbers < 0)
-        fresh, first, inverse = np.unique(keys[unknown], return_index=True, return_inverse=True)
-        known = len(self)
-        numbers[unknown] = known + inverse
-        self._keys.extend(fresh)
+        known, missing = len(self), keys[unknown]
+        self._keys.extend(distinct(missing))
         if 3 * len(self) > len(self._slots):
             self._rebuild(bits=(6 * len(self)).bit_length())
         else:
             self._place(np.arange(known, len(self)))
-        return numbers, unknown[first]
+        numbers[unknown] = given = self.find(missing)
+        firsts = np.full(len(self) - known, len(keys))
+        np.minimum.at(firsts, given - known, unknown)
+        return numbers, firsts
 
     def find(self, keys: np.ndarray) -> np.ndarray:
         """Return the keys' numbers, or -1 for those never seen."""

@@ -71,7 +71,8 @@ class _TermFinder:
         weak = word_set("weak-title-words")
         spellings, spelling_of = _numbered(fold("\n".join(terms)).split("\n"))
         telling = np.flatnonzero(~np.fromiter(map(weak.__contains__, terms), bool, len(terms)))
-        cells = np.ones(len(telling), np.float32), (spelling_of[telling], telling)
+        # With wider indexes here, all the counts would get them.
+        cells = np.ones(len(telling), np.float32), np.array([spelling_of[telling], telling], np.int32)
         self._terms_of = sparse.csr_array(cells, (len(spellings), len(terms)))
         self._syllables, units, ends = _syllables(list(spellings))
         self._matcher = PhraseMatcher(units, np.diff(ends, prepend=0), len(self._syllables))

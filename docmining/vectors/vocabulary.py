@@ -9,7 +9,7 @@ from itertools import compress
 import numpy as np
 
 from docmining.language.keys import phrase_keys
-from docmining.language.lookups import places_of
+from docmining.language.lookups import KeyNumbers, places_of, scramble
 from docmining.language.normalise import move_tones
 
 NO_TERM = -1
@@ -32,7 +32,7 @@ class Vocabulary:
     def of(cls, forms: list[str]) -> "Vocabulary":
         spelt = move_tones("\t".join(forms)).lower().replace("_", " ").split("\t") if forms else []
         spelt = list(map(str.strip, spelt))
-        _, firsts, same = np.unique(phrase_keys(spelt)[0], return_index=True, return_inverse=True)
+        same, firsts = KeyNumbers().number(scramble(phrase_keys(spelt)[0]))
         rows = sorted((row for row in np.sort(firsts).tolist() if spelt[row][:1].isalnum()), key=spelt.__getitem__)
         term_of = np.full(len(forms), NO_TERM, np.int32)
         term_of[rows] = np.arange(len(rows))

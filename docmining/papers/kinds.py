@@ -54,6 +54,8 @@ def full_title(kind: str | None, subject: str | None) -> str:
     """The kind and the subject as one phrase."""
     if not kind or not subject or subject.startswith(CODE):
         return subject or kind or ""
+    if (repeated := named_kind(subject)) and repeated[0] == kind:
+        return subject
     first, _, rest = subject.partition(" ")
     is_name = kind in _ACTS or not first[1:].islower() or (rest[:1].isupper() and first not in _LEADING_WORDS)
     return f"{kind} {subject if is_name else subject[0].lower() + subject[1:]}"

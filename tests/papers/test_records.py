@@ -216,3 +216,14 @@ def test_any_lines_give_a_record_of_plain_values(lines, between):
     record = record_of(MOTTO + between.join(lines))
     assert all(value is None or (value and "\n" not in str(value)) for value in astuple(record))
     assert record.date is None or record.date.startswith(str(record.year))
+
+
+@pytest.mark.parametrize(
+    ("lines", "title"),
+    [
+        ("NGHỊ ĐỊNH\nNghị định sửa đổi một số điều về hộ tịch", "Nghị định sửa đổi một số điều về hộ tịch"),
+        ("LUẬT\nLuật sư", "Luật Luật sư"),
+    ],
+)
+def test_a_kind_that_the_subject_repeats_is_said_once(lines, title):
+    assert with_heading_and_record(Document("a", f"{MOTTO}{lines}{GROUNDS}")).heading == title

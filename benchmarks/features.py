@@ -48,6 +48,11 @@ class Doors:
         self.client.post(f"/api{self.url()}/{path}", json=fields).raise_for_status()
         wait(self.client, self.url())
 
+    def settle(self):
+        """The server goes on to index the texts and to read the rest of each scan, which would slow what is timed."""
+        while self.get("jobs").json()["background"]:
+            time.sleep(0.2)
+
     def grouping(self):
         """With subgroups, versions, titles, mentions and the records of the register."""
         yield "cluster", ("cluster", self.source), self.result, self.url
@@ -123,6 +128,8 @@ def measure(title, source, arguments, is_labelled):
         for features in doors.grouping, doors.editing, doors.writing, doors.keeping, *[doors.with_labels] * is_labelled:
             for name, command, call, request in features():
                 if name == "cluster" or re.search(arguments.only, name):  # the others start from its groups
+                    if name not in ("cluster", "first search"):
+                        doors.settle()
                     actions = command and partial(cost, *DOCMINING, *command), call, request
                     print(f"{name:24}{''.join((cell(one) if one else '').rjust(10) for one in actions)}", flush=True)
 

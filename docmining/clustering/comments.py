@@ -39,7 +39,7 @@ def join_wordings(points: Points, labels: np.ndarray) -> np.ndarray:
 
 def join_synonyms(words: sparse.csr_array, parts: np.ndarray, terms: Sequence[str]) -> np.ndarray:
     """Join the parts that differ in nothing but their main word, unless the thesaurus knows that for a subject."""
-    if not parts.any():
+    if not terms:
         return parts
     main = group_sums(words, parts, parts.max() + 1).argmax(axis=1)
     is_wording = np.array([terms[term] not in thesaurus().rows for term in main.tolist()])

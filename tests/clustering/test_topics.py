@@ -157,3 +157,10 @@ def test_wordings_of_one_complaint_are_one_group():
     assert list(map(len, groups)) == [1, 1, 1]
     assert len(set.union(*groups)) == result.choice.k == 3
     assert len(docmining.cluster(texts, k=5).groups) == 5
+
+
+def test_embeddings_group_documents_without_a_telling_word():
+    rows = np.eye(4)[np.arange(120) % 4] + 0.05 * np.random.default_rng(0).normal(size=(120, 4))
+    result = docmining.cluster([f"mã{number}x" for number in range(120)], 2, embeddings=rows)
+    assert len(set(result.labels)) == 2
+    assert result.labels == result.labels[:4] * 30

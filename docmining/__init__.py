@@ -1,7 +1,12 @@
 """Sort Vietnamese documents into titled groups."""
 
 from importlib import import_module
+from pathlib import Path
 from typing import Any
+
+# Installing puts corpora/, static/ and templates/ inside this package. In a checkout they stand beside it.
+if not Path(__file__).with_name("corpora").is_dir():
+    __path__.append(str(Path(__file__).parents[1]))
 
 # Names are imported on first use, so that `docmining --help` does not wait for numpy.
 _HOMES = {

@@ -18,7 +18,7 @@ from docmining.messages import Message
 Value = TypeVar("Value")
 
 MAIN, BULK = "collection.sqlite", "texts.sqlite"
-VERSION = 2
+VERSION = 3
 BUSY_SECONDS = 60
 # For `id IN …` with any number of ids, which are passed as one JSON parameter.
 AMONG = "IN (SELECT value FROM json_each(?))"
@@ -36,7 +36,7 @@ def connect(folder: Path) -> sqlite3.Connection:
     try:
         if (version := version_of(db)) != VERSION:
             raise ConflictError("collection_too_new" if version > VERSION else "collection_not_upgraded")
-        db.execute("ATTACH ? AS bulk", [_address(folder / BULK, "rw")])
+        attach_texts(db, folder)
         db.executescript("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON")
     except BaseException:
         db.close()
@@ -44,10 +44,14 @@ def connect(folder: Path) -> sqlite3.Connection:
     return db
 
 
+def attach_texts(db: sqlite3.Connection, folder: Path, mode: str = "rw") -> None:
+    db.execute("ATTACH ? AS bulk", [_address(folder / BULK, mode)])
+
+
 def create(folder: Path) -> None:
     schema = (files("docmining.workspace") / "schema.sql").read_text("utf-8")
     with closing(open_file(folder / MAIN, "rwc")) as db:
-        db.execute("ATTACH ? AS bulk", [_address(folder / BULK, "rwc")])
+        attach_texts(db, folder, "rwc")
         db.execute("PRAGMA bulk.page_size = 32768")  # texts are stored in a third of the time that the usual size takes
         db.execute("PRAGMA journal_mode = WAL")  # so that reading never waits for writing
         db.executescript(f"BEGIN; {schema}; PRAGMA user_version = {VERSION}; COMMIT")

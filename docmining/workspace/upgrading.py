@@ -1,7 +1,7 @@
-"""Bringing a collection from schema 1, which the first release wrote, to the present one.
+"""Bringing a collection from an earlier schema to the present one.
 
-The new databases are built beside the old one, which they replace only when they are whole. The groups stay as they
-are. The documents are encoded again, which also judges their duplicates anew.
+The new database is made from schema.sql beside the old one, which it replaces only when it is whole. Schema 2's rows
+are copied by their columns' names, so a new table, or a new column with a default, needs no line here.
 """
 
 import hashlib
@@ -35,17 +35,20 @@ from docmining.workspace.snapshot import write_encoded
 _AT_ONCE = 1000
 _ROW_NAME = re.compile(r"(?!https?://)(.+\.(?:csv|tsv|jsonl|xls[xmb]?|ods)(?:#.+)?)#(\d+)(?: \(\d+\))?", re.IGNORECASE)
 _MESSAGE = "json_object('code', json_extract({0}, '$[0]'), 'params', json_extract({0}, '$[1]'))"
+_SHARED_COLUMNS = """SELECT name FROM pragma_table_info(?1, 'old')
+    INTERSECT SELECT name FROM pragma_table_info(?1, 'main')"""
 
 _COPY = f"""
 INSERT INTO collection (kind, name, created, source, comparison, run, categorised)
     SELECT kind, name, created, source, comparison, run, strftime('%s') FROM old.collection;
-INSERT INTO jobs
+INSERT INTO jobs (id, kind, state, options, error, attempts)
     SELECT id, kind, state, options, iif(error ISNULL, NULL, {_MESSAGE.format("error")}), attempts FROM old.jobs;
-INSERT INTO inputs SELECT * FROM old.inputs;
+INSERT INTO inputs (id, job, kind, value, size) SELECT * FROM old.inputs;
 INSERT INTO documents (id, job, name, file, members, title, title_source, own_title)
     SELECT id, job, name, file, iif(file ISNULL, NULL, '[]'), title, title_source, own_title FROM old.documents;
 INSERT INTO skipped (id, job, name, message) SELECT id, job, name, {_MESSAGE.format("message")} FROM old.skipped;
-INSERT INTO placements SELECT id, group_id, group_id, by_user, leaf FROM old.placements;
+INSERT INTO placements (id, place, found, decided, leaf)
+    SELECT id, group_id, group_id, by_user, leaf FROM old.placements;
 INSERT INTO nodes (id) SELECT id FROM old.groups;
 """
 
@@ -53,7 +56,7 @@ INSERT INTO nodes (id) SELECT id FROM old.groups;
 def upgrade(folder: Path, draft: Path) -> None:
     """`draft` is an unused path on the same disk."""
     with closing(database.open_file(folder / MAIN)) as old:
-        if database.version_of(old) != 1:
+        if (version := database.version_of(old)) not in (1, 2):
             return
         old.execute("PRAGMA wal_checkpoint(TRUNCATE)")
     draft.mkdir()
@@ -62,14 +65,45 @@ def upgrade(folder: Path, draft: Path) -> None:
         with Collection(draft) as new:
             new.files = folder / "files"
             new.run("ATTACH ? AS old", str(folder / MAIN))
-            _copy(new)
-        for name in BULK, MAIN:
+            if version == 1:
+                _copy_schema_1(new)
+            else:
+                new.run("DETACH bulk")
+                database.attach_texts(new.db, folder)
+                _copy_schema_2(new)
+            new.run("DETACH old")
+            _fill_in(new)
+        for name in (BULK, MAIN) if version == 1 else (MAIN,):
             (draft / name).replace(folder / name)
     finally:
         shutil.rmtree(draft, ignore_errors=True)
 
 
-def _copy(new: Collection) -> None:
+def _fill_in(new: Collection) -> None:
+    """Work out what the earlier schemas did not store.
+
+    Schema 2's texts are too large to copy and are changed where they lie, so such a step must bear being done twice.
+    """
+    new.touch(contents=True)
+
+
+def _copy_schema_2(new: Collection) -> None:
+    with new.writing():
+        new.run("PRAGMA defer_foreign_keys = ON")
+        for table in new.column("SELECT name FROM old.sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'"):
+            if columns := ", ".join(new.column(_SHARED_COLUMNS, table)):
+                new.run(f"INSERT INTO main.{table} ({columns}) SELECT {columns} FROM old.{table}")
+        _copy_last_ids(new)
+
+
+def _copy_last_ids(new: Collection) -> None:
+    """No id may be given twice."""
+    new.run("DELETE FROM main.sqlite_sequence")
+    new.run("INSERT INTO main.sqlite_sequence SELECT * FROM old.sqlite_sequence")
+
+
+def _copy_schema_1(new: Collection) -> None:
+    """The groups stay as they are, and the documents are encoded again."""
     _copy_runs(new)
     new.db.executescript(f"BEGIN; {_COPY} COMMIT")
     with new.writing():
@@ -78,8 +112,7 @@ def _copy(new: Collection) -> None:
             _copy_answers(new)
         else:
             _copy_groups(new)
-        new.run("DELETE FROM main.sqlite_sequence")  # no id may be given twice
-        new.run("INSERT INTO main.sqlite_sequence SELECT * FROM old.sqlite_sequence")
+        _copy_last_ids(new)
     if new["kind"] == "groups" and (ids := shown_ids(new)):
         with suppress(DocminingError):  # none of them has a word
             encoded = grouping.encode(Stored(new, ids), ids, current_run(new).options, no_progress)

@@ -1,4 +1,4 @@
-"""The zips are data folders as the first release left them. They must open for ever: never remake them."""
+"""The zips are data folders as the releases left them, with model-written texts. They must open for ever."""
 
 import errno
 import json
@@ -22,6 +22,7 @@ from docmining.workspace import (
     intake,
     jobs,
     search,
+    sites,
     summaries,
     undoing,
 )
@@ -46,6 +47,14 @@ def old(tmp_path):
 def edited(tmp_path):
     """A workspace with ten edits, and what the first release showed before and after each."""
     workspace = unpacked("version-1-edited.zip", tmp_path / "old")
+    with workspace.held():
+        yield workspace, json.loads((workspace.folder / "seen.json").read_text("utf-8"))
+
+
+@pytest.fixture
+def second(tmp_path):
+    """A workspace of schema 2, and what its release showed."""
+    workspace = unpacked("version-2.zip", tmp_path / "old")
     with workspace.held():
         yield workspace, json.loads((workspace.folder / "seen.json").read_text("utf-8"))
 
@@ -113,6 +122,32 @@ def test_version_1_lists_and_tables_keep_their_corrections_and_rows(edited):
         work(workspace, table)  # an erasure was waiting
         assert seen(table) == before["table"]
         assert all(one.document.text and one.fields["Sao"] for one in exporting.as_result(table).documents)
+
+
+def test_a_version_2_collection_keeps_its_files_and_its_history(second):
+    workspace, before = second
+    with named(workspace, "Hồ sơ") as collection:
+        assert [item.name for item in browsing.skipped(collection)] == ["rỗng.txt"]
+        assert browsing.original_file(collection, *search.search(collection, "ray nau").ids)[1]
+        assert by_name(collection)["a1b2c3d4e5.txt"].record.number == "21/QĐ-UBND"
+        for state in before["states"][:0:-1]:
+            assert seen(collection) == state
+            undoing.undo(collection)
+        assert seen(collection) == before["states"][0]
+
+
+def test_version_2_tables_sites_and_lists_open_whole(second):
+    workspace, before = second
+    with named(workspace, "Bảng") as table, named(workspace, "Trang tin") as site:
+        assert (seen(table), seen(site)) == (before["table"], before["site"])
+        assert all(one.document.text and one.fields["Sao"] for one in exporting.as_result(table).documents)
+        assert len(sites.followed(site)) == 1
+        add(workspace, site, texts=["Lịch gieo mạ"])
+        assert by_name(site)["1"].id == 5  # the fourth was erased
+    with named(workspace, "Danh sách") as listed:
+        work(workspace, listed)  # an upload was waiting
+        assert [[v.category, v.corrected] for v in categorising.verdicts(listed, [1, 2, 3])] == before["verdicts"]
+        assert listed.size() == 4
 
 
 def test_a_failed_upgrade_leaves_the_old_collection_for_the_next_start(old, monkeypatch):

@@ -17,7 +17,7 @@ from docmining.language.wordlists import as_term
 from docmining.stages import arranging, editing, learning, naming, placing, schemes
 from docmining.stages.encoded import Encoded
 from docmining.stages.encoding import Documents, read_texts
-from docmining.values.arrangement import ANSWERED, MOVED, TRAY, Arrangement
+from docmining.values.arrangement import ADVISED, ANSWERED, MOVED, TRAY, Arrangement
 from docmining.values.options import GroupingOptions
 from docmining.values.progress import Progress, no_progress
 from docmining.vectors.arrays import one_blas_thread
@@ -83,7 +83,7 @@ class Result(Fitted):
     def settled(self, documents: Iterable[int]) -> Result:
         """Place these documents afresh, as if they had just been added. Those that the user placed stay."""
         rows = self.encoded.rows(documents)
-        rows = rows[~self.arrangement.by_user[rows]]
+        rows = rows[self.arrangement.decided[rows] == 0]
         with one_blas_thread():
             settled = placing.settle(self.encoded, self.arrangement, rows)
             return self._with(learning.follow(self.encoded, settled, rows).tidied())
@@ -174,12 +174,15 @@ class Result(Fitted):
             return groups[self._learner.ranking(point)[:count]].tolist()
 
     def answered(self, answers: Mapping[int, str | int | None]) -> Result:
-        """Put documents into the groups of these titles, and let the others follow. A new title makes a group."""
-        arrangement = self.arrangement
-        for document, to in answers.items():
-            arrangement = editing.move(self.encoded, arrangement, self.encoded.rows([document]), to, ANSWERED)
-        with one_blas_thread():
-            return self._retitled(learning.follow(self.encoded, arrangement))
+        """Put documents into groups or subgroups, by id or title, and let others follow. A new title makes a group."""
+        return self._taught(answers, ANSWERED)
+
+    def advised(self, advice: Mapping[int, str | int | None]) -> Result:
+        """The same with a language model's answers. Those about a text that the user has placed are ignored."""
+        is_theirs = placing.by_point(self.encoded, self.arrangement.by_user.astype(int))
+        is_theirs = self.arrangement.by_user | (placing.by_document(self.encoded, is_theirs) > 0)
+        theirs = set(self.encoded.ids[is_theirs].tolist())
+        return self._taught({document: to for document, to in advice.items() if document not in theirs}, ADVISED)
 
     def followers(self) -> dict[int, int]:
         """The documents that `followed` would move, each with its new group or subgroup."""
@@ -225,6 +228,13 @@ class Result(Fitted):
         return (
             (naming.titled(self.arrangement, group, self.view.group_ids) or TRAY) if isinstance(group, str) else group
         )
+
+    def _taught(self, answers: Mapping[int, str | int | None], how: int) -> Result:
+        arrangement = self.arrangement
+        for document, to in answers.items():
+            arrangement = editing.move(self.encoded, arrangement, self.encoded.rows([document]), to, how)
+        with one_blas_thread():
+            return self._retitled(learning.follow(self.encoded, arrangement))
 
     def _with(self, arrangement: Arrangement) -> Result:
         return Result(self.encoded, arrangement, self.inputs, self.index)

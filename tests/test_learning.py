@@ -70,6 +70,22 @@ def test_what_the_user_placed_never_moves(result):
         assert {at: titles(result)[at] for at in answers} == answers
 
 
+def test_advice_teaches_but_never_counts_as_the_users_word(result):
+    advised = result.moved(0, "Của tôi").advised(dict.fromkeys(range(6), "Trợ lý"))
+    assert titles(advised)[:6] == ["Của tôi", *["Trợ lý"] * 5]
+    assert titles(advised).count("Trợ lý") > 5
+    assert np.flatnonzero(advised.arrangement.by_user).tolist() == [0]
+    assert sorted(advised.questions(9, among=range(6))) == [1, 2, 3, 4, 5]
+    assert titles(advised.answered({1: "Của tôi"}).advised({1: "Trợ lý"}))[1] == "Của tôi"
+
+
+def test_an_answer_may_name_a_subgroup(texts):
+    result = docmining.cluster(texts, 2)
+    part = next(part.id for group in result.groups for part in group.subgroups)
+    outsider = next(at for at, one in enumerate(result.documents) if one.subgroup != part)
+    assert result.answered({outsider: part}).documents[outsider].subgroup == part
+
+
 def test_one_move_by_hand_does_not_drag_its_group_along(result):
     assert len(result.moved(0, result.labels[50]).followers()) <= 1
 

@@ -104,6 +104,7 @@ def adopt(encoded: Encoded, before: Arrangement, labels: np.ndarray, leaves: np.
     )
     after = with_subgroups(encoded, after, list(heirs.values()))
     moved = np.flatnonzero(before.by_user & ~is_kept & (after.groups() != old))
+    after = after.with_decided(np.flatnonzero(before.by_assistant & (after.groups() != old)), 0)
     return after.with_places(moved, into_subgroups(encoded, after, moved, old[moved])).tidied()
 
 

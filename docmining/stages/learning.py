@@ -82,7 +82,12 @@ class Learner:
 
     @cached_property
     def answers(self) -> np.ndarray:
-        return by_point(self.encoded, np.where(self.arrangement.by_user, self.arrangement.labels(self.siblings), -1))
+        labels = self.arrangement.labels(self.siblings)
+        own, advised = (
+            by_point(self.encoded, np.where(is_placed, labels, -1))
+            for is_placed in (self.arrangement.by_user, self.arrangement.by_assistant)
+        )
+        return np.where(own >= 0, own, advised)
 
     @cached_property
     def answered(self) -> np.ndarray:

@@ -12,7 +12,8 @@ from docmining.values.options import GroupingOptions
 from docmining.values.results import Choice
 
 TRAY = -1  # the place of a document that has no group
-MOVED, ANSWERED = 1, 2  # by hand, or in answer to a question
+MOVED, ANSWERED = 1, 2  # by the user: by hand, or in answer to a question
+ADVISED = 3  # by a language model. It teaches as an answer does, but is a guess
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ class Arrangement:
 
     places: np.ndarray  # the id of its subgroup, or else of its group, or TRAY
     found: np.ndarray  # its place before any move by hand, and before anything was learnt from those
-    decided: np.ndarray  # MOVED or ANSWERED where the user placed it, else 0
+    decided: np.ndarray  # MOVED, ANSWERED or ADVISED where somebody placed it, else 0
     leaves: np.ndarray  # in the run's tree, or -1
     nodes: Mapping[int, Node]
     last_id: int = 0  # ids are never used twice
@@ -62,7 +63,11 @@ class Arrangement:
 
     @property
     def by_user(self) -> np.ndarray:
-        return self.decided > 0
+        return (self.decided == MOVED) | (self.decided == ANSWERED)
+
+    @property
+    def by_assistant(self) -> np.ndarray:
+        return self.decided == ADVISED
 
     def select(self, rows: np.ndarray) -> "Arrangement":
         return replace(self, **{name: getattr(self, name)[rows] for name in _BY_ROW})

@@ -37,6 +37,7 @@ class Listed:
     second_group: int | None
     fit: float
     by_user: bool
+    by_assistant: bool
     duplicate_of: int | None
     copies: tuple[int, ...]  # wherever they stand
     version_of: int | None
@@ -75,6 +76,7 @@ def describe(collection: Collection, ids: Sequence[int]) -> list[Listed]:
                 second_group=_or_none(view.seconds[row]) if view else None,
                 fit=round(float(view.fits[row]), 3) if view else 0.0,
                 by_user=bool(now.by_user[row]),
+                by_assistant=bool(now.arrangement.by_assistant[row]),
                 duplicate_of=_or_none(now.originals[row]),
                 copies=tuple(copies[id]),
                 version_of=_or_none(now.version_of[row]),

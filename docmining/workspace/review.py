@@ -82,10 +82,8 @@ def recent(collection: Collection) -> Recent:
         WHERE kind = 'answer' AND document NOT IN (SELECT id FROM answers WHERE corrected ISNULL)
         GROUP BY document ORDER BY 2 DESC LIMIT ?"""
     outcomes = collection.column(query, _RECENT)
-    placed = (
-        "SELECT count(corrected) FROM answers" if _is_list(collection) else "SELECT total(decided > 0) FROM placements"
-    )
-    return Recent(sum(outcomes), len(outcomes), int(collection.value(placed)))
+    placed = categorising.tally(collection)[2] if _is_list(collection) else snapshot(collection).by_user.sum()
+    return Recent(sum(outcomes), len(outcomes), int(placed))
 
 
 def followers(collection: Collection) -> list[Follower]:

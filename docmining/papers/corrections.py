@@ -3,15 +3,14 @@
 import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import fields, replace
+from dataclasses import replace
 from datetime import date
 from typing import Any
 
 from docmining.errors import UsageError
 from docmining.language.normalise import clean
-from docmining.values.records import YEARS, Record
+from docmining.values.records import FIELDS, YEARS, Record
 
-FIELDS = tuple(field.name for field in fields(Record))
 LONGEST_VALUE = 1000  # characters
 
 _MOST_PAGES = 99_999
@@ -35,6 +34,8 @@ def corrected(record: Record, typed: Mapping[str, str | int | None]) -> Record:
 
 
 def _tidy(field: str, value: str | int | None) -> Any:
+    if field == "draft":
+        return bool(value)
     if field not in FIELDS:
         raise UsageError("record_field_unknown", field=field, name=field, fields=", ".join(FIELDS))
     text = " ".join(clean("" if value is None else str(value)).split())

@@ -6,6 +6,7 @@ from itertools import islice, takewhile
 from typing import Any
 
 from docmining.language.normalise import fold
+from docmining.papers.citations import cited_numbers
 from docmining.papers.headings import column_names, find_headings, laid_out_opening, shortened
 from docmining.papers.kinds import LETTER, full_title, named_kind
 from docmining.papers.lines import KIND, is_letterhead
@@ -31,6 +32,8 @@ def with_heading_and_record(document: Document, keep_text: bool = True) -> Docum
         headings = _headings(document, record, lines)
         others = tuple(headings[1:]) if headings else column_names(lines)
         found |= {"heading": headings[0] if headings else None, "prominent": others, "record": record}
+        if record.is_paper:
+            found["cites"] = cited_numbers(document.text, record.number)
     return Document(**vars(document) | found) if found else document  # twice as quick as dataclasses.replace
 
 

@@ -14,6 +14,7 @@ from docmining.reports.outline import notes_of, outline
 from docmining.values.answers import Answer, Categorised
 from docmining.values.comparisons import Comparison, Scores
 from docmining.values.documents import Document
+from docmining.values.records import Paper
 from docmining.values.results import Choice, Group, Grouping, Placement
 from docmining.values.tables import tables_of
 
@@ -106,7 +107,9 @@ def _answer(answer: Answer, translate: Translate) -> Json:
 
 
 def _details(document: Document, translate: Translate) -> Json:
-    details: Json = {"warnings": [], "record": vars(document.record).copy()}
+    details: Json = {"warnings": [], **_paper(document)}
+    if document.later_papers:
+        details["later_papers"] = [{"first_page": one.first_page, **_paper(one)} for one in document.later_papers]
     for warning in document.warnings:
         details["warnings"].append({"code": warning.code, "reason": warning.text(translate)})
     if document.label is not None:
@@ -116,6 +119,11 @@ def _details(document: Document, translate: Translate) -> Json:
     if document.fields:
         details["fields"] = dict(document.fields)
     return details
+
+
+def _paper(paper: Document | Paper) -> Json:
+    suggested = {field: value for field, value in vars(paper.suggested).items() if value}
+    return {"record": vars(paper.record).copy(), "suggested": suggested}
 
 
 def _group(group: Group) -> Json:

@@ -3,15 +3,15 @@
 import re
 import unicodedata
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import lru_cache
 
 from docmining.errors import UsageError
 from docmining.reading.listing import is_hidden
 from docmining.reports.common import Translate, one_line
-from docmining.values.records import Record
+from docmining.values.records import FIELDS
 
-LAYOUT_FIELDS = ("group", "subgroup", "title", "name", *(field.name for field in fields(Record)))
+LAYOUT_FIELDS = ("group", "subgroup", "title", "name", *FIELDS)
 DEFAULT_LAYOUT = "{group}/{subgroup}/{name}"
 
 _NAMING_FIELDS = frozenset({"name", "title", "number", "subject"})  # only these tell one file from another

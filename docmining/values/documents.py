@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from docmining.messages import Message
-from docmining.values.records import NO_RECORD, Record
+from docmining.values.records import NO_RECORD, Paper, Record
 from docmining.values.rows import Row
 
 # The keys of `Document.fields` for a page or an e-mail.
@@ -36,7 +36,10 @@ class Document:
     pages: int | None = None  # where the format has a fixed number
     prominent: tuple[str, ...] = ()  # opening lines that the file sets off by style or size, the strongest first
     row: Row | None = None
-    record: Record = NO_RECORD
+    record: Record = NO_RECORD  # of the first paper, if the file holds several
+    suggested: Record = NO_RECORD  # likely values for the fields that the record leaves empty
+    later_papers: tuple[Paper, ...] = ()  # in a PDF that holds several
+    cites: tuple[str, ...] = ()  # the numbers of other papers, as this one writes them
 
 
 class AboutDocument:
@@ -67,6 +70,14 @@ class AboutDocument:
     @property
     def record(self) -> Record:
         return self.document.record
+
+    @property
+    def suggested(self) -> Record:
+        return self.document.suggested
+
+    @property
+    def later_papers(self) -> tuple[Paper, ...]:
+        return self.document.later_papers
 
 
 @dataclass(frozen=True)

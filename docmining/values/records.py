@@ -1,8 +1,10 @@
-"""What a register says of an official paper."""
+"""What a register says of an official paper, and the printed lines that it is read from."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
+FIELDS = ("kind", "number", "date", "year", "issuer", "subject", "pages")  # those of a record that hold a value
 YEARS = range(1800, 2100)  # in which a paper can be dated
 _PAPERS_SHARE = 0.05  # below this, the papers are strays in a collection of something else
 _ENOUGH_PAPERS = 20  # this many are worth a register in a collection of any size
@@ -19,6 +21,7 @@ class Record:
     issuer: str | None = None
     subject: str | None = None
     pages: int | None = None
+    draft: bool = False  # a bill or another draft (dự thảo), which has not been issued
 
     @property
     def is_paper(self) -> bool:
@@ -27,6 +30,30 @@ class Record:
 
 
 NO_RECORD = Record()
+
+
+@dataclass(frozen=True)
+class Paper:
+    """One of the papers in a file. Its record counts its own pages."""
+
+    record: Record = NO_RECORD
+    suggested: Record = NO_RECORD  # likely values for the fields that the record leaves empty
+    first_page: int = 1
+
+
+class Line(NamedTuple):
+    """A printed line within one column, or a paragraph of a Word file. What a format does not tell has its default."""
+
+    text: str  # on a scan, … stands for a figure that is in doubt
+    page: int = 1
+    left: float = 0  # these three are shares of the page's width and height, from its top left corner
+    right: float = 1
+    top: float | None = None
+    size: float = 0  # of its type, in a unit that holds for the page
+    is_bold: bool | None = None
+    is_centred: bool | None = None
+    confidence: float | None = None  # in its least certain word, from 0 to 1; None if it is typed
+    guess: str | None = None  # the text with the likeliest reading in place of each …
 
 
 def is_archive(records: Iterable[Record]) -> bool:

@@ -135,7 +135,7 @@ def record_of(text, **details):
 @pytest.mark.parametrize("layout", PAPERS)
 def test_a_paper_gives_its_record(layout):
     text, expected = PAPERS[layout]
-    assert "|".join(str(value or "") for value in astuple(record_of(text))[:-1]) == expected
+    assert "|".join(str(value or "") for value in astuple(record_of(text))[:-2]) == expected
 
 
 @pytest.mark.parametrize(
@@ -214,7 +214,7 @@ _LINES = [line for text, _ in PAPERS.values() for line in text.replace("\t", "\n
 )
 def test_any_lines_give_a_record_of_plain_values(lines, between):
     record = record_of(MOTTO + between.join(lines))
-    assert all(value is None or (value and "\n" not in str(value)) for value in astuple(record))
+    assert all(value is None or (value and "\n" not in str(value)) for value in astuple(record)[:-1])
     assert record.date is None or record.date.startswith(str(record.year))
 
 

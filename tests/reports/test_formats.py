@@ -55,7 +55,7 @@ def test_json_has_the_promised_shape():
     assert data["groups"][1] == {"id": 2, "title": "Giá vàng", "terms": ["vàng"], "size": 1, **nothing}
     assert data["documents"][0]["record"] == dict.fromkeys(
         ["kind", "number", "date", "year", "issuer", "subject", "pages"]
-    )
+    ) | {"draft": False}
     assert [(d["group"], d["fit"], d["duplicate_of"]) for d in data["documents"][1:]] == [
         (1, 0.712, None),
         (1, 0.5, "a/tin.txt"),

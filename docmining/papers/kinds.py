@@ -6,8 +6,10 @@ They are those of Nghị định 30/2020/NĐ-CP, of legal acts and of the Party,
 import re
 
 from docmining.language.normalise import fold
+from docmining.values.records import Record
 
 LETTER = "Công văn"  # the one kind that has neither a line for its name nor an abbreviation
+DRAFT = "Dự thảo"
 CONTRACT, CONSOLIDATED = "Hợp đồng", "Văn bản hợp nhất"
 LAW, CODE = "Luật", "Bộ luật"  # a code is a law by kind, and is numbered as one
 _ACTS = ("Hiến pháp", CODE, LAW, "Pháp lệnh")  # their subject is their name
@@ -59,6 +61,13 @@ def full_title(kind: str | None, subject: str | None) -> str:
     first, _, rest = subject.partition(" ")
     is_name = kind in _ACTS or not first[1:].islower() or (rest[:1].isupper() and first not in _LEADING_WORDS)
     return f"{kind} {subject if is_name else subject[0].lower() + subject[1:]}"
+
+
+def paper_title(record: Record) -> str:
+    """A letter goes by its subject alone, and a draft says that it is one. A record that tells neither gives ""."""
+    is_plain_letter = record.kind == LETTER and not record.draft
+    title = (is_plain_letter and record.subject) or full_title(record.kind, record.subject)
+    return f"{DRAFT} {title}" if title and record.draft and not title.startswith(DRAFT) else title
 
 
 def symbol_parts(symbol: str) -> list[str]:

@@ -8,7 +8,7 @@ from typing import Any
 from docmining.language.normalise import fold
 from docmining.papers.citations import cited_numbers
 from docmining.papers.headings import column_names, find_headings, laid_out_opening, shortened
-from docmining.papers.kinds import LETTER, full_title, named_kind
+from docmining.papers.kinds import named_kind, paper_title
 from docmining.papers.lines import KIND, is_letterhead
 from docmining.values.documents import COMMENT_CHARACTERS, Document
 from docmining.values.records import NO_RECORD, Record
@@ -64,10 +64,8 @@ def _may_be_paper(lines: list[str]) -> bool:
 
 
 def _headings(document: Document, record: Record, lines: list[str]) -> list[str]:
-    if record.subject and record.kind == LETTER:
-        return [shortened(record.subject)]
-    if record.subject or record.kind:
-        return [shortened(full_title(record.kind, record.subject))]
+    if title := paper_title(record):
+        return [shortened(title)]
     # Word's Title style is often given to the letterhead, or to the kind without its subject.
     stated = document.heading
     if stated and not (document.origin and (is_letterhead(stated) or KIND.fullmatch(stated.lower()))):

@@ -19,12 +19,14 @@ from docmining.reading.parsing import CUT_OFF, DEFAULT_OPTIONS, Content, Options
 from docmining.reading.plain import read_misnamed_text, read_plain
 from docmining.reading.texts import ONLY_LINKS, read_text, usable
 from docmining.values.documents import DATE_FIELD, SITE_FIELD, Document, Skipped
+from docmining.values.records import Line
 from docmining.workers import Failure
 
 Given = ParamSpec("Given")
 Parsed = TypeVar("Parsed")
 
 FONT_SAMPLE = 3000  # characters
+_BETWEEN_LINES = "\n\t|\t\n"  # a line may have tabs and breaks of its own
 
 PLAIN = frozenset({".txt", ".text", ".md", ".markdown", ".csv", ".tsv", ".jsonl"})
 PAGES = frozenset({".html", ".htm", ".xhtml", ".mht", ".mhtml"})
@@ -139,10 +141,17 @@ def guarded(parser: Callable[Given, Parsed], *args: Given.args, **kwargs: Given.
 
 
 def parse(suffix: str, data: bytes, options: Options) -> Content:
-    """A file's content, not yet repaired."""
+    """A file's content, whose text is not yet repaired."""
     if suffix in OFFICE or suffix in SPREADSHEETS:  # if it is HTML, a program exported it, with no menus to drop
         options = replace(options, whole_pages=True)
-    return guarded(_parser(suffix, data), data, options)
+    content = guarded(_parser(suffix, data), data, options)
+    return replace(content, lines=_repaired(content.lines)) if content.lines else content
+
+
+def _repaired(lines: tuple[Line, ...]) -> tuple[Line, ...]:
+    """All at once, since a line by itself may be too short to prove an old font."""
+    texts = repair(_BETWEEN_LINES.join(line.text for line in lines)).split(_BETWEEN_LINES)
+    return tuple(line._replace(text=text.strip()) for line, text in zip(lines, texts, strict=False) if text.strip())
 
 
 def _read_file(file: File, options: Options) -> Document | Scan:
@@ -202,7 +211,7 @@ def _parser(suffix: str, data: bytes) -> Parser:
     if _RTF_START.match(data):
         return _lazy("office.parser", "read_rtf")
     if _PICTURE_START.match(data):
-        return _lazy("scans.parser", "read_picture")
+        return _lazy("scans.pictures", "read_picture")
     if suffix in MAIL:
         return _lazy("containers.mail", "read_mail")
     if suffix in PLAIN and not data.startswith(BINARY_SIGNATURES):

@@ -4,8 +4,13 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from docmining import limits
+from docmining.errors import UnreadableError
 from docmining.files import PathLike
 from docmining.messages import Message
+from docmining.values.records import Line
+
+START_CHARACTERS = 30_000  # about a dozen pages, by which a long document is grouped
 
 CUT_OFF = Message("cut_off")
 PART_DAMAGED = Message("part_damaged")
@@ -45,6 +50,7 @@ class Content:
     warnings: tuple[Message, ...] = ()
     pages: int | None = None
     prominent: tuple[str, ...] = ()
+    lines: tuple[Line, ...] = ()  # the opening, and that of each later page that may start a paper
     fields: Mapping[str, str] | None = None
     # These two are for a file with pages to recognise, whose text then follows `text`.
     scanned_pages: tuple[int, ...] = ()  # counted from 1
@@ -54,3 +60,12 @@ class Content:
 
 
 Parser = Callable[[bytes, Options], Content]
+
+
+def check_pixels(width: int, height: int) -> None:
+    if width * height > limits.PICTURE_PIXELS:
+        raise too_many_pixels()
+
+
+def too_many_pixels() -> UnreadableError:
+    return UnreadableError("picture_too_big", millions=limits.PICTURE_PIXELS // 10**6)

@@ -15,7 +15,7 @@ from docmining.reading import formats
 from docmining.reading.items import File, Item, Names, Text, skipped
 from docmining.reading.listing import without_page_parts
 from docmining.reading.parsing import DEFAULT_OPTIONS, Options, ScanOptions
-from docmining.reading.scans.sharing import Unfinished, with_scans_finished
+from docmining.reading.scans.scheduling import Unfinished, with_scans_finished
 from docmining.values.documents import Document, Skipped
 from docmining.values.progress import Progress, no_progress
 from docmining.workers import Failure, cores, process_map

@@ -1,6 +1,7 @@
 """Model-written pages for the tests of PDFs and scans: typed at given places, or drawn as pictures."""
 
 import io
+import re
 
 import pytest
 from PIL import Image, ImageDraw, ImageFont
@@ -95,10 +96,13 @@ def pdf(*pages, annotations=(), size=(595, 842)):
     )
     widths = f"/FirstChar 0/LastChar 255/Widths[{'600 ' * 256}]"
     font = f"/Font<</F {added(f'<</Type/Font/Subtype/Type1/BaseFont/Courier/ToUnicode {letters}{widths}>>')}>>"
-    look = f"/Subtype/Form/BBox[0 0 20 14]/Resources<<{font}>>"
-    fields = " ".join(
-        added(source % stream(shown(1, size[1] - 3, text), look) if text else source) for source, text in annotations
-    )
+
+    def look(source, text):
+        left, bottom, right, top = map(int, re.search(r"Rect\[(.*?)\]", source)[1].split())
+        keys = f"/Subtype/Form/BBox[0 0 {right - left} {top - bottom}]/Resources<<{font}>>"
+        return stream(shown(1, size[1] - 3, text), keys)
+
+    fields = " ".join(added(source % look(source, text) if text else source) for source, text in annotations)
     kids = []
     for page in pages:
         content = image = ""

@@ -60,10 +60,66 @@ def test_what_was_filled_in_stands_beside_its_label():
     assert found.text.split("\n") == ["Họ và tên: Lê Thị Hoa", "Nội dung:", NOTICE[0], "Ký tên", "Đã nhận"]
 
 
-def test_a_number_that_is_stamped_as_a_signature_fills_its_blank():
-    stamp = ("<</Subtype/Widget/FT/Sig/T(a)/F 4/AP<</N %s>>/Rect[82 639 102 653]>>", "286")
-    found = content([(60, 200, "Số:"), (110, 200, "/TB-PNV"), *placed(NOTICE, y=240)], annotations=[stamp])
-    assert found.text.split("\n")[0] == "Số: 286 /TB-PNV"
+BLANKS = [
+    *LETTERHEAD[:4],
+    *((70, 116, "Số:"), (125, 116, "/TB-PNV")),
+    *((290, 116, "An Lão, ngày"), (392, 116, "tháng 8 năm 2024")),
+    *placed(NOTICE),
+]
+
+
+def signature(left, width, text, bottom=722):
+    box = f"{left} {bottom} {left + width} {bottom + 14}"
+    return f"<</Subtype/Widget/FT/Sig/T({left})/F 4/AP<</N %s>>/Rect[{box}]>>", text
+
+
+FILLED_IN = {
+    "signatures": (
+        BLANKS,
+        [signature(95, 198, "286"), signature(370, 45, "26"), signature(400, 150, "Đã ký 2024", 800)],
+    ),
+    "drawn last": ([*BLANKS, (95, 112, "286"), (370, 119, "26")], []),
+    "notes": (
+        BLANKS,
+        [(f"<</Subtype/FreeText/Contents({n})/Rect[{x} 722 {x + 90} 738]>>", "") for x, n in ((95, 286), (370, 26))],
+    ),
+    "over dots": (
+        [*LETTERHEAD[:4], (70, 116, "Số:....../TB-PNV"), *BLANKS[6:]],
+        [signature(95, 20, "286"), signature(370, 20, "26")],
+    ),
+    "in a text box": ([*placed(NOTICE * 8, y=300), *BLANKS, (95, 116, "286"), (370, 116, "26")], []),
+}
+
+
+@pytest.mark.parametrize("way", FILLED_IN)
+def test_a_stamped_number_and_day_fill_their_blanks(way):
+    page, annotations = FILLED_IN[way]
+    found = content(page, annotations=annotations)
+    expected = ["Số: 286 /TB-PNV", "An Lão, ngày 26 tháng 8 năm 2024"]
+    assert found.text.split("\n")[2:6:3] == expected
+    assert [line.text for line in found.lines[4:6]] == expected
+    assert "Đã ký" not in found.text
+
+
+def test_the_opening_lines_have_their_places_and_no_stamps_or_footnote_marks():
+    title = [(250, 160, "THÔNG BÁO", 16), (338, 154, "1", 9)]
+    found = content([*placed(SIGNATURE, y=10, step=11), *LETTERHEAD, *title, *placed(NOTICE), (290, 800, "1")])
+    assert [line.text for line in found.lines] == [*(text for _, _, text in LETTERHEAD), "THÔNG BÁO", *NOTICE]
+    issuer, motto, heading = found.lines[0], found.lines[1], found.lines[6]
+    assert (issuer.left, issuer.right, motto.left) == pytest.approx((70 / 595, 172 / 595, 270 / 595), abs=0.01)
+    assert (heading.top, heading.size) == pytest.approx((150 / 842, 16), abs=0.01)
+    assert [line.is_centred for line in (issuer, heading)] == [False, True]
+
+
+def test_only_pages_that_may_start_a_paper_give_their_openings():
+    first = [*LETTERHEAD, *placed(NOTICE)]
+    assert {line.page for line in content(first, placed(LEFT), first, placed(RIGHT)).lines} == {1, 3}
+
+
+def test_two_pages_on_a_sheet_open_one_after_the_other():
+    found = content([*LETTERHEAD, *placed(NOTICE), *placed(LEFT, x=660, y=70)], size=(1190, 842))
+    assert [line.text for line in found.lines] == [*(text for _, _, text in LETTERHEAD), *NOTICE, *LEFT]
+    assert found.lines[-1].left == pytest.approx(65 / 595)
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 import io
 import re
 from difflib import SequenceMatcher
+from itertools import product
 
 import docx
 import numpy as np
@@ -15,9 +16,9 @@ from docmining.errors import UnreadableError
 from docmining.language.normalise import fold
 from docmining.reading import read_whole, scans
 from docmining.reading.parsing import Content
-from docmining.reading.scans import figures, model, sharing
+from docmining.reading.scans import model, scheduling, voting
 from docmining.reading.scans.engine import Letters, Word, load_engine
-from docmining.reading.scans.parser import with_pasted_pages
+from docmining.reading.scans.pictures import with_pasted_pages
 from docmining.reading.scans.recognising import recognise_page
 from docmining.reading.scans.tones import mend_tones
 from docmining.workers import Failure
@@ -26,7 +27,7 @@ PLACES = ["Nghệ An", "Quảng Nam", "Long An", "Cao Bằng", "Nam Định"]
 
 
 def recognised(data):
-    return recognise_page(data, 1, load_engine(model.model_folder()))
+    return recognise_page(data, 1, load_engine(model.model_folder())).text
 
 
 def likeness(text, lines):
@@ -93,6 +94,52 @@ def test_a_letterhead_is_read_half_by_half_and_a_receipt_stamp_is_left_out():
     assert likeness(" ".join(lines[7:]), NOTICE) >= 0.9
 
 
+@needs_model
+def test_two_pages_on_a_sheet_are_read_one_after_the_other():
+    pages = picture([*LETTERHEAD, *placed(NOTICE)]), picture(placed(LEFT + RIGHT, y=70))
+    sheet = encoded(Image.fromarray(np.hstack(pages)))
+    page = recognise_page(sheet, 1, load_engine(model.model_folder()))
+    halves = [text for _, _, text in LETTERHEAD[::2] + LETTERHEAD[1::2]]
+    assert likeness(fold(page.text), map(fold, halves + NOTICE + LEFT + RIGHT)) >= 0.95
+    assert (fold(page.opening[1].text), page.opening[1].left) == (fold(halves[3]), pytest.approx(270 / 595, abs=0.02))
+    assert all(0 < line.confidence <= 1 for line in page.opening[:4])
+    top = Image.open(io.BytesIO(scans.page_image(sheet, 1, top=True)))
+    assert "thu vien" not in fold(recognised(encoded(top)))
+
+
+@needs_model
+@pytest.mark.parametrize("tilt", [0, 0.8, 3])
+def test_a_table_is_read_cell_by_cell(tilt):
+    rows = (LEFT[:2], RIGHT[:2]), (LEFT[2:], RIGHT[2:])
+    cells = [
+        line
+        for y, row in zip((300, 360), rows, strict=True)
+        for x, cell in zip((70, 300), row, strict=True)
+        for line in placed(cell, x, y)
+    ]
+    page = picture([*placed(NOTICE), *cells])
+    for left, top in product((120, 600), (575, 700)):
+        ImageDraw.Draw(page).rectangle((left, top, left + 480, top + 125), outline=0, width=2)
+    text = recognised(encoded(page.rotate(tilt, Image.Resampling.BICUBIC, fillcolor=255)))
+    read = [cell for line in text.split("\n")[3:] for cell in line.split("\t")]
+    assert all(likeness(got, cell) > 0.8 for got, cell in zip(read, (*rows[0], *rows[1]), strict=True))
+
+
+@needs_model
+@pytest.mark.parametrize("degrees", [0, 90, 180, 270])
+def test_the_top_of_a_page_is_shown_the_right_way_up(degrees):
+    page = picture([*placed(NOTICE, y=60), *placed(LEFT, y=700)]).rotate(degrees, expand=True)
+    top = Image.open(io.BytesIO(scans.page_image(encoded(page), 1, top=True)))
+    ink = np.asarray(top.convert("L")) < 128
+    assert top.width > top.height
+    assert ink[: top.height // 2, : top.width // 2].sum() > 0.5 * ink.sum() > 0
+
+
+def test_a_figure_in_doubt_has_a_likeliest_reading():
+    readings = [Letters(text, [95] * len(text)) for text in ("Số: 2Š/TB-PNV", "Số: 28/TB-PNV", "Số: 2Š/TB-PNV")]
+    assert voting.settled(readings) == ("Số: …/TB-PNV", "Số: 28/TB-PNV")
+
+
 @pytest.mark.parametrize(
     ("readings", "confidence", "line"),
     [
@@ -108,7 +155,8 @@ def test_a_letterhead_is_read_half_by_half_and_a_receipt_stamp_is_left_out():
     ],
 )
 def test_a_figure_counts_only_if_it_is_read_surely_and_more_than_once(readings, confidence, line):
-    assert figures.settled([Letters(text, [confidence] * len(text)) for text in readings]) == line
+    settled = voting.settled([Letters(text, [confidence] * len(text)) for text in readings])
+    assert (settled and settled[0]) == line
 
 
 @pytest.mark.parametrize(
@@ -210,7 +258,7 @@ def test_any_page_can_be_shown():
 
 @needs_model
 def test_a_page_that_takes_too_long_is_not_called_illegible(monkeypatch, tmp_path):
-    monkeypatch.setattr(sharing, "process_map", lambda _, tasks, seconds: ((one, Failure(hung=True)) for one in tasks))
+    monkeypatch.setattr(scheduling, "process_map", lambda _, tasks, seconds: ((one, Failure(True)) for one in tasks))
     [skipped] = reading({"a.png": encoded(picture(placed(NOTICE)))}, journal=tmp_path / "pages")
     assert skipped.message.code == "scan_failed"
     assert not (tmp_path / "pages").exists()  # so that the next reading tries it again

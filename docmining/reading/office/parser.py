@@ -41,7 +41,7 @@ def read_office(data: bytes, options: Options) -> Content:
     may_have_pictures = kind in ("doc", "odt") or (kind == "docx" and b"media/" in data)
     is_heavy = len(data) > EMPTY_FILE_BYTES + BYTES_PER_CHARACTER * len(content.text)
     if may_have_pictures and is_heavy and not content.warnings:
-        from docmining.reading.scans.parser import with_pasted_pages
+        from docmining.reading.scans.pictures import with_pasted_pages
 
         return with_pasted_pages(content, data)
     return content

@@ -6,6 +6,8 @@ from itertools import pairwise
 
 from docmining.language.legacy import repair
 from docmining.language.normalise import fold
+from docmining.reading.parsing import START_CHARACTERS
+from docmining.values.records import Line
 
 RUNNING_HEAD_WORDS = 3  # a shorter line may be "Điều 5", or recur by chance
 SIGNATURE_LINES = 8  # from the signer's name to the time, in a narrow stamp
@@ -44,6 +46,12 @@ def without_stamps(page: str) -> str:
     return page
 
 
+def tidied(lines: list[Line]) -> list[Line]:
+    """Opening lines without stamps, and with their hyphens."""
+    kept = set(without_stamps("\n".join(line.text for line in lines)).split("\n"))
+    return [line._replace(text=_LINE_END_HYPHEN.sub("-", line.text)) for line in lines if line.text in kept]
+
+
 def without_number(line: str) -> str:
     """A running head or foot, less the page number at either end."""
     return re.sub(r"^\s*\d+\s|\d+\W*$", "", line).strip()
@@ -60,13 +68,14 @@ def _body_lines(pages: Iterable[str]) -> Iterator[str]:
 
 
 def _join_lines(text: str) -> str:
-    lines = [line for line in map(str.strip, text.split("\n")) if line]
+    lines = [line.rstrip().lstrip(" \xa0") for line in text.split("\n") if line.strip()]
     if not lines:
         return ""
-    width = sorted(map(len, lines))[len(lines) * 9 // 10]
+    lengths = sorted(map(len, text[:START_CHARACTERS].split("\n")))  # a file's start reads the same without its rest
+    width = lengths[len(lengths) * 9 // 10]
     parts = lines[:1]
     for before, line in pairwise(lines):
-        if _LIST_ITEM.match(line):
+        if _LIST_ITEM.match(line) or "\t" in before + line:  # a tab parts the cells of a table's row
             continues = False
         elif line[0].islower():
             continues = len(before) > 0.4 * width

@@ -7,13 +7,15 @@ import pypdfium2
 from pypdfium2 import raw
 
 from docmining.language.legacy import repair
-from docmining.reading.parsing import Content, Options
-from docmining.reading.pdf.fields import entries
+from docmining.reading.parsing import Content, Options, check_pixels
+from docmining.reading.pdf.annotations import entries
 from docmining.reading.pdf.garbled import false_pages, has_lost_accents
-from docmining.reading.pdf.lines import TypedPage
-from docmining.reading.pdf.paragraphs import as_text, without_number, without_stamps
-from docmining.reading.pixels import check_pixels
+from docmining.reading.pdf.layout import LETTERHEAD_ROWS, has_motto
+from docmining.reading.pdf.paragraphs import as_text, tidied, without_number, without_stamps
+from docmining.reading.pdf.text_layer import TypedPage
+from docmining.values.records import Line
 
+COVER_CHARACTERS = 800
 STAMP_WORDS = 60  # the stamps of a scanner and of a digital signature have no more
 # The share of a page that pictures must cover for it to be a scan: if it has typed words of its own, or none.
 COVER_BESIDE_WORDS = 0.5
@@ -24,7 +26,7 @@ OUTLINED_LETTERS = 50  # a page with so many drawn shapes and no text was printe
 def read_pdf(data: bytes, options: Options) -> Content:
     with pypdfium2.PdfDocument(data) as pdf:
         pdf.init_forms()
-        pages, prominent = _typed(pdf)
+        pages, prominent, lines = _typed(pdf)
         garbled, own_words = false_pages(pages), _own_words(pages)
         is_bare = sum(own_words) <= STAMP_WORDS + len(pages)
         scanned = garbled | {
@@ -32,7 +34,8 @@ def read_pdf(data: bytes, options: Options) -> Content:
             for index, words in enumerate(own_words)
             if (words <= STAMP_WORDS or has_lost_accents(pages[index])) and _is_picture(pdf[index], words, is_bare)
         }
-    content = Content("", pages=len(pages), prominent=() if 0 in scanned else prominent)
+    typed = tuple(line for line in lines if line.page - 1 not in scanned)
+    content = Content("", pages=len(pages), prominent=() if 0 in scanned else prominent, lines=typed)
     if not scanned:
         return replace(content, text=as_text(pages))
     worthless = garbled | {index for index in scanned if not own_words[index] or has_lost_accents(pages[index])}
@@ -43,17 +46,21 @@ def read_pdf(data: bytes, options: Options) -> Content:
     )
 
 
-def _typed(pdf: pypdfium2.PdfDocument) -> tuple[list[str], tuple[str, ...]]:
-    """Each page's lines, and the passages that stand out on the first."""
+def _typed(pdf: pypdfium2.PdfDocument) -> tuple[list[str], tuple[str, ...], list[Line]]:
+    """Each page's text, the passages that stand out on the first, and the openings of the papers."""
     pages: list[str] = []
     prominent: tuple[str, ...] = ()
+    lines: list[Line] = []
     for index, page in enumerate(pdf):
-        typed = TypedPage(page)
-        pages.append(typed.text(list(entries(pdf, page, index))))
+        typed = TypedPage(page, list(entries(pdf, page, index)))
+        pages.append(typed.text())
         if index == 0 and (passages := typed.prominent()):  # too short to show an old font without their page
             prominent = tuple(repair("\n".join((pages[0], *passages))).split("\n")[-len(passages) :])
+        follows_cover = index == 1 and not has_motto(pages[0]) and len(pages[0]) < COVER_CHARACTERS
+        if index == 0 or follows_cover or has_motto(" ".join(pages[-1].split("\n")[:LETTERHEAD_ROWS])):
+            lines += tidied(typed.opening(index + 1))
         page.close()
-    return pages, prominent
+    return pages, prominent, lines
 
 
 def _own_words(pages: list[str]) -> list[int]:

@@ -1,9 +1,9 @@
 """Text recognition for scans and pictures. The engine and the image libraries are imported only in workers."""
 
 from docmining.reading.parsing import ScanOptions as Options
+from docmining.reading.scans.documents import has_unread_pages, needs_model
 from docmining.reading.scans.model import download_model, model_state
 from docmining.reading.scans.showing import can_show, page_image
-from docmining.reading.scans.unread import has_unread_pages, needs_model
 
 __all__ = [
     "Options",

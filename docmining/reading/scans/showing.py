@@ -7,9 +7,11 @@ from docmining import limits
 from docmining.errors import UnreadableError
 from docmining.reading.formats import PICTURES
 from docmining.reading.items import suffix_of
+from docmining.reading.scans import model
 from docmining.workers import Pool
 
 SHOWN_PIXELS = 2_000_000  # an A4 page about 1,200 pixels wide
+TOP_SHAPE = 0.56  # height over width: a letterhead, a title and a subject of several lines
 IDLE_SECONDS = 120
 
 # PDFium may be used by one thread only, and a damaged file must not take the caller down with it.
@@ -21,21 +23,34 @@ def can_show(name: str) -> bool:
     return suffix_of(name) in PICTURES | {".pdf"}
 
 
-def page_image(data: bytes, number: int) -> bytes:
-    """Page `number`, counted from 1, as a JPEG."""
+def page_image(data: bytes, number: int, top: bool = False) -> bytes:
+    """Page `number`, counted from 1, as a JPEG that is the right way up. With `top`, only its opening."""
     with _turn:
-        image = _pool.run_alone(_as_jpeg, (data, number), limits.READING_SECONDS)
+        image = _pool.run_alone(_as_jpeg, (data, number, top, _model_folder()), limits.READING_SECONDS)
     if not isinstance(image, bytes):
         raise UnreadableError("damaged")
     return image
 
 
-def _as_jpeg(page: tuple[bytes, int]) -> bytes | None:
-    from docmining.reading.scans.pictures import page_picture
+def _model_folder() -> str | None:
+    return model.model_folder() if model.model_state() == "ready" else None
 
+
+def _as_jpeg(task: tuple[bytes, int, bool, str | None]) -> bytes | None:
+    from docmining.reading.scans.engine import load_engine
+    from docmining.reading.scans.pictures import page_picture
+    from docmining.reading.scans.recognising import first_page, upright
+
+    data, number, top, model_folder = task
     image = io.BytesIO()
     try:
-        page_picture(*page, SHOWN_PIXELS, for_recognition=False).save(image, "JPEG")
+        picture = page_picture(data, number, SHOWN_PIXELS, for_recognition=False)
+        if model_folder:
+            picture = upright(picture, load_engine(model_folder))
+        if top:
+            picture = first_page(picture)
+            picture = picture.crop((0, 0, picture.width, min(picture.height, round(TOP_SHAPE * picture.width))))
+        picture.save(image, "JPEG")
     except Exception:  # whatever a decoder raises, the cause is the file or the page's number
         return None
     return image.getvalue()

@@ -13,7 +13,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 
-from docmining.reading.scans.ink import SMALLEST_LETTER, Marks
+from docmining.reading.scans.components import SMALLEST_LETTER, Marks
 
 # Two marks are neighbours in a line if, measured by the taller one's height, they are alike, level and near.
 HEIGHT_RATIO = 2.1

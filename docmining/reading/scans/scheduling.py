@@ -4,22 +4,26 @@ It is steered from the caller's process, so that one long file uses every core, 
 and counts as progress, and the user is asked about the model only if a page needs it.
 """
 
+import json
 from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import cached_property
 from itertools import islice
+from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from docmining import limits
 from docmining.errors import UnreadableError
+from docmining.files import explaining
 from docmining.reading import formats
 from docmining.reading.formats import Scan
 from docmining.reading.items import File
 from docmining.reading.parsing import ScanOptions
-from docmining.reading.scans import journal, model
-from docmining.reading.scans.documents import Page, Recognised, finished, has_typed_text, texts_of
+from docmining.reading.scans import model
+from docmining.reading.scans.documents import Page, PageText, Recognised, finished, has_typed_text, texts_of
 from docmining.values.documents import Document, Skipped
 from docmining.values.progress import Progress
+from docmining.values.records import Line
 from docmining.workers import Failure, process_map
 
 Digest = TypeVar("Digest")
@@ -85,7 +89,7 @@ class _Recognition:
         if self._model_folder is None:
             yield from (finished(scan, {}, model.model_state()) for scan in scans)
             return
-        kept = journal.read(self._options.journal)
+        kept = _read_journal(self._options.journal)
         plans = [self._next_pages(scan, kept) for scan in scans]
         with closing(self._recognised(zip(scans, plans, strict=True))) as pages:
             for scan, plan in zip(scans, plans, strict=True):
@@ -111,7 +115,7 @@ class _Recognition:
         with closing(process_map(_recognise, tasks, lambda task: formats.time_limit(task.file.size))) as outcomes:
             for task, outcome in outcomes:
                 if not isinstance(outcome, Failure):  # a later reading may have better luck
-                    journal.add(self._options.journal, task.page, outcome)
+                    _add_to_journal(self._options.journal, task.page, outcome)
                 self._done += 1
                 self._progress("recognising", self._done, self._total)
                 yield task.page, outcome
@@ -125,7 +129,23 @@ class _Recognition:
         return None if state == "unavailable" else model.model_folder(named)
 
 
-def _recognise(task: _Task) -> str | None:
+def _read_journal(path: Path | None) -> dict[int, PageText | None]:
+    """A journal holds the pages of one file that are recognised so far, so that a stopped reading can go on."""
+    pages = {}
+    for entry in path.read_bytes().splitlines() if path and path.exists() else ():
+        with suppress(ValueError):  # the entry that was being written at the stop
+            number, text, opening = json.loads(entry)
+            pages[number] = None if text is None else PageText(text, tuple(map(Line._make, opening)))
+    return pages
+
+
+def _add_to_journal(path: Path | None, number: int, page: PageText | None) -> None:
+    if path:
+        with explaining(path), path.open("a", encoding="ascii") as stream:
+            stream.write("\n" + json.dumps([number, *(page or (None, ()))]))
+
+
+def _recognise(task: _Task) -> PageText | None:
     from docmining.reading.scans.engine import load_engine
     from docmining.reading.scans.recognising import recognise_page
 

@@ -1,4 +1,4 @@
-"""The marks on a picture of a page: its letters and accents, without shadows and ruled lines."""
+"""The connected components of a page's ink: its letters and accents, without shadows and ruled lines."""
 
 from dataclasses import dataclass
 
@@ -14,6 +14,7 @@ RULE_LETTERS = 4  # a straight stroke as long as this many letters are high is a
 STAMP_WIDTHS = (0.08, 0.36)  # of the page's width
 STAMP_HEIGHTS = (0.025, 0.16)  # of its height
 FRAME_FILL = 0.35  # a frame inks less of its box than this
+CELL_GRID = 4  # pixels; a table's cells are found on so coarse a grid, which closes small breaks in its rules
 
 _TOUCHING = np.ones((3, 3), bool)
 
@@ -28,7 +29,8 @@ class Marks:
     top: np.ndarray
     right: np.ndarray
     bottom: np.ndarray
-    frame: np.ndarray  # which stamp-sized frame holds the mark, from 1, or else 0
+    frame: np.ndarray  # which stamp-sized frame or cell of a table holds the mark, from 1, or else 0
+    table_rows: list[list[int]]  # the frames that are cells, from left to right
 
 
 def find_marks(page: Image.Image) -> Marks:
@@ -39,25 +41,43 @@ def find_marks(page: Image.Image) -> Marks:
     heights = bottom - top
     letter_height = np.percentile(heights[heights >= SMALLEST_LETTER], 70) if (heights >= SMALLEST_LETTER).any() else 1
     rule = int(RULE_LETTERS * letter_height) | 1
-    frames, is_ruled = [], False
+    frames, ruled = [], np.zeros((grey.shape[0] // CELL_GRID + 1, grey.shape[1] // CELL_GRID + 1), bool)
     for mark in np.flatnonzero((right - left > rule) | (heights > rule)):
         box = np.s_[top[mark] : bottom[mark], left[mark] : right[mark]]
         own = labels[box] == mark + 1
         if (rules := _straight_strokes(own, rule)).any():
+            ys, xs = np.nonzero(rules)
+            ys, xs = ys + top[mark], xs + left[mark]
             if _is_frame(own, grey.shape):  # as far as its straight sides go, since it may touch letters
-                ys, xs = np.nonzero(rules)
-                frames.append(
-                    (left[mark] + xs.min(), top[mark] + ys.min(), left[mark] + xs.max(), top[mark] + ys.max())
-                )
-            grey[box][rules], ink[box][rules], is_ruled = 255, False, True
-    if is_ruled:  # letters that touched a line are now free of it
+                frames.append((xs.min(), ys.min(), xs.max(), ys.max()))
+            grey[ys, xs], ink[ys, xs], ruled[ys // CELL_GRID, xs // CELL_GRID] = 255, False, True
+    if ruled.any():  # letters that touched a line are now free of it
         labels, boxes = _label(ink)
         left, top, right, bottom = boxes.T
-    frame = np.zeros(len(boxes), int)
-    x, y = (left + right) / 2, (top + bottom) / 2
-    for number, (x0, y0, x1, y1) in enumerate(frames, 1):
+    x, y = (left + right) // 2, (top + bottom) // 2
+    cells, table_rows = _table_cells(ruled, letter_height / CELL_GRID)
+    frame = cells[y // CELL_GRID, x // CELL_GRID]
+    for number, (x0, y0, x1, y1) in enumerate(frames, cells.max() + 1):
         frame[(x0 <= x) & (x <= x1) & (y0 <= y) & (y <= y1)] = number
-    return Marks(grey, labels, left, top, right, bottom, frame)
+    return Marks(grey, labels, left, top, right, bottom, frame, table_rows)
+
+
+def _table_cells(ruled: np.ndarray, letter_height: float) -> tuple[np.ndarray, list[list[int]]]:
+    """Number the areas that rules close in, if they stand side by side. Return them, and their numbers row by row."""
+    areas, _ = ndimage.label(~ndimage.binary_dilation(ruled, _TOUCHING))
+    closed = [
+        (down.start, across.start, number)
+        for number, (down, across) in enumerate(ndimage.find_objects(areas), 1)
+        if down.start and across.start and min(down.stop - down.start, across.stop - across.start) > letter_height
+    ]
+    rows: list[list[tuple[int, int, int]]] = []
+    for cell in sorted(closed):
+        if rows and cell[0] - rows[-1][-1][0] < letter_height:
+            rows[-1].append(cell)
+        else:
+            rows.append([cell])
+    table_rows = [[number for _, _, number in sorted(row, key=lambda cell: cell[1])] for row in rows if len(row) > 1]
+    return areas * np.isin(areas, [number for row in table_rows for number in row]), table_rows
 
 
 def _evenly_lit(page: Image.Image) -> np.ndarray:

@@ -1,6 +1,7 @@
-"""A paper's number and date, which are often filled in by pen. A figure that is in doubt becomes "…".
+"""A paper's number and date, which are often filled in by pen, decided by a vote among several readings.
 
-The engine is sure of many a misread figure, but it seldom misreads one in the same way at different sizes.
+The engine is sure of many a misread figure, but it seldom misreads one in the same way at different sizes. A figure
+that is in doubt becomes "…".
 """
 
 import re
@@ -39,18 +40,23 @@ def has_figures(line: str) -> bool:
     return bool(_NUMBER.fullmatch(fold(line)) or _DATE.fullmatch(fold(line)))
 
 
-def settled(readings: Sequence[Letters]) -> str | None:
-    """One line from several readings of it, or None if they show neither a number nor a date."""
+def settled(readings: Sequence[Letters]) -> tuple[str, str] | None:
+    """What is sure of a line and its likeliest reading, or None if the readings show neither a number nor a date."""
     if dates := _matched(_DATE, readings):
-        day, month, year = (_figure(dates, part) for part in ("day", "month", "year"))
-        return f"{_commonest(dates, 'place')[0]}, ngày {day} tháng {month} năm {year}"
+        place = _commonest(dates, "place")[0]
+        both = zip(*(_figure(dates, part) for part in ("day", "month", "year")), strict=True)
+        sure, likely = (f"{place}, ngày {day} tháng {month} năm {year}" for day, month, year in both)
+        return sure, likely
     if numbers := _matched(_NUMBER, readings):
         label = _commonest(numbers, "label")[0]
+        label += "số" if label else "Số"
         symbol, votes = _commonest(numbers, "symbol")
-        symbol = symbol.translate(_SYMBOL_SLIPS).rstrip(".") if votes > 1 else f"/{DOUBT}"
+        symbol = symbol.translate(_SYMBOL_SLIPS).rstrip(".")
+        number, likely_number = _figure(numbers, "number")
         # With no "Số" before it, a stamp may hide the first digits as well.
         is_whole = any(re.search("[a-z§]|:", found.string[: found.start("number")]) for _, found in numbers)
-        return f"{label}{'số' if label else 'Số'}: {_figure(numbers, 'number') if is_whole else DOUBT}{symbol}"
+        sure_line = f"{label}: {number if is_whole else DOUBT}{symbol if votes > 1 else f'/{DOUBT}'}"
+        return sure_line, f"{label}: {likely_number}{symbol}"
     return None
 
 
@@ -65,16 +71,18 @@ def _commonest(matches: _Matches, part: str) -> tuple[str, int]:
     return Counter(reading.text[slice(*found.span(part))] for reading, found in matches).most_common(1)[0]
 
 
-def _figure(matches: _Matches, part: str) -> str:
+def _figure(matches: _Matches, part: str) -> tuple[str, str]:
+    """The figure if it is sure, and the likeliest of those that are possible."""
     confidences: dict[str, list[float]] = {}
     for reading, found in matches:
         place = slice(*found.span(part))
-        confidences.setdefault(reading.text[place].translate(_ONES), []).append(
-            min(reading.confidences[place], default=0)
-        )
-    figure, votes = max(confidences.items(), key=lambda pair: len(pair[1]))
-    if part in ("day", "month") and re.fullmatch("4[0-9]", figure):  # a pen's 1 has a long upstroke
-        figure = f"1{figure[1]}"
-    digits = re.fullmatch(r"([0-9]+)[a-z]?" if part == "number" else "([0-9]+)", figure)
-    is_sure = digits and int(digits[1]) in _RANGES[part] and len(votes) > 1 and max(votes) >= SURE_LETTER
-    return figure if is_sure else DOUBT
+        figure = reading.text[place].translate(_ONES)
+        if part in ("day", "month") and re.fullmatch("4[0-9]", figure):  # a pen's 1 has a long upstroke
+            figure = f"1{figure[1]}"
+        digits = re.fullmatch(r"([0-9]+)[a-z]?" if part == "number" else "([0-9]+)", figure)
+        if digits and int(digits[1]) in _RANGES[part]:
+            confidences.setdefault(figure, []).append(min(reading.confidences[place]))
+    if not confidences:
+        return DOUBT, DOUBT
+    figure, votes = max(confidences.items(), key=lambda pair: sum(pair[1]))
+    return figure if len(votes) > 1 and max(votes) >= SURE_LETTER else DOUBT, figure

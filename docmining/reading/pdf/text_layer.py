@@ -1,0 +1,188 @@
+"""What is typed on one page of a PDF: its lines in reading order, its opening, and the passages that stand out.
+
+Finding the place of every word would treble the time of reading, so it is done only for the lines that need it.
+"""
+
+import ctypes
+import math
+import re
+from collections import Counter
+from functools import cached_property
+from itertools import accumulate, groupby
+
+import pypdfium2
+from pypdfium2 import raw
+
+from docmining.reading.pdf.layout import (
+    CAPITAL_HEIGHT,
+    HEAD_ROWS,
+    OPENING_ROWS,
+    Piece,
+    Row,
+    filled_in,
+    has_gutter,
+    has_motto,
+    in_reading_order,
+    opening_lines,
+    pages_on_sheet,
+    rows_of,
+)
+from docmining.values.records import Line
+
+SAMPLE_LINES = 3
+TWO_COLUMN_LINE = 40  # characters; a shorter line does not cross two columns of prose
+LARGER = 1.12  # times the size of the body's type: 14 points against 12, but not against 13
+FOOTNOTE_MARK = 0.72  # times the size of its line's type, at most
+BODY_SHARE = 0.2  # of the opening's text; a style that has less is a footnote's or a heading's
+BOLD_WEIGHT = 600
+PROMINENT_LINES = 5
+LONGEST_TITLE = 300  # characters
+
+_WORD = re.compile(r"\S+")
+_BLANK = re.compile(r"Số: */|ngày +tháng")  # left for a number or a day, which may be drawn later
+_LAST_DIGITS = re.compile(r"\d\d?(?!\S)")
+
+Span = tuple[int, str]  # a line's text, after its place in the page's text
+
+
+class TypedPage:
+    """`entries` were added to the page after it was made."""
+
+    def __init__(self, page: pypdfium2.PdfPage, entries: list[Piece]) -> None:
+        self._page = page
+        self._entries = entries
+        self._letters = page.get_textpage()
+        self._raw = self._letters.raw
+        self._text = self._letters.get_text_range()
+        self._placed: dict[Span, Row] = {}
+        lines = self._text.split("\r\n")
+        starts = accumulate((len(line.encode("utf-16-le", "replace")) // 2 + 2 for line in lines), initial=0)
+        self._lines = [(start, line) for start, line in zip(starts, lines, strict=False) if line.strip()]
+
+    def text(self) -> str:
+        lines = [line for _, line in self._lines]
+        needs_all = bool(self._entries or _BLANK.search(self._text) or self._may_have_columns())
+        has_letterhead = has_motto(self._text)
+        if not (needs_all or has_letterhead) or self._page.get_rotation():
+            return "\n".join(lines + [entry.text for entry in self._entries])
+        spans = self._lines
+        if has_letterhead and not _has_motto(spans[:HEAD_ROWS]):  # a letterhead in a text box is drawn last
+            head = self._downwards[:HEAD_ROWS]
+            spans = head + [span for span in spans if span not in head] if _has_motto(head) else spans
+        count = len(spans) if needs_all else HEAD_ROWS
+        rows = filled_in(list(map(self._words, spans[:count])), self._entries)
+        return "\n".join(in_reading_order(rows) + [line for _, line in spans[count:]])
+
+    def opening(self, number: int) -> list[Line]:
+        """The top of the page, or of each of two pages side by side."""
+        if self._page.get_rotation():
+            return []
+        left, bottom, right, top = self._page.get_bbox()
+        is_sheet = right - left > top - bottom
+        spans = list(map(self._without_marks, self._downwards[: None if is_sheet else OPENING_ROWS]))
+        count = len(spans) if is_sheet else HEAD_ROWS
+        rows = [self._styled_words(span) for span in spans[:count] if span[1].strip()]
+        rows += [[self._whole(span)] for span in spans[count:] if span[1].strip()]
+        pieces = [piece for row in filled_in(rows, self._entries) for piece in row]
+        pages = pages_on_sheet(pieces, (left, -top, right, -bottom))
+        return [line for own, box in pages for line in opening_lines(rows_of(own), box, number)]
+
+    def words(self) -> list[Piece]:
+        return [word for span in self._lines for word in self._words(span)]
+
+    def prominent(self) -> tuple[str, ...]:
+        """The opening passages that are set larger than the body, or bold where it is not; the strongest first."""
+        lines = map(self._whole, self._lines[:OPENING_ROWS])
+        styled = [((round(line.height / CAPITAL_HEIGHT), line.is_bold), line.text) for line in lines]
+        lengths = Counter[tuple[int, bool | None]]()
+        for style, line in styled:
+            lengths[style] += len(line)
+        if not lengths:
+            return ()
+        # On a cover the title may be the longest text, but it is not the smallest.
+        least = min(BODY_SHARE * lengths.total(), max(lengths.values()))
+        body_size, is_body_bold = min(style for style, length in lengths.items() if length >= least)
+        passages = [
+            ((size, is_bold), " ".join(line for _, line in lines))
+            for (size, is_bold), lines in groupby(styled, lambda pair: pair[0])
+            if size >= LARGER * body_size or (size >= body_size and is_bold and not is_body_bold)
+        ]
+        passages.sort(key=lambda passage: passage[0], reverse=True)
+        return tuple(text for _, text in passages if len(text) <= LONGEST_TITLE and text[0].isalnum())[:PROMINENT_LINES]
+
+    @cached_property
+    def _downwards(self) -> list[Span]:
+        return sorted(self._lines, key=lambda span: round(self._origin(self._ends(span)[0])[1]))
+
+    def _may_have_columns(self) -> bool:
+        """A glance at the runs of one font in a few lines."""
+        long = [span for span in self._lines if span[1][0].islower() and len(span[1]) >= TWO_COLUMN_LINE]
+        step = len(long) // SAMPLE_LINES + 1
+        return any(has_gutter(self._runs(span)) for span in long[step // 2 :: step])
+
+    def _runs(self, span: Span) -> Row:
+        first = self._index(span[0])
+        boxes = map(self._letters.get_rect, range(self._letters.count_rects(first, len(span[1]))))
+        height = self._height(first)
+        return [Piece("", left, right, -bottom, height) for left, bottom, right, _ in boxes]
+
+    def _words(self, span: Span) -> Row:
+        if span not in self._placed:
+            start, height = span[0], self._height(self._ends(span)[0])
+            self._placed[span] = [
+                self._piece(word[0], self._index(start + word.start()), self._index(start + word.end() - 1), height)
+                for word in _WORD.finditer(span[1])
+            ]
+        return self._placed[span]
+
+    def _whole(self, span: Span) -> Piece:
+        """A line as one piece, in the style that both its ends have."""
+        ends = self._ends(span)
+        piece = self._piece(span[1].strip(), *ends, min(map(self._height, ends)))
+        return piece._replace(is_bold=all(map(self._is_bold, ends)))
+
+    def _styled_words(self, span: Span) -> Row:
+        firsts = (self._index(span[0] + word.start()) for word in _WORD.finditer(span[1]))
+        return [word._replace(is_bold=self._is_bold(at)) for word, at in zip(self._words(span), firsts, strict=True)]
+
+    def _without_marks(self, span: Span) -> Span:
+        """Footnote marks become spaces, so that every letter keeps its place."""
+        start, line = span
+
+        def unless_small(digits: re.Match[str]) -> str:
+            height = self._height(self._index(start + digits.start()))
+            is_mark = height < FOOTNOTE_MARK * self._height(self._ends(span)[0])
+            return " " * len(digits[0]) if is_mark and not _BLANK.search(line) else digits[0]
+
+        return start, _LAST_DIGITS.sub(unless_small, line)
+
+    def _piece(self, text: str, first: int, last: int, height: float) -> Piece:
+        (left, baseline), box = self._origin(first), raw.FS_RECTF()
+        raw.FPDFText_GetLooseCharBox(self._raw, last, box)
+        return Piece(text, left, max(box.right, left), baseline, height)
+
+    def _ends(self, span: Span) -> tuple[int, int]:
+        start, line = span
+        return self._index(start + len(line) - len(line.lstrip())), self._index(start + len(line.rstrip()) - 1)
+
+    def _index(self, place_in_text: int) -> int:
+        return max(raw.FPDFText_GetCharIndexFromTextIndex(self._raw, place_in_text), 0)
+
+    def _origin(self, index: int) -> tuple[float, float]:
+        x, y = ctypes.c_double(), ctypes.c_double()
+        raw.FPDFText_GetCharOrigin(self._raw, index, x, y)
+        return x.value, -y.value
+
+    def _height(self, index: int) -> float:
+        matrix = raw.FS_MATRIX()
+        raw.FPDFText_GetMatrix(self._raw, index, matrix)
+        return CAPITAL_HEIGHT * abs(raw.FPDFText_GetFontSize(self._raw, index)) * math.hypot(matrix.c, matrix.d)
+
+    def _is_bold(self, index: int) -> bool:
+        name = ctypes.create_string_buffer(128)
+        raw.FPDFText_GetFontInfo(self._raw, index, name, len(name), None)
+        return b"bold" in name.value.lower() or raw.FPDFText_GetFontWeight(self._raw, index) >= BOLD_WEIGHT
+
+
+def _has_motto(spans: list[Span]) -> bool:
+    return has_motto(" ".join(line for _, line in spans))

@@ -16,6 +16,7 @@ _HOMES = {
     "load": "result",
     "compare": "comparing",
     "tokenize": "language.segmenter",
+    "Assistant": "assistant.chat",
     "categorise": "categories",
     "train": "categories",
     "load_model": "categories",

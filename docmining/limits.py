@@ -26,6 +26,9 @@ SITE_LISTS = 200  # parts of a sitemap, or pages of a section, that are opened t
 KEYWORD_FILE_BYTES = 5 * MB
 KEYWORD_WEIGHTS = 20_000_000  # distinct words, those of the thesaurus among them, times categories
 
+REPLY_CHARACTERS = 500_000  # of a language model
+ASSISTANT_SECONDS = 1200  # for one reply; a local model on a laptop is slow
+
 UPLOAD_FILES = 20_000
 UPLOAD_BYTES = 2 * GB
 

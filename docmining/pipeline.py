@@ -71,7 +71,7 @@ def cluster(
             result = Result(encoded, name_all(encoded, arrangement)).without(encoded.ids[count:]).renumbered()
     result = Result(result.encoded, result.arrangement, inputs, index_of(documents))
     if save is not None:
-        _keep(result, save, force, progress)
+        keep(result, save, force, progress)
     return result
 
 
@@ -82,11 +82,11 @@ def place_in_saved(
     earlier = load(path)
     both = earlier.added(documents, progress=progress)
     if save is not None:
-        _keep(both, save, force, progress)
+        keep(both, save, force, progress)
     return earlier.only_new(both)
 
 
-def _keep(result: Result, path: PathLike, force: bool, progress: Progress) -> None:
+def keep(result: Result, path: PathLike, force: bool, progress: Progress) -> None:
     """Save the whole result under a name that ends in .dresult, and under any other a model of its groups."""
     from docmining.outputs import originals
 

@@ -10,19 +10,23 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from docmining.assistant.prompts import MOST_DOCUMENTS, Prompt, describe
+from docmining.assistant.replies import read_reply
 from docmining.errors import DocminingError, UsageError
 from docmining.files import PathLike
 from docmining.fitted import Fitted
 from docmining.language.wordlists import as_term
-from docmining.stages import arranging, editing, learning, naming, placing, schemes
+from docmining.stages import advising, arranging, editing, learning, naming, placing, schemes
 from docmining.stages.encoded import Encoded
 from docmining.stages.encoding import Documents, read_texts
-from docmining.values.arrangement import ADVISED, ANSWERED, MOVED, TRAY, Arrangement
+from docmining.values.advice import Advice
+from docmining.values.arrangement import ANSWERED, MOVED, TRAY, Arrangement
 from docmining.values.options import GroupingOptions
 from docmining.values.progress import Progress, no_progress
 from docmining.vectors.arrays import one_blas_thread
 
 if TYPE_CHECKING:
+    from docmining.assistant.chat import Assistant
     from docmining.categories import Model
 
 _CHANGED_SHARE = 0.25  # a group that gains or loses more of its documents gets a new proposed title
@@ -175,14 +179,11 @@ class Result(Fitted):
 
     def answered(self, answers: Mapping[int, str | int | None]) -> Result:
         """Put documents into groups or subgroups, by id or title, and let others follow. A new title makes a group."""
-        return self._taught(answers, ANSWERED)
-
-    def advised(self, advice: Mapping[int, str | int | None]) -> Result:
-        """The same with a language model's answers. Those about a text that the user has placed are ignored."""
-        is_theirs = placing.by_point(self.encoded, self.arrangement.by_user.astype(int))
-        is_theirs = self.arrangement.by_user | (placing.by_document(self.encoded, is_theirs) > 0)
-        theirs = set(self.encoded.ids[is_theirs].tolist())
-        return self._taught({document: to for document, to in advice.items() if document not in theirs}, ADVISED)
+        arrangement = self.arrangement
+        for document, to in answers.items():
+            arrangement = editing.move(self.encoded, arrangement, self.encoded.rows([document]), to, ANSWERED)
+        with one_blas_thread():
+            return self._retitled(learning.follow(self.encoded, arrangement))
 
     def followers(self) -> dict[int, int]:
         """The documents that `followed` would move, each with its new group or subgroup."""
@@ -206,6 +207,48 @@ class Result(Fitted):
         """Ungrouped documents that would make a group."""
         return self.encoded.ids[schemes.leftovers(self.encoded, self.arrangement)].tolist()
 
+    # Asking a language model
+
+    def prompt(self, wish: str = "") -> str:
+        """A text for any chat model, which asks it to name the groups and to file a sample. Nothing is sent."""
+        return self._prompt(wish).text
+
+    def with_reply(self, reply: str) -> Result:
+        """Take the scheme in a model's reply to `prompt`. What the user has named and placed stays."""
+        return self.advised(self.advice_in(reply))
+
+    def with_assistant(
+        self, assistant: Assistant, wish: str = "", *, second_round: bool = False, progress: Progress = no_progress
+    ) -> Result:
+        """The same through a server. A second round sends the documents that are doubtful after the first."""
+        return self.advised(self.advice_from(assistant, wish, second_round, progress))
+
+    def advice_in(self, reply: str) -> Advice:
+        prompt = self._prompt("")
+        return read_reply(reply, prompt.code, list(prompt.lines))
+
+    def advice_from(self, assistant: Assistant, wish: str, second_round: bool, progress: Progress) -> Advice:
+        from docmining.assistant.consulting import consult
+
+        prompt = self._prompt(wish)
+        advice = consult(assistant, prompt, Advice(), progress)
+        if second_round:
+            doubtful = self.advised(advice).questions(len(prompt.lines), skip=prompt.lines)
+            advice = consult(assistant, replace(prompt, lines=describe(self.encoded, doubtful)), advice, progress)
+        return advice
+
+    def advised(self, advice: Advice) -> Result:
+        with one_blas_thread():
+            return self._with(advising.file_as_advised(self.encoded, self.arrangement, advice))
+
+    def _prompt(self, wish: str) -> Prompt:
+        return Prompt(self._sample, len(self.encoded), False, advising.users_folders(self.arrangement), wish)
+
+    @cached_property
+    def _sample(self) -> dict[int, str]:
+        """It follows from the documents alone, so that a reply outlasts the user's edits."""
+        return describe(self.encoded, self._with(Arrangement.blank(len(self.encoded))).questions(MOST_DOCUMENTS))
+
     # Keeping
 
     def to_model(self, progress: Progress = no_progress) -> Model:
@@ -228,13 +271,6 @@ class Result(Fitted):
         return (
             (naming.titled(self.arrangement, group, self.view.group_ids) or TRAY) if isinstance(group, str) else group
         )
-
-    def _taught(self, answers: Mapping[int, str | int | None], how: int) -> Result:
-        arrangement = self.arrangement
-        for document, to in answers.items():
-            arrangement = editing.move(self.encoded, arrangement, self.encoded.rows([document]), to, how)
-        with one_blas_thread():
-            return self._retitled(learning.follow(self.encoded, arrangement))
 
     def _with(self, arrangement: Arrangement) -> Result:
         return Result(self.encoded, arrangement, self.inputs, self.index)

@@ -70,15 +70,6 @@ def test_what_the_user_placed_never_moves(result):
         assert {at: titles(result)[at] for at in answers} == answers
 
 
-def test_advice_teaches_but_never_counts_as_the_users_word(result):
-    advised = result.moved(0, "Của tôi").advised(dict.fromkeys(range(6), "Trợ lý"))
-    assert titles(advised)[:6] == ["Của tôi", *["Trợ lý"] * 5]
-    assert titles(advised).count("Trợ lý") > 5
-    assert np.flatnonzero(advised.arrangement.by_user).tolist() == [0]
-    assert sorted(advised.questions(9, among=range(6))) == [1, 2, 3, 4, 5]
-    assert titles(advised.answered({1: "Của tôi"}).advised({1: "Trợ lý"}))[1] == "Của tôi"
-
-
 def test_an_answer_may_name_a_subgroup(texts):
     result = docmining.cluster(texts, 2)
     part = next(part.id for group in result.groups for part in group.subgroups)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 from click.core import ParameterSource
 
+from docmining.cli.assistant import ASSISTANT_OPTIONS, chosen_assistant, consulted
 from docmining.cli.inputs import Command, input_options, read_examples, read_inputs
 from docmining.cli.language import gettext as _
 from docmining.cli.language import language_option
@@ -60,6 +61,7 @@ _OPTIONS = (
     click.option(
         "--result", type=typed_path, metavar="FILE", help="Put the documents into the groups of a saved .dresult file."
     ),
+    *ASSISTANT_OPTIONS,
 )
 
 
@@ -73,12 +75,13 @@ def cluster_options(command: Command) -> Command:
 def run_clustering(options: dict[str, Any], tables: bool = True) -> Result:
     _put_off_numpy_tools()
     from docmining.language.wordlists import parse_terms
-    from docmining.pipeline import cluster, place_in_saved
+    from docmining.pipeline import cluster, keep, place_in_saved
     from docmining.reports import check_model_output, check_outputs
     from docmining.workers import keep_freed_memory
 
     keep_freed_memory()
     _check_together(options)
+    assistant = chosen_assistant(options)
     sources = [*options["inputs"], *filter(None, [options["urls"], options["examples"]])]
     check_outputs(options["outputs"], sources, options["force"])
     if options["save"]:
@@ -91,14 +94,20 @@ def run_clustering(options: dict[str, Any], tables: bool = True) -> Result:
     with progress_bar() as progress:
         if options["result"]:
             return place_in_saved(documents, options["result"], options["save"], options["force"], progress)
-        passed = "k", "method", "linkage", "space", "seeded", "semantic", "save", "force"
-        return cluster(
+        passed = "k", "method", "linkage", "space", "seeded", "semantic"
+        result = cluster(
             documents,
             stop_words=parse_terms(",".join(options["stop_words"])),
             examples=examples,
             progress=progress,
             **{name: options[name] for name in passed},
         )
+    if assistant:
+        result = consulted(result, assistant, options)
+    if options["save"]:
+        with progress_bar() as progress:
+            keep(result, options["save"], options["force"], progress)
+    return result
 
 
 def _put_off_numpy_tools() -> None:
@@ -117,7 +126,7 @@ def _check_together(options: dict[str, Any]) -> None:
     if options["label_column"] and not options["examples"]:
         raise click.UsageError(_("--label-column names a column of the examples, so it needs --examples."))
     source = click.get_current_context().get_parameter_source
-    shaping = "k", "method", "linkage", "space", "stop_words", "examples", "seeded", "semantic"
+    shaping = "k", "method", "linkage", "space", "stop_words", "examples", "seeded", "semantic", "assistant"
     if options["result"] and any(source(name) is ParameterSource.COMMANDLINE for name in shaping):
         raise click.UsageError(_("--result keeps the groups as they are, so it takes no option that shapes groups."))
 

@@ -71,6 +71,7 @@ def progress_bar() -> Iterator[Progress]:
         "comparing": _("Comparing"),
         "grouping": _("Grouping"),
         "naming": _("Naming"),
+        "asking": _("Asking the assistant"),
         "copying": _("Copying"),
     }
     with tqdm(

@@ -6,7 +6,7 @@ Each module here holds one area's English wordings. A wording names the cause an
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
-from docmining.messages import categories, clustering, grouping, output, reading, scans, tables, workspace
+from docmining.messages import assistant, categories, clustering, grouping, output, reading, scans, tables, workspace
 
 WORDINGS = {
     **reading.WORDINGS,
@@ -17,6 +17,7 @@ WORDINGS = {
     **categories.WORDINGS,
     **output.WORDINGS,
     **workspace.WORDINGS,
+    **assistant.WORDINGS,
 }
 
 

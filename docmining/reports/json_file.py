@@ -134,6 +134,7 @@ def _group(group: Group) -> Json:
         "weights": [round(float(weight), 3) for weight in group.weights],
         "size": group.size,
         "alternatives": list(group.alternatives),
+        **({"by_assistant": group.by_assistant, "description": group.description} if group.description else {}),
     }
 
 

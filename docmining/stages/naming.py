@@ -4,6 +4,7 @@ import unicodedata
 from collections.abc import Collection, Iterable
 from dataclasses import asdict, replace
 from itertools import chain, count
+from typing import Any
 
 import numpy as np
 
@@ -21,6 +22,7 @@ from docmining.vectors.arrays import group_sums, unit_rows
 # Below this breadth, subgroups without a name are given up. Above it a group is itself a field, and its parts are
 # topics even if they are hard to name.
 _ONE_FIELD = 0.5
+_NOT_ADVISED: dict[str, Any] = {"is_advised": False, "description": ""}
 
 
 def as_own_title(text: str) -> str:
@@ -74,7 +76,9 @@ def name_all(encoded: Encoded, arrangement: Arrangement) -> Arrangement:
     levels = title_levels(corpus, labels, sublabels, fits, encoded.stop_words, taken, tentative)
     nodes = dict(arrangement.nodes)
     for ids, namings in (groups, enumerate(levels.groups)), (subgroups, levels.subgroups.items()):
-        nodes.update({ids[label]: replace(nodes[ids[label]], **asdict(naming)) for label, naming in namings})
+        nodes.update(
+            {ids[label]: replace(nodes[ids[label]], **asdict(naming), **_NOT_ADVISED) for label, naming in namings}
+        )
     named = replace(arrangement, nodes=nodes, run=replace(arrangement.run, title=levels.name))
     for label, target in levels.joined.items():
         named = named.poured([subgroups[label]], subgroups[target])
@@ -102,6 +106,9 @@ def name_some(encoded: Encoded, arrangement: Arrangement, ids: Collection[int]) 
                 only=[siblings.index(id) for id in wanted],
             )
             for id, naming in zip(wanted, namings, strict=True):
+                if arrangement.nodes[id].is_advised:  # ours becomes an alternative
+                    others = (naming.title, *naming.alternatives)
+                    naming = replace(naming, title=arrangement.nodes[id].title, alternatives=others)
                 arrangement = arrangement.with_node(id, **asdict(naming))
     for id in ids:
         if not arrangement.nodes[id].title and len(members := arrangement.members(id)):  # no text of its own

@@ -15,7 +15,10 @@ def list_groups(view: View, parent: int | None = None) -> tuple[Group, ...]:
                 title for title in dict.fromkeys((node.title, *node.alternatives)) if title not in ("", node.shown)
             )
             parts = list_groups(view, id) if parent is None else ()
-            groups.append(Group(id, node.shown, node.terms, size, others, parts, node.weights))
+            by_assistant = node.is_advised and not node.own_title
+            groups.append(
+                Group(id, node.shown, node.terms, size, others, parts, node.weights, by_assistant, node.description)
+            )
     return tuple(groups)
 
 

@@ -28,6 +28,8 @@ class Node:
     parent: int | None = None
     is_shaped: bool = False  # the user merged, split or promoted it, so regrouping leaves it whole
     is_listed: bool = False  # it comes from the user's own scheme, and stays even when it is empty
+    is_advised: bool = False  # a language model proposed its title, which then stays until the next grouping
+    description: str = ""  # the model's
 
     @property
     def shown(self) -> str:

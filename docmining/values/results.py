@@ -22,6 +22,8 @@ class Group:
     alternatives: tuple[str, ...] = ()  # other titles that would do
     subgroups: tuple[Group, ...] = ()  # largest first; their ids are unique among all subgroups
     weights: tuple[float, ...] = ()  # of the terms; the strongest has 1
+    by_assistant: bool = False  # whether a language model gave the title
+    description: str = ""  # that model's
 
 
 @dataclass(frozen=True)

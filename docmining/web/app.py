@@ -20,6 +20,7 @@ from docmining.reports.common import shorten
 from docmining.reports.figures import colour_class
 from docmining.values.options import LINKAGES
 from docmining.web import actions, api, context, downloads, forms, history, language, pages, security
+from docmining.web import assistant as assistant  # for its routes
 from docmining.web.pages import filters
 from docmining.workspace.database import explain
 from docmining.workspace.groups import TRAY
@@ -53,6 +54,8 @@ def create_app(
         "MAX_CONTENT_LENGTH": MOST_REQUEST_BYTES,
         "MAX_FORM_MEMORY_SIZE": limits.FILE_BYTES,
         "MAX_FORM_PARTS": limits.UPLOAD_FILES + 100,
+        # Visitors from other computers must not reach this one's network, or use its key, unless the owner allows it.
+        "CALLS_ASSISTANTS": security.is_loopback(host) or runner.allow_private,
     }
     app.json.ensure_ascii = app.json.sort_keys = False  # type: ignore[attr-defined]
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True, "undefined": StrictUndefined}

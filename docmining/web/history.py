@@ -55,6 +55,8 @@ def in_words(edit: Edit) -> str:
             return _("Categorised again: nothing changed.")
         case "scheme":
             return _("Started from your own groups: {after}.", **values)
+        case "advice":
+            return _("Used the assistant's draft: {after}.", **values)
         case "record" if not edit.after:
             return _("Saved.")
         case "record":

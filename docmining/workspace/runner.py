@@ -32,7 +32,7 @@ class _Lane:
 class Runner:
     def __init__(self, workspace: Workspace, allow_private: bool = False) -> None:
         self._workspace = workspace
-        self._allow_private = allow_private
+        self.allow_private = allow_private
         self._changed = threading.Condition()  # guards the fields below, and tells of each job that ends
         self._lanes: dict[str, _Lane] = {}
         self._busy: set[Worker] = set()
@@ -172,7 +172,7 @@ class Runner:
             if job is None:
                 return False
             with self._working(lane, job.id) as worker:
-                error = worker.call(self._request(id, job=job.id, allow_private=self._allow_private))
+                error = worker.call(self._request(id, job=job.id, allow_private=self.allow_private))
                 if error and not self._is_closed:
                     with self._workspace.open(id) as collection:
                         jobs.stop(collection, job.id, error)

@@ -23,6 +23,11 @@ on("click", "[data-fills]", (button) => {
   field.value = button.textContent;
   field.focus();
 });
+on("click", "[data-copies]", (button) => {
+  document.getElementById(button.dataset.copies).select();
+  // The newer clipboard interface is missing on a page that another computer opens without HTTPS.
+  if (document.execCommand("copy")) button.textContent = button.dataset.copied;
+});
 on("click", "*", (target) => {
   for (const menu of document.querySelectorAll(".menu[open]")) {
     if (!menu.firstElementChild.contains(target)) menu.open = false;
@@ -57,6 +62,10 @@ on("change", "[data-selects-all]", (all) => {
   for (const box of document.querySelectorAll(all.dataset.selectsAll)) box.checked = all.checked;
 });
 on("change", "[type=checkbox]", countSelected);
+// data-outdates names the part of the page that waits until the field's new value has been sent.
+on("input", "[data-outdates]", (field) => {
+  document.getElementById(field.dataset.outdates).inert = field.value !== field.defaultValue;
+});
 
 // Enter in a list of ticks would press the form's first button, and move the documents to a group nobody chose.
 on("keydown", "main [type=checkbox]:not(dialog *)", (box, event) => event.key === "Enter" && event.preventDefault());

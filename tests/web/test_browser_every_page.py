@@ -29,6 +29,7 @@ def hostile_pages(server, few):
     shared += ["/review", "/followers", "/history", "/read-in-part", "/breakdown", "/table"]
     own = ["/map", "/tree", "/compare", "/regroup", "/groups/ungrouped", f"/groups/{document['group']}"]
     own += ["/duplicates", f"/documents/{document['id']}", "/documents/3", "/versions", "/documents", "/scheme"]
+    own += [f"/assistant?wish={quote(HOSTILE)}"]
     sheet = io.StringIO()
     rows = [(content.decode(), HOSTILE + "z" * 90 * (number % 2)) for number, content in enumerate(few.values())]
     csv.writer(sheet).writerows([("Ý kiến", f"Nơi {HOSTILE}"), *rows])

@@ -36,7 +36,7 @@ def list_links(links: list[str], allow_private: bool, sites: Sites, known: Conta
     # A section page may be known from a time when it was not followed.
     wanted = [link for link in links if link not in known or (sites.follow and not urls.looks_like_article(link))]
     taken = set(map(urls.identity, links))
-    with _background_loop() as loop:
+    with background_loop() as loop:
         for outcome in _in_order(loop, (_open(fetcher, link, allow_private, sites) for link in wanted)):
             if not isinstance(outcome, Found):
                 if outcome.name not in known:
@@ -157,7 +157,7 @@ def _result(future: Future[Outcome]) -> Outcome:
 
 
 @contextmanager
-def _background_loop() -> Iterator[asyncio.AbstractEventLoop]:
+def background_loop() -> Iterator[asyncio.AbstractEventLoop]:
     """An event loop of our own, since a notebook already runs one in the calling thread."""
     started: Future[tuple[asyncio.AbstractEventLoop, asyncio.Event]] = Future()
 

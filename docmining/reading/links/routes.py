@@ -63,10 +63,10 @@ class Route:
 
 async def find_route(url: httpx.URL) -> Route:
     host = url.raw_host.decode()
-    proxy = await asyncio.to_thread(_proxy_for, url)
+    proxy = await asyncio.to_thread(proxy_for, url)
     addresses = await _addresses(host)
     public = list(filter(is_public, addresses))
-    verify = _certificates(os.environ.get("SSL_CERT_FILE")) if url.scheme == "https" else False
+    verify = certificates(os.environ.get("SSL_CERT_FILE")) if url.scheme == "https" else False
     if proxy is None:
         if not addresses:
             raise UnreadableError("unknown_host", host=url.host)
@@ -80,7 +80,7 @@ async def find_route(url: httpx.URL) -> Route:
         raise UnreadableError("proxy_failed", proxy=shown, host=url.host) from error
 
 
-def _proxy_for(url: httpx.URL) -> str | None:
+def proxy_for(url: httpx.URL) -> str | None:
     """From the environment, or else from the settings of Windows or macOS."""
     proxies = getproxies()
     proxy = proxies.get(url.scheme) or proxies.get("all")
@@ -100,7 +100,7 @@ async def _addresses(host: str) -> list[str]:
 
 
 @cache
-def _certificates(extra_file: str | None) -> ssl.SSLContext:
+def certificates(extra_file: str | None) -> ssl.SSLContext:
     """The system's store, which is where an office or an antivirus puts its own root."""
     context = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     if extra_file:

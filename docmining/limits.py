@@ -9,6 +9,7 @@ ARCHIVE_FILES = 200_000
 ARCHIVE_DEPTH = 2
 NESTING = 8  # archives, mailboxes and attached e-mails, one inside the other
 OFFICE_FILE_BYTES = 1 * GB  # .docx, .xlsx, .pptx and .odt are zips, and this is what one may expand to
+WORKBOOK_CELLS = 5_000_000  # filled ones, in all its sheets; about 1 GB of memory
 PICTURE_PIXELS = 120_000_000  # more than a phone's largest photograph
 
 READING_SECONDS = 60

@@ -32,6 +32,7 @@ WORDINGS = {
     "cannot_open": "It cannot be opened ({cause}). Check that you may read it and that no other program holds it.",
     "file_too_big": "The file is larger than {megabytes} MB. Split it into smaller files.",
     "office_file_too_big": "The file expands to more than {gigabytes} GB. Split it into smaller files.",
+    "too_many_cells": "The workbook has more than {millions} million cells. Split it, or save it as .csv.",
     "too_big_for_memory": "The file needs more memory than is free. Close other programs, or split the file.",
     "reader_crashed": "The file stopped its reader, so it is probably damaged. Open it and save a new copy.",
     "reader_hung": "Reading the file took more than {seconds} seconds. Open it and save a new copy.",
@@ -46,6 +47,7 @@ WORDINGS = {
     "archive_compression": "The archive is compressed in an unusual way. Unpack it and give the folder.",
     "archive_cut": "The archive breaks off, so files may be missing. Get a whole copy, or unpack all its parts.",
     "no_unpacker": "This kind of archive cannot be read on this computer. Unpack it and give the folder.",
+    "deleted_message": "This message was deleted in the mail program. To read it, restore it there and save it.",
     "member_gone": "{name} is no longer in {archive}. Read the documents again.",
     # Lists
     "blank_text": "There is no text here.",
@@ -76,6 +78,7 @@ WORDINGS = {
     # Parts that were not read
     "cut_off": "The file is cut off, so its end is missing. Get a whole copy.",
     "part_damaged": "A part of the file is damaged, so some of its text is missing. Open it and save a new copy.",
+    "sheet_missing": "The sheet “{name}” is missing from the file. Get a whole copy.",
     "download_cut": "The download broke off, so its end is missing. Try again later.",
     "subscribers_only": "The rest of the article is only for subscribers. Sign in, save the page and give the file.",
 }

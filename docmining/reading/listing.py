@@ -91,13 +91,14 @@ def list_folder(root: str, prefix: str = "", exclude: Collection[str] = ()) -> I
 
 def list_file(name: str, path: str, status: os.stat_result, named: bool = False) -> Iterator[Item]:
     """A file itself, and the files that it holds."""
-    suffix = suffix_of(name)
     if not stat.S_ISREG(status.st_mode):
         yield skip(name, "not_a_file")
-    elif suffix in _CONTAINERS:
-        yield from _list_container(File(name, suffix, status.st_size, path), Allowance())
+        return
+    file = opening.with_mailbox_suffix(File(name, suffix_of(name), status.st_size, path, named=named))
+    if file.suffix in _CONTAINERS:
+        yield from _list_container(file, Allowance())
     else:
-        yield refusal(file := File(name, suffix, status.st_size, path, named=named)) or file
+        yield refusal(file) or file
 
 
 def refusal(file: File) -> Skipped | None:
@@ -160,7 +161,7 @@ def _list_container(file: File, allowance: Allowance, archives_around: int = 0) 
             yield refused
             continue
         try:
-            inner = inner._replace(data=opening.read_from(container, member))
+            inner = opening.with_mailbox_suffix(inner._replace(data=opening.read_from(container, member)))
         except UnreadableError as error:
             yield skipped(inner, error.message)
             continue

@@ -8,6 +8,7 @@ from docmining.reading.sheets.number_formats import GENERAL, as_number
 from docmining.values.rows import Number
 
 MOSTLY = 0.8  # of a column's different values; the others are remarks such as "không rõ"
+YEARS_AHEAD = 10  # a year of two figures may be a deadline this far off; any later one lies in the past
 # Not a code with a leading zero, a long id, or 1.500, which is fifteen hundred in Vietnam.
 _NUMBER = re.compile(r"(-?(?:0|[1-9]\d{0,10})(?:\.(\d{1,2}|\d{4,15}))?)(%?)")
 _DATE = re.compile(
@@ -44,6 +45,11 @@ def _number(found: re.Match[str]) -> Number:
     )
 
 
+def _full_year(year: str) -> int:
+    latest = datetime.now().year + YEARS_AHEAD
+    return int(year) if len(year) == 4 else latest - (latest - int(year)) % 100
+
+
 def _date(found: re.Match[str], month_first: bool) -> Number | None:
     first, second, third = found[1], found[3], found[4]
     year, month, day = (first, second, third) if len(first) == 4 else (third, second, first)
@@ -55,7 +61,7 @@ def _date(found: re.Match[str], month_first: bool) -> Number | None:
     if found[8]:
         hour = hour % 12 + 12 * (found[8].upper() in ("PM", "CH"))
     try:
-        moment = datetime(int(year) + 2000 * (len(year) < 4), int(month), int(day), hour, minute, seconds)
+        moment = datetime(_full_year(year), int(month), int(day), hour, minute, seconds)
     except ValueError:
         return None
     return as_number(moment) if moment.year > 1900 else None  # Excel knows no earlier day

@@ -1,6 +1,8 @@
 """E-mail. The messages are model-written."""
 
+import html
 import mailbox
+import random
 import re
 import struct
 from email.message import EmailMessage
@@ -46,44 +48,43 @@ def test_a_message_and_each_attachment_are_documents(tmp_path):
         "a.eml/Đường cầu.eml": f"Đường/cầu\n{EARLIER}",
     }
     assert (documents[0].heading, documents[0].fields) == (SUBJECT, FIELDS)
-    assert documents[0].checksum  # two replies may have the same words
     with original(documents[1].origin) as stream:
         assert stream.read() == word
 
 
-@pytest.mark.parametrize(
-    "rest",
-    [
-        f"\nVào Th 2, 4 thg 3, 2024 lúc 09:00 Trạm <\ntram@example.vn> đã viết:\n\n> {EARLIER}\n>> {TEXT[:30]}",
-        f"\nOn Mon, 4 Mar 2024, Trạm wrote:\n> {EARLIER}\n\n-- \nVăn thư",
-        f"-----Original Message-----\n{HEADER}\n{EARLIER}",
-        f"Trân trọng,\n{SIGNATURE}\n\n________________\n{HEADER}\n{EARLIER}",
-        f"\n{SIGNATURE}\n\nThư này là bảo mật. Nếu nhận nhầm, xin hãy xóa đi.",
-        "\nĐã gửi từ iPhone của tôi",
-    ],
-)
-def test_quoted_replies_and_signatures_are_left_out(tmp_path, rest):
-    assert only(tmp_path, message(f"{BODY}\n{rest}", f"RE: Re: {SUBJECT}")).text == f"{SUBJECT}\n{BODY}"
+PIECES = [
+    *LINES,
+    SIGNATURE,
+    HEADER,
+    "",
+    "--",
+    "-- ",
+    "Trân trọng,",
+    "Xi măng 85.000 một bao",
+    "From 8:00 to 9:00",
+    f"Vào Th 2, 4 thg 3, 2024 lúc 09:00 Trạm <tram@example.vn> đã viết:\n> {EARLIER}",
+    "-----Original Message-----",
+    "Đã gửi từ iPhone của tôi",
+    "Thư này là bảo mật. Nếu nhận nhầm, xin hãy xóa đi.",
+]
+WRAPPERS = ["<p>{}</p>", '<div class="gmail_signature">{}</div>', '<blockquote type="cite">{}</blockquote>']
 
 
-@pytest.mark.parametrize(
-    "body",
-    [
-        f"Kính gửi Trạm,\nTrân trọng thông báo:\n{BODY}",
-        f"{BODY}\n-----\nGiờ họp là tám giờ.",
-        "Chào anh,\nChân thành cảm ơn anh!\nBên em đồng ý thuê kho từ tháng sau.",
-        f"Lịch tập huấn\nTừ: 5/3\nĐến: 7/3\n{BODY}",
-        f"Kính gửi Trạm,\nGửi từ hôm qua mà chưa thấy ai trả lời.\n{EARLIER[:40]}",
-    ],
-)
-def test_the_senders_own_words_stay(tmp_path, body):
-    assert only(tmp_path, message(body)).text == f"{SUBJECT}\n{body}"
-
-
-@pytest.mark.parametrize("subject", ["Fwd: Đường", "Đường"])
-def test_a_forwarded_message_is_kept(tmp_path, subject):
-    body = f"Gửi anh.\n\n---------- Forwarded message ---------\n{HEADER}\n{EARLIER}\nTrân trọng.\n{SIGNATURE}"
-    assert only(tmp_path, message(body, subject)).text == f"Đường\nGửi anh.\n{EARLIER}"
+def test_every_word_of_a_body_is_in_its_text(tmp_path):
+    chance, box, bodies = random.Random(1), mailbox.mbox(tmp_path / "thư.mbox"), []
+    for _ in range(150):
+        pieces = chance.choices(PIECES, k=chance.randint(1, 8))
+        markup = "".join(chance.choice(WRAPPERS).format(html.escape(piece)) for piece in pieces)
+        mail = message(subject=chance.choice(["", "Re: ", "Fwd: "]) + "Đường")
+        encoding = chance.choice(["8bit", "base64", "quoted-printable"])
+        form = chance.choice(["plain", "html", "both"])
+        mail.set_content("\n".join(pieces[: chance.randrange(9)] if form == "both" else pieces), cte=encoding)
+        if form != "plain":
+            (mail.set_content if form == "html" else mail.add_alternative)(markup, subtype="html", cte=encoding)
+        box.add(mail)
+        bodies.append(["Đường", *" ".join(pieces).split()])
+    box.close()
+    assert [(one.text.split(), one.warnings) for one in read(tmp_path)] == [(words, ()) for words in bodies]
 
 
 def test_a_small_picture_is_a_logo_only_if_the_text_shows_it(tmp_path):
@@ -96,22 +97,24 @@ def test_a_small_picture_is_a_logo_only_if_the_text_shows_it(tmp_path):
     assert list(outcomes(read(tmp_path))) == ["a.eml", "a.eml/fax.gif", "b.msg", "b.msg/fax.gif"]
 
 
-def test_a_message_is_not_taken_for_its_own_signature_or_disclaimer(tmp_path):
-    assert only(tmp_path, message(f'<div id="Signature">{BODY}</div>', subtype="html")).text.endswith(BODY)
-    request = "Văn bản này là bí mật, đề nghị người nhận thư báo cáo trước thứ sáu."
-    assert only(tmp_path, message(f"Chào anh,\n\n{request}")).text.endswith(request)
-
-
-def test_html_is_read_where_the_plain_form_is_a_stub(tmp_path):
-    mail = message("Xem thư.")
-    quoted = f'<div>On 4/3/2024 Trạm wrote:</div><blockquote type="cite"><p>{EARLIER}</p></blockquote>'
-    mail.add_alternative(f'<p>{BODY}</p><div class="gmail_signature">Văn thư</div>{quoted}', subtype="html")
-    assert only(tmp_path, mail).text == f"{SUBJECT}\n{BODY}"
+@pytest.mark.parametrize(
+    "stated",
+    [
+        "Báo cáo quý 1.txt",
+        "=?UTF-8?Q?B=C3=A1o_c=C3=A1o_qu=C3=BD_1.txt?=",
+        '"=?UTF-8?Q?B=C3=A1o_c=C3=A1o?=\n =?UTF-8?Q?_qu=C3=BD_1.txt?="',
+    ],
+)
+def test_an_attachments_name_need_not_be_quoted(tmp_path, stated):
+    mail = message(attached=[("a.txt", "Mưa".encode())])
+    mail.set_boundary("--=_1")
+    data = mail.as_bytes().replace(b'"a.txt"', stated.encode()).replace(b'"--=_1"', b"--=_1")
+    assert outcomes(read(saved(tmp_path, {"a.eml": data})))["a.eml/Báo cáo quý 1.txt"] == "Mưa"
 
 
 @pytest.mark.parametrize("line_end", [b"\r\n", b"\r", b" \n"])
 def test_line_ends_make_no_difference(tmp_path, line_end):
-    data = message(f"{BODY}\n> {EARLIER}", attached=[("a.txt", "Mưa".encode())]).as_bytes()
+    data = message(BODY, attached=[("a.txt", "Mưa".encode())]).as_bytes()
     documents = read(saved(tmp_path, {"a.eml": re.sub(rb"(?<=.)\n(\n?)", lambda end: line_end + end[1] * 2, data)}))
     assert outcomes(documents) == {"a.eml": f"{SUBJECT}\n{BODY}", "a.eml/a.txt": "Mưa"}
 
@@ -120,6 +123,29 @@ def test_a_cut_message_says_so(tmp_path):
     data = message(attached=[("a.txt", TEXT.encode())]).as_bytes()
     first, *_ = read(saved(tmp_path, {"a.eml": data[:-200]}))
     assert [warning.code for warning in first.warnings] == ["cut_off"]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "end"), [*(("base64", -cut) for cut in range(8, 12)), ("quoted-printable", -2), ("8bit", -2)]
+)
+def test_a_cut_message_of_one_part_says_so_and_keeps_its_start(tmp_path, encoding, end):
+    (mail := message()).set_content(f"{BODY} Hết giờ", cte=encoding)
+    cut = only(tmp_path, mail.as_bytes()[:end])
+    assert (BODY in cut.text, [warning.code for warning in cut.warnings]) == (True, ["cut_off"])
+
+
+@pytest.mark.parametrize(
+    ("name", "separator"),
+    [("Đến.mbox/mbox", "From a@example.vn Tue Mar  5 08:00:00 2024"), ("Inbox", "From "), ("Năm 3.2024", "From - ")],
+)
+def test_the_mailboxes_of_apple_and_thunderbird(tmp_path, name, separator):
+    entries = {"Lúa": "0001", "Xóa": "0009", "Đường": "0000"}
+    data = b"".join(
+        f"{separator}\nX-Mozilla-Status: {status}\n".encode() + message(BODY, subject).as_bytes() + b"\n"
+        for subject, status in entries.items()
+    )
+    found = outcomes(read(saved(tmp_path, {name: data, "z.zip": made.zipped({name: data})})))
+    assert list(found.values()) == [f"Lúa\n{BODY}", "deleted_message", f"Đường\n{BODY}"] * 2
 
 
 @pytest.mark.parametrize("line_end", [b"\n", b"\r\n", b"\r"])

@@ -2,6 +2,8 @@
 
 import datetime
 import io
+import random
+import re
 import struct
 import tracemalloc
 import zipfile
@@ -10,10 +12,11 @@ import openpyxl
 import pytest
 import xlsxwriter
 import xlwt
-from reading.made import LINES, outcomes, saved
+from reading.made import LINES, outcomes, saved, unzipped, workbook, zipped
 
-from docmining import read
+from docmining import limits, read
 from docmining.reading.sheets.number_formats import show
+from docmining.reports.cell_types import types_of
 from docmining.values.tables import table_notes
 
 
@@ -208,3 +211,82 @@ def test_a_workbook_that_is_cut_off_says_so(tmp_path):
     path = saved(tmp_path, {"a.xls": as_excel_xml().partition('<Row ss:Hidden="1"')[0]}) / "a.xls"
     assert list(outcomes(read(path)).values()) == [LINES[1], "cut_off"]
     assert [warning.code for whole in read(path, tables=False) for warning in whole.warnings] == ["cut_off"]
+
+
+def faults(path):
+    """As rows, and as one document."""
+    [whole] = read(path, tables=False)
+    return [one.message.code for one in read(path) if not hasattr(one, "text")], [one.code for one in whole.warnings]
+
+
+def test_a_missing_sheet_is_said_to_be_missing(tmp_path):
+    parts = unzipped(workbook(Một=[[line] for line in LINES], Hai=[[line] for line in LINES]))
+    del parts["xl/worksheets/sheet2.xml"]
+    assert faults(saved(tmp_path, {"a.xlsx": zipped(parts)}) / "a.xlsx") == (["sheet_missing"],) * 2
+
+
+@pytest.mark.parametrize("filling", [bytes(512), random.Random(1).randbytes(512)], ids=["zeros", "noise"])
+def test_a_break_in_an_xls_is_never_passed_over(tmp_path, filling):
+    book, stream = xlwt.Workbook(), io.BytesIO()
+    sheet = book.add_sheet("A")
+    for number in range(300):
+        sheet.write(number, 0, LINES[number % 3])
+    book.save(stream)
+    data = stream.getvalue()
+    assert faults(saved(tmp_path, {"a.xls": data}) / "a.xls") == ([], [])
+    broken = saved(tmp_path, {"a.xls": data[:5120] + filling + data[5632:]}) / "a.xls"
+    assert list(outcomes(read(broken)).values())[-1] in ("part_damaged", "damaged")
+
+
+@pytest.mark.parametrize(("name", "make"), [("a.xlsx", as_xlsx), ("a.ods", as_ods), ("a.xls", as_excel_xml)])
+def test_a_false_declaration_of_utf_16_makes_no_difference(tmp_path, name, make):
+    def declared(xml):
+        return b'<?xml version="1.0" encoding="utf-16"?>' + re.sub(rb"^<\?xml .*?>", b"", xml)
+
+    expected = outcomes(read(saved(tmp_path, {name: (data := make())})))
+    if isinstance(data, str):
+        data = declared(data.encode())
+    else:
+        data = zipped({part: xml if part == "mimetype" else declared(xml) for part, xml in unzipped(data).items()})
+    assert outcomes(read(saved(tmp_path, {name: data}))) == expected
+    assert LINES[1] in expected[name]
+
+
+def test_escaped_letters_and_emoji(tmp_path):
+    parts = unzipped(workbook(A=[["Rất tốt"]]))
+    parts = {
+        name: xml.replace(b"R", b"_xD83D__xDE0D_ _x0110_ _xD83D_R") if "sharedS" in name else xml
+        for name, xml in parts.items()
+    }
+    assert outcomes(read(saved(tmp_path, {"a.xlsx": zipped(parts)}))) == {"a.xlsx": "😍 Đ Rất tốt"}
+
+
+def test_only_days_count_from_1904(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx", {"date_1904": True}) as book:
+        sheet = book.add_worksheet()
+        for at, code in enumerate(["[h]:mm", "h:mm", "dd/mm/yyyy"]):
+            sheet.write(0, at, 1.5, book.add_format({"num_format": code}))
+    assert outcomes(read(tmp_path)) == {"a.xlsx": "36:00\t12:00\t02/01/1904"}
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"), [("10/05/70", "10/05/1970"), ("1/2/24", "01/02/2024"), ("1/2/30", "01/02/2030")]
+)
+def test_a_year_of_two_figures(typed, meant):
+    assert show(*types_of([typed])[typed]) == meant
+
+
+def test_a_mark_stays_under_its_column(tmp_path):
+    rows = [["Tên", None, "Đồng\ný", "Không"], ["Tổ một", None, None, "x"], [None, None, "x"]]
+    found = outcomes(read(saved(tmp_path, {"a.xlsx": workbook(A=rows)})))
+    assert found == {"a.xlsx": "Tên\tĐồng ý\tKhông\nTổ một\t\tx\n\tx"}
+
+
+def test_a_workbook_past_the_limit_of_cells_is_refused(tmp_path):
+    parts = unzipped(as_ods())
+    repeated = (
+        f'<t:table-row t:number-rows-repeated="{limits.WORKBOOK_CELLS // 100 + 1}">'
+        '<t:table-cell t:number-columns-repeated="100"><x:p>x</x:p></t:table-cell></t:table-row><t:table-row'
+    )
+    parts["content.xml"] = parts["content.xml"].replace(b"<t:table-row", repeated.encode(), 1)
+    assert outcomes(read(saved(tmp_path, {"a.ods": zipped(parts)}))) == {"a.ods": "too_many_cells"}

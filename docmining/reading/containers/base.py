@@ -1,6 +1,7 @@
 """What archives, mailboxes and e-mails have in common: they hold other files."""
 
 import io
+import re
 import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -13,6 +14,8 @@ from docmining.messages import Message
 from docmining.reading.items import Names
 
 Source = str | bytes  # a container's path, or its content
+# A line of "From", with a sender and a time or with nothing, and then the first header of a message.
+MAILBOX_ENTRY = re.compile(rb"From (?:[^\r\n]*\d:\d\d[^\r\n]*|[- ]*)[\r\n]+(?:[\w-]+ ?:|>From )")
 
 
 @dataclass

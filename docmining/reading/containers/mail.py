@@ -1,10 +1,12 @@
 """E-mail. A message is a document, and so is each of its attachments; a mailbox holds messages."""
 
+import base64
 import io
 import mimetypes
 import re
 from collections.abc import Iterator
 from email import errors, policy
+from email.headerregistry import HeaderRegistry, UnstructuredHeader
 from email.message import EmailMessage
 from email.parser import BytesHeaderParser, BytesParser
 from email.utils import parseaddr
@@ -13,8 +15,7 @@ from itertools import pairwise
 from docmining import limits
 from docmining.errors import UnreadableError
 from docmining.reading import formats
-from docmining.reading.containers import replies
-from docmining.reading.containers.base import Allowance, Container, Source, opened
+from docmining.reading.containers.base import MAILBOX_ENTRY, Allowance, Container, Source, opened
 from docmining.reading.dates import day_in
 from docmining.reading.decoding import decode
 from docmining.reading.parsing import CUT_OFF, Content, Options
@@ -22,33 +23,43 @@ from docmining.values.documents import DATE_FIELD, SENDER_FIELD
 
 LOGO_BYTES = 60_000  # a larger picture within a message's text may be a photographed page
 SUBJECT_CHARACTERS = 60  # of a subject that serves as a file's name
-STUB_RATIO = 3  # plain text that is so many times shorter than its HTML twin only says "view this in a browser"
+DELETED_FLAG = 0x0008  # Thunderbird keeps a deleted message in its mailbox, with this bit in its status
 
-_POLICY = policy.default.clone(refold_source="none")
-_SEPARATOR = re.compile(r"(?a)From \S* .*\d:\d\d")
+# Programs leave file names and boundaries unquoted. Read as free text, these headers keep all of such a value.
+_HEADERS = HeaderRegistry()
+for _header in "content-type", "content-disposition":
+    _HEADERS.map_to_type(_header, UnstructuredHeader)  # type: ignore[arg-type]
+_POLICY = policy.default.clone(refold_source="none", header_factory=_HEADERS)
+_REPLY_MARKS = re.compile(r"(?i)^(?:(?:re|fwd?|tl|trả lời|chuyển tiếp) ?(?:\[\d+\])?: ?)+")
+_HALF_AN_ESCAPE = re.compile(r"=[0-9A-F]\Z")
 _ESCAPED_FROM = re.compile(rb"(?m)^>(>*From )")
 _NOT_IN_NAMES = re.compile(r'[\\/:*?"<>|\s]+')
 
 
 def read_mail(data: bytes, options: Options) -> Content:
     message = _parse(data)
-    subject = " ".join(str(message["subject"] or "").split())
-    parts = list(_parts(message))
-    body = "\n".join(_text(part) for part in parts if _is_body(part))
-    heading = replies.bare_subject(subject)
-    text = f"{heading}\n{replies.own_words(body, replies.is_forward(subject))}".strip()
+    heading = _REPLY_MARKS.sub("", " ".join(str(message["subject"] or "").split()))
+    bodies = (_text(part).strip() for part in _parts(message) if _is_body(part))
+    text = "\n".join([heading, *bodies]).strip()
     if not text:
         raise UnreadableError("blank_text")
     sender, day = parseaddr(str(message["from"] or "")), day_in(str(message["date"] or ""))
     fields = {DATE_FIELD: day.isoformat() if day else "", SENDER_FIELD: sender[1] or sender[0]}
-    is_cut = any(isinstance(defect, errors.CloseBoundaryNotFoundDefect) for defect in message.defects)
-    return Content(
-        text,
-        heading or None,
-        warnings=(CUT_OFF,) * is_cut,
-        fields={name: value for name, value in fields.items() if value},
-        is_excerpt=True,
-    )
+    fields = {name: value for name, value in fields.items() if value}
+    return Content(text, heading or None, warnings=(CUT_OFF,) * _is_cut(message), fields=fields)
+
+
+def _is_cut(message: EmailMessage) -> bool:
+    """Parts close with a mark. A message of one part has none, so only its encoding can show a cut."""
+    if not isinstance(payload := message.get_payload(), str):
+        return any(isinstance(defect, errors.CloseBoundaryNotFoundDefect) for defect in message.defects)
+    if not payload or payload.endswith(("\n", "\r")):
+        return False
+    if _encoding(message) == "base64":
+        return not payload.endswith("=") or len("".join(payload.split())) % 4 > 0
+    if _encoding(message) == "quoted-printable" and _HALF_AN_ESCAPE.search(payload):
+        return True
+    return _is_body(message) and _text(message).endswith("\ufffd")
 
 
 class Attachments(Container):
@@ -59,7 +70,10 @@ class Attachments(Container):
             data = stream.read(limits.FILE_BYTES + 1)
         if len(data) > limits.FILE_BYTES:
             raise UnreadableError("file_too_big", megabytes=limits.FILE_BYTES // limits.MB)
-        self._files = formats.guarded(lambda: list(_attachments(_parse(data))))
+        message = formats.guarded(_parse, data)
+        if _is_deleted(message):
+            raise UnreadableError("deleted_message")
+        self._files = formats.guarded(lambda: list(_attachments(message)))
         super().__init__([(name, len(content)) for name, content, _ in self._files], allowance)
 
     def _read(self, place: int) -> bytes:
@@ -71,13 +85,13 @@ class Mailbox(Container):
 
     def __init__(self, source: Source, allowance: Allowance) -> None:
         self._source = source
-        starts, subjects, at = [], [], 0
+        starts, subjects, at, before = [], [], 0, ""
         # As Latin-1 each byte is a character, and a line may end in any of the three ways.
         with opened(source) as stream, io.TextIOWrapper(stream, "latin-1", newline="") as lines:
             for line in iter(lambda: lines.readline(limits.MB), ""):
-                if _SEPARATOR.match(line):
-                    starts.append(at)
-                at += len(line)
+                if before.startswith("From ") and MAILBOX_ENTRY.match((before + line).encode("latin-1")):
+                    starts.append(at - len(before))
+                at, before = at + len(line), line
                 Allowance().spend(at, len(starts))
             for start in starts:
                 stream.seek(start)
@@ -94,6 +108,11 @@ class Mailbox(Container):
         with opened(self._source) as stream:
             stream.seek(start)
             return _ESCAPED_FROM.sub(rb"\1", _with_line_feeds(stream.read(end - start)).partition(b"\n")[2])
+
+
+def _is_deleted(message: EmailMessage) -> bool:
+    status = re.fullmatch("[0-9A-Fa-f]{4}", str(message["x-mozilla-status"]).strip())
+    return bool(status and int(status[0], 16) & DELETED_FLAG)
 
 
 def _with_line_feeds(data: bytes) -> bytes:
@@ -126,7 +145,7 @@ def _parse(data: bytes) -> EmailMessage:
 
 
 def _parts(part: EmailMessage) -> Iterator[EmailMessage]:
-    """Every text and file of a message, but only one of the forms that its text comes in."""
+    """Every text and file of a message, but only the longest of the forms that its text comes in."""
     if part.get_content_maintype() != "multipart" or not part.is_multipart():
         yield part
         return
@@ -135,24 +154,39 @@ def _parts(part: EmailMessage) -> Iterator[EmailMessage]:
         yield from (leaf for branch in branches for leaf in branch)
         return
     lengths = [sum(len(_text(leaf).split()) for leaf in branch if _is_body(leaf)) for branch in branches]
-    chosen = next(at for at, length in enumerate(lengths) if STUB_RATIO * length >= max(lengths)) if lengths else 0
+    chosen = lengths.index(max(lengths)) if lengths else 0
     yield from (leaf for at, branch in enumerate(branches) for leaf in branch if at == chosen or not _is_body(leaf))
 
 
 def _is_body(part: EmailMessage) -> bool:
     is_text = part.get_content_type() in ("text/plain", "text/html") or part.get_content_maintype() == "multipart"
-    return is_text and not part.is_attachment() and not part.get_filename()
+    return is_text and not _is_attached(part) and not part.get_filename()
+
+
+def _is_attached(part: EmailMessage) -> bool:
+    return part.get_content_disposition() == "attachment"
 
 
 def _text(part: EmailMessage) -> str:
-    text = decode(_content(part), part.get_content_charset())
-    return replies.html_as_text(text) if part.get_content_subtype() == "html" else text
+    text = decode(content, part.get_content_charset()) if (content := _content(part)) else ""
+    if part.get_content_subtype() != "html":
+        return text
+    from docmining.reading.pages.markup import parse_page, visible, whole_text
+
+    return "\n".join(whole_text(visible(parse_page(text))))
+
+
+def _encoding(part: EmailMessage) -> str:
+    return getattr(part["content-transfer-encoding"], "cte", "")
 
 
 def _content(part: EmailMessage) -> bytes:
-    if encoding := part["content-transfer-encoding"]:  # with a space after its name, it would be left undecoded
-        part.replace_header("content-transfer-encoding", encoding.cte)
+    if encoding := _encoding(part):  # with a space after its name, it would be left undecoded
+        part.replace_header("content-transfer-encoding", encoding)
     content = part.get_payload(decode=True)
+    if any(isinstance(defect, errors.InvalidBase64LengthDefect) for defect in part.defects):
+        # One character into a group of four, which Python answers by decoding nothing.
+        return base64.b64decode(re.sub("[^A-Za-z0-9+/]", "", str(part.get_payload()))[:-1])
     return content if isinstance(content, bytes) else b""
 
 
@@ -161,7 +195,8 @@ def _attachments(message: EmailMessage) -> Iterator[tuple[str, bytes, EmailMessa
     for part in _parts(message):
         kind = part.get_content_type()
         if kind == "message/rfc822" and isinstance(inner := part.get_payload(0), EmailMessage):
-            yield f"{_as_name(inner) or 'message'}.eml", inner.as_bytes(policy=_POLICY), part
+            content = inner.as_bytes(policy=_POLICY).removesuffix(b"\n") + b"\n"  # the boundary took its last line end
+            yield f"{_as_name(inner) or 'message'}.eml", content, part
         elif not _is_body(part) and not kind.endswith("-signature") and not part.is_multipart():
             content = _content(part)
             if not (kind.startswith("image/") and len(content) < LOGO_BYTES and _is_in_text(part, message)):
@@ -173,7 +208,7 @@ def _is_in_text(picture: EmailMessage, message: EmailMessage) -> bool:
     """Gmail gives every attachment a content id, so that counts only if the text refers to it."""
     link = "cid:" + str(picture["content-id"]).strip("<> ")
     pages = (_content(part) for part in message.walk() if part.get_content_type() == "text/html")
-    return not picture.is_attachment() or any(link.encode(errors="replace") in page for page in pages)
+    return not _is_attached(picture) or any(link.encode(errors="replace") in page for page in pages)
 
 
 def _as_name(message: EmailMessage) -> str:

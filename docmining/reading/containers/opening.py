@@ -7,18 +7,20 @@ import struct
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from typing import IO
 
 from docmining.errors import UnreadableError
-from docmining.reading.containers.base import Allowance, Container, Source, opened
+from docmining.reading.containers.base import MAILBOX_ENTRY, Allowance, Container, Source, opened
 from docmining.reading.containers.zips import Zip
-from docmining.reading.formats import OLE_SIGNATURE, cannot_open
+from docmining.reading.formats import KNOWN, OLE_SIGNATURE, cannot_open, is_worth_opening
+from docmining.reading.items import File
 from docmining.reading.long_paths import reachable
 from docmining.values.documents import Origin
 
 SOLID_SIGNATURES = (b"Rar!\x1a\x07", b"7z\xbc\xaf")
+_START_BYTES = 500
 _MAIL_START = re.compile(rb"(\xef\xbb\xbf)?\s*([\w-]+:|From )")
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError, struct.error, OverflowError)
 
@@ -27,7 +29,7 @@ def open_container(source: Source, allowance: Allowance) -> Container:
     """Its content tells its kind, since an upload is stored without its name."""
     with _explained():
         with opened(source) as stream:
-            start = stream.read(200)
+            start = stream.read(_START_BYTES)
         if start.startswith(SOLID_SIGNATURES):
             from docmining.reading.containers.solid_archives import SolidArchive
 
@@ -35,10 +37,19 @@ def open_container(source: Source, allowance: Allowance) -> Container:
         if start.startswith(OLE_SIGNATURE) or _MAIL_START.match(start):
             from docmining.reading.containers.mail import Attachments, Mailbox
 
-            if start.startswith(b"From ") and len((mailbox := Mailbox(source, allowance)).members()) > 1:
+            if MAILBOX_ENTRY.match(start) and len((mailbox := Mailbox(source, allowance)).members()) > 1:
                 return mailbox
             return Attachments(source, allowance)
         return Zip(source, allowance)
+
+
+def with_mailbox_suffix(file: File) -> File:
+    """Apple Mail and Thunderbird name their mailboxes without one, as mbox or Inbox."""
+    if file.suffix not in KNOWN and is_worth_opening(file.suffix):
+        with suppress(OSError), opened(reachable(file.path or "") if file.data is None else file.data) as stream:
+            if MAILBOX_ENTRY.match(stream.read(_START_BYTES)):
+                return file._replace(suffix=".mbox")
+    return file
 
 
 def read_from(container: Container, member: str) -> bytes:

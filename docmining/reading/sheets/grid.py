@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from docmining.messages import Message
 from docmining.values.rows import Number
 
 LAST_ROW, COLUMNS = 1_048_576, 16_384  # Excel's own limits
@@ -40,12 +41,13 @@ class Looks:
 @dataclass
 class Sheet:
     title: str
-    lines: Iterable[Line]  # a text file's are streamed, and good for one pass
+    lines: Iterable[Line]  # as a reader gives them, they may be good for only one pass
     is_hidden: bool = False
     hidden_rows: set[int] = field(default_factory=set)
     hidden_columns: set[int] = field(default_factory=set)
     merges: list[Merge] = field(default_factory=list)
     looks: Looks | None = None
+    fault: Message | None = None  # only for one that stands for lost rows, and has none
 
     def drop_hidden(self) -> None:
         """Keep only the cells that can be seen, and count as hidden only the rows and columns that held something."""

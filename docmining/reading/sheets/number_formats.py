@@ -14,7 +14,6 @@ from docmining.values.rows import Number
 GENERAL = "General"
 # Excel shows its standard date as the computer's region does, and ours put the day first.
 DAY, MOMENT = "dd/mm/yyyy", "dd/mm/yyyy hh:mm"
-DAYS_BEFORE_1904 = 1462  # workbooks from old Macs count from that year
 # The formats that a file names only by number.
 BUILT_IN = {
     **dict(enumerate(("0", "0.00", "#,##0", "#,##0.00"), 1)),
@@ -27,6 +26,7 @@ BUILT_IN = {
 }
 
 _EPOCH = datetime(1899, 12, 30)
+_DAYS_BEFORE_1904 = 1462
 _SECONDS = {"h": 3600, "m": 60, "s": 1}
 _TOKEN = re.compile(r'"[^"]*"?|[\\_*].|\[[^\]]*\]|general|am/pm|e[+-]0+|y+|m+|d+|h+|s+|.', re.IGNORECASE | re.DOTALL)
 _DATE_PART = re.compile(r"y+|m+|d+|h+|s+|\[(h+|m+|s+)\]|am/pm", re.IGNORECASE)
@@ -50,6 +50,16 @@ def show(value: float, format: str) -> str:
 
 def is_date(format: str) -> bool:
     return _sections(format)[0].is_date
+
+
+def since_1904(days: float, format: str) -> float:
+    """A number of a workbook from an old Mac, whose dates count from 1904. Times and durations are the same in all."""
+    return days + _DAYS_BEFORE_1904 if _shows_day(format) else days
+
+
+@lru_cache(maxsize=1024)
+def _shows_day(format: str) -> bool:
+    return is_date(format) and any(token.lower().startswith(("y", "d", "mmm")) for token in _TOKEN.findall(format))
 
 
 def as_moment(days: float) -> datetime:

@@ -6,6 +6,7 @@ from zipfile import ZipFile
 
 from lxml import etree
 
+from docmining.reading.loose_xml import true_encoding
 from docmining.reading.sheets.grid import COLUMNS, LAST_ROW, Line, Merge, Sheet
 from docmining.reading.sheets.number_formats import GENERAL, as_number
 from docmining.values.rows import Number
@@ -18,7 +19,8 @@ _SPACES = {f"{_TEXT}s": " ", f"{_TEXT}tab": "\t", f"{_TEXT}line-break": "\n"}
 
 def read_ods(package: ZipFile) -> list[Sheet]:
     with package.open("content.xml") as stream:
-        root = etree.parse(stream, etree.XMLParser(resolve_entities=False)).getroot()
+        parser = etree.XMLParser(resolve_entities=False, encoding=true_encoding(stream))
+        root = etree.parse(stream, parser).getroot()
     looks = root.iter(f"{_STYLE}table-properties")
     hidden = {one.getparent().get(f"{_STYLE}name") for one in looks if one.get(f"{_TABLE}display") == "false"}
     sheets = []
@@ -26,7 +28,7 @@ def read_ods(package: ZipFile) -> list[Sheet]:
         sheet = Sheet(table.get(f"{_TABLE}name", ""), [], table.get(f"{_TABLE}style-name") in hidden)
         for column, positions in _spans(table.iter(f"{_TABLE}table-column"), "columns", range(COLUMNS)):
             sheet.hidden_columns.update(positions if _is_hidden(column) else ())
-        sheet.lines = list(_lines(table, sheet))
+        sheet.lines = _lines(table, sheet)
         sheets.append(sheet)
     return sheets
 

@@ -1,17 +1,22 @@
 """Excel's older binary format, .xls."""
 
 import io
+import struct
+from collections.abc import Iterable, Iterator
 from typing import Any
 
+import olefile
 import xlrd
 
 from docmining.reading.sheets.grid import Line, Looks, Merge, Sheet, Style
-from docmining.reading.sheets.number_formats import BUILT_IN, DAYS_BEFORE_1904, GENERAL, is_date, show
+from docmining.reading.sheets.number_formats import BUILT_IN, GENERAL, show, since_1904
 from docmining.values.rows import Number
 
 _REGIONAL_DATES = (14, 22)  # xlrd gives these in their American form
 _ALIGNMENTS = {1: "left", 2: "center", 3: "right", 5: "justify", 6: "center_across"}
 _HEIGHTS = {0: "top", 1: "vcenter"}
+_RECORD = struct.Struct("<HH")  # its kind and its length
+_BEGINNINGS, _END, _LONGEST_RECORD = (0x0009, 0x0209, 0x0409, 0x0809), 0x000A, 8228
 
 
 def read_xls(data: bytes, with_looks: bool = False) -> list[Sheet]:
@@ -28,7 +33,7 @@ def read_xls(data: bytes, with_looks: bool = False) -> list[Sheet]:
     def value(cell: Any) -> str | Number:
         if cell.ctype in (xlrd.XL_CELL_NUMBER, xlrd.XL_CELL_DATE):
             format = formats[cell.xf_index]
-            return cell.value + (DAYS_BEFORE_1904 if book.datemode and is_date(format) else 0), format
+            return since_1904(cell.value, format) if book.datemode else cell.value, format
         if cell.ctype == xlrd.XL_CELL_ERROR:
             return xlrd.error_text_from_code.get(cell.value, "")
         return str(bool(cell.value)).upper() if cell.ctype == xlrd.XL_CELL_BOOLEAN else cell.value
@@ -36,7 +41,7 @@ def read_xls(data: bytes, with_looks: bool = False) -> list[Sheet]:
     return [
         Sheet(
             sheet.name,
-            _lines([list(map(value, row)) for row in sheet.get_rows()]),
+            _lines(list(map(value, row)) for row in sheet.get_rows()),
             sheet.visibility != 0,
             {at + 1 for at, row in sheet.rowinfo_map.items() if row.hidden},
             {at for at, column in sheet.colinfo_map.items() if column.hidden or not column.width},
@@ -47,13 +52,25 @@ def read_xls(data: bytes, with_looks: bool = False) -> list[Sheet]:
     ]
 
 
-def _lines(rows: list[list[str | Number]]) -> list[Line]:
-    lines = []
+def is_whole(data: bytes) -> bool:
+    """Whether each sheet's records lead to its end. The libraries give the rows around a break without a word."""
+    with olefile.OleFileIO(io.BytesIO(data)) as container:
+        records = container.openstream("Workbook" if container.exists("Workbook") else "Book").read()
+    at = depth = 0
+    while at + _RECORD.size <= len(records):
+        kind, length = _RECORD.unpack_from(records, at)
+        if depth and (not kind or length > _LONGEST_RECORD):
+            return False
+        depth += (kind in _BEGINNINGS) - (kind == _END and depth > 0)
+        at += _RECORD.size + length
+    return not depth
+
+
+def _lines(rows: Iterable[list[str | Number]]) -> Iterator[Line]:
     for number, row in enumerate(rows, 1):
         shown = (value.strip() if isinstance(value, str) else show(*value) for value in row)
         if cells := {at: cell for at, cell in enumerate(shown) if cell}:
-            lines.append(Line(number, cells, {at: one for at, one in enumerate(row) if not isinstance(one, str)}))
-    return lines
+            yield Line(number, cells, {at: one for at, one in enumerate(row) if not isinstance(one, str)})
 
 
 def _looks(book: Any, sheet: Any) -> Looks:

@@ -13,14 +13,16 @@ from zipfile import ZipFile
 
 from lxml import etree
 
+from docmining.messages import Message
+from docmining.reading.loose_xml import true_encoding
 from docmining.reading.sheets.grid import COLUMNS, Line, Looks, Merge, Sheet
-from docmining.reading.sheets.number_formats import BUILT_IN, DAYS_BEFORE_1904, GENERAL, as_number, is_date, show
+from docmining.reading.sheets.number_formats import BUILT_IN, GENERAL, as_number, show, since_1904
 from docmining.reading.sheets.xlsx_styles import cell_styles
 from docmining.values.rows import Number
 
 _YES = ("1", "true")
 _FIGURES = "0123456789"
-_ESCAPE = re.compile(r"_x(00[0-9A-Fa-f]{2})_")  # as in _x000D_
+_ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")  # as in _x000D_; an emoji takes two
 
 
 def read_xlsx(package: ZipFile, with_looks: bool = False) -> list[Sheet]:
@@ -46,7 +48,10 @@ class _Workbook:
             link = next(value for key, value in entry.items() if key.endswith("}id"))
             sheet = Sheet(entry.get("name", ""), [], entry.get("state", "visible") != "visible")
             sheet.looks = Looks(styles=styles) if with_looks else None
-            sheet.lines = list(self._lines(self._parts.get(link, ""), sheet))
+            if (part := self._parts.get(link, "")).lower() in self._names:
+                sheet.lines = self._lines(part, sheet)
+            elif not sheet.is_hidden:  # old macros are listed as hidden sheets, and have no part
+                sheet.fault = Message("sheet_missing", {"name": sheet.title})
             yield sheet
 
     def _lines(self, part: str, sheet: Sheet) -> Iterator[Line]:
@@ -100,7 +105,7 @@ class _Workbook:
         format = self._formats.get(stated.get("s", "0"), GENERAL)
         try:
             if kind == "n":
-                return float(stored) + (DAYS_BEFORE_1904 if self._from_1904 and is_date(format) else 0), format
+                return since_1904(float(stored), format) if self._from_1904 else float(stored), format
             return as_number(datetime.fromisoformat(stored)) if kind == "d" else _unescaped(stored)
         except ValueError:  # programs that write the XML themselves forget to say that a cell is text
             return stored
@@ -116,8 +121,8 @@ class _Workbook:
     def _whole(self, part: str) -> etree._Element:
         if part.lower() not in self._names:
             return etree.Element("none")
-        parser = etree.XMLParser(resolve_entities=False, remove_comments=True)
         with self._package.open(self._names[part.lower()]) as stream:
+            parser = etree.XMLParser(resolve_entities=False, remove_comments=True, encoding=true_encoding(stream))
             return etree.parse(stream, parser).getroot()
 
     def _each(self, part: str, *tags: str) -> Iterator[etree._Element]:
@@ -126,7 +131,9 @@ class _Workbook:
             return
         wanted = [f"{{*}}{tag}" for tag in tags]
         with self._package.open(self._names[part.lower()]) as stream:
-            for _, element in etree.iterparse(stream, tag=wanted, resolve_entities=False, remove_comments=True):
+            for _, element in etree.iterparse(
+                stream, tag=wanted, resolve_entities=False, remove_comments=True, encoding=true_encoding(stream)
+            ):
                 yield element
                 element.clear()
                 while element.getprevious() is not None:
@@ -150,7 +157,10 @@ def _text(string: etree._Element) -> str:
 
 
 def _unescaped(text: str) -> str:
-    return _ESCAPE.sub(lambda found: chr(int(found[1], 16)), text) if "_x" in text else text
+    if "_x" not in text:
+        return text
+    units = _ESCAPE.sub(lambda found: chr(int(found[1], 16)), text)
+    return units.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
 
 
 def _address(name: str) -> tuple[int, int]:

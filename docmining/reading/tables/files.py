@@ -17,8 +17,7 @@ from docmining.reading.containers.zips import open_zip
 from docmining.reading.decoding import encoding_of
 from docmining.reading.items import File, Item, skip, skipped
 from docmining.reading.long_paths import reachable
-from docmining.reading.office.spreadsheets import is_binary, is_cut_off, read_sheets
-from docmining.reading.parsing import CUT_OFF
+from docmining.reading.office.spreadsheets import is_binary, read_sheets
 from docmining.reading.sheets.grid import Line, Sheet, text_lines
 from docmining.reading.tables.columns import Wanted
 from docmining.reading.tables.delimited import json_rows, separated_rows
@@ -65,7 +64,7 @@ def reopen(table: SourceTable) -> dict[str, Sheet]:
         fonts = fonts_of(islice(sheet.lines, SAMPLE_ROWS))
         for line in sheet.lines if fonts else ():  # the words stay as they were typed, unless that was in an old font
             line.cells.update({at: repair(cell, fonts) for at, cell in line.cells.items()})
-    return {sheet.title: sheet for sheet in sheets}
+    return {sheet.title: sheet for sheet in sheets if not sheet.fault}
 
 
 def _list_file(file: File, stream: IO[bytes], wanted: Wanted) -> Iterator[Item]:
@@ -77,10 +76,9 @@ def _list_file(file: File, stream: IO[bytes], wanted: Wanted) -> Iterator[Item]:
     if not file.named and own_outputs.is_marked(file.suffix, start if file.suffix == ".csv" else formats.load(file)):
         raise UnreadableError("own_output")
     if _is_workbook(start) and (file.suffix in formats.SPREADSHEETS or start.startswith(formats.BINARY_SIGNATURES)):
-        data = stream.read()
-        yield from _list_sheets(_sheets(file._replace(data=data)), source, wanted)
-        if is_cut_off(data):
-            yield Skipped(f"{file.name}#…", CUT_OFF)
+        sheets = _sheets(file._replace(data=stream.read()))
+        yield from _list_sheets([sheet for sheet in sheets if not sheet.fault], source, wanted)
+        yield from (Skipped(f"{file.name}#{sheet.title or '…'}", sheet.fault) for sheet in sheets if sheet.fault)
     elif file.suffix in formats.SPREADSHEETS - {".xls"}:  # programs do export plain text as .xls
         raise UnreadableError("damaged")
     elif file.suffix == ".jsonl":

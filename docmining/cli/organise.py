@@ -30,9 +30,12 @@ if TYPE_CHECKING:
     "{date} {year} {issuer} {subject} {pages}. [default: {group}/{subgroup}/{name}]",
 )
 @click.option("--duplicates-aside", is_flag=True, help="Put further copies of the same text in a folder of their own.")
+@click.option("--office", metavar="NAME", help="The office's name, to head the register of official papers.")
 @click.option("--dry-run", is_flag=True, help="Show where each file would go, and copy nothing.")
 @cluster_options
-def command(into: str, layout: str | None, duplicates_aside: bool, dry_run: bool, **options: Any) -> None:
+def command(
+    into: str, layout: str | None, duplicates_aside: bool, office: str | None, dry_run: bool, **options: Any
+) -> None:
     """Copy documents into one folder for each group.
 
     Each folder is named after its group's title. No file is ever moved, changed or overwritten.
@@ -41,19 +44,38 @@ def command(into: str, layout: str | None, duplicates_aside: bool, dry_run: bool
     from docmining.reports.folders import pointing_at
     from docmining.reports.layouts import check_layout
     from docmining.reports.terminal import list_skipped
+    from docmining.result import load
 
     check_layout(layout)
     check_destination(into)
     inputs, outputs = options["inputs"], options["outputs"]
     options["inputs"] = tuple(path for path in inputs if not _is_sorted_copy(path, into)) or inputs
+    earlier = load(options["result"]) if options["result"] else None  # now, since --save may replace it
     # Among other inputs a spreadsheet is a file to copy, as it is in a folder.
     result = run_clustering(options, tables=len(inputs) == 1 or bool(options["text_column"]))
     _ = translations(options["language"]).gettext
     with progress_bar() as progress:
-        done = organise(result, into, _, progress, layout=layout, duplicates_aside=duplicates_aside, dry_run=dry_run)
+        done = organise(
+            result,
+            into,
+            _,
+            progress,
+            layout=layout,
+            duplicates_aside=duplicates_aside,
+            dry_run=dry_run,
+            earlier=earlier,
+            office=office,
+        )
     if outputs or not dry_run:
         linked = result if dry_run else pointing_at(done.copies, result, os.path.abspath(into))
-        deliver(linked, outputs, options["language"], options["force"], options.get("by", ()))
+        deliver(
+            linked,
+            outputs,
+            options["language"],
+            options["force"],
+            options["by"],
+            None if options["by"] else done.register,
+        )
     if done.failed:
         click.echo(list_skipped(done.failed, _("Not copied"), _), err=True)
     if dry_run:
@@ -95,3 +117,6 @@ def _totals(done: Organised, into: str, dry_run: bool, _: Translate) -> Iterator
         yield told.format(place=skipped[0].partition("/")[0], count=number(len(skipped), _))
     if done.listed:
         yield _("Rows and links, listed in a .csv file in each folder: {count}.").format(count=number(done.listed, _))
+    if done.register:
+        lines = number(sum(len(dossier.lines) for dossier in done.register.dossiers), _)
+        yield _("Papers in the register, “{name}”: {count}.").format(name=done.register_name, count=lines)

@@ -16,6 +16,7 @@ from docmining.values.progress import Progress, no_progress
 
 if TYPE_CHECKING:
     from docmining.reports.common import Reportable
+    from docmining.reports.register import Register
 
 out_option = click.option(
     "--out",
@@ -32,7 +33,12 @@ force_option = click.option(
 
 
 def deliver(
-    result: Reportable, outputs: Sequence[str], language: str = "en", force: bool = False, by: Sequence[str] = ()
+    result: Reportable,
+    outputs: Sequence[str],
+    language: str = "en",
+    force: bool = False,
+    by: Sequence[str] = (),
+    register: Register | None = None,
 ) -> None:
     """Write the result to each output, or print its summary if there are none. What was not read is always told.
 
@@ -52,7 +58,7 @@ def deliver(
             reports.render(result, ".json", sys.stdout.buffer, **choices)
             sys.stdout.buffer.flush()
         else:
-            reports.write(result, output, _, force=force, **choices)
+            reports.write(result, output, _, force=force, register=register, **choices)
             if sys.stderr.isatty():
                 click.echo(_("Wrote {name}").format(name=output), err=True)
 

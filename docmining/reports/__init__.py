@@ -10,6 +10,7 @@ from docmining.reports.formats import MEDIA_TYPES, check_model_output, check_out
 from docmining.reports.json_file import as_json
 from docmining.reports.layouts import LAYOUT_FIELDS, check_layout
 from docmining.reports.notebook import map_svg, notebook_html
+from docmining.reports.register import make_register
 from docmining.reports.skipped import skipped_runs
 from docmining.reports.terminal import remarks, summary
 
@@ -25,6 +26,7 @@ __all__ = [
     "check_model_output",
     "check_outputs",
     "column_values",
+    "make_register",
     "map_svg",
     "method_name",
     "notebook_html",

@@ -2,18 +2,18 @@
 
 import io
 import os
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 from docmining.errors import UnreadableError
+from docmining.language.normalise import move_tones
 from docmining.reading import original
 from docmining.reading.long_paths import reachable
 from docmining.reports.common import Names, Sorted, Translate
 from docmining.reports.formats import render
-from docmining.reports.layouts import Layout, check_layout, legal_name
+from docmining.reports.layouts import Layout, check_layout, layout_values, legal_name, split_name
 from docmining.reports.outline import outline
 from docmining.values.answers import Answer
 from docmining.values.documents import Origin, Skipped
@@ -23,8 +23,6 @@ _PATH_LENGTH = 245  # Windows allows 259 characters in a whole path, which must 
 _USUAL_ROOT_LENGTH = 50  # of the folder that a zip will be unpacked into
 _FOLDER_LENGTH, _SHORTEST_FOLDER_LENGTH = 60, 25
 _FILE_LENGTH, _SHORTEST_FILE_LENGTH = 150, 30
-# The first release numbered a namesake after its suffix, and collections keep those names.
-_SUFFIXED = re.compile(r"(?P<stem>.+?)(?:(?P<suffix>\.[A-Za-z0-9]{1,10})(?P<number> \(\d+\))?)?", re.DOTALL)
 
 
 class Copy(NamedTuple):
@@ -61,7 +59,7 @@ def plan_copies(
     wishes = list(_document_wishes(result, pattern, duplicates_aside, folders, translate))
     if skipped := _skipped_originals(result.skipped):
         place = folders.path([folders.titled(translate("Skipped files"))])
-        wishes += [_Wish(place, *_split(name), name, origin, True) for origin, name in skipped.items()]
+        wishes += [_Wish(place, *split_name(name), name, origin, True) for origin, name in skipped.items()]
 
     taken = {place: Names(*names.values()) for place, names in folders.children.items()}
     copies = []
@@ -80,12 +78,17 @@ def with_documents(result: Sorted, documents: Iterable[Placement | Answer]) -> S
     return replace(plain, documents=tuple(documents))
 
 
+def folders_aside(_: Translate) -> tuple[str, str]:
+    """The folders of a sorted copy that hold no group."""
+    return _("Skipped files"), _("Duplicates")
+
+
 def has_file(skipped: Skipped) -> bool:
     return skipped.origin is not None and os.path.isfile(reachable(skipped.origin.path))
 
 
 class _Folders:
-    """Names folders so that different groups never share one, and one issuer in two letter cases does."""
+    """Names folders so that different groups never share one, and one issuer in two spellings does."""
 
     def __init__(self, longest: int) -> None:
         self.children: dict[tuple[str, ...], dict[str, str]] = defaultdict(dict)
@@ -98,7 +101,7 @@ class _Folders:
     def path(self, names: list[str]) -> tuple[str, ...]:
         place: tuple[str, ...] = ()
         for name in (legal_name(name, self._longest) for name in names):
-            place += (self.children[place].setdefault(name.casefold(), name),)
+            place += (self.children[place].setdefault(move_tones(name.casefold()), name),)
         return place
 
 
@@ -117,31 +120,19 @@ def _document_wishes(
     fileless: dict[tuple[str, ...], list[Placement | Answer]] = defaultdict(list)
     for section, group in zip(sections, groups, strict=True):
         for document in sorted(section.documents, key=lambda document: document.name):
-            stem, suffix = _split(document.name)
-            values = _values(document) | {"group": group, "name": stem}
-            values["subgroup"] = subgroups.get(getattr(document, "subgroup", None), "")
+            values = layout_values(document, group, subgroups.get(getattr(document, "subgroup", None), ""))
             names = layout.folder_names(values, _)
             if not document.origin:
                 fileless[folders.path(names)].append(document)
                 continue
             if aside and getattr(document, "duplicate_of", None) in with_files:
                 names.insert(0, aside)
+            suffix = split_name(document.name)[1]
             yield _Wish(folders.path(names), layout.file_name(values), suffix, document.name, document.origin)
     for place, documents in fileless.items():
         table = io.BytesIO()
         render(with_documents(result, documents), ".csv", table, _)
         yield _Wish(place, _("Documents without a file"), ".csv", "", table.getvalue())
-
-
-def _values(document: Placement | Answer) -> dict[str, str]:
-    values = vars(document.record) | {"title": document.title.removesuffix("…")}
-    return {field: str(value or "").replace("/", "-") for field, value in values.items()}  # 17/QĐ-UBND is 17-QĐ-UBND
-
-
-def _split(name: str) -> tuple[str, str]:
-    """Return the stem and the suffix of a name's last part."""
-    parts = _SUFFIXED.fullmatch(name.rpartition("/")[2])
-    return (parts["stem"] + (parts["number"] or ""), parts["suffix"] or "") if parts else ("", "")
 
 
 def _skipped_originals(skipped: tuple[Skipped, ...]) -> dict[Origin, str]:

@@ -1,7 +1,6 @@
-"""A Word report: the groups at a glance, the register, breakdowns, and each group's documents."""
+"""A Word report: the groups at a glance, breakdowns, and each group's documents."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from math import ceil
 from typing import BinaryIO
 
@@ -11,13 +10,11 @@ from docmining.reports.cells import Cell
 from docmining.reports.common import Reportable, Sorted, Translate, method_name, number, one_line
 from docmining.reports.figures.bars import breakdown_bars, size_bars
 from docmining.reports.outline import outline
-from docmining.reports.register import register_tables
 from docmining.reports.sections import Entry, Outline, Section
 from docmining.reports.skipped import skipped_runs, skipped_table
 from docmining.reports.tables import Column, Table, choice_table, counts_table, explain_mentions
 from docmining.reports.word import Report
 from docmining.values.comparisons import Comparison
-from docmining.values.records import is_archive
 
 MOST_LISTED = 3000  # documents, about a hundred pages
 _MANY_ROWS, _ROWS_QUOTED = 300, 100  # a report on a long table is read for its findings, and the rows are in Excel
@@ -43,26 +40,17 @@ def render(result: Reportable, stream: BinaryIO, translate: Translate, by: Seque
 
 
 def _add_sorted(report: Report, result: Sorted, view: Outline, by: Sequence[str] | None, _: Translate) -> None:
-    registers = register_tables(result, _)
-    # An archive's report is printed for its register, which has every document, with its kind, issuer and date.
-    if registers and is_archive(one.record for one in result.documents):
-        listed, by = [section for section in view.sections if section.subsections], by or ()
-    else:
-        listed = list(view.sections)
     breakdowns = reported_breakdowns(view, by, _)
     _add_overview(report, view, _)
-    if replace(view, sections=listed).proposes_titles:
+    if view.proposes_titles:
         report.text("* " + _("The document has no heading, so this title was taken from its text."), "Note")
-    _add_registers(report, registers, view.total, _)
-    if registers and (breakdowns or listed or result.skipped):
-        report.start_pages(sideways=False)
     for counted in breakdowns:
         is_long = counted.kind == "dates" and len(counted.values) > 2 * _VALUES_ACROSS
         yearly = breakdown(result, counted.column, _, "year") if is_long else counted
         _add_breakdown(report, counted, (yearly if sum(map(bool, yearly.keys)) > 1 else counted).table(_))
     are_many_rows = view.total > _MANY_ROWS and all(one.document.row for one in result.documents)
     quota = view.quota(_ROWS_QUOTED if are_many_rows else MOST_LISTED)
-    for section in listed:
+    for section in view.sections:
         _add_section(report, view, section, quota, _)
 
 
@@ -143,15 +131,6 @@ def _row(entry: Entry, _: Translate) -> list[Cell]:
     title = [entry.text + ("*" if entry.proposed and entry.text else ""), *entry.remarks, entry.other_columns(_)]
     name = [entry.document.name, entry.name_copies(10, _) if entry.copies else ""]
     return [*("\n".join(one_line(line) for line in lines if line) for lines in (title, name)), float(entry.score)]
-
-
-def _add_registers(report: Report, registers: Sequence[Table], documents: int, _: Translate) -> None:
-    """Each on sideways pages of its own, since it is filed with its folder."""
-    for register in registers:
-        report.start_pages(sideways=True)
-        report.text(f"{_('Register')}: {register.title}", "Heading 1")
-        most = MOST_LISTED if documents <= MOST_LISTED else max(1, MOST_LISTED // len(registers))
-        _add_first_rows(report, register, most, _)
 
 
 def _add_first_rows(report: Report, table: Table, most: int, _: Translate) -> None:

@@ -8,7 +8,7 @@ import zipfile
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain, zip_longest
 from pathlib import Path
@@ -16,14 +16,16 @@ from typing import BinaryIO
 
 from docmining.errors import DocminingError, UnreadableError
 from docmining.files import PathLike, check_folder, explaining, writing
+from docmining.outputs import check_output
 from docmining.reading import original
-from docmining.reading.listing import is_hidden
 from docmining.reading.long_paths import reachable
 from docmining.reading.own_outputs import FOLDER_MARK
 from docmining.reports.column_classes import are_papers
 from docmining.reports.common import Names, Sorted, Translate, one_line
 from docmining.reports.copies import Copy, has_file, plan_copies, with_documents
 from docmining.reports.formats import render
+from docmining.reports.ledger import files_under, read_ledger, update_ledger
+from docmining.reports.register import Register, make_register
 from docmining.values.documents import Origin, Skipped
 from docmining.values.progress import Progress, no_progress
 
@@ -36,6 +38,10 @@ class Organised:
     copies: tuple[Copy, ...]  # with those that an earlier run had put there
     listed: int  # documents with no file of their own: table rows, links and plain text
     failed: tuple[Skipped, ...] = ()  # originals that could no longer be read
+    register: Register | None = field(
+        default=None, compare=False
+    )  # of all that the destination holds, if any is a paper
+    register_name: str = field(default="", compare=False)  # of its Word file there
 
     @property
     def copied(self) -> int:
@@ -68,17 +74,25 @@ def organise(
     layout: str | None = None,
     duplicates_aside: bool = False,
     dry_run: bool = False,
+    earlier: Sorted | None = None,
+    office: str | None = None,
 ) -> Organised:
-    """Copy each original to where the layout puts it: by default, into a folder for its group and its subgroup.
+    """Copy each original to where the layout puts it, and write the register of any papers, in the name of `office`.
 
     Nothing is overwritten, and two groupings are never mixed: a folder that is there already is used only if all that
-    it holds belongs in it. So running again adds nothing, and finishes a run that was stopped. With `dry_run`, nothing
-    is copied and the answer says what would be.
+    it holds belongs in it. So running again adds nothing, and finishes a run that was stopped. `earlier` is the result
+    whose groups these documents were placed in: they are then added to its folders, in the same layout. With `dry_run`,
+    nothing is copied and the answer says what would be.
     """
     check_destination(into)
     root = Path(os.path.abspath(into))
-    plan = plan_copies(result, translate, layout=layout, duplicates_aside=duplicates_aside, root_length=len(str(root)))
-    plan = list(_around_what_is_there(plan, root))
+    ledger = read_ledger(root)
+    ledger.layout = layout or (ledger.layout if earlier else None)
+    ledger.office = ledger.office if office is None else one_line(office)
+    plan = plan_copies(
+        result, translate, layout=ledger.layout, duplicates_aside=duplicates_aside, root_length=len(str(root))
+    )
+    plan = list((_among_what_is_there if earlier else _around_what_is_there)(plan, root))
     listed = sum(document.origin is None for document in result.documents)
     if dry_run:
         return Organised(tuple(plan), listed)
@@ -94,7 +108,11 @@ def organise(
                 made.append(copy)
             except UnreadableError as error:
                 failed.append(Skipped(copy.name, error.message))
-    return Organised(tuple(made), listed, tuple(failed))
+        if not (ledger.papers or are_papers([*result.documents, *(earlier.documents if earlier else ())])):
+            return Organised(tuple(made), listed, tuple(failed))
+        register = update_ledger(ledger, root, result, made, earlier, translate)
+        name = _write_register(result, register, root, translate)
+    return Organised(tuple(made), listed, tuple(failed), register, name)
 
 
 def zip_originals(
@@ -104,6 +122,7 @@ def zip_originals(
     *,
     layout: str | None = None,
     duplicates_aside: bool = False,
+    office: str = "",
     progress: Progress = no_progress,
 ) -> None:
     """Write what `organise` makes as a zip, with the register of any papers and a list of the files that it lacks."""
@@ -120,8 +139,11 @@ def zip_originals(
             except UnreadableError as error:
                 missing.append(Skipped(copy.name, error.message))
         if are_papers(result.documents):
-            render(pointing_at(made, result), ".xlsx", report := io.BytesIO(), _)
-            _add(archive, names.claim(_("Register"), ".xlsx"), report.getvalue())
+            linked = pointing_at(made, result)
+            register = make_register(linked, _, office, layout)
+            for suffix in ".docx", ".xlsx":
+                render(linked, suffix, report := io.BytesIO(), _, register=register)
+                _add(archive, names.claim(_("Register"), suffix), report.getvalue())
         if missing:
             lines = "".join(f"{one_line(item.name)}: {one_line(item.message.text(_))}\r\n" for item in missing)
             _add(archive, names.claim(_("Not included"), ".txt"), lines.encode("utf-8-sig"))
@@ -132,6 +154,36 @@ def pointing_at(copies: Iterable[Copy], result: Sorted, root: PathLike = "") -> 
     origins = {copy.name: Origin(os.path.join(root, copy.path)) for copy in copies}
     documents = (replace(one, document=replace(one.document, origin=origins.get(one.name))) for one in result.documents)
     return with_documents(result, documents)
+
+
+def _write_register(result: Sorted, register: Register, root: Path, _: Translate) -> str:
+    """Return its name. It replaces the last one, unless the user has edited that or has it open."""
+    names = Names()
+    while not _may_replace(root / (name := names.claim(_("Register"), ".docx"))):
+        pass
+    with writing(root / name) as stream:
+        render(result, ".docx", stream, _, register=register)
+    return name
+
+
+def _may_replace(path: Path) -> bool:
+    try:
+        if os.path.lexists(path):
+            check_output(path)
+    except DocminingError:
+        return False
+    return True
+
+
+def _among_what_is_there(plan: list[Copy], root: Path) -> Iterator[Copy]:
+    """Number each file whose name is taken in its folder by another file."""
+    planned = {copy.path.casefold() for copy in plan}
+    for copy in plan:
+        (stem, suffix), names, path = os.path.splitext(copy.path), Names(copy.path), copy.path
+        while (path != copy.path and path.casefold() in planned) or not _is_free(root / path, {"": copy}):
+            path = names.claim(stem, suffix)
+        planned.add(path.casefold())
+        yield copy._replace(path=path)
 
 
 def _around_what_is_there(plan: list[Copy], root: Path) -> Iterator[Copy]:
@@ -156,20 +208,12 @@ def _is_free(place: Path, tree: Mapping[str, Copy]) -> bool:
     try:
         if "" in tree:
             return _is_same(place, tree[""])
-        present = {path.relative_to(place).as_posix(): path for path in _files_under(place)}
+        present = {path.relative_to(place).as_posix(): path for path in files_under(place)}
         is_ours = (place / FOLDER_MARK).exists() or (place.parent / FOLDER_MARK).exists() or not present
         same = (name in tree and _is_same(path, tree[name]) for name, path in present.items())
         return is_ours and not place.is_symlink() and all(same)
     except (OSError, UnreadableError):
         return False
-
-
-def _files_under(folder: Path) -> Iterator[Path]:
-    for path in folder.iterdir():
-        if path.is_dir() and not path.is_symlink():
-            yield from _files_under(path)
-        elif not is_hidden(path.name):
-            yield path
 
 
 def _is_same(path: Path, copy: Copy) -> bool:
@@ -192,9 +236,11 @@ def _make(copy: Copy, root: Path, prepared: set[str]) -> None:
         return
     if folder and folder not in prepared:
         prepared.add(folder)
+        top = root / folder.partition("/")[0]
+        is_new = not top.exists() or not any(files_under(top))
         os.makedirs(os.path.dirname(target), exist_ok=True)
-        if not (root / FOLDER_MARK).exists():  # marking the user's own folder would hide their files
-            _mark(root / folder.partition("/")[0])
+        if is_new and not (root / FOLDER_MARK).exists():  # marking the user's own folder would hide their files
+            _mark(top)
     with writing(target) as stream:
         stream.writelines(_blocks(copy.source))
     if isinstance(copy.source, Origin) and not copy.source.members:

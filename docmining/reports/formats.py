@@ -11,7 +11,10 @@ from docmining.files import PathLike
 from docmining.outputs import check_output, originals, writing_output
 from docmining.reading.formats import KNOWN
 from docmining.reading.own_outputs import OFFICE_SUFFIXES, seal
+from docmining.reports.column_classes import are_papers
 from docmining.reports.common import Reportable, Sorted, Translate
+from docmining.reports.register import Register, make_register
+from docmining.values.records import is_archive
 
 # Each suffix has a module named after it, such as xlsx_file, which is imported only when it is needed.
 MEDIA_TYPES = {
@@ -37,15 +40,38 @@ def write(
         render(result, suffix, stream, translate, **choices)
 
 
-def render(result: Reportable, suffix: str, stream: BinaryIO, translate: Translate = str, **choices: Any) -> None:
-    """Write a result to an open binary stream. `suffix` is a key of MEDIA_TYPES, and `choices` go to its writer."""
+def render(
+    result: Reportable,
+    suffix: str,
+    stream: BinaryIO,
+    translate: Translate = str,
+    *,
+    register: Register | bool | None = None,
+    **choices: Any,
+) -> None:
+    """Write a result to an open binary stream. `suffix` is a key of MEDIA_TYPES, and `choices` go to its writer.
+
+    A Word file is either the register or a report. Unless `register` says which, an archive gets its register.
+    """
+    if suffix in OFFICE_SUFFIXES and isinstance(result, Sorted):
+        if register is None:
+            is_printed = is_archive(one.record for one in result.documents) and not choices.get("by")
+            register = are_papers(result.documents) and (suffix == ".xlsx" or is_printed)
+        if register:
+            choices["register"] = make_register(result, translate) if register is True else register
     render_format = import_module(f"docmining.reports.{suffix[1:]}_file").render
-    if suffix in OFFICE_SUFFIXES:
-        render_format(result, packed := io.BytesIO(), translate, **choices)
-        seal(packed)
-        stream.write(packed.getbuffer())
-    else:
+    if suffix not in OFFICE_SUFFIXES:
         render_format(result, stream, translate, **choices)
+        return
+    packed = io.BytesIO()
+    if suffix == ".docx" and "register" in choices:
+        from docmining.reports.register_form import write_form
+
+        write_form(choices["register"], packed)
+    else:
+        render_format(result, packed, translate, **choices)
+    seal(packed)
+    stream.write(packed.getbuffer())
 
 
 def check_outputs(

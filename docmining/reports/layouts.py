@@ -9,7 +9,9 @@ from functools import lru_cache
 from docmining.errors import UsageError
 from docmining.reading.listing import is_hidden
 from docmining.reports.common import Translate, one_line
+from docmining.values.answers import Answer
 from docmining.values.records import FIELDS
+from docmining.values.results import Placement
 
 LAYOUT_FIELDS = ("group", "subgroup", "title", "name", *FIELDS)
 DEFAULT_LAYOUT = "{group}/{subgroup}/{name}"
@@ -21,6 +23,8 @@ _FIELD = re.compile(r"\{([^{}]*)\}")
 _SEPARATORS = " _,.–-"
 _ILLEGAL = re.compile(r'[<>:"/\\|?*\u202a-\u202e\u2066-\u2069]')  # with the marks that reverse how a name reads
 _DEVICE = re.compile(r"^(con|prn|aux|nul|conin\$|conout\$|com[\d¹²³]|lpt[\d¹²³])(?= *(\.|$))", re.IGNORECASE)
+# The first release numbered a namesake after its suffix, and collections keep those names.
+_SUFFIXED = re.compile(r"(?P<stem>.+?)(?:(?P<suffix>\.[A-Za-z0-9]{1,10})(?P<number> \(\d+\))?)?", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -38,12 +42,30 @@ class Layout:
                 names.append(name)
         return names
 
+    def dossier_of(self, path: str) -> str:
+        """The folder whose register lists the copy at this path. A subgroup's folder has no register of its own."""
+        depth = max(len(self.folders) - (self.folders[-1:] == ("{subgroup}",)), 1)
+        return "/".join(path.split("/")[:-1][:depth])
+
     def file_name(self, values: Mapping[str, str]) -> str:
         """Without the suffix. A document that lacks all the fields that would name it keeps its own name."""
         is_named = any(values[field] for field in _NAMING_FIELDS.intersection(_FIELD.findall(self.file)))
         if "{number}" in self.file:  # a title that many papers share has the number already
             values = {**values, "title": values["title"].removesuffix(f" số {values['number']}")}
         return _fill(self.file, values) if is_named else values["name"]
+
+
+def layout_values(document: Placement | Answer, group: str, subgroup: str) -> dict[str, str]:
+    """What each field of a layout stands for. 17/QĐ-UBND becomes 17-QĐ-UBND."""
+    values = vars(document.record) | {"title": document.title.removesuffix("…")}
+    texts = {field: str(value or "").replace("/", "-") for field, value in values.items()}
+    return texts | {"group": group, "subgroup": subgroup, "name": split_name(document.name)[0]}
+
+
+def split_name(name: str) -> tuple[str, str]:
+    """Return the stem and the suffix of a name's last part."""
+    parts = _SUFFIXED.fullmatch(name.rpartition("/")[2])
+    return (parts["stem"] + (parts["number"] or ""), parts["suffix"] or "") if parts else ("", "")
 
 
 def check_layout(layout: str | None) -> Layout:

@@ -1,26 +1,97 @@
-"""The register (mục lục văn bản) of each group: its papers in the order of their dates."""
+"""The register (mục lục văn bản) of each folder: its papers in the order of their dates."""
 
 import re
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from datetime import date
+from typing import NamedTuple
 
-from docmining.papers.kinds import full_title
+from docmining.papers.kinds import DRAFT, full_title
 from docmining.reports.cells import Cell, Link
-from docmining.reports.column_classes import are_papers
 from docmining.reports.common import Sorted, Translate
+from docmining.reports.layouts import check_layout, layout_values
 from docmining.reports.outline import outline
 from docmining.reports.sections import Entry
 from docmining.reports.tables import Column, Table
-from docmining.values.records import Record, is_archive
+from docmining.values.records import Record
 
 _COPIES_NAMED = 3
+# A filing scheme's names start with their codes: "05.TCCB Hồ sơ nâng lương", "12. Đất đai".
+_CODED = re.compile(r"(?P<code>\d{1,3}[./-][A-ZĐ][A-ZĐ\d./-]*[A-ZĐ\d]|\d{1,3}(?=[.)] | [–-] ))[ .:)–-]+(?P<title>.+)")
 
 
-def register_tables(result: Sorted, _: Translate) -> list[Table]:
-    """Return one for each group that has a paper, or in an archive for every group. Each lists all of its group."""
-    if not are_papers(result.documents):
-        return []
-    is_whole = is_archive(one.record for one in result.documents)
+@dataclass(frozen=True)
+class RegisterLine:
+    """One paper. It holds no suggestion, so that none can be printed."""
+
+    record: Record
+    title: str  # of the document, which stands in where the record has no subject
+    is_proposed: bool  # that title is of our making
+    name: str  # of its file
+    path: str | None = None
+    remarks: str = ""
+
+
+class Dossier(NamedTuple):
+    """A folder of papers (hồ sơ)."""
+
+    title: str
+    code: str
+    lines: Sequence[RegisterLine]
+
+
+class Register(NamedTuple):
+    office: str
+    dossiers: Sequence[Dossier]
+
+
+def make_register(result: Sorted, _: Translate = str, office: str = "", layout: str | None = None) -> Register:
+    """With a dossier for each group, or for each folder that the layout makes. Duplicates get no line."""
+    folders: dict[str, list[RegisterLine]] = defaultdict(list)
+    for title, entry in filed_entries(result, _, layout):
+        folders[title] += lines_of(entry, _)
+    return as_register(office, sorted(folders.items()) if layout else folders.items())
+
+
+def filed_entries(result: Sorted, _: Translate, layout: str | None) -> Iterator[tuple[str, Entry]]:
+    """Each document with the title of its dossier. A subgroup is no dossier of its own."""
+    pattern, view = check_layout(layout), outline(result, _)
+    for section in view.sections:
+        for entry in section.entries:
+            values = layout_values(entry.document, section.title, "")
+            yield " – ".join(pattern.folder_names(values, _)) or view.title, entry
+
+
+def lines_of(entry: Entry, _: Translate) -> list[RegisterLine]:
+    """One line for each paper in the file."""
+    document, later = entry.document, entry.document.later_papers
+    remarks = [*entry.remarks, *([entry.name_copies(_COPIES_NAMED, _)] if entry.copies else [])]
+    file = document.name, document.origin.path if document.origin else None
+    is_own = getattr(document, "title_source", "") == "user"
+    is_stated = bool(document.document.heading) and not (entry.proposed or document.suggested.subject)
+    lines = [RegisterLine(document.record, document.title, not (is_own or is_stated), *file, " ".join(remarks))]
+    for paper in later:
+        where = _("From page {page} of the file.").format(page=paper.first_page)
+        lines.append(RegisterLine(paper.record, "", False, *file, where))
+    return lines
+
+
+def as_register(office: str, folders: Iterable[tuple[str, Sequence[RegisterLine]]]) -> Register:
+    """Folders are numbered from 01, as Nghị định 30/2020 says, unless their titles start with codes."""
+    filled = [(title, _CODED.fullmatch(title), sorted(lines, key=_order)) for title, lines in folders if lines]
+    has_codes = any(coded for _, coded, _ in filled)
+    dossiers = [
+        Dossier(coded["title"], coded["code"], lines)
+        if coded
+        else Dossier(title, "" if has_codes else f"{at:02}", lines)
+        for at, (title, coded, lines) in enumerate(filled, 1)
+    ]
+    return Register(office, dossiers)
+
+
+def register_tables(register: Register, _: Translate) -> list[Table]:
+    """For Excel, which also has room for each paper's file."""
     columns = [
         Column("ordinal", _("No."), 8),
         Column("number", _("Number and symbol"), 21),
@@ -32,37 +103,36 @@ def register_tables(result: Sorted, _: Translate) -> list[Table]:
         Column("remark", _("Notes"), 18),
     ]
     return [
-        Table(section.title, columns, [_row(*line, _) for line in enumerate(sorted(section.entries, key=_order), 1)])
-        for section in outline(result, _).sections
-        if any(is_whole or entry.document.record.is_paper for entry in section.entries)
+        Table(dossier.title, columns, [_row(*line) for line in enumerate(dossier.lines, 1)])
+        for dossier in register.dossiers
     ]
 
 
-def _order(entry: Entry) -> tuple[bool, str, int, str]:
+def date_of(record: Record) -> date | str:
+    return date.fromisoformat(record.date) if record.date else str(record.year or "")
+
+
+def kind_and_subject(line: RegisterLine) -> str:
+    """Archivists put a title that is not the paper's own in square brackets."""
+    record, title = line.record, line.title
+    if record.subject or not title:
+        title = full_title(record.kind, record.subject)
+    elif record.kind:
+        rest = re.sub(rf"(?i)^({DRAFT} )?{re.escape(record.kind)}\b[: ]*(số \S*\d\S*)?", "", title)
+        title = f"{record.kind} [{rest}]" if rest else record.kind
+    elif line.is_proposed:
+        title = f"[{title}]"
+    return f"{DRAFT} {title}".strip() if record.draft and not title.startswith(DRAFT) else title
+
+
+def _order(line: RegisterLine) -> tuple[bool, str, int, str]:
     """A paper whose year alone is known ends that year, and one with no year ends the register."""
-    record = entry.document.record
+    record = line.record
     serial = re.match(r"\d{1,9}", record.number or "")
-    return not record.year, record.date or f"{record.year}-99", int(serial[0]) if serial else 0, entry.document.name
+    return not record.year, record.date or f"{record.year}-99", int(serial[0]) if serial else 0, line.name
 
 
-def _row(ordinal: int, entry: Entry, _: Translate) -> Sequence[Cell]:
-    document, record = entry.document, entry.document.record
-    remarks = [*entry.remarks, *([entry.name_copies(_COPIES_NAMED, _)] if entry.copies else [])]
-    return (
-        ordinal,
-        record.number,
-        date.fromisoformat(record.date) if record.date else str(record.year or ""),
-        _kind_and_subject(record, document.title),
-        record.issuer,
-        record.pages,
-        Link(document.name, document.origin.path) if document.origin else document.name,
-        " ".join(remarks),
-    )
-
-
-def _kind_and_subject(record: Record, title: str) -> str:
-    if not record.kind:
-        return record.subject or title
-    if not record.subject:
-        return title if title.lower().startswith(record.kind.lower()) else f"{record.kind}: {title}"
-    return full_title(record.kind, record.subject)
+def _row(ordinal: int, line: RegisterLine) -> Sequence[Cell]:
+    record, file = line.record, Link(line.name, line.path) if line.path else line.name
+    title = kind_and_subject(line)
+    return ordinal, record.number, date_of(record), title, record.issuer, record.pages, file, line.remarks

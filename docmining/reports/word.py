@@ -34,15 +34,21 @@ _STYLES = {
 }
 
 
+def new_document(title: str) -> Any:
+    """An empty one, marked as ours."""
+    document = docx.Document()
+    properties = document.core_properties
+    properties.author = properties.last_modified_by = properties.identifier = GENERATOR
+    properties.title, properties.comments = title, ""
+    properties.created = properties.modified = datetime.now(UTC)
+    return document
+
+
 class Report:
     def __init__(self, title: str, translate: Translate) -> None:
-        self.document: Any = docx.Document()
+        self.document = new_document(title)
         self._translate = translate
         self._page: Any = self.document.sections[0]
-        properties = self.document.core_properties
-        properties.author = properties.last_modified_by = properties.identifier = GENERATOR
-        properties.title, properties.comments = title, ""
-        properties.created = properties.modified = datetime.now(UTC)
         self._set_styles()
         page = self._page
         self.turn_page(sideways=False)
@@ -51,10 +57,6 @@ class Report:
         footer.alignment = WD_ALIGN_PARAGRAPH.CENTER
         footer._p.append(_element("fldSimple", instr="PAGE"))
         self.text(title, "Title")
-
-    def start_pages(self, sideways: bool) -> None:
-        self._page = self.document.add_section()
-        self.turn_page(sideways)
 
     def turn_page(self, sideways: bool) -> None:
         self._page.orientation = WD_ORIENTATION.LANDSCAPE if sideways else WD_ORIENTATION.PORTRAIT

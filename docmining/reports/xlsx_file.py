@@ -16,7 +16,7 @@ from docmining.reports.excel import Book
 from docmining.reports.excel_copy import add_copies
 from docmining.reports.excel_summary import add_breakdown, add_summary
 from docmining.reports.outline import outline
-from docmining.reports.register import register_tables
+from docmining.reports.register import Register, register_tables
 from docmining.reports.sections import Outline
 from docmining.reports.skipped import skipped_table
 from docmining.reports.tables import Column, Table, choice_table, mentions_table
@@ -33,6 +33,7 @@ def render(
     translate: Translate,
     by: Sequence[str] | None = None,
     progress: Progress = no_progress,
+    register: Register | None = None,
 ) -> None:
     _ = translate
     listed = result.documents if isinstance(result, Sorted) else ()
@@ -42,7 +43,10 @@ def render(
         workbook = Workbook(stream, {mode: True, "tmpdir": scratch, "use_zip64": True})
         workbook.set_properties({"author": GENERATOR})
         book = Book(workbook, _, lambda done: progress("writing", min(done, total), total))
-        view = _add_sorted(book, result, by, _) if isinstance(result, Sorted) else _add_comparison(book, result, _)
+        if isinstance(result, Sorted):
+            view = _add_sorted(book, result, by, register, _)
+        else:
+            view = _add_comparison(book, result, _)
         if result.skipped:
             book.add_table(skipped_table(((item.name, item.message) for item in result.skipped), _))
         if choice := getattr(result, "choice", None):
@@ -56,13 +60,15 @@ def render(
             raise error.args[0] from None  # the OSError, such as a full disk
 
 
-def _add_sorted(book: Book, result: Sorted, by: Sequence[str] | None, _: Translate) -> Outline:
+def _add_sorted(
+    book: Book, result: Sorted, by: Sequence[str] | None, register: Register | None, _: Translate
+) -> Outline:
     view = outline(result, _)
     breakdowns = reported_breakdowns(view, by, _)
     add_copies(book, result, _)
     add_summary(book, view, _)
-    if registers := register_tables(result, _):
-        _add_register(book, registers, _)
+    if register and register.dossiers:
+        _add_register(book, register_tables(register, _), _)
     for counted in breakdowns:
         add_breakdown(book, counted, _)
     if view.has_mentions:

@@ -23,7 +23,8 @@ def folder(samples, tmp_path):
 
 
 def contents(folder):
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("[!.]*") if path.is_file()}
+    files = (path for path in folder.rglob("[!.]*") if path.is_file() and path.name != "Register.docx")
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
 
 
 def test_organise_copies_each_file_into_its_groups_folder(run, folder, tmp_path):

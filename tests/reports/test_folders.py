@@ -3,6 +3,7 @@ import os
 import zipfile
 from dataclasses import replace
 
+import docx
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -18,6 +19,7 @@ from docmining.values.documents import Document, Origin, Skipped
 from docmining.values.records import Record
 from docmining.values.results import Group, Grouping, Placement
 
+OURS = ".docmining", "Register"
 SORTED = {
     "Bóng đá sân cỏ/tin.txt": b"first",
     "Bóng đá sân cỏ/TIN (2).txt": b"second",
@@ -47,7 +49,7 @@ def result(tmp_path):
 
 
 def contents(folder):
-    files = (path for path in folder.rglob("*") if path.is_file() and path.name != ".docmining")
+    files = (path for path in folder.rglob("*") if path.is_file() and not path.name.startswith(OURS))
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
 
 
@@ -207,7 +209,7 @@ def test_a_layout_files_and_names_the_copies_in_a_folder_and_in_a_zip(papers, tm
         assert contents(tmp_path / "out") == expected
     reports.zip_originals(papers, stream := io.BytesIO(), layout=layout)
     with zipfile.ZipFile(stream) as archive:
-        assert {name: archive.read(name) for name in archive.namelist() if name != "Register.xlsx"} == expected
+        assert {name: archive.read(name) for name in archive.namelist() if not name.startswith(OURS)} == expected
 
 
 @pytest.mark.parametrize("layout", ["{nam}", "{year", "../{name}", "/{name}", "C:/{name}", "plain", "{name.__class__}"])
@@ -245,3 +247,65 @@ def test_skipped_files_have_a_folder_and_an_archive_stands_in_for_what_it_keeps_
     reports.zip_originals(result, stream := io.BytesIO())
     with zipfile.ZipFile(stream) as packed:
         assert {name: packed.read(name) for name in packed.namelist()} == expected
+
+
+def month(folder, number, topics):
+    """Model-written notices, whose files have the same names every month."""
+    folder.mkdir()
+    for at, topic in enumerate(topics, 1):
+        head = f"SỞ NỘI VỤ\nCỘNG HÒA XÃ HỘI CHỦ NGHĨA VIỆT NAM\nĐộc lập - Tự do - Hạnh phúc\nSố: {number}{at}/TB-SNV"
+        text = (
+            f"{head}\nHà Nam, ngày {at} tháng {number} năm 2024\nTHÔNG BÁO\nVề việc {topic}\n"
+            + f"Sở báo tin {topic}. " * 9
+        )
+        (folder / f"scan{at}.txt").write_text(text, "utf-8")
+    return docmining.read(folder)
+
+
+def numbers(path):
+    return [[row.cells[1].text.partition("/")[0] for row in table.rows[2:]] for table in docx.Document(path).tables]
+
+
+STAFF, LAND = "nâng lương cán bộ công chức", "thu hồi đất và bồi thường"
+
+
+@pytest.fixture
+def january(tmp_path):
+    result = docmining.cluster(
+        month(tmp_path / "1", 1, [STAFF, STAFF + " xã", STAFF + " huyện", LAND, LAND + " xã"]), k=2
+    )
+    result = result.renamed(1, "Cán bộ").renamed(2, "Đất đai")
+    reports.organise(result, tmp_path / "sorted", office="Sở Nội vụ")
+    return result
+
+
+def test_later_months_join_the_folders_and_the_register_covers_them_all(january, tmp_path):
+    into = tmp_path / "sorted"
+    for number in 2, 3:
+        placed = january.place(month(tmp_path / str(number), number, [STAFF, LAND]))
+        for _ in range(2):
+            reports.organise(placed, into, earlier=january)
+    assert sorted(path.name for path in into.glob("[!.]*")) == ["Cán bộ", "Register.docx", "Đất đai"]
+    assert (len(contents(into)), "Cán bộ/scan1 (3).txt" in contents(into)) == (9, True)
+    assert numbers(into / "Register.docx") == [["11", "12", "13", "21", "31"], ["14", "15", "22", "32"]]
+    assert docx.Document(into / "Register.docx").paragraphs[0].text == "SỞ NỘI VỤ"
+
+
+def test_the_register_follows_what_the_user_did_in_the_folders_and_an_edited_one_is_kept(january, tmp_path):
+    into = tmp_path / "sorted"
+    (into / "Cán bộ" / "scan2.txt").unlink()
+    (into / "Cán bộ" / "scan3.txt").rename(into / "Đất đai" / "chuyển.txt")
+    month(into / "Đất đai" / "thêm", 5, [LAND])
+    (into / "Đất đai" / "phim.mp4").write_bytes(b"\0\1")
+    docx.Document(into / "Register.docx").save(into / "Register.docx")
+    edited = (into / "Register.docx").read_bytes()
+    done = reports.organise(january.place(month(tmp_path / "2", 2, [STAFF])), into, earlier=january)
+    assert numbers(into / "Register (2).docx") == [["11", "21"], ["13", "14", "15", "51", ""]]
+    assert (done.register_name, (into / "Register.docx").read_bytes()) == ("Register (2).docx", edited)
+
+
+def test_an_unpacked_zip_is_added_to_as_well(january, tmp_path):
+    reports.zip_originals(january, stream := io.BytesIO())
+    zipfile.ZipFile(stream).extractall(into := tmp_path / "unpacked")
+    reports.organise(january.place(month(tmp_path / "2", 2, [STAFF])), into, earlier=january)
+    assert numbers(into / "Register.docx") == [["11", "12", "13", "21"], ["14", "15"]]

@@ -223,7 +223,7 @@ def _parser(suffix: str, data: bytes) -> Parser:
     if data[:13].lower() == b"mime-version:" or suffix in (".mht", ".mhtml"):
         return _lazy("pages.parser", "read_web_archive")
     if _WORD_XML.search(data, 0, 1024):
-        return _lazy("office.flat_xml", "read_word_xml")
+        return _lazy("office.word", "read_word_xml")
     if EXCEL_XML.search(data, 0, 2048):
         return _lazy("office.spreadsheets", "read_spreadsheet")
     if suffix in _MAYBE:

@@ -7,8 +7,13 @@ import zipfile
 import docx
 import pytest
 from docx.shared import Pt
+from PIL import Image
 from reading import made
 from reading.made import LINES, TCVN3, TEXT, read_bytes, words
+from reading.printed import encoded
+
+from docmining.reading import formats
+from docmining.reading.parsing import DEFAULT_OPTIONS
 
 SAVED = made.unzipped((made.FILES / "saved.zip").read_bytes())
 
@@ -94,6 +99,63 @@ def test_a_header_that_is_missing_is_told_of():
     parts = made.unzipped(saved_docx(document))
     del parts["word/header1.xml"]
     assert codes(read_bytes("a.docx", made.zipped(parts))) == ["part_damaged"]
+
+
+@pytest.mark.parametrize("spoil", ["missing", "cut"])
+def test_a_picture_or_a_footer_that_is_missing_or_cut_is_told_of(spoil):
+    document = docx.Document()
+    document.add_paragraph(LINES[1])
+    document.add_picture(io.BytesIO(encoded(Image.new("L", (8, 8)))))
+    document.sections[0].footer.add_paragraph(LINES[0])
+    parts = made.unzipped(saved_docx(document))
+    assert read_bytes("a.docx", made.zipped(parts)).warnings == ()
+    if spoil == "missing":
+        del parts["word/media/image1.png"]
+    else:
+        parts["word/footer1.xml"] = parts["word/footer1.xml"][:-20]
+    assert codes(read_bytes("a.docx", made.zipped(parts))) == ["part_damaged"]
+
+
+AS_PROGRAMS_WRITE = {
+    "another prefix": lambda xml: xml.replace("w:", "ns0:").replace("xmlns:w=", "xmlns:ns0=").encode(),
+    "UTF-16": lambda xml: xml.replace("UTF-8", "UTF-16").encode("utf-16"),
+    "falsely UTF-16": lambda xml: xml.replace("UTF-8", "UTF-16").encode(),
+    "indented": lambda xml: xml.replace("><", ">\n  <").encode(),
+    "character references": lambda xml: xml.encode("ascii", "xmlcharrefreplace"),
+    "CDATA": lambda xml: xml.replace("a &lt; b", "<![CDATA[a < b]]>").encode(),
+    "unescaped": lambda xml: xml.replace("&lt;", "<").encode(),
+}
+
+
+@pytest.mark.parametrize("way", AS_PROGRAMS_WRITE)
+def test_words_xml_is_read_however_a_program_wrote_it(way):
+    parts = made.docx_parts(made.word_paragraphs([*LINES, "a < b"]))
+    parts["word/document.xml"] = AS_PROGRAMS_WRITE[way](parts["word/document.xml"].decode())
+    document = read_bytes("a.docx", made.zipped(parts))
+    assert (document.text, document.warnings) == (f"{TEXT}\na < b", ())
+
+
+def test_a_letterhead_in_a_table_keeps_its_columns_and_an_empty_cell_its_place():
+    document = docx.Document()
+    document.add_paragraph("Bản lưu")
+    left, right, _, date = document.add_table(2, 2)._cells
+    left.paragraphs[0].add_run("SỞ Y TẾ").bold, left.paragraphs[0].alignment = True, 1
+    right.text, date.text = "CỘNG HÒA\nĐộc lập", "ngày 5"
+    content = formats.parse(".docx", saved_docx(document), DEFAULT_OPTIONS)
+    assert content.text == "Bản lưu\nSỞ Y TẾ\tCỘNG HÒA\nĐộc lập\n\tngày 5"
+    assert [(line.text, line.left, line.right, line.is_bold, line.is_centred) for line in content.lines] == [
+        ("Bản lưu", 0, 1, False, False),
+        ("SỞ Y TẾ", 0, 0.5, True, True),
+        *((text, 0.5, 1, False, False) for text in ("CỘNG HÒA", "Độc lập", "ngày 5")),
+    ]
+
+
+@pytest.mark.parametrize("write", [made.as_docx, made.as_rtf, made.as_word_xml])
+def test_the_opening_lines_are_repaired(write):
+    assert [line.text for line in formats.parse(".doc", write([*TCVN3, "Sè 1"]), DEFAULT_OPTIONS).lines][2:] == [
+        *LINES[2:],
+        "Số 1",
+    ]
 
 
 def test_what_a_word_file_sets_off_is_prominent_in_the_files_own_font():

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from docmining.reading.office.prominence import Paragraph, prominent
+from docmining.reading.office.prominence import Paragraph, in_columns, opening_of, with_opening
 from docmining.reading.parsing import DISGUISE, Content
 
 
@@ -12,15 +12,22 @@ def read_blocks(data: bytes, kind: Any) -> Content:
 
     document = anydoc.to_document(data, kind)
     blocks = [*document.blocks, *(block for note in document.notes for block in note.blocks)]
-    paragraphs = (_paragraph(block) for block in document.blocks if block.content is not None)
-    return Content("\n".join(_lines(blocks)).replace(DISGUISE, "\xad"), prominent=prominent(paragraphs))
+    content = Content("\n".join(_lines(blocks)).replace(DISGUISE, "\xad"))
+    return with_opening(content, opening_of(_paragraphs(document.blocks)))
 
 
-def _paragraph(block: Any) -> Paragraph:
-    """The parser tells neither size nor alignment, so a paragraph that is bold throughout counts as centred."""
-    is_bold = all(inline.style.bold for inline in block.content if inline.kind == "text" and inline.text.strip())
-    text = _inline_text(block.content).replace(DISGUISE, "\xad")
-    return Paragraph(text, level=block.level if block.kind == "heading" else None, is_bold=is_bold, is_centred=is_bold)
+def _paragraphs(blocks: list[Any]) -> Iterator[Paragraph]:
+    """The parser tells neither size nor alignment."""
+    for block in blocks:
+        if block.content is not None:
+            is_bold = all(one.style.bold for one in block.content if one.kind == "text" and one.text.strip())
+            text = _inline_text(block.content).replace(DISGUISE, "\xad")
+            yield Paragraph(text, level=block.level if block.kind == "heading" else None, is_bold=is_bold)
+        elif block.table is not None:
+            for row in block.table.grid:
+                yield from in_columns([_paragraphs(slot.cell.blocks) for slot in row if slot.cell])
+        else:
+            yield from (Paragraph(line.replace(DISGUISE, "\xad")) for line in _lines([block]))
 
 
 def _lines(blocks: list[Any]) -> Iterator[str]:

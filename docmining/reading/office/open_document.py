@@ -4,6 +4,7 @@ import io
 import re
 import zipfile
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from lxml import etree
@@ -11,10 +12,15 @@ from lxml import etree
 from docmining.reading.loose_xml import parse_xml
 from docmining.reading.office import packages
 from docmining.reading.office.blocks import read_blocks
-from docmining.reading.office.prominence import TITLE_LEVEL, Paragraph, prominent, stated_pages
+from docmining.reading.office.prominence import (
+    STYLE_DEPTH,
+    TITLE_LEVEL,
+    Paragraph,
+    opening_of,
+    stated_pages,
+    with_opening,
+)
 from docmining.reading.parsing import DISGUISE, PART_DAMAGED, Content
-
-STYLE_DEPTH = 8  # a style, and those that it is based on
 
 _SOFT_HYPHEN = re.compile(rb"\xc2\xad|&#173;|&#xAD;")
 _POINTS = re.compile(r"([\d.]+)pt")
@@ -30,12 +36,9 @@ def read_open_document(data: bytes, kind: Any) -> Content:
     stated = stated_pages(
         packages.figure(b'page-count="', figures), packages.figure(b':character-count="', figures), text
     )
-    return Content(
-        text,
-        warnings=(PART_DAMAGED,) * ("content.xml" in lost),
-        pages=len(slides) or stated,
-        prominent=prominent(_paragraphs(slides[0] if slides else root, styles)),
-    )
+    content = Content(text, warnings=(PART_DAMAGED,) * ("content.xml" in lost), pages=len(slides) or stated)
+    content = with_opening(content, opening_of(_paragraphs(slides[0] if slides else root, styles)))
+    return replace(content, lines=()) if slides else content
 
 
 def _attributes(*elements: etree._Element) -> dict[str, str]:
@@ -75,4 +78,12 @@ def _paragraphs(root: etree._Element, styles: dict[str, dict[str, str]]) -> Iter
             TITLE_LEVEL if is_title else int(level) if level.isdigit() else None,
             looks.get("font-weight") == "bold",
             looks.get("text-align") == "center",
+            *_column(element),
         )
+
+
+def _column(paragraph: etree._Element) -> tuple[float, float]:
+    for cell in paragraph.iterancestors("{*}table-cell"):
+        before, after = (len(list(cell.itersiblings("{*}table-cell", preceding=way))) for way in (True, False))
+        return before / (before + 1 + after), (before + 1) / (before + 1 + after)
+    return 0, 1

@@ -1,10 +1,12 @@
 """The zip or OLE container of an office file: which format it holds, and its parts."""
 
 import io
+import posixpath
 import re
 import zipfile
 from contextlib import suppress
 from typing import Any
+from urllib.parse import unquote
 from xml.parsers import expat
 
 from docmining import limits
@@ -13,6 +15,7 @@ from docmining.reading.containers import zips
 from docmining.reading.formats import ZIP_SIGNATURE
 
 _MAIN_FOLDERS = {"word": "docx", "ppt": "pptx", "xl": "xlsx"}
+_LINK = re.compile(rb"""<Relationship\b(?=[^>]*\bId=["']([^"']*))(?=[^>]*\bTarget=["']([^"']*))(?![^>]*External)""")
 _BETWEEN_PARTS = re.compile(r"\n(?:\n---\n\n|\[Notes\]\n|Comment \([^\n]*?\): )")  # the parser's own: slides, notes
 
 
@@ -48,7 +51,16 @@ def part(package: zipfile.ZipFile, name: str) -> bytes:
     return b""
 
 
-def text_parts(package: zipfile.ZipFile, blanked: re.Pattern[str] | None = None) -> tuple[dict[str, bytes], list[str]]:
+def links(package: zipfile.ZipFile, name: str) -> dict[bytes, str]:
+    """The names of the parts that one part refers to, by their ids."""
+    folder, own = posixpath.split(name)
+    return {
+        id: posixpath.normpath(posixpath.join("/", folder, unquote(target))).lstrip("/")
+        for id, target in _LINK.findall(part(package, f"{folder}/_rels/{own}.rels"))
+    }
+
+
+def text_parts(package: zipfile.ZipFile) -> tuple[dict[str, bytes], list[str]]:
     """A package's XML parts, mended as far as they can be, and the names of those that lost something.
 
     The parsers would pass over a broken part, or over all that follows the break, without a word.
@@ -56,9 +68,7 @@ def text_parts(package: zipfile.ZipFile, blanked: re.Pattern[str] | None = None)
     parts, lost = {}, []
     for info in package.infolist():
         name = info.filename.replace("\\", "/")
-        if blanked and blanked.fullmatch(name):
-            parts[name] = b"<none/>"
-        elif name.endswith((".xml", ".rels", "mimetype")):
+        if name.endswith((".xml", ".rels", "mimetype")):
             parts[name] = content = part(package, info.filename)
             if name != "mimetype" and not _is_well_formed(content):
                 parts[name], is_whole = _mended(content)

@@ -13,7 +13,7 @@ import msgspec
 from docmining.language.legacy import fonts_in
 from docmining.reading.office import packages
 from docmining.reading.office.blocks import read_blocks
-from docmining.reading.office.prominence import in_outline, prominent, stated_pages
+from docmining.reading.office.prominence import in_outline, opening_of, stated_pages, with_opening
 from docmining.reading.parsing import CUT_OFF, DISGUISE, PART_DAMAGED, Content, Options
 
 _RTF_SOFT_HYPHEN = re.compile(rb"(\\\\)|\\u173 ?(?:\\'..|[?-])?|\\-|\\'[aA][dD]|\xad")
@@ -89,7 +89,8 @@ def _outlined(data: bytes, kind: Any) -> Content:
         sections = msgspec.json.decode(document.to_ir_json(), type=_Outline).sections
     elements = (one for section in (sections if kind == "doc" else sections[:1]) for one in section.elements)
     paragraphs = (paragraph for one in elements for paragraph in in_outline(msgspec.json.decode(one)))
-    return Content(text, pages=len(sections), prominent=prominent(paragraphs))
+    content = with_opening(Content(text, pages=len(sections)), opening_of(paragraphs))
+    return content if kind == "doc" else replace(content, lines=())
 
 
 def _read_pptx(data: bytes) -> Content:

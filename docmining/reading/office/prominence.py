@@ -1,14 +1,19 @@
-"""The opening paragraphs that a file sets off from its text, which is where a document's title is."""
+"""An office file's opening paragraphs: their places and styles, and those that are set off as a title is."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 from typing import Any, NamedTuple
+
+from docmining.reading.parsing import Content
+from docmining.values.records import Line
 
 OPENING_PARAGRAPHS = 40  # room for a letterhead or a cover, and for enough of the text to show its size
 MOST_PROMINENT = 5
 TITLE_WORDS = 60  # the subject of a decision can be that long
 TITLE_LEVEL = 0
+STYLE_DEPTH = 8  # a style, and those that it is based on
 FULLEST_PAGE = 4500  # characters
 
 
@@ -17,12 +22,33 @@ class Paragraph(NamedTuple):
     size: float = 0  # in points; 0 if the format does not tell
     level: int | None = None  # of a heading style
     is_bold: bool = False
-    is_centred: bool = False
+    is_centred: bool | None = None
+    left: float = 0  # these two are shares of a table's width, as if its columns were equal
+    right: float = 1
 
 
-def prominent(paragraphs: Iterable[Paragraph]) -> tuple[str, ...]:
+def opening_of(paragraphs: Iterable[Paragraph]) -> list[Paragraph]:
+    return list(islice((one for one in paragraphs if one.text.strip()), OPENING_PARAGRAPHS))
+
+
+def in_columns(cells: Sequence[Iterable[Paragraph]]) -> Iterator[Paragraph]:
+    """The paragraphs of a table's row, each in its cell's share of the width."""
+    for at, cell in enumerate(cells):
+        for one in cell:
+            yield one._replace(left=(at + one.left) / len(cells), right=(at + one.right) / len(cells))
+
+
+def with_opening(content: Content, opening: list[Paragraph]) -> Content:
+    lines = (
+        Line(text, 1, one.left, one.right, None, one.size, one.is_bold, one.is_centred)
+        for one in opening
+        for text in one.text.split("\n")
+    )
+    return replace(content, prominent=prominent(opening), lines=tuple(lines))
+
+
+def prominent(opening: list[Paragraph]) -> tuple[str, ...]:
     """The strongest first."""
-    opening = list(islice((one for one in paragraphs if one.text.strip()), OPENING_PARAGRAPHS))
     sizes: Counter[float] = Counter()
     for paragraph in opening:
         sizes[paragraph.size] += len(paragraph.text)
@@ -32,7 +58,8 @@ def prominent(paragraphs: Iterable[Paragraph]) -> tuple[str, ...]:
         larger = max(one.size - usual, 0) if usual else 0
         is_heading = one.level is not None
         rank = 1 / (1 + (one.level or 0)) if is_heading else 0
-        return one.level == TITLE_LEVEL, larger, one.is_centred and (one.is_bold or is_heading), rank
+        is_centred = one.is_bold and one.right - one.left == 1 if one.is_centred is None else one.is_centred
+        return one.level == TITLE_LEVEL, larger, is_centred and (one.is_bold or is_heading), rank
 
     standing_out = [one for one in opening if any(strength(one)) and len(one.text.split()) <= TITLE_WORDS]
     strongest = (one.text.strip() for one in sorted(standing_out, key=strength, reverse=True))
@@ -50,8 +77,10 @@ def in_outline(node: Any) -> Iterator[Paragraph]:
             all(run.get("bold") for run in runs),
             node.get("alignment") == "center",
         )
+    elif isinstance(node, dict) and "cells" in node:
+        yield from in_columns(list(map(in_outline, node["cells"])))
     elif isinstance(node, dict):
-        yield from in_outline([node.get(key) for key in ("elements", "rows", "cells", "items", "content")])
+        yield from in_outline([node.get(key) for key in ("elements", "rows", "items", "content")])
     elif isinstance(node, list):
         for child in node:
             yield from in_outline(child)

@@ -14,6 +14,7 @@ _USUAL_PORT = 8000
 
 
 @click.command("serve")
+@click.argument("paths", nargs=-1, type=click.Path(exists=True, readable=False), metavar="[FOLDER]...")
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @click.option("--port", type=click.IntRange(0, 65535), help=f"[default: {_USUAL_PORT}, or the next free one]")
 @click.option("--data", metavar="DIR", help="Where collections are kept. [default: your data folder]")
@@ -22,6 +23,7 @@ _USUAL_PORT = 8000
 @click.option("--allow-private-urls", is_flag=True, help="Also fetch links to this computer and its local network.")
 @language_option
 def command(
+    paths: tuple[str, ...],
     host: str,
     port: int | None,
     data: str | None,
@@ -30,14 +32,17 @@ def command(
     allow_private_urls: bool,
     language: str,
 ) -> None:
-    """Open the web application, to upload, browse, correct and export."""
+    """Open the web application, to upload, browse, correct and export.
+
+    Any folders or files that you name become a new collection.
+    """
     import webbrowser
     from pathlib import Path
 
     import platformdirs
 
     from docmining.web.security import is_loopback
-    from docmining.web.server import running_link, serving
+    from docmining.web.server import running_links, serving
 
     _ = translations(language).gettext
     folder = Path(data).expanduser() if data else platformdirs.user_data_path("docmining", False) / "workspace"
@@ -46,18 +51,39 @@ def command(
         try:
             server = stack.enter_context(serving(folder, host, ports, token, allow_private_urls))
         except DocminingError as error:
-            if error.message.code != "already_running" or not (link := running_link(folder)):
+            if error.message.code != "already_running" or not (links := running_links(folder)):
                 raise
-            click.echo(_("docmining is already running. Open this link in your browser:") + f"\n\n    {link}")
+            page = _uploaded(links[0], paths, language)
+            links = [link.replace("/?", f"{page}?") for link in running_links(folder)]
+            click.echo(_("docmining is already running. Open this link in your browser:") + f"\n\n    {links[-1]}")
             if not no_browser:
-                webbrowser.open(link)
+                webbrowser.open(links[0])
             return
         click.echo(_("docmining is running. Open this link in your browser:") + f"\n\n    {server.link}\n")
         click.echo(_("Your collections are kept in {folder}").format(folder=folder))
         click.echo(_("Keep this window open. To stop, choose Quit on the page or press Ctrl-C."))
         if not is_loopback(host):
             click.echo(_("Other computers can connect, without encryption. Anyone with the link has access."), err=True)
-        if not no_browser:
-            threading.Thread(target=webbrowser.open, args=(server.launch_link,), daemon=True).start()
+
+        def open_page() -> None:
+            page = "/"
+            try:
+                page = _uploaded(server.link, paths, language)
+            except DocminingError as error:
+                click.echo(f"docmining: {error.message.text(_)}", err=True)
+            if not no_browser:
+                webbrowser.open(server.launch_link.replace("/?", f"{page}?"))
+
+        threading.Thread(target=open_page, daemon=True).start()
         server.run()
         stop_repeating()
+
+
+def _uploaded(link: str, paths: tuple[str, ...], language: str) -> str:
+    """Return the path of the page to open."""
+    from docmining.web.client import upload
+
+    if not paths:
+        return "/"
+    click.echo(translations(language).gettext("Copying the files into a new collection…"))
+    return upload(link, paths, language)

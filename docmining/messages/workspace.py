@@ -4,6 +4,7 @@ WORDINGS = {
     # Starting
     "data_folder_taken": "{folder} holds other files. Give --data a new or empty folder.",
     "already_running": "docmining is already running on {folder}. Use the link in its window, or stop it first.",
+    "upload_refused": "The files could not be added. {cause}",
     "cannot_listen": "Cannot listen on {host}, port {port} ({cause}). Choose another with --host or --port.",
     "bad_token": "A token needs at least one character, and only letters, digits and - . _ ~ are allowed.",
     "data_folder_failed": "The data folder cannot be written or read ({cause}). Check that its disk has free space.",

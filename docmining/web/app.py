@@ -40,7 +40,7 @@ def create_app(
     runner: Runner,
     token: str,
     host: str = "127.0.0.1",
-    ticket: security.Ticket | None = None,
+    tickets: security.Tickets | None = None,
 ) -> Flask:
     """The caller holds the workspace and keeps the runner running. `host` is the address that is listened on."""
     app = Flask(
@@ -81,7 +81,7 @@ def create_app(
     def finish(error: BaseException | None) -> None:
         g.pop("closing", ExitStack()).close()
 
-    security.install(app, token, host, ticket)
+    security.install(app, token, host, tickets)
     context.install(app)
     language.install(app)
     for blueprint in pages.blueprint, api.blueprint, actions.blueprint, downloads.blueprint:

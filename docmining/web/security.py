@@ -33,46 +33,49 @@ class RefusedError(DocminingError):
         return {"wrong_host": 400, "token_needed": 401, "cross_site": 403}[self.message.code]
 
 
-class Ticket:
-    """A link that does the token's work once, for a browser's command line, which other accounts can read.
+class Tickets:
+    """Links that do the token's work once, for a browser's command line, which other accounts can read.
 
-    The data folder always holds an unused one, so that a second start can open the server that is running.
+    The data folder always holds two unused ones, so that a second start can open one and print the other.
     """
 
     _FILE = "link"
 
     def __init__(self, folder: Path, address: str) -> None:
         self._path, self._address = folder / self._FILE, address
+        self._secrets: list[str] = []
         self._renew()
 
     @classmethod
-    def of_running_server(cls, folder: Path) -> str | None:
+    def of_running_server(cls, folder: Path) -> list[str]:
         with suppress(OSError, ValueError):
-            process, link = (folder / cls._FILE).read_text("utf-8").split()
+            process, *links = (folder / cls._FILE).read_text("utf-8").split()
             if psutil.pid_exists(int(process)):  # or the file is one that a killed server left
-                return link
-        return None
-
-    @property
-    def link(self) -> str:
-        return f"{self._address}?token={self._secret}"
+                return links
+        return []
 
     def use(self, given: str) -> bool:
-        if is_right := _is_same(given, self._secret):
+        others = [secret for secret in self._secrets if not _is_same(given, secret)]
+        if is_right := len(others) < len(self._secrets):
+            self._secrets = others
             self._renew()
         return is_right
 
     def withdraw(self) -> None:
         self._path.unlink(missing_ok=True)
 
+    @property
+    def links(self) -> list[str]:
+        return [f"{self._address}?token={secret}" for secret in self._secrets]
+
     def _renew(self) -> None:
-        self._secret = secrets.token_hex(24)
+        self._secrets += [secrets.token_hex(24) for _ in range(2 - len(self._secrets))]
         with suppress(OSError):  # a full disk must not keep the user from coming in to make room
             self._path.touch(0o600)
-            self._path.write_text(f"{os.getpid()} {self.link}", "utf-8")
+            self._path.write_text(" ".join([str(os.getpid()), *self.links]), "utf-8")
 
 
-def install(app: Flask, token: str, host: str, ticket: Ticket | None) -> None:
+def install(app: Flask, token: str, host: str, tickets: Tickets | None) -> None:
     # Cookies are shared by all ports of a host, so each workspace needs a name of its own.
     cookie = app.config["SESSION_COOKIE_NAME"] = f"docmining-{_derive(token, 'name')[:8]}"
     cookie, pass_value = f"{cookie}-access", _derive(token, "cookie")
@@ -89,7 +92,7 @@ def install(app: Flask, token: str, host: str, ticket: Ticket | None) -> None:
         has_cookie = _is_same(request.cookies.get(cookie, ""), pass_value)
         has_token = _is_same(given, token) or (scheme.lower() == "bearer" and _is_same(bearer, token))
         is_link = given and request.method == "GET" and not is_api()
-        if is_link and ((ticket and ticket.use(given)) or has_token or has_cookie):
+        if is_link and ((tickets and tickets.use(given)) or has_token or has_cookie):
             response = redirect(local_path(here(token=None)))
             response.set_cookie(cookie, pass_value, _COOKIE_SECONDS, httponly=True, samesite="Lax")
             return response

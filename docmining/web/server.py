@@ -23,7 +23,7 @@ from docmining.errors import DocminingError, UsageError
 from docmining.language.segmenter import segmenter
 from docmining.translations import LANGUAGES, translations
 from docmining.web.app import MOST_REQUEST_BYTES, create_app
-from docmining.web.security import Ticket
+from docmining.web.security import Tickets
 from docmining.workspace.intake import TooLargeError
 from docmining.workspace.runner import Runner
 from docmining.workspace.store import Workspace
@@ -69,23 +69,23 @@ def serving(
     with workspace.held(), _listen(host, ports) as listener, runner.running():
         name = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
         address = f"http://{f'[{name}]' if ':' in name else name}:{listener.getsockname()[1]}/"
-        token, ticket = token or workspace.token(), Ticket(workspace.folder, address)
-        app = create_app(workspace, runner, token, host, ticket)
+        token, tickets = token or workspace.token(), Tickets(workspace.folder, address)
+        app = create_app(workspace, runner, token, host, tickets)
         server = _waitress(app, listener)
         threading.Thread(target=_warm_up, args=(app,), daemon=True).start()
         try:
             with threadpool_limits(1):  # the pages' matrices are small, and spinning threads would starve the jobs
-                yield Server(f"{address}?token={token}", ticket.link, server)
+                yield Server(f"{address}?token={token}", tickets.links[0], server)
         finally:
-            ticket.withdraw()
+            tickets.withdraw()
 
 
-def running_link(folder: str | os.PathLike[str]) -> str | None:
-    """A link, good for one visit, to the server that holds `folder`. That server may still be starting."""
+def running_links(folder: str | os.PathLike[str]) -> list[str]:
+    """Links, each good for one visit, to the server that holds `folder`. That server may still be starting."""
     deadline = time.monotonic() + _START_SECONDS
-    while not (link := Ticket.of_running_server(Path(folder))) and time.monotonic() < deadline:
+    while not (links := Tickets.of_running_server(Path(folder))) and time.monotonic() < deadline:
         time.sleep(0.1)
-    return link
+    return links
 
 
 def _waitress(app: Flask, listener: socket.socket) -> Any:

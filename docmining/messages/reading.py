@@ -74,6 +74,10 @@ WORDINGS = {
     "nothing_listed": "It lists no articles. Check the link, or give another feed or sitemap of the site.",
     "nothing_since": "It lists no articles since {day}. Choose an earlier date.",
     "more_listed": "Only its newest {articles} articles were read. To read more, raise the number of articles.",
+    "not_a_list": "The site shows another page in place of its list of articles. Try again later.",
+    "list_in_part": "A part of its list, {address}, could not be read. {reason}",
+    "list_gap": "Its list no longer reaches back to the last reading, so articles may be missing. Refresh more often, "
+    "or add the site's sitemap.",
     "page_without_text": "The page has no text of its own; scripts may fill it in. Print it to PDF and give that file.",
     # Parts that were not read
     "cut_off": "The file is cut off, so its end is missing. Get a whole copy.",

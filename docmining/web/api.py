@@ -53,6 +53,7 @@ def overview(collection: Collection) -> Json:
         "skipped": browsing.count_skipped(collection),
         "jobs": _jobs(collection),
         "sites": sites.followed(collection),
+        "failed_sites": {link: worded(why) for link, why in sites.failures(collection).items()},
     }
     if collection["kind"] == "categories":
         sizes, unsure, corrected = categorising.tally(collection)

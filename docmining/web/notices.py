@@ -5,7 +5,7 @@ from flask import flash, request, session
 from docmining.reports.common import shorten
 from docmining.web.language import gettext as _
 from docmining.web.language import ngettext
-from docmining.workspace import browsing, history, jobs
+from docmining.workspace import browsing, history, jobs, sites
 from docmining.workspace.collection import Collection
 
 _AWAITED = "awaited"
@@ -31,7 +31,9 @@ def announce(collection: Collection, unfinished: list[jobs.Job]) -> None:
     if any(one.id == job for one in unfinished):
         return  # it stopped, and its own card says why
     if kind == "add":
-        flash(_addition(browsing.added_by(collection, job)), "notice")
+        addition = browsing.added_by(collection, job)
+        if addition.added or not (addition.skipped and sites.failures(collection)):  # a failed site has its own card
+            flash(_addition(addition), "notice")
     elif [edit.kind for edit in history.edits(collection, 1)] == [_EDITS.get(kind)]:
         flash("", "edit")
 

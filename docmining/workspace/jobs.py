@@ -93,6 +93,8 @@ def discard(collection: Collection, id: int) -> None:
         job = find(collection, id)
         if job.is_active:
             raise ConflictError("job_active")
+        for table in "sites", "listed":
+            collection.run(f"DELETE FROM {table} WHERE job = ?", id)
         collection.run("DELETE FROM jobs WHERE id = ?", id)
         if job.kind in (*READING, "erase"):
             collection.run("DELETE FROM skipped WHERE job = ?", id)

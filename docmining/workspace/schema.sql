@@ -68,7 +68,16 @@ CREATE TABLE skipped (
 );
 
 -- Feeds, sitemaps and section pages, and hashes of the articles that the user removed, which must not come back.
-CREATE TABLE sites (link TEXT PRIMARY KEY, options TEXT NOT NULL);
+-- In `sites` and `listed`, `job` is the one that brought the row, until that job has finished.
+CREATE TABLE sites (link TEXT PRIMARY KEY, options TEXT NOT NULL, job INTEGER REFERENCES jobs ON DELETE SET NULL);
+CREATE TABLE listed (
+    site TEXT NOT NULL REFERENCES sites ON DELETE CASCADE,
+    address BLOB NOT NULL,                       -- a hash, as is the guid, of an article that the site has listed
+    guid BLOB,
+    read_until TEXT NOT NULL,                    -- that reading's newest day; empty if it missed a part of the list
+    job INTEGER REFERENCES jobs ON DELETE SET NULL
+);
+CREATE UNIQUE INDEX listed_once ON listed (site, address, read_until = '');
 CREATE TABLE removed_links (hash BLOB PRIMARY KEY) WITHOUT ROWID;
 
 -- The result's arrangement (values/arrangement.py): a row for each run, each node and each document.

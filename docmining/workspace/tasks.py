@@ -50,7 +50,7 @@ def _read(collection: Collection, job: jobs.Job, allow_private: bool, progress: 
         replaced = tables.rows_to_replace(collection, column)
         return importing.store(collection, job, tables.sources(collection, column), progress, replaced)
     if job.kind == "refresh":
-        sources = sites.later_reading(collection, allow_private)
+        sources = sites.later_reading(collection, job, allow_private)
     elif job.kind == "recognise":
         sources = scans.skipped_sources(collection)
     else:

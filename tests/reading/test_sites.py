@@ -130,7 +130,7 @@ def test_reading_again_fetches_only_what_is_new(site):
 def test_a_list_says_why_it_gave_nothing_or_less(site, monkeypatch):
     site.routes |= {"/none": rss([]), "/old.gz": reply(status=403)}
     assert fetched(f"{site.url}/none") == ["nothing_listed"]
-    assert fetched(f"{site.url}/sitemap.xml")[6:] == ["page_refused"]
+    assert fetched(f"{site.url}/sitemap.xml")[6:] == ["list_in_part"]
     late = Sites(follow=True, since="1/1/2025")
     assert set(outcomes(read_links([f"{site.url}/rss", f"{site.url}/tin"], sites=late)).values()) == {"nothing_since"}
     monkeypatch.setattr(downloads, "DEFAULT_ARTICLES", 2)

@@ -3,7 +3,7 @@
 import asyncio
 import threading
 from collections import deque
-from collections.abc import Container, Coroutine, Generator, Iterable, Iterator
+from collections.abc import Callable, Container, Coroutine, Generator, Iterable, Iterator, Mapping
 from concurrent.futures import Future, wait
 from contextlib import closing, contextmanager, suppress
 from datetime import date
@@ -14,7 +14,7 @@ from docmining.messages import Message
 from docmining.reading import formats
 from docmining.reading.containers.opening import SOLID_SIGNATURES
 from docmining.reading.items import Download, File, Item, skip, suffix_of
-from docmining.reading.links.discovery import Found, find_articles
+from docmining.reading.links.discovery import Earlier, Found, find_articles
 from docmining.reading.links.feeds import Entry
 from docmining.reading.links.fetching import Fetcher, Reply
 from docmining.reading.links.lists import BARE_LINK
@@ -31,25 +31,48 @@ OLD_IN_A_ROW = 20  # articles from before the wanted day, after which the rest o
 _SUFFIXES = {"text/html": ".html", "application/xhtml+xml": ".html", "text/plain": ".txt", "text/csv": ".csv"}
 
 
-def list_links(links: list[str], allow_private: bool, sites: Sites, known: Container[str]) -> Iterator[Item]:
-    fetcher = Fetcher()
-    # A section page may be known from a time when it was not followed.
-    wanted = [link for link in links if link not in known or (sites.follow and not urls.looks_like_article(link))]
+def list_links(
+    links: list[str],
+    allow_private: bool,
+    sites: Sites,
+    known: Container[str],
+    followed: Mapping[str, Earlier] | None = None,
+    on_list: Callable[[Found], object] = bool,
+) -> Iterator[Item]:
+    """`on_list` is told of each link that is a list or is meant as one, whatever became of it."""
+    fetcher, followed = Fetcher(), followed or {}
+    lists = {link for link in links if link in followed or _is_meant_as_list(link, sites)}
+    wanted = [link for link in links if link in lists or link not in known]
     taken = set(map(urls.identity, links))
     with background_loop() as loop:
-        for outcome in _in_order(loop, (_open(fetcher, link, allow_private, sites) for link in wanted)):
+        opened = (_open(fetcher, link, allow_private, sites, followed.get(link)) for link in wanted)
+        for outcome in _in_order(loop, opened):
             if not isinstance(outcome, Found):
-                if outcome.name not in known:
+                if outcome.name in lists:
+                    on_list(Found(outcome.name))
+                if isinstance(outcome, Skipped) or outcome.name not in known:
                     yield outcome
                 continue
-            unknown = [entry for entry in outcome.articles if entry.url not in known]
+            on_list(outcome)
+            earlier = followed.get(outcome.link, Earlier())
+            entries = {urls.identity(entry.url): entry for entry in (*map(Entry, earlier.failed), *outcome.articles)}
+            unknown = [one for one in entries.values() if one.url not in known and one.guid not in earlier.guids]
             fresh = [entry for entry in unknown if urls.identity(entry.url) not in taken]
-            taken.update(urls.identity(entry.url) for entry in outcome.articles)
+            taken.update(entries)
             downloads = (_article(fetcher, entry, outcome.is_private, sites) for entry in fresh)
             count = yield from _until_old(_in_order(loop, downloads))
-            yield from outcome.failures
-            if len(unknown) == len(outcome.articles):
-                yield from _remarks(outcome, sites, count + len(outcome.articles) - len(fresh))
+            if outcome.failure or outcome.has_gap:
+                yield Skipped(outcome.link, outcome.failure or Message("list_gap"))
+            elif len(unknown) == len(entries):
+                yield from _remarks(outcome, sites, count + len(entries) - len(fresh))
+
+
+def _is_meant_as_list(link: str, sites: Sites) -> bool:
+    """Told from the address alone, since the site may be down."""
+    if not link.lower().startswith(("http://", "https://")) and not BARE_LINK.fullmatch(link):
+        return False
+    is_page = suffix_of(link) not in formats.KNOWN - formats.PAGES
+    return urls.looks_like_feed(link) or (sites.follow and is_page and not urls.looks_like_article(link))
 
 
 def _until_old(articles: Generator[Item | None, None, None]) -> Generator[Item, None, int]:
@@ -70,19 +93,24 @@ def _remarks(found: Found, sites: Sites, count: int) -> Iterator[Skipped]:
     """Say why a list gave nothing, or less than it has when the user set no number."""
     if not count and sites.since and (found.articles or found.has_older):
         yield skip(found.link, "nothing_since", day=sites.since.isoformat())
-    elif not count and not found.failures:
+    elif not count:
         yield skip(found.link, "nothing_listed")
     elif found.has_more and count == sites.articles == DEFAULT_ARTICLES:
         yield skip(found.link, "more_listed", articles=count)
 
 
-async def _open(fetcher: Fetcher, link: str, allow_private: bool, sites: Sites) -> Item | Found:
+async def _open(
+    fetcher: Fetcher, link: str, allow_private: bool, sites: Sites, earlier: Earlier | None
+) -> Item | Found:
     address = f"https://{link}" if BARE_LINK.fullmatch(link) else link
     try:
         reply = await fetcher.fetch(address, allow_private)
         file = _as_file(link, reply)
         is_dead = urls.looks_like_article(link) and urls.leads_elsewhere(link, str(reply.url))
-        return (None if is_dead else await find_articles(fetcher, link, reply, sites)) or file
+        found = None if is_dead else await find_articles(fetcher, link, reply, sites, earlier or Earlier())
+        if not found and (earlier or urls.looks_like_feed(link)):  # such as a notice of maintenance
+            raise UnreadableError("not_a_list")
+        return found or file
     except UnreadableError as error:
         return Skipped(link, error.message)
 

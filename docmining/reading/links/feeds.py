@@ -1,6 +1,8 @@
 """What an RSS or Atom feed or a sitemap lists."""
 
+import hashlib
 import re
+from collections import Counter
 from collections.abc import Iterable
 from datetime import date
 from typing import NamedTuple
@@ -23,6 +25,7 @@ _NOT_ARTICLES = re.compile(r"(?i)(?<![a-z])(categor(y|ies)|tags?|authors?|users|
 class Entry(NamedTuple):
     url: str
     day: date | None = None
+    guid: bytes | None = None  # a hash of the id that its feed gives it, which outlasts a change of address
 
 
 class Listing(NamedTuple):
@@ -47,7 +50,15 @@ def read_feed(data: bytes, url: str) -> Listing:
 
 
 def _entries(elements: Iterable[etree._Element], base: str) -> list[Entry]:
-    return [Entry(url, _day(element, url)) for element in elements for url in urls.absolute([_link(element)], base)]
+    linked = [(element, url) for element in elements for url in urls.absolute([_link(element)], base)]
+    entries = [Entry(url, _day(element, url), _guid(element)) for element, url in linked]
+    uses = Counter(entry.guid for entry in entries)  # some feeds give all their articles the same one
+    return [entry if uses[entry.guid] == 1 else entry._replace(guid=None) for entry in entries]
+
+
+def _guid(entry: etree._Element) -> bytes | None:
+    stated = (entry.findtext("{*}guid") or entry.findtext("{*}id") or "").strip()
+    return hashlib.sha256(stated.encode()).digest() if stated else None
 
 
 def _link(entry: etree._Element) -> str:

@@ -1,5 +1,6 @@
 """What a web address says by itself. Nothing here uses the network."""
 
+import hashlib
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -10,7 +11,8 @@ from docmining.reading.dates import day_in
 
 SLUG_WORDS = 5  # an address with so many words spells a headline, not the name of a section
 _ID = re.compile(r"\d{5}")
-_TRACKING = re.compile(r"utm_\w+=|fbclid=|gclid=|zarsrc=|gidzl=")
+_TRACKING = re.compile(r"(?i)(utm_\w+|vn_(source|medium|campaign|term|thumb)|fbclid|gclid|msclkid|zarsrc|gidzl)=")
+_FEED = re.compile(r"(?i)([/.](rss2?|feed|atom)(/|\.xml|\.php)?|/sitemap[^/]*\.xml(\.gz)?)$")
 _HOME = re.compile(r"(?i)(/(vi|vn|en|vi-vn|web|guest|pages|home|trang-?chu|index|default)(\.\w+)?)*/*")
 _ERROR_PAGE = re.compile(r"(?i)/(404|error(-?404)?|(page-?)?not-?found|khong-tim-thay(-trang)?)(\.\w+)?/?$")
 _DAY = re.compile(r"/(20\d\d/\d\d/\d\d)/")
@@ -29,6 +31,11 @@ def identity(url: str) -> str:
     """The same for every way to write one page's address."""
     parts = _split(url)
     return f"{parts.netloc.lower().removeprefix('www.')}{unquote(parts.path).rstrip('/')}?{_query(parts)}".rstrip("?")
+
+
+def fingerprint(url: str) -> bytes:
+    """Stands for an address without holding its words."""
+    return hashlib.sha256(identity(url).encode()).digest()
 
 
 def site(url: str) -> str:
@@ -54,6 +61,11 @@ def looks_like_article(url: str) -> bool:
     parts = _split(url)
     slug = max(part.count("-") + 1 for part in parts.path.split("/"))
     return slug >= SLUG_WORDS or has_id(url)
+
+
+def looks_like_feed(url: str) -> bool:
+    """True of sitemaps too."""
+    return _FEED.search(_split(url).path) is not None
 
 
 def has_id(url: str) -> bool:

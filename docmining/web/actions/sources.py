@@ -27,6 +27,12 @@ def refresh(collection: Collection) -> Response:
     return started(collection, job, wait=False)
 
 
+@post("/collections/<collection>/unfollow")
+def stop_following(collection: Collection) -> Response:
+    sites.stop_following(collection, forms.text("site", required=True))
+    return done()
+
+
 @post("/collections/<collection>/skipped/clear")
 def clear_skipped(collection: Collection) -> Response:
     browsing.clear_skipped(collection)

@@ -44,6 +44,7 @@ def show(template: str, **values: Any) -> str:
         waiting_scans=scans.count_waiting(collection),
         tables=tables.listed(collection),
         sites=sites.followed(collection),
+        failed_sites=sites.failures(collection),
         proposed_name=browsing.proposed_name(collection),
         dependants=summaries.users_of(workspace(), collection.id),
         **values,

@@ -12,6 +12,7 @@ WORDINGS = {
     "bad_day": "{day} is not a date. Write it as 2024-03-05 or 5/3/2024.",
     "nothing_read": "No file was found in {name}. Check that it is the right folder.",
     "workers_failed": "The processes that read files cannot start. Close other programs, or install docmining again.",
+    "upload_no_room": "The computer's disk is full, so the upload could not be kept. Free some space and try again.",
     # A Dask cluster
     "dask_missing": 'Reading on a cluster needs Dask. In docmining\'s folder, install it with: pip install ".[dask]"',
     "dask_address": "{address} is not the address of a Dask scheduler. Give one such as tcp://10.0.0.5:8786.",

@@ -21,6 +21,11 @@ from docmining.workspace.options import Options
 
 
 class _Part(io.FileIO):
+    def write(self, data: Any) -> int:
+        """A disk that is filling up takes only a part, and refuses only the next try."""
+        written = super().write(data)
+        return written if written == len(data) else written + self.write(data[written:])
+
     def seek(self, *position: int) -> int:
         """Werkzeug rewinds a part once it is complete. Closing it then keeps thousands from being open at once."""
         self.close()

@@ -1,5 +1,6 @@
 """Serving the application with waitress."""
 
+import io
 import logging
 import os
 import re
@@ -7,7 +8,7 @@ import socket
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -15,11 +16,13 @@ from typing import Any
 import waitress
 from flask import Flask
 from threadpoolctl import threadpool_limits
+from waitress.buffers import OverflowableBuffer
 from waitress.channel import HTTPChannel
+from waitress.parser import HTTPRequestParser
 from waitress.task import ErrorTask
 from waitress.utilities import RequestEntityTooLarge
 
-from docmining.errors import DocminingError, UsageError
+from docmining.errors import ConflictError, DocminingError, UsageError
 from docmining.language.segmenter import segmenter
 from docmining.translations import LANGUAGES, translations
 from docmining.web.app import MOST_REQUEST_BYTES, create_app
@@ -53,7 +56,38 @@ class _Refusal(ErrorTask):
         super().execute()
 
 
+class _Body(OverflowableBuffer):
+    """Waitress keeps a large request in a temporary file, and would hang up if that disk is full."""
+
+    is_lost = False
+
+    def append(self, data: bytes) -> None:
+        try:
+            if not self.is_lost:
+                super().append(data)
+        except OSError:  # the rest is still received, since a browser reads no answer before it has sent all
+            self.is_lost = True
+            with suppress(OSError):
+                self.close()
+
+    def getfile(self) -> Any:
+        return _LostBody() if self.is_lost else super().getfile()
+
+
+class _LostBody(io.RawIOBase):
+    def readinto(self, buffer: Any) -> int:
+        raise ConflictError("upload_no_room")
+
+
+class _Parser(HTTPRequestParser):
+    def parse_header(self, header_plus: bytes) -> None:
+        super().parse_header(header_plus)
+        if self.body_rcv is not None:
+            self.body_rcv.buf = _Body(self.adj.inbuf_overflow)
+
+
 class _Channel(HTTPChannel):
+    parser_class = _Parser
     error_task_class = _Refusal
 
 

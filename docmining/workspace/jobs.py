@@ -12,6 +12,8 @@ from docmining.workspace.options import Options
 MOST_ATTEMPTS = 3
 # The jobs that bring documents: an upload, sites' new articles, tables by another column, and scans that were skipped.
 READING = ("add", "refresh", "reread", "recognise")
+# Failures that a full disk causes. The runner takes such work up again by itself.
+WANTING_ROOM = ("data_folder_failed", "disk_full")
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,10 @@ class Job:
     @property
     def is_active(self) -> bool:
         return self.state in ("waiting", "running")
+
+    @property
+    def waits_for_room(self) -> bool:
+        return self.error is not None and self.error.code in WANTING_ROOM
 
 
 def unfinished(collection: Collection) -> list[Job]:
@@ -85,6 +91,13 @@ def retry(collection: Collection, id: int, options: Options) -> None:
         if not find(collection, id).is_active:
             statement = "UPDATE jobs SET state = 'waiting', error = NULL, attempts = 0, options = ? WHERE id = ?"
             collection.run(statement, to_json(options), id)
+
+
+def resume(collection: Collection) -> None:
+    """Let the jobs that a full disk stopped go on."""
+    for job in unfinished(collection):
+        if job.waits_for_room:
+            retry(collection, job.id, job.options)
 
 
 def discard(collection: Collection, id: int) -> None:

@@ -1,13 +1,16 @@
 """Running jobs and exports in worker processes: one job at a time for each collection, and few at a time in all."""
 
+import shutil
 import sqlite3
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from docmining import limits
 from docmining.errors import ConflictError, DocminingError
 from docmining.messages import Message
 from docmining.workspace import background, categories, jobs
@@ -18,6 +21,9 @@ from docmining.workspace.worker import Report, Worker
 
 _AT_ONCE = 2  # so that one long job does not hold up the other collections
 _GLANCE_SECONDS = 0.3  # how often a lane that waits to do background work looks for a job
+_FIRST_PAUSE_SECONDS = 2  # before work that a full disk stopped is tried again; each further pause is twice as long
+_LONGEST_PAUSE_SECONDS = 1800
+_FREED_BYTES = 10 * limits.MB  # a pause ends early once this much more is free
 
 
 @dataclass
@@ -38,6 +44,8 @@ class Runner:
         self._busy: set[Worker] = set()
         self._exports: dict[str, Worker] = {}
         self._unrecorded: dict[str, Message] = {}  # why a collection's work stopped, if its database could not be told
+        self._pauses: dict[str, float] = {}  # in seconds, for each collection that a full disk has stopped
+        self._paused: set[str] = set()
         self._spare: Worker | None = None
         self._is_closed = False
         self._job_turns = threading.Semaphore(_AT_ONCE)
@@ -50,7 +58,7 @@ class Runner:
         self._spare = Worker()
         try:
             for collection in self._workspace.ids():
-                self.wake(collection)
+                self._resume(collection)
             yield
         finally:
             with self._changed:
@@ -162,6 +170,38 @@ class Runner:
                     pass
             except (DocminingError, sqlite3.Error, OSError) as error:
                 self._unrecorded[collection] = explain(error) or Message("job_interrupted")
+                self._note(collection, self._unrecorded[collection])
+
+    def _note(self, id: str, error: Message | None) -> None:
+        """If some work ended for want of room, have it tried again."""
+        with self._changed:
+            if error and error.code in jobs.WANTING_ROOM and id not in self._paused:
+                self._paused.add(id)
+                self._pauses[id] = min(2 * self._pauses.get(id, _FIRST_PAUSE_SECONDS / 2), _LONGEST_PAUSE_SECONDS)
+                threading.Thread(target=self._pause, args=(id, self._pauses[id]), daemon=True).start()
+
+    def _pause(self, id: str, seconds: float) -> None:
+        """A quota does not show in the free space, so the work is also tried when the time is up."""
+        end = time.monotonic() + seconds
+        enough = self._free_bytes() + _FREED_BYTES
+        while time.monotonic() < end and self._free_bytes() < enough:
+            time.sleep(_FIRST_PAUSE_SECONDS)
+        self._paused.discard(id)
+        if not self._is_closed:
+            self._resume(id)
+
+    def _free_bytes(self) -> int:
+        with suppress(OSError):
+            return shutil.disk_usage(self._workspace.folder).free
+        return 0
+
+    def _resume(self, id: str) -> None:
+        try:
+            with self._workspace.open(id) as collection:
+                jobs.resume(collection)
+        except (DocminingError, sqlite3.Error, OSError) as error:
+            self._note(id, explain(error))
+        self.wake(id)
 
     def _run_job(self, id: str, lane: _Lane) -> bool:
         if not self._has_job(id):
@@ -176,10 +216,11 @@ class Runner:
                 if error and not self._is_closed:
                     with self._workspace.open(id) as collection:
                         jobs.stop(collection, job.id, error)
+                self._note(id, error)
         return True
 
     def _run_rest(self, id: str, lane: _Lane) -> bool:
-        """Do some background work. If that fails, it is left until the next waking."""
+        """Do some background work. If that fails, it is left until the next waking or until there is room."""
         with self._workspace.open(id) as collection:
             if not background.is_due(collection):
                 return False
@@ -187,7 +228,8 @@ class Runner:
             return True
         try:
             with self._working(lane, None) as worker:
-                return worker.call(self._request(id)) is None
+                self._note(id, error := worker.call(self._request(id)))
+                return error is None
         finally:
             self._background_turn.release()
 

@@ -33,11 +33,12 @@ const reporter = () => {
   };
 };
 
+// Reloading would throw away whatever the reader is in the middle of, and stop a page that is on its way.
+const BUSY = "dialog[open], [name=documents]:checked, .upload, .review, input:focus, textarea:focus";
+const mayReload = () => !isLeaving && !document.querySelector(BUSY);
+
 const end = (card, stopped) => {
-  // Reloading would throw away whatever the reader is in the middle of, and stop a page that is on its way.
-  const busy = "dialog[open], [name=documents]:checked, .upload, .review, input:focus, textarea:focus";
-  const isQuiet = card.dataset.job === "background";
-  if (!isQuiet && !isLeaving && !document.querySelector(busy)) return location.reload();
+  if (card.dataset.job !== "background" && mayReload()) return location.reload();
   const words = wordsOf(card);
   show(card, stopped ? (stopped.error ?? words.cancelled) : words.finished);
   card.classList.toggle("stopped", Boolean(stopped));
@@ -60,6 +61,14 @@ const followJob = async (id) => {
     await pause(!answer?.jobs ? 2000 : isEarly ? 20 : 500);
   }
 };
+
+// The server takes up a job that a full disk stopped, and the page then shows that.
+setInterval(async () => {
+  const card = document.querySelector("[data-stalled]");
+  const answer = card && (await fetch(card.dataset.status).then((response) => response.json()).catch(() => null));
+  const isStalled = (job) => String(job.id) === card.dataset.stalled && job.state === "failed";
+  if (answer?.jobs && !answer.jobs.some(isStalled) && mayReload()) location.reload();
+}, 2000);
 
 const followed = new Set();
 const followJobs = () => {

@@ -144,6 +144,11 @@ def test_a_feed_is_read_and_refresh_adds_only_what_is_new(browser, site, few, tm
         assert site.asked.count("/5.html") == 1
         choose(page, "Date", "7")
         expect(page.locator("tbody tr")).to_have_count(1)
+        (site.folder / "feed.xml").write_text("Closed for maintenance")
+        press(page, "Refresh")
+        expect(page.locator(".stopped")).to_contain_text("feed.xml was not read in full")
+        page.locator(".stopped").get_by_role("button", name="Stop following").click()
+        expect(page.get_by_role("button", name="Refresh")).to_have_count(0)
 
 
 # Run by the server and by its workers as they start: a computer without the model, and a local place to get it from.

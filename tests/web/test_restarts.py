@@ -2,11 +2,13 @@
 
 import os
 import signal
+import sys
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 
 import psutil
 import pytest
+from reading.made import wait_until
 from web.running import serve
 
 
@@ -102,3 +104,33 @@ def test_what_stands_in_the_way_of_starting_is_named(server, run, tmp_path):
     ]:
         outcome = run("serve", "--no-browser", *options, timeout=60)
         assert (outcome.returncode, cause in outcome.stderr) == (1, True)
+
+
+needs_a_size_limit = pytest.mark.skipif(sys.platform != "linux", reason="a limit on files stands in for a full disk")
+
+
+@contextmanager
+def little_room(processes, size):
+    for process in processes:
+        process.rlimit(psutil.RLIMIT_FSIZE, (size, psutil.RLIM_INFINITY))
+    yield
+    for process in processes:
+        process.rlimit(psutil.RLIMIT_FSIZE, (psutil.RLIM_INFINITY,) * 2)
+
+
+@needs_a_size_limit
+def test_work_that_a_full_disk_stopped_goes_on_when_there_is_room(tmp_path, few):
+    with serve(tmp_path / "data") as server:
+        with little_room(server.process.children(), 1000):
+            url = server.post("/collections", few).json()["url"]
+            wait_until(lambda: "goes on by itself" in server.client.get(url).text)
+        wait_until(lambda: server.get(url)["documents"] == len(few))
+
+
+@needs_a_size_limit
+@pytest.mark.parametrize(("size", "code"), [(3_000_000, "upload_no_room"), (200_010, "data_folder_failed")])
+def test_an_upload_to_a_full_disk_is_told_so(tmp_path, size, code):
+    with serve(tmp_path / "data") as server:
+        with little_room([server.process], 200_000):
+            assert server.post("/collections", {"a.txt": b"a" * size}).json()["code"] == code
+        assert server.get("/collections")["collections"] == []

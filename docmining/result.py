@@ -90,7 +90,8 @@ class Result(Fitted):
         rows = rows[self.arrangement.decided[rows] == 0]
         with one_blas_thread():
             settled = placing.settle(self.encoded, self.arrangement, rows)
-            return self._with(learning.follow(self.encoded, settled, rows).tidied())
+            settled = learning.follow(self.encoded, settled, rows)
+        return self._with(settled.select(self.encoded.first_copies(rows)).tidied())
 
     def without(self, documents: Iterable[int]) -> Result:
         rows = np.delete(np.arange(len(self.encoded)), self.encoded.rows(documents))

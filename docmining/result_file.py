@@ -13,7 +13,7 @@ from docmining.errors import DocminingError
 
 Value = TypeVar("Value")
 
-VERSION = 1
+VERSION = 2
 _KIND, _MEMBER = "docmining result", "result.json"
 
 

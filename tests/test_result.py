@@ -62,7 +62,7 @@ def test_new_documents_join_their_topics_and_a_stray_waits(earlier, later):
 
 def test_a_later_copy_follows_its_original_wherever_that_was_put(result, texts):
     moved = result.moved(0, result.labels[50])
-    both = moved.added([docmining.Document("x", texts[0].upper())])
+    both = moved.added([texts[0]])
     assert (both.labels[-1], both.documents[-1].duplicate_of) == (result.labels[50], "1")
 
 

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     help="Where each copy goes and what it is called, from any of {group} {subgroup} {title} {name} {kind} {number} "
     "{date} {year} {issuer} {subject} {pages}. [default: {group}/{subgroup}/{name}]",
 )
-@click.option("--duplicates-aside", is_flag=True, help="Put further copies of the same text in a folder of their own.")
+@click.option("--duplicates-aside", is_flag=True, help="Put further copies of the same file in a folder of their own.")
 @click.option("--office", metavar="NAME", help="The office's name, to head the register of official papers.")
 @click.option("--dry-run", is_flag=True, help="Show where each file would go, and copy nothing.")
 @cluster_options

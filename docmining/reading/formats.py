@@ -161,11 +161,8 @@ def _read_file(file: File, options: Options) -> Document | Scan:
     if not file.named and own_outputs.is_marked(file.suffix, data):
         raise UnreadableError("own_output")
     content = parse(file.suffix, data, options)
-    if content.scanned_pages:  # two scans of one form give the same text, whatever was filled in by pen
-        return Scan(file, content, hashlib.sha256(data).hexdigest())
-    return as_document(
-        file, content, hashlib.sha256(data).hexdigest() if content.warnings or content.is_excerpt else None
-    )
+    checksum = hashlib.sha256(data).hexdigest()
+    return Scan(file, content, checksum) if content.scanned_pages else as_document(file, content, checksum)
 
 
 def as_document(file: File, content: Content, checksum: str | None) -> Document:

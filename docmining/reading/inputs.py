@@ -145,7 +145,8 @@ def as_reading(documents: Iterable[str | Document | Skipped]) -> Reading:
     if isinstance(documents, Mapping):  # iterating over it gives the names
         return Reading(lambda: (_as_item(str(name), one) for name, one in documents.items()), len(documents))
     kept = documents if isinstance(documents, Sized) else list(documents)  # a generator can be run only once
-    return Reading(lambda: (_as_item(str(number), one) for number, one in enumerate(kept, 1)), len(kept))
+    is_column = hasattr(documents, "to_frame")  # a Series, whose strings are a table's rows
+    return Reading(lambda: (_as_item(str(number), one, is_column) for number, one in enumerate(kept, 1)), len(kept))
 
 
 def _read_frame(frame: Any, wanted: Wanted) -> Reading:
@@ -154,13 +155,13 @@ def _read_frame(frame: Any, wanted: Wanted) -> Reading:
     return Reading(partial(list_frame, frame, wanted), len(frame))
 
 
-def _as_item(name: str, document: object) -> Item:
+def _as_item(name: str, document: object, is_cell: bool = False) -> Item:
     if isinstance(document, Document | Skipped):
         return document
     if isinstance(document, os.PathLike):
         raise UsageError("not_documents")
     return (
-        Text(name, str(document))
+        Text(name, str(document), {} if is_cell else None)
         if isinstance(document, str)
         else skip(name, "not_a_string", value=repr(document)[:40])
     )

@@ -55,7 +55,6 @@ class Content:
     # These two are for a file with pages to recognise, whose text then follows `text`.
     scanned_pages: tuple[int, ...] = ()  # counted from 1
     typed_pages: tuple[str, ...] = ()  # the typed lines of every page
-    is_excerpt: bool = False  # parts are left out on purpose, so equal texts do not make two files the same
     is_section: bool = False  # a web page that only lists others
 
 

@@ -1,5 +1,6 @@
 """A table row or a caller's string becomes a Document, if its text is usable."""
 
+import hashlib
 import re
 from functools import lru_cache
 
@@ -25,9 +26,12 @@ def read_text(row: Text) -> Document:
     if ONLY_LINKS.fullmatch(text):
         raise UnreadableError("only_links")
     fields = row.fields and {column: _repair_cell(cell, row.fonts) for column, cell in row.fields.items()}
-    return Document(
-        row.name, text, label=row.label and repair(row.label, row.fonts), fields=fields or None, row=row.row
-    )
+    label, checksum = row.label and repair(row.label, row.fonts), None if fields is not None else checksum_of(text)
+    return Document(row.name, text, label=label, fields=fields or None, checksum=checksum, row=row.row)
+
+
+def checksum_of(text: str) -> str:
+    return hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()
 
 
 def usable(text: str, code_if_blank: str) -> str:

@@ -17,11 +17,10 @@ MOST_PARTS = 10
 
 
 def move(encoded: Encoded, arrangement: Arrangement, rows: np.ndarray, to: int | str | None, how: int) -> Arrangement:
-    """The duplicates that are listed under these documents go with them. The outcome is not tidied."""
+    """The documents' copies go with them. The outcome is not tidied."""
     if not len(rows):
         raise UsageError("nothing_selected")
-    places, originals = arrangement.places, encoded.originals
-    rows = np.union1d(rows, np.flatnonzero(np.isin(originals, rows) & (places[originals] == places)))
+    rows = encoded.with_copies(rows)
     if isinstance(to, str):
         arrangement, to = group_titled(arrangement, to)
     to = TRAY if to is None else to

@@ -10,7 +10,8 @@ import numpy as np
 from scipy import sparse
 
 from docmining.errors import DocminingError, NotFoundError
-from docmining.stages.texts import Texts, by_name
+from docmining.stages.duplicates import find_versions
+from docmining.stages.texts import Texts
 from docmining.titles.documents import title_documents
 from docmining.vectors.accents import Accents
 from docmining.vectors.arrays import row_block
@@ -32,16 +33,15 @@ class Encoded:
     body_ends: np.ndarray
     vectors: np.ndarray
     counts: sparse.csr_array
-    families: np.ndarray  # equal for versions
-    ranks: np.ndarray  # of copies and versions, the one with the lowest is the original
+    families: np.ndarray  # equal for texts that are nearly the same
     is_current: bool = True  # whether the encoder was fitted to exactly these documents
 
     @classmethod
     def fit(cls, texts: Texts, stop_words: frozenset[str], semantic: str | None) -> "Encoded":
-        titles, accents = title_documents(texts.corpus), Accents.fit(texts.corpus.select(_distinct_rows(texts)))
+        titles = _shared(title_documents(texts.corpus), texts)
+        accents = Accents.fit(texts.corpus.select(_distinct_rows(texts)))
         texts = replace(texts, corpus=accents.restore(texts.corpus))
-        fitted = _fitted(texts, stop_words)
-        return cls(texts, titles, accents, semantic=semantic, ranks=_ranks(texts, fitted["families"]), **fitted)
+        return cls(texts, titles, accents, semantic=semantic, **_fitted(texts, stop_words))
 
     def refitted(self, stop_words: frozenset[str]) -> "Encoded":
         if self.is_current and stop_words == self.stop_words:
@@ -49,27 +49,24 @@ class Encoded:
         return replace(self, is_current=True, **_fitted(self.texts, stop_words))
 
     def joined(self, new: Texts) -> "Encoded":
-        """With more documents. An earlier document stays the original of its copies."""
         titles = self.titles + title_documents(new.corpus)
         new = replace(new, corpus=self.accents.restore(new.corpus))
         bodies, points = self.encoder.transform(new.corpus, new.embeddings)
         texts, shift = self.texts.joined(new), len(self.corpus.words)
-        families = _families(texts)
         return replace(
             self,
             texts=texts,
-            titles=titles,
+            titles=_shared(titles, texts),
             body_starts=np.append(self.body_starts, bodies.starts + shift),
             body_ends=np.append(self.body_ends, bodies.ends + shift),
             vectors=np.vstack([self.vectors, points.vectors]),
             counts=sparse.vstack([self.counts, points.counts], format="csr"),
-            families=families,
-            ranks=np.append(self.ranks, self.ranks.max(initial=0) + 1 + _ranks(new, families[len(self) :])),
+            families=_families(texts),
             is_current=False,
         )
 
     def select(self, rows: np.ndarray) -> "Encoded":
-        names = "body_starts", "body_ends", "vectors", "counts", "families", "ranks"
+        names = "body_starts", "body_ends", "vectors", "counts", "families"
         arrays = {name: getattr(self, name)[rows] for name in names}
         titles = list(map(self.titles.__getitem__, rows.tolist()))
         return replace(self, texts=self.texts.select(rows), titles=titles, is_current=False, **arrays)
@@ -126,10 +123,9 @@ class Encoded:
             return points
         return Points(points.space, points.vectors[:count], row_block(points.counts, slice(count)))
 
-    @cached_property
+    @property
     def originals(self) -> np.ndarray:
-        """The row of the document that each duplicates, or its own."""
-        return np.where(self.texts.lengths > 0, _lowest(self.texts.copy_keys, self.ranks), np.arange(len(self)))
+        return self.texts.originals
 
     @cached_property
     def duplicate_of(self) -> np.ndarray:
@@ -137,10 +133,36 @@ class Encoded:
         return np.where(self.originals == np.arange(len(self)), -1, self.ids[self.originals])
 
     @cached_property
+    def versions(self) -> list[list[int]]:
+        """The ids in each family of versions, the latest first. A duplicate is in none: its original may be."""
+        found = find_versions(self.corpus.entries, self.originals, self.families, self.texts.lengths)
+        return [self.ids[rows].tolist() for rows in found]
+
+    @cached_property
     def version_of(self) -> np.ndarray:
-        """An id, or -1. A duplicate is a version of nothing: its original may be."""
-        heads = _lowest(self.families, self.ranks)
-        return np.where((heads == np.arange(len(self))) | (self.duplicate_of >= 0), -1, self.ids[heads])
+        """The id of the latest version, or -1 for that one."""
+        latest = {id: first for first, *others in self.versions for id in others}
+        return np.array([latest.get(id, -1) for id in self.ids.tolist()], int)
+
+    def with_checksums(self, checksums: Iterable[str | None]) -> "Encoded":
+        entries = [replace(one, checksum=own) for one, own in zip(self.corpus.entries, checksums, strict=True)]
+        texts = replace(self.texts, corpus=replace(self.corpus, entries=entries))
+        return replace(self, texts=texts, titles=_shared(self.titles, texts))
+
+    def with_copies(self, rows: np.ndarray) -> np.ndarray:
+        return np.flatnonzero(np.isin(self.originals, self.originals[rows]))
+
+    def first_copies(self, rows: np.ndarray) -> np.ndarray:
+        """Every row, but with each of these replaced by the first that has the same bytes."""
+        _, first, same = np.unique(self.originals, return_index=True, return_inverse=True)
+        chosen = np.arange(len(self))
+        chosen[rows] = first[same[rows]]
+        return chosen
+
+
+def _shared(titles: list[str], texts: Texts) -> list[str]:
+    """A title may come from a file's name, and copies take that of their original."""
+    return list(map(titles.__getitem__, texts.originals.tolist()))
 
 
 def _fitted(texts: Texts, stop_words: frozenset[str]) -> dict[str, Any]:
@@ -169,20 +191,3 @@ def _families(texts: Texts) -> np.ndarray:
     rows, _, point_of = texts.distinct
     families = np.append(find_families(texts.corpus.select(rows)), -1)[point_of]
     return np.where(point_of < 0, -1 - np.arange(len(point_of)), families)
-
-
-def _ranks(texts: Texts, families: np.ndarray) -> np.ndarray:
-    """The longest version comes first, and among copies the one with the shortest name."""
-    order = by_name(texts.corpus, families)
-    rows, _, point_of = texts.distinct
-    lengths = np.append(texts.lengths[rows], 0)[point_of]  # copies may have been cut into words differently
-    return np.argsort(order[np.argsort(-lengths[order], kind="stable")])
-
-
-def _lowest(kinds: np.ndarray, ranks: np.ndarray) -> np.ndarray:
-    """Give each row the one of its kind that has the lowest rank."""
-    order = np.argsort(ranks)
-    _, first, same = np.unique(kinds[order], return_index=True, return_inverse=True)
-    lowest = np.empty(len(order), np.intp)
-    lowest[order] = order[first][same]
-    return lowest

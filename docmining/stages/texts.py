@@ -1,17 +1,16 @@
-"""Documents as words, and which of them have the same text."""
+"""Documents as words, and which of them have the same words."""
 
-import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from docmining.vectors.copies import copy_keys, text_keys
+from docmining.stages.duplicates import find_originals
 from docmining.vectors.corpus import Corpus
+from docmining.vectors.versions import text_keys
 
 _SLIGHT_WORDS = 8  # a text has almost no words if it has fewer than this, and under an eighth of the usual number
-_COPY_MARK = re.compile(r"(?i)\bcopy\b|bản sao|ban sao|\(\d+\)\.\w+$")
 
 
 class Distinct(NamedTuple):
@@ -28,15 +27,14 @@ class Texts:
 
     ids: np.ndarray
     corpus: Corpus  # with accents restored
-    keys: np.ndarray  # equal for the same text
-    copy_keys: np.ndarray  # equal for duplicates
+    keys: np.ndarray  # equal for the same words
     lengths: np.ndarray  # in words
     embeddings: np.ndarray | None
 
     @classmethod
     def of(cls, corpus: Corpus, ids: np.ndarray, embeddings: np.ndarray | None) -> "Texts":
         keys, lengths = text_keys(corpus)
-        return cls(ids, corpus, keys, copy_keys(keys, corpus.entries), lengths, embeddings)
+        return cls(ids, corpus, keys, lengths, embeddings)
 
     def select(self, rows: np.ndarray) -> "Texts":
         arrays = {name: values[rows] for name, values in self._arrays().items()}
@@ -47,7 +45,7 @@ class Texts:
         return replace(self, corpus=self.corpus.joined(other.corpus), **arrays)
 
     def _arrays(self) -> dict:
-        names = "ids", "keys", "copy_keys", "lengths", "embeddings"
+        names = "ids", "keys", "lengths", "embeddings"
         return {name: values for name in names if (values := getattr(self, name)) is not None}
 
     @cached_property
@@ -56,8 +54,13 @@ class Texts:
         return np.array([bool(entry.text) for entry in self.corpus.entries], bool)
 
     @cached_property
+    def originals(self) -> np.ndarray:
+        """The row of the document that each duplicates, or its own."""
+        return find_originals(self.corpus.entries)
+
+    @cached_property
     def distinct(self) -> Distinct:
-        order = by_name(self.corpus, self.keys)
+        order = _by_name(self.corpus, self.keys)
         _, first, same = np.unique(self.keys[order], return_index=True, return_inverse=True)
         rows = order[first]
         lengths = self.lengths[rows]
@@ -70,9 +73,9 @@ class Texts:
         return Distinct(rows[kept], int(np.count_nonzero(~is_slight[kept])), point_of)
 
 
-def by_name(corpus: Corpus, kinds: np.ndarray) -> np.ndarray:
-    """Of the rows of one kind, those whose names call them copies come last, and shorter names first."""
+def _by_name(corpus: Corpus, kinds: np.ndarray) -> np.ndarray:
+    """Of the rows of one kind, those with shorter names come first, whatever the order of the inputs."""
     _, inverse, sizes = np.unique(kinds, return_inverse=True, return_counts=True)
     shared = np.flatnonzero(sizes[inverse] > 1).tolist()
-    shared.sort(key=lambda row: (bool(_COPY_MARK.search(name := corpus.entries[row].name)), len(name), name))
+    shared.sort(key=lambda row: (len(name := corpus.entries[row].name), name))
     return np.append(np.array(shared, np.intp), np.flatnonzero(sizes[inverse] == 1))

@@ -51,9 +51,9 @@ class View:
 
     @cached_property
     def centres(self) -> np.ndarray:
-        # Summed in the order of the texts, so that the order of the inputs does not even change the rounding.
-        rows = np.flatnonzero(~self.is_folded)
-        rows = rows[np.argsort(self.encoded.texts.distinct.point_of[rows], kind="stable")]
+        # Each text counts once, and in its own order, so that the order of the inputs does not change the rounding.
+        pairs = self.encoded.texts.distinct.point_of * (len(self.group_ids) + 1) + self.labels
+        rows = np.unique(pairs, return_index=True)[1]
         return unit_rows(group_sums(self.encoded.vectors[rows], self.labels[rows], max(len(self.group_ids), 1)))
 
     @property

@@ -32,7 +32,7 @@ class Document:
     fields: Mapping[str, str] | None = None  # a table row's other columns, a page's date and site, an e-mail's sender
     origin: Origin | None = None  # None for table rows, links and plain strings
     warnings: tuple[Message, ...] = ()  # each names a part that was not read
-    checksum: str | None = None  # of the file's bytes, for one that has warnings
+    checksum: str | None = None  # SHA-256 of a file's bytes or a pasted text: equal for duplicates. A row has none
     pages: int | None = None  # where the format has a fixed number
     prominent: tuple[str, ...] = ()  # opening lines that the file sets off by style or size, the strongest first
     row: Row | None = None

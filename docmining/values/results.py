@@ -47,7 +47,7 @@ class Placement(AboutDocument):
     duplicate_of: str | None = None
     second_group: int | None = None  # the nearest group besides its own
     subgroup: int | None = None
-    version_of: str | None = None  # nearly the same text
+    version_of: str | None = None  # the latest version of the same paper
     mentions: tuple[Mention, ...] = ()
 
     @property

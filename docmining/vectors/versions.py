@@ -1,6 +1,6 @@
-"""Texts that are nearly the same, such as drafts and papers on one form, in near-linear time.
+"""Texts that have the same words, or nearly the same as drafts and papers on one form have, in near-linear time.
 
-MinHash over pairs of neighbouring words proposes candidates, and their words then decide.
+For the latter, MinHash over pairs of neighbouring words proposes candidates, and their words then decide.
 """
 
 import numpy as np
@@ -19,23 +19,59 @@ _MOST_CHANGED = 0.12  # of the words of both
 _PAIRS_AT_ONCE = 20_000  # bounds the memory
 
 
+def text_keys(corpus: Corpus) -> tuple[np.ndarray, np.ndarray]:
+    """Return a key to each document's words, which is the same in every collection, and their number."""
+    term_of = corpus.vocabulary.term_of
+    keys, shifts = corpus.vocabulary.keys_and_shifts
+    # A mark has the term -1, which adds nothing to a key.
+    keys, shifts = np.append(keys, np.uint64(0))[term_of], np.append(shifts, np.uint64(1))[term_of]
+
+    def key(words: np.ndarray, lengths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        edges = np.append(0, np.cumsum(lengths))
+        # One running key over the block, from which each document's part is shifted back to its own start.
+        reach, running = np.ones(len(words) + 1, np.uint64), np.zeros(len(words) + 1, np.uint64)
+        np.cumprod(shifts.take(words), out=reach[1:])
+        np.cumsum(keys.take(words) * reach[:-1], out=running[1:])
+        marks = np.diff(np.searchsorted(np.flatnonzero(term_of.take(words) < 0), edges))
+        return np.diff(running[edges]) * _inverse(reach[edges[:-1]]), lengths - marks
+
+    found, lengths = map(np.concatenate, zip(*corpus.map_blocks(key), strict=True))
+    return found, lengths
+
+
 def find_families(corpus: Corpus) -> np.ndarray:
-    """Give each document the row of its longest version, which is its own if it has no other."""
+    """Give each document the row of the longest that is nearly the same, or that is so by way of others."""
     term_of = corpus.vocabulary.term_of
     sketches = corpus.map_blocks(lambda words, lengths: _sketch(term_of.take(words), lengths))
     lengths, signatures = map(np.concatenate, zip(*sketches, strict=True))
     rows = np.flatnonzero(lengths >= _LEAST_WORDS)
     rows = rows[np.argsort(-lengths[rows], kind="stable")]
     earlier, later = _candidates(signatures[rows])
-    parents = np.arange(len(rows))
+    alike = np.zeros(len(later), bool)
     for block in blocks(len(later), _PAIRS_AT_ONCE):
-        alike = _are_alike(corpus, rows[earlier[block]], rows[later[block]])
-        np.minimum.at(parents, later[block][alike], earlier[block][alike])
-    while not np.array_equal(higher := parents[parents], parents):
-        parents = higher
+        alike[block] = _are_alike(corpus, rows[earlier[block]], rows[later[block]])
     families = np.arange(len(corpus))
-    families[rows] = rows[parents]
+    families[rows] = rows[components(len(rows), earlier[alike], later[alike])]
     return families
+
+
+def components(count: int, ones: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """Give each node of a graph the lowest that it is connected to. scipy's takes longer to import than this to run."""
+    lowest = np.arange(count)
+    while (lowest[ones] != lowest[others]).any():
+        roots = np.sort([lowest[ones], lowest[others]], axis=0)
+        np.minimum.at(lowest, roots[1], roots[0])
+        while not np.array_equal(higher := lowest[lowest], lowest):
+            lowest = higher
+    return lowest
+
+
+def _inverse(odd: np.ndarray) -> np.ndarray:
+    """Modulo 2**64, by Newton's method: each step doubles the bits that are right, from three."""
+    inverse = odd.copy()
+    for _ in range(5):
+        inverse *= np.uint64(2) - odd * inverse
+    return inverse
 
 
 def _sketch(terms: np.ndarray, lengths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

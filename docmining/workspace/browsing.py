@@ -64,7 +64,8 @@ def describe(collection: Collection, ids: Sequence[int]) -> list[Listed]:
     query = f"""SELECT id, {TITLE}, {TITLE_SOURCE}, file NOTNULL AND members NOTNULL
         FROM documents WHERE id {AMONG}"""
     titles = {id: columns for id, *columns in collection.rows(query, id_list(ids))}
-    copies, versions = _pointing_at(now, now.originals, ids), _pointing_at(now, now.version_of, ids)
+    copies = _pointing_at(now, now.originals, ids)
+    versions = {latest: earlier for latest, *earlier in version_families(collection)}
     view, mentions = (now.result.view, now.result.mentions_of(ids)) if now.is_grouped else (None, {})
     listed = []
     for id, row in zip(ids, rows, strict=True):
@@ -80,7 +81,7 @@ def describe(collection: Collection, ids: Sequence[int]) -> list[Listed]:
                 duplicate_of=_or_none(now.originals[row]),
                 copies=tuple(copies[id]),
                 version_of=_or_none(now.version_of[row]),
-                versions=tuple(versions[id]),
+                versions=tuple(versions.get(id, ())),
                 mentions=mentions.get(id, ()),
                 also=tuple(dict.fromkeys(one.group for one in mentions.get(id, ()) if one.group != group)),
                 has_file=bool(has_file),
@@ -155,8 +156,9 @@ def with_copies(collection: Collection) -> list[int]:
     return np.setdiff1d(snapshot(collection).originals, -1).tolist()
 
 
-def with_versions(collection: Collection) -> list[int]:
-    return np.setdiff1d(snapshot(collection).version_of, -1).tolist()
+def version_families(collection: Collection) -> list[list[int]]:
+    """The ids in each, the latest first."""
+    return now.result.encoded.versions if (now := snapshot(collection)).is_grouped else []
 
 
 def count_duplicates(collection: Collection) -> int:
@@ -189,9 +191,11 @@ def most_typical(collection: Collection, group: int, count: int = 3) -> dict[int
 
 def added_by(collection: Collection, job: int) -> Addition:
     """What the latest job that read documents has brought."""
-    now, ids = snapshot(collection), collection.column("SELECT id FROM documents WHERE job = ?", job)
-    is_added, skipped = np.isin(now.ids, ids), collection.value("SELECT count(*) FROM skipped WHERE job = ?", job)
-    return Addition(int(is_added.sum()), int((now.originals[is_added] >= 0).sum()), skipped, collection["unchanged"])
+    earlier = "SELECT 1 FROM documents JOIN placements USING (id) WHERE checksum = new.checksum AND id < new.id"
+    query = f"SELECT count(*), total(EXISTS ({earlier})) FROM placements JOIN documents AS new USING (id) WHERE job = ?"
+    [(added, copies)] = collection.rows(query, job)
+    skipped = collection.value("SELECT count(*) FROM skipped WHERE job = ?", job)
+    return Addition(added, int(copies), skipped, collection["unchanged"])
 
 
 def newcomers(collection: Collection) -> dict[int, int]:

@@ -31,7 +31,7 @@ def rename_group(collection: Collection, group: int, title: str) -> int:
 def move(
     collection: Collection, documents: Sequence[int], group: int | None, title: str = "", kind: str = "move"
 ) -> int:
-    """Move documents, with the copies folded under them, to a group, to the TRAY or, given None, to a new group."""
+    """Move documents, with their copies, to a group, to the TRAY or, given None, to a new group."""
     to = tidy_title(title) if group is None else None if group == TRAY else group
     with collection.writing():
         now, new = changed(collection, lambda result: result.moved(list(documents), to, as_answer=kind == "answer"))

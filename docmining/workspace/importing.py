@@ -184,9 +184,9 @@ def _insert(
                 collection.run(statement, *shared, to_json(item.message))
             else:
                 id = collection.run(
-                    "INSERT INTO documents (job, name, folder, given, file, members, is_unfinished)"
-                    " VALUES (?, ?, ?, ?, ?, ?, ?)",
-                    *(*shared, bool(item.origin) and scans.has_unread_pages(item.warnings)),
+                    "INSERT INTO documents (job, name, folder, given, file, members, checksum, is_unfinished)"
+                    " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                    *(*shared, item.checksum, bool(item.origin) and scans.has_unread_pages(item.warnings)),
                 )
                 rows[id] = row if row and name == item.name else texts.row_of(replace(item, name=name))
     texts.store(collection, rows)

@@ -46,6 +46,7 @@ CREATE TABLE documents (
     given TEXT,                                  -- its name in that upload, if `name` had to differ
     file TEXT,                                   -- in the files folder: its original, or what holds that
     members TEXT,                                -- JSON: the way to the original inside `file`; NULL for a table's row
+    checksum TEXT,                               -- equal for copies
     title TEXT NOT NULL DEFAULT '',
     title_source TEXT NOT NULL DEFAULT 'proposed',
     own_title TEXT,                              -- given by the user
@@ -55,6 +56,23 @@ CREATE TABLE documents (
 );
 CREATE INDEX documents_renamed ON documents (own_title) WHERE own_title IS NOT NULL;
 CREATE INDEX documents_unfinished ON documents (id) WHERE is_unfinished;
+CREATE INDEX documents_by_checksum ON documents (checksum) WHERE checksum IS NOT NULL;
+
+-- Copies share their title and their record, whichever of them is changed and whenever a further one comes.
+CREATE TRIGGER copies_share_findings AFTER UPDATE OF title, record ON documents
+WHEN (new.title, new.record) IS NOT (old.title, old.record) BEGIN
+    UPDATE documents SET (title, title_source, record) = (new.title, new.title_source, new.record)
+    WHERE checksum = new.checksum;
+END;
+CREATE TRIGGER copies_share_corrections AFTER UPDATE OF own_title, own_record ON documents
+WHEN (new.own_title, new.own_record) IS NOT (old.own_title, old.own_record) BEGIN
+    UPDATE documents SET (own_title, own_record) = (new.own_title, new.own_record) WHERE checksum = new.checksum;
+END;
+CREATE TRIGGER copies_inherit_corrections AFTER INSERT ON documents WHEN new.checksum IS NOT NULL BEGIN
+    UPDATE documents SET (own_title, own_record) = (
+        SELECT own_title, own_record FROM documents WHERE checksum = new.checksum ORDER BY id LIMIT 1
+    ) WHERE id = new.id;
+END;
 
 CREATE TABLE skipped (
     id INTEGER PRIMARY KEY,

@@ -79,7 +79,7 @@ def _restore_arrangement(collection: Collection, own: sqlite3.Row, later: list[s
     is_affected = np.isin(now.groups, np.setdiff1d(shaped, TRAY))
     _require(not (is_affected & is_moved_later).any())
     is_unsettled = is_late & is_affected & ~now.by_user
-    is_unsettled |= is_homeless
+    is_unsettled |= is_homeless | (is_late & np.isin(np.arange(len(now.ids)), now.result.encoded.with_copies(rows)))
     table[is_unsettled, _PLACE:_LEAF] = TRAY, TRAY, 0
 
     if own["kind"] == "regroup":

@@ -15,22 +15,23 @@ from pathlib import Path
 
 import numpy as np
 
-from docmining.errors import DocminingError
+from docmining.errors import DocminingError, UnreadableError
 from docmining.messages import Message
 from docmining.papers.opening import with_heading_and_record
+from docmining.reading.texts import checksum_of
 from docmining.values.arrangement import TRAY, Node, Run
 from docmining.values.documents import Document, Origin
 from docmining.values.options import GroupingOptions
 from docmining.values.progress import no_progress
 from docmining.values.results import Choice
 from docmining.values.rows import Row, SourceTable
-from docmining.workspace import database, grouping, history, sites, texts
+from docmining.workspace import database, grouping, history, originals, sites, texts
 from docmining.workspace.collection import Collection
 from docmining.workspace.database import BULK, MAIN, from_json, to_json
-from docmining.workspace.documents import Stored, shown_ids, stored_record
+from docmining.workspace.documents import Stored, outlines, shown_ids, stored_record
 from docmining.workspace.groups import current_run
 from docmining.workspace.options import Options
-from docmining.workspace.snapshot import write_encoded
+from docmining.workspace.snapshot import snapshot, write_encoded
 
 _AT_ONCE = 1000
 _ROW_NAME = re.compile(r"(?!https?://)(.+\.(?:csv|tsv|jsonl|xls[xmb]?|ods)(?:#.+)?)#(\d+)(?: \(\d+\))?", re.IGNORECASE)
@@ -85,7 +86,41 @@ def _fill_in(new: Collection) -> None:
     Schema 2's texts are too large to copy and are changed where they lie, so such a step must bear being done twice.
     """
     sites.follow_long_feeds(new)
+    _judge_duplicates(new)
     new.touch(contents=True)
+
+
+def _judge_duplicates(new: Collection) -> None:
+    """Earlier releases compared the texts, and kept the checksums of few files."""
+    known = outlines(new, shown_ids(new), with_files=True)
+    checksums = {id: one.checksum or _checksum(new, id, one) for id, one in known.items()}
+    with new.writing_texts():
+        statement = "UPDATE texts SET details = json_set(details, '$.checksum', ?2) WHERE id = ?1 AND ?2 NOTNULL"
+        new.db.executemany(statement, checksums.items())
+    with new.writing():
+        for column in "own_title", "own_record":  # before the triggers can see copies, as the user's may disagree
+            corrected = new.mapping(f"SELECT id, {column} FROM documents JOIN placements USING (id)")
+            shared = {checksums[id]: value for id, value in corrected.items() if value and checksums[id]}
+            lacking = [(shared[one], id) for id, one in checksums.items() if one in shared and not corrected[id]]
+            new.db.executemany(f"UPDATE documents SET {column} = ? WHERE id = ?", lacking)
+        new.db.executemany("UPDATE documents SET checksum = ?2 WHERE id = ?1", checksums.items())
+        new.touch()
+        if (now := snapshot(new)).is_grouped:
+            encoded = now.result.encoded.with_checksums(checksums.values())
+            new.run("UPDATE collection SET encoded = ?", write_encoded(new, encoded))
+            copies = np.flatnonzero(encoded.duplicate_of >= 0).tolist()
+            titles = ((encoded.titles[row], now.ids[row].item()) for row in copies)
+            new.db.executemany("UPDATE documents SET title = ? WHERE id = ?", titles)
+
+
+def _checksum(new: Collection, id: int, document: Document) -> str | None:
+    """None where the bytes are not kept, as a link's are not."""
+    if document.origin:
+        with suppress(UnreadableError, FileNotFoundError):
+            return hashlib.sha256(originals.content(document.origin)).hexdigest()
+    elif not (document.row or document.fields or "://" in document.name) and not (read := Stored(new, [id])[0]).origin:
+        return checksum_of(read.text)
+    return None
 
 
 def _copy_schema_2(new: Collection) -> None:
@@ -135,25 +170,19 @@ def _copy_runs(new: Collection) -> None:
 def _copy_texts(new: Collection) -> None:
     rows = new.db.execute("SELECT id, name, text, heading, fields, file FROM old.documents JOIN old.texts USING (id)")
     while some := list(islice(rows, _AT_ONCE)):
-        documents = {id: _document(new, *columns) for id, *columns in some}
+        documents = {id: _document(*columns) for id, *columns in some}
         texts.store(new, {id: texts.row_of(document) for id, document in documents.items()})
-        found = [
-            (stored_record(with_heading_and_record(one).record), bool(one.checksum), id)
-            for id, one in documents.items()
-        ]
-        new.db.executemany("UPDATE documents SET record = ?, is_unfinished = ? WHERE id = ?", found)
+        found = [(stored_record(with_heading_and_record(one).record), id) for id, one in documents.items()]
+        new.db.executemany("UPDATE documents SET record = ? WHERE id = ?", found)
+    # The first release did not say when it had read a PDF in part, so each is read again.
+    new.run("UPDATE documents SET is_unfinished = 1 WHERE file NOTNULL AND name LIKE '%.pdf%'")
 
 
-def _document(
-    new: Collection, name: str, text: str, heading: str | None, fields: str | None, file: str | None
-) -> Document:
-    """The first release did not say when it had read a PDF in part. So each is read again, and is a duplicate only
-    of the same bytes. Nor did it keep the name of a table's text column."""
+def _document(name: str, text: str, heading: str | None, fields: str | None, file: str | None) -> Document:
+    """The first release did not keep the name of a table's text column."""
     document = Document(
         name, text, heading, fields=json.loads(fields) if fields else None, origin=Origin(name) if file else None
     )
-    if file and ".pdf" in name.lower() and (new.files / file).is_file():
-        return replace(document, checksum=hashlib.sha256((new.files / file).read_bytes()).hexdigest())
     if not file and (found := _ROW_NAME.fullmatch(name)):
         column = next(one for one in ("text", "text (2)") if one not in (document.fields or ()))
         return replace(document, row=Row(SourceTable(found[1], column), int(found[2])))

@@ -84,7 +84,7 @@ def test_a_table_is_filtered_broken_down_and_reviewed(server, few):
 
 
 def test_a_version_shows_what_differs(server, few):
-    text = few["bong-da/bong-da-01.txt"].decode()
+    text = (few["bong-da/bong-da-01.txt"] + few["bong-da/bong-da-02.txt"]).decode()
     url = server.run("/collections", texts=[text, text.replace("3-2", "4-2"), text])
     documents = [server.get(f"{url}/documents/{id}") for id in (1, 2, 3)]
     assert [one["duplicate_of"] for one in documents] == [None, None, 1]

@@ -48,7 +48,7 @@ def test_every_copy_is_listed_and_versions_show_what_differs(visit, server, few)
     page = visit(f"{url}/duplicates")
     page.get_by_label("Select the duplicates").check()
     expect(page.locator(".copies input:checked")).to_have_count(23)
-    expect(page.locator(".copies .group-link")).to_have_text("Nơi khác")
+    expect(page.locator(".documents .group-link")).to_have_text("Nơi khác")
     expect(page.locator(".documents")).not_to_contain_text("hd-")
     follow(page, "Versions 1")
     assert sorted(page.locator(".differences :is(del, ins)").all_inner_texts()) == ["17", "18"]

@@ -140,7 +140,7 @@ def test_added_documents_join_without_disturbing(workspace, collection, texts):
     assert after["ngan-hang-12.txt"].group == before["ngan-hang-01.txt"].group
     assert after["odd.txt"].group is None
     assert after["bong-da-01.txt"].copies == (after["b.txt"].id,)
-    assert after["nau-an-11.txt"].version_of == after["a.txt"].id
+    assert after["a.txt"].version_of == after["nau-an-11.txt"].id
 
 
 def test_undoing_a_split_takes_later_documents_along(workspace, collection, texts):
@@ -270,7 +270,7 @@ def test_a_corrected_record_is_exported_and_can_be_undone(collection):
 
 def test_every_copy_is_listed_and_a_version_is_not_one(workspace, collection, texts):
     text = texts["bong-da-01.txt"]
-    add(workspace, collection, {f"{n}.txt": text.upper() for n in range(25)} | {"sửa.txt": text.replace("3-2", "4-2")})
+    add(workspace, collection, {f"{n}.txt": text for n in range(25)} | {"sửa.txt": text.replace("3-2", "4-2")})
     edits.move(collection, [31], TRAY)
     [original] = browsing.describe(collection, browsing.with_copies(collection))
     assert (original.id, len(original.copies), original.versions) == (1, 25, (by_name(collection)["sửa.txt"].id,))

@@ -136,6 +136,23 @@ def test_a_version_2_collection_keeps_its_files_and_its_history(second):
         assert seen(collection) == before["states"][0]
 
 
+def test_version_2_duplicates_are_judged_anew(second):
+    workspace, before = second
+    with named(workspace, "Hồ sơ") as collection, named(workspace, "Bảng") as table:
+        documents = by_name(collection)
+        names = {one.id: name for name, one in documents.items()}
+        assert {name: names[one.duplicate_of] for name, one in documents.items() if one.duplicate_of} == {
+            "a1b2c3d4e5.txt": "Quyết định hỗ trợ giống.txt",
+            "gói.zip/truong-1.txt": "truong-1.txt",
+            "2": "1",
+        }
+        assert "máu dương.txt" in before["duplicates"]
+        assert documents["Quyết định hỗ trợ giống.txt"].record.number == "21/QĐ-UBND"
+        assert (len(before["duplicate rows"]), browsing.count_duplicates(table)) == (1, 0)
+        add(workspace, collection, {"lại.txt": browsing.original_file(collection, documents["truong-2.txt"].id)[1]})
+        assert by_name(collection)["lại.txt"].title == "Lễ tổng kết"
+
+
 def test_version_2_tables_sites_and_lists_open_whole(second):
     workspace, before = second
     with named(workspace, "Bảng") as table, named(workspace, "Trang tin") as site:

@@ -1,4 +1,4 @@
-"""Duplicates, which have the same text, and versions, which have nearly the same."""
+"""Duplicates, which have the same bytes, and the versions of one paper."""
 
 from collections.abc import Sequence
 from itertools import islice
@@ -10,7 +10,7 @@ from docmining.workspace.browsing import Listed
 from docmining.workspace.collection import Collection
 from docmining.workspace.differences import Difference, differences
 
-_VERSIONS = 20  # on a page; each is compared with its original as the page is made
+_VERSIONS = 20  # on a page; each is compared with the latest as the page is made
 _DIFFERENCES_LISTED = 5  # for each of them; a version's own page has more
 
 
@@ -30,12 +30,12 @@ def versions(collection: Collection) -> str:
     ids = _version_ids(collection)
     page = Page.asked(len(ids), _VERSIONS)
     listed = browsing.describe(collection, page.of(ids))
-    originals = browsing.describe(collection, [one.version_of for one in listed if one.version_of])
+    latest = browsing.describe(collection, list(dict.fromkeys(one.version_of for one in listed if one.version_of)))
     return show(
         "versions",
         page=page,
-        documents=listed,
-        originals={one.id: one for one in originals},
+        documents=[*latest, *listed],
+        families=[(head, [one for one in listed if one.version_of == head.id]) for head in latest],
         differences={one.id: what_differs(collection, one, _DIFFERENCES_LISTED) for one in listed},
         **count_copies(collection),
     )
@@ -52,7 +52,7 @@ def copies_of(collection: Collection, documents: Sequence[Listed], most: int | N
 
 
 def what_differs(collection: Collection, version: Listed, most: int) -> tuple[list[Difference], bool]:
-    """The first differences from its original, and whether there are more."""
+    """The first differences from the latest version, and whether there are more."""
     if version.version_of is None:
         return [], False
     texts = (browsing.text_of(collection, id) for id in (version.version_of, version.id))
@@ -61,4 +61,4 @@ def what_differs(collection: Collection, version: Listed, most: int) -> tuple[li
 
 
 def _version_ids(collection: Collection) -> list[int]:
-    return [id for one in browsing.describe(collection, browsing.with_versions(collection)) for id in one.versions]
+    return [id for _, *earlier in browsing.version_families(collection) for id in earlier]

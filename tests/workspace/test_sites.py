@@ -142,3 +142,11 @@ def test_a_feed_that_fails_at_random_loses_no_article(workspace, create, serve, 
     read = sorted(int(name.rpartition("/")[2]) for name in by_name(collection))
     assert [number for number in read if number >= first] == list(range(first, count))
     assert read[0] > first - 2 * page_size  # and it does not go back through the whole site
+
+
+def test_a_long_feed_that_schema_2_did_not_follow_is_followed(workspace, create, serve):
+    site = serve(articles(101) | {"/moi": feed(articles(101))})
+    collection = add(workspace, create(), links=[f"{site.url}/moi"])
+    collection.run("DELETE FROM sites")
+    sites.follow_long_feeds(collection)
+    assert (sites.followed(collection), refreshed(workspace, collection)) == ([f"{site.url}/moi"], {})

@@ -54,8 +54,11 @@ def read_xls(data: bytes, with_looks: bool = False) -> list[Sheet]:
 
 def is_whole(data: bytes) -> bool:
     """Whether each sheet's records lead to its end. The libraries give the rows around a break without a word."""
-    with olefile.OleFileIO(io.BytesIO(data)) as container:
-        records = container.openstream("Workbook" if container.exists("Workbook") else "Book").read()
+    try:
+        with olefile.OleFileIO(io.BytesIO(data)) as container:
+            records = container.openstream("Workbook" if container.exists("Workbook") else "Book").read()
+    except OSError:
+        return False
     at = depth = 0
     while at + _RECORD.size <= len(records):
         kind, length = _RECORD.unpack_from(records, at)

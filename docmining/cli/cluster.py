@@ -18,7 +18,13 @@ from docmining.cli.paths import typed_path
 from docmining.values.options import LINKAGES, METHODS, SEMANTIC_MODEL, SPACES
 
 if TYPE_CHECKING:
+    from collections.abc import Collection
+
+    from docmining.reading import Reading
     from docmining.result import Result
+
+_GROUPING = "k", "method", "linkage", "space"
+_READING = "examples", "seeded", "semantic", "text_column", "all_pages"
 
 k_option = click.option(
     "-k", type=click.IntRange(min=1), metavar="N", help="The number of groups. [default: chosen for you]"
@@ -74,40 +80,74 @@ def cluster_options(command: Command) -> Command:
 
 def run_clustering(options: dict[str, Any], tables: bool = True) -> Result:
     _put_off_numpy_tools()
-    from docmining.language.wordlists import parse_terms
-    from docmining.pipeline import cluster, keep, place_in_saved
+    from docmining.pipeline import keep, place_in_saved
     from docmining.reports import check_model_output, check_outputs
     from docmining.workers import keep_freed_memory
 
     keep_freed_memory()
-    _check_together(options)
+    saved = _saved_input(options)
+    _check_together(options, saved)
     assistant = chosen_assistant(options)
-    sources = [*options["inputs"], *filter(None, [options["urls"], options["examples"]])]
+    sources = [] if saved else [*options["inputs"], *filter(None, [options["urls"], options["examples"]])]
     check_outputs(options["outputs"], sources, options["force"])
     if options["save"]:
         check_model_output(options["save"], sources, options["force"])
-    written = [*options["outputs"], options["save"], options["result"]]
-    documents = read_inputs(options["inputs"], options["urls"], options["text_column"], written, tables=tables)
-    examples = options["examples"] and read_examples(
-        options["examples"], options["label_column"], options["text_column"]
-    )
-    with progress_bar() as progress:
-        if options["result"]:
+    if options["result"] and not saved:
+        documents = _documents(options, tables)
+        with progress_bar() as progress:
             return place_in_saved(documents, options["result"], options["save"], options["force"], progress)
-        passed = "k", "method", "linkage", "space", "seeded", "semantic"
-        result = cluster(
-            documents,
-            stop_words=parse_terms(",".join(options["stop_words"])),
-            examples=examples,
-            progress=progress,
-            **{name: options[name] for name in passed},
-        )
+    result = _reopened(saved, options) if saved else _clustered(options, tables)
     if assistant:
         result = consulted(result, assistant, options)
     if options["save"]:
         with progress_bar() as progress:
             keep(result, options["save"], options["force"], progress)
     return result
+
+
+def _saved_input(options: dict[str, Any]) -> str | None:
+    """The saved result, if it is all that there is to read."""
+    from docmining.reading.own_outputs import RESULT_SUFFIX
+
+    inputs = options["inputs"]
+    if options["urls"] or len(inputs) + bool(options["result"]) != 1:
+        return None
+    return options["result"] or (inputs[0] if inputs[0].lower().endswith(RESULT_SUFFIX) else None)
+
+
+def _documents(options: dict[str, Any], tables: bool) -> Reading:
+    written = [*options["outputs"], options["save"], options["result"]]
+    return read_inputs(options["inputs"], options["urls"], options["text_column"], written, tables=tables)
+
+
+def _clustered(options: dict[str, Any], tables: bool) -> Result:
+    from docmining.pipeline import cluster
+
+    documents = _documents(options, tables)
+    examples = options["examples"] and read_examples(
+        options["examples"], options["label_column"], options["text_column"]
+    )
+    passed = {name: options[name] for name in (*_GROUPING, "seeded", "semantic")}
+    with progress_bar() as progress:
+        return cluster(documents, stop_words=_stop_words(options), examples=examples, progress=progress, **passed)
+
+
+def _reopened(path: str, options: dict[str, Any]) -> Result:
+    """As it was saved, unless an option asks for other groups."""
+    from docmining.result import load
+
+    result = load(path)
+    if not _is_given(*_GROUPING, "stop_words"):
+        return result
+    passed = {name: options[name] for name in _GROUPING}
+    with progress_bar() as progress:
+        return result.regrouped(stop_words=_stop_words(options) or None, progress=progress, **passed).renumbered()
+
+
+def _stop_words(options: dict[str, Any]) -> Collection[str]:
+    from docmining.language.wordlists import parse_terms
+
+    return parse_terms(",".join(options["stop_words"]))
 
 
 def _put_off_numpy_tools() -> None:
@@ -122,13 +162,24 @@ def _put_off_numpy_tools() -> None:
             spec.loader.exec_module(vars(numpy)[name])
 
 
-def _check_together(options: dict[str, Any]) -> None:
+def _check_together(options: dict[str, Any], saved: str | None) -> None:
     if options["label_column"] and not options["examples"]:
         raise click.UsageError(_("--label-column names a column of the examples, so it needs --examples."))
-    source = click.get_current_context().get_parameter_source
-    shaping = "k", "method", "linkage", "space", "stop_words", "examples", "seeded", "semantic", "assistant"
-    if options["result"] and any(source(name) is ParameterSource.COMMANDLINE for name in shaping):
+    if saved and _is_given(*_READING):
+        raise click.UsageError(
+            _("That option needs the documents to be read again. Name them, and not the saved result.")
+        )
+    if (
+        not saved
+        and options["result"]
+        and _is_given(*_GROUPING, "stop_words", "examples", "seeded", "semantic", "assistant")
+    ):
         raise click.UsageError(_("--result keeps the groups as they are, so it takes no option that shapes groups."))
+
+
+def _is_given(*names: str) -> bool:
+    source = click.get_current_context().get_parameter_source
+    return any(source(name) is ParameterSource.COMMANDLINE for name in names)
 
 
 @click.command("cluster")
@@ -137,5 +188,7 @@ def command(**options: Any) -> None:
     """Sort documents into titled groups.
 
     INPUT is a file, a folder, a zip or a link. A table named directly has one document a row.
+
+    A saved .dresult file is reported, or grouped anew with -k, without reading its documents again.
     """
     deliver(run_clustering(options), options["outputs"], options["language"], options["force"], options["by"])

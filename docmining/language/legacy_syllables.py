@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 
 from docmining.language.normalise import TONES, clean, move_tones
 from docmining.language.pyvi_model import word_list
@@ -15,6 +15,7 @@ LISTED = 2
 _WITHOUT_TONES = dict.fromkeys(map(ord, TONES))
 
 
+@lru_cache(maxsize=1 << 15)
 def rank(word: str) -> int:
     if not word.isalpha() or not (word.isupper() or word[1:] == word[1:].lower()) or re.search("[ªµº]", word):
         return MALFORMED

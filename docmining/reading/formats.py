@@ -23,7 +23,7 @@ from docmining.values.records import Line
 from docmining.workers import Failure
 
 Given = ParamSpec("Given")
-Parsed = TypeVar("Parsed")
+Outcome = TypeVar("Outcome")
 
 FONT_SAMPLE = 3000  # characters
 _BETWEEN_LINES = "\n\t|\t\n"  # a line may have tabs and breaks of its own
@@ -60,6 +60,17 @@ class Scan(NamedTuple):
     checksum: str
 
 
+class Identity(NamedTuple):
+    """Files that are equal in this have the same content."""
+
+    size: int
+    checksum: str
+    suffix: str
+
+
+Parsed = dict[Identity, Content]
+
+
 def is_worth_opening(suffix: str) -> bool:
     """A name such as "Báo cáo 3.2019" has no real suffix, so only its content can tell."""
     return suffix in KNOWN or suffix in _MAYBE or not re.fullmatch(r"\.(?=\d?[a-z])[a-z0-9]{1,8}", suffix)
@@ -83,10 +94,13 @@ def is_small_saved_page(file: File) -> bool:
     return file.suffix in PAGES and file.named and file.path is not None and file.size <= limits.MB
 
 
-def read_item(item: Item, options: Options = DEFAULT_OPTIONS) -> Document | Skipped | Scan:
+def read_item(
+    item: Item, options: Options = DEFAULT_OPTIONS, parsed: Parsed | None = None
+) -> Document | Skipped | Scan:
+    """A file that is among `parsed` is not parsed again, and a new one is added to them."""
     try:
         if isinstance(item, File):
-            return _read_file(item, options)
+            return _read_file(item, options, {} if parsed is None else parsed)
         return read_text(item) if isinstance(item, Text) else item
     except UnreadableError as error:
         return skipped(item, error.message)
@@ -127,7 +141,7 @@ def stopped(failure: Failure, seconds: int) -> UnreadableError:
     return UnreadableError("reader_hung", seconds=seconds) if failure.hung else UnreadableError("reader_crashed")
 
 
-def guarded(parser: Callable[Given, Parsed], *args: Given.args, **kwargs: Given.kwargs) -> Parsed:
+def guarded(parser: Callable[Given, Outcome], *args: Given.args, **kwargs: Given.kwargs) -> Outcome:
     """Run a parser. Whatever it raises, the cause is the file."""
     try:
         return parser(*args, **kwargs)
@@ -154,15 +168,19 @@ def _repaired(lines: tuple[Line, ...]) -> tuple[Line, ...]:
     return tuple(line._replace(text=text.strip()) for line, text in zip(lines, texts, strict=False) if text.strip())
 
 
-def _read_file(file: File, options: Options) -> Document | Scan:
+def _read_file(file: File, options: Options, parsed: Parsed) -> Document | Scan:
     data = load(file)
     if not data:
         raise UnreadableError("empty")
     if not file.named and own_outputs.is_marked(file.suffix, data):
         raise UnreadableError("own_output")
-    content = parse(file.suffix, data, options)
-    checksum = hashlib.sha256(data).hexdigest()
-    return Scan(file, content, checksum) if content.scanned_pages else as_document(file, content, checksum)
+    identity = Identity(len(data), hashlib.sha256(data).hexdigest(), file.suffix)
+    content = parsed.get(identity) or parse(file.suffix, data, options)
+    if file.suffix not in PLAIN:  # which is read sooner than it is passed between processes
+        parsed[identity] = content
+    if content.scanned_pages:
+        return Scan(file, content, identity.checksum)
+    return as_document(file, content, identity.checksum)
 
 
 def as_document(file: File, content: Content, checksum: str | None) -> Document:

@@ -1,8 +1,10 @@
 """What every parser takes and gives: a file's bytes and the options go in, and its content comes out."""
 
+import io
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from docmining import limits
 from docmining.errors import UnreadableError
@@ -10,7 +12,12 @@ from docmining.files import PathLike
 from docmining.messages import Message
 from docmining.values.records import Line
 
-START_CHARACTERS = 30_000  # about a dozen pages, by which a long document is grouped
+if TYPE_CHECKING:
+    from PIL import Image
+
+START_CHARACTERS = 20_000  # about ten pages; a long document is grouped as well by these as by all of it
+TELLING_CHARACTERS = 2000  # a full typed page says what a file is about, where a covering note may not
+PICTURE_FORMATS = ("JPEG", "PNG", "TIFF", "BMP", "WEBP", "GIF")  # and no rare decoder, nor one that runs a program
 
 CUT_OFF = Message("cut_off")
 PART_DAMAGED = Message("part_damaged")
@@ -32,6 +39,8 @@ class Options:
 
     scans: ScanOptions = ScanOptions()
     whole_pages: bool = False  # all the text of a web page, and not just its article
+    appendix_waits: bool = False  # scanned pages behind typed ones are left for later
+    start_is_enough: bool = False  # a parser may stop where the rest changes neither the groups nor the records
 
     def for_workers(self) -> "Options":
         """Only the caller's own process can ask the user."""
@@ -61,10 +70,22 @@ class Content:
 Parser = Callable[[bytes, Options], Content]
 
 
+def open_picture(data: bytes) -> "Image.Image":
+    """Only the header is read so far."""
+    from PIL import Image
+
+    try:
+        picture = Image.open(io.BytesIO(data), formats=PICTURE_FORMATS)
+    except Image.DecompressionBombError as error:
+        raise _too_many_pixels() from error
+    check_pixels(*picture.size)
+    return picture
+
+
 def check_pixels(width: int, height: int) -> None:
     if width * height > limits.PICTURE_PIXELS:
-        raise too_many_pixels()
+        raise _too_many_pixels()
 
 
-def too_many_pixels() -> UnreadableError:
+def _too_many_pixels() -> UnreadableError:
     return UnreadableError("picture_too_big", millions=limits.PICTURE_PIXELS // 10**6)

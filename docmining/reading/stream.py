@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field, replace
@@ -12,9 +12,12 @@ from typing import Any, TypeVar
 
 from docmining import limits
 from docmining.reading import formats
+from docmining.reading.formats import Parsed, Scan
 from docmining.reading.items import File, Item, Names, Text, skipped
 from docmining.reading.listing import without_page_parts
 from docmining.reading.parsing import DEFAULT_OPTIONS, Options, ScanOptions
+from docmining.reading.scans.documents import finished, is_appendix
+from docmining.reading.scans.model import model_state
 from docmining.reading.scans.scheduling import Unfinished, with_scans_finished
 from docmining.values.documents import Document, Skipped
 from docmining.values.progress import Progress, no_progress
@@ -28,6 +31,8 @@ BATCH_EFFORT = 4 * limits.MB
 ITEM_EFFORT = 200
 INLINE_BATCHES = 2  # up to here, starting processes costs more than it saves
 LOOK_AHEAD_BYTES = 32 * limits.MB
+REMEMBERED_CHARACTERS = 50_000_000
+REMEMBERED_OF_ONE_SIZE = 8  # files; forms filled in on one template may all have one size
 
 
 class Reading:
@@ -70,6 +75,15 @@ class Reading:
         """The same documents, with their scanned pages read in this way."""
         return Reading(self._items, self._count, self._scheduler, replace(self._options, scans=options))
 
+    def for_grouping(self, whole_texts: bool = False) -> Reading:
+        """The same documents, without what neither the groups nor the records need, unless all pages are asked for.
+
+        With `whole_texts` only scanned appendices are left out, and the documents' warnings name them.
+        """
+        waits = not self._options.scans.all_pages
+        options = replace(self._options, appendix_waits=waits, start_is_enough=waits and not whole_texts)
+        return Reading(self._items, self._count, self._scheduler, options)
+
     def digest(self, function: Digester[Digest], progress: Progress = no_progress) -> Iterator[Digest]:
         """Apply a picklable function to batches of documents, in the process that read them. Outcomes keep their order.
 
@@ -107,6 +121,7 @@ class _Batch:
     size: int = 0
     effort: int = 0
     held: int = 0  # the bytes that it keeps in memory while it waits
+    parsed: Parsed = field(default_factory=dict)  # earlier files of which its own may be copies
 
     def add(self, item: Item) -> _Batch:
         self.items.append(item)
@@ -128,6 +143,25 @@ class _Batch:
     def loaded(self) -> _Batch:
         """The same batch with its files' content in hand."""
         return replace(self, items=list(map(formats.with_content, self.items)))
+
+
+class _Originals:
+    """What was parsed so far, so that a copy need not be. Only files of one size can be copies of each other."""
+
+    def __init__(self) -> None:
+        self._by_size: defaultdict[int, Parsed] = defaultdict(dict)
+        self._characters = 0
+
+    def keep(self, parsed: Parsed) -> None:
+        for key, content in parsed.items():
+            if self._characters < REMEMBERED_CHARACTERS and len(self._by_size[key.size]) < REMEMBERED_OF_ONE_SIZE:
+                self._by_size[key.size][key] = content
+                self._characters += len(content.text) + sum(map(len, content.typed_pages))
+
+    def offer(self, batch: _Batch) -> _Batch:
+        for size in self._by_size.keys() & (item.size for item in batch.items if isinstance(item, File)):
+            batch.parsed |= self._by_size[size]
+        return batch
 
 
 def _with_unique_names(items: Iterable[Item]) -> Iterator[Item]:
@@ -174,7 +208,7 @@ def _here(
     if len(first) <= INLINE_BATCHES and _needs_no_worker(first):
         first = [batch.loaded() for batch in first]
         if _needs_no_worker(first):  # now by their content, since a .txt may be a Word file
-            yield from ((len(batch.items), _read_and_apply(function, batch)) for batch in first)
+            yield from ((len(batch.items), _read_and_apply(function, batch)[0]) for batch in first)
             return
     yield from _in_workers(process_map, function, chain(first, batches))
 
@@ -202,16 +236,30 @@ def _needs_no_worker(batches: list[_Batch]) -> bool:
 def _in_workers(
     parallel_map: Callable[..., Iterator[tuple[_Batch, Any]]], function: Digester[Digest], batches: Iterable[_Batch]
 ) -> Iterator[tuple[int, Digest | Unfinished]]:
-    for batch, outcome in parallel_map(partial(_read_and_apply, function), batches, _Batch.seconds):
+    originals = _Originals()
+    for batch, outcome in parallel_map(
+        partial(_read_and_apply, function), map(originals.offer, batches), _Batch.seconds
+    ):
         if not isinstance(outcome, Failure):
-            yield len(batch.items), outcome
+            originals.keep(outcome[1])
+            yield len(batch.items), outcome[0]
         elif len(batch.items) > 1:
             yield from _in_workers(parallel_map, function, (_Batch(batch.options).add(item) for item in batch.items))
         else:
             yield 1, function([skipped(batch.items[0], formats.stopped(outcome, batch.seconds()).message)])
 
 
-def _read_and_apply(function: Digester[Digest], batch: _Batch) -> Digest | Unfinished:
-    items = [formats.read_item(item, batch.options) for item in batch.items]
-    finished = [item for item in items if not isinstance(item, formats.Scan)]
-    return function(finished) if len(finished) == len(items) else Unfinished(items)
+def _read_and_apply(function: Digester[Digest], batch: _Batch) -> tuple[Digest | Unfinished, Parsed]:
+    """The batch's outcome, and what was parsed for it."""
+    parsed = dict(batch.parsed)
+    items = [formats.read_item(item, batch.options, parsed) for item in batch.items]
+    if batch.options.appendix_waits:
+        items = [
+            finished(one, {}, model_state(batch.options.scans.model_folder))
+            if isinstance(one, Scan) and is_appendix(one)
+            else one
+            for one in items
+        ]
+    ready = [item for item in items if not isinstance(item, Scan)]
+    outcome = function(ready) if len(ready) == len(items) else Unfinished(items)
+    return outcome, {key: content for key, content in parsed.items() if key not in batch.parsed}

@@ -11,6 +11,7 @@ from docmining.language.lookups import Column, KeyNumbers, scramble, spans
 from docmining.language.segmenter import Segmenter, segmenter
 from docmining.language.syllables import BOUNDARY
 from docmining.papers.opening import with_heading_and_record
+from docmining.reading.parsing import START_CHARACTERS
 from docmining.values.documents import COMMENT_CHARACTERS, Document, Skipped
 
 # Segmenting this much at a time keeps the arrays in the processor's cache, and a huge file's memory bounded.
@@ -62,13 +63,21 @@ def _entry(document: Document) -> Document:
     return with_heading_and_record(document, keep_text=is_quoted)
 
 
+def _telling_text(document: Document) -> str:
+    """A long file is grouped by its start, cut between two words."""
+    text = document.text
+    if len(text) <= START_CHARACTERS or not (document.origin or document.pages):
+        return text
+    return text[: text.rfind(" ", START_CHARACTERS // 2, START_CHARACTERS) + 1 or START_CHARACTERS]
+
+
 def _pieces(documents: Sequence[Document]) -> Iterator[tuple[list[int], list[str]]]:
     """Yield about a piece's worth of texts at a time, with the document that each comes from."""
     owners: list[int] = []
     texts: list[str] = []
     size = 0
     for number, document in enumerate(documents):
-        text, start = document.text, 0
+        text, start = _telling_text(document), 0
         while start < len(text):
             end = text.find("\n", start + _PIECE_CHARACTERS, start + 2 * _PIECE_CHARACTERS)
             end = end if end > 0 else start + 2 * _PIECE_CHARACTERS

@@ -99,7 +99,10 @@ def gather(documents: Iterable[str | Document | Skipped], progress: Progress = n
     known, lengths = KeyNumbers(), []
     words = bytearray()  # grows in place, where joining arrays would need the memory twice
     reading = as_reading(documents)
-    for batch in reading.batches if isinstance(reading, Segmented) else reading.digest(segment_batch, progress):
+    batches = (
+        reading.batches if isinstance(reading, Segmented) else reading.for_grouping().digest(segment_batch, progress)
+    )
+    for batch in batches:
         entries += batch.entries
         skipped += batch.skipped
         is_read += batch.is_read

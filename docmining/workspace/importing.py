@@ -139,7 +139,8 @@ def store(
         done.unchanged += source.unchanged
         names, given_before = _names(collection, source.folder, replaced)
         done.superseded += [id for name in source.files for id in given_before.get(name, ())]
-        for read, words in source.reading.digest(partial(texts.prepared, segment_batch), progress):
+        reading = source.reading.for_grouping(whole_texts=True)
+        for read, words in reading.digest(partial(texts.prepared, segment_batch), progress):
             done.superseded += [id for item, _ in read for id in given_before.get(item.name, ())]
             new = [(item, row) for item, row in read if not held.has(source.folder, item)]
             done.unchanged += len(read) - len(new)

@@ -15,10 +15,10 @@ from docmining import limits
 from docmining.errors import UnreadableError
 from docmining.language.normalise import fold
 from docmining.reading import read_whole, scans
+from docmining.reading.office.pasted import with_pasted_pages
 from docmining.reading.parsing import Content
 from docmining.reading.scans import model, scheduling, voting
 from docmining.reading.scans.engine import Letters, Word, load_engine
-from docmining.reading.scans.pictures import with_pasted_pages
 from docmining.reading.scans.recognising import recognise_page
 from docmining.reading.scans.tones import mend_tones
 from docmining.workers import Failure
@@ -230,13 +230,15 @@ def test_reading_the_whole_goes_on_where_it_was_stopped(tmp_path):
     assert not journal.exists()
 
 
-def test_beside_a_typed_text_only_pictures_shaped_like_pages_are_recognised():
+def test_beside_a_typed_text_only_pictures_that_look_like_print_are_recognised():
     word, saved = docx.Document(), io.BytesIO()
-    for size in (1200, 900), (840, 1188), (900, 1200):
-        word.add_picture(io.BytesIO(encoded(Image.new("L", size))))
+    cutting, sky = picture(placed(NOTICE)).crop((0, 300, 1200, 700)), Image.linear_gradient("L").resize((900, 600))
+    chart = Image.merge("RGB", (Image.new("L", (900, 600), 255), *[sky.point(lambda shade: 255 * (shade > 30))] * 2))
+    for pasted in sky, Image.new("L", (840, 1188)), chart, cutting:
+        word.add_picture(io.BytesIO(encoded(pasted)))
     word.save(saved)
-    assert with_pasted_pages(Content("Phụ lục"), saved.getvalue()).scanned_pages == (1, 2, 3)
-    assert with_pasted_pages(Content(" ".join(NOTICE * 2)), saved.getvalue()).scanned_pages == (2,)
+    assert with_pasted_pages(Content("Phụ lục"), saved.getvalue()).scanned_pages == (1, 2, 3, 4)
+    assert with_pasted_pages(Content(" ".join(NOTICE * 200)), saved.getvalue()).scanned_pages == (2, 4)
 
 
 def test_a_huge_picture_is_refused_by_its_header():

@@ -14,7 +14,7 @@ from docmining.language.legacy import fonts_in
 from docmining.reading.office import packages
 from docmining.reading.office.blocks import read_blocks
 from docmining.reading.office.prominence import in_outline, opening_of, stated_pages, with_opening
-from docmining.reading.parsing import CUT_OFF, DISGUISE, PART_DAMAGED, Content, Options
+from docmining.reading.parsing import CUT_OFF, DISGUISE, PART_DAMAGED, TELLING_CHARACTERS, Content, Options
 
 _RTF_SOFT_HYPHEN = re.compile(rb"(\\\\)|\\u173 ?(?:\\'..|[?-])?|\\-|\\'[aA][dD]|\xad")
 _PPT_TEXT = re.compile(rb"\x00\x00([\xa0\xa8])\x0f(..\x00\x00)", re.DOTALL)  # a record's type and length
@@ -22,9 +22,7 @@ _RTF_DELETION = re.compile(rb"\\deleted(?![0a-z])(?:\\[\\{}]|(?!\\deleted0|\\pla
 _RTF_ESCAPE = re.compile(rb"\\[\\{}]")
 _SLIDE_PART = re.compile(r"ppt/(slides|notesSlides)/\w+\.xml")
 _PAGES_PROPERTY, _CHARACTERS_PROPERTY = 14, 16  # of an OLE file's summary
-
-# A file that takes more than this for its text is mostly pictures, and may have its pages pasted in as such.
-EMPTY_FILE_BYTES, BYTES_PER_CHARACTER = 5_000, 30
+_PICTURE_SIGNS = {"docx": (b"media/",), "odt": (b"Pictures/",), "doc": (b"\xff\xd8\xff", b"\x89PNG")}
 
 
 class _Section(msgspec.Struct):
@@ -38,10 +36,9 @@ class _Outline(msgspec.Struct):
 def read_office(data: bytes, options: Options) -> Content:
     kind = packages.kind_of(data)
     content = _read_kind(kind, data, options)
-    may_have_pictures = kind in ("doc", "odt") or (kind == "docx" and b"media/" in data)
-    is_heavy = len(data) > EMPTY_FILE_BYTES + BYTES_PER_CHARACTER * len(content.text)
-    if may_have_pictures and is_heavy and not content.warnings:
-        from docmining.reading.scans.pictures import with_pasted_pages
+    is_enough = options.start_is_enough and len(content.text) >= TELLING_CHARACTERS
+    if not is_enough and any(sign in data for sign in _PICTURE_SIGNS.get(kind, ())):
+        from docmining.reading.office.pasted import with_pasted_pages
 
         return with_pasted_pages(content, data)
     return content

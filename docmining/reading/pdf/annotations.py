@@ -12,6 +12,7 @@ from docmining.reading.pdf.text_layer import TypedPage
 
 FIELD_LINE_POINTS = 16  # the first line of a taller field
 STAMP_POINTS = 45  # the height of a stamp or a digital signature that fills in a paper's number or day, at most
+TOP_MARGIN = 0.07  # of the page's height; seals stand there, and no figures
 FIGURE_POINTS = (90, 30)  # the width and height of one that can hold nothing more
 
 _TYPED_FIELDS = (raw.FPDF_FORMFIELD_TEXTFIELD, raw.FPDF_FORMFIELD_COMBOBOX, raw.FPDF_FORMFIELD_LISTBOX)
@@ -67,7 +68,8 @@ def _is_figure_sized(box: Rectangle) -> bool:
 
 def _stamped_figures(pdf: pypdfium2.PdfDocument, index: int, boxes: list[Rectangle]) -> dict[Rectangle, list[Piece]]:
     """A clerk's software stamps the number and the day as signatures. A stamp that has words is a seal instead."""
-    boxes = [box for box in boxes if 0 < box[3] - box[1] <= STAMP_POINTS]
+    margin = (1 - TOP_MARGIN) * pdf.get_page_size(index)[1] if boxes else 0
+    boxes = [box for box in boxes if 0 < box[3] - box[1] <= STAMP_POINTS and box[1] < margin]
     words = _shown_by_annotations(pdf, index) if boxes else []
     figures: dict[Rectangle, list[Piece]] = {}
     for box in boxes:

@@ -27,6 +27,7 @@ OFF_CENTRE = 0.06  # of the page's width; the left margin is often the wider
 CENTRED_INDENT = 0.17  # of the page's width; a line that starts further left fills the page
 
 # Columns are told from a table's cells by lines of several words, which fill the width and run on.
+MOST_COLUMNS = 4
 COLUMN_LINES = 4
 COLUMN_WORDS = 4
 FULL_LINE = 0.7
@@ -252,7 +253,8 @@ def _unwoven(rows: list[Row]) -> Iterator[Row]:
     start = 0
     while start < len(rows):
         # Two rows, since the lines of two columns need not be level.
-        for gap in _gaps(rows[start]) or _gaps([piece for row in rows[start : start + 2] for piece in row]):
+        gaps = _gaps(rows[start]) or _gaps([piece for row in rows[start : start + 2] for piece in row])
+        for gap in gaps if len(gaps) < MOST_COLUMNS else ():
             count, middle = _gutter(rows[start:], *gap)
             left = [part for row in rows[start : start + count] if (part := [p for p in row if p.left < middle])]
             right = [part for row in rows[start : start + count] if (part := [p for p in row if p.left > middle])]

@@ -1,5 +1,6 @@
 """A PDF's typed text, and which of its pages must be recognised instead."""
 
+import re
 from collections import Counter
 from dataclasses import replace
 
@@ -7,26 +8,33 @@ import pypdfium2
 from pypdfium2 import raw
 
 from docmining.language.legacy import repair
-from docmining.reading.parsing import Content, Options, check_pixels
+from docmining.language.normalise import fold
+from docmining.reading.parsing import START_CHARACTERS, Content, Options, check_pixels
 from docmining.reading.pdf.annotations import entries
 from docmining.reading.pdf.garbled import false_pages, has_lost_accents
-from docmining.reading.pdf.layout import LETTERHEAD_ROWS, has_motto
+from docmining.reading.pdf.layout import HEAD_ROWS, has_motto
 from docmining.reading.pdf.paragraphs import as_text, tidied, without_number, without_stamps
 from docmining.reading.pdf.text_layer import TypedPage
 from docmining.values.records import Line
 
+START_MARGIN = 2000  # characters, for the running heads and page numbers that the text will lose
 COVER_CHARACTERS = 800
+BACK_PAGES = 3  # the last page that has a number may be followed by a blank one and a back cover
 STAMP_WORDS = 60  # the stamps of a scanner and of a digital signature have no more
 # The share of a page that pictures must cover for it to be a scan: if it has typed words of its own, or none.
 COVER_BESIDE_WORDS = 0.5
 COVER_ALONE = 0.1
 OUTLINED_LETTERS = 50  # a page with so many drawn shapes and no text was printed with its letters as outlines
 
+_BLANK_DATE = re.compile(r"tháng ?[.…_]+ ?năm")
+_FIGURE = re.compile(r"\b[0-9]{1,5}\b")
+
 
 def read_pdf(data: bytes, options: Options) -> Content:
     with pypdfium2.PdfDocument(data) as pdf:
         pdf.init_forms()
-        pages, prominent, lines = _typed(pdf)
+        count = len(pdf)
+        pages, prominent, lines = _typed(pdf, options.start_is_enough)
         garbled, own_words = false_pages(pages), _own_words(pages)
         is_bare = sum(own_words) <= STAMP_WORDS + len(pages)
         scanned = garbled | {
@@ -35,7 +43,7 @@ def read_pdf(data: bytes, options: Options) -> Content:
             if (words <= STAMP_WORDS or has_lost_accents(pages[index])) and _is_picture(pdf[index], words, is_bare)
         }
     typed = tuple(line for line in lines if line.page - 1 not in scanned)
-    content = Content("", pages=len(pages), prominent=() if 0 in scanned else prominent, lines=typed)
+    content = Content("", pages=count, prominent=() if 0 in scanned else prominent, lines=typed)
     if not scanned:
         return replace(content, text=as_text(pages))
     worthless = garbled | {index for index in scanned if not own_words[index] or has_lost_accents(pages[index])}
@@ -46,21 +54,54 @@ def read_pdf(data: bytes, options: Options) -> Content:
     )
 
 
-def _typed(pdf: pypdfium2.PdfDocument) -> tuple[list[str], tuple[str, ...], list[Line]]:
+def _typed(pdf: pypdfium2.PdfDocument, start_is_enough: bool) -> tuple[list[str], tuple[str, ...], list[Line]]:
     """Each page's text, the passages that stand out on the first, and the openings of the papers."""
     pages: list[str] = []
     prominent: tuple[str, ...] = ()
     lines: list[Line] = []
+    wanted = START_CHARACTERS + START_MARGIN  # counted from the last opening
     for index, page in enumerate(pdf):
         typed = TypedPage(page, list(entries(pdf, page, index)))
         pages.append(typed.text())
         if index == 0 and (passages := typed.prominent()):  # too short to show an old font without their page
             prominent = tuple(repair("\n".join((pages[0], *passages))).split("\n")[-len(passages) :])
         follows_cover = index == 1 and not has_motto(pages[0]) and len(pages[0]) < COVER_CHARACTERS
-        if index == 0 or follows_cover or has_motto(" ".join(pages[-1].split("\n")[:LETTERHEAD_ROWS])):
+        if index == 0 or follows_cover or _has_letterhead(pages[-1]):
             lines += tidied(typed.opening(index + 1))
+            wanted = START_CHARACTERS + START_MARGIN
         page.close()
+        wanted -= len(pages[-1])
+        if start_is_enough and wanted < 0 and not _awaits_attestation(pages):
+            if _is_numbered_on(pdf, pages):
+                break
+            start_is_enough = False
     return pages, prominent, lines
+
+
+def _has_letterhead(page: str) -> bool:
+    """That of a form to fill in does not count."""
+    head = " ".join(page.split("\n", HEAD_ROWS)[:HEAD_ROWS]) if has_motto(page) else ""
+    return has_motto(head) and not _BLANK_DATE.search(head)
+
+
+def _awaits_attestation(pages: list[str]) -> bool:
+    """A consolidated text has its number and date under its last article."""
+    return "hop nhat" in fold("".join(pages[:2])) and not any("XÁC THỰC" in page for page in reversed(pages))
+
+
+def _is_numbered_on(pdf: pypdfium2.PdfDocument, pages: list[str]) -> bool:
+    """Whether the printed page numbers run on to the end. If they start again, another paper may follow."""
+    printed = _page_numbers(pages[-1])
+    for index in reversed(range(max(len(pages), len(pdf) - BACK_PAGES), len(pdf))):
+        expected = {number + index + 1 - len(pages) for number in printed}
+        if expected & _page_numbers(TypedPage(pdf[index], []).text()):
+            return True
+    return False
+
+
+def _page_numbers(page: str) -> set[int]:
+    lines = page.strip().split("\n")
+    return {int(figure) for line in lines[:2] + lines[-1:] for figure in _FIGURE.findall(line)}
 
 
 def _own_words(pages: list[str]) -> list[int]:

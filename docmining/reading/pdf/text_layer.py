@@ -61,7 +61,7 @@ class TypedPage:
 
     def text(self) -> str:
         lines = [line for _, line in self._lines]
-        needs_all = bool(self._entries or _BLANK.search(self._text) or self._may_have_columns())
+        needs_all = bool(self._entries) or self._may_have_strays() or self._may_have_columns()
         has_letterhead = has_motto(self._text)
         if not (needs_all or has_letterhead) or self._page.get_rotation():
             return "\n".join(lines + [entry.text for entry in self._entries])
@@ -113,6 +113,10 @@ class TypedPage:
     @cached_property
     def _downwards(self) -> list[Span]:
         return sorted(self._lines, key=lambda span: round(self._origin(self._ends(span)[0])[1]))
+
+    def _may_have_strays(self) -> bool:
+        """Figures that belong in a blank of another line."""
+        return bool(_BLANK.search(self._text)) and any(line.replace(" ", "").isdigit() for _, line in self._lines)
 
     def _may_have_columns(self) -> bool:
         """A glance at the runs of one font in a few lines."""

@@ -9,6 +9,7 @@ from docmining.errors import UnreadableError
 from docmining.messages import Message
 from docmining.reading.formats import Scan, as_document
 from docmining.reading.items import skipped
+from docmining.reading.parsing import TELLING_CHARACTERS
 from docmining.reading.pdf.paragraphs import as_text
 from docmining.values.documents import Document, Skipped
 from docmining.values.records import Line
@@ -42,6 +43,12 @@ def has_typed_text(scan: Scan) -> bool:
     content = scan.content
     typed = (text for page, text in enumerate(content.typed_pages, 1) if page not in content.scanned_pages)
     return any(map(str.strip, typed))
+
+
+def is_appendix(scan: Scan) -> bool:
+    """Whether enough is typed before the scanned pages to say what the file is."""
+    content = scan.content
+    return len(content.text) + sum(map(len, content.typed_pages[: content.scanned_pages[0] - 1])) >= TELLING_CHARACTERS
 
 
 def texts_of(recognised: Recognised) -> dict[int, PageText]:

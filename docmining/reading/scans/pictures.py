@@ -1,45 +1,25 @@
 """Pages as pictures: the parser of picture files, which only counts their pages, and any file's page as an image."""
 
-import io
 import math
-from collections.abc import Iterator
-from contextlib import suppress
-from dataclasses import replace
 from itertools import islice
 
 from PIL import Image, ImageOps
 
 from docmining.errors import UnreadableError
-from docmining.reading.containers.zips import DAMAGE
 from docmining.reading.formats import OLE_SIGNATURE, ZIP_SIGNATURE
-from docmining.reading.parsing import PART_DAMAGED, Content, Options, check_pixels, too_many_pixels
-from docmining.reading.scans.pasted import pasted_pictures
+from docmining.reading.office.pasted import pasted_pages
+from docmining.reading.parsing import Content, Options, check_pixels, open_picture
 
-FORMATS = ("JPEG", "PNG", "TIFF", "BMP", "WEBP", "GIF")  # and no rare decoder, nor one that runs another program
-PASTED_PAGE_PIXELS = 300_000  # a smaller picture in a Word file is a logo or a signature
-CAPTION_CHARACTERS = 300  # beside no more text, any large picture may be a page
-A4_SHAPES = (1.37, 1.46)  # height over width; cameras give 1.33, 1.5 or more
 ICON_PIXELS = 300  # a picture whose longer side is shorter holds no document
 MOST_ENLARGED = 3  # beyond this, enlarging shows nothing new
 
 
 def read_picture(data: bytes, options: Options) -> Content:
-    picture = opened(data)
+    picture = open_picture(data)
     if max(picture.size) < ICON_PIXELS:
         raise UnreadableError("picture")
     count = getattr(picture, "n_frames", 1) if picture.format == "TIFF" else 1  # other frames are previews
     return Content("", pages=count, typed_pages=("",) * count, scanned_pages=tuple(range(1, count + 1)))
-
-
-def with_pasted_pages(content: Content, data: bytes) -> Content:
-    """A Word file's content, with those of its pictures that may be pages. They are numbered by themselves."""
-    try:
-        shapes = [picture.height / picture.width for picture in pasted_pages(data)]
-    except (OSError, *DAMAGE):  # which must not cost the file its text
-        return replace(content, warnings=(PART_DAMAGED,))
-    is_caption = len(content.text) < CAPTION_CHARACTERS
-    pages = tuple(n for n, shape in enumerate(shapes, 1) if is_caption or A4_SHAPES[0] < shape < A4_SHAPES[1])
-    return replace(content, typed_pages=("",) * len(shapes), scanned_pages=pages) if pages else content
 
 
 def page_picture(data: bytes, number: int, pixels: float, for_recognition: bool) -> Image.Image:
@@ -49,20 +29,10 @@ def page_picture(data: bytes, number: int, pixels: float, for_recognition: bool)
     elif b"%PDF-" in data[:1024]:
         return _rendered(data, number, pixels, for_recognition)
     else:
-        picture = opened(data)
+        picture = open_picture(data)
         picture.seek(number - 1)
         check_pixels(*picture.size)
     return _scaled(picture, pixels, "L" if for_recognition else "RGB")
-
-
-def opened(data: bytes) -> Image.Image:
-    """Only the header is read so far."""
-    try:
-        picture = Image.open(io.BytesIO(data), formats=FORMATS)
-    except Image.DecompressionBombError as error:
-        raise too_many_pixels() from error
-    check_pixels(*picture.size)
-    return picture
 
 
 def _scaled(picture: Image.Image, pixels: float, mode: str) -> Image.Image:
@@ -94,11 +64,3 @@ def _rendered(data: bytes, number: int, pixels: float, for_recognition: bool) ->
             hide_seals(pdf, page, number - 1)
         scale = math.sqrt(pixels / (page.get_width() * page.get_height()))
         return page.render(scale, grayscale=for_recognition).to_pil().convert("L" if for_recognition else "RGB")
-
-
-def pasted_pages(data: bytes) -> Iterator[Image.Image]:
-    """The pictures in a Word file that are large enough to be pages."""
-    for pasted in pasted_pictures(data):
-        with suppress(OSError):  # a drawing, or bytes that only begin like a picture
-            if math.prod((picture := opened(pasted)).size) >= PASTED_PAGE_PIXELS:
-                yield picture

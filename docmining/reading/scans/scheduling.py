@@ -84,24 +84,27 @@ class _Recognition:
         self._options = options
         self._progress = progress
         self._done = self._total = 0
+        self._known: dict[str, dict[int, Page]] = {}  # by checksum, for the copies of a file
 
     def documents(self, scans: list[Scan]) -> Generator[Document | Skipped, None, None]:
         if self._model_folder is None:
             yield from (finished(scan, {}, model.model_state()) for scan in scans)
             return
         kept = _read_journal(self._options.journal)
-        plans = [self._next_pages(scan, kept) for scan in scans]
-        with closing(self._recognised(zip(scans, plans, strict=True))) as pages:
-            for scan, plan in zip(scans, plans, strict=True):
-                recognised: dict[int, Page] = {**kept, **dict(islice(pages, len(plan)))}
-                # Blank or illegible first pages say nothing of the rest.
-                while (
-                    not texts_of(recognised)
-                    and not has_typed_text(scan)
-                    and (more := self._next_pages(scan, recognised))
-                ):
-                    recognised.update(self._recognised([(scan, more)]))
-                yield finished(scan, recognised, "ready")
+        new = {scan.checksum: scan for scan in scans if scan.checksum not in self._known}
+        plans = {checksum: self._next_pages(scan, kept) for checksum, scan in new.items()}
+        with closing(self._recognised(zip(new.values(), plans.values(), strict=True))) as pages:
+            for scan in scans:
+                if scan.checksum not in self._known:
+                    recognised: dict[int, Page] = {**kept, **dict(islice(pages, len(plans[scan.checksum])))}
+                    self._known[scan.checksum] = self._until_legible(scan, recognised)
+                yield finished(scan, self._known[scan.checksum], "ready")
+
+    def _until_legible(self, scan: Scan, recognised: dict[int, Page]) -> dict[int, Page]:
+        """Blank or illegible first pages say nothing of the rest."""
+        while not texts_of(recognised) and not has_typed_text(scan) and (more := self._next_pages(scan, recognised)):
+            recognised.update(self._recognised([(scan, more)]))
+        return recognised
 
     def _next_pages(self, scan: Scan, recognised: Recognised) -> list[int]:
         pages = [page for page in scan.content.scanned_pages if page not in recognised]

@@ -16,7 +16,8 @@ _PLACES = """
     ninh thuận|phú thọ|phú yên|quảng bình|quảng nam|quảng ngãi|quảng ninh|quảng trị|sóc trăng|sơn la|tây ninh|
     thái bình|thái nguyên|thanh hóa|thanh hoá|thừa thiên|tiền giang|trà vinh|tuyên quang|vĩnh long|vĩnh phúc|
     yên bái|việt nam"""
-_PLACE = re.compile(r"\b(?:{})\b".format(re.sub(r"\n *", "", _PLACES)), re.IGNORECASE)
+PLACES = re.sub(r"\n *", "", _PLACES).split("|")
+_PLACE = re.compile(r"\b(?:{})\b".format("|".join(PLACES)), re.IGNORECASE)
 
 
 def capitalise(title: str) -> str:

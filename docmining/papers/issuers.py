@@ -1,16 +1,17 @@
 """Who issued a paper, in one spelling however the letterhead was typed."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 
-from docmining.language.casing import lower_syllables
+from docmining.language.casing import PLACES, is_syllable, lower_syllables
 from docmining.language.normalise import fold
-from docmining.papers.kinds import symbol_parts
+from docmining.papers.cues import HEAD, ORGAN, UNIT, key_of, names_body
+from docmining.papers.symbols import codes_of
 
-_BY_SYMBOL = {
+BY_CODE = {
     "QH": "Quốc hội", "UBTVQH": "Ủy ban Thường vụ Quốc hội", "VPQH": "Văn phòng Quốc hội", "CTN": "Chủ tịch nước",
-    "CP": "Chính phủ", "TTG": "Thủ tướng Chính phủ", "VPCP": "Văn phòng Chính phủ", "TTCP": "Thanh tra Chính phủ",
+    "CP": "Chính phủ", "TTg": "Thủ tướng Chính phủ", "VPCP": "Văn phòng Chính phủ", "TTCP": "Thanh tra Chính phủ",
     "HĐBT": "Hội đồng Bộ trưởng", "TW": "Ban Chấp hành Trung ương", "NHNN": "Ngân hàng Nhà nước Việt Nam",
     "TANDTC": "Tòa án nhân dân tối cao", "VKSNDTC": "Viện kiểm sát nhân dân tối cao", "KTNN": "Kiểm toán nhà nước",
     "BCA": "Bộ Công an", "BQP": "Bộ Quốc phòng", "BNG": "Bộ Ngoại giao", "BNV": "Bộ Nội vụ", "BTP": "Bộ Tư pháp",
@@ -19,71 +20,72 @@ _BY_SYMBOL = {
     "BGTVT": "Bộ Giao thông vận tải", "BTTTT": "Bộ Thông tin và Truyền thông", "BTNMT": "Bộ Tài nguyên và Môi trường",
     "BNNPTNT": "Bộ Nông nghiệp và Phát triển nông thôn", "BNNMT": "Bộ Nông nghiệp và Môi trường",
     "BVHTTDL": "Bộ Văn hóa, Thể thao và Du lịch", "BLĐTBXH": "Bộ Lao động - Thương binh và Xã hội",
-    "BDTTG": "Bộ Dân tộc và Tôn giáo", "TCT": "Tổng cục Thuế", "TCHQ": "Tổng cục Hải quan",
-    "UBND": "Ủy ban nhân dân", "HĐND": "Hội đồng nhân dân", "SYT": "Sở Y tế", "STC": "Sở Tài chính",
-    "SNV": "Sở Nội vụ", "STP": "Sở Tư pháp", "SXD": "Sở Xây dựng", "SCT": "Sở Công Thương",
-    "SGDĐT": "Sở Giáo dục và Đào tạo", "PGDĐT": "Phòng Giáo dục và Đào tạo", "SKHCN": "Sở Khoa học và Công nghệ",
+    "BDTTG": "Bộ Dân tộc và Tôn giáo", "TCHQ": "Tổng cục Hải quan",
 }  # fmt: skip
-_BY_FOLDED_SYMBOL = {fold(symbol): name for symbol, name in _BY_SYMBOL.items()}
-_AMBIGUOUS = frozenset({"tct"})  # also Tổng công ty, and Tổ công tác: good for a spelling, but not for a guess
+_LOCAL = {"UBND": "Ủy ban nhân dân", "HĐND": "Hội đồng nhân dân"}
+_BY_FOLDED_CODE = {fold(code): name for code, name in BY_CODE.items()}
+# Where a name holds one of these, it is spelt so, whatever accents a scan or an old font gave it.
+_USUAL = (
+    *BY_CODE.values(), *_LOCAL.values(), "Ban Chỉ đạo", "Ban Chỉ huy", "Ban Chấp hành", "Ban Thường vụ", "Ban Quản lý",
+    "Ban Tổ chức", "Ban Tuyên giáo", "Ủy ban Kiểm tra", "Mặt trận Tổ quốc", "Trường Đại học", "Trường Cao đẳng",
+    "Trường Tiểu học", "Trường Mầm non", "Trung ương", "Văn phòng", "Trung tâm", "Hội đồng", "Ủy ban", "Đảng ủy",
+    *(f"{organ} {name[3:]}" for name in BY_CODE.values() if name.startswith("Bộ ") for organ in ("Sở", "Phòng")),
+    *(f"{unit} {place.title()}" for place in PLACES for unit in ("tỉnh", "thành phố")),
+)  # fmt: skip
+_BY_FOLDED_NAME = {fold(name): name for name in reversed(_USUAL)}
+_LONGEST_USUAL = max(name.count(" ") for name in _USUAL) + 1
 _ALIKE = 0.88  # of their letters: a scan's slips, but not another body of a similar name
+_INNER_BODIES = ("Văn phòng", "Ban Thường vụ", "Ban Chấp hành", "Ban Thường trực", "Hội đồng Quản trị")  # of any parent
+_LONGEST = 24  # syllables in the name of one body
 
-# Folded. The word for a kind of body, after which its name starts with a capital.
-_BODY = (
-    r"bo(?: mon| tu lenh| chi huy)?|so(?! ?[\d:])|phong|(?:tong |chi )?cuc|vu|ban(?! hanh)|uy ban|hoi dong"
-    r"|van phong|thanh tra|mat tran|ubmttq|don bien phong|quan khu"
-    r"|(?:hoc |benh )?vien|truong|dai hoc|khoa|trung tam|(?:tong )?cong ty|cty|tap doan|ngan hang|chi nhanh|hop tac xa"
-    r"|dang bo|dang uy|chi bo|(?:tong )?lien doan|cong doan|doan|hoi|hiep hoi|bch|kho bac|bao hiem|cong an|toa an|tram"
-    r"|(?:tinh|thanh|huyen|quan|thi) (?:uy|doan)|ubnd|hdnd|thu tuong|chu tich|kiem toan|dai|xi nghiep|nha may|quy"
-    r"|thu vien|bao tang|nha xuat ban|tap chi|hat kiem lam|lien (?:hiep|minh)|(?:su|lu|trung|tieu|chi) doan"
-)
-_STARTS_BODY = re.compile(rf"(?:{_BODY})\b")
-_STANDS_ALONE = re.compile(r"(?:chinh phu|quoc hoi)\b")
-_OFFICE = re.compile(
-    r"(?:bo truong|thong doc|(?:tong )?giam doc|hieu truong|(?:tong )?cuc truong"
-    r"|chanh an|chu tich(?! nuoc))\b ?"
-)
+# These see folded text.
 _UNFINISHED = re.compile(
     r"(?:[,&–-]|\b(?:va|thuong vu|chap hanh|dai bieu)|^ban (?:chi huy|chi dao|quan ly)|^trung tam phat trien"
     r"|^truong (?:dai hoc|cao dang|tieu hoc|thcs|thpt)|^(?:cong ty|ngan hang) (?:co phan|tnhh|tmcp))$"
 )
 # Any other word for a body that is alone on the last line ends the name above it, as in Bộ Tài nguyên và Môi / trường.
 _WHOLE_NAMES = ("van phong", "thanh tra", "cong an")
-_AWAITS_PLACE = re.compile(r"\b(?:nhan dan|ubnd|hdnd) (?:thanh pho|huyen|thi xa|thi tran|xa|phuong)$")  # as Hội An
-_ADDRESS_OR_BLANK = re.compile(r"[:@…]|\.\.|\d{3}|^(?:[Ss]ố )?\d+\w? .*,")
-_UNIT = r"tỉnh|thành phố|tp\.?|huyện|quận|thị xã|thị trấn|(?<!tác )xã(?! hội)|phường|đặc khu|thôn|ấp"
+_AWAITS_PLACE = re.compile(r"\b(?:nhan dan|ubnd|hdnd)(?: (?:tinh|thanh pho|huyen|quan|thi xa|thi tran|xa|phuong))?$")
+_FIELD = re.compile(rf"^(?:{ORGAN.bare}) |(?<=^truong )(?:dai hoc|cao dang) |\bva |[,–-] |(?<=\w)-")
+_JOINT = re.compile(rf" ?[–-] (?=(?:{ORGAN.bare}) )")
+_IN_EVERY_PLACE = re.compile(r"(?:so|phong|ban|hoi dong|trung tam|chi cuc|tram|van phong|thanh tra|cong an)\b")
+
 _PLACE = re.compile(
-    rf"\b(?<!nông )(?P<unit>(?:{_UNIT})(?: ủy| đoàn)?) (?!ủy|đoàn)(?P<name>.+?)(?=,| (?:{_UNIT}) |$)", re.IGNORECASE
+    rf"(?i)\b(?<!nông )(?P<unit>(?:{UNIT.alternatives})(?: ủy| đoàn)?) (?!ủy|đoàn)"
+    rf"(?P<name>.+?)(?=,| (?:{UNIT.alternatives}) |$)"
 )
 _OWN_NAME = re.compile(
     r"(?i)\b(thpt|thcs|th|tiểu học|mầm non|phổ thông|học cơ sở|cổ phần|cp|tnhh|tmcp|mtv|tập đoàn|công ty|hợp tác xã) "
     r"(?!cổ phần|cp|tnhh|mtv)(.+)"
 )
-_FIELD = re.compile(rf"^(?:{_BODY}) |(?<=^truong )(?:dai hoc|cao dang) |\bva |[,–-] ")
-_FIXED = {
-    "UBND": "ủy ban nhân dân", "HĐND": "hội đồng nhân dân", "TP.": "thành phố ", "uỷ": "ủy", "oà": "òa", "oá": "óa",
-}  # fmt: skip
-_ABBREVIATED = re.compile(r"\bUBND\b|\bHĐND\b|\bTP\. ?|(?<!q)uỷ\b|o[àá]\b")
-_LOWER_AFTER_BODY = re.compile(rf"(?:nhân dân|cổ phần|kiểm sát|nước|{_UNIT})\b")
+_SPELT_OUT = _LOCAL | {"TP.": "thành phố ", "TP": "thành phố", "uỷ": "ủy", "oà": "òa", "oá": "óa"}
+_ABBREVIATED = re.compile(r"\bUBND\b|\bHĐND\b|\bTP\b(?:\. ?)?|(?<!q)uỷ\b|o[àá]\b")
+_LOWER_AFTER_ORGAN = re.compile(rf"(?:nhân dân|cổ phần|kiểm sát|cơ sở|{UNIT.alternatives})\b")
+_OWN_FIGURE = re.compile(r"(?i)(?:quận|phường|số|sở|vực|khu|đoàn|thôn|ấp|bộ|đạo|án|năm) \d+\b|(?<!\d)[1-9]\b")
 
 
-def names_body(key: str) -> bool:
-    """Whether a folded line starts as the name of a body, or of its head, does."""
-    return bool(_STARTS_BODY.match(key) or _STANDS_ALONE.match(key) or _OFFICE.match(key))
+def find_issuer(lines: Sequence[str], number: str, is_weakly_read: bool = False) -> tuple[str | None, bool]:
+    """Return the issuer, and whether it passes the checks.
 
-
-def find_issuer(lines: Sequence[str], symbol: str) -> str | None:
-    """The letterhead names the parent body and then the issuer. Where it is unclear, the symbol tells."""
-    codes = [re.sub(r"\d|&", "", fold(part)) for part in symbol_parts(symbol)]
-    known = [code for code in codes[:2] if code in _BY_FOLDED_SYMBOL]
+    The letterhead names the parent body and then the issuer. Without one, the symbol tells a national body.
+    """
+    codes = [re.sub(r"\d|&", "", fold(code)) for code in codes_of(number)]
+    known = [_BY_FOLDED_CODE[code] for code in codes if code in _BY_FOLDED_CODE]
     if not (bodies := _bodies(lines)):
-        is_sure = known and known[0] not in _AMBIGUOUS and "ttlt" not in codes
-        return _BY_FOLDED_SYMBOL[known[0]] if is_sure else None
+        is_joint = "ttlt" in codes or "ttlb" in codes
+        if known and (is_joint or not lines):
+            return " - ".join(known) if is_joint else known[0], not is_joint or len(known) == len(codes) - 1
+        issuer = _spell(lines[-1]) if lines else None
+        return issuer, bool(issuer) and fold(initials(issuer or "")) in codes
     issuer = _spell(bodies[-1])
-    for name in (_BY_FOLDED_SYMBOL[code] for code in known):
+    for name in known:
         if name.count(" ") == issuer.count(" ") and SequenceMatcher(None, fold(name), fold(issuer)).ratio() >= _ALIKE:
             issuer = name
-    return _placed(issuer, _spell(bodies[-2])) if len(bodies) > 1 else issuer
+    issuer = _placed(issuer, _spell(bodies[-2])) if len(bodies) > 1 else issuer
+    is_sound = all(_is_sound(body, number) for body in issuer.split(" - ")) and not issuer.isascii()
+    is_usual = sum(len(usual.split()) for _, usual in _usual_names(issuer)) >= len(re.findall(r"[^\W\d]+", issuer))
+    is_whole = not _AWAITS_PLACE.search(fold(issuer)) and issuer not in _INNER_BODIES and issuer[-1].isalnum()
+    return issuer, is_sound and is_whole and names_body(key_of(issuer)) and (is_usual or not is_weakly_read)
 
 
 def place_in(issuer: str) -> str:
@@ -92,54 +94,93 @@ def place_in(issuer: str) -> str:
     return place[0] if place else ""
 
 
+def initials(issuer: str) -> str:
+    """A body's code in its symbols is most often the initials of its name, without the place."""
+    words = re.findall(r"[^\W\d]+", issuer.removesuffix(place_in(issuer)))
+    return "".join(word if word.isupper() else word[0].upper() for word in words if word != "và").replace("Ủ", "U")
+
+
+def _is_sound(name: str, number: str) -> bool:
+    """A name holds no sign, stray figure or scrap of the motto or of a stamp."""
+    rest = _OWN_FIGURE.sub("", name)
+    words = re.findall(r"[^\W\d]+", rest)
+    has_stray = re.search(r"[^\w ,.&()'–-]", rest) or any(one not in number for one in re.findall(r"\d+", rest))
+    has_motto = re.search("chu nghia|doc lap|hanh phuc|cong hoa", fold(name))
+    has_scrap = any(not (is_syllable(word) or word[0].isupper()) for word in words)
+    return not (has_stray or has_motto or has_scrap) and len(words) <= _LONGEST
+
+
 def _placed(issuer: str, parent: str) -> str:
     """Every province has a Sở Y tế, and every bank a branch in Hà Nội, so these are named with the body above them."""
-    place = _PLACE.search(parent)
+    place, last_word = _PLACE.search(parent), issuer.rpartition(" ")[2]
     if issuer.startswith("Chi nhánh"):
         return f"{parent} - {issuer}"
-    if fold(issuer) in _WHOLE_NAMES:
-        return f"{issuer} {place[0] if place and issuer != 'Văn phòng' else parent}"
+    is_partys = place and place["unit"].endswith("ủy") and issuer.startswith(("Ban ", "Ủy ban Kiểm tra"))
+    if is_partys or issuer in _INNER_BODIES or (not place and fold(issuer) in _WHOLE_NAMES):
+        return f"{issuer} {parent}"
     if not place or _PLACE.search(issuer) or fold(place["name"]) in fold(issuer):
         return issuer
-    if issuer.startswith(("Ban ", "Văn phòng")) and place["unit"].endswith("ủy"):
-        return f"{issuer} {parent}"
-    return f"{issuer} {place[0][0].lower()}{place[0][1:]}" if issuer.startswith(("Sở ", "Phòng ")) else issuer
+    if place["unit"].endswith(last_word):  # Công an tỉnh
+        return f"{issuer} {place['name']}"
+    is_local = _IN_EVERY_PLACE.match(fold(issuer)) and parent.startswith((*_LOCAL.values(), "Đảng"))
+    return f"{issuer} {place[0]}" if is_local else issuer
 
 
 def _bodies(lines: Sequence[str]) -> list[str]:
     """Join the lines that one name runs over. Lines before the first name are a form's code, or a stamp."""
     bodies: list[str] = []
-    lines = [line for line in lines if not _ADDRESS_OR_BLANK.search(line)]
     for count, line in enumerate(lines, 1):
-        key, last = fold(line), fold(bodies[-1]) if bodies else ""
-        is_open = bool(last) and bool(_UNFINISHED.search(last) or _STARTS_BODY.fullmatch(last))
-        is_tail = _STARTS_BODY.fullmatch(key) and count == len(lines) and key not in _WHOLE_NAMES
-        is_place = key.count(" ") == 1 and not _STARTS_BODY.fullmatch(key) and _AWAITS_PLACE.search(last)
-        is_new = _STARTS_BODY.match(key) and not (is_open or is_tail or is_place) if bodies else names_body(key)
-        if is_new:
+        bare, last = fold(line), fold(bodies[-1]) if bodies else ""
+        is_open = last and (_UNFINISHED.search(last) or ORGAN.fullmatch(last))
+        is_tail = ORGAN.fullmatch(bare) and count == len(lines) and bare not in _WHOLE_NAMES
+        is_place = re.fullmatch(r"hoi \w+", bare) and _AWAITS_PLACE.search(last)  # as Hội An
+        if names_body(bare) if not bodies else _starts_body(line) and not (is_open or is_tail or is_place):
             bodies.append(line)
         elif bodies:
             bodies[-1] += f" {line}"
     return bodies
 
 
+def _starts_body(line: str) -> bool:
+    return bool(ORGAN.match(fold(line))) and not re.match(
+        r"(?i)VỤ (?:HÀNH|VIỆC|VÀ)|TRƯỞNG|ĐẠI (?!HỌC)|QUY |TỔ QUỐC", line
+    )
+
+
 def _spell(name: str) -> str:
-    joint = re.search(rf" [–-] (?=(?:{_BODY}) )", fold(name))
-    if joint:
+    if joint := _JOINT.search(fold(name)):
         return f"{_spell(name[: joint.start()])} - {_spell(name[joint.end() :])}"
-    if office := _OFFICE.match(fold(name)):
-        name = name[office.end() :] or name
-    is_business = re.search(r"cong ty|tap doan|truong|benh vien|trung tam", fold(name))
+    if head := HEAD.match(fold(name)):
+        name = name[head.end() :].strip() or name
+    name = re.sub(r"(?i)(?<=quốc hội) kh[oó][aá] .*", "", name).strip(" .,-*_") or name
+    is_business = re.search(r"cong ty|tap doan|^truong|benh vien|trung tam", fold(name))
     if is_business and not name.isupper() and not name.islower():
         return name
-    name = _ABBREVIATED.sub(lambda found: _FIXED[found[0].strip()], lower_syllables(name.strip(" .,-*")))
+    name = _ABBREVIATED.sub(lambda found: _SPELT_OUT[found[0].strip()], lower_syllables(_respelt(name)))
     name = _PLACE.sub(lambda place: f"{place['unit']} {_title(place['name'])}", lower_syllables(name))
     name = _OWN_NAME.sub(lambda own: f"{own[1]} {_title(own[2])}", name)
     letters = list(name)
     for start in (0, *(field.end() for field in _FIELD.finditer(fold(name)))):
-        if start < len(name) and not (start and _LOWER_AFTER_BODY.match(name, start)):
+        if start < len(name) and not (start and _LOWER_AFTER_ORGAN.match(name, start)):
             letters[start] = letters[start].upper()
-    return re.sub(r"\b(?:chính phủ|quốc hội|trung ương)", lambda body: body[0].capitalize(), "".join(letters))
+    return _respelt("".join(letters))
+
+
+def _respelt(name: str) -> str:
+    for start, usual in _usual_names(name):
+        name = name[:start] + usual + name[start + len(usual) :]
+    return name
+
+
+def _usual_names(name: str) -> Iterator[tuple[int, str]]:
+    """Yield where each starts in a name, the longest first where they overlap."""
+    bare, end = fold(name), 0
+    words = list(re.finditer(r"\w+", bare))
+    for at, word in enumerate(words):
+        spans = (bare[word.start() : last.end()] for last in reversed(words[at : at + _LONGEST_USUAL]))
+        if word.start() >= end and (usual := next(filter(None, map(_BY_FOLDED_NAME.get, spans)), None)):
+            yield word.start(), usual
+            end = word.start() + len(usual)
 
 
 def _title(name: str) -> str:

@@ -1,114 +1,144 @@
-"""The subject (trích yếu) of a paper: the lines under its kind, or those that start with V/v."""
+"""Join the lines that a heading runs over, and write a paper's subject (trích yếu) from them."""
 
 import re
 from collections.abc import Sequence
+from itertools import groupby
 
 from docmining.language.casing import capitalise, is_syllable, sentence_case
-from docmining.language.normalise import fold
-from docmining.papers.issuers import names_body
-from docmining.papers.letterhead import Part
+from docmining.papers import cues
+from docmining.papers.kinds import named_kind
+from docmining.papers.tagger import Part
 
-_LONGEST_LINE = 700  # characters; the subject of a decree that amends many others can be this long
-_WRAPPED_LINE = 110  # a longer line that starts with a capital is a paragraph
+_WRAPPED_LINE = 110  # characters; a longer line that starts with a capital is a paragraph
 _SHORT_LINE = 20  # and so is one that is this much longer than twice the line above, which had room for it
 _MOSTLY = 0.6  # of a line's letters in capitals
+_FULL_WIDTH, _INDENTED = 0.6, 0.016  # of the page's width: a paragraph's first line, and how far off centre it stands
+COLUMN_END = 0.58  # of the page's width; the left column of a letterhead ends before it
+_MARGIN = 0.2  # of the page's width; a line that keeps within it is a stamp's
 
-BODY = re.compile(
-    r"\W*(?:can cu\b(?! (?:tinh|xac dinh))|kinh (?:g[uo]i|moi)|hom nay\b|chieu theo|xet (?:de nghi|to trinh))"
-    r"|dieu \d+ ?[.:]|vao (?:hoi|luc) \d"
-    r"|(?:chuong|phan|muc) (?:[ivx]+|\d+|thu \w+)\b(?: ?[.:]|$)|(?:\d\d?|[ivx]+|[a-e]) ?[.)/] ?[a-z]{2}|[ivx]+ ?[-–] "
-    r"|loi (?:noi|mo) dau|muc luc|(?:so )?s?tt$|(?:ten )?(?:chung )?toi (?:ten|la|gom)\b|chung toi[,:]"
-    r"|ben (?:[ab]|mua|ban|(?:cho )?(?:thue|vay)) ?[:(]|noi dung ?:|noi nhan ?:"
-)
-ABOUT = re.compile(r"[(“\"]? ?(?:v/v|v\.v\b|vv\b|ve viec|trich yeu(?: noi dung)? ?:)")
-_ATTACHED = re.compile(r"\( ?(?:ban hanh |duoc ban hanh )?(?:kem theo|theo|ban hanh)|(?:ban hanh )?kem theo")
-_BY_WHOM = re.compile(r"cua (?:(?! ve ).)*")  # Nghị định của Chính phủ, whose subject is still to come
-_LABEL = re.compile(r"[^:\d]{1,30}:")
-_UNFINISHED = re.compile(r"(?:[,;&–-]|\b(?:và|của|về|cho|các|những|tại|trong|với|theo|ở|thuộc|do|giữa|việc|số))$")
-_DECIDER = re.compile(
-    r"chinh phu$|quoc hoi|thu tuong|bo truong|chu tich|thong doc|(?:tong )?(?:giam doc|cuc truong)|hieu truong|chanh an"
-    r"|truong (?:ban|phong)|uy ban (?:nhan dan|thuong vu)|hoi dong|ubnd|hdnd|ban (?:chap hanh|thuong vu|giam doc)"
-)
-_OFFICER = re.compile("Bộ trưởng|Chủ tịch|(?:Tổng )?[Gg]iám đốc|Hiệu trưởng|Thủ tướng|Cục trưởng|Trưởng (?:ban|phòng)")
-_OPENS_SENTENCE = re.compile(r"(?:thuc hien|de|nham|ngay|theo|trong|thoi gian|vua qua|sang|chieu)\b.*,")
+_BY_WHOM = re.compile(r"(?:lien (?:tich|bo) )?cua (?:(?! ve ).)*")  # Nghị định của Chính phủ, with its subject to come
+_LABEL = re.compile(r"(?!Về )[^:\d]{1,30}:")
+_SECTION = re.compile(r"(?:chuong|phan|muc) (?:[ivx]+|\d+|[a-d])\b(?: ?[.:]|$)")
+_DECIDER = cues.Cue("""
+    chính phủ$|quốc hội|thủ tướng|ủy ban (?:nhân dân|thường vụ)|hội đồng|ubnd|hđnd
+    |ban (?:chấp hành|thường vụ|giám đốc)""")
+_OPENS_SENTENCE = re.compile(r"(?:thuc hien|de|nham|ngay|theo|trong|thoi gian|vua qua|sang|chieu|tren co so)\b.*,")
+_CITES_FIRST = re.compile(r"(?:Thực hiện |Triển khai |Theo )?(?:\w+ ){1,4}số:? ?\d+ ?[/-]")
+_FOOTNOTE_MARK = re.compile(r"(?:(?<=[a-zà-ỹ]{2})\d\d?|\[\d+\])$")
 
 
-def subject_lines(parts: Sequence[Part], first: str, is_letter: bool = False) -> list[str]:
-    """Return the lines of the subject. `first` is its start, which shared a line with the kind or with V/v."""
-    lines = [first] if first else []
-    has_passed_motto = False  # beside a letter's subject, or after it
-    for part in parts:
+def heading_parts(parts: Sequence[Part], start: int, is_letter: bool) -> list[Part]:
+    """Return the part that names a paper's kind, or starts a letter's subject, and those that go on from it."""
+    block, has_passed_motto = [parts[start]], False
+    for part in parts[start + 1 :]:
         has_passed_motto = has_passed_motto or part.role == "motto"
-        if part.role == "text" and _goes_on(lines, part, is_letter) and not (has_passed_motto and part.text.isupper()):
-            lines.append(part.text)
-        elif part.role == "text" or (part.role == "rule" and lines and not is_letter):
-            # Whoever stands last above the grounds of a decision is the one who decides, in whatever letters.
-            is_named_last = len(lines) > 1 and _OFFICER.match(lines[-1]) and not _UNFINISHED.search(lines[-2].lower())
-            return lines[:-1] if is_named_last and "can cu" in part.key[:10] else lines
-    return lines
+        if part.role == "rule" and not is_letter and not _awaits_subject(block):
+            break
+        if part.role in ("addressee", "body") or (part.role in ("text", "detail") and not _is_beside(block[0], part)):
+            if part.role in ("addressee", "body") or not _goes_on(block, part):
+                return block[:-1] if "can cu" in part.bare[:10] and _ends_with_decider(block) else block
+            if has_passed_motto and part.text.isupper():
+                break
+            block.append(part)
+    return block
+
+
+def _is_beside(first: Part, part: Part) -> bool:
+    """As the motto's column is beside a letter's subject, and a stamp of receipt beside a heading."""
+    return (part.line.left >= first.line.right > 0 and first.line.right < COLUMN_END) or is_in_margin(part)
+
+
+def is_in_margin(part: Part) -> bool:
+    line = part.line
+    return line.confidence is not None and (line.right < _MARGIN or line.left > 1 - _MARGIN)
+
+
+def _ends_with_decider(block: Sequence[Part]) -> bool:
+    """Whoever stands last above the grounds of a decision is the one who decides, in whatever letters."""
+    is_named = cues.HEAD.match(block[-1].bare) or cues.STATE_BODY.fullmatch(block[-1].bare)
+    return len(block) > 2 and bool(is_named) and not cues.UNFINISHED.search(block[-2].key)
 
 
 def tidy_subject(lines: Sequence[str], body: str) -> str | None:
-    joined = " ".join(sentence_case(line, body) if _is_capitals(line) else line for line in _runs(lines))
-    subject = re.sub(r"(?:[.…_] ?){3,}|…+", "…", joined.replace(" Về việc", " về việc")).strip(" .,;:*-–")
+    """A line of capitals is rewritten as a sentence, with the capitals that the body gives its names."""
+    runs = ((is_loud, " ".join(run)) for is_loud, run in groupby(filter(None, lines), is_capitals))
+    joined = " ".join(sentence_case(run, body) if is_loud else run for is_loud, run in runs)
+    subject = re.sub(r"(?:[.…_] ?){3,}|…+", "…", joined.replace(" Về việc", " về việc")).strip(" .,;:*-–_")
+    subject = re.sub(r"^V ?/ ?[/vV]? ", "V/v ", subject)
     first = subject.partition(" ")[0]
     if first.isupper() and not first.isascii() and is_syllable(first):  # old fonts mix their cases
         subject = first.lower() + subject[len(first) :]
-    if subject[:1] + subject[-1:] in ("()", "“”", '""'):
+    if subject[:1] + subject[-1:] in ("()", "“”", '""') and not re.search('[()“”"]', subject[1:-1]):
         subject = subject[1:-1].strip()
-    return capitalise(subject) if any(map(str.isalpha, subject)) else None
+    return capitalise(_FOOTNOTE_MARK.sub("", subject)) if cues.WORD.search(subject) else None
 
 
-def _runs(lines: Sequence[str]) -> list[str]:
-    """Join neighbours in the same case, so that a line of capitals is rewritten as one sentence."""
-    runs: list[str] = []
-    for line in lines:
-        if runs and _is_capitals(runs[-1]) == _is_capitals(line):
-            runs[-1] += f" {line}"
-        else:
-            runs.append(line)
-    return runs
-
-
-def _is_capitals(line: str) -> bool:
+def is_capitals(line: str) -> bool:
     return not line[0].islower() and sum(map(str.isupper, line)) > _MOSTLY * sum(map(str.isalpha, line))
 
 
-def _goes_on(lines: Sequence[str], part: Part, is_letter: bool) -> bool:
-    text, key = part.text, part.key
-    last = lines[-1] if lines else ""
-    if (_ATTACHED.match(key) and (text[0] == "(" or text[0].isupper())) or len(text) > _LONGEST_LINE:
+def _awaits_subject(block: Sequence[Part]) -> bool:
+    """Whether it only names the kind, and perhaps whose paper it is."""
+    bare = " ".join(part.bare for part in block)
+    named = named_kind(bare) or cues.ABOUT.fullmatch(bare.rstrip(": "))
+    rest = bare[named[1] :] if isinstance(named, tuple) else "" if named else bare
+    return not cues.WORD.search(rest) or bool(_BY_WHOM.fullmatch(rest.strip()))
+
+
+def _goes_on(block: Sequence[Part], part: Part) -> bool:
+    text, last, awaits_subject = part.text, block[-1], _awaits_subject(block)
+    if text[0].islower() and part.role == "text":
+        is_apart = part.follows_gap and part.line.right - part.line.left > _FULL_WIDTH and part.line.top is not None
+        return awaits_subject or not (is_apart or (last.text[-1] == "." and last.text[-2:-1].islower()))
+    if _SECTION.match(part.bare) or text[-1] == ":" or (part.role == "detail" and re.search(" theo|:", part.key)):
         return False
-    if BODY.match(key) and not (last and text[0].islower()):
+    if cues.ABOUT.match(part.bare):
+        return len(last.text) < _WRAPPED_LINE and not cues.ABOUT.match(block[0].bare)
+    is_heading = _is_set_as_heading(block, part)
+    if is_heading is False or (_LABEL.match(text) and not is_heading):
         return False
-    if ABOUT.match(key) and not is_letter:
-        return len(last) < _WRAPPED_LINE
-    if not last or (len(lines) == 1 and _BY_WHOM.fullmatch(fold(last)) and not _is_authority(part, last)):
-        is_sentence = text[-1] in ".;" and (len(text) > 2 * _WRAPPED_LINE or _OPENS_SENTENCE.match(key))
-        is_authority = key in ("quoc hoi", "chinh phu")
-        return not (is_sentence or is_authority or text[-1] == ":" or _is_labelled(part))
-    if text[-1] == ":" or last[-1] == "." or _is_labelled(part):
-        return False
-    if _UNFINISHED.search(last.lower()):
+    if cues.UNFINISHED.search(last.key):
         return True
-    if _is_authority(part, last) or (_is_capitals(last) and not _is_capitals(text) and not text[0].islower()):
+    if _decides(block, part) or (last.text[-1] == "." and not awaits_subject):
         return False
-    if not text[0].isupper() or (_is_capitals(last) and _is_capitals(text)):
+    if awaits_subject:
+        is_sentence = text[-1] in ".;" and (len(text) > 2 * _WRAPPED_LINE or _OPENS_SENTENCE.match(part.bare))
+        has_doer = len(text) > _WRAPPED_LINE and cues.names_body(part.key) and not is_capitals(text)
+        return is_heading or not (is_sentence or has_doer)
+    if not text[0].isupper():
         return text[0] != "(" or not part.follows_gap
-    is_paragraph = (
-        len(text) > min(_WRAPPED_LINE, _SHORT_LINE + 2 * len(last)) or text[-1] in ".;" or _OPENS_SENTENCE.match(key)
-    )
-    return not (is_paragraph or part.follows_gap or (_is_capitals(text) and key.count(" ") > 1))
+    if is_heading and (is_capitals(last.text) or not is_capitals(text)):
+        return True
+    if is_capitals(last.text) or (is_capitals(text) and text.count(" ") > 1 and len(block) > 1 and not is_heading):
+        return is_capitals(last.text) and is_capitals(text)
+    is_long = len(text) > min(_WRAPPED_LINE, _SHORT_LINE + 2 * len(last.text))
+    is_sentence = (text[-1] in ".;" and len(text) > len(last.text)) or _OPENS_SENTENCE.match(part.bare)
+    return not (part.follows_gap or is_long or is_sentence or _CITES_FIRST.match(text))
 
 
-def _is_labelled(part: Part) -> bool:
-    return part.text[0].isupper() and bool(_LABEL.match(part.key)) and not part.key.startswith("ve ")
+def _is_set_as_heading(block: Sequence[Part], part: Part) -> bool | None:
+    """A heading's lines are centred and close together. The body's first is plain, indented, and runs to the margin.
 
-
-def _is_authority(part: Part, last: str) -> bool:
-    """Under the subject of a decision stands the one who decides."""
-    if not names_body(part.key):
+    Return None where the place and the style do not tell.
+    """
+    line, first = part.line, block[0].line
+    if len(block) > 1 and block[-1].line.is_bold and line.is_bold is False and not line.text.lstrip().startswith("("):
         return False
-    if _is_capitals(part.text):
-        return not _is_capitals(last) or bool(_DECIDER.match(part.key))
-    return part.follows_gap or bool(re.fullmatch(r"chinh phu|quoc hoi", part.key) and part.text[0].islower())
+    if line.top is None:
+        if first.is_centred and line.is_centred is False and not line.is_bold:
+            return False
+        return True if line.is_centred and line.is_bold else None
+    shift, is_full = (line.left + line.right - first.left - first.right) / 2, line.right - line.left > _FULL_WIDTH
+    if is_full and shift > _INDENTED and not line.is_bold:
+        return False
+    is_close = not part.follows_gap or _awaits_subject(block)
+    return True if is_close and abs(shift) <= _INDENTED and (line.is_bold or not is_full) else None
+
+
+def _decides(block: Sequence[Part], part: Part) -> bool:
+    """Under the subject of a decision stands the one who decides."""
+    if not cues.names_body(part.bare):
+        return False
+    if is_capitals(part.text):
+        return bool(cues.HEAD.match(part.bare) or _DECIDER.match(part.bare)) or not is_capitals(block[-1].text)
+    return bool(cues.STATE_BODY.fullmatch(part.bare)) if _awaits_subject(block) else part.follows_gap

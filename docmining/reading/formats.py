@@ -12,6 +12,7 @@ from docmining import limits
 from docmining.errors import UnreadableError
 from docmining.language.legacy import Fonts, fonts_around, repair
 from docmining.language.legacy_garbled import is_in_unknown_font
+from docmining.papers.opening import with_papers
 from docmining.reading import own_outputs
 from docmining.reading.items import Download, File, Item, Text, skipped
 from docmining.reading.long_paths import reachable
@@ -193,7 +194,7 @@ def as_document(file: File, content: Content, checksum: str | None) -> Document:
         raise UnreadableError("only_links")
     # A line by itself may be too short to prove an old font.
     fonts = fonts_around(content.text[:FONT_SAMPLE]) if content.heading or content.prominent else ()
-    return Document(
+    document = Document(
         file.name,
         text,
         heading=content.heading and _as_line(content.heading, fonts),
@@ -205,6 +206,7 @@ def as_document(file: File, content: Content, checksum: str | None) -> Document:
         pages=content.pages,
         prominent=tuple(_as_line(line, fonts) for line in content.prominent),
     )
+    return with_papers(document, content.lines)
 
 
 def _as_downloaded(content: Content, download: Download) -> Content:

@@ -8,7 +8,7 @@ import numpy as np
 
 from docmining.language.casing import capitalise
 from docmining.language.normalise import fold
-from docmining.papers.lines import KIND, TITLED_CHAPTER
+from docmining.papers.cues import KIND, TITLED_CHAPTER
 from docmining.papers.opening import SHORT_COMMENT, is_comment
 from docmining.titles.clauses import best_clauses
 from docmining.titles.file_names import chapter_number, is_telling, stem_of, telling_words

@@ -7,7 +7,7 @@ import numpy as np
 
 from docmining.language.thesaurus import class_nouns, thesaurus
 from docmining.language.wordlists import parse_terms, word_set
-from docmining.papers.lines import kind_length
+from docmining.papers.cues import kind_length
 from docmining.titles.phrases import Phrases
 from docmining.titles.sample import BODY, HEADING, Sample
 from docmining.titles.subjects import thesaurus_terms

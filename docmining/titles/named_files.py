@@ -9,7 +9,7 @@ import numpy as np
 
 from docmining.language.casing import capitalise
 from docmining.language.normalise import fold
-from docmining.papers.lines import is_person
+from docmining.papers.cues import is_person
 from docmining.titles.file_names import (
     chapter_number,
     is_telling,

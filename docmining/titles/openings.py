@@ -7,7 +7,7 @@ import numpy as np
 
 from docmining.language.casing import capitalise
 from docmining.language.normalise import fold
-from docmining.papers.lines import CONTENTS, EXERCISE, is_headline, is_letterhead
+from docmining.papers.cues import CONTENTS, EXERCISE, is_headline, is_letterhead
 from docmining.titles.file_names import is_telling
 from docmining.vectors.corpus import Corpus
 

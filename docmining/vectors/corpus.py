@@ -9,6 +9,7 @@ import numpy as np
 
 from docmining.errors import DocminingError
 from docmining.language.lookups import KeyNumbers, spans
+from docmining.papers.suggestions import with_suggestions
 from docmining.reading import Reading, as_reading
 from docmining.values.documents import Document, Skipped
 from docmining.values.progress import Progress, no_progress
@@ -119,4 +120,5 @@ def gather(documents: Iterable[str | Document | Skipped], progress: Progress = n
     edges = np.cumsum(np.concatenate([[0], *lengths]))
     ids = np.frombuffer(words, np.int32)
     skipped_at = tuple(np.flatnonzero(np.logical_not(is_read)).tolist())
+    entries = with_suggestions(entries)
     return Corpus(entries, Vocabulary.of(forms), ids, edges[:-1], edges[1:], tuple(skipped), skipped_at)

@@ -186,12 +186,12 @@ def test_a_forms_long_blanks_are_read_as_short_ones(blank):
     record = record_of(
         f"{MOTTO}Số: {room}/GM-SYT\nHuế, ngày {room} tháng 2 năm 2024 {room}\nGIẤY MỜI\nKính gửi: {room}"
     )
-    assert record == Record("Giấy mời", None, None, 2024, "Sở Y tế")
+    assert record == Record("Giấy mời", None, None, 2024)
 
 
-def test_a_corrected_field_and_the_page_count_are_kept():
-    record = record_of(PAPERS["cell by cell"][0], pages=3, record=Record(number="16/QĐ-UBND"))
-    assert (record.number, record.pages, record.year) == ("16/QĐ-UBND", 3, 2023)
+def test_a_record_that_a_reader_gave_is_kept_and_gains_the_page_count():
+    record = record_of(PAPERS["cell by cell"][0], pages=3, record=Record("Quyết định", "16/QĐ-UBND"))
+    assert record == Record("Quyết định", "16/QĐ-UBND", pages=3)
 
 
 def test_records_reach_the_result():

@@ -1,0 +1,58 @@
+"""A paper's number, which is a serial and a symbol: 17/2024/QĐ-UBND. A … stands for what is blank or was not read."""
+
+import re
+from collections.abc import Sequence
+
+from docmining.language.normalise import fold
+from docmining.papers.kinds import BY_ABBREVIATION, CONTRACT
+
+# These two are for folded text.
+_SERIAL = r"(?:[a-z]{1,6}\d*(?=[/-]\d)|[\d.…_ ]*(?:[a-z]\b|(?<=\d )[a-z]{2,6}(?=/))?)"  # 12, 12a, HĐ-, or 12 TC/
+_SEGMENT = r"(?:qh \d\d?\b|[a-z\d&]+(?:\.[a-z\d]+)*|[.…_]+)"
+NUMBER = rf"(?P<number>{_SERIAL}(?: *[/–-] *{_SEGMENT})+|[a-z]{{0,4}}\d+)"
+
+_SHORTEST_MENDED = 3  # letters; a shorter code is one slip away from too many others
+
+
+def tidy_number(written: str) -> str:
+    number = re.sub(r"[.…_]*[…_][.…_]*|\.{2,}", "…", written.replace("–", "-"))
+    # Figures typed over the dots of a form are whole, but a scan puts … beside the figures that it could read.
+    number = re.sub(r"^\s*(?:…\s*(\d+)\s*…|\.?\s*(\d+)\s*\.?)\s*(?=[/-])", lambda whole: whole[1] or whole[2], number)
+    number = re.sub(r"(?<=\d) +(?=\d)", "…", number)
+    number = re.sub(r"(?<!\d) | (?![^\W\d])", "", number)
+    # A scan or an old keyboard takes the bar from Đ.
+    number = re.sub(r"(?<![^\W\d])(N|Q)[DĐ][-.]", r"\1Đ-", number).replace("HDND", "HĐND")
+    return "…" + number if number[0] in "/-" else number
+
+
+def is_whole(number: str) -> bool:
+    return "…" not in number and any(map(str.isdecimal, number))
+
+
+def codes_of(number: str) -> list[str]:
+    """QĐ and UBND, for 17/2024/QĐ-UBND."""
+    return [code for code in re.split(r"[/.-]", number) if code[:1].isalpha()]
+
+
+def year_of(number: str) -> int | None:
+    """The symbol of a legal act holds its year."""
+    found = re.search(r"/((?:19|20)\d\d)/", number)
+    return int(found[1]) if found else None
+
+
+def kind_of(number: str) -> str | None:
+    first, *others = codes_of(number) or [""]
+    if first.startswith("HĐ") and first != "HĐND" and (first == "HĐ" or not others):  # HĐLĐ, HĐMB
+        return CONTRACT
+    return BY_ABBREVIATION.get(first) if others else None
+
+
+def mended(number: str, expected: Sequence[str]) -> str:
+    """Put right each code that differs from an expected one only in its case and accents, or in one letter."""
+
+    def mend(code: re.Match[str]) -> str:
+        alike = [one for one in expected if len(one) == len(code[0])]
+        slips, nearest = min(((sum(map(str.__ne__, fold(one), fold(code[0]))), one) for one in alike), default=(2, ""))
+        return nearest if slips <= (len(nearest) >= _SHORTEST_MENDED) and code[0] not in expected else code[0]
+
+    return re.sub(r"[^\W\d]+(?:\d\b)?", mend, number)

@@ -11,7 +11,6 @@ import numpy as np
 
 from docmining.stages import reporting
 from docmining.stages.encoded import Encoded
-from docmining.stages.mentions import Signals
 from docmining.stages.view import View
 from docmining.values.arrangement import TRAY, Arrangement
 from docmining.values.documents import Skipped
@@ -44,21 +43,21 @@ class Fitted(Grouping):
 
     @cached_property
     def documents(self) -> tuple[Placement, ...]:
-        return reporting.list_placements(self.view, self.mentions)
+        return reporting.list_placements(self.view)
+
+    @property
+    def has_topics(self) -> bool:
+        """Whether these are comments, each of which may be in several groups."""
+        return self.arrangement.has_topics
 
     @cached_property
-    def mentions(self) -> dict[int, tuple[Mention, ...]]:
-        """For each comment, by its id, the parts of it that are about other groups."""
-        return self.mentions_of(self.encoded.ids)
+    def tagged(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """For every topic of every comment: the two ids, and 1 for praise, -1 for blame or 0. It needs no clauses."""
+        pairs = self.view.tags.pairs
+        return self.encoded.ids[pairs.rows], pairs.topics, pairs.tones
 
-    @cached_property
-    def mentioned(self) -> tuple[np.ndarray, np.ndarray]:
-        """The document and the group of every mention, as ids. Far quicker than finding their sentences."""
-        rows, groups, _ = self._signals.find(np.arange(len(self.encoded)))
-        return self.encoded.ids[rows], groups
-
-    def mentions_of(self, documents: Iterable[int]) -> dict[int, tuple[Mention, ...]]:
-        return self._signals.mentions(self.encoded.rows(documents))
+    def topics_of(self, documents: Iterable[int]) -> dict[int, tuple[Mention, ...]]:
+        return self.view.tags.mentions(self.encoded.rows(documents))
 
     @property
     def labels(self) -> list[int | None]:
@@ -151,7 +150,3 @@ class Fitted(Grouping):
         from docmining import reports
 
         return reports.notebook_html(self)
-
-    @cached_property
-    def _signals(self) -> Signals:
-        return Signals(self.view)

@@ -16,7 +16,17 @@ from docmining.errors import DocminingError, UsageError
 from docmining.files import PathLike
 from docmining.fitted import Fitted
 from docmining.language.wordlists import as_term
-from docmining.stages import advising, arranging, editing, learning, naming, placing, schemes
+from docmining.stages import (
+    advising,
+    arranging,
+    editing,
+    learning,
+    naming,
+    placing,
+    schemes,
+    topic_editing,
+    topic_finding,
+)
 from docmining.stages.encoded import Encoded
 from docmining.stages.encoding import Documents, read_texts
 from docmining.values.advice import Advice
@@ -60,7 +70,8 @@ class Result(Fitted):
         corpus = replace(new.corpus, skipped=both.skipped[len(self.skipped) :])
         new = replace(new, texts=replace(new.texts, ids=new.ids - self.inputs, corpus=corpus))
         arrangement = replace(
-            both.arrangement.select(rows), run=replace(self.arrangement.run, notes=(), choice=None, merges=None)
+            topic_editing.without_answers(both.arrangement.select(rows)),
+            run=replace(self.arrangement.run, notes=(), choice=None, merges=None),
         )
         return Result(new, arrangement, both.inputs - self.inputs, index)
 
@@ -89,7 +100,8 @@ class Result(Fitted):
         rows = self.encoded.rows(documents)
         rows = rows[self.arrangement.decided[rows] == 0]
         with one_blas_thread():
-            settled = placing.settle(self.encoded, self.arrangement, rows)
+            settle = topic_editing.settle if self.has_topics else placing.settle
+            settled = settle(self.encoded, self.arrangement, rows)
             settled = learning.follow(self.encoded, settled, rows)
         return self._with(settled.select(self.encoded.first_copies(rows)).tidied())
 
@@ -115,11 +127,19 @@ class Result(Fitted):
 
     def merged(self, *groups: int | str) -> Result:
         with one_blas_thread():
-            return self._with(editing.merge(self.encoded, self.arrangement, list(map(self._id, groups))))
+            return self._with(self._editing.merge(self.encoded, self.arrangement, list(map(self._id, groups))))
 
     def split(self, group: int | str, parts: int = 2) -> Result:
         with one_blas_thread():
-            return self._with(editing.split(self.encoded, self.arrangement, self._id(group), parts))
+            return self._with(self._editing.split(self.encoded, self.arrangement, self._id(group), parts))
+
+    def with_words(self, topic: int | str, add: Iterable[str] = (), strike: Iterable[str] = ()) -> Result:
+        """Change the words that stand for a topic of comments. The comments follow at once."""
+        return self._with(topic_editing.edit_words(self.encoded, self.arrangement, self._id(topic), add, strike))
+
+    def with_complaint(self, comment: int, topic: int | str, is_blamed: bool = True) -> Result:
+        """Say whether a comment blames one of its topics."""
+        return self._with(topic_editing.set_blame(self.encoded, self.arrangement, comment, self._id(topic), is_blamed))
 
     def promoted(self, subgroup: int) -> Result:
         return self._with(editing.promote(self.arrangement, subgroup))
@@ -139,7 +159,9 @@ class Result(Fitted):
         with one_blas_thread():
             encoded = self.encoded.refitted(self.encoded.stop_words if stop_words is None else as_terms(stop_words))
             progress("grouping", 0, 0)
-            arrangement = arranging.arrange(encoded, self.arrangement, options)
+            if topics := topic_finding.find_topics(encoded, self.arrangement, options):
+                return Result(encoded, topics, self.inputs, self.index)
+            arrangement = arranging.arrange(encoded, topic_finding.without_topics(self.arrangement), options)
             progress("naming", 0, 0)
             return Result(encoded, naming.name_all(encoded, arrangement), self.inputs, self.index)
 
@@ -167,6 +189,8 @@ class Result(Fitted):
         if not is_open.any():
             return []
         with one_blas_thread():
+            if self.has_topics:
+                return ids[len(ids) - wanted[topic_editing.questions(self.view.tags, count, is_open)]].tolist()
             return ids[len(ids) - wanted[self._learner.questions(count, is_open)]].tolist()
 
     def guesses(self, document: int, count: int = 3) -> list[int]:
@@ -178,11 +202,11 @@ class Result(Fitted):
         with one_blas_thread():
             return groups[self._learner.ranking(point)[:count]].tolist()
 
-    def answered(self, answers: Mapping[int, str | int | None]) -> Result:
+    def answered(self, answers: Mapping[int, str | int | Sequence[str | int] | None]) -> Result:
         """Put documents into groups or subgroups, by id or title, and let others follow. A new title makes a group."""
         arrangement = self.arrangement
         for document, to in answers.items():
-            arrangement = editing.move(self.encoded, arrangement, self.encoded.rows([document]), to, ANSWERED)
+            arrangement = topic_editing.answer(self.encoded, arrangement, document, to, ANSWERED)
         with one_blas_thread():
             return self._retitled(learning.follow(self.encoded, arrangement))
 
@@ -198,8 +222,10 @@ class Result(Fitted):
         """Let the other documents follow those that the user has placed."""
         return self.answered({})
 
-    def with_names(self, names: Iterable[str]) -> Result:
+    def with_names(self, names: Iterable[str] | Mapping[str, Iterable[str]]) -> Result:
         """Start from the names of a filing scheme. Each takes the documents that speak of it."""
+        if self.has_topics:
+            return self._with(topic_finding.from_names(self.encoded, self.arrangement, names))
         names = list(filter(None, map(naming.as_own_title, [names] if isinstance(names, str) else names)))
         with one_blas_thread():
             return self._retitled(schemes.from_names(self.encoded, self.arrangement, names)) if names else self
@@ -243,7 +269,7 @@ class Result(Fitted):
             return self._with(advising.file_as_advised(self.encoded, self.arrangement, advice))
 
     def _prompt(self, wish: str) -> Prompt:
-        return Prompt(self._sample, len(self.encoded), False, advising.users_folders(self.arrangement), wish)
+        return Prompt(self._sample, len(self.encoded), self.has_topics, advising.users_folders(self.arrangement), wish)
 
     @cached_property
     def _sample(self) -> dict[int, str]:
@@ -286,6 +312,10 @@ class Result(Fitted):
         ]
         with one_blas_thread():
             return self._with(naming.name_some(self.encoded, after.arrangement, changed)) if changed else after
+
+    @property
+    def _editing(self) -> Any:
+        return topic_editing if self.has_topics else editing
 
     @cached_property
     def _learner(self) -> learning.Learner:

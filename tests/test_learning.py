@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 import docmining
-from docmining import pipeline
 
 # A scheme that cuts across what the texts suggest.
 SCHEME = ["Ngoài trời", "Trong nhà", "Ngoài trời", "Tiền bạc", "Trong nhà", "Tiền bạc", "Ngoài trời", "Trong nhà"]
@@ -117,10 +116,3 @@ def test_a_comment_mentions_its_other_subjects():
     assert not any(one.also for one in others)
     assert (last.group, last.also) == (result.labels[0], (result.labels[24],))
     assert last.mentions[0].sentence == "Được cái nhân viên dễ mến"
-
-
-def test_a_word_for_the_whole_product_is_no_mention_of_a_group_that_has_it_in_its_title():
-    topics = ["đơ"] * 10 + ["pin"] * 40 + ["camera"] * 40
-    texts = [f"{'Máy này' if topic == 'đơ' or at % 2 else 'Nói về'} {topic} {at}." for at, topic in enumerate(topics)]
-    result = pipeline.adopt(pipeline.encode(texts), topics, ["đơ", "pin", "camera"])
-    assert not result.renamed("đơ", "Máy đơ").mentions

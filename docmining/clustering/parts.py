@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 
-from docmining.clustering.comments import COMMENT_TERMS, join_synonyms, usual_terms
 from docmining.clustering.merging import overlaps_of
 from docmining.clustering.refining import extend
 from docmining.clustering.topics import ROWS_A_GROUP, divide, find_groups
@@ -36,14 +35,13 @@ def find_subgroups(points: Points, labels: np.ndarray) -> np.ndarray:
     """Return each row's subgroup, from 0 within its group; -1 if it has no group, or that has no natural parts."""
     least, words = float(np.interp(len(points), _AT_SIZES, _LEAST_ROWS)), points.words
     one_topic = float(np.interp(points.space.breadth, (0, 1), _ONE_TOPIC))
-    parts, are_comments = np.full(len(labels), -1), usual_terms(points) < COMMENT_TERMS
+    parts = np.full(len(labels), -1)
 
     def part(group: int) -> None:
         rows = np.flatnonzero(labels == group)
         chosen = sample(len(rows), _SAMPLE)
         found = divide(_seen_from_within(points.select(rows[chosen])), None, MOST_SUBGROUPS, _TRIES)[0]
         found = _natural_parts(words[rows[chosen]], found, max(least, _LEAST_SHARE * len(chosen)), one_topic)
-        found = join_synonyms(words[rows[chosen]], found, points.space.terms) if are_comments else found
         if np.bincount(found).max() <= _MOST_SHARE * len(found):
             parts[rows] = _for_all(found, chosen, centred(points.vectors[rows]), words[rows])
 

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from docmining.clustering.comments import COMMENT_TERMS, join_wordings, usual_terms
 from docmining.clustering.few import FEW_ROWS, group_few
 from docmining.clustering.kmeans import SETTLED, kmeans
 from docmining.clustering.merging import Pieces
@@ -15,7 +14,7 @@ from docmining.vectors.neighbours import MOST_NEIGHBOURS
 from docmining.vectors.points import Points
 
 MOST_GROUPS = 20  # when their number is chosen: a list that fits on one screen
-_MOST_GROUPS_OF_COMMENTS = 15  # which can be divided without end, by each way of wording one complaint
+_MOST_GROUPS_OF_SHORT, _SHORT_TERMS = 15, 25  # short texts can be divided without end, by each way of wording one thing
 _GROUP_PRICE = 0.13  # twice the groups must give a tenth more contrast
 # More, over the number of rows, as small groups look tight by chance. Long texts, with many terms, less so.
 _CHANCE_PRICES, _CHANCE_TERMS = (5, 2), (100, 200)
@@ -36,7 +35,6 @@ def find_groups(points: Points, k: int | None = None) -> tuple[np.ndarray, Choic
     labels, scores = divide(points, k, MOST_GROUPS, _TRIES)
     if k is not None:
         return labels, None
-    labels = join_wordings(points, labels) if usual_terms(points) < COMMENT_TERMS else labels
     k = int(labels.max()) + 1
     others = sorted((count for count in scores if count != k), key=lambda count: -scores[count])
     return labels, Choice(k, scores, tuple(others[:_NEXT_BEST]))
@@ -94,8 +92,8 @@ def _merged_groups(points: Points, k: int | None, most: int, tries: int) -> tupl
 
 def _scores(runs: list[_Run], points: Points, most: int) -> dict[int, float]:
     """Vectors alone would stop at the broadest division, and words alone go on to every story."""
-    terms = usual_terms(points)
-    most = min(most, _MOST_GROUPS_OF_COMMENTS) if terms < COMMENT_TERMS else most
+    terms = np.median(np.diff(points.counts.indptr))
+    most = min(most, _MOST_GROUPS_OF_SHORT) if terms < _SHORT_TERMS else most
     counts, views = range(2, most + 1), (points.vectors, points.words)
     judged = [[(Pieces.of(view, run.piece_of, points.is_foreign), run.merged) for run in runs] for view in views]
     contrasts = np.array([[[pieces.contrast(merged[k]) for k in counts] for pieces, merged in each] for each in judged])

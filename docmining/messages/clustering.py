@@ -1,6 +1,13 @@
 """Wordings about the clustering methods."""
 
 WORDINGS = {
+    "not_a_topic": "Only the topics of comments have words and complaints. This group is not one of them.",
+    "no_topic_words": "Give a word to add or to strike.",
+    "too_many_topic_words": (
+        "A topic may have {most} words of up to {longest} characters. Give fewer or shorter ones, with commas between "
+        "them."
+    ),
+    "topic_not_raised": "This comment does not have the topic “{title}”. Give it that topic first.",
     "unknown_setting": "The {setting} cannot be “{value}”. Choose one of: {allowed}.",
     "linkage_needs_memory": (
         "The {linkage} linkage needs {needed} GB of memory for {count} documents, and {free} GB is free. "

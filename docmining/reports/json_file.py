@@ -83,6 +83,8 @@ def _placement(placed: Placement, translate: Translate) -> Json:
         "subgroup": placed.subgroup,
         "also": list(placed.also) if placed.mentions else [],
         "mentions": [vars(mention).copy() for mention in placed.mentions] if placed.mentions else [],
+        "complaints": list(placed.complaints) if placed.topics else [],
+        "topics": [vars(topic).copy() for topic in placed.topics],
         "title": placed.title,
         "title_source": placed.title_source,
         "fit": round(float(placed.fit), 3),
@@ -133,6 +135,8 @@ def _group(group: Group) -> Json:
         "terms": list(group.terms),
         "weights": [round(float(weight), 3) for weight in group.weights],
         "size": group.size,
+        "role": group.role,
+        "words": list(group.words),
         "alternatives": list(group.alternatives),
         **({"by_assistant": group.by_assistant, "description": group.description} if group.description else {}),
     }

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from docmining.stages import topic_editing
 from docmining.stages.arranging import held_groups
 from docmining.stages.encoded import Encoded
 from docmining.stages.learning import follow
@@ -29,6 +30,8 @@ def file_as_advised(encoded: Encoded, before: Arrangement, advice: Advice) -> Ar
 
     What the user placed stays. So does all of a group of theirs that they shaped, or that the model did not use.
     """
+    if before.has_topics:
+        return topic_editing.file_as_advised(encoded, before, advice)
     theirs, groups = _users_groups(before), before.groups()
     used = {titled(before, folder.parent or folder.title, theirs) for one in advice.filed.values() for folder in one}
     whole = [id for id in theirs if id not in used or _is_shaped(before, id)]

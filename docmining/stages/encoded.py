@@ -9,6 +9,8 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from docmining.comments.discovery import Survey
+from docmining.comments.matcher import Comments
 from docmining.errors import DocminingError, NotFoundError
 from docmining.stages.duplicates import find_versions
 from docmining.stages.texts import Texts
@@ -107,6 +109,14 @@ class Encoded:
     def bodies(self) -> Corpus:
         """The documents without their letterheads and footers."""
         return replace(self.corpus, starts=self.body_starts, ends=self.body_ends)
+
+    @cached_property
+    def comments(self) -> Comments:
+        return Comments(self.corpus)
+
+    @cached_property
+    def survey(self) -> Survey:
+        return Survey(self.comments, self.stop_words)
 
     @cached_property
     def points(self) -> Points:

@@ -11,6 +11,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from docmining.clustering.refining import cosines_without_self
+from docmining.stages import topic_editing
 from docmining.stages.encoded import Encoded
 from docmining.stages.placing import by_document, by_point, into_subgroups
 from docmining.values.arrangement import MOVED, Arrangement
@@ -180,6 +181,8 @@ class Learner:
 
 def follow(encoded: Encoded, arrangement: Arrangement, rows: np.ndarray | None = None) -> Arrangement:
     """Move documents, or only these, to the groups and subgroups that the answers point to. It is not tidied."""
+    if arrangement.has_topics:
+        return topic_editing.follow(encoded, arrangement) if rows is None else arrangement
     is_free = ~arrangement.by_user & (encoded.texts.distinct.point_of >= 0)
     if rows is not None:
         is_free &= np.isin(np.arange(len(encoded)), rows)

@@ -88,7 +88,7 @@ def name_all(encoded: Encoded, arrangement: Arrangement) -> Arrangement:
 
 def name_some(encoded: Encoded, arrangement: Arrangement, ids: Collection[int]) -> Arrangement:
     """Propose titles for these groups or subgroups, each against its siblings."""
-    ids = [id for id in ids if id in arrangement.nodes]
+    ids = [id for id in ids if id in arrangement.nodes and not arrangement.nodes[id].topic]
     for parent in sorted({arrangement.nodes[id].parent or 0 for id in ids}):
         family = arrangement.children(parent or None)
         siblings, labels = _labelled(encoded, arrangement, family)

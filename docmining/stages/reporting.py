@@ -1,10 +1,12 @@
 """From arrays to the values that users and reports see: titled groups, and a line for each document."""
 
-from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
 
 from docmining.stages.view import View
 from docmining.values.arrangement import TRAY
-from docmining.values.results import Group, Mention, Placement
+from docmining.values.results import SUBJECT, Group, Placement
 
 
 def list_groups(view: View, parent: int | None = None) -> tuple[Group, ...]:
@@ -16,14 +18,16 @@ def list_groups(view: View, parent: int | None = None) -> tuple[Group, ...]:
             )
             parts = list_groups(view, id) if parent is None else ()
             by_assistant = node.is_advised and not node.own_title
-            groups.append(
-                Group(id, node.shown, node.terms, size, others, parts, node.weights, by_assistant, node.description)
-            )
+            group = Group(id, node.shown, node.terms, size, others, parts, node.weights, by_assistant, node.description)
+            if node.topic:
+                group = replace(group, role=node.topic.role, words=node.topic.words)
+            groups.append(replace(group, role=group.role or SUBJECT) if view.arrangement.has_topics else group)
     return tuple(groups)
 
 
-def list_placements(view: View, mentions: Mapping[int, tuple[Mention, ...]]) -> tuple[Placement, ...]:
+def list_placements(view: View) -> tuple[Placement, ...]:
     encoded, entries = view.encoded, view.encoded.corpus.entries
+    topics = view.tags.mentions(np.arange(len(encoded)))
     names = dict(zip(encoded.ids.tolist(), (entry.name for entry in entries), strict=True))
     arrays = encoded.ids, view.groups, view.arrangement.places, view.fits, view.seconds
     columns = (array.tolist() for array in (*arrays, encoded.duplicate_of, encoded.version_of))
@@ -38,7 +42,7 @@ def list_placements(view: View, mentions: Mapping[int, tuple[Mention, ...]]) -> 
             second_group=None if second == TRAY else second,
             subgroup=None if place == group else place,
             version_of=names.get(version),
-            mentions=mentions.get(id, ()),
+            topics=topics.get(id, ()),
         )
         for entry, title, id, group, place, fit, second, original, version in zip(
             entries, encoded.titles, *columns, strict=True

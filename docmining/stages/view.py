@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from docmining.stages.encoded import Encoded
+from docmining.stages.tagging import Tags
 from docmining.values.arrangement import TRAY, Arrangement
 from docmining.vectors.arrays import group_sums, one_blas_thread, unit_rows
 from docmining.workers import blocks, thread_map
@@ -31,6 +32,10 @@ class View:
     @cached_property
     def groups(self) -> np.ndarray:
         return self.arrangement.groups()
+
+    @cached_property
+    def tags(self) -> Tags:
+        return Tags(self.encoded, self.arrangement)
 
     @cached_property
     def sizes(self) -> dict[int, int]:

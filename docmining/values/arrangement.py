@@ -9,7 +9,7 @@ import numpy as np
 from docmining.errors import NotFoundError
 from docmining.messages import Message
 from docmining.values.options import GroupingOptions
-from docmining.values.results import Choice
+from docmining.values.results import Choice, Topic
 
 TRAY = -1  # the place of a document that has no group
 MOVED, ANSWERED = 1, 2  # by the user: by hand, or in answer to a question
@@ -30,6 +30,12 @@ class Node:
     is_listed: bool = False  # it comes from the user's own scheme, and stays even when it is empty
     is_advised: bool = False  # a language model proposed its title, which then stays until the next grouping
     description: str = ""  # the model's
+    topic: Topic | None = None  # of comments
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        """With any, it may be a topic of many comments and the place of none."""
+        return self.topic.words if self.topic else ()
 
     @property
     def shown(self) -> str:
@@ -70,6 +76,10 @@ class Arrangement:
     @property
     def by_assistant(self) -> np.ndarray:
         return self.decided == ADVISED
+
+    @property
+    def has_topics(self) -> bool:
+        return any(node.topic for node in self.nodes.values())
 
     def select(self, rows: np.ndarray) -> "Arrangement":
         return replace(self, **{name: getattr(self, name)[rows] for name in _BY_ROW})
@@ -141,7 +151,7 @@ class Arrangement:
             parts = tidy.children(id)
             if id not in used and len(parts) == 1 and not tidy.nodes[parts[0]].own_title:
                 tidy = tidy.poured(parts, id)
-            elif id not in used and not parts and not self.nodes[id].is_listed:
+            elif id not in used and not parts and not self.nodes[id].is_listed and not self.nodes[id].words:
                 tidy = replace(tidy, nodes={other: node for other, node in tidy.nodes.items() if other != id})
         return tidy
 

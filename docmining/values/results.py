@@ -12,6 +12,26 @@ from docmining.values.documents import AboutDocument, Document, Skipped
 if TYPE_CHECKING:
     import numpy as np
 
+PRAISE, BLAME, NEITHER = "praise", "blame", "neither"  # the tones
+SUBJECT, GENERAL, GIBBERISH = "subject", "general", "gibberish"  # the roles of groups of comments
+
+
+@dataclass(frozen=True)
+class Topic:
+    """What makes a group a topic of comments, as it is stored. Comments go by their ids."""
+
+    words: tuple[str, ...] = ()  # the commonest first
+    takes: tuple[str, ...] = ()  # of the comments with no topic's word, those that are PRAISE, BLAME or GIBBERISH
+    added: tuple[str, ...] = ()  # by the user, so learning leaves them in
+    struck: tuple[str, ...] = ()  # by the user, so learning leaves them out
+    answered: tuple[int, ...] = ()  # the comments for which an answer listed it
+    complaints: Mapping[int, bool] = field(default_factory=dict)  # whether a comment blames it, by the user's word
+    advised_complaints: Mapping[int, bool] = field(default_factory=dict)  # and by a language model's
+
+    @property
+    def role(self) -> str:
+        return SUBJECT if not self.takes else GIBBERISH if self.takes == (GIBBERISH,) else GENERAL
+
 
 @dataclass(frozen=True)
 class Group:
@@ -24,15 +44,18 @@ class Group:
     weights: tuple[float, ...] = ()  # of the terms; the strongest has 1
     by_assistant: bool = False  # whether a language model gave the title
     description: str = ""  # that model's
+    role: str | None = None  # for comments: SUBJECT, GENERAL for bare verdicts, or GIBBERISH
+    words: tuple[str, ...] = ()  # a comment that has one of them has this topic
 
 
 @dataclass(frozen=True)
 class Mention:
-    """A part of a document that is clearly about another group."""
+    """One topic of a comment."""
 
     group: int
-    sentence: str
+    sentence: str  # the clause that raises it, or the whole comment if no word of the topic does
     subgroup: int | None = None
+    tone: str = NEITHER
 
 
 @dataclass(frozen=True)
@@ -48,11 +71,20 @@ class Placement(AboutDocument):
     second_group: int | None = None  # the nearest group besides its own
     subgroup: int | None = None
     version_of: str | None = None  # the latest version of the same paper
-    mentions: tuple[Mention, ...] = ()
+    topics: tuple[Mention, ...] = ()  # all those of a comment, the main one first
+
+    @property
+    def mentions(self) -> tuple[Mention, ...]:
+        """Its topics besides the main one."""
+        return tuple(topic for topic in self.topics if topic.group != self.group) if self.topics else ()
+
+    @property
+    def complaints(self) -> tuple[int, ...]:
+        return tuple(topic.group for topic in self.topics if topic.tone == BLAME)
 
     @property
     def also(self) -> tuple[int, ...]:
-        return tuple(dict.fromkeys(mention.group for mention in self.mentions if mention.group != self.group))
+        return tuple(dict.fromkeys(mention.group for mention in self.mentions))
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from docmining.language.normalise import fold
 from docmining.messages import Message
 from docmining.values.documents import Document, Skipped
 from docmining.values.records import Record
-from docmining.values.results import Mention
+from docmining.values.results import BLAME, Mention
 from docmining.workspace import originals
 from docmining.workspace.collection import Collection
 from docmining.workspace.database import AMONG, from_json, id_list
@@ -42,7 +42,9 @@ class Listed:
     copies: tuple[int, ...]  # wherever they stand
     version_of: int | None
     versions: tuple[int, ...]
-    mentions: tuple[Mention, ...]
+    topics: tuple[Mention, ...]  # of a comment, the main one first
+    mentions: tuple[Mention, ...]  # without the main one
+    complaints: tuple[int, ...]
     also: tuple[int, ...]  # the other groups that it mentions
     has_file: bool
     pages: int | None
@@ -66,7 +68,7 @@ def describe(collection: Collection, ids: Sequence[int]) -> list[Listed]:
     titles = {id: columns for id, *columns in collection.rows(query, id_list(ids))}
     copies = _pointing_at(now, now.originals, ids)
     versions = {latest: earlier for latest, *earlier in version_families(collection)}
-    view, mentions = (now.result.view, now.result.mentions_of(ids)) if now.is_grouped else (None, {})
+    view, topics = (now.result.view, now.result.topics_of(ids)) if now.is_grouped else (None, {})
     listed = []
     for id, row in zip(ids, rows, strict=True):
         (title, source, has_file), document, group = titles[id], known[id], _or_none(now.groups[row])
@@ -82,8 +84,10 @@ def describe(collection: Collection, ids: Sequence[int]) -> list[Listed]:
                 copies=tuple(copies[id]),
                 version_of=_or_none(now.version_of[row]),
                 versions=tuple(versions.get(id, ())),
-                mentions=mentions.get(id, ()),
-                also=tuple(dict.fromkeys(one.group for one in mentions.get(id, ()) if one.group != group)),
+                topics=topics.get(id, ()),
+                mentions=(others := tuple(one for one in topics.get(id, ()) if one.group != group)),
+                complaints=tuple(one.group for one in topics.get(id, ()) if one.tone == BLAME),
+                also=tuple(one.group for one in others),
                 has_file=bool(has_file),
                 pages=document.pages,
                 warnings=document.warnings,
@@ -169,14 +173,20 @@ def mentioning(collection: Collection, group: int) -> dict[int, str]:
     """The documents outside a group that speak of it, each with the sentence that shows it."""
     if not (now := snapshot(collection)).is_grouped:
         return {}
-    documents, groups = now.result.mentioned
-    found = now.result.mentions_of(documents[groups == group].tolist())
+    documents, groups = _mentioned(now)
+    found = now.result.topics_of(documents[groups == group].tolist())
     return {id: one.sentence for id, some in found.items() for one in some if one.group == group}
 
 
 def mention_counts(collection: Collection) -> dict[int, int]:
     now = snapshot(collection)
-    return dict(Counter(now.result.mentioned[1].tolist())) if now.is_grouped else {}
+    return dict(Counter(_mentioned(now)[1].tolist())) if now.is_grouped else {}
+
+
+def _mentioned(now: Snapshot) -> tuple[np.ndarray, np.ndarray]:
+    documents, groups, _ = now.result.tagged
+    is_other = groups != now.groups[now.rows(documents)]
+    return documents[is_other], groups[is_other]
 
 
 def most_typical(collection: Collection, group: int, count: int = 3) -> dict[int, str]:

@@ -155,7 +155,7 @@ def test_wordings_of_one_complaint_are_one_group():
     result = docmining.cluster(texts)
     groups = [{one.group for one in result.documents[start:end]} for start, end in ((0, 36), (36, 48), (48, 60))]
     assert list(map(len, groups)) == [1, 1, 1]
-    assert len(set.union(*groups)) == result.choice.k == 3
+    assert len(set.union(*groups)) == len(result.groups) == 3
     assert len(docmining.cluster(texts, k=5).groups) == 5
 
 

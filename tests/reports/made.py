@@ -50,11 +50,11 @@ def levels():
     mentions = (Mention(2, "Giá hơi cao"), Mention(2, "Đắt"), Mention(5, "Sạc lâu", 8))
     cut = Document("b.txt", "", warnings=(Message("reader_hung", {"seconds": 61}),))
     documents = (
-        Placement(Document("a.txt", ""), 5, "Tụt pin", "user", 0.9, subgroup=9, mentions=mentions),
+        Placement(Document("a.txt", ""), 5, "Tụt pin", "user", 0.9, subgroup=9, topics=mentions),
         Placement(cut, 5, "Sạc", "heading", 0.8, subgroup=8),
         Placement(Document("c.txt", ""), 5, "Tụt pin", "heading", 0.7, subgroup=9, version_of="a.txt"),
         Placement(Document("d.txt", ""), 5, "Pin", "heading", 0.6),
-        Placement(Document("e.txt", ""), 2, "Rẻ", "heading", 0.5, mentions=(Mention(5, "Sạc lâu", 8),)),
+        Placement(Document("e.txt", ""), 2, "Rẻ", "heading", 0.5, topics=(Mention(5, "Sạc lâu", 8),)),
     )
     return Grouping(groups, documents, vectors=np.eye(5, dtype=np.float32), title="Ý kiến về điện thoại")
 

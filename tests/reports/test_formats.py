@@ -51,7 +51,7 @@ def test_json_has_the_promised_shape():
     data = json.loads(rendered(grouping(), ".json"))
     assert data == reports.as_json(grouping())
     assert data["format"] == 1
-    nothing = {"alternatives": [], "weights": [], "mentions": 0, "subgroups": []}
+    nothing = {"alternatives": [], "weights": [], "role": None, "words": [], "mentions": 0, "subgroups": []}
     assert data["groups"][1] == {"id": 2, "title": "Giá vàng", "terms": ["vàng"], "size": 1, **nothing}
     assert data["documents"][0]["record"] == dict.fromkeys(
         ["kind", "number", "date", "year", "issuer", "subject", "pages"]
@@ -235,10 +235,10 @@ def test_mentions_are_counted_once_a_document_and_only_from_outside():
     data = reports.as_json(levels())
     battery, price, empty = data["groups"]
     assert (battery["mentions"], price["mentions"], empty["size"]) == (1, 1, 0)
-    assert [(part["id"], part["mentions"]) for part in battery["subgroups"]] == [(9, 0), (8, 2)]
+    assert [(part["id"], part["mentions"]) for part in battery["subgroups"]] == [(9, 0), (8, 1)]
     assert [document["also"] for document in data["documents"]] == [[2], [], [], [], [5]]
     rows = {row[1]: row[2:6] for row in workbook(levels())["Summary"].values}
-    assert (rows["Pin"], rows["Pin › Sạc chậm"]) == ((4, 0.8, 1, 1), (1, 0.2, 2, 0.6))
+    assert (rows["Pin"], rows["Pin › Sạc chậm"]) == ((4, 0.8, 1, 1), (1, 0.2, 1, 0.4))
 
 
 def test_a_document_outside_its_groups_subgroups_is_still_listed():

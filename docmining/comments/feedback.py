@@ -1,0 +1,66 @@
+"""Learning from answers by changing the topics' words, so that the user can read all that was learnt."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+from scipy import special
+
+from docmining.comments.discovery import Survey
+from docmining.comments.lexicon import aspects
+from docmining.values.results import Topic
+
+_LEAST_ANSWERS = 3  # that speak for a change; fewer are exceptions
+_LEAST_RIGHT = 0.6  # of the answered comments that new words would bring in
+_MOST_RIGHT = 0.3  # of those that a word brought in, for it to be struck
+_CHANCE_OF_ASPECT, _CHANCE_OF_WORD = 0.05, 0.002  # there are far more words than aspects to be right by luck
+_MOST_ADDED = 5  # in one round
+_EASY_LENGTH = 40  # syllables; a longer comment takes longer to answer, and says less of each word
+_UNCOVERED = 0.3  # the worth of asking about a word of no topic, against 1 for a topic's word
+
+
+def learn(survey: Survey, topic: Topic, rows: np.ndarray, belongs: np.ndarray) -> Topic:
+    """`belongs` says of each of these answered comments whether it has the topic."""
+    bundles = [aspect.words for aspect in aspects() if survey.size(aspect.sure) >= survey.least]
+    offers = [*bundles, *((word,) for word in survey.words if survey.counts[word] >= _LEAST_ANSWERS)]
+    offers = [tuple(word for word in offer if word not in topic.struck and word != survey.whole) for offer in offers]
+    chances = np.where(np.arange(len(offers)) < len(bundles), _CHANCE_OF_ASPECT, _CHANCE_OF_WORD)
+    used = survey.by_comment[rows]
+    holds = np.array([survey.holding(used, offer) for offer in offers], bool).reshape(len(offers), len(rows))
+
+    words = [
+        word for word in topic.words if word in topic.added or not _misleads(survey.holding(used, [word]), belongs)
+    ]
+    for _ in range(_MOST_ADDED):
+        is_missed = ~survey.holding(used, words)
+        brought, right = (holds & is_missed).sum(axis=1), (holds & is_missed & belongs).sum(axis=1)
+        usual = ((is_missed & belongs).sum() + 1) / (is_missed.sum() + 2)
+        luck = special.bdtrc(right - 1, brought, usual) / chances
+        luck[(right < _LEAST_ANSWERS) | (right < _LEAST_RIGHT * brought)] = np.inf
+        if luck.min(initial=np.inf) > 1:
+            break
+        words += [word for word in survey.shortlist(offers[luck.argmin()]) if word not in words]
+    return replace(topic, words=tuple(words))
+
+
+def _misleads(holds: np.ndarray, belongs: np.ndarray) -> bool:
+    return bool((holds & ~belongs).sum() >= _LEAST_ANSWERS and belongs[holds].mean() <= _MOST_RIGHT)
+
+
+def choose_questions(
+    survey: Survey, topics: Mapping[int, Topic], answered: np.ndarray, open_rows: np.ndarray, count: int
+) -> list[int]:
+    """Choose in turn the comment whose words are commonest among those that few answers have had."""
+    table = survey.by_comment.tocsr()
+    in_topics = np.isin(survey.words, [word for topic in topics.values() for word in topic.words])
+    worth = np.sqrt(table.sum(axis=0)) * np.where(in_topics, 1, _UNCOVERED)
+    seen, candidates = table[answered].sum(axis=0), table[open_rows]
+    lengths = np.bincount(survey.comments.clauses.row_of, minlength=table.shape[0])[open_rows]
+    ease = ~survey.comments.is_gibberish[open_rows] / np.maximum(lengths, _EASY_LENGTH)
+    chosen: list[int] = []
+    for _ in range(min(count, len(open_rows))):
+        gains = ease * (candidates @ (worth / (1 + seen)))
+        gains[chosen] = -1
+        chosen.append(int(gains.argmax()))
+        seen = seen + candidates[chosen[-1:]].sum(axis=0)
+    return open_rows[chosen].tolist()

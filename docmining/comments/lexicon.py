@@ -1,0 +1,91 @@
+"""What is known of comments in any field: everyday aspects, words that judge, and chat spellings."""
+
+import re
+from dataclasses import dataclass
+from functools import cache, lru_cache
+
+from docmining.language.pyvi_model import word_list
+from docmining.language.wordlists import as_term, corpus_text, parse_sections
+
+_DRAWN_OUT = re.compile(r"([^\W\d])\1+")
+_SYLLABLE = re.compile(r"\w+|[\u2600-\u27bf\U0001f300-\U0001faff]")  # or an emoji
+
+
+@dataclass(frozen=True)
+class Aspect:
+    """Something that people often praise or blame."""
+
+    title: str
+    names: tuple[str, ...]  # that a user may give it, the closest first
+    sure: tuple[str, ...]  # words that show that comments raise it
+    likely: tuple[str, ...]  # words with other meanings too
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        return self.sure + self.likely
+
+
+@cache
+def aspects() -> tuple[Aspect, ...]:
+    found = []
+    for header, words in parse_sections(corpus_text("aspects")):
+        sure, _, likely = ",".join(words).partition("+")
+        names = header.split(" / ")
+        lists = names, sure.split(","), likely.split(",")
+        found.append(Aspect(names[0], *(tuple(dict.fromkeys(filter(None, map(reading, one)))) for one in lists)))
+    return tuple(found)
+
+
+@cache
+def aspects_by_word() -> dict[str, set[Aspect]]:
+    found: dict[str, set[Aspect]] = {}
+    for aspect in aspects():
+        for word in aspect.words:
+            found.setdefault(word, set()).add(aspect)
+    return found
+
+
+@cache
+def listed(section: str) -> tuple[str, ...]:
+    """The words of one section of opinions.txt or comment-words.txt."""
+    return tuple(dict.fromkeys(map(reading, _sections()[section])))
+
+
+@cache
+def dictionary() -> frozenset[str]:
+    return frozenset(as_term(",".join(word_list())).split(","))
+
+
+@cache
+def known_syllables() -> frozenset[str]:
+    words = [*dictionary(), *(word for words in _sections().values() for word in words), corpus_text("aspects")]
+    return frozenset(_SYLLABLE.findall(as_term(" ".join(words))))
+
+
+def reading(word: str) -> str:
+    """Spell a typed word as comments are read, so that NV and nhân viên are one word."""
+    return " ".join(read_term(as_term(word)))
+
+
+def read_term(term: str) -> list[str]:
+    return [syllable for written in _SYLLABLE.findall(term) for syllable in _read_syllable(written)]
+
+
+@lru_cache(100_000)
+def _read_syllable(written: str) -> tuple[str, ...]:
+    spellings = _chat_spellings()
+    if written not in spellings and _DRAWN_OUT.search(written) and written not in known_syllables():
+        short = _DRAWN_OUT.sub(r"\1", written)  # đẹpppp
+        written = short if short in spellings or short in known_syllables() else written
+    return spellings.get(written, (written,))
+
+
+@cache
+def _chat_spellings() -> dict[str, tuple[str, ...]]:
+    lines = (as_term(line).partition(": ") for line in corpus_text("chat-spellings").splitlines()[1:])
+    return {spelling: tuple(word.split()) for word, _, spellings in lines for spelling in spellings.split(", ")}
+
+
+@cache
+def _sections() -> dict[str, list[str]]:
+    return dict(parse_sections(corpus_text("opinions")) + parse_sections(corpus_text("comment-words")))

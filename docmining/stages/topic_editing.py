@@ -1,0 +1,178 @@
+"""Corrections to the topics of comments, and what is learnt from them. Each gives a new arrangement."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from docmining.comments import feedback
+from docmining.errors import ConflictError, UsageError
+from docmining.stages import editing
+from docmining.stages.encoded import Encoded
+from docmining.stages.naming import titled, told_apart
+from docmining.stages.tagging import Tags, by_words, topics_of, with_topic
+from docmining.stages.topic_finding import as_words, refreshed, users_topics, without_groups
+from docmining.values.advice import Advice
+from docmining.values.arrangement import ADVISED, MOVED, TRAY, Arrangement, Node
+from docmining.values.results import Topic
+
+MOST_WORDS, LONGEST_WORD = 200, 80  # of one topic; in characters
+
+
+def edit_words(
+    encoded: Encoded, arrangement: Arrangement, id: int, add: str | Iterable[str], strike: str | Iterable[str]
+) -> Arrangement:
+    topic, added, struck = _topic(arrangement, id), as_words(add), as_words(strike)
+
+    def changed(words: Sequence[str], more: Sequence[str], fewer: Sequence[str]) -> tuple[str, ...]:
+        return tuple(word for word in dict.fromkeys([*words, *more]) if word not in fewer)
+
+    if not added and not struck:
+        raise UsageError("no_topic_words")
+    words = changed(topic.words, added, struck)
+    if len(words) > MOST_WORDS or any(len(word) > LONGEST_WORD for word in added):
+        raise UsageError("too_many_topic_words", most=MOST_WORDS, longest=LONGEST_WORD)
+    topic = replace(topic, words=words, added=changed(topic.added, added, struck))
+    topic = replace(topic, struck=changed(topic.struck, struck, added))
+    if not arrangement.nodes[id].topic:  # its comments were put there by hand, and must not follow the words away
+        members = arrangement.members(id)
+        arrangement = arrangement.with_decided(members[arrangement.decided[members] == 0], MOVED)
+    return refreshed(encoded, with_topic(encoded, arrangement.with_node(id, is_shaped=True), id, topic))
+
+
+def set_blame(encoded: Encoded, arrangement: Arrangement, comment: int, id: int, is_blamed: bool) -> Arrangement:
+    topic, pairs = _topic(arrangement, id), Tags(encoded, arrangement).pairs
+    if not ((pairs.rows == encoded.rows([comment])[0]) & (pairs.topics == id)).any():
+        raise ConflictError("topic_not_raised", title=arrangement.nodes[id].shown)
+    return arrangement.with_node(id, topic=replace(topic, complaints={**topic.complaints, comment: is_blamed}))
+
+
+def answer(
+    encoded: Encoded, arrangement: Arrangement, comment: int, to: int | str | Iterable[int | str] | None, how: int
+) -> Arrangement:
+    """A list gives all of a comment's topics, the main one first. Any other document has room only for that one."""
+    rows, ids = encoded.rows([comment]), []
+    if to is None or isinstance(to, str) or not isinstance(to, Iterable):
+        arrangement = editing.move(encoded, arrangement, rows, to, how)
+    else:
+        for one in reversed(list(to)[: None if arrangement.has_topics else 1] or [TRAY]):
+            arrangement = editing.move(encoded, arrangement, rows, one, how)
+            ids.append(int(arrangement.groups()[rows[0]]))
+    return _listed_under(arrangement, int(comment), ids) if arrangement.has_topics else arrangement
+
+
+def _listed_under(arrangement: Arrangement, comment: int, ids: Sequence[int]) -> Arrangement:
+    for id, topic in topics_of(arrangement).items():
+        if (id in ids) != (comment in topic.answered):
+            arrangement = arrangement.with_node(id, topic=replace(topic, answered=tuple({*topic.answered} ^ {comment})))
+    return arrangement
+
+
+def without_answers(arrangement: Arrangement) -> Arrangement:
+    """The same topics for other comments, to which the ids in these answers would wrongly apply."""
+    for id, topic in topics_of(arrangement).items():
+        if arrangement.nodes[id].topic:
+            blank = replace(topic, answered=(), complaints={}, advised_complaints={})
+            arrangement = arrangement.with_node(id, topic=blank)
+    return arrangement
+
+
+def settle(encoded: Encoded, arrangement: Arrangement, rows: np.ndarray) -> Arrangement:
+    return by_words(encoded, arrangement.with_places(rows, TRAY, as_found=True), rows)
+
+
+def follow(encoded: Encoded, arrangement: Arrangement) -> Arrangement:
+    """Change the topics' words by the answers, and let the other comments follow the words."""
+    tags, survey = Tags(encoded, arrangement), encoded.survey
+    (rows, having, *_), groups = tags.pairs, arrangement.groups()
+    left = np.where(arrangement.decided == MOVED, arrangement.found, TRAY)
+    for id, topic in topics_of(arrangement).items():
+        node = arrangement.nodes[id]
+        if (topic.takes and not topic.words) or (node.is_shaped and not node.topic):
+            continue
+        is_told = tags.is_answered_in_full | ((arrangement.decided > 0) & (groups == id)) | (left == id)
+        told, learnt = np.flatnonzero(is_told), topic
+        if not topic.words and not topic.struck and node.own_title:
+            learnt = replace(topic, words=survey.words_for([node.own_title], is_strict=True)[0])
+        if len(told):
+            learnt = feedback.learn(survey, learnt, told, np.isin(told, rows[having == id]))
+        if set(learnt.words) != set(topic.words):
+            arrangement = with_topic(encoded, arrangement, id, learnt)
+    return refreshed(encoded, arrangement)
+
+
+def questions(tags: Tags, count: int, is_open: np.ndarray) -> list[int]:
+    """`is_open` and the outcome go by distinct texts."""
+    encoded, arrangement = tags.encoded, tags.arrangement
+    rows, _, point_of = encoded.texts.distinct
+    answered = np.flatnonzero(arrangement.decided > 0)
+    chosen = feedback.choose_questions(encoded.survey, topics_of(arrangement), answered, rows[is_open], count)
+    return point_of[chosen].tolist()
+
+
+def merge(encoded: Encoded, arrangement: Arrangement, ids: Sequence[int]) -> Arrangement:
+    """The first topic takes the others' words, and what was said of their comments."""
+    merged, parts = editing.merge(encoded, arrangement, ids), [arrangement.nodes[id] for id in dict.fromkeys(ids)]
+    topics = [node.topic for node in parts if node.topic]
+    if not topics or ids[0] not in merged.nodes:
+        return merged
+
+    def union(name: str) -> tuple:
+        return tuple(dict.fromkeys(one for topic in topics for one in getattr(topic, name)))
+
+    def verdicts(name: str) -> dict[int, bool]:
+        said = (pair for topic in topics for pair in getattr(topic, name).items())
+        return dict(sorted(said, key=lambda pair: pair[1]))  # a complaint of one part is a complaint of the whole
+
+    struck = tuple(word for word in union("struck") if word not in union("words"))
+    lists = union("words"), union("takes"), union("added"), struck, union("answered")
+    merged = with_topic(encoded, merged, ids[0], Topic(*lists, verdicts("complaints"), verdicts("advised_complaints")))
+    first, *others = (node.shown for node in parts)
+    title = ", ".join([first, *(other[:1].lower() + other[1:] for other in others)])
+    merged = merged.with_node(ids[0], title=title, alternatives=tuple(node.shown for node in parts))
+    by_hand = np.isin(arrangement.groups(), [id for id in ids if not arrangement.nodes[id].topic])
+    return told_apart(merged.with_decided(np.flatnonzero(by_hand & (merged.decided == 0)), MOVED), ids[:1])
+
+
+def split(encoded: Encoded, arrangement: Arrangement, id: int, count: int) -> Arrangement:
+    """Share out a topic's words. One with too few is split as any group is, and its new parts have none."""
+    topic = arrangement.node(id).topic
+    parts = encoded.survey.divide(topic.words, count) if topic and 2 <= count <= editing.MOST_PARTS else []
+    if not topic or not parts:
+        return editing.split(encoded, arrangement, id, count)
+    node = arrangement.nodes[id]
+    arrangement, new = arrangement.with_node(id, is_shaped=True).with_new_nodes(count - 1, Node(is_shaped=True))
+    for part, found in zip([id, *new], parts, strict=True):
+        kept = topic if part == id else Topic(complaints=topic.complaints)
+        kept = replace(kept, words=found.words, added=tuple(word for word in topic.added if word in found.words))
+        title = node.title if part == id and not node.alternatives else found.title
+        arrangement = with_topic(encoded, arrangement.with_node(part, title=title, alternatives=()), part, kept)
+    return told_apart(by_words(encoded, arrangement, arrangement.members(id)), [*new, id])
+
+
+def file_as_advised(encoded: Encoded, before: Arrangement, advice: Advice) -> Arrangement:
+    """A model's topics take the place of ours. The user's stay, with their words and answers."""
+    theirs, ids = users_topics(before), {}
+    after = without_groups(before, {id for id, topic in topics_of(before).items() if id not in theirs and topic.words})
+    after = after.with_decided(np.flatnonzero(after.by_assistant), 0)
+    proposals = encoded.survey.words_for([folder.title for folder in advice.folders])
+    for folder, proposed in zip(advice.folders, proposals, strict=True):
+        if (id := titled(after, folder.title, after.children(None))) is None:
+            after, [id] = after.with_new_nodes(1, Node(folder.title, is_advised=True, description=folder.description))
+        ids[folder], topic = id, topics_of(after)[id]
+        words = encoded.survey.shortlist([*as_words(folder.words), *proposed])
+        words = () if topic.added else tuple(word for word in words if word not in (*topic.words, *topic.struck))
+        told = {comment: folder in advice.complaints.get(comment, ()) for comment in advice.filed}
+        told = {comment: verdict for comment, verdict in told.items() if folder in advice.filed[comment]}
+        after = with_topic(encoded, after, id, replace(topic, words=topic.words + words, advised_complaints=told))
+    for (comment, folders), row in zip(advice.filed.items(), encoded.rows(advice.filed).tolist(), strict=True):
+        if folders and not before.by_user[row]:
+            after = after.with_places(np.array([row]), ids[folders[0]]).with_decided(np.array([row]), ADVISED)
+            after = _listed_under(after, comment, [ids[folder] for folder in folders])
+    return follow(encoded, after)
+
+
+def _topic(arrangement: Arrangement, id: int) -> Topic:
+    if arrangement.node(id).parent or not arrangement.has_topics:
+        raise ConflictError("not_a_topic")
+    return topics_of(arrangement)[id]

@@ -1,0 +1,161 @@
+"""Giving comments their topics: those that we find, those that the user names, and those that a model advises."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from docmining.comments.discovery import is_general
+from docmining.comments.lexicon import reading
+from docmining.comments.matcher import Comments
+from docmining.messages import Message
+from docmining.stages.arranging import held_groups
+from docmining.stages.editing import group_titled
+from docmining.stages.encoded import Encoded
+from docmining.stages.naming import as_own_title, titled, told_apart
+from docmining.stages.tagging import by_words, topics_of, with_general_groups, with_topic
+from docmining.values.arrangement import TRAY, Arrangement, Node, Run
+from docmining.values.options import GroupingOptions
+from docmining.values.results import BLAME, PRAISE, Topic
+from docmining.vectors.arrays import sample
+
+_MOST_TOPICS = 17  # with the three general groups, a list that fits on one screen
+_LEAST_COMMENTS = 20  # fewer are read at a glance, and show no topic by its count
+_LEAST_QUOTED = 0.8  # of the texts must be short or a table's rows
+_USUAL_LENGTH, _USUAL_LENGTH_IN_TABLE = 50, 200  # words, at most; long reviews come in a sheet
+_STUDIED = 1000  # texts, to tell whether they are comments
+
+
+def are_comments(encoded: Encoded) -> bool:
+    texts = encoded.texts
+    if len(encoded) < _LEAST_COMMENTS or texts.is_quoted.mean() < _LEAST_QUOTED or texts.embeddings is not None:
+        return False
+    rows = texts.distinct.rows[sample(len(texts.distinct.rows), _STUDIED)]
+    longest = _USUAL_LENGTH_IN_TABLE if encoded.corpus.entries[rows[0]].row else _USUAL_LENGTH
+    return np.median(texts.lengths) <= longest and Comments(encoded.corpus.select(rows)).are_opinions()
+
+
+def find_topics(encoded: Encoded, before: Arrangement, options: GroupingOptions) -> Arrangement | None:
+    """The user's topics stay, and count towards k. None if these are no comments, or have too few topics."""
+    if replace(options, k=None) != GroupingOptions() or not (before.has_topics or are_comments(encoded)):
+        return None
+    theirs, survey = users_topics(before), encoded.survey
+    after = replace(before, leaves=np.full(len(encoded), -1), run=Run(title=survey.title))
+    after = _with_proposed_words(encoded, without_groups(after, set(before.children(None)) - set(theirs)))
+    taken = {word for topic in topics_of(after).values() for word in (*topic.words, *topic.struck)}
+    room = max((options.k or _MOST_TOPICS) - len(theirs), 0)
+    offers = [one for one in survey.topics(taken, options.k is not None) if titled(after, one.title, theirs) is None]
+    if not offers and not theirs:
+        return None
+    for found in offers[:room]:
+        # A topic that is found again keeps its id, and so its links and its colour.
+        if (id := titled(before, found.title, set(before.children(None)) - set(after.nodes))) is None:
+            after, [id] = after.with_new_nodes(1, Node())
+        after = replace(after, nodes={**after.nodes, id: Node(found.title)})
+        after = with_topic(encoded, after, id, Topic(found.words))
+    after = by_words(encoded, with_general_groups(after)).tidied()
+    notes = (Message("groups_kept", {"count": len(theirs)}),) if len(theirs) > (options.k or len(theirs)) else ()
+    after = replace(after, run=replace(after.run, options=options, notes=notes))
+    return after if options.k is None else _exactly(encoded, after, options.k, theirs)
+
+
+def _exactly(encoded: Encoded, arrangement: Arrangement, k: int, theirs: list[int]) -> Arrangement | None:
+    groups = arrangement.children(None)
+    sizes = np.bincount(arrangement.labels(groups) + 1, minlength=len(groups) + 1)[1:]
+    ours = [
+        groups[label] for label in np.argsort(-sizes, kind="stable") if sizes[label] and groups[label] not in theirs
+    ]
+    if len(ours) + len(theirs) < k:
+        return None
+    dropped = set(groups) - set(theirs) - set(ours[: max(k - len(theirs), 0)])
+    return by_words(encoded, without_groups(arrangement, dropped))
+
+
+def users_topics(arrangement: Arrangement) -> list[int]:
+    """Those that the user has named, shaped, filled, or corrected in any way."""
+    filled = set(arrangement.groups()[arrangement.by_user].tolist()) | set(held_groups(arrangement))
+    return [
+        id
+        for id, topic in topics_of(arrangement).items()
+        if id in filled or arrangement.nodes[id].own_title or topic.added or topic.struck or topic.complaints
+    ]
+
+
+def without_groups(arrangement: Arrangement, ids: set[int]) -> Arrangement:
+    gone = [id for id, node in arrangement.nodes.items() if (node.parent or id) in ids]
+    return arrangement.with_decided(np.flatnonzero(np.isin(arrangement.places, gone)), 0).poured(gone, TRAY)
+
+
+def without_topics(arrangement: Arrangement) -> Arrangement:
+    """As plain groups, for a method that knows no topics."""
+    return replace(arrangement, nodes={id: replace(node, topic=None) for id, node in arrangement.nodes.items()})
+
+
+def from_names(encoded: Encoded, arrangement: Arrangement, names: Iterable[str]) -> Arrangement:
+    """Give each name a topic, with its own words or with proposed ones. The found topics keep their other words."""
+    ids = {}
+    for name in filter(as_own_title, [names] if isinstance(names, str) else names):
+        arrangement, id = group_titled(arrangement, name)
+        arrangement = arrangement.with_node(id, is_listed=True)
+        ids[id] = as_words(names[name]) if isinstance(names, Mapping) else ()
+    proposals = encoded.survey.words_for([arrangement.nodes[id].shown for id in ids])
+    given, theirs = {word for words in ids.values() for word in words}, users_topics(arrangement)
+    for (id, words), proposed in zip(ids.items(), proposals, strict=True):
+        topic = arrangement.nodes[id].topic or Topic()
+        if words:
+            topic = replace(topic, words=words, added=words, struck=tuple(sorted(set(topic.struck) - set(words))))
+        elif not topic.added:
+            held = {word for other in theirs if other not in ids for word in topics_of(arrangement)[other].words}
+            free = (word for word in proposed if word not in {*given, *held, *topic.struck})
+            topic = replace(topic, words=tuple(dict.fromkeys([*topic.words, *free])))
+        arrangement = with_topic(encoded, arrangement, id, topic)
+        if is_general(arrangement.nodes[id].shown):
+            arrangement = _taking_verdicts(arrangement, id, theirs)
+    return refreshed(encoded, ceded(encoded, arrangement, ids))
+
+
+def ceded(encoded: Encoded, arrangement: Arrangement, takers: Iterable[int]) -> Arrangement:
+    """Our topics give up the words that these have. One that loses its commonest word was the same topic, and goes."""
+    topics = topics_of(arrangement)
+    taken = {word for id in takers for word in topics[id].words}
+    for id in topics.keys() - {*takers, *users_topics(arrangement)}:
+        if topics[id].words and topics[id].words[0] in taken:
+            arrangement = without_groups(arrangement, {id})
+        elif not taken.isdisjoint(topics[id].words):
+            left = tuple(word for word in topics[id].words if word not in taken)
+            arrangement = with_topic(encoded, arrangement, id, replace(topics[id], words=left))
+    return arrangement
+
+
+def refreshed(encoded: Encoded, arrangement: Arrangement) -> Arrangement:
+    """After a change of words."""
+    after = by_words(encoded, with_general_groups(arrangement)).tidied()
+    return replace(after, last_id=max([arrangement.last_id, *after.nodes]))
+
+
+def as_words(typed: str | Iterable[str]) -> tuple[str, ...]:
+    """Words may come in one string, with commas between them."""
+    parts = (
+        part for one in ([typed] if isinstance(typed, str) else typed) for part in one.replace(";", ",").split(",")
+    )
+    return tuple(dict.fromkeys(filter(None, map(reading, parts))))
+
+
+def _taking_verdicts(arrangement: Arrangement, id: int, theirs: list[int]) -> Arrangement:
+    for other, topic in topics_of(arrangement).items():
+        if other != id and {PRAISE, BLAME} & set(topic.takes):
+            if other in theirs:
+                return arrangement
+            arrangement = without_groups(arrangement, {other})
+    return arrangement.with_node(id, topic=replace(topics_of(arrangement)[id], takes=(PRAISE, BLAME)))
+
+
+def _with_proposed_words(encoded: Encoded, arrangement: Arrangement) -> Arrangement:
+    """A group that was named before it was a topic gets words. One that the user shaped stays as it is."""
+    held = held_groups(arrangement)
+    ids = [id for id in arrangement.children(None) if not arrangement.nodes[id].topic and id not in held]
+    taken = {word for topic in topics_of(arrangement).values() for word in topic.words}
+    for id, words in zip(ids, encoded.survey.words_for([arrangement.nodes[id].shown for id in ids]), strict=True):
+        if words := tuple(word for word in words if word not in taken):
+            arrangement = with_topic(encoded, arrangement, id, Topic(words))
+    return told_apart(arrangement, ids)

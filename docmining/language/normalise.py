@@ -39,7 +39,8 @@ def clean(text: str) -> str:
     if "\x1b" in text:
         text = _TERMINAL_CODE.sub("", text)
     text = _UNWANTED.sub(lambda found: _REPLACEMENTS.get(found[0], " "), text.replace("\r\n", "\n"))
-    return unicodedata.normalize("NFC", text)
+    # Line by line, since one loose accent would send the whole text down the slow path.
+    return "\n".join([unicodedata.normalize("NFC", line) for line in text.split("\n")])
 
 
 def tidy_title(text: str) -> str:

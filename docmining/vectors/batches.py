@@ -24,10 +24,16 @@ class Batch:
     entries: list[Document]
     skipped: list[Skipped]
     is_read: list[bool]  # for each input: whether it is among the entries
-    forms: str  # with tabs between them: one string crosses to another process far faster than a list
+    forms: bytes  # each followed by a tab: they cross to another process far faster than a list would
     keys: np.ndarray  # for each form
     words: np.ndarray  # indexes into forms, document after document
     lengths: np.ndarray
+
+    def spelt(self, forms: np.ndarray) -> list[str]:
+        """Only those asked for, since most of a batch's forms were in an earlier one."""
+        octets = np.frombuffer(self.forms, np.uint8)
+        edges = np.append(0, np.flatnonzero(octets == ord("\t")) + 1)
+        return octets.take(spans(edges[forms], np.diff(edges)[forms])).tobytes().decode().split("\t")[:-1]
 
 
 def segment_batch(inputs: Sequence[Document | Skipped]) -> Batch:
@@ -50,7 +56,7 @@ def segment_batch(inputs: Sequence[Document | Skipped]) -> Batch:
         entries=list(map(_entry, documents)),
         skipped=[item for item in inputs if isinstance(item, Skipped)],
         is_read=[isinstance(item, Document) for item in inputs],
-        forms="\t".join(map(speller.forms.__getitem__, used.tolist())),
+        forms=b"\t".join([*map(speller.forms.__getitem__, used.tolist()), b""]),
         keys=speller.numbers.keys.take(used),
         words=(np.cumsum(is_used, dtype=np.int32) - 1).take(numbers),
         lengths=lengths,
@@ -97,7 +103,7 @@ class _Speller:
 
     def __init__(self, own: Segmenter) -> None:
         self.segmenter = own
-        self.forms = [""]
+        self.forms = [b""]
         self.numbers = KeyNumbers()
         self._syllable_keys = Column(np.uint64)
         self.numbers.number(self._keys_of_syllables()[:1])  # the boundary
@@ -120,7 +126,8 @@ class _Speller:
         sizes = starts[fresh + 1] - starts[fresh] + 1
         written = ids.take(spans(starts[fresh], sizes))
         written[np.cumsum(sizes) - 1] = BOUNDARY
-        self.forms += "".join(map(self.segmenter.syllables.spellings.__getitem__, written.tolist())).split("\t")[:-1]
+        spelt = "".join(map(self.segmenter.syllables.spellings.__getitem__, written.tolist()))
+        self.forms += spelt.encode().split(b"\t")[:-1]
         return numbers
 
     def _keys_of_syllables(self) -> np.ndarray:

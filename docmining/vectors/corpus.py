@@ -108,7 +108,7 @@ def gather(documents: Iterable[str | Document | Skipped], progress: Progress = n
         skipped += batch.skipped
         is_read += batch.is_read
         numbers, fresh = known.number(batch.keys)
-        forms += map(batch.forms.split("\t").__getitem__, fresh.tolist())
+        forms += batch.spelt(fresh)
         words += numbers.astype(np.int32).take(batch.words).data
         lengths.append(batch.lengths)
     if not entries and not skipped:

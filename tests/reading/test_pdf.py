@@ -131,6 +131,12 @@ def test_a_picture_of_a_page_is_a_scan_whatever_is_typed_over_it(typed):
     assert content([PAPER, *placed(typed)]).scanned_pages == (1,)
 
 
+def test_a_letterhead_that_a_scanner_has_read_is_read_again_but_not_one_typed_on_a_picture():
+    typed = [*LETTERHEAD, *placed(NOTICE * 3)]
+    assert content([*typed, PAPER], [*placed(NOTICE * 3), PAPER]).scanned_pages == (1,)
+    assert content([PAPER, *typed]).scanned_pages == ()
+
+
 def test_each_page_is_judged_by_itself():
     head = (60, 30, "Tài liệu lưu hành nội bộ của huyện")
     found = content([head, *placed(NOTICE)], [PAPER, head], [], [PAPER, *placed(NOTICE * 3)], [PAPER, head])

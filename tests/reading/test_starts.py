@@ -23,7 +23,7 @@ def is_read_for_grouping(pages):
 
 
 def test_a_long_pdf_is_grouped_by_its_start_and_read_whole_for_all_else():
-    pages = numbered([*[FULL] * PAGES, placed(LEFT)])
+    pages = numbered([LETTERHEAD + FULL, *[FULL] * PAGES, placed(LEFT)])
     files = {"a.pdf": pdf(*pages, [])}
     [whole], [stored] = reading(files), reading(files).for_grouping(whole_texts=True)
     [asked_for] = reading(files, all_pages=True).for_grouping()
@@ -40,7 +40,15 @@ MORE_TO_COME = {
     "no page numbers": [*[FULL] * PAGES, placed(LEFT)],
     "numbers that start again": [*numbered([FULL] * PAGES), *numbered([FULL] * 3 + [placed(LEFT)])],
     "short papers": numbered([*[LETTERHEAD + FULL, FULL] * (PAGES // 2), placed(LEFT)]),
-    "a consolidated text": numbered([[(60, 70, "VĂN BẢN HỢP NHẤT"), *FULL], *[FULL] * PAGES, placed(LEFT)]),
+    "a law": numbered([LETTERHEAD[:4] + FULL, *[FULL] * PAGES, placed(LEFT)]),
+    "a consolidated text": numbered(
+        [
+            [*LETTERHEAD[:4], (60, 120, "VĂN BẢN HỢP NHẤT"), *FULL],
+            [(60, 70, "thông qua ngày")],
+            *[FULL] * PAGES,
+            placed(LEFT),
+        ]
+    ),
 }
 
 

@@ -29,6 +29,7 @@ from docmining.reading.office.prominence import (
 from docmining.reading.parsing import CUT_OFF, PART_DAMAGED, Content, Options
 
 STYLE_BYTES = 1 << 17  # the styles that are in use come first, and hundreds of table styles may follow
+END_BYTES = 4096  # room for the blanks or zeros that may pad a part
 
 _CELL_START, _CELL_END, _ROW_END = "\1", "\2", "\3"  # XML can hold none of these
 _SPELT = {
@@ -48,8 +49,11 @@ _SPELT = {
     b"/w:tr>": _ROW_END.encode(),
     b"": b"",
 }
-_TEXT = rb"[wm]:t(?: [^>]*+)?(?<!/)>([^<]*+(?:<(?![/\w])[^<]*+)*+)"  # a template may leave a bare < in it
-_TEXT_OR_BREAK = re.compile(rb"<(?:%b|(%b))" % (_TEXT, b"|".join(filter(None, _SPELT))))
+_TEXT_OR_BREAK = re.compile(
+    rb"<(?:[wm]:t(?: [^>]*+)?(?<!/)>([^<]*+(?:<(?![/\w])[^<]*+)*+)"  # a template may leave a bare < in the text
+    # The keys of _SPELT. Grouping them by their start halves the time.
+    rb"|(/w:(?:p|tc|tr)>|w:(?:p/>|br|cr|txbxContent|tab ?/>|ptab|softHyphen|noBreakHyphen|sym |tc>)))"
+)
 # Text that was deleted or moved away, and the copy of a text box that is kept for older programs.
 _UNSHOWN = (b"w:del", b"w:moveFrom", b"mc:Fallback")
 _CDATA = re.compile(rb"(?s)<!\[CDATA\[(.*?)\]\]>")
@@ -123,7 +127,7 @@ def _as_shown(xml: bytes) -> bytes:
     if b"<![CDATA[" in xml:
         xml = _CDATA.sub(lambda found: found[1].replace(b"&", b"&amp;").replace(b"<", b"&lt;"), xml)
     for tag in _UNSHOWN:
-        if b"</%b>" % tag in xml:
+        if tag + b">" in xml:
             xml = re.sub(rb"(?s)<%b(?: [^>]*)?(?<!/)>.*?</%b>" % (tag, tag), b"", xml)
     return xml
 
@@ -131,7 +135,7 @@ def _as_shown(xml: bytes) -> bytes:
 def _is_whole(xml: bytes) -> bool:
     """Whether its first element is closed at its end."""
     root = _ROOT.search(xml)
-    return root is not None and (bool(root[2]) or xml.rstrip(b"\0\t\r\n ").endswith(b"</%b>" % root[1]))
+    return root is not None and (bool(root[2]) or xml[-END_BYTES:].rstrip(b"\0\t\r\n ").endswith(b"</%b>" % root[1]))
 
 
 def _text(xml: bytes) -> str:

@@ -41,7 +41,10 @@ def _is_false(page: str) -> bool:
 
 
 def has_lost_accents(page: str) -> bool:
-    return not _ACCENTED.search(page) and len(_UNACCENTED.findall(page)) > SOUND_SHARE * page.count(" ") + 1
+    if _is_plainly_sound(page[:GLANCE_CHARACTERS]):
+        return False
+    bare = len(_UNACCENTED.findall(page))
+    return bare > SOUND_SHARE * page.count(" ") + 1 and bare > len(_ACCENTED.findall(page))
 
 
 def _is_plainly_sound(text: str) -> bool:

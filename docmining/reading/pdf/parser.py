@@ -1,5 +1,6 @@
 """A PDF's typed text, and which of its pages must be recognised instead."""
 
+import math
 import re
 from collections import Counter
 from dataclasses import replace
@@ -27,6 +28,8 @@ COVER_ALONE = 0.1
 OUTLINED_LETTERS = 50  # a page with so many drawn shapes and no text was printed with its letters as outlines
 
 _BLANK_DATE = re.compile(r"tháng ?[.…_]+ ?năm")
+_DATE_LINE = re.compile(r"\D{2,40}, *ng.{1,2}y.{0,12}th.{1,2}ng.{0,25}")
+_ATTESTATION, _ADOPTION = re.compile("XÁC THỰC"), re.compile(r"thông\s+qua\s+ngày")
 _FIGURE = re.compile(r"\b[0-9]{1,5}\b")
 
 
@@ -42,6 +45,9 @@ def read_pdf(data: bytes, options: Options) -> Content:
             for index, words in enumerate(own_words)
             if (words <= STAMP_WORDS or has_lost_accents(pages[index])) and _is_picture(pdf[index], words, is_bare)
         }
+        # A scanner's own reading of a letterhead has no doubts, even where a number was written by pen.
+        if pages and has_motto(pages[0]) and _lies_on_scan(pdf[0]):
+            scanned.add(0)
     typed = tuple(line for line in lines if line.page - 1 not in scanned)
     content = Content("", pages=count, prominent=() if 0 in scanned else prominent, lines=typed)
     if not scanned:
@@ -71,7 +77,7 @@ def _typed(pdf: pypdfium2.PdfDocument, start_is_enough: bool) -> tuple[list[str]
             wanted = START_CHARACTERS + START_MARGIN
         page.close()
         wanted -= len(pages[-1])
-        if start_is_enough and wanted < 0 and not _awaits_attestation(pages):
+        if start_is_enough and wanted < 0 and not _awaits_closing(pages, lines):
             if _is_numbered_on(pdf, pages):
                 break
             start_is_enough = False
@@ -84,9 +90,12 @@ def _has_letterhead(page: str) -> bool:
     return has_motto(head) and not _BLANK_DATE.search(head)
 
 
-def _awaits_attestation(pages: list[str]) -> bool:
-    """A consolidated text has its number and date under its last article."""
-    return "hop nhat" in fold("".join(pages[:2])) and not any("XÁC THỰC" in page for page in reversed(pages))
+def _awaits_closing(pages: list[str], lines: list[Line]) -> bool:
+    """A law and a consolidated text have no date in their letterheads, but under their last articles."""
+    if not any(map(has_motto, pages[:2])) or any(_DATE_LINE.fullmatch(line.text) for line in lines if line.page <= 2):
+        return False
+    closing = _ATTESTATION if "hop nhat" in fold("".join(pages[:2])) else _ADOPTION
+    return not any(map(closing.search, reversed(pages[:-1])))  # it may run on to the next page
 
 
 def _is_numbered_on(pdf: pypdfium2.PdfDocument, pages: list[str]) -> bool:
@@ -133,6 +142,15 @@ def _is_picture(page: pypdfium2.PdfPage, own_words: int, is_file_bare: bool) -> 
     if own_words:
         return covered > COVER_BESIDE_WORDS * width * height
     return covered > COVER_ALONE * width * height or shapes >= OUTLINED_LETTERS
+
+
+def _lies_on_scan(page: pypdfium2.PdfPage) -> bool:
+    """Whether the text is unseen: drawn in no ink, or before a picture of the whole page."""
+    count = raw.FPDFPage_CountObjects(page)
+    middle, last = (raw.FPDFPage_GetObject(page, at) for at in (count // 2, count - 1))
+    if raw.FPDFPageObj_GetType(last) == raw.FPDF_PAGEOBJ_IMAGE:
+        return _area(pypdfium2.PdfObject(last, page, page.pdf)) > COVER_BESIDE_WORDS * math.prod(page.get_size())
+    return raw.FPDFTextObj_GetTextRenderMode(middle) == raw.FPDF_TEXTRENDERMODE_INVISIBLE
 
 
 def _area(part: pypdfium2.PdfObject | None) -> float:

@@ -85,4 +85,6 @@ def _figure(matches: _Matches, part: str) -> tuple[str, str]:
     if not confidences:
         return DOUBT, DOUBT
     figure, votes = max(confidences.items(), key=lambda pair: sum(pair[1]))
-    return figure if len(votes) > 1 and max(votes) >= SURE_LETTER else DOUBT, figure
+    if len(votes) > 1 and max(votes) >= SURE_LETTER:
+        return figure, figure
+    return DOUBT, DOUBT if part == "day" and len(figure) == 1 else figure  # a day is written with two digits

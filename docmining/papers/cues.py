@@ -119,7 +119,7 @@ NAMED = re.compile(r"(?i)\W*(?:v/v|về việc|trích yếu|(?:tên )?đề tài
 WORD = re.compile(r"(?<!\S)\W*[^\W\d]{2,}\W*(?!\S)")
 # These two start at the mark and look behind it, which makes searching several times as fast.
 _COMMA_SEPARATED = re.compile(r"[,;](?<=[^\d\s].)\w.*[^\d\s][,;]\w")
-_SENTENCE_BREAK = re.compile(r"\. (?<=[a-zà-ỹ]{3}..)\w")
+SENTENCE_BREAK = re.compile(r"\. (?<=[a-zà-ỹ]{3}..)\w")
 _BETWEEN_NAMES = re.compile(r" ?[-–&,] ?| và ")
 
 
@@ -139,7 +139,7 @@ def names_body(key: str) -> bool:
 
 
 def is_headline(text: str, key: str) -> bool:
-    is_sentence = (text.endswith((".", ",", ";", ":")) and not text.endswith("...")) or _SENTENCE_BREAK.search(text)
+    is_sentence = (text.endswith((".", ",", ";", ":")) and not text.endswith("...")) or SENTENCE_BREAK.search(text)
     is_scrap = (text[:1].islower() and text.islower()) or not WORD.search(text) or _GREETING.match(key)
     is_scrap = is_scrap or _COMMA_SEPARATED.search(text)
     return not is_sentence and not is_scrap and key.count(" ") < HEADLINE_SYLLABLES

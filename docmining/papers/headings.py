@@ -21,10 +21,8 @@ _SCHOOL_SYLLABLES = 9  # a longer line that starts with a school's name is a hea
 _OTHER_SYLLABLES = 18  # a longer line below the first heading is the body's
 _MOST_HEADINGS = 4
 _FEWEST_COLUMNS = 4  # a letterhead can have three
-_SCRAPS, _SCRAP_CHARACTERS = 4, 7  # so many lines this short are the pieces of a drawing or of a torn cover page
 ARTICLE = re.compile(r"Điều \d[\w.]{0,20}[.:] [^.;:]{1,150}")  # of a law, filed on its own
 _EVENT = cues.Cue("hội thảo|hội nghị|diễn đàn|khóa họp|kỳ họp|kỷ yếu|tạp chí|seminar")
-_ENDS_IN_ORDINAL = re.compile(r"(?:LẦN|SỐ) \d\d?$")
 
 Block = list[Part]
 
@@ -78,8 +76,6 @@ def _is_sender(parts: Sequence[Part], at: int) -> bool:
     text, key, is_among_others = parts[at].text, parts[at].key, len(parts) > 1
     if cues.SCHOOL.match(key) and is_among_others and (text.isupper() or key.count(" ") < _SCHOOL_SYLLABLES):
         return True
-    if at and cues.is_office(above := parts[at - 1].key) and cues.UNFINISHED.search(above):
-        return True
     neighbours = [part for part in parts[max(at - 1, 0) : at + 2] if part != parts[at]]
     is_among_details = any(cues.is_person(part.text) or cues.is_office(part.key) for part in neighbours)
     return cues.is_office(key) and (is_among_details or (text.isupper() and is_among_others))
@@ -99,20 +95,13 @@ def _runs_on(block: Block, part: Part) -> bool:
         return bool(KIND.match(opener))
     is_bare_kind = len(block) == 1 and KIND.fullmatch(opener)
     is_sender = cues.is_office(key) and text[0].isupper() and (text.isupper() or not is_bare_kind)
-    if is_sender or text[0] == "(" or "=" in text or (text[-1] == ":" and not text.isupper()):
+    if is_sender or text[0] == "(" or (text[-1] == ":" and not text.isupper()):
         return False
-    if is_bare_kind:  # the subject fills the lines below
-        return not (text[-1] == "." and key.count(" ") > HEADLINE_SYLLABLES // 2)
     is_wrapped = len(last.text) > _WRAPPED and text.isupper() == last.text.isupper()
-    if KIND.fullmatch(opener) and is_wrapped and not text.isupper() and text[-1] not in ".;":
-        return True
-    is_stray_word = text.isascii() and text.isalpha() and text.islower() and not (is_wrapped or last.text.isascii())
-    if KIND.match(key) or is_stray_word:
-        return False
-    if text[0].islower() or (text.isupper() and last.text.isupper()):
-        return text[0].islower() or not _ENDS_IN_ORDINAL.search(last.text)
-    is_tail = text.isalpha() or (key.count(" ") == 1 and text.istitle() and last.text.istitle())
-    return is_tail and is_wrapped and key not in last.key
+    if is_bare_kind or (KIND.fullmatch(opener) and is_wrapped and not text.isupper() and text[-1] not in ".;"):
+        return True  # the subject fills the lines below its kind
+    is_tail = is_wrapped and key not in last.key and (text.isalpha() or (key.count(" ") == 1 and text.istitle()))
+    return not KIND.match(key) and (text[0].islower() or (text.isupper() and last.text.isupper()) or is_tail)
 
 
 def _text(block: Block) -> str:
@@ -163,8 +152,6 @@ def _best(blocks: list[Block], prominent: list[str]) -> str | None:
 
 def _as_heading(block: Block) -> str | None:
     text = _text(block)
-    if len(block) >= _SCRAPS and len(text) < _SCRAP_CHARACTERS * len(block):
-        return None
     text = text.rstrip(".:") if text.isupper() else text
     return text if cues.is_headline(text, text.lower()) else None
 

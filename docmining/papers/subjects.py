@@ -49,8 +49,7 @@ def _is_beside(first: Part, part: Part) -> bool:
 
 
 def is_in_margin(part: Part) -> bool:
-    line = part.line
-    return line.confidence is not None and (line.right < _MARGIN or line.left > 1 - _MARGIN)
+    return part.is_scanned and (part.line.right < _MARGIN or part.line.left > 1 - _MARGIN)
 
 
 def _ends_with_decider(block: Sequence[Part]) -> bool:
@@ -64,7 +63,7 @@ def tidy_subject(lines: Sequence[str], body: str) -> str | None:
     runs = ((is_loud, " ".join(run)) for is_loud, run in groupby(filter(None, lines), is_capitals))
     joined = " ".join(sentence_case(run, body) if is_loud else run for is_loud, run in runs)
     subject = re.sub(r"(?:[.…_] ?){3,}|…+", "…", joined.replace(" Về việc", " về việc")).strip(" .,;:*-–_")
-    subject = re.sub(r"^V ?/ ?[/vV]? ", "V/v ", subject)
+    subject = re.sub(r"^V ?/ ?[/vV]? ", "V/v ", subject.replace(" :", ":"))
     first = subject.partition(" ")[0]
     if first.isupper() and not first.isascii() and is_syllable(first):  # old fonts mix their cases
         subject = first.lower() + subject[len(first) :]
@@ -90,7 +89,7 @@ def _goes_on(block: Sequence[Part], part: Part) -> bool:
     if text[0].islower() and part.role == "text":
         is_apart = part.follows_gap and part.line.right - part.line.left > _FULL_WIDTH and part.line.top is not None
         return awaits_subject or not (is_apart or (last.text[-1] == "." and last.text[-2:-1].islower()))
-    if _SECTION.match(part.bare) or text[-1] == ":" or (part.role == "detail" and re.search(" theo|:", part.key)):
+    if _SECTION.match(part.bare) or text[-1] == ":" or _is_note(part):
         return False
     if cues.ABOUT.match(part.bare):
         return len(last.text) < _WRAPPED_LINE and not cues.ABOUT.match(block[0].bare)
@@ -114,6 +113,13 @@ def _goes_on(block: Sequence[Part], part: Part) -> bool:
     is_long = len(text) > min(_WRAPPED_LINE, _SHORT_LINE + 2 * len(last.text))
     is_sentence = (text[-1] in ".;" and len(text) > len(last.text)) or _OPENS_SENTENCE.match(part.bare)
     return not (part.follows_gap or is_long or is_sentence or _CITES_FIRST.match(text))
+
+
+def _is_note(part: Part) -> bool:
+    """As of the decision that a paper is attached to. A subject in capitals may name another paper's attachment."""
+    return part.role == "detail" and (
+        ":" in part.text or (" theo" in part.key and (part.text[0] == "(" or not is_capitals(part.text)))
+    )
 
 
 def _is_set_as_heading(block: Sequence[Part], part: Part) -> bool | None:

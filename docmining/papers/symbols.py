@@ -14,7 +14,10 @@ NUMBER = rf"(?P<number>{_SERIAL}(?: *[/–-] *{_SEGMENT})+|[a-z]{{0,4}}\d+)"
 _SHORTEST_MENDED = 3  # letters; a shorter code is one slip away from too many others
 
 
-def tidy_number(written: str) -> str:
+def number_in(found: re.Match[str] | None, text: str) -> str:
+    """Return the number that NUMBER found in a text when it was folded, tidied. It is empty if there was none."""
+    if not found or not (written := text[slice(*found.span("number"))]):
+        return ""
     number = re.sub(r"[.…_]*[…_][.…_]*|\.{2,}", "…", written.replace("–", "-"))
     # Figures typed over the dots of a form are whole, but a scan puts … beside the figures that it could read.
     number = re.sub(r"^\s*(?:…\s*(\d+)\s*…|\.?\s*(\d+)\s*\.?)\s*(?=[/-])", lambda whole: whole[1] or whole[2], number)

@@ -14,13 +14,13 @@ from docmining.language.normalise import clean, fold
 from docmining.papers import cues
 from docmining.papers.dates import DAY
 from docmining.papers.kinds import named_kind
-from docmining.papers.symbols import NUMBER, tidy_number
+from docmining.papers.symbols import NUMBER, number_in
 from docmining.values.records import Line
 
 # A stamp is anything that is no part of the wording, and a detail is a line such as an address, an author or a time.
 Role = Literal["motto", "number", "date", "rule", "stamp", "draft", "detail", "addressee", "text", "body"]
 
-OPENING_LINES = 40
+OPENING_LINES, OPENING_CHARACTERS = 40, 5000
 _LONGEST_SUBJECT = 700  # characters; that of a decree which amends many others
 _LETTERHEAD_CELLS = 3  # a line with more is a table's
 _GAP = 1.45  # times the usual distance between lines
@@ -57,8 +57,11 @@ class Part(NamedTuple):
 
     @property
     def number(self) -> str:
-        found = _pattern("number").search(self.bare)
-        return tidy_number(self.text[slice(*found.span("number"))]) if found and found["number"] else ""
+        return number_in(_pattern("number").search(self.bare), self.text)
+
+    @property
+    def is_scanned(self) -> bool:
+        return self.line.confidence is not None
 
 
 def with_short_blanks(text: str) -> str:

@@ -28,6 +28,10 @@ class Record:
         """Whether it says more than the number of pages, which any PDF has."""
         return any((self.kind, self.number, self.year, self.issuer, self.subject))
 
+    def filled_from(self, other: "Record") -> "Record":
+        """Return it with each empty field taken from another."""
+        return Record(**{name: value or getattr(other, name) for name, value in vars(self).items()})
+
 
 NO_RECORD = Record()
 

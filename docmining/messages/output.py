@@ -24,6 +24,7 @@ WORDINGS = {
     "record_bad_year": "{value} is not a year. Type four digits, such as 2024.",
     "record_bad_pages": "{value} is not a number of pages. Type a whole number, such as 3.",
     "record_year_differs": "The date is in {year}. Change the date, or empty it, to give another year.",
+    "record_no_such_page": "The file has no page {page}. It ends at page {pages}.",
     "record_too_long": "That is longer than {most} characters. Shorten it.",
     "layout_unknown_field": "The layout has no field {name}. Use any of {fields}.",
     "layout_malformed": "Cannot follow the layout {layout}. Write fields in braces, with / between folders, such as "

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from docmining.errors import UsageError
+from docmining.language.normalise import move_tones
 from docmining.reading.sheets.number_formats import as_moment, is_date
 from docmining.reading.tables.column_names import SERIAL_NAME, plain, position_of
 from docmining.reports.cell_types import MOSTLY, is_code, types_of
@@ -98,11 +99,10 @@ def _record_columns(documents: Sequence[Document]) -> Sequence[str]:
 
 
 def _text(texts: list[str]) -> Classes:
-    """Values that differ only in letter case or spacing are one, in its commonest spelling."""
+    """Values that differ only in letter case or spacing, or as Uỷ from Ủy, are one, in its commonest spelling."""
     spellings: dict[str, str] = {}
-    usual = {
-        text: spellings.setdefault(" ".join(text.casefold().split()), text) for text, _ in Counter(texts).most_common()
-    }
+    keys = {text: move_tones(" ".join(text.casefold().split())) for text, _ in Counter(texts).most_common()}
+    usual = {text: spellings.setdefault(key, text) for text, key in keys.items()}
     values = [usual[text] for text in texts]
     return Classes("text", values, [value for value, _ in Counter(values).most_common() if value])
 

@@ -47,18 +47,20 @@ def render(
     translate: Translate = str,
     *,
     register: Register | bool | None = None,
+    office: str = "",
     **choices: Any,
 ) -> None:
     """Write a result to an open binary stream. `suffix` is a key of MEDIA_TYPES, and `choices` go to its writer.
 
     A Word file is either the register or a report. Unless `register` says which, an archive gets its register.
+    `office` is the name that heads it.
     """
     if suffix in OFFICE_SUFFIXES and isinstance(result, Sorted):
         if register is None:
             is_printed = is_archive(one.record for one in result.documents) and not choices.get("by")
             register = are_papers(result.documents) and (suffix == ".xlsx" or is_printed)
         if register:
-            choices["register"] = make_register(result, translate) if register is True else register
+            choices["register"] = make_register(result, translate, office) if register is True else register
     render_format = import_module(f"docmining.reports.{suffix[1:]}_file").render
     if suffix not in OFFICE_SUFFIXES:
         render_format(result, stream, translate, **choices)

@@ -11,7 +11,7 @@ from docmining.messages import Message
 from docmining.web import forms
 from docmining.web.context import UNGROUPED, Page, require_kind, runner, workspace
 from docmining.web.language import gettext, worded
-from docmining.web.pages import filters
+from docmining.web.pages import filters, grid
 from docmining.workspace import (
     browsing,
     categorising,
@@ -105,6 +105,14 @@ def document(collection: Collection, document: int) -> Json:
         changes = differences(browsing.text_of(collection, found["version_of"]), text)
         found["differences"] = list(map(asdict, islice(changes, _MOST_DIFFERENCES)))
     return found | {"text": text}
+
+
+@get("/collections/<collection>/register")
+def register(collection: Collection) -> Json:
+    entries = grid.asked_entries(collection)
+    page = Page.asked(len(entries))
+    shown = list(map(grid.entry_json, page.of(entries)))
+    return _paged(page, **grid.count_entries(entries), office=collection["office"], entries=shown)
 
 
 @get("/collections/<collection>/search")

@@ -115,7 +115,8 @@ def _failure(message: Message, status: int) -> Response:
     text = language.worded(message)
     is_from_a_form = request.referrer and (request.method == "POST" or request.endpoint == "downloads.export")
     if context.is_api():
-        response = make_response(jsonify(error=text, code=message.code), status)
+        about = {"field": message.params["field"]} if "field" in message.params else {}
+        response = make_response(jsonify(error=text, code=message.code, **about), status)
     elif is_from_a_form and status in (400, 404, 409) and message.code != "wrong_host":
         flash(shorten(text, 400), "error")  # a form's mistake is shown on the page that has the form
         return redirect(security.local_path(request.referrer), 303)

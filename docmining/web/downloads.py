@@ -70,7 +70,8 @@ def original(collection: Collection, document: int) -> Response:
 def _choices(suffix: str) -> dict[str, Any]:
     asked = request.args
     if suffix != ".zip":
-        return {"by": asked.getlist("by")} if "by" in asked else {}
+        register = {"1": True, "0": False}.get(asked.get("register", ""))
+        return {"by": asked.getlist("by"), "register": register, "office": asked.get("office")}
     if layout := asked.get("layout", "").strip():
         reports.check_layout(layout)
     return {"layout": layout or None, "duplicates_aside": asked.get("duplicates_aside") == "1"}

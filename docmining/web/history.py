@@ -58,7 +58,7 @@ def in_words(edit: Edit) -> str:
         case "advice":
             return _("Used the assistant's draft: {after}.", **values)
         case "record" if not edit.after:
-            return _("Saved.")
+            return _("Saved the entry of {document}.", document=document)
         case "record":
             return _("Corrected the entry of {document} from {before} to {after}.", document=document, **values)
     now = ngettext("Grouped again, into {count} group.", "Grouped again, into {count} groups.", count)

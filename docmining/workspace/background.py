@@ -1,4 +1,4 @@
-"""Work that nobody waits for: the search index, and the rest of each scan's pages.
+"""Work that nobody waits for: the search index, the rest of each scan's pages, and an earlier release's records.
 
 What is left of it is marked in the database, so it goes on after a restart. It gives way to any job.
 """
@@ -6,7 +6,7 @@ What is left of it is marked in the database, so it goes on after a restart. It 
 from contextlib import suppress
 
 from docmining.values.progress import Progress
-from docmining.workspace import jobs, scans, texts
+from docmining.workspace import jobs, rereading, scans, texts
 from docmining.workspace.collection import Collection
 
 
@@ -15,7 +15,7 @@ class _JobWaitsError(Exception):
 
 
 def is_due(collection: Collection) -> bool:
-    return bool(texts.count_unindexed(collection) or scans.unfinished(collection))
+    return bool(texts.count_unindexed(collection) or scans.unfinished(collection) or rereading.outdated(collection))
 
 
 def advance(collection: Collection, progress: Progress) -> None:
@@ -28,6 +28,9 @@ def advance(collection: Collection, progress: Progress) -> None:
         _index(collection, report)
         for document in scans.unfinished(collection):
             scans.read_rest(collection, document, report)
+            _index(collection, report)
+        while outdated := rereading.outdated(collection):
+            rereading.read_again(collection, outdated, report)
             _index(collection, report)
 
 

@@ -114,8 +114,8 @@ def details(collection: Collection) -> dict[int, Document]:
 
     def update() -> dict[int, Document]:
         """Decoding them all takes longer than an edit may, so only those whose state has changed are."""
-        query = "SELECT id, coalesce(own_record, record), file, is_unfinished FROM placements JOIN documents USING (id)"
-        states = list(map(tuple, collection.rows(f"{query} ORDER BY id")))
+        query = "SELECT id, record, own_record, file, is_unfinished, is_outdated FROM documents JOIN placements"
+        states = list(map(tuple, collection.rows(f"{query} USING (id) ORDER BY id")))
         last: list[dict[tuple, Document]] = collection.remember("documents by state", None, lambda: [{}])
         known = last[0]
         fresh = outlines(collection, [state[0] for state in states if state not in known])

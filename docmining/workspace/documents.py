@@ -1,19 +1,30 @@
 """Stored documents, as the library's values."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
+from typing import Any
 
 from docmining.errors import NotFoundError
+from docmining.papers.headings import shortened
+from docmining.papers.kinds import paper_title
 from docmining.values.documents import COMMENT_CHARACTERS, Document
 from docmining.values.progress import Progress
-from docmining.values.records import NO_RECORD, Record
+from docmining.values.records import NO_RECORD, Paper, Record
 from docmining.workspace.collection import Collection
 from docmining.workspace.database import AMONG, from_json, id_list, to_json
 from docmining.workspace.originals import origin_of
 
-TITLE = "coalesce(own_title, nullif(title, ''), name)"  # what a document is shown as
-TITLE_SOURCE = "iif(own_title IS NULL, title_source, 'user')"
+# The column own_record: for each paper, by its first page, the fields that the user has set and these three keys.
+Corrections = dict[int, dict[str, Any]]
+CHECKED = "checked"  # the user has accepted the entry
+JOINED = "joined"  # it is no paper of its own, but a part of the one before
+OWN_TITLE = "title"  # the document's, as it follows from a corrected subject
 
+_USERS_TITLE = f"""coalesce(own_title, json_extract(own_record, '$."1".{OWN_TITLE}'))"""
+TITLE = f"coalesce({_USERS_TITLE}, nullif(title, ''), name)"  # what a document is shown as
+TITLE_SOURCE = f"iif({_USERS_TITLE} IS NULL, title_source, 'user')"
+
+_RECORD_FIELDS = {field.name for field in fields(Record)}
 _AT_ONCE = 500
 
 
@@ -49,10 +60,10 @@ class Stored(Sequence[Document]):
 def outlines(collection: Collection, ids: Sequence[int], with_files: bool = False) -> dict[int, Document]:
     """Documents without their long texts, and with their records as the user corrected them."""
     query = f"""SELECT id, details, iif(size <= {COMMENT_CHARACTERS}
-        OR json_type(details, '$.row') = 'object', text, ''), coalesce(own_record, record), file, members
+        OR json_type(details, '$.row') = 'object', text, ''), record, own_record, file, members
         FROM documents JOIN texts USING (id) WHERE id {AMONG} ORDER BY id"""
     found = {}
-    for id, details, text, record, file, members in collection.rows(query, id_list(ids)):
+    for id, details, text, record, corrections, file, members in collection.rows(query, id_list(ids)):
         read = from_json(details, Document)
         found[id] = replace(
             read,
@@ -62,7 +73,30 @@ def outlines(collection: Collection, ids: Sequence[int], with_files: bool = Fals
             row=read.row
             and replace(read.row, table=replace(read.row.table, path=file and f"{collection.files}/{file}")),
         )
+        if corrections:
+            found[id] = _corrected(found[id], from_json(corrections, Corrections))
     return found
+
+
+def papers_in(document: Document) -> list[Paper]:
+    return [Paper(document.record, document.suggested), *document.later_papers]
+
+
+def title_from(record: Record) -> str | None:
+    return shortened(paper_title(record)) if record.subject else None
+
+
+def _corrected(document: Document, corrections: Corrections) -> Document:
+    read = {paper.first_page: paper for paper in papers_in(document)}
+    starts = sorted(page for page in {*read, *corrections} if not corrections.get(page, {}).get(JOINED))
+    papers = []
+    for start, end in zip(starts, [*starts[1:], (document.pages or starts[-1]) + 1], strict=True):
+        paper, own = read.get(start, Paper()), corrections.get(start, {})
+        counted: dict[str, Any] = {} if starts == list(read) else {"pages": end - start}
+        values = counted | {name: value for name, value in own.items() if name in _RECORD_FIELDS}
+        suggested = {name: value for name, value in vars(paper.suggested).items() if name not in values}
+        papers.append(Paper(replace(paper.record, **values), Record(**suggested), start))
+    return replace(document, record=papers[0].record, suggested=papers[0].suggested, later_papers=tuple(papers[1:]))
 
 
 def analysing(progress: Progress) -> Progress:

@@ -1,18 +1,16 @@
 """A user's corrections. Each is one transaction and one entry in the log, whose id it returns."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from docmining.errors import ConflictError, UsageError
 from docmining.language.normalise import tidy_title
-from docmining.papers.corrections import corrected
 from docmining.result import Result
 from docmining.values.arrangement import TRAY, Arrangement
 from docmining.workspace import history
 from docmining.workspace.collection import Collection
-from docmining.workspace.database import to_json
-from docmining.workspace.documents import TITLE, outlines
+from docmining.workspace.documents import TITLE
 from docmining.workspace.snapshot import Snapshot, snapshot
 
 MOST_PARTS = 10
@@ -77,20 +75,6 @@ def rename_document(collection: Collection, document: int, title: str) -> int:
         edit = history.record(collection, "rename_document", [old], [title or proposed], 1, [document])
         history.save(collection, edit, "title", [document])
         collection.run("UPDATE documents SET own_title = ? WHERE id = ?", title or None, document)
-    return edit
-
-
-def set_record(collection: Collection, document: int, typed: Mapping[str, str]) -> int:
-    """Correct some fields of a document's record. An empty value empties its field."""
-    with collection.writing():
-        snapshot(collection).rows([document])
-        known = outlines(collection, [document])[document]
-        old, new = vars(known.record), vars(record := corrected(known.record, typed))
-        before, after = ([str(side[name] or "") for name in old if old[name] != new[name]] for side in (old, new))
-        edit = history.record(collection, "record", before, after, 1, [document])
-        history.save(collection, edit, "record", [document])
-        collection.run("UPDATE documents SET own_record = ? WHERE id = ?", to_json(record), document)
-        collection.touch(contents=True)
     return edit
 
 

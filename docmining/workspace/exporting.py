@@ -35,7 +35,7 @@ def export(
     progress: Progress = no_progress,
     **choices: Any,
 ) -> None:
-    """`choices` are `layout` and `duplicates_aside` for a zip, and `by` for a report's breakdowns."""
+    """`choices` are `layout` and `duplicates_aside` for a zip, `by` and `register` for a report, and `office`."""
     is_grouped, is_zip = collection["kind"] == "groups", suffix == ".zip"
     if suffix == ".dmodel":
         progress("learning", 0, 0)
@@ -54,11 +54,12 @@ def export(
     chosen = {name: choices[name] for name in wanted if choices.get(name)}
     if suffix in (".zip", ".xlsx"):  # the slow ones
         chosen["progress"] = progress
+    office = choices.get("office") or collection["office"]
     with path.open("wb") as stream:
         if is_zip:
-            reports.zip_originals(result, stream, translate, **chosen)
+            reports.zip_originals(result, stream, translate, office=office, **chosen)
         else:
-            reports.render(result, suffix, stream, translate, **chosen)
+            reports.render(result, suffix, stream, translate, register=choices.get("register"), office=office, **chosen)
 
 
 def as_sorted(collection: Collection, with_files: bool = False) -> Sorted:
@@ -97,7 +98,7 @@ def as_fitted(collection: Collection) -> Result:
     result = snapshot(collection).result.renumbered()
     texts, known = result.encoded.texts, _documents(collection, with_files=False)
     entries = [
-        replace(old, record=new.record, warnings=new.warnings)
+        replace(old, record=new.record, suggested=new.suggested, later_papers=new.later_papers, warnings=new.warnings)
         for old, new in zip(texts.corpus.entries, known, strict=True)
     ]
     texts = replace(texts, ids=np.arange(len(entries)), corpus=replace(texts.corpus, entries=entries))

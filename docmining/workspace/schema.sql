@@ -8,6 +8,7 @@ CREATE TABLE collection (
     created REAL NOT NULL,
     source TEXT,                                 -- another collection's id; NULL for the built-in sections
     comparison TEXT,                             -- JSON: the latest comparison of methods
+    office TEXT NOT NULL DEFAULT '',             -- its name heads the printed register
     run INTEGER REFERENCES runs,
     encoded TEXT,                                -- the fitted part of the result, in the files folder
     text_column TEXT,                            -- the one that the user chose, for tables that are added later
@@ -51,10 +52,12 @@ CREATE TABLE documents (
     title_source TEXT NOT NULL DEFAULT 'proposed',
     own_title TEXT,                              -- given by the user
     record TEXT,                                 -- JSON
-    own_record TEXT,                             -- JSON: the record as the user corrected it
+    own_record TEXT,                             -- JSON: documents.Corrections
+    is_outdated INTEGER NOT NULL DEFAULT 0,      -- its record was read by an earlier release
     is_unfinished INTEGER NOT NULL DEFAULT 0     -- a scan with pages that are still to be read
 );
 CREATE INDEX documents_renamed ON documents (own_title) WHERE own_title IS NOT NULL;
+CREATE INDEX documents_outdated ON documents (id) WHERE is_outdated;
 CREATE INDEX documents_unfinished ON documents (id) WHERE is_unfinished;
 CREATE INDEX documents_by_checksum ON documents (checksum) WHERE checksum IS NOT NULL;
 

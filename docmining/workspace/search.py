@@ -23,7 +23,7 @@ _MOST_SPELLINGS = 16  # that are looked up in the index; a phrase with more is c
 _TONE_ON_FIRST = {move_tones(old): old for old in (a + b for a in "òóõỏọùúũủụ" for b in "aey")}
 # What the user typed of each document, which no index holds: its title, and the words of its record.
 _TYPED = """SELECT id, coalesce(own_title, '') || char(10)
-    || coalesce((SELECT group_concat(value, char(10)) FROM json_each(own_record) WHERE type = 'text'), '')
+    || coalesce((SELECT group_concat(value, char(10)) FROM json_tree(own_record) WHERE type = 'text'), '')
     FROM documents WHERE own_title NOTNULL OR own_record NOTNULL"""
 
 

@@ -25,7 +25,7 @@ from docmining.values.options import GroupingOptions
 from docmining.values.progress import no_progress
 from docmining.values.results import Choice
 from docmining.values.rows import Row, SourceTable
-from docmining.workspace import database, grouping, history, originals, sites, texts
+from docmining.workspace import database, grouping, history, originals, rereading, sites, texts
 from docmining.workspace.collection import Collection
 from docmining.workspace.database import BULK, MAIN, from_json, to_json
 from docmining.workspace.documents import Stored, outlines, shown_ids, stored_record
@@ -86,6 +86,7 @@ def _fill_in(new: Collection) -> None:
     Schema 2's texts are too large to copy and are changed where they lie, so such a step must bear being done twice.
     """
     sites.follow_long_feeds(new)
+    rereading.prepare(new)
     _judge_duplicates(new)
     new.touch(contents=True)
 

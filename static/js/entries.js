@@ -1,11 +1,12 @@
 // What the reader has typed, ticked and opened, so that it can be put back on a new copy of the same page.
+// The register's lines keep their own drafts.
 
 const isTicked = (field) => ["checkbox", "radio"].includes(field.type);
 
 // Each field with a key that finds it again. Fields that share a key, such as the text boxes, go by their order.
 const keyedFields = () => {
   const seen = new Map();
-  const fields = [...document.querySelectorAll("form [name]:is(input, select, textarea):not([type=file], [type=hidden], [type=password])")];
+  const fields = [...document.querySelectorAll("form [name]:is(input, select, textarea):not([type=file], [type=hidden], [type=password], .register *)")];
   return fields.map((field) => {
     const place = field.closest("dialog")?.id ?? field.form.getAttribute("action");
     const key = [place, field.name, isTicked(field) ? field.value : ""].join(" ");

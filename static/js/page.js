@@ -3,6 +3,7 @@ import { capture, restore } from "./entries.js";
 import { on, whenShown } from "./events.js";
 import { showErrorIn } from "./in-place.js";
 import "./progress.js";
+import "./register.js";
 import "./upload.js";
 
 // Dialogs and menus

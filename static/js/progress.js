@@ -34,7 +34,7 @@ const reporter = () => {
 };
 
 // Reloading would throw away whatever the reader is in the middle of, and stop a page that is on its way.
-const BUSY = "dialog[open], [name=documents]:checked, .upload, .review, input:focus, textarea:focus";
+const BUSY = "dialog[open], [name=documents]:checked, .upload, .review, .register, input:focus, textarea:focus";
 const mayReload = () => !isLeaving && !document.querySelector(BUSY);
 
 const end = (card, stopped) => {

@@ -12,7 +12,7 @@ import pytest
 from playwright.sync_api import expect
 from reading import printed
 from reading.made import as_html
-from web.browsing import download, export, follow, go, press, ready
+from web.browsing import download, export, follow, go, press
 from web.running import serve
 
 from docmining.reading.scans import model
@@ -62,7 +62,7 @@ def test_a_collection_of_plain_texts_shows_none_of_this(visit, server):
     expect(page.locator(".bar .tabs a")).to_have_text(["Groups", "Review", "Map", "History"])
     page.locator(".typical a").first.click()
     expect(page.locator(".reading")).to_be_visible()
-    expect(page.locator(".record-form, .original, .filters")).to_have_count(0)
+    expect(page.locator(".original, .filters")).to_have_count(0)
     assert "egister" not in page.locator("main").text_content()
 
 
@@ -103,20 +103,10 @@ def test_papers_are_filtered_sorted_and_filed_by_their_records(visit, papers):
         assert sum("Thông báo/2024/" in name for name in archive.namelist()) == 4
 
 
-def test_a_record_is_filled_in_beside_the_original_page(visit, server, papers):
+def test_the_original_is_leafed_through_beside_the_text(visit, server, papers):
     page = visit(f"{papers}/documents/{server.documents(papers)['bia.pdf']['id']}", locale="vi")
     follow(page, "Sau")
-    image = page.get_by_alt_text("Trang 2 của bản gốc")
-    expect(image).not_to_have_js_property("naturalWidth", 0)
-    page.get_by_label("Số, ký hiệu").fill("7/BK")
-    page.get_by_label("Ngày", exact=True).fill("31/2/2022")
-    press(page, "Lưu thông tin")
-    expect(ready(page.locator(".toast.error"))).to_contain_text("31/2/2022")
-    page.get_by_label("Ngày", exact=True).fill("28/2/2022")
-    press(page, "Lưu thông tin")
-    expect(page.get_by_label("Năm", exact=True)).to_have_value("2022")
-    record = server.documents(papers)["bia.pdf"]["record"]
-    assert (record["number"], record["date"], record["pages"]) == ("7/BK", "2022-02-28", 2)
+    expect(page.get_by_alt_text("Trang 2 của bản gốc")).not_to_have_js_property("naturalWidth", 0)
 
 
 def test_a_feed_is_read_and_refresh_adds_only_what_is_new(browser, site, few, tmp_path):

@@ -26,7 +26,7 @@ def hostile_pages(server, few):
     failed = server.post("/collections", {f"{HOSTILE}.txt": b""}).json()["url"]
     server.wait(failed)
     shared = ["", "/add", "/skipped", "/documents/1", f"/search?q={HOSTILE}", "/search?q=cau thu", "/search?q=zzz"]
-    shared += ["/review", "/followers", "/history", "/read-in-part", "/breakdown", "/table"]
+    shared += ["/review", "/followers", "/history", "/read-in-part", "/breakdown", "/table", "/register"]
     own = ["/map", "/tree", "/compare", "/regroup", "/groups/ungrouped", f"/groups/{document['group']}"]
     own += ["/duplicates", f"/documents/{document['id']}", "/documents/3", "/versions", "/documents", "/scheme"]
     own += [f"/assistant?wish={quote(HOSTILE)}"]

@@ -8,7 +8,7 @@ from workspace.driving import add, by_name, start, work
 from docmining.clustering import trees
 from docmining.errors import ConflictError, DocminingError
 from docmining.values.options import METHODS
-from docmining.workspace import browsing, edits, erasing, exporting, history, jobs, undoing
+from docmining.workspace import browsing, edits, erasing, exporting, history, jobs, registering, undoing
 from docmining.workspace.groups import fewer_and_more, shown_groups
 from docmining.workspace.groups import tree as tree_of
 from docmining.workspace.snapshot import TRAY, snapshot
@@ -252,7 +252,7 @@ def test_the_history_says_what_changed_from_what(collection):
         edits.rename_group(collection, group, name)
     edits.move(collection, [document.id], 1)
     edits.merge(collection, [2, 1])
-    edits.set_record(collection, document.id, {"number": "Số: 12 / QĐ-UBND"})
+    registering.set_record(collection, document.id, {"number": "Số: 12 / QĐ-UBND"})
     assert [(edit.kind, edit.before, edit.after, edit.document) for edit in history.edits(collection, 4)] == [
         ("record", ("",), ("12/QĐ-UBND",), document.title),
         ("merge", ("B", "C"), ("B",), None),
@@ -262,7 +262,7 @@ def test_the_history_says_what_changed_from_what(collection):
 
 
 def test_a_corrected_record_is_exported_and_can_be_undone(collection):
-    edits.set_record(collection, 1, {"date": "5/3/2024"})
+    registering.set_record(collection, 1, {"date": "5/3/2024"})
     assert exporting.as_result(collection).documents[0].record.year == 2024
     undoing.undo(collection)
     assert browsing.details(collection)[1].record.date is None

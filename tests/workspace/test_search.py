@@ -8,7 +8,7 @@ from workspace.driving import add, give
 
 from docmining.language.normalise import fold, move_tones
 from docmining.values.progress import no_progress
-from docmining.workspace import background, browsing, edits, jobs, search, tasks, texts
+from docmining.workspace import background, browsing, edits, jobs, registering, search, tasks, texts
 from docmining.workspace.marking import mark, paragraphs
 
 TEXTS = ["Trường Đại học Bách khoa", "Dai hoc khong dau", "Học dài ngày", "Văn hóa và thuỷ lợi", "Dài học kỳ, đại hội"]
@@ -36,7 +36,7 @@ def test_accents_count_only_when_typed_and_no_hit_widens_the_search(small):
 
 def test_what_the_user_typed_is_found_as_a_text_is(small):
     edits.rename_document(small, 3, "Kế hoạch đào tạo")
-    edits.set_record(small, 3, {"number": "77/KH-UBND"})
+    registering.set_record(small, 3, {"number": "77/KH-UBND"})
     for query, is_loose in {"dao tao": False, "77/KH": False, "đảo tảo": True, "tao ke hoach": True}.items():
         found = search.search(small, query)
         assert (found.ids, found.is_loose) == ([3], is_loose), query

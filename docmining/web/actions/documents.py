@@ -2,11 +2,12 @@
 
 from werkzeug.wrappers import Response
 
-from docmining.papers import corrections
+from docmining.values.records import FIELDS
 from docmining.web import forms, notices
 from docmining.web.actions.answering import done, edited, post, start, wait_if_small
-from docmining.web.context import require_kind
-from docmining.workspace import browsing, categorising, edits, erasing
+from docmining.web.context import is_api, require_kind
+from docmining.web.pages.grid import entry_json
+from docmining.workspace import browsing, categorising, edits, erasing, registering
 from docmining.workspace.collection import Collection
 from docmining.workspace.options import Options
 
@@ -24,8 +25,26 @@ def correct(collection: Collection, document: int) -> Response:
 
 @post("/collections/<collection>/documents/<id:document>/record")
 def set_record(collection: Collection, document: int) -> Response:
-    typed = {field: forms.text(field) for field in corrections.FIELDS if forms.has(field)}
-    return edited(edits.set_record(collection, document, typed))
+    """`accept` takes the suggestions for the fields that are not sent. The page sends those that its reader saw."""
+    typed = {field: forms.text(field) for field in (*FIELDS, "draft") if forms.has(field)}
+    page, checked = forms.integer("page") or 1, forms.flag("checked") if forms.has("checked") else None
+    if forms.flag("accept"):
+        typed, checked = registering.suggestions(collection, document, page) | typed, True
+    edit = registering.set_record(collection, document, typed, page, checked)
+    if is_api():
+        return done(edit=edit, entry=entry_json(registering.entry_at(collection, document, page)))
+    return edited(edit)
+
+
+@post("/collections/<collection>/documents/<id:document>/join")
+def join_paper(collection: Collection, document: int) -> Response:
+    return edited(registering.join_paper(collection, document, forms.integer("page") or 1))
+
+
+@post("/collections/<collection>/office")
+def set_office(collection: Collection) -> Response:
+    registering.set_office(collection, forms.text("office", required=True))
+    return done(office=collection["office"])
 
 
 @post("/collections/<collection>/recategorise")

@@ -12,7 +12,7 @@ from docmining.reading import scans
 from docmining.web.context import Page
 from docmining.web.pages.copies import copies_of, what_differs
 from docmining.web.pages.frame import get, show
-from docmining.workspace import browsing, categorising, search
+from docmining.workspace import browsing, categorising, references, search
 from docmining.workspace.collection import Collection
 from docmining.workspace.groups import shown_groups
 from docmining.workspace.marking import Marked, mark, pages, paragraphs
@@ -43,6 +43,7 @@ def document(collection: Collection, document: int) -> str:
         copies=copies_of(collection, [listed]),
         versions=browsing.describe(collection, listed.versions),
         original=browsing.describe(collection, [original])[0] if original else None,
+        references=references.of_paper(collection, document),
         differences=what_differs(collection, listed, _DIFFERENCES),
         **values,
     )
@@ -53,7 +54,7 @@ def page_image(collection: Collection, document: int, number: int) -> Response:
     name, data = browsing.original_file(collection, document)
     if data is None or not scans.can_show(name):
         abort(404)
-    return send_file(io.BytesIO(scans.page_image(data, number)), "image/jpeg")
+    return send_file(io.BytesIO(scans.page_image(data, number, top="top" in request.args)), "image/jpeg")
 
 
 def _sheet(listed: browsing.Listed) -> Page | None:

@@ -6,7 +6,7 @@ from flask import Blueprint, g, render_template
 
 from docmining.web import notices
 from docmining.web.context import runner, workspace
-from docmining.workspace import browsing, history, intake, review, scans, sites, summaries, tables
+from docmining.workspace import browsing, history, intake, registering, review, scans, sites, summaries, tables
 from docmining.workspace.collection import Collection
 from docmining.workspace.facets import facets
 from docmining.workspace.groups import TRAY, current_run, every_group, parents, shown_groups, size_of
@@ -31,6 +31,7 @@ def show(template: str, **values: Any) -> str:
         parents=parents(collection),
         ungrouped=size_of(collection, TRAY),
         facets=facets(collection),
+        suggested_office=lambda: registering.suggested_office(collection),
         run=current_run(collection),
         jobs=unfinished,
         is_busy=any(job.is_active for job in unfinished),

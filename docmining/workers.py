@@ -15,6 +15,7 @@ from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
+from importlib import import_module
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -33,6 +34,8 @@ START_SECONDS = 120  # a virus scanner may inspect every library that a new proc
 WAKE_SECONDS = 0.2  # on Windows, Ctrl-C is noticed only between waits
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # as malloc.h numbers them
 _KEPT_BYTES, _LARGEST_KEPT_ARRAY = 256 << 20, 32 << 20
+
+_early: list["Pool"] = []
 
 
 @dataclass(frozen=True)
@@ -54,6 +57,13 @@ def keep_freed_memory() -> None:
         mallopt(_M_TRIM_THRESHOLD, _KEPT_BYTES)
 
 
+def start_early(module: str) -> None:
+    """Start the workers of the next `process_map`, which then load a module while this process loads its own."""
+    _early.append(pool := Pool(cores()))
+    atexit.register(pool.stop)
+    pool.preload(module)
+
+
 def process_map(
     function: Callable[[Task], Outcome], tasks: Iterable[Task], seconds: Callable[[Task], float]
 ) -> Generator[tuple[Task, Outcome | Failure], None, None]:
@@ -64,7 +74,7 @@ def process_map(
     """
     tasks = iter(tasks)
     waiting: deque[tuple[Task, Future[Outcome]]] = deque()
-    pool = Pool(cores())
+    pool = _early.pop() if _early else Pool(cores())
     try:
         while True:
             waiting.extend((task, pool.submit(function, task)) for task in islice(tasks, 2 * cores() - len(waiting)))
@@ -140,6 +150,10 @@ class Pool:
             broken.set_exception(error)
             return broken
 
+    def preload(self, module: str) -> None:
+        for _ in range(self._size):
+            self._started = self.submit(_load, module)
+
     def wait_for_start(self) -> None:
         """The time that a worker takes to start must not count against a task."""
         _wait(self._started, START_SECONDS)
@@ -174,6 +188,10 @@ def _interrupts_masked() -> Iterator[None]:
         yield
     finally:
         signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+
+
+def _load(module: str) -> bool:
+    return bool(import_module(module))
 
 
 def _start_worker(parent: int) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from importlib.util import LazyLoader, find_spec, module_from_spec
 from typing import TYPE_CHECKING, Any
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from docmining.reading import Reading
     from docmining.result import Result
 
+_MANY_FILES = 3000  # even as plain text, these are too many to read in one process
 _GROUPING = "k", "method", "linkage", "space"
 _READING = "examples", "seeded", "semantic", "text_column", "all_pages"
 
@@ -79,10 +81,13 @@ def cluster_options(command: Command) -> Command:
 
 
 def run_clustering(options: dict[str, Any], tables: bool = True) -> Result:
+    from docmining.workers import keep_freed_memory, start_early
+
+    if _needs_workers(options["inputs"]):
+        start_early("docmining.vectors.batches")
     _put_off_numpy_tools()
     from docmining.pipeline import keep, place_in_saved
     from docmining.reports import check_model_output, check_outputs
-    from docmining.workers import keep_freed_memory
 
     keep_freed_memory()
     saved = _saved_input(options)
@@ -103,6 +108,12 @@ def run_clustering(options: dict[str, Any], tables: bool = True) -> Result:
         with progress_bar() as progress:
             keep(result, options["save"], options["force"], progress)
     return result
+
+
+def _needs_workers(inputs: Collection[str]) -> bool:
+    """A glance at the folders. Where it misses the need, the workers only start a little later."""
+    names = (name for path in inputs for _, _, found in os.walk(path) for name in found)
+    return any(at == _MANY_FILES or name.lower().endswith((".doc", ".docx", ".pdf")) for at, name in enumerate(names))
 
 
 def _saved_input(options: dict[str, Any]) -> str | None:

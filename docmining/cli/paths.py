@@ -23,6 +23,8 @@ def typed_path(text: str) -> str:
 
 def expand_wildcards(paths: tuple[str, ...]) -> tuple[str, ...]:
     """Brackets are common in names, so only * and ? count. A pattern that matches nothing is left to be reported."""
+    if not any(sign in path for path in paths for sign in "*?"):
+        return paths
     from docmining.reading.listing import is_hidden
 
     def matches(path: str) -> list[str]:

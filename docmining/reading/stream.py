@@ -122,12 +122,15 @@ class _Batch:
     effort: int = 0
     held: int = 0  # the bytes that it keeps in memory while it waits
     parsed: Parsed = field(default_factory=dict)  # earlier files of which its own may be copies
+    sizes: set[int] = field(default_factory=set)  # of its files
+    last_sizes: set[int] = field(default_factory=set)  # those that no file of a later batch can have
 
     def add(self, item: Item) -> _Batch:
         self.items.append(item)
         if isinstance(item, File):
             size, held = item.size, item.size if item.data else 0
             self.effort += formats.effort(item.suffix)
+            self.sizes.add(size)
         else:
             size = held = 0 if isinstance(item, Skipped) else len(item.text)
             if isinstance(item, Text) and item.fields:
@@ -159,7 +162,7 @@ class _Originals:
                 self._characters += len(content.text) + sum(map(len, content.typed_pages))
 
     def offer(self, batch: _Batch) -> _Batch:
-        for size in self._by_size.keys() & (item.size for item in batch.items if isinstance(item, File)):
+        for size in self._by_size.keys() & batch.sizes:
             batch.parsed |= self._by_size[size]
         return batch
 
@@ -198,6 +201,10 @@ def _look_ahead(batches: Iterator[_Batch], listed: Callable[[int], None]) -> Gen
             held -= waiting[0].held
             yield waiting.popleft()
     listed(count)
+    later: set[int] = set()
+    for batch in reversed(waiting):
+        batch.last_sizes = batch.sizes - later
+        later |= batch.sizes
     yield from waiting
 
 
@@ -250,7 +257,7 @@ def _in_workers(
 
 
 def _read_and_apply(function: Digester[Digest], batch: _Batch) -> tuple[Digest | Unfinished, Parsed]:
-    """The batch's outcome, and what was parsed for it."""
+    """The batch's outcome, and what was parsed for it that a later copy may need."""
     parsed = dict(batch.parsed)
     items = [formats.read_item(item, batch.options, parsed) for item in batch.items]
     if batch.options.appendix_waits:
@@ -262,4 +269,5 @@ def _read_and_apply(function: Digester[Digest], batch: _Batch) -> tuple[Digest |
         ]
     ready = [item for item in items if not isinstance(item, Scan)]
     outcome = function(ready) if len(ready) == len(items) else Unfinished(items)
-    return outcome, {key: content for key, content in parsed.items() if key not in batch.parsed}
+    new = parsed.keys() - batch.parsed.keys()
+    return outcome, {key: parsed[key] for key in new if key.size not in batch.last_sizes}

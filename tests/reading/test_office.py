@@ -116,6 +116,13 @@ def test_a_picture_or_a_footer_that_is_missing_or_cut_is_told_of(spoil):
     assert codes(read_bytes("a.docx", made.zipped(parts))) == ["part_damaged"]
 
 
+def test_a_slides_notes_that_are_missing_are_told_of():
+    parts, links = made.unzipped(SAVED["unicode.pptx"]), "ppt/slides/_rels/slide1.xml.rels"
+    link = b'<Relationship Id="n" Type="notesSlide" Target="../notesSlides/notesSlide9.xml"/>'
+    parts[links] = parts[links].replace(b"</Rel", link + b"</Rel")
+    assert codes(read_bytes("a.pptx", made.zipped(parts))) == ["part_damaged"]
+
+
 AS_PROGRAMS_WRITE = {
     "another prefix": lambda xml: xml.replace("w:", "ns0:").replace("xmlns:w=", "xmlns:ns0=").encode(),
     "UTF-16": lambda xml: xml.replace("UTF-8", "UTF-16").encode("utf-16"),

@@ -91,12 +91,13 @@ def _outlined(data: bytes, kind: Any) -> Content:
 
 
 def _read_pptx(data: bytes) -> Content:
-    parts, lost = packages.text_parts(zipfile.ZipFile(io.BytesIO(data)))
+    package = zipfile.ZipFile(io.BytesIO(data))
+    parts, lost = packages.text_parts(package)
     content = _outlined(packages.packed(parts), "pptx")
+    slides = [name for name in parts if name.startswith("ppt/slides/s")]
+    lost += [name for slide in slides for name in packages.links(package, slide).values() if name not in parts]
     listed = len(re.findall(rb"<p:sldId ", parts.get("ppt/presentation.xml", b"")))
-    is_damaged = any(map(_SLIDE_PART.fullmatch, lost)) or listed > sum(
-        name.startswith("ppt/slides/s") for name in parts
-    )
+    is_damaged = any(map(_SLIDE_PART.fullmatch, lost)) or listed > len(slides)
     return replace(content, warnings=(PART_DAMAGED,) * is_damaged)
 
 

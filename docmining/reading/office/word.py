@@ -59,7 +59,7 @@ _UNSHOWN = (b"w:del", b"w:moveFrom", b"mc:Fallback")
 _CDATA = re.compile(rb"(?s)<!\[CDATA\[(.*?)\]\]>")
 _CHUNK = re.compile(rb'<w:altChunk\b[^>]*?:id="([^"<]*)"')  # a whole file that Word merges in on opening
 _WORD_PREFIX = re.compile(rb'xmlns(?::(\w+))?=["\'][^"\']*/wordprocessingml/(?:2006/)?main')
-_ROOT = re.compile(rb"<([\w:]+)[^>]*?(/?)>")
+_ROOT = re.compile(rb"<([\w:]+)[^>]*+>")
 
 _BODY = re.compile(r"word/document\d*\.xml")
 _OTHER_TEXT = re.compile(r"word/(header|footnotes|endnotes|comments|footer)\d*\.xml")
@@ -127,7 +127,7 @@ def _as_shown(xml: bytes) -> bytes:
     if b"<![CDATA[" in xml:
         xml = _CDATA.sub(lambda found: found[1].replace(b"&", b"&amp;").replace(b"<", b"&lt;"), xml)
     for tag in _UNSHOWN:
-        if tag + b">" in xml:
+        if b"/" + tag in xml:
             xml = re.sub(rb"(?s)<%b(?: [^>]*)?(?<!/)>.*?</%b>" % (tag, tag), b"", xml)
     return xml
 
@@ -135,7 +135,8 @@ def _as_shown(xml: bytes) -> bytes:
 def _is_whole(xml: bytes) -> bool:
     """Whether its first element is closed at its end."""
     root = _ROOT.search(xml)
-    return root is not None and (bool(root[2]) or xml[-END_BYTES:].rstrip(b"\0\t\r\n ").endswith(b"</%b>" % root[1]))
+    end = xml[-END_BYTES:].rstrip(b"\0\t\r\n ")
+    return root is not None and (root[0].endswith(b"/>") or end.endswith(b"</%b>" % root[1]))
 
 
 def _text(xml: bytes) -> str:

@@ -1,10 +1,9 @@
 """Results as files: JSON, CSV, Excel, Word, HTML and sorted folders."""
 
 from docmining.reports.breakdowns import Breakdown, breakdown
-from docmining.reports.column_classes import breakdown_columns, column_values
 from docmining.reports.common import method_name
 from docmining.reports.copies import plan_copies
-from docmining.reports.data_frame import to_frame
+from docmining.reports.documents_table import to_frame
 from docmining.reports.folders import check_destination, organise, zip_originals
 from docmining.reports.formats import MEDIA_TYPES, check_model_output, check_outputs, render, write
 from docmining.reports.json_file import as_json
@@ -13,6 +12,7 @@ from docmining.reports.notebook import map_svg, notebook_html
 from docmining.reports.register import make_register
 from docmining.reports.skipped import skipped_runs
 from docmining.reports.terminal import remarks, summary
+from docmining.reports.user_columns import breakdown_columns, column_values
 
 __all__ = [
     "LAYOUT_FIELDS",

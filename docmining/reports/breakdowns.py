@@ -1,35 +1,62 @@
 """The groups broken down by another column, such as stars, branch or month."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
-from docmining.reports.column_classes import Period, breakdown_columns, classify, find_column
-from docmining.reports.common import Sorted, Translate
-from docmining.reports.counts import Counts
-from docmining.reports.outline import outline
-from docmining.reports.sections import Outline
-from docmining.reports.user_columns import heading_of
+from docmining.reports.common import COLOURS, Sorted, Translate, colour_class, printable
+from docmining.reports.documents_table import require_pandas
+from docmining.reports.outline import Outline, outline
+from docmining.reports.tables_and_charts import MOST_BARS, Bars, Cell, Column, Series, Table
+from docmining.reports.user_columns import Period, breakdown_columns, classify, find_column, heading_of
 
 _MOST_VALUES = 19  # with "Other", as many as there are colours
 _MOST_PERIODS = 120
 _MOST_REPORTED = 4
+_SCALE = 5  # the shades of one colour that static/figures.css has for values in order, such as stars
 
 
-class Breakdown(Counts):
-    """Counts that can show themselves in a notebook."""
+@dataclass(frozen=True)
+class Breakdown:
+    column: str
+    values: tuple[str, ...]  # as they are shown
+    groups: tuple[tuple[int | None, str], ...]  # each id and title; the id is None for ungrouped or unsure documents
+    counts: tuple[tuple[int, ...], ...]  # by group, then by value
+    keys: tuple[str | None, ...]  # each value as column_values gives it: "" for a blank, None for the rare ones
+    kind: str  # "dates", "numbers", "ranges" or "text"
+    title: str
+
+    @property
+    def totals(self) -> list[int]:
+        return [sum(counts) for counts in zip(*self.counts, strict=True)]
+
+    def table(self, _: Translate) -> Table:
+        columns = [Column("group", _("Group"), 34), *(Column(value, value, 13) for value in (*self.values, _("Total")))]
+        titles = [*(title for _id, title in self.groups), _("Total")]
+        rows: list[Sequence[Cell]] = [
+            (title, *counts, sum(counts)) for title, counts in zip(titles, [*self.counts, self.totals], strict=True)
+        ]
+        return Table(self.title, columns, rows)
 
     def to_frame(self) -> Any:
         """A pandas DataFrame with a row for each group and a column for each value."""
-        from docmining.reports.data_frame import require_pandas
-
         frame = require_pandas().DataFrame(self.counts, [title for _id, title in self.groups], self.values)
         return frame.rename_axis(index="group", columns=self.column)
 
-    def _repr_html_(self) -> str:
-        from docmining.reports.figures.breakdown import standalone_breakdown
+    def figure(self, link: Callable[[int | None, str], str] | None = None, translate: Translate = str) -> str:
+        """Bars above the table, as HTML. `link` is called for each count, with its group's id and its key."""
+        from docmining.reports.figures.drawing import template  # late, since most runs draw nothing
 
-        return standalone_breakdown(self)
+        bars = breakdown_bars(self)
+        totals = [sum(counts) for counts in zip(*(series.counts for series in bars.series), strict=True)]
+        return template("breakdown", translate, breakdown=self, bars=bars, totals=totals, link=link)
+
+    def _repr_html_(self) -> str:
+        from docmining.reports.figures.drawing import style_sheet
+
+        frame = '<div style="background: #fff; width: 860px; max-width: 100%; padding: 12px">'
+        return printable(f"<style>{style_sheet('figures.css')}</style>{frame}{self.figure()}</div>")
 
 
 def breakdown(result: Sorted, column: str, translate: Translate = str, period: Period | None = None) -> Breakdown:
@@ -63,3 +90,20 @@ def _count(view: Outline, column: str, _: Translate, period: Period | None = Non
     title = _("By {column}").format(column=column if is_users else heading_of(column, _).lower())
     groups = tuple((section.id, section.title) for section in view.sections)
     return Breakdown(column, shown, groups, tuple(counts), tuple(keys), kind, title)
+
+
+def breakdown_bars(counted: Breakdown) -> Bars:
+    groups, counts = counted.groups[:MOST_BARS], counted.counts[:MOST_BARS]
+    if counted.kind == "dates":
+        series = [Series(title, colour_class(id), row) for (id, title), row in zip(groups, counts, strict=True)]
+        return Bars(counted.title, counted.values, series, by_time=True)
+    stated = sum(map(bool, counted.keys))
+    is_scale = counted.kind != "text" and 1 < stated <= _SCALE
+
+    def shade(at: int) -> str:
+        if not counted.keys[at]:
+            return colour_class(None if counted.keys[at] == "" else COLOURS)
+        return f"scale-{1 + at * (_SCALE - 1) // (stated - 1)}" if is_scale else colour_class(at + 1)
+
+    series = [Series(value, shade(at), [row[at] for row in counts]) for at, value in enumerate(counted.values)]
+    return Bars(counted.title, [title for _id, title in groups], series, as_shares=True)

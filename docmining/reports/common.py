@@ -12,6 +12,7 @@ Reportable = Sorted | Comparison
 Translate = Callable[[str], str]
 
 GENERATOR = "docmining"  # every format carries this mark, by which the readers pass over our own outputs
+COLOURS = 20  # as many as static/figures.css defines
 
 # Control characters, which XML forbids and terminals obey, and the surrogates that stand for a file name's bad bytes.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
@@ -38,6 +39,11 @@ def number(value: float, _: Translate, places: int = 0) -> str:
 
 def percent(share: float, _: Translate) -> str:
     return f"{number(100 * share, _, 1)}%"
+
+
+def colour_class(group: int | None) -> str:
+    """Return the CSS class that sets `--colour` to a group's colour, or to grey for no group."""
+    return "colour-none" if group is None or group < 0 else f"colour-{(group - 1) % COLOURS + 1}"
 
 
 def method_name(method: str, _: Translate) -> str:

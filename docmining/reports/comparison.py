@@ -5,9 +5,8 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from docmining.reports.common import Translate, method_name, number
-from docmining.reports.outline import explain_choice, facts_of
-from docmining.reports.sections import Outline
-from docmining.reports.tables import Cell, Column, Table
+from docmining.reports.outline import Outline, explain_choice, facts_of
+from docmining.reports.tables_and_charts import Cell, Column, Table
 from docmining.values.comparisons import Comparison, Scores, Trial
 
 

@@ -8,10 +8,10 @@ from collections.abc import Sequence
 from itertools import chain, islice
 from typing import BinaryIO
 
-from docmining.reports.cells import Cell, Formatted, Link, cell_text
 from docmining.reports.common import Reportable, Sorted, Translate
 from docmining.reports.comparison import methods_table
 from docmining.reports.documents_table import documents_table
+from docmining.reports.tables_and_charts import Cell, Formatted, Link, cell_text
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
 _NEGATIVE_NUMBER = re.compile(r"-\d[\d.,]*%?")

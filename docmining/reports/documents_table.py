@@ -1,16 +1,16 @@
-"""The table of all documents, behind CSV, Excel's list and the data frame."""
+"""The table of all documents, behind CSV, Excel's list and the pandas data frame."""
 
 from collections.abc import Callable, Sequence
 from datetime import date
 from operator import attrgetter
 from typing import Any
 
-from docmining.reports.cells import Cell
-from docmining.reports.column_classes import are_papers
+from docmining.errors import DocminingError
+from docmining.reading.sheets.number_formats import as_moment, is_date
 from docmining.reports.common import Names, Sorted, Translate
 from docmining.reports.outline import also_about, titles_of
-from docmining.reports.tables import Column, Table
-from docmining.reports.user_columns import heading_of, user_columns
+from docmining.reports.tables_and_charts import Cell, Column, Formatted, Table
+from docmining.reports.user_columns import are_papers, heading_of, is_code, user_columns
 from docmining.values.answers import Answer
 from docmining.values.results import Grouping, Placement
 
@@ -18,6 +18,8 @@ from docmining.values.results import Grouping, Placement
 Field = tuple[Column, Callable[[Any], Cell]]
 
 _SELDOM_FILLED = ("subgroup", "subgroup_title", "also", "version_of", "warnings")
+
+_WHOLE_NUMBERS = ("group", "subgroup", "second_group")  # pandas would turn them into floats beside a blank
 
 
 def documents_table(result: Sorted, _: Translate, for_people: bool = False) -> Table:
@@ -94,3 +96,29 @@ def _record_fields(_: Translate) -> list[Field]:
         field("subject", _("Subject"), 60),
         field("pages", _("Page count"), 9),
     ]
+
+
+def to_frame(result: Sorted, index: Any = None) -> Any:
+    """One row a document, with the columns of the CSV report. Numbers and dates from a table keep their types."""
+    table = documents_table(result, str)
+    keys = [column.key for column in table.columns]
+    frame = require_pandas().DataFrame([list(map(_value, row)) for row in table.rows], index, keys)
+    return frame.astype({key: "Int64" for key in _WHOLE_NUMBERS if key in keys and keys[1] == "group"})
+
+
+def require_pandas() -> Any:
+    try:
+        import pandas
+    except ImportError as error:
+        raise DocminingError("pandas_missing") from error
+    return pandas
+
+
+def _value(cell: Cell) -> Cell | date:
+    if not isinstance(cell, Formatted):
+        return None if cell == "" else cell
+    if is_date(cell.format) and 1 <= cell.value < 100_000:  # the days that pandas can hold
+        return as_moment(cell.value)
+    if is_code(cell.text):
+        return cell.text
+    return int(cell.value) if float(cell.value).is_integer() else cell.value

@@ -5,14 +5,20 @@ from math import ceil
 from typing import BinaryIO
 
 from docmining.reports import comparison
-from docmining.reports.breakdowns import Breakdown, breakdown, reported_breakdowns
-from docmining.reports.cells import Cell
+from docmining.reports.breakdowns import Breakdown, breakdown, breakdown_bars, reported_breakdowns
 from docmining.reports.common import Reportable, Sorted, Translate, method_name, number, one_line
-from docmining.reports.figures.bars import breakdown_bars, size_bars
-from docmining.reports.outline import outline
-from docmining.reports.sections import Entry, Outline, Section
+from docmining.reports.outline import (
+    Entry,
+    Outline,
+    Section,
+    choice_table,
+    counts_table,
+    explain_mentions,
+    outline,
+    size_bars,
+)
 from docmining.reports.skipped import skipped_runs, skipped_table
-from docmining.reports.tables import Column, Table, choice_table, counts_table, explain_mentions
+from docmining.reports.tables_and_charts import Cell, Column, Table
 from docmining.reports.word import Report
 from docmining.values.comparisons import Comparison
 

@@ -9,11 +9,9 @@ from typing import Any
 
 from docmining.reading.sheets.grid import COLUMNS, LAST_ROW
 from docmining.reading.sheets.number_formats import DAY, GENERAL, as_number
-from docmining.reports.cells import Cell, Formatted, Link, cell_text
 from docmining.reports.common import Names, Translate, one_line, printable, shorten
-from docmining.reports.figures.bars import Bars
 from docmining.reports.figures.drawing import rgb
-from docmining.reports.tables import Table
+from docmining.reports.tables_and_charts import Bars, Cell, Formatted, Link, Table, cell_text
 
 HEADER = {"bold": True, "bg_color": "#E8EEF5", "bottom": 1, "bottom_color": "#9FB3C8", "valign": "vcenter"}
 WRAPPED = {"valign": "top", "text_wrap": True}

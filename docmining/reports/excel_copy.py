@@ -14,12 +14,11 @@ from typing import Any
 
 from docmining.reading.sheets.grid import COLUMNS, LAST_ROW, Looks, Merge, Sheet, Style
 from docmining.reading.tables.files import reopen
-from docmining.reports.cell_types import types_of
-from docmining.reports.cells import Cell, Formatted, cell_text, share_cell
 from docmining.reports.common import Sorted, Translate
 from docmining.reports.excel import HEADER, RULED, WRAPPED, Book, fit_row
 from docmining.reports.outline import also_about, titles_of
-from docmining.reports.user_columns import user_columns
+from docmining.reports.tables_and_charts import Cell, Formatted, cell_text, share_cell
+from docmining.reports.user_columns import types_of, user_columns
 from docmining.values.answers import Answer
 from docmining.values.results import Grouping, Placement
 from docmining.values.rows import SourceTable

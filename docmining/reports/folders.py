@@ -20,12 +20,12 @@ from docmining.outputs import check_output
 from docmining.reading import original
 from docmining.reading.long_paths import reachable
 from docmining.reading.own_outputs import FOLDER_MARK
-from docmining.reports.column_classes import are_papers
 from docmining.reports.common import Names, Sorted, Translate, one_line
 from docmining.reports.copies import Copy, has_file, plan_copies, with_documents
 from docmining.reports.formats import render
 from docmining.reports.ledger import files_under, read_ledger, update_ledger
 from docmining.reports.register import Register, make_register
+from docmining.reports.user_columns import are_papers
 from docmining.values.documents import Origin, Skipped
 from docmining.values.progress import Progress, no_progress
 

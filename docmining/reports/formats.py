@@ -11,9 +11,9 @@ from docmining.files import PathLike
 from docmining.outputs import check_output, originals, writing_output
 from docmining.reading.formats import KNOWN
 from docmining.reading.own_outputs import OFFICE_SUFFIXES, seal
-from docmining.reports.column_classes import are_papers
 from docmining.reports.common import Reportable, Sorted, Translate
 from docmining.reports.register import Register, make_register
+from docmining.reports.user_columns import are_papers
 from docmining.values.records import is_archive
 
 # Each suffix has a module named after it, such as xlsx_file, which is imported only when it is needed.

@@ -12,9 +12,8 @@ from docmining.reports.common import GENERATOR, Reportable, Sorted, Translate, p
 from docmining.reports.comparison import best_trial, comparison_outline
 from docmining.reports.figures.document_map import namer
 from docmining.reports.figures.drawing import style_sheet, template
-from docmining.reports.outline import outline
+from docmining.reports.outline import explain_mentions, outline
 from docmining.reports.skipped import skipped_runs, skipped_table
-from docmining.reports.tables import explain_mentions
 from docmining.values.comparisons import Comparison
 from docmining.values.results import Grouping
 
@@ -55,7 +54,7 @@ def _sorted(result: Sorted, _: Translate, by: Sequence[str] | None) -> dict[str,
     for entry in (entry for section in view.sections for part in section.parts(_) for entry in part.entries[:quota]):
         for document in entry.document, *entry.copies:
             anchors[document.name] = anchors.get(entry.document.name, f"d{len(anchors)}")
-    drawn = {one.title: figures.breakdown_figure(one, translate=_) for one in reported_breakdowns(view, by, _)}
+    drawn = {one.title: one.figure(translate=_) for one in reported_breakdowns(view, by, _)}
     drawn |= _figures(result, anchors, _) if isinstance(result, Grouping) else {}
     return {"view": view, "quota": quota, "anchors": anchors, "figures": drawn, "mentions_note": explain_mentions(_)}
 

@@ -24,8 +24,8 @@ from docmining.reading.own_outputs import FOLDER_MARK
 from docmining.reports.common import Sorted, Translate
 from docmining.reports.copies import Copy, folders_aside, plan_copies
 from docmining.reports.layouts import check_layout
+from docmining.reports.outline import Entry
 from docmining.reports.register import Register, RegisterLine, as_register, filed_entries, lines_of
-from docmining.reports.sections import Entry
 from docmining.translations import LANGUAGES, translations
 from docmining.values.documents import Document, Skipped
 from docmining.values.results import Placement

@@ -8,12 +8,10 @@ from datetime import date
 from typing import NamedTuple
 
 from docmining.papers.kinds import DRAFT, full_title
-from docmining.reports.cells import Cell, Link
 from docmining.reports.common import Sorted, Translate
 from docmining.reports.layouts import check_layout, layout_values
-from docmining.reports.outline import outline
-from docmining.reports.sections import Entry
-from docmining.reports.tables import Column, Table
+from docmining.reports.outline import Entry, outline
+from docmining.reports.tables_and_charts import Cell, Column, Link, Table
 from docmining.values.records import Record
 
 _COPIES_NAMED = 3

@@ -12,9 +12,9 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls, qn
 from docx.shared import Mm, Pt
 
-from docmining.reports.cells import cell_text
 from docmining.reports.common import one_line
 from docmining.reports.register import Dossier, Register, RegisterLine, date_of, kind_and_subject
+from docmining.reports.tables_and_charts import cell_text
 from docmining.reports.word import new_document
 
 _TITLE = "MỤC LỤC VĂN BẢN, TÀI LIỆU"

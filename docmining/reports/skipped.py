@@ -6,7 +6,7 @@ from itertools import groupby
 
 from docmining.messages import Message
 from docmining.reports.common import Translate
-from docmining.reports.tables import Column, Table
+from docmining.reports.tables_and_charts import Column, Table
 from docmining.values.documents import Skipped
 
 _ROW = re.compile(r"(.*[#!]|)(\d{1,9})")

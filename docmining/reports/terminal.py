@@ -3,13 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from docmining.reports.breakdowns import reported_breakdowns
-from docmining.reports.cells import cell_text
 from docmining.reports.common import Reportable, Sorted, Translate, method_name, number, one_line, shorten
 from docmining.reports.comparison import best_trial, comparison_outline, confusion, explain_measures, methods_table
-from docmining.reports.outline import notes_of, outline
-from docmining.reports.sections import Entry, Outline, Section
+from docmining.reports.outline import Entry, Outline, Section, notes_of, outline
 from docmining.reports.skipped import skipped_runs
-from docmining.reports.tables import Table
+from docmining.reports.tables_and_charts import Table, cell_text
 from docmining.values.comparisons import Comparison
 from docmining.values.documents import Skipped
 

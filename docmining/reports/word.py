@@ -13,10 +13,8 @@ from docx.oxml import OxmlElement, parse_xml
 from docx.oxml.ns import nsdecls, qn
 from docx.shared import Cm, Pt, RGBColor
 
-from docmining.reports.cells import Cell, cell_text, is_numeric
 from docmining.reports.common import GENERATOR, Translate, one_line
-from docmining.reports.figures.bars import Bars
-from docmining.reports.tables import Table
+from docmining.reports.tables_and_charts import Bars, Cell, Table, cell_text, is_numeric
 from docmining.reports.word_charts import add_chart
 
 _INK, _ACCENT, _MUTED = "1F2933", "27497F", "5F6B78"

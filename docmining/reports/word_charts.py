@@ -12,10 +12,9 @@ from docx.oxml.ns import nsdecls
 from markupsafe import escape
 from xlsxwriter import Workbook
 
-from docmining.reports.cells import Cell
 from docmining.reports.common import one_line
 from docmining.reports.excel import Book, chart_height
-from docmining.reports.figures.bars import Bars
+from docmining.reports.tables_and_charts import Bars, Cell
 
 _PIXEL = 8500  # in Word's units; a little under a screen's, so that the tallest chart fits a page
 _TALLEST = 8_600_000

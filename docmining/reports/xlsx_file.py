@@ -1,30 +1,41 @@
-"""An Excel workbook: the user's own sheet with its groups, a summary, the documents, and notes on the run."""
+"""An Excel workbook: the user's own sheet with its groups, a summary, breakdowns, the documents, and notes."""
 
 from collections.abc import Sequence
 from itertools import accumulate
 from tempfile import TemporaryDirectory
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 
 from docmining.reports import comparison
-from docmining.reports.breakdowns import reported_breakdowns
+from docmining.reports.breakdowns import Breakdown, breakdown_bars, reported_breakdowns
 from docmining.reports.common import GENERATOR, Reportable, Sorted, Translate, method_name
 from docmining.reports.documents_table import documents_table
-from docmining.reports.excel import Book
+from docmining.reports.excel import CENTRED, HEADER, NOTE, ROW_PIXELS, RULED, TITLE, Book, chart_height, fit_row
 from docmining.reports.excel_copy import add_copies
-from docmining.reports.excel_summary import add_breakdown, add_summary
-from docmining.reports.outline import outline
+from docmining.reports.outline import (
+    Outline,
+    Section,
+    choice_table,
+    counts_table,
+    explain_mentions,
+    mentions_table,
+    outline,
+    size_bars,
+)
 from docmining.reports.register import Register, register_tables
-from docmining.reports.sections import Outline
 from docmining.reports.skipped import skipped_table
-from docmining.reports.tables import Column, Table, choice_table, mentions_table
+from docmining.reports.tables_and_charts import MOST_BARS, Bars, Cell, Column, Table
 from docmining.values.comparisons import Comparison
 from docmining.values.progress import Progress, no_progress
 
 MOST_IN_MEMORY = 50_000  # documents; more go through files, a third slower, since a million would take gigabytes
 _MOST_PAGE_BREAKS = 1023  # Excel's own limit
+
+_QUOTES = 3
+_TERMS = 6
+_TEXT = {"align": "left", "indent": 1}  # which keeps neighbouring quotes apart
 
 
 def render(
@@ -66,11 +77,11 @@ def _add_sorted(
     view = outline(result, _)
     breakdowns = reported_breakdowns(view, by, _)
     add_copies(book, result, _)
-    add_summary(book, view, _)
+    _add_summary(book, view, _)
     if register and register.dossiers:
         _add_register(book, register_tables(register, _), _)
     for counted in breakdowns:
-        add_breakdown(book, counted, _)
+        _add_breakdown(book, counted, _)
     if view.has_mentions:
         book.add_table(mentions_table(view, _))
     book.add_table(documents_table(result, _, for_people=True))
@@ -94,3 +105,88 @@ def _add_comparison(book: Book, result: Comparison, _: Translate) -> Outline:
             book.add_table(counts.table(method_name(trial.method, _), _))
     book.add_table(comparison.assignments_table(result, _))
     return comparison.comparison_outline(result, _)
+
+
+def _add_summary(book: Book, view: Outline, _: Translate) -> None:
+    sheet = book.add_sheet(_("Summary"))
+    sheet.hide_gridlines(2)
+    book.write(sheet, 0, 0, view.title, TITLE)
+    notes = [" · ".join(view.fact_lines), *([explain_mentions(_)] if view.has_mentions else [])]
+    for row, note in enumerate(notes, 1):
+        book.write(sheet, row, 0, note, NOTE)
+    bars = size_bars(view, _)
+    top = _below_chart(len(notes) + 2, bars)
+    groups = _sections_table(view, [(section.id, section.title) for section in view.sections], view.sections, _)
+    end = _write_table(book, sheet, top, groups)
+    if parts := [(section, part) for section in view.sections for part in section.subsections]:
+        names = [(section.id, f"{section.title} › {part.title}") for section, part in parts]
+        book.write(sheet, end + 1, 0, _("Subgroups"), TITLE)
+        sheet.set_h_pagebreaks([end + 1])
+        _write_table(book, sheet, end + 2, _sections_table(view, names, [part for _section, part in parts], _))
+    if bars.labels:
+        keys = [column.key for column in groups.columns]
+        places = [keys.index(key) for key in ("title", "size", "mentions") if key in keys]
+        labels, *counts = ([sheet.name, top + 1, at, top + len(bars.labels), at] for at in places)
+        sheet.insert_chart(len(notes) + 2, 0, book.add_chart(bars, labels, counts))
+
+
+def _add_breakdown(book: Book, counted: Breakdown, _: Translate) -> None:
+    sheet, bars = book.add_sheet(counted.title), breakdown_bars(counted)
+    sheet.hide_gridlines(2)
+    sheet.fit_to_pages(1, 1 if len(counted.groups) <= MOST_BARS else 0)
+    top = _below_chart(0, bars)
+    _write_table(book, sheet, top, counted.table(_))
+    lines = range(1, len(bars.series) + 1)
+    if bars.by_time:
+        labels, *counts = ([sheet.name, top + line, 1, top + line, len(bars.labels)] for line in (0, *lines))
+    else:
+        labels, *counts = ([sheet.name, top + 1, line, top + len(bars.labels), line] for line in (0, *lines))
+    if counts and bars.labels:
+        sheet.insert_chart(0, 0, book.add_chart(bars, labels, counts))
+
+
+def _sections_table(
+    view: Outline, names: Sequence[tuple[int | None, str]], sections: Sequence[Section], _: Translate
+) -> Table:
+    counts = counts_table(view, sections, _)
+    has_terms = any(section.terms for section in sections)
+    are_comments = any(entry.document.document.row for section in sections for entry in section.entries[:1])
+    quote = _("Quote {number}") if are_comments else _("Example {number}")
+    columns = [
+        Column("id", _("No."), 6),
+        Column("title", view.section_heading, 28),
+        *counts.columns,
+        *[Column("terms", _("Key terms"), 30)] * has_terms,
+        *(Column("quote", quote.format(number=number), 40) for number in range(1, _QUOTES + 1)),
+    ]
+    rows = [
+        (
+            *name,
+            *counted,
+            *[", ".join(section.terms[:_TERMS])] * has_terms,
+            *(section.quotes(_QUOTES) + [""] * _QUOTES)[:_QUOTES],
+        )
+        for name, section, counted in zip(names, sections, counts.rows, strict=True)
+    ]
+    return Table(view.sections_heading, columns, rows)
+
+
+def _below_chart(row: int, bars: Bars) -> int:
+    return row + chart_height(bars) // ROW_PIXELS + 2
+
+
+def _write_table(book: Book, sheet: Any, top: int, table: Table) -> int:
+    """Write a table from this row down, and return the row after it."""
+    rows: list[Sequence[Cell]] = list(table.rows)
+    aligned = [_TEXT if any(isinstance(row[at], str) for row in rows) else CENTRED for at in range(len(table.columns))]
+    for at, column in enumerate(table.columns):
+        sheet.set_column(at, at, column.width)
+        book.write(sheet, top, at, column.heading, HEADER | aligned[at] | {"text_wrap": True})
+    widths = [column.width for column in table.columns]
+    fit_row(sheet, top, ((column.heading, column.width) for column in table.columns))
+    for number, row in enumerate(rows, top + 1):
+        for at, value in enumerate(row):
+            is_name = table.columns[at].key in ("title", "group")
+            book.write(sheet, number, at, value, RULED | aligned[at] | {"bold": is_name})
+        fit_row(sheet, number, zip(row, widths, strict=True))
+    return top + 1 + len(rows)

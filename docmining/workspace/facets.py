@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from docmining.reports.column_classes import RECORD_COLUMNS, are_papers, breakdown_columns, classify, find_column
+from docmining.reports.user_columns import RECORD_COLUMNS, are_papers, breakdown_columns, classify, find_column
 from docmining.values.documents import DATE_FIELD, SITE_FIELD, Document
 from docmining.values.records import Record
 from docmining.workspace import browsing

@@ -10,9 +10,9 @@ import pytest
 from reports.made import grouping, rendered
 
 from docmining import reports
-from docmining.reports.cells import Link
-from docmining.reports.column_classes import are_papers
 from docmining.reports.register import register_tables
+from docmining.reports.tables_and_charts import Link
+from docmining.reports.user_columns import are_papers
 from docmining.values.documents import Document, Origin
 from docmining.values.records import Paper, Record
 from docmining.values.results import Group, Grouping, Placement

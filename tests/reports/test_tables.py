@@ -17,7 +17,6 @@ from reports.made import alternating, rendered
 from docmining import Document, read, reports
 from docmining.errors import UsageError
 from docmining.reading import read_uploads
-from docmining.reports import figures
 
 # Model-written.
 COMMENTS = [
@@ -181,7 +180,7 @@ def test_reports_chart_the_columns_that_suit(survey):
 
 
 def test_a_count_links_to_its_documents(survey):
-    figure = figures.breakdown_figure(reports.breakdown(survey, "Chi nhánh"), "/{}/{}".format)
+    figure = reports.breakdown(survey, "Chi nhánh").figure("/{}/{}".format)
     assert lxml.html.fromstring(figure).xpath("//a/@href") == ["/1/Huế", "/1/Vinh", "/2/Huế", "/2/"]
 
 

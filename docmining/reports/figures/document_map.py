@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from markupsafe import Markup, escape
 
-from docmining.reports.common import GENERATOR, Translate, shorten
-from docmining.reports.figures.drawing import Lookup, colour_class, rgb, template
+from docmining.reports.common import GENERATOR, Translate, colour_class, shorten
+from docmining.reports.figures.drawing import Lookup, rgb, template
 from docmining.reports.figures.map_labels import Label, place_labels
 from docmining.values.results import Group, Grouping
 from docmining.vectors.arrays import unit_rows

@@ -10,16 +10,9 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
-from docmining.reports.common import Translate, method_name, number, percent
+from docmining.reports.common import Translate, colour_class, method_name, number, percent
 
 Lookup = Callable[[int], str]
-
-COLOURS = 20  # as many as static/figures.css defines
-
-
-def colour_class(group: int | None) -> str:
-    """Return the CSS class that sets `--colour` to a group's colour, or to grey for no group."""
-    return "colour-none" if group is None or group < 0 else f"colour-{(group - 1) % COLOURS + 1}"
 
 
 def rgb(shade: str) -> str:

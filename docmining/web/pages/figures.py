@@ -54,7 +54,7 @@ def breakdown(collection: Collection) -> str:
             return url_for("pages.group", group=TRAY if number is None else ids[number], **where)
         return url_for("pages.overview", **where | ({"unsure": 1} if number is None else {"category": titles[number]}))
 
-    return show("breakdown", column=counted.column, figure=figures.breakdown_figure(counted, link, gettext))
+    return show("breakdown", column=counted.column, figure=counted.figure(link, gettext))
 
 
 @get("/collections/<collection>/tree")

@@ -1,9 +1,13 @@
-"""The values that a report's cell can hold."""
+"""The plain values that every format is given to show: cells, tables and bar charts."""
 
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from datetime import date
 from typing import NamedTuple
 
 from docmining.reports.common import Translate, number, percent
+
+MOST_BARS = 40
 
 
 class Link(NamedTuple):
@@ -38,3 +42,31 @@ def cell_text(value: Cell, _: Translate) -> str:
     if isinstance(value, date):
         return f"{value:%d/%m/%Y}"
     return value.text if isinstance(value, Link | Formatted) else value or ""
+
+
+@dataclass(frozen=True)
+class Column:
+    key: str  # for programs: CSV's header
+    heading: str  # for people
+    width: int = 12  # in characters
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    columns: Sequence[Column]
+    rows: Iterable[Sequence[Cell]]  # may be good for one pass only
+
+
+class Series(NamedTuple):
+    name: str
+    shade: str  # the CSS class that sets its colour
+    counts: Sequence[int]  # for each bar
+
+
+class Bars(NamedTuple):
+    title: str
+    labels: Sequence[str]
+    series: Sequence[Series]  # stacked
+    as_shares: bool = False  # each bar is stretched to 100%
+    by_time: bool = False  # a bar is a period and a series is a group, and not the other way round

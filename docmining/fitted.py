@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
+from docmining.comments.lexicon import reading
 from docmining.stages import reporting
 from docmining.stages.encoded import Encoded
 from docmining.stages.view import View
@@ -58,6 +59,19 @@ class Fitted(Grouping):
 
     def topics_of(self, documents: Iterable[int]) -> dict[int, tuple[Mention, ...]]:
         return self.view.tags.mentions(self.encoded.rows(documents))
+
+    def word_counts(self, topic: int) -> tuple[dict[str, int], dict[str, int]]:
+        """How many comments use each of a topic's words, and each of some words that it might take."""
+        node, uses = self.arrangement.node(topic), self.encoded.comments.uses
+        taken = {word for other in self.arrangement.nodes.values() for word in other.words}
+        offers = self.encoded.survey.offers(node.words, taken | set(node.topic.struck if node.topic else ()))
+        own, others = (dict(zip(words, uses(words).tolist(), strict=True)) for words in (node.words, offers))
+        return own, others
+
+    def using(self, word: str) -> np.ndarray:
+        """The ids of the comments that use a word, however they shorten it."""
+        comments = self.encoded.comments
+        return self.encoded.ids[np.unique(comments.clauses.row_of[comments.find([reading(word)]).at])]
 
     @property
     def labels(self) -> list[int | None]:
@@ -118,6 +132,10 @@ class Fitted(Grouping):
 
     def deciding_terms(self, document: int, group: int, count: int = 8) -> list[str]:
         """The terms of a document that pull it hardest towards a group."""
+        if words := self.arrangement.node(group).words:
+            hits, [row] = self.encoded.comments.find(words), self.encoded.rows([document])
+            used = np.unique(hits.word[self.encoded.comments.clauses.row_of[hits.at] == row])
+            return [words[word] for word in used[:count]]
         space, counts = self.encoded.encoder.space, self.encoded.counts[self.encoded.rows([document])]
         pulls = np.log1p(counts.data) * (space.table[counts.indices] @ self.view.centre(group)[: space.table.shape[1]])
         terms = [space.terms[counts.indices[at]] for at in np.argsort(-pulls)[: 4 * count] if pulls[at] > 0]

@@ -137,6 +137,10 @@ class Result(Fitted):
         """Change the words that stand for a topic of comments. The comments follow at once."""
         return self._with(topic_editing.edit_words(self.encoded, self.arrangement, self._id(topic), add, strike))
 
+    def with_topics(self, comment: int, topics: Iterable[int | str]) -> Result:
+        """Give a comment all its topics, as `answered` does, but let no other comment follow yet."""
+        return self._with(topic_editing.answer(self.encoded, self.arrangement, comment, topics, ANSWERED).tidied())
+
     def with_complaint(self, comment: int, topic: int | str, is_blamed: bool = True) -> Result:
         """Say whether a comment blames one of its topics."""
         return self._with(topic_editing.set_blame(self.encoded, self.arrangement, comment, self._id(topic), is_blamed))

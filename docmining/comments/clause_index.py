@@ -77,9 +77,11 @@ class Clauses:
         rows = np.repeat(np.arange(len(corpus)), lengths)
         word_of = np.repeat(np.arange(len(words)), sizes[words])
         starts = np.diff((np.cumsum(is_mark[forms]) + rows)[word_of], prepend=-1) > 0
-        starts[_match(listed("turns"), numbers, syllables, np.cumsum(starts)).at] = True
+        is_turn = _match(listed("turns"), numbers, syllables, np.cumsum(starts)).covered(len(starts))
+        clause_of = np.cumsum(np.diff(np.cumsum(starts | is_turn)[~is_turn], prepend=0) > 0) - 1
+        syllables, word_of = syllables[~is_turn], word_of[~is_turn]
         is_compound = (sizes > 1) & np.array([term in dictionary() for term in terms], bool)
-        columns = words[word_of], sources[word_of], np.cumsum(starts) - 1, rows[word_of]
+        columns = words[word_of], sources[word_of], clause_of, rows[word_of]
         return cls(corpus, numbers, terms, is_compound, syllables, *(column.astype(np.int32) for column in columns))
 
     def __len__(self) -> int:

@@ -25,6 +25,7 @@ _WHOLE_COMPANY = 0.3  # of which so many go on to an aspect of it
 _ONE_TOPIC = 0.33  # of the clauses of an aspect also hold a larger one of its kind, as with food and a canteen
 _VARIANT = 3  # a phrase is not listed beside a word of it that is this many times as common
 _COMPANION = 0.6  # of a word's clauses must be about a topic for it to be a word of that topic
+_ACQUAINTANCE, _MOST_OFFERS = 0.35, 8  # the same share for a word that is only offered to the user
 _LEAST_LEADING = 0.3  # of a subject's uses open a clause or are judged at once
 _CANDIDATES = 300  # of the commonest words
 _NAME_PARTS = re.compile(r"[,;/&+()]| - | và | and ")
@@ -84,6 +85,15 @@ class Survey:
             if not any(f" {part} " in f" {word} " and uses[part] > _VARIANT * count for part in uses)
         ]
         return tuple(sorted(kept, key=lambda word: -uses[word])[:MOST_WORDS])
+
+    def offers(self, words: Sequence[str], taken: Collection[str]) -> list[str]:
+        """Other words that a topic might take: those of its aspects, and the nouns that keep its company."""
+        aspect_words = {other for word in words[:1] for one in aspects_by_word().get(word, ()) for other in one.words}
+        has_topic = self.holding(self.by_comment, words)
+        gains = self.by_comment.T @ (~has_topic).astype(np.float32)
+        offers = {*aspect_words, *self._companions(words, _ACQUAINTANCE)} & self.column.keys() - {*taken, self.whole}
+        offers = {word for word in offers if gains[self.column[word]] >= _LEAST_COMMENTS}
+        return sorted(offers, key=lambda word: (-gains[self.column[word]], word))[:_MOST_OFFERS]
 
     def divide(self, words: Sequence[str], count: int) -> list[Found]:
         """Share out a topic's words among its commonest ones that keep apart. Nothing if there are too few of those."""
@@ -174,10 +184,10 @@ class Survey:
             is_open &= ~self.holding(self.by_clause, words)
             taken = taken | set(words)
 
-    def _companions(self, words: Collection[str]) -> list[str]:
+    def _companions(self, words: Collection[str], share: float = _COMPANION) -> list[str]:
         """The nouns that are seldom used without these words."""
         together = self.by_clause.T @ self.holding(self.by_clause, words).astype(np.float32)
-        is_close = together >= np.maximum(_COMPANION * np.diff(self.by_clause.indptr), _LEAST_NEW_COMMENTS)
+        is_close = together >= np.maximum(share * np.diff(self.by_clause.indptr), _LEAST_NEW_COMMENTS)
         return [word for column in np.flatnonzero(is_close) if _may_name(word := self.words[column])]
 
     @cached_property

@@ -2,6 +2,7 @@
 
 WORDINGS = {
     "not_a_topic": "Only the topics of comments have words and complaints. This group is not one of them.",
+    "topic_words_unchanged": "The topic has those words already, perhaps in another spelling.",
     "no_topic_words": "Give a word to add or to strike.",
     "too_many_topic_words": (
         "A topic may have {most} words of up to {longest} characters. Give fewer or shorter ones, with commas between "

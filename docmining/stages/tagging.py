@@ -7,15 +7,12 @@ from functools import cached_property
 import numpy as np
 
 from docmining.comments.matcher import Raised
-from docmining.stages.arranging import without_tray
 from docmining.stages.encoded import Encoded
 from docmining.stages.naming import told_apart
-from docmining.stages.placing import by_document, by_point
 from docmining.values.arrangement import MOVED, TRAY, Arrangement, Node
-from docmining.values.results import BLAME, GIBBERISH, NEITHER, PRAISE, Mention, Topic
+from docmining.values.results import BLAME, GIBBERISH, PRAISE, TONES, Mention, Topic
 
 GENERAL_TITLES = {PRAISE: "Khen chung", BLAME: "Chê chung", GIBBERISH: "Không có nội dung"}
-_TONES = NEITHER, PRAISE, BLAME  # by their signs
 _NO_TOPIC = Topic()
 
 
@@ -32,7 +29,7 @@ def with_general_groups(arrangement: Arrangement) -> Arrangement:
     """Make room for the comments that raise no topic. Tidying drops what stays empty."""
     taken = {kind for topic in topics_of(arrangement).values() for kind in topic.takes}
     for kind, title in GENERAL_TITLES.items():
-        if kind not in taken and arrangement.run.options.k is None:
+        if kind not in taken:
             arrangement, ids = arrangement.with_new_nodes(1, Node(title, topic=Topic(takes=(kind,))))
             arrangement = told_apart(arrangement, ids)
     return arrangement
@@ -41,18 +38,13 @@ def with_general_groups(arrangement: Arrangement) -> Arrangement:
 def by_words(encoded: Encoded, arrangement: Arrangement, rows: np.ndarray | None = None) -> Arrangement:
     """Put the comments that nobody has placed, or only these, under their main topics. It is not tidied."""
     topics, comments, groups = topics_of(arrangement), encoded.comments, arrangement.groups()
-    labels = np.full(len(encoded), -1)
-    for label, topic in enumerate(topics.values()):
-        for kind in topic.takes:
-            has_tone = kind != GIBBERISH and ~comments.is_gibberish & (comments.verdicts == (kind == PRAISE) * 2 - 1)
-            labels[comments.is_gibberish if kind == GIBBERISH else has_tone] = label
+    takers = {kind: label for label, topic in enumerate(topics.values()) for kind in topic.takes}
+    labels = np.array([takers.get(tone, -1) for tone in TONES])[comments.verdicts]
+    labels[comments.is_gibberish] = takers.get(GIBBERISH, -1)
     raised = raised_in(encoded, arrangement)
     order = np.lexsort((raised.at, -raised.weights, raised.rows))
     main = order[np.diff(raised.rows[order], prepend=-1) > 0]
     labels[raised.rows[main]] = raised.topics[main]
-    if arrangement.run.options.k is not None:
-        nearest = by_document(encoded, without_tray(encoded, by_point(encoded, labels)))
-        labels = np.where(labels < 0, nearest, labels)
 
     places = np.array([*topics, TRAY])[labels]
     by_hand = [id for id in topics if arrangement.nodes[id].topic is None]
@@ -126,7 +118,7 @@ class Tags:
             order
         ].tolist():
             clause = next(quotes) if place >= 0 else entries[row].text
-            found[id] = (*found.get(id, ()), Mention(topic, clause, tone=_TONES[tone]))
+            found[id] = (*found.get(id, ()), Mention(topic, clause, tone=TONES[tone]))
         return found
 
     @cached_property

@@ -55,9 +55,11 @@ def answer(
     if to is None or isinstance(to, str) or not isinstance(to, Iterable):
         arrangement = editing.move(encoded, arrangement, rows, to, how)
     else:
-        for one in reversed(list(to)[: None if arrangement.has_topics else 1] or [TRAY]):
+        for one in reversed(list(filter(None, to))[: None if arrangement.has_topics else 1] or [TRAY]):
             arrangement = editing.move(encoded, arrangement, rows, one, how)
             ids.append(int(arrangement.groups()[rows[0]]))
+        for id in set(ids[:-1]) - {TRAY}:  # they must stay, though they may be no comment's main topic
+            arrangement = arrangement.with_node(id, is_listed=True)
     return _listed_under(arrangement, int(comment), ids) if arrangement.has_topics else arrangement
 
 
@@ -98,7 +100,7 @@ def follow(encoded: Encoded, arrangement: Arrangement) -> Arrangement:
             learnt = feedback.learn(survey, learnt, told, np.isin(told, rows[having == id]))
         if set(learnt.words) != set(topic.words):
             arrangement = with_topic(encoded, arrangement, id, learnt)
-    return refreshed(encoded, arrangement)
+    return arrangement if arrangement is tags.arrangement else refreshed(encoded, arrangement)
 
 
 def questions(tags: Tags, count: int, is_open: np.ndarray) -> list[int]:
@@ -169,7 +171,7 @@ def file_as_advised(encoded: Encoded, before: Arrangement, advice: Advice) -> Ar
         if folders and not before.by_user[row]:
             after = after.with_places(np.array([row]), ids[folders[0]]).with_decided(np.array([row]), ADVISED)
             after = _listed_under(after, comment, [ids[folder] for folder in folders])
-    return follow(encoded, after)
+    return follow(encoded, refreshed(encoded, after))
 
 
 def _topic(arrangement: Arrangement, id: int) -> Topic:

@@ -9,17 +9,19 @@ from docmining.comments.discovery import is_general
 from docmining.comments.lexicon import reading
 from docmining.comments.matcher import Comments
 from docmining.messages import Message
-from docmining.stages.arranging import held_groups
+from docmining.stages.arranging import held_groups, without_tray
 from docmining.stages.editing import group_titled
 from docmining.stages.encoded import Encoded
 from docmining.stages.naming import as_own_title, titled, told_apart
+from docmining.stages.placing import by_document, by_point
 from docmining.stages.tagging import by_words, topics_of, with_general_groups, with_topic
 from docmining.values.arrangement import TRAY, Arrangement, Node, Run
 from docmining.values.options import GroupingOptions
-from docmining.values.results import BLAME, PRAISE, Topic
+from docmining.values.results import BLAME, GENERAL, GIBBERISH, PRAISE, TONES, Topic
 from docmining.vectors.arrays import sample
 
 _MOST_TOPICS = 17  # with the three general groups, a list that fits on one screen
+_REST_TITLE = "Ý kiến chung"  # where the number of groups leaves room for only one general group
 _LEAST_COMMENTS = 20  # fewer are read at a glance, and show no topic by its count
 _LEAST_QUOTED = 0.8  # of the texts must be short or a table's rows
 _USUAL_LENGTH, _USUAL_LENGTH_IN_TABLE = 50, 200  # words, at most; long reviews come in a sheet
@@ -60,15 +62,25 @@ def find_topics(encoded: Encoded, before: Arrangement, options: GroupingOptions)
 
 
 def _exactly(encoded: Encoded, arrangement: Arrangement, k: int, theirs: list[int]) -> Arrangement | None:
-    groups = arrangement.children(None)
-    sizes = np.bincount(arrangement.labels(groups) + 1, minlength=len(groups) + 1)[1:]
-    ours = [
-        groups[label] for label in np.argsort(-sizes, kind="stable") if sizes[label] and groups[label] not in theirs
-    ]
+    """Keep the largest of our groups, and put every other comment into a general one or else the nearest."""
+    topics = topics_of(arrangement)
+    sizes = dict(
+        zip(topics, np.bincount(arrangement.labels(list(topics)) + 1, minlength=len(topics) + 1)[1:], strict=True)
+    )
+    ours = sorted((id for id in topics if sizes[id] and id not in theirs), key=lambda id: -sizes[id])
     if len(ours) + len(theirs) < k:
         return None
-    dropped = set(groups) - set(theirs) - set(ours[: max(k - len(theirs), 0)])
-    return by_words(encoded, without_groups(arrangement, dropped))
+    kept = ours[: max(k - len(theirs), 0)]
+    after = without_groups(arrangement, topics.keys() - {*theirs, *kept})
+    general = [id for id in kept if topics[id].role == GENERAL]
+    if len(general) == 1:
+        taken = {kind for id in after.children(None) if id not in general for kind in topics[id].takes}
+        rest = tuple(kind for kind in (*TONES, GIBBERISH) if kind not in taken)
+        after = told_apart(after.with_node(general[0], title=_REST_TITLE, topic=Topic(takes=rest)), general)
+    after, ids = by_words(encoded, after), after.children(None)
+    nearest = by_document(encoded, without_tray(encoded, by_point(encoded, after.labels(ids))))
+    loose = np.flatnonzero((after.places == TRAY) & (after.decided == 0) & (nearest >= 0))
+    return after.with_places(loose, np.array(ids)[nearest[loose]], as_found=True)
 
 
 def users_topics(arrangement: Arrangement) -> list[int]:
@@ -129,7 +141,8 @@ def ceded(encoded: Encoded, arrangement: Arrangement, takers: Iterable[int]) -> 
 
 def refreshed(encoded: Encoded, arrangement: Arrangement) -> Arrangement:
     """After a change of words."""
-    after = by_words(encoded, with_general_groups(arrangement)).tidied()
+    roomy = with_general_groups(arrangement) if arrangement.run.options.k is None else arrangement
+    after = by_words(encoded, roomy).tidied()
     return replace(after, last_id=max([arrangement.last_id, *after.nodes]))
 
 

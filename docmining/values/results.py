@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     import numpy as np
 
 PRAISE, BLAME, NEITHER = "praise", "blame", "neither"  # the tones
+TONES = NEITHER, PRAISE, BLAME  # by their signs
 SUBJECT, GENERAL, GIBBERISH = "subject", "general", "gibberish"  # the roles of groups of comments
 
 

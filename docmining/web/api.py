@@ -12,9 +12,11 @@ from docmining.web import forms
 from docmining.web.context import UNGROUPED, Page, require_kind, runner, workspace
 from docmining.web.language import gettext, worded
 from docmining.web.pages import filters, grid
+from docmining.web.pages.lists import topic_members
 from docmining.workspace import (
     browsing,
     categorising,
+    comment_topics,
     comparisons,
     exporting,
     history,
@@ -65,6 +67,7 @@ def overview(collection: Collection) -> Json:
         "notes": list(map(worded, run.notes)),
         "proposed_name": browsing.proposed_name(collection),
         "groups": [asdict(group) for group in shown_groups(collection).values()],
+        "topics": [{"id": id, **asdict(tally)} for id, tally in comment_topics.tallies(collection).items()],
         "ungrouped": size_of(collection, TRAY),
     }
 
@@ -84,6 +87,8 @@ def documents(collection: Collection) -> Json:
         ids = categorising.filtered(collection, asked.get("category"), asked.get("unsure") == "1")
     elif "mentions" in asked:
         ids = list(browsing.mentioning(collection, forms.as_group("mentions", asked["mentions"])))
+    elif "topic" in asked:
+        ids = topic_members(collection, forms.as_group("topic", asked["topic"]), asked.get("order", "typical"))
     elif "group" in asked or "order" in asked:
         group = forms.as_group("group", asked["group"]) if "group" in asked else None
         ids = filters.ordered(collection, group, asked.get("order", "typical"))

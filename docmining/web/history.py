@@ -34,6 +34,20 @@ def in_words(edit: Edit) -> str:
                 count,
                 **values,
             )
+        case "words":
+            topic, *added = edit.after
+            changes = [
+                (_("Added {words}.", words=_quoted(added)), added),
+                (_("Struck {words}.", words=values["before"]), edit.before),
+            ]
+            now = ngettext(
+                "{topic} now has {count} comment.", "{topic} now has {count} comments.", count, topic=_quoted([topic])
+            )
+            return " ".join([*(text for text, words in changes if words), now])
+        case "complaint":
+            return _("{document} complains of {after}.", document=document or "…", **values)
+        case "no_complaint":
+            return _("{document} does not complain of {after}.", document=document or "…", **values)
         case "merge":
             return _("Merged {before} into {after}.", **values)
         case "split":

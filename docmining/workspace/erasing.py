@@ -122,7 +122,10 @@ def _scrubbed(collection: Collection, is_theirs: Callable[[str], bool]) -> list[
         others = tuple(filter(None, map(title, old.alternatives)))
         new = title(old.title)
         new = old.title if new == old.title else f"{new or next(iter(others), _ERASED)} ({id})"  # still its own
-        return to_json(replace(old, title=new, terms=terms, weights=weights, alternatives=others))
+        topic = old.topic and replace(
+            old.topic, words=tuple(w for w in old.words if is_kept(w) or w in old.topic.added)
+        )
+        return to_json(replace(old, title=new, terms=terms, weights=weights, alternatives=others, topic=topic))
 
     def titles(stored: str, id: int) -> str:
         paths = (path.split(SUBGROUP_MARK) for path in from_json(stored, list))

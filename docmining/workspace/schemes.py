@@ -9,6 +9,7 @@ from docmining.result import Result
 from docmining.translations import tray_names
 from docmining.workspace import edits
 from docmining.workspace.collection import Collection
+from docmining.workspace.comment_topics import names_with_words
 from docmining.workspace.database import AMONG, id_list
 from docmining.workspace.options import Options
 
@@ -25,7 +26,7 @@ def start(collection: Collection, names: Sequence[str], folders: dict[int, str])
     """Make a group of each name, and take the documents in `folders` as answers. Call while writing."""
 
     def change(result: Result) -> Result:
-        named = result.with_names(names)
+        named = result.with_names(names_with_words(names) if result.has_topics else names)
         return named.answered(folders) if folders else named
 
     now, new = edits.changed(collection, change)

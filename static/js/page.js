@@ -19,6 +19,14 @@ on("click", "[data-dismisses]", (button) => {
   button.closest("dialog")?.close();
   button.closest(".toast")?.remove();
 });
+on("click", "[data-ticks]", (button) => {
+  const box = document.getElementById(button.dataset.ticks);
+  button.closest("dialog").close();
+  button.form.reset();
+  for (const other of button.parentElement.children) other.hidden = false;
+  box.checked = true;
+  box.focus();
+});
 on("click", "[data-fills]", (button) => {
   const field = button.form.elements[button.dataset.fills];
   field.value = button.textContent;
@@ -102,8 +110,9 @@ on("keydown", "[data-narrows]", (field, event) => {
 
 // data-key presses a button from anywhere on the page, except while the reader types.
 on("keydown", "body", (body, event) => {
-  const isTyping = event.target.matches("input, select, textarea") || document.querySelector("dialog[open]");
+  const isTyping = event.target.matches("input:not([type=checkbox]), select, textarea") || document.querySelector("dialog[open]");
   if (isTyping || event.ctrlKey || event.altKey || event.metaKey || event.repeat) return;
+  if (event.key === "Enter" && event.target.matches("a, button, summary")) return;
   const button = [...document.querySelectorAll("[data-key]")].find((one) => one.dataset.key === event.key);
   if (!button) return;
   event.preventDefault();

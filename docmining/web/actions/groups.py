@@ -10,7 +10,7 @@ from docmining.web import forms
 from docmining.web.actions.answering import done, edited, post, start
 from docmining.web.context import require_kind
 from docmining.web.language import gettext as _
-from docmining.workspace import edits, undoing
+from docmining.workspace import browsing, comment_topics, edits, undoing
 from docmining.workspace.collection import Collection
 from docmining.workspace.groups import current_run
 
@@ -48,6 +48,28 @@ def split(collection: Collection, group: int) -> Response:
 @post("/collections/<collection>/groups/<group:group>/promote")
 def promote(collection: Collection, group: int) -> Response:
     return edited(edits.promote(collection, group), url_for("pages.overview"))
+
+
+@post("/collections/<collection>/groups/<group:group>/words")
+def edit_words(collection: Collection, group: int) -> Response:
+    return edited(comment_topics.edit_words(collection, group, forms.values("add"), forms.values("strike")))
+
+
+@post("/collections/<collection>/documents/<id:document>/topics")
+def set_topics(collection: Collection, document: int) -> Response:
+    blamed = forms.integers("complaints") if forms.has("complaints") or forms.flag("with_complaints") else None
+    return done(edit=comment_topics.answer(collection, document, forms.integers("topics"), forms.text("title"), blamed))
+
+
+@post("/collections/<collection>/documents/<id:document>/topics/<group:group>/complaint")
+def set_complaint(collection: Collection, document: int, group: int) -> Response:
+    return edited(comment_topics.set_complaint(collection, document, group, forms.flag("blamed")))
+
+
+@post("/collections/<collection>/documents/<id:document>/topics/<group:group>/drop")
+def drop_topic(collection: Collection, document: int, group: int) -> Response:
+    others = [one.group for one in browsing.describe(collection, [document])[0].topics if one.group != group]
+    return edited(comment_topics.answer(collection, document, others))
 
 
 @post("/collections/<collection>/merge")

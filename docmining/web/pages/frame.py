@@ -27,6 +27,7 @@ def show(template: str, **values: Any) -> str:
         size=collection.size(),
         is_grouped=collection["kind"] == "groups",
         groups=shown_groups(collection),
+        has_topics=any(group.role for group in shown_groups(collection).values()),
         every_group=every_group(collection),
         parents=parents(collection),
         ungrouped=size_of(collection, TRAY),

@@ -1,5 +1,7 @@
 """The lists of documents: a group's, everyone's and a search's."""
 
+from typing import Any
+
 from flask import redirect, request, url_for
 from werkzeug.wrappers import Response
 
@@ -8,7 +10,7 @@ from docmining.web.context import require_kind
 from docmining.web.pages.copies import copies_of
 from docmining.web.pages.filters import HITS, filtered, ordered
 from docmining.web.pages.frame import get, show
-from docmining.workspace import browsing, search
+from docmining.workspace import browsing, comment_topics, search
 from docmining.workspace.collection import Collection
 from docmining.workspace.edits import MOST_PARTS
 from docmining.workspace.facets import facets
@@ -24,29 +26,37 @@ def group(collection: Collection, group: int) -> str | Response:
     if notices.is_after_a_change() and group not in (TRAY, *groups):
         return redirect(url_for(".overview"))
     order = request.args.get("order", "typical")
-    members = ordered(collection, group, order)
-    sentences = {} if group == TRAY else browsing.mentioning(collection, group)
-    shows_mentions = bool(sentences) and request.args.get("mentions") == "1"
-    listing = filtered(collection, list(sentences) if shows_mentions else members)
+    members, values = ordered(collection, group, order), dict[str, Any]()
+    if tally := comment_topics.tallies(collection).get(group):
+        words, offers = comment_topics.word_counts(collection, group)
+        members, values = topic_members(collection, group, order), {"tally": tally, "words": words, "offers": offers}
+    listing = filtered(collection, members)
     documents = browsing.describe(collection, listing.ids)
     if parent := groups.get(parents(collection).get(group, TRAY)):
         siblings = [other for other in parent.subgroups if other.id != group]
     else:
         siblings = [] if group == TRAY else [groups[other] for other in browsing.nearest_groups(collection, group)]
     return show(
-        "group",
+        "topic" if tally else "group",
         group=groups.get(group),
         parent=parent,
         count=size_of(collection, group),
         order=order,
         listing=listing,
         documents=documents,
-        sentences=sentences,
-        shows_mentions=shows_mentions,
         copies=copies_of(collection, documents, _COPIES_SHOWN),
         siblings=siblings,
-        most_parts=min(MOST_PARTS, len(members)),
+        most_parts=min(MOST_PARTS, tally.comments if tally else len(members)),
+        **values,
     )
+
+
+def topic_members(collection: Collection, topic: int, order: str) -> list[int]:
+    """The comments that have a topic, in the tone and with the word that the address asks for."""
+    ids = ordered(collection, None, order)
+    if order == "typical":  # a fit is with the main topic, so those comments come first
+        ids = list(dict.fromkeys(ordered(collection, topic, order) + ids))
+    return comment_topics.having(collection, topic, ids, request.args.get("tone", ""), request.args.get("word", ""))
 
 
 @get("/collections/<collection>/documents")

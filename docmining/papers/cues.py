@@ -56,7 +56,7 @@ KIND = Cue(f"""
     |tham luận|chuyên đề|sáng kiến|bài (?:tập|giảng|thu hoạch|thực hành)|giáo (?:trình|án)|đề (?:cương|thi|kiểm tra)
     |tài liệu|ôn tập)""")
 LABELLED = Cue(r"(?:trích yếu(?: nội dung)?|tiêu đề|(?:tên )?đề tài|tên bài(?: giảng| học)?|title|subject) ?(?::|$)")
-ABOUT = Cue(r"v ?/ ?[v/]|v/(?= [a-zđ])|v\.v|vv|về việc|trích yếu(?: nội dung)? ?:")
+ABOUT = Cue(r"v ?/ ?[v/]|v/(?= [a-zđ])|v[.il]?v|về việc|trích yếu(?: nội dung)? ?:")
 COURSE = Cue(r"(?:tên )?(?:môn|học phần)(?: học| thi)?(?: ?:)?|(?:tên )?(?:chủ đề|dự án) ?:")
 _PART = r"(?:chương|bài|phần|tiết|buổi|phụ lục|chapter|lecture|lesson|unit|lab|(?:bài )?thực hành|bài tập)"
 _NUMBERED = rf"{_PART}[ –-]*(?:số )?(?:\d+[a-d]?|[ivx]+)\b"
@@ -109,13 +109,13 @@ SCHOOL = Cue("""
 _GREETING = Cue("kính (?:gửi|gởi|thưa|chào)|thân gửi|xin chào|chào (?:anh|chị|bạn|các|em)|thưa|dear|hi|hello")
 # These two see folded text, since scans and old fonts get their accents wrong. The Party and its youth have their own.
 MOTTO = re.compile(
-    r"(?<!nuoc )\bc\w{2,3} +h\w+,? +xa +h\w+ +chu +ngh\w+(?: +v\w+ *nam)?|\bdoc lap\W+tu do(?:\W+hanh phuc)?"
+    r"(?<!nuoc )\b\w{2,4} +h\w+,? +xa +h\w+ +(?:chu *)?ngh\w+(?: +v\w+ *nam)?|\bdoc lap\W+tu do(?:\W+hanh phuc)?"
 )
 OWN_MOTTO = re.compile(r"(?:dang cong san viet nam|viet nam dan chu cong hoa|doan tncs ho chi minh)(?=\W*$)")
 UNFINISHED = re.compile(
     r"(?:[,&–-]|\b(?:và|của|về|cho|các|những|tại|trong|với|theo|ở|thuộc|do|giữa|về việc|and|of|for))$"
 )
-NAMED = re.compile(r"(?i)\W*(?:v/v|về việc|trích yếu|(?:tên )?đề tài|ghi chú:|lưu ý:)|.{0,150}độc lập\W+tự do")
+NAMED = re.compile(r"(?i)\W*(?:v/v|về việc|trích yếu|(?:tên )?đề tài|ghi chú:|lưu ý:|mẫu số)|.{0,150}độc lập\W+tự do")
 WORD = re.compile(r"(?<!\S)\W*[^\W\d]{2,}\W*(?!\S)")
 # These two start at the mark and look behind it, which makes searching several times as fast.
 _COMMA_SEPARATED = re.compile(r"[,;](?<=[^\d\s].)\w.*[^\d\s][,;]\w")

@@ -15,7 +15,7 @@ DAY = (
     r"(?![\d/])"
 )
 _LABELLED = r": *(?P<day>\d\d?) ?[/.-] ?(?P<month>\d\d?) ?[/.-] ?(?P<year>\d{4})"
-_TODAY = rf"(?m)^\W*(?:hom nay|vao (?:hoi|luc)|hoi \d|thoi gian(?: bat dau)? ?:)[^\n]{{0,40}}?{DAY}"
+_TODAY = rf"(?m)^[\W\d]*(?:hom nay|vao (?:hoi|luc)|hoi \d|thoi gian(?: bat dau)? ?:)[^\n]{{0,40}}?{DAY}"
 _PASSED = rf"(?:luat|nghi quyet|phap lenh) nay (?:da )?duoc [^.]{{0,200}}?thong\squa\s{DAY}"
 _SIGNED = rf"(?m)(?:^|\t|  ) *(?!sinh|cap|ky)[a-z. ]{{2,30}}, *{DAY}(?:$|\t)"
 _MADE_AT_A_MEETING = ("biên bản", "hợp đồng", "thỏa thuận", "ghi nhớ", "ủy quyền", "di chúc")

@@ -29,13 +29,17 @@ _USUAL = (
     *BY_CODE.values(), *_LOCAL.values(), "Ban Chỉ đạo", "Ban Chỉ huy", "Ban Chấp hành", "Ban Thường vụ", "Ban Quản lý",
     "Ban Tổ chức", "Ban Tuyên giáo", "Ủy ban Kiểm tra", "Mặt trận Tổ quốc", "Trường Đại học", "Trường Cao đẳng",
     "Trường Tiểu học", "Trường Mầm non", "Trung ương", "Văn phòng", "Trung tâm", "Hội đồng", "Ủy ban", "Đảng ủy",
+    "Công ty cổ phần", "Công an", "Bệnh viện", "Liên đoàn Lao động", "Công đoàn", "Đảng bộ", "Chi bộ", "Việt Nam",
     *(f"{organ} {name[3:]}" for name in BY_CODE.values() if name.startswith("Bộ ") for organ in ("Sở", "Phòng")),
     *(f"{unit} {place.title()}" for place in PLACES for unit in ("tỉnh", "thành phố")),
 )  # fmt: skip
 _BY_FOLDED_NAME = {fold(name): name for name in reversed(_USUAL)}
 _LONGEST_USUAL = max(name.count(" ") for name in _USUAL) + 1
 _ALIKE = 0.88  # of their letters: a scan's slips, but not another body of a similar name
-_INNER_BODIES = ("Văn phòng", "Ban Thường vụ", "Ban Chấp hành", "Ban Thường trực", "Hội đồng Quản trị")  # of any parent
+_INNER_BODY = re.compile(  # which any parent may have
+    r"(?i)văn phòng(?: thường trực)?|ban (?:thường vụ|chấp hành|thường trực|tổ chức|giám hiệu)|hội đồng quản trị"
+)
+_PARTY_COMMITTEE = re.compile(r"(?:Tỉnh|Thành|Huyện|Quận|Thị|Đảng) ủy .+|(?<=^Ban Chấp hành )Trung ương.*")
 _LONGEST = 24  # syllables in the name of one body
 
 # These see folded text.
@@ -48,31 +52,34 @@ _WHOLE_NAMES = ("van phong", "thanh tra", "cong an")
 _AWAITS_PLACE = re.compile(r"\b(?:nhan dan|ubnd|hdnd)(?: (?:tinh|thanh pho|huyen|quan|thi xa|thi tran|xa|phuong))?$")
 _FIELD = re.compile(rf"^(?:{ORGAN.bare}) |(?<=^truong )(?:dai hoc|cao dang) |\bva |[,–-] |(?<=\w)-")
 _JOINT = re.compile(rf" ?[–-] (?=(?:{ORGAN.bare}) )")
-_IN_EVERY_PLACE = re.compile(r"(?:so|phong|ban|hoi dong|trung tam|chi cuc|tram|van phong|thanh tra|cong an)\b")
+_HAS_OWN_NAME = re.compile(r"truong|dai hoc|hoc vien|(?:tong )?cong ty|hop tac xa|chi bo")
 
+_ALIKE_WHEN_FOLDED = re.compile(r"vụ (?:hành|việc|và)|trưởng|đại (?!học)|quy |số |bổ |sơ ")  # and no word for a body
 _PLACE = re.compile(
-    rf"(?i)\b(?<!nông )(?P<unit>(?:{UNIT.alternatives})(?: ủy| đoàn)?) (?!ủy|đoàn)"
+    rf"(?i)\b(?<!nông )(?P<unit>(?:{UNIT.alternatives})(?: ủy| đoàn)?|thành (?:ủy|đoàn)) (?!ủy|đoàn)"
     rf"(?P<name>.+?)(?=,| (?:{UNIT.alternatives}) |$)"
 )
 _OWN_NAME = re.compile(
     r"(?i)\b(thpt|thcs|th|tiểu học|mầm non|phổ thông|học cơ sở|cổ phần|cp|tnhh|tmcp|mtv|tập đoàn|công ty|hợp tác xã) "
     r"(?!cổ phần|cp|tnhh|mtv)(.+)"
 )
-_SPELT_OUT = _LOCAL | {"TP.": "thành phố ", "TP": "thành phố", "uỷ": "ủy", "oà": "òa", "oá": "óa"}
-_ABBREVIATED = re.compile(r"\bUBND\b|\bHĐND\b|\bTP\b(?:\. ?)?|(?<!q)uỷ\b|o[àá]\b")
+_SPELT_OUT = _LOCAL | {"TP.": "thành phố ", "TP": "thành phố", "uỷ": "ủy", "oà": "òa", "oá": "óa", "uý": "úy"}
+_ABBREVIATED = re.compile(r"\bUBND\b|\bHĐND\b|\bTP\b(?:\. ?)?|(?<!q)u[ỷý]\b|o[àá]\b")
 _LOWER_AFTER_ORGAN = re.compile(rf"(?:nhân dân|cổ phần|kiểm sát|cơ sở|{UNIT.alternatives})\b")
 _OWN_FIGURE = re.compile(r"(?i)(?:quận|phường|số|sở|vực|khu|đoàn|thôn|ấp|bộ|đạo|án|năm) \d+\b|(?<!\d)[1-9]\b")
 
 
-def find_issuer(lines: Sequence[str], number: str, is_weakly_read: bool = False) -> tuple[str | None, bool]:
+def find_issuer(lines: Sequence[str], number: str, is_joint: bool = False) -> tuple[str | None, bool]:
     """Return the issuer, and whether it passes the checks.
 
     The letterhead names the parent body and then the issuer. Without one, the symbol tells a national body.
     """
     codes = [re.sub(r"\d|&", "", fold(code)) for code in codes_of(number)]
     known = [_BY_FOLDED_CODE[code] for code in codes if code in _BY_FOLDED_CODE]
-    if not (bodies := _bodies(lines)):
-        is_joint = "ttlt" in codes or "ttlb" in codes
+    bodies = _bodies(lines)
+    if is_joint and bodies and not _JOINT.search(fold(bodies[-1])):  # each has a line of its own
+        bodies = [" - ".join(dict.fromkeys(bodies))]
+    if not bodies:
         if known and (is_joint or not lines):
             return " - ".join(known) if is_joint else known[0], not is_joint or len(known) == len(codes) - 1
         issuer = _spell(lines[-1]) if lines else None
@@ -83,9 +90,8 @@ def find_issuer(lines: Sequence[str], number: str, is_weakly_read: bool = False)
             issuer = name
     issuer = _placed(issuer, _spell(bodies[-2])) if len(bodies) > 1 else issuer
     is_sound = all(_is_sound(body, number) for body in issuer.split(" - ")) and not issuer.isascii()
-    is_usual = sum(len(usual.split()) for _, usual in _usual_names(issuer)) >= len(re.findall(r"[^\W\d]+", issuer))
-    is_whole = not _AWAITS_PLACE.search(fold(issuer)) and issuer not in _INNER_BODIES and issuer[-1].isalnum()
-    return issuer, is_sound and is_whole and names_body(key_of(issuer)) and (is_usual or not is_weakly_read)
+    is_whole = not _AWAITS_PLACE.search(fold(issuer)) and not _INNER_BODY.fullmatch(issuer) and issuer[-1].isalnum()
+    return issuer, is_sound and is_whole and names_body(key_of(issuer))
 
 
 def place_in(issuer: str) -> str:
@@ -115,14 +121,16 @@ def _placed(issuer: str, parent: str) -> str:
     place, last_word = _PLACE.search(parent), issuer.rpartition(" ")[2]
     if issuer.startswith("Chi nhánh"):
         return f"{parent} - {issuer}"
-    is_partys = place and place["unit"].endswith("ủy") and issuer.startswith(("Ban ", "Ủy ban Kiểm tra"))
-    if is_partys or issuer in _INNER_BODIES or (not place and fold(issuer) in _WHOLE_NAMES):
+    committee = _PARTY_COMMITTEE.search(parent)
+    if committee and issuer.startswith(("Ban ", "Ủy ban Kiểm tra", "Văn phòng")) and not re.search("ủy|ương", issuer):
+        return f"{issuer} {committee[0]}"
+    if _INNER_BODY.fullmatch(issuer) or (not place and fold(issuer) in _WHOLE_NAMES):
         return f"{issuer} {parent}"
     if not place or _PLACE.search(issuer) or fold(place["name"]) in fold(issuer):
         return issuer
     if place["unit"].endswith(last_word):  # Công an tỉnh
         return f"{issuer} {place['name']}"
-    is_local = _IN_EVERY_PLACE.match(fold(issuer)) and parent.startswith((*_LOCAL.values(), "Đảng"))
+    is_local = not _HAS_OWN_NAME.match(fold(issuer)) and parent.startswith((*_LOCAL.values(), "Đảng"))
     return f"{issuer} {place[0]}" if is_local else issuer
 
 
@@ -134,17 +142,12 @@ def _bodies(lines: Sequence[str]) -> list[str]:
         is_open = last and (_UNFINISHED.search(last) or ORGAN.fullmatch(last))
         is_tail = ORGAN.fullmatch(bare) and count == len(lines) and bare not in _WHOLE_NAMES
         is_place = re.fullmatch(r"hoi \w+", bare) and _AWAITS_PLACE.search(last)  # as Hội An
-        if names_body(bare) if not bodies else _starts_body(line) and not (is_open or is_tail or is_place):
+        is_other_word = _ALIKE_WHEN_FOLDED.match(key_of(line))
+        if ORGAN.match(bare) and not (is_open or is_tail or is_place or is_other_word) if bodies else names_body(bare):
             bodies.append(line)
         elif bodies:
             bodies[-1] += f" {line}"
     return bodies
-
-
-def _starts_body(line: str) -> bool:
-    return bool(ORGAN.match(fold(line))) and not re.match(
-        r"(?i)VỤ (?:HÀNH|VIỆC|VÀ)|TRƯỞNG|ĐẠI (?!HỌC)|QUY |TỔ QUỐC", line
-    )
 
 
 def _spell(name: str) -> str:
@@ -167,12 +170,12 @@ def _spell(name: str) -> str:
 
 
 def _respelt(name: str) -> str:
-    for start, usual in _usual_names(name):
+    for start, usual in usual_names(name):
         name = name[:start] + usual + name[start + len(usual) :]
     return name
 
 
-def _usual_names(name: str) -> Iterator[tuple[int, str]]:
+def usual_names(name: str) -> Iterator[tuple[int, str]]:
     """Yield where each starts in a name, the longest first where they overlap."""
     bare, end = fold(name), 0
     words = list(re.finditer(r"\w+", bare))

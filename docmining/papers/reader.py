@@ -37,12 +37,12 @@ _CITATION = re.compile(
 class Reading:
     """What a paper seems to say, and the parts that say it."""
 
+    opening: str
     heading: list[Part]
     is_scan: bool
     kind: str | None = None
     number: str = ""
     dated: Dated | None = None
-    issuer_parts: list[Part] = field(default_factory=list)
     issuer_lines: list[str] = field(default_factory=list)
     subject: str | None = None
     is_draft: bool = False
@@ -59,11 +59,14 @@ def read_paper(parts: Sequence[Part], text: str) -> Reading | None:
     heading = [] if first is None else heading_parts(parts, first, is_letter=start is None)
     letterhead = [part for part in head[:start] if part not in heading]
     under = [] if start is None else parts[parts.index(heading[-1]) + 1 :][:_PARTS_UNDER_HEADING]
-    read = Reading(heading, parts[0].is_scanned)
+    read = Reading(opening, heading, parts[0].is_scanned)
     _read_letterhead(read, letterhead, under)
     lines = _read_letter(read, parts) if start is None else _read_heading(read)
     labelled = dict(reversed(_LABELLED.findall(opening)))  # as a catalogue's page has them
-    read.subject = tidy_subject(lines, opening) or tidy_subject([labelled.get("Trích yếu", "")], opening)
+    about = [at for at, part in enumerate(letterhead) if cues.ABOUT.match(part.bare)]  # a notice may have it there too
+    in_letterhead = [part.text for at in about[:1] for part in heading_parts(letterhead, at, is_letter=True)]
+    subjects = (tidy_subject(each, opening) for each in (lines, [labelled.get("Trích yếu", "")], in_letterhead))
+    read.subject = next(filter(None, subjects), None)
     if start is None and (named := kinds.named_kind(labelled.get("Loại văn bản", ""))):
         read.kind = named[0]
     if issuer := labelled.get("Cơ quan ban hành"):
@@ -116,9 +119,12 @@ def _letters_subject(parts: Sequence[Part], head: Sequence[Part]) -> int | None:
     texts = [
         at for at, part in enumerate(parts[: len(head) + 2]) if part.role == "text" and cues.WORD.search(part.text)
     ]
-    ends = [at for role in ("number", "motto") for at, part in enumerate(head) if part.role == role]
+    ends = [at for at, part in enumerate(head) if part.role == "number"][:1]
+    ends += [at for at, part in enumerate(head) if part.role == "motto"][-1:]
     about = [at for at in texts if cues.ABOUT.match(parts[at].bare)]
-    return next(iter(about or [at for at in texts if ends and ends[0] < at < len(head)]), None)
+    return next(
+        iter(about or [at for at in texts if ends and ends[0] < at < len(head) and not _is_on_right(head[at])]), None
+    )
 
 
 def _read_letterhead(read: Reading, letterhead: Sequence[Part], under: Sequence[Part]) -> None:
@@ -133,19 +139,22 @@ def _read_letterhead(read: Reading, letterhead: Sequence[Part], under: Sequence[
         more = [part.text.lstrip("- ") for part in own[own.index(number) :] if _MORE_CODES.fullmatch(part.text)]
         read.number = "-".join([number.number, *more[:1]]) if "TTL" in number.number else number.number
         read.kind = (named := kinds.named_kind(number.text)) and named[0]  # Bản án số: 12/2021/DS-ST
-    # The issuer stands above the number. Failing one, its column ends level with the date, or with the motto.
-    end = [number] if number in letterhead else [date] if date and date.line.top else mottoes[-1:]
-    above = takewhile(lambda part: part not in end, letterhead)
-    read.issuer_parts = [part for part in above if part in own and _may_name_issuer(part)]
-    read.issuer_lines = [part.text for part in read.issuer_parts]
+    # The issuer stands above the number. Failing one, its column ends with the motto, or at the first gap below it.
+    below = letterhead[letterhead.index(mottoes[-1]) + 1 :] if mottoes and mottoes[-1] in letterhead else []
+    end = [part for part in below if part.follows_gap or not part.text.isupper() or part.line.right > COLUMN_END]
+    above = takewhile(lambda part: part not in ([number] if number in letterhead else end), letterhead)
+    read.issuer_lines = [part.text for part in above if part in own and _may_name_issuer(part)]
     if read.is_scan and mottoes and mottoes[0].line.is_centred and not number:
         read.doubts.add("issuer")  # a centred motto leaves no room for one, so any name is a stamp's
 
 
 def _may_name_issuer(part: Part) -> bool:
-    is_right = part.line.top is not None and part.line.left + part.line.right > 2 * COLUMN_END
     is_wording = part.role == "text" and cues.WORD.search(part.text) and not cues.ABOUT.match(part.bare)
-    return bool(is_wording) and not (is_right or _ADDRESS_OR_BLANK.search(part.bare))
+    return bool(is_wording) and not (_is_on_right(part) or _ADDRESS_OR_BLANK.search(part.bare))
+
+
+def _is_on_right(part: Part) -> bool:
+    return part.line.top is not None and part.line.left + part.line.right > 2 * COLUMN_END
 
 
 def _read_heading(read: Reading) -> list[str]:
@@ -172,7 +181,11 @@ def _read_letter(read: Reading, parts: Sequence[Part]) -> list[str]:
     """Return the subject's lines, for a paper that has no line for a known kind."""
     lines = [re.sub(r"(?i)^trích yếu[^:]*: *", "", part.text) for part in read.heading]
     is_about = bool(lines) and bool(cues.ABOUT.match(read.heading[0].bare))
-    is_titled = bool(lines) and not is_about and is_capitals(lines[0])
+    is_titled = (
+        bool(lines)
+        and not is_about
+        and (is_capitals(lines[0]) or bool(read.heading[0].line.is_centred and symbols.kind_of(read.number)))
+    )
     by_symbol = symbols.kind_of(read.number)
     own_code = initials(find_issuer(read.issuer_lines, read.number)[0] or "")
     if by_symbol and own_code.startswith(symbols.codes_of(read.number)[0]):

@@ -63,13 +63,13 @@ def tidy_subject(lines: Sequence[str], body: str) -> str | None:
     runs = ((is_loud, " ".join(run)) for is_loud, run in groupby(filter(None, lines), is_capitals))
     joined = " ".join(sentence_case(run, body) if is_loud else run for is_loud, run in runs)
     subject = re.sub(r"(?:[.…_] ?){3,}|…+", "…", joined.replace(" Về việc", " về việc")).strip(" .,;:*-–_")
-    subject = re.sub(r"^V ?/ ?[/vV]? ", "V/v ", subject.replace(" :", ":"))
+    subject = re.sub(r"^V(?: ?/ ?[/vV]?|[il]?v|y) ", "V/v ", subject.replace(" :", ":"))
     first = subject.partition(" ")[0]
     if first.isupper() and not first.isascii() and is_syllable(first):  # old fonts mix their cases
         subject = first.lower() + subject[len(first) :]
     if subject[:1] + subject[-1:] in ("()", "“”", '""') and not re.search('[()“”"]', subject[1:-1]):
         subject = subject[1:-1].strip()
-    return capitalise(_FOOTNOTE_MARK.sub("", subject)) if cues.WORD.search(subject) else None
+    return capitalise(_FOOTNOTE_MARK.sub("", subject)) if cues.WORD.search(subject.removeprefix("Về việc")) else None
 
 
 def is_capitals(line: str) -> bool:
@@ -138,7 +138,13 @@ def _is_set_as_heading(block: Sequence[Part], part: Part) -> bool | None:
     if is_full and shift > _INDENTED and not line.is_bold:
         return False
     is_close = not part.follows_gap or _awaits_subject(block)
-    return True if is_close and abs(shift) <= _INDENTED and (line.is_bold or not is_full) else None
+    return (
+        True
+        if is_close
+        and abs(shift) <= _INDENTED
+        and (line.is_bold or not is_full or (len(block) == 1 and not part.follows_gap))
+        else None
+    )
 
 
 def _decides(block: Sequence[Part], part: Part) -> bool:

@@ -18,7 +18,9 @@ from docmining.values.records import Paper, Record
 
 _ALIKE = 0.9  # of their letters: a misread name, but not the same office of another commune
 # These see a folded name.
-_NO_SERIAL = re.compile(r"\(\d\)|\d\d?[-.]\d\d?[-.]\d{4}|\d{4}[-.]\d\d?[-.]\d\d?\b|\d{6,}|\.\w+$")
+_NO_SERIAL = re.compile(
+    r"^\d\d?\.(?!\d)|[\da-f-]{16,}|^[a-z\d]{3}_(?=\d{2,})|\(\d\)|\d\d?[-.]\d\d?[-.]\d{4}|\d{4}[-.]\d\d?[-.]\d\d?\b|\d{6,}|\.\w+$"
+)
 _DAYS = (
     r"(?<!\d)(?P<day>\d\d?)[-._ ](?P<month>\d\d?)[-._ ](?P<year>\d{4})(?!\d)",
     r"(?<!\d)(?P<day>\d\d)(?P<month>\d\d)(?P<year>\d{4})(?!\d)",
@@ -38,7 +40,9 @@ def with_name_hints(paper: Paper, name: str, cited: Sequence[str], is_scan: bool
         record = replace(record, draft=record.draft or not record.date)
     read = record.number or suggested.number or ""
     if not record.draft and (is_scan or not record.number):
-        number = _number_in(name, read, record, {one.partition("/")[0] for one in cited}, is_scan)
+        number = _number_in(
+            name, read, record, {one.partition("/")[0] for one in cited if codes_of(one) != codes_of(read)}, is_scan
+        )
         if number and number.lstrip("0") != read.lstrip("0"):
             record, suggested = replace(record, number=None), replace(suggested, number=number)
         elif number and _has_own_codes(number, record):
@@ -64,7 +68,7 @@ def _number_in(name: str, printed: str, record: Record, cited: set[str], is_scan
     serials = [at for at in serials if len(words[at]) > 1 or marks.intersection(words[max(at - 1, 0) : at])]
     read = [at for at in serials if re.match(rf"0*{words[at].lstrip('0')}\D", printed)]
     beside = [at for at in serials if marks.intersection(words[max(at - 1, 0) : at + 2])]
-    leading = [0] if is_scan and not record.number and 0 in serials and not re.match(r"\d+\. ", name) else []
+    leading = [0] if is_scan and not record.number and 0 in serials else []
     if (at := next(iter(read or beside or leading), None)) is None:
         return None
     if symbol := re.search(r"[/-].*", printed) if codes_of(printed) and "…" not in printed[1:] else None:

@@ -8,10 +8,8 @@ from docmining.papers.kinds import BY_ABBREVIATION, CONTRACT
 
 # These two are for folded text.
 _SERIAL = r"(?:[a-z]{1,6}\d*(?=[/-]\d)|[\d.…_ ]*(?:[a-z]\b|(?<=\d )[a-z]{2,6}(?=/))?)"  # 12, 12a, HĐ-, or 12 TC/
-_SEGMENT = r"(?:qh \d\d?\b|[a-z\d&]+(?:\.[a-z\d]+)*|[.…_]+)"
+_SEGMENT = r"(?:qh \d\d?\b|[a-z\d&]+(?:[.,][a-z\d]+)*|[.…_]+)"
 NUMBER = rf"(?P<number>{_SERIAL}(?: *[/–-] *{_SEGMENT})+|[a-z]{{0,4}}\d+)"
-
-_SHORTEST_MENDED = 3  # letters; a shorter code is one slip away from too many others
 
 
 def number_in(found: re.Match[str] | None, text: str) -> str:
@@ -51,11 +49,9 @@ def kind_of(number: str) -> str | None:
 
 
 def mended(number: str, expected: Sequence[str]) -> str:
-    """Put right each code that differs from an expected one only in its case and accents, or in one letter."""
-
-    def mend(code: re.Match[str]) -> str:
-        alike = [one for one in expected if len(one) == len(code[0])]
-        slips, nearest = min(((sum(map(str.__ne__, fold(one), fold(code[0]))), one) for one in alike), default=(2, ""))
-        return nearest if slips <= (len(nearest) >= _SHORTEST_MENDED) and code[0] not in expected else code[0]
-
-    return re.sub(r"[^\W\d]+(?:\d\b)?", mend, number)
+    """Put in each expected code that is missing, where one differs from it only in case, accents and one letter."""
+    for code in (one for one in expected if one not in codes_of(number)):
+        for read in (one for one in codes_of(number) if len(one) == len(code) and one not in expected):
+            if sum(map(str.__ne__, fold(read), fold(code))) < min(2, len(code)):
+                number = number.replace(read, code, 1)
+    return number

@@ -22,6 +22,7 @@ Role = Literal["motto", "number", "date", "rule", "stamp", "draft", "detail", "a
 
 OPENING_LINES, OPENING_CHARACTERS = 40, 5000
 _LONGEST_SUBJECT = 700  # characters; that of a decree which amends many others
+_SUBJECT_PARAGRAPHS = 4
 _LETTERHEAD_CELLS = 3  # a line with more is a table's
 _GAP = 1.45  # times the usual distance between lines
 _PLACE_SYLLABLES = 6  # as in Thành phố Hồ Chí Minh
@@ -126,7 +127,9 @@ def _role(part: Part, before: Sequence[Part], is_official: bool) -> Role:
         return "text"
     if cues.ADDRESSEE.match(key):
         return "addressee"
-    is_item = part.text.startswith("- ") and not part.text.isupper()
+    is_item = (
+        part.text.startswith("- ") and not part.text.isupper() and not (part.is_scanned and _is_under_kind(before))
+    )
     if part.text[0] in "-+•" and before and before[-1].role == "detail" and not is_official:
         return "detail"  # of a note above the heading
     if is_item or cues.BODY.match(key) or cues.CONTENTS.match(key) or cues.EXERCISE.match(part.key):
@@ -138,9 +141,13 @@ def _role(part: Part, before: Sequence[Part], is_official: bool) -> Role:
 
 def _may_be_subject(paragraph: Part, before: Sequence[Part]) -> bool:
     """A paper's subject can be as long as a paragraph, and it follows the line that names the kind."""
-    above = [part.text for part in before if part.role == "text"][-3:]
-    is_under_kind = any(map(named_kind, above)) or (has_letterhead(before) and named_kind(paragraph.text))
-    return bool(is_under_kind) and len(paragraph.text) <= _LONGEST_SUBJECT and paragraph.text[-1] not in ":;"
+    is_under_kind = any(_is_under_kind(before[: len(before) - back]) for back in range(_SUBJECT_PARAGRAPHS))
+    is_placed = is_under_kind or (has_letterhead(before) and named_kind(paragraph.text))
+    return bool(is_placed) and len(paragraph.text) <= _LONGEST_SUBJECT and paragraph.text[-1] not in ":;"
+
+
+def _is_under_kind(before: Sequence[Part]) -> bool:
+    return bool(before) and before[-1].role == "text" and bool(named_kind(before[-1].text))
 
 
 def _pieces(line: str) -> list[tuple[Role, str]]:

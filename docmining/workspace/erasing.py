@@ -125,6 +125,8 @@ def _scrubbed(collection: Collection, is_theirs: Callable[[str], bool]) -> list[
         topic = old.topic and replace(
             old.topic, words=tuple(w for w in old.words if is_kept(w) or w in old.topic.added)
         )
+        if not is_kept(re.sub(r"\W", " ", old.description)):
+            old = replace(old, description="")
         return to_json(replace(old, title=new, terms=terms, weights=weights, alternatives=others, topic=topic))
 
     def titles(stored: str, id: int) -> str:

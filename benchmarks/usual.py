@@ -1,4 +1,4 @@
-"""The baseline: pyvi on every core, then scikit-learn's TF-IDF and k-means. It reads .txt and .docx files.
+"""The baseline: pyvi on every core, then scikit-learn's TF-IDF and k-means. It reads .txt, .docx and .pdf files.
 
 usage: python benchmarks/usual.py FOLDER K
 """
@@ -16,6 +16,10 @@ from sklearn.pipeline import make_pipeline
 def words_of(path):
     if path.suffix == ".txt":
         return tokenize(path.read_text(encoding="utf-8"))
+    if path.suffix == ".pdf":
+        import pypdfium2
+
+        return tokenize("\n".join(page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(path)))
     import docx
 
     return tokenize("\n".join(paragraph.text for paragraph in docx.Document(path).paragraphs))
@@ -31,5 +35,5 @@ def group(segmented, k):
 
 
 if __name__ == "__main__":
-    found = sorted(path for path in Path(sys.argv[1]).rglob("*") if path.suffix in (".txt", ".docx"))
+    found = sorted(path for path in Path(sys.argv[1]).rglob("*") if path.suffix in (".txt", ".docx", ".pdf"))
     print(*group(segment_all(found), int(sys.argv[2])))

@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter
 from dataclasses import replace
+from typing import NamedTuple
 
 import pypdfium2
 from pypdfium2 import raw
@@ -27,7 +28,9 @@ COVER_BESIDE_WORDS = 0.5
 COVER_ALONE = 0.1
 OUTLINED_LETTERS = 50  # a page with so many drawn shapes and no text was printed with its letters as outlines
 
-_BLANK_DATE = re.compile(r"tháng ?[.…_]+ ?năm")
+_NUMBER_OR_DATE = re.compile(
+    r"(?m)^(?:[\w ]{0,12} s|S)\S{1,2} ?: *\d|^S\S{1,2} +\d+ */|, *ng\S{1,2}y +\d+ +th"
+)  # in any font
 _DATE_LINE = re.compile(r"\D{2,40}, *ng.{1,2}y.{0,12}th.{1,2}ng.{0,25}")
 _ATTESTATION, _ADOPTION = re.compile("XÁC THỰC"), re.compile(r"thông\s+qua\s+ngày")
 _FIGURE = re.compile(r"\b[0-9]{1,5}\b")
@@ -37,7 +40,7 @@ def read_pdf(data: bytes, options: Options) -> Content:
     with pypdfium2.PdfDocument(data) as pdf:
         pdf.init_forms()
         count = len(pdf)
-        pages, prominent, lines = _typed(pdf, options.start_is_enough)
+        pages, prominent, lines, is_scanners_text = _typed(pdf, options.start_is_enough)
         garbled, own_words = false_pages(pages), _own_words(pages)
         is_bare = sum(own_words) <= STAMP_WORDS + len(pages)
         scanned = garbled | {
@@ -46,7 +49,7 @@ def read_pdf(data: bytes, options: Options) -> Content:
             if (words <= STAMP_WORDS or has_lost_accents(pages[index])) and _is_picture(pdf[index], words, is_bare)
         }
         # A scanner's own reading of a letterhead has no doubts, even where a number was written by pen.
-        if pages and has_motto(pages[0]) and _lies_on_scan(pdf[0]):
+        if is_scanners_text and has_motto(pages[0]):
             scanned.add(0)
     typed = tuple(line for line in lines if line.page - 1 not in scanned)
     content = Content("", pages=count, prominent=() if 0 in scanned else prominent, lines=typed)
@@ -60,34 +63,46 @@ def read_pdf(data: bytes, options: Options) -> Content:
     )
 
 
-def _typed(pdf: pypdfium2.PdfDocument, start_is_enough: bool) -> tuple[list[str], tuple[str, ...], list[Line]]:
-    """Each page's text, the passages that stand out on the first, and the openings of the papers."""
+class _TextLayer(NamedTuple):
+    pages: list[str]
+    prominent: tuple[str, ...]  # on the first page
+    lines: list[Line]  # the openings of the papers
+    is_scanners_text: bool  # on the first page
+
+
+def _typed(pdf: pypdfium2.PdfDocument, start_is_enough: bool) -> _TextLayer:
     pages: list[str] = []
-    prominent: tuple[str, ...] = ()
     lines: list[Line] = []
-    wanted = START_CHARACTERS + START_MARGIN  # counted from the last opening
+    prominent: tuple[str, ...] = ()
+    is_scanners_text = False
+    paper_characters = 0  # since the last paper began
     for index, page in enumerate(pdf):
         typed = TypedPage(page, list(entries(pdf, page, index)))
         pages.append(typed.text())
-        if index == 0 and (passages := typed.prominent()):  # too short to show an old font without their page
-            prominent = tuple(repair("\n".join((pages[0], *passages))).split("\n")[-len(passages) :])
+        if index == 0:
+            prominent, is_scanners_text = _repaired(typed.prominent(), pages[0]), _lies_on_scan(page)
         follows_cover = index == 1 and not has_motto(pages[0]) and len(pages[0]) < COVER_CHARACTERS
         if index == 0 or follows_cover or _has_letterhead(pages[-1]):
             lines += tidied(typed.opening(index + 1))
-            wanted = START_CHARACTERS + START_MARGIN
+            paper_characters = 0
         page.close()
-        wanted -= len(pages[-1])
-        if start_is_enough and wanted < 0 and not _awaits_closing(pages, lines):
+        paper_characters += len(pages[-1])
+        if start_is_enough and paper_characters > START_CHARACTERS + START_MARGIN and not _awaits_closing(pages, lines):
             if _is_numbered_on(pdf, pages):
                 break
             start_is_enough = False
-    return pages, prominent, lines
+    return _TextLayer(pages, prominent, lines, is_scanners_text)
+
+
+def _repaired(passages: tuple[str, ...], page: str) -> tuple[str, ...]:
+    """They are too short to show an old font without their page."""
+    return passages and tuple(repair("\n".join((page, *passages))).split("\n")[-len(passages) :])
 
 
 def _has_letterhead(page: str) -> bool:
-    """That of a form to fill in does not count."""
-    head = " ".join(page.split("\n", HEAD_ROWS)[:HEAD_ROWS]) if has_motto(page) else ""
-    return has_motto(head) and not _BLANK_DATE.search(head)
+    """That of a form to fill in has neither a number nor a date, and does not count."""
+    head = "\n".join(page.split("\n", HEAD_ROWS)[:HEAD_ROWS]) if has_motto(page) else ""
+    return has_motto(head) and bool(_NUMBER_OR_DATE.search(head))
 
 
 def _awaits_closing(pages: list[str], lines: list[Line]) -> bool:

@@ -40,6 +40,7 @@ LONGEST_TITLE = 300  # characters
 
 _WORD = re.compile(r"\S+")
 _BLANK = re.compile(r"Số: */|ngày +tháng")  # left for a number or a day, which may be drawn later
+_WOVEN_FOOT = re.compile(r"Nơi nhận: +[A-ZĐ]{2}")  # the list of addressees, drawn row by row with the signature
 _LAST_DIGITS = re.compile(r"\d\d?(?!\S)")
 
 Span = tuple[int, str]  # a line's text, after its place in the page's text
@@ -54,6 +55,7 @@ class TypedPage:
         self._letters = page.get_textpage()
         self._raw = self._letters.raw
         self._text = self._letters.get_text_range()
+        self._is_letter_for_letter = self._letters.count_chars() == len(self._text)
         self._placed: dict[Span, Row] = {}
         lines = self._text.split("\r\n")
         starts = accumulate((len(line.encode("utf-16-le", "replace")) // 2 + 2 for line in lines), initial=0)
@@ -61,7 +63,9 @@ class TypedPage:
 
     def text(self) -> str:
         lines = [line for _, line in self._lines]
-        needs_all = bool(self._entries) or self._may_have_strays() or self._may_have_columns()
+        needs_all = (
+            self._entries or _WOVEN_FOOT.search(self._text) or self._may_have_strays() or self._may_have_columns()
+        )
         has_letterhead = has_motto(self._text)
         if not (needs_all or has_letterhead) or self._page.get_rotation():
             return "\n".join(lines + [entry.text for entry in self._entries])
@@ -170,6 +174,8 @@ class TypedPage:
         return self._index(start + len(line) - len(line.lstrip())), self._index(start + len(line.rstrip()) - 1)
 
     def _index(self, place_in_text: int) -> int:
+        if self._is_letter_for_letter:
+            return place_in_text
         return max(raw.FPDFText_GetCharIndexFromTextIndex(self._raw, place_in_text), 0)
 
     def _origin(self, index: int) -> tuple[float, float]:

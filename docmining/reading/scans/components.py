@@ -63,21 +63,28 @@ def find_marks(page: Image.Image) -> Marks:
 
 
 def _table_cells(ruled: np.ndarray, letter_height: float) -> tuple[np.ndarray, list[list[int]]]:
-    """Number the areas that rules close in, if they stand side by side. Return them, and their numbers row by row."""
+    """Number the areas that rules close in. Return them, and the numbers of each row of a table from left to right.
+
+    A row's cells begin and end level with each other. A broken rule joins two cells, which then belong to no row.
+    """
     areas, _ = ndimage.label(~ndimage.binary_dilation(ruled, _TOUCHING))
-    closed = [
-        (down.start, across.start, number)
-        for number, (down, across) in enumerate(ndimage.find_objects(areas), 1)
-        if down.start and across.start and min(down.stop - down.start, across.stop - across.start) > letter_height
+    rows: list[list[tuple[slice, slice, int]]] = []
+    for number, (down, across) in enumerate(ndimage.find_objects(areas), 1):
+        if down.start and across.start and min(down.stop - down.start, across.stop - across.start) > letter_height:
+            if row := next((row for row in rows if _distance(row[-1][0], down) < 2 * letter_height), None):
+                row.append((down, across, number))
+            else:
+                rows.append([(down, across, number)])
+    table_rows = [
+        [number for *_, number in sorted(row, key=lambda cell: cell[1].start)] for row in rows if len(row) > 1
     ]
-    rows: list[list[tuple[int, int, int]]] = []
-    for cell in sorted(closed):
-        if rows and cell[0] - rows[-1][-1][0] < letter_height:
-            rows[-1].append(cell)
-        else:
-            rows.append([cell])
-    table_rows = [[number for _, _, number in sorted(row, key=lambda cell: cell[1])] for row in rows if len(row) > 1]
+    if table_rows:  # a letter beside a rule is in the nearest cell
+        areas = areas[tuple(ndimage.distance_transform_edt(areas == 0, return_distances=False, return_indices=True))]
     return areas * np.isin(areas, [number for row in table_rows for number in row]), table_rows
+
+
+def _distance(one: slice, other: slice) -> int:
+    return abs(one.start - other.start) + abs(one.stop - other.stop)
 
 
 def _evenly_lit(page: Image.Image) -> np.ndarray:

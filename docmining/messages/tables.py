@@ -6,6 +6,14 @@ WORDINGS = {
     "hidden_columns": "{name}: hidden columns were left out ({columns}).",
     "no_rows": "The table has a header but no rows.",
     "note_sheet": "The sheet holds a note, not a table of documents. To read it, save it as a file of its own.",
+    "lookup_sheet": "The sheet seems to be a small list beside the documents. To read it, name its text column.",
+    "report_sheet": "docmining wrote this sheet as a part of its report.",
+    "sheet_not_kept": "The sheet had no documents, and was not kept when rows were removed from its file.",
+    "table_again": (
+        "“{name}” looks like “{earlier}”, which is here already. Of its {rows} rows, {same} have a text that is there"
+        " too. Does it replace that table, or add to it?"
+    ),
+    "not_a_table": "The document is not a table, so it has no rows.",
     "no_label": "The row has no category. Fill in its cell under {column}.",
     "bad_json_line": "The line is not valid JSON. Each line must be one whole object.",
     "no_such_column": "{name} has no column called {column}. Its columns are: {columns}.",

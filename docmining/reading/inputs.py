@@ -5,7 +5,6 @@ import posixpath
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sized
 from dataclasses import replace
 from functools import partial
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -87,23 +86,17 @@ def read_links(
     return Reading(partial(list_links, links, allow_private, sites, known), len(links))
 
 
-def read_uploads(
-    uploads: Iterable[tuple[str, PathLike]],
-    text_column: str | None = None,
-    tables: bool = False,
-    preferred_column: str | None = None,
-    named: bool | None = None,
-) -> Reading:
-    """Read files that are stored under other names than their owner's. Each upload is (owner's name, path).
+def read_uploads(uploads: Iterable[tuple[str, PathLike]]) -> Reading:
+    """Read files that are stored under other names than their owner's. Each upload is (owner's name, path)."""
+    files = list(uploads)
+    return Reading(partial(list_uploads, files, len(files) == 1))
 
-    `named` says whether they count as given by themselves, which by default a single file does.
-    A table is read from `preferred_column` if it has that column.
-    """
-    files = [(name.replace("\\", "/"), os.path.abspath(path)) for name, path in uploads]
-    files = [(name, path) for name, path in files if not any(map(is_hidden, Path(name.lstrip("/")).parts))]
-    alone = len(files) == 1 if named is None else named
-    wanted = Wanted(text_column, preferred_column=preferred_column, alone=alone) if tables else None
-    return Reading(lambda: chain.from_iterable(list_named(name, path, wanted, alone=alone) for name, path in files))
+
+def list_uploads(uploads: Iterable[tuple[str, PathLike]], alone: bool) -> Iterator[Item]:
+    """`alone` says whether they count as given by themselves."""
+    for name, path in uploads:
+        if not any(map(is_hidden, Path((name := name.replace("\\", "/")).lstrip("/")).parts)):
+            yield from list_named(name, os.path.abspath(path), None, alone)
 
 
 def read_labelled(

@@ -32,6 +32,7 @@ _NAME_LENGTH = 25  # of a sheet's 31, which leaves room for a number
 _MOST_LINKS, _LONGEST_LINK = 65_530, 2_000
 _FIRST_DAY = date(1900, 3, 1)
 _NOT_IN_NAME = re.compile(r"[\[\]:*?/\\'\ufffd\U00010000-\U0010ffff]")
+_ADDRESS = re.compile("(https?|ftps?)://|mailto:")
 _UNSAFE_IN_LINK = re.compile(r'[\x00-\x20"#%<>\[\]^`{}]')  # not the accented letters, which Excel would misread
 
 
@@ -80,8 +81,15 @@ class Book:
                 sheet.autofilter(0, 0, last, len(columns) - 1)
         return sheet
 
-    def write(self, sheet: Any, row: int, at: int, value: Cell, style: Mapping[str, Any]) -> None:
-        """Text is written as text, whatever it looks like: never as a formula, a link or a number."""
+    def write(
+        self, sheet: Any, row: int, at: int, value: Cell, style: Mapping[str, Any], link: str | None = None
+    ) -> None:
+        """Text is written as text, whatever it looks like: never as a formula, a link or a number.
+
+        `link` is one that the cell had in the user's own sheet.
+        """
+        if link and value:
+            self._link(sheet, row, at, link if _ADDRESS.match(link) else f"external:{link.removeprefix('file:///')}")
         if isinstance(value, str) and value:
             sheet.write_string(row, at, _storable(value), self._format(style))
         elif isinstance(value, date) and value >= _FIRST_DAY:
@@ -91,11 +99,14 @@ class Book:
         elif isinstance(value, int | float) and not isinstance(value, bool):
             sheet.write_number(row, at, value, self._format(style, "0.000" if isinstance(value, float) else GENERAL))
         elif text := cell_text(value, self._translate):
-            if isinstance(value, Link) and self._link(sheet, row, at, value.target):
+            if isinstance(value, Link) and self._link(sheet, row, at, _file_link(value.target)):
                 style = {**style, "font_color": "#27497F", "underline": 1}
             sheet.write_string(row, at, _storable(text), self._format(style))
         elif style:
             sheet.write_blank(row, at, None, self._format(style))
+
+    def write_note(self, sheet: Any, row: int, at: int, note: str) -> None:
+        sheet.write_comment(row, at, _storable(note))
 
     def add_chart(self, bars: Bars, labels: Sequence[Any], counts: Sequence[Sequence[Any]]) -> Any:
         """A native chart. `labels`, and `counts` for each series, say where on a sheet the bars' values are."""
@@ -133,12 +144,15 @@ class Book:
             self._formats[key] = self._workbook.add_format({**style, "num_format": number_format})
         return self._formats[key]
 
-    def _link(self, sheet: Any, row: int, at: int, path: str) -> bool:
-        target = "external:" + _UNSAFE_IN_LINK.sub(lambda mark: f"%{ord(mark[0]):02X}", path)
-        if self._links == _MOST_LINKS or len(target) > _LONGEST_LINK or printable(path) != path:
+    def _link(self, sheet: Any, row: int, at: int, target: str) -> bool:
+        if self._links == _MOST_LINKS or len(target) > _LONGEST_LINK or printable(target) != target:
             return False
         self._links += 1
         return sheet.write_url(row, at, target, None, " ") == 0
+
+
+def _file_link(path: str) -> str:
+    return "external:" + _UNSAFE_IN_LINK.sub(lambda mark: f"%{ord(mark[0]):02X}", path)
 
 
 def fit_row(sheet: Any, row: int, cells: Iterable[tuple[Cell, float]]) -> None:

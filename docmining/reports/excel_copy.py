@@ -103,9 +103,11 @@ def _from_file(sheet: Sheet, listed: list[tuple[SourceTable, int, Listed]], pass
         return Formatted(text, *number) if number else text
 
     rows = {line.number: {at: typed(at, text, line.numbers) for at, text in line.cells.items()} for line in lines}
-    left_out = sheet.hidden_rows | {line.number for line in sheet.lines} - rows.keys()
+    looks = sheet.looks or Looks()
+    erased = {number for number, height in looks.heights.items() if not height}
+    left_out = (sheet.hidden_rows | erased | {line.number for line in sheet.lines}) - rows.keys()
     merges = [merge for merge in sheet.merges if merge.top in rows]
-    return _Copy(rows, header, documents, sheet.looks or Looks(), merges, sheet.hidden_columns, left_out)
+    return _Copy(rows, header, documents, looks, merges, sheet.hidden_columns, left_out)
 
 
 def _from_rows(listed: list[tuple[SourceTable, int, Listed]], _: Translate) -> _Copy:
@@ -135,7 +137,10 @@ def _write(book: Book, sheet: Any, copy: _Copy, added: Added) -> None:
         book.count_row()
         cells = _styled(copy, number, styles, free, added)
         for at, (value, style) in sorted(cells.items()):
-            book.write(sheet, number - 1, at, value, style)
+            book.write(sheet, number - 1, at, value, style, copy.looks.links.get(number, {}).get(at))
+        for at, note in copy.looks.notes.get(number, {}).items():
+            if at not in copy.hidden_columns:
+                book.write_note(sheet, number - 1, at, note)
         if number in copy.looks.heights:
             sheet.set_row(number - 1, copy.looks.heights[number])
         elif number in table:

@@ -15,6 +15,7 @@ from docmining.errors import DocminingError, NotFoundError
 from docmining.stages.duplicates import find_versions
 from docmining.stages.texts import Texts
 from docmining.titles.documents import title_documents
+from docmining.values.documents import Document
 from docmining.vectors.accents import Accents
 from docmining.vectors.arrays import row_block
 from docmining.vectors.corpus import Corpus
@@ -154,10 +155,10 @@ class Encoded:
         latest = {id: first for first, *others in self.versions for id in others}
         return np.array([latest.get(id, -1) for id in self.ids.tolist()], int)
 
-    def with_checksums(self, checksums: Iterable[str | None]) -> "Encoded":
-        entries = [replace(one, checksum=own) for one, own in zip(self.corpus.entries, checksums, strict=True)]
+    def with_entries(self, entries: list[Document], titles: list[str]) -> "Encoded":
+        """The same words, with other details."""
         texts = replace(self.texts, corpus=replace(self.corpus, entries=entries))
-        return replace(self, texts=texts, titles=_shared(self.titles, texts))
+        return replace(self, texts=texts, titles=_shared(titles, texts))
 
     def with_copies(self, rows: np.ndarray) -> np.ndarray:
         return np.flatnonzero(np.isin(self.originals, self.originals[rows]))

@@ -24,4 +24,8 @@ def translations(language: str) -> gettext.NullTranslations:
 
 def tray_names() -> set[str]:
     """What the documents without a group are listed under, in every language."""
-    return {translations(language).gettext("Ungrouped") for language in LANGUAGES}
+    return in_every_language("Ungrouped")
+
+
+def in_every_language(wording: str) -> set[str]:
+    return {translations(language).gettext(wording) for language in LANGUAGES}

@@ -143,7 +143,7 @@ def skipped(collection: Collection) -> Json:
 
 @get("/collections/<collection>/tables")
 def read_tables(collection: Collection) -> Json:
-    return {"tables": list(map(asdict, tables.listed(collection)))}
+    return {"tables": list(map(asdict, tables.listed(collection))), "whole": list(tables.read_whole(collection))}
 
 
 @get("/collections/<collection>/breakdown")
@@ -210,6 +210,7 @@ def _explained(message: Message) -> Json:
 def _jobs(collection: Collection) -> list[Json]:
     return [
         {"id": job.id, "kind": job.kind, "state": job.state, "error": job.error and worded(job.error)}
+        | {"code": job.error and job.error.code}
         | runner().progress(collection.id, job.id)._asdict()
         for job in runner().unfinished(collection)
     ]

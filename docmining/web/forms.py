@@ -106,6 +106,7 @@ def options(base: Options) -> Options:
         "linkage": _text_or_none,
         "stop_words": lambda name: "\n".join(values(name)),
         "text_column": _text_or_none,
+        "earlier_table": _text_or_none,
         "semantic": flag,
         "names": lambda name: "\n".join(lines(name)),
         "from_folders": flag,

@@ -23,6 +23,8 @@ from docmining.workspace.snapshot import Snapshot, snapshot
 
 ORDERS = ("typical", "untypical", "title", "name", "newest")
 _DIGITS = re.compile("[0-9]+")
+# The rows that a table passes over are listed only once the table is shown, since it may replace another.
+_IS_LISTED = "(table_id ISNULL OR job NOT IN (SELECT id FROM jobs))"
 _EXPLAINED_CHARACTERS = 50_000
 
 
@@ -114,7 +116,7 @@ def details(collection: Collection) -> dict[int, Document]:
 
     def update() -> dict[int, Document]:
         """Decoding them all takes longer than an edit may, so only those whose state has changed are."""
-        query = "SELECT id, record, own_record, file, is_unfinished, is_outdated FROM documents JOIN placements"
+        query = "SELECT id, name, record, own_record, file, is_unfinished, is_outdated FROM documents JOIN placements"
         states = list(map(tuple, collection.rows(f"{query} USING (id) ORDER BY id")))
         last: list[dict[tuple, Document]] = collection.remember("documents by state", None, lambda: [{}])
         known = last[0]
@@ -254,7 +256,9 @@ def deciding_words(collection: Collection, document: int, group: int, count: int
 
 def skipped(collection: Collection, most: int = -1, offset: int = 0) -> list[Skipped]:
     """Those of the latest upload first."""
-    query = "SELECT name, message, file, members FROM skipped ORDER BY job DESC, id LIMIT ? OFFSET ?"
+    query = (
+        f"SELECT name, message, file, members FROM skipped WHERE {_IS_LISTED} ORDER BY job DESC, id LIMIT ? OFFSET ?"
+    )
     return [
         Skipped(name, from_json(message, Message), originals.origin_of(collection, *columns))
         for name, message, *columns in collection.rows(query, most, offset)
@@ -262,8 +266,10 @@ def skipped(collection: Collection, most: int = -1, offset: int = 0) -> list[Ski
 
 
 def count_skipped(collection: Collection) -> int:
-    return collection.value("SELECT count(*) FROM skipped")
+    return collection.value(f"SELECT count(*) FROM skipped WHERE {_IS_LISTED}")
 
 
-def clear_skipped(collection: Collection) -> None:
-    originals.sweep(collection, list(filter(None, collection.column("DELETE FROM skipped RETURNING file"))))
+def clear_skipped(collection: Collection, name: str | None = None) -> None:
+    """Dismiss one item, or all."""
+    statement = f"DELETE FROM skipped WHERE {_IS_LISTED} AND name = coalesce(?, name) RETURNING file"
+    originals.sweep(collection, list(filter(None, collection.column(statement, name))))

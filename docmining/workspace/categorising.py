@@ -107,9 +107,6 @@ def add(workspace: Workspace, collection: Collection, new: Import, progress: Pro
     with collection.writing():
         documents.show(collection, new.ids, [one.document for one in answers], [one.title for one in answers])
         _store(collection, categories, dict(zip(new.ids, answers, strict=True)))
-        correction = "SELECT corrected, corrected_at FROM answers WHERE id = ?2"
-        statement = f"UPDATE answers SET (corrected, corrected_at) = ({correction}) WHERE id = ?1"
-        collection.db.executemany(statement, new.predecessors(collection).items())
         new.finish(collection)
 
 

@@ -5,15 +5,20 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
+from itertools import combinations
 
 import numpy as np
 
 from docmining.errors import ConflictError, UsageError
 from docmining.language.normalise import fold, move_tones
+from docmining.reading.formats import MAIL
+from docmining.reading.items import suffix_of
 from docmining.values.arrangement import Node
-from docmining.workspace import categories, jobs, originals, sites, texts
+from docmining.values.documents import Document, Origin
+from docmining.workspace import categories, importing, jobs, originals, sites, tables, texts
 from docmining.workspace.collection import Collection
 from docmining.workspace.database import AMONG, from_json, id_list, to_json
+from docmining.workspace.documents import Stored
 from docmining.workspace.edits import SUBGROUP_MARK
 from docmining.workspace.options import Options
 from docmining.workspace.search import phrase_query
@@ -22,7 +27,9 @@ from docmining.workspace.store import Workspace
 
 _TRIES, _PAUSE_SECONDS = 50, 0.2  # for files that are held open
 _ERASED = "…"  # in the place of a title that held nothing else
-_UNWANTED = "SELECT id FROM documents WHERE id NOT IN (SELECT id FROM placements) AND job NOT IN (SELECT id FROM jobs)"
+_NAMES = {"documents": ("name", "given", "title"), "skipped": ("name", "given"), "tables": ("name",)}
+_UNWANTED = """SELECT id FROM documents WHERE id NOT IN (SELECT id FROM placements)
+    AND job NOT IN (SELECT id FROM jobs) AND (NOT is_parked OR table_id ISNULL)"""
 
 
 @dataclass(frozen=True)
@@ -45,6 +52,8 @@ def remove(collection: Collection, documents: Sequence[int], with_copies: bool =
         of_them = f"SELECT edit FROM changes WHERE part IN ('title', 'record') AND id {AMONG}"
         collection.run(f"DELETE FROM edits WHERE id IN ({of_them})", ids)
         collection.run(f"DELETE FROM changes WHERE part != 'node' AND id {AMONG}", ids)
+        collection.run("UPDATE collection SET comparison = NULL")
+        tables.drop_emptied(collection)
         collection.touch(contents=True)
         now = snapshot(collection)
         store(collection, now, now.arrangement.tidied(), emptied=now.arrangement.nodes)
@@ -57,9 +66,17 @@ def remove(collection: Collection, documents: Sequence[int], with_copies: bool =
 def erase(workspace: Workspace, collection: Collection, job: jobs.Job) -> None:
     """Each step can be done again, and none keeps an edit waiting for longer than another edit would."""
     if ids := collection.column(_UNWANTED):
+        for other in jobs.unfinished(collection):
+            if other.kind == "reread":  # it has stopped, and has stored the same rows from another column
+                importing.clear(collection, other.id)
+        tables.cut_out(collection, ids)
         originals.let_go(collection, ids)
-        now = snapshot(collection)
-        encoded = write_encoded(collection, now.result.purged().encoded) if now.is_grouped else None
+        now, without_names = snapshot(collection), _rename_attachments(collection, ids)
+        encoded = None
+        if now.is_grouped:
+            purged = now.result.purged().encoded
+            entries = [_renamed(one, without_names) for one in purged.corpus.entries]
+            encoded = write_encoded(collection, purged.with_entries(entries, list(map(without_names, purged.titles))))
         while texts.index_some(collection):
             pass
         is_theirs = cache(partial(_is_only_in, collection, set(ids)))
@@ -67,7 +84,7 @@ def erase(workspace: Workspace, collection: Collection, job: jobs.Job) -> None:
         with collection.writing():
             for statement, *parameters in _scrubbed(collection, is_theirs):
                 collection.run(statement, *parameters)
-            collection.run("UPDATE collection SET encoded = ?, comparison = NULL", encoded)
+            collection.run("UPDATE collection SET encoded = ?", encoded)
             collection.touch()
         texts.forget(collection, ids)
         collection.run(f"DELETE FROM documents WHERE id {AMONG}", id_list(ids))
@@ -79,6 +96,44 @@ def erase(workspace: Workspace, collection: Collection, job: jobs.Job) -> None:
     _delete_files(collection)
     with collection.writing():
         jobs.finish(collection, job.id)
+
+
+def _rename_attachments(collection: Collection, leaving: list[int]) -> Callable[[str], str]:
+    """A message's name holds its subject, and leads its attachments' names. Return what takes it out of any name."""
+    query = f"SELECT coalesce(given, name), id FROM documents WHERE id {AMONG} AND members NOTNULL"
+    gone = collection.mapping(query, id_list(leaving))
+    names = "SELECT id, coalesce(given, name) FROM placements JOIN documents USING (id)"
+    staying = collection.mapping(names)
+    gone = {name: gone[name] for name in gone.keys() - staying.values() if suffix_of(name) in MAIL}
+
+    def without_names(name: str) -> str:
+        parts = name.split("/")
+        for first, last in combinations(range(len(parts)), 2) if gone else ():  # a folder's name may stand before it
+            if id := gone.get("/".join(name.split("/")[first:last])):
+                parts[last - 1] = f"{_ERASED} ({id})"
+        return "/".join(parts)
+
+    if gone:
+        ids = [id for id, name in staying.items() if without_names(name) != name]
+        renamed = (texts.row_of(_renamed(one, without_names)) for one in Stored(collection, ids))
+        texts.store(collection, dict(zip(ids, renamed, strict=True)))
+        collection.db.create_function("without_names", 1, lambda name: name and without_names(name))
+        with collection.writing():
+            for table, columns in _NAMES.items():
+                for column in columns:
+                    new = f"without_names({column})"
+                    collection.run(f"UPDATE {table} SET {column} = {new} WHERE {column} != {new}")
+            collection.touch(contents=True)
+    return without_names
+
+
+def _renamed(document: Document, rename: Callable[[str], str]) -> Document:
+    if (name := rename(document.name)) == document.name:
+        return document
+    row = document.row and replace(
+        document.row, table=replace(document.row.table, name=rename(document.row.table.name))
+    )
+    return replace(document, name=name, origin=document.origin and Origin(name), row=row)
 
 
 def _delete_files(collection: Collection) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -31,18 +32,23 @@ def regroup(collection: Collection, job: jobs.Job, progress: Progress) -> None:
 
 
 def add(collection: Collection, new: Import, progress: Progress) -> None:
-    """New documents join the groups as they are. If there are none, or rows are replaced, all are grouped."""
-    start, options = snapshot(collection), new.job.options
-    is_run = bool(new.replaced) or not start.sizes or not start.is_grouped
+    """New documents join the groups as they are. If there are none, or other texts replace theirs, all are grouped."""
+    start, options, succession = snapshot(collection), new.job.options, new.succession
+    is_renewed = succession.replaced and (not succession.predecessors or succession.changes_column())
+    is_run = bool(is_renewed) or not start.sizes or not start.is_grouped
     file = None
     if is_run:
-        change = _regrouping(options, progress)
         base = _encoded_anew(collection, start, new, progress)
+        has_too_few = is_renewed and (options.k or 0) > len(base.encoded.texts.distinct.rows)  # k was for other texts
+        change = _regrouping(replace(options, k=None) if has_too_few else options, progress)
         with ThreadPoolExecutor(1) as pool:  # writing mostly waits for the disk, and grouping leaves it as it is
             writing = pool.submit(write_encoded, collection, base.encoded)
             result = change(base)
         file = writing.result() if result.encoded is base.encoded else None
         result = result if start.arrangement.last_id else result.renumbered()
+    elif succession.replaced:
+        change = partial(Result.settled, documents=[id for id in new.ids if id not in succession.predecessors])
+        result = change(_encoded_anew(collection, start, new, progress))
     else:
         change = partial(Result.settled, documents=new.ids)
         result = start.result.added(new.documents(collection), ids=new.ids, progress=analysing(progress))
@@ -63,13 +69,14 @@ def _regrouping(options: Options, progress: Progress) -> Change:
 
 
 def _encoded_anew(collection: Collection, start: Snapshot, new: Import, progress: Progress) -> Result:
-    """The documents that stay and the new ones, arranged as they are now. A row read again is where it was."""
-    ids = [*np.setdiff1d(start.ids, new.replaced).tolist(), *new.ids]
-    rows, predecessors = {id: row for row, id in enumerate(start.ids.tolist())}, new.predecessors(collection)
-    old_rows = [rows.get(predecessors.get(id, id), len(rows)) for id in ids]
-    arrangement = start.arrangement.extended(1).select(np.array(old_rows)).tidied()
+    """The documents that stay and the new ones, arranged as they are now."""
+    ids = _ids_after(start, new)
     given = new.documents(collection) if ids == new.ids else Stored(collection, ids)
-    return Result(encode(given, ids, new.job.options, progress), arrangement)
+    return Result(encode(given, ids, new.job.options, progress), new.succession.arrangement(collection, start, ids))
+
+
+def _ids_after(now: Snapshot, new: Import) -> list[int]:
+    return [*np.setdiff1d(now.ids, new.succession.replaced).tolist(), *new.ids]
 
 
 def _commit(
@@ -93,6 +100,8 @@ def _commit(
     rows = encoded.rows(new.ids).tolist()
     with collection.writing():
         is_edited, had_documents = collection["revision"] != start.revision, collection.size() > 0
+        earlier, is_replacing = snapshot(collection), bool(new.succession.replaced)
+        inherited = new.succession.arrangement(collection, earlier, _ids_after(earlier, new)) if is_edited else None
         new.finish(collection)
         collection.run("UPDATE collection SET encoded = ?", file)
         if new.ids:
@@ -100,13 +109,15 @@ def _commit(
             documents.show(collection, new.ids, entries, titles)
         collection.touch()
         now = snapshot(collection)
-        arrangement = (again(now.result) if is_edited and len(now.ids) else result).arrangement
-        if is_run and had_documents and not new.replaced:
+        arrangement = (
+            again(Result(now.result.encoded, inherited)) if inherited and len(now.ids) else result
+        ).arrangement
+        if is_run and had_documents and not is_replacing:
             before, after = len(now.sizes), len(arrangement.children(None))
             edit = history.record(collection, "regroup", [str(before)], [str(after)], after)
             history.rearrange(collection, edit, now, arrangement)
         elif len(now.ids):
-            store(collection, now, arrangement)
+            store(collection, now, arrangement, emptied=now.arrangement.nodes if is_replacing else {})
         if is_run:
             store_run(collection, new.job.options, arrangement.run)
             collection.run("UPDATE collection SET name = ? WHERE name = ''", tidy_title(arrangement.run.title))

@@ -1,14 +1,13 @@
 """Storing what a job reads, as documents that are not shown yet and as skipped items."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import repeat
 from typing import Any
 
-from docmining.errors import UnreadableError
+from docmining.errors import ConflictError
 from docmining.pipeline import Segmented, segment_batch
 from docmining.reading import Reading, scans
 from docmining.reading.items import Names
@@ -19,6 +18,7 @@ from docmining.workspace.collection import Collection
 from docmining.workspace.database import AMONG, id_list, to_json
 from docmining.workspace.documents import Stored
 from docmining.workspace.options import Options
+from docmining.workspace.successors import Succession
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,10 @@ class Source:
     reading: Reading
     folder: str = ""  # the uploaded folder that its names lie in
     unchanged: int = 0  # how many items were left out of it, since they are here already
-    files: Sequence[str] = ()  # the names of its files, which for a table or an archive are not those of its items
+    files: Mapping[str, Origin] = field(default_factory=dict)  # a table's or an archive's are not its items
+    table: int | None = None  # if its items are the rows of one
+    earlier_table: int | None = None  # the one that it replaces
+    instead_of: int | None = None  # the document that its file has been
 
 
 @dataclass
@@ -35,7 +38,7 @@ class Import:
 
     job: jobs.Job
     ids: list[int] = field(default_factory=list)
-    replaced: Sequence[int] = ()  # shown documents that these take the place of
+    succession: Succession = field(default_factory=Succession)
     unchanged: int = 0
     superseded: list[int] = field(default_factory=list)  # skipped items that were given again
     words: list[Any] | None = field(default_factory=list)  # by batch; None if a document was left out or renamed
@@ -43,12 +46,6 @@ class Import:
     def documents(self, collection: Collection) -> Iterable[Document | Skipped]:
         stored = Stored(collection, self.ids)
         return stored if self.words is None else Segmented(stored, self.words)
-
-    def predecessors(self, collection: Collection) -> dict[int, int]:
-        """For each row that was read again, the document whose place it takes."""
-        query = f"SELECT name, id FROM documents WHERE id {AMONG}"
-        old = collection.mapping(query, id_list(self.replaced))
-        return {id: old[name] for name, id in collection.rows(query, id_list(self.ids)) if name in old} if old else {}
 
     def finish(self, collection: Collection) -> None:
         """Call in the transaction that shows the documents."""
@@ -59,134 +56,130 @@ class Import:
         for other in jobs.unfinished(collection):
             if other.error and other.error.code == "nothing_readable":
                 collection.run("DELETE FROM jobs WHERE id = ?", other.id)
-        if self.replaced:
+        if replaced := self.succession.replaced:
+            removed = (
+                f"SELECT 1 FROM documents WHERE id {AMONG} AND NOT is_parked AND id NOT IN (SELECT id FROM placements)"
+            )
+            if collection.value(removed, id_list(replaced)):  # meanwhile, and its successor would bring it back
+                raise ConflictError("collection_in_use")
             collection.run("DELETE FROM edits")  # they are about texts that are gone
-            statement = "UPDATE documents SET own_title = (SELECT own_title FROM documents WHERE id = ?2) WHERE id = ?1"
-            collection.db.executemany(statement, self.predecessors(collection).items())
-            collection.run(f"DELETE FROM placements WHERE id {AMONG}", id_list(self.replaced))
-            collection.run(f"UPDATE documents SET file = NULL WHERE id {AMONG}", id_list(self.replaced))
+            self.succession.hand_over(collection)
             jobs.create(collection, "erase", Options())
 
 
 class Held:
-    """The documents that are shown, by the names that they were given under."""
+    """The files that are here, as documents or as skipped items, by the names that they were given under."""
 
-    def __init__(self, collection: Collection, but: Sequence[int] = ()) -> None:
-        self._collection = collection
-        # They hold a document that counts on another, so erasing would miss them.
-        self._spare_files: set[str | None] = set()
-        self._renewed_rows: dict[int, Document] = {}
-        self._by_name: defaultdict[str, list[tuple[int, str, Origin | None]]] = defaultdict(list)
-        for id, given, folder, file, members in collection.rows(
-            "SELECT id, coalesce(given, name), folder, file, members FROM placements JOIN documents USING (id)"
-            f" WHERE id NOT {AMONG}",
-            id_list(but),
-        ):
-            self._by_name[given].append((id, folder, originals.origin_of(collection, file, members)))
+    def __init__(self, collection: Collection) -> None:
+        self._folders: defaultdict[tuple[str, str], list[str]] = defaultdict(list)  # by name and checksum
+        self._skipped: defaultdict[str, list[tuple[int, str, Origin | None]]] = defaultdict(list)
+        query = "SELECT coalesce(given, name), checksum, folder FROM placements JOIN documents USING (id)"
+        for given, checksum, folder in collection.rows(f"{query} WHERE checksum NOTNULL"):
+            self._folders[given, checksum].append(folder)
+        self.names = {name for name, _ in self._folders}
+        query = "SELECT id, name, given, folder, file, members FROM skipped WHERE table_id ISNULL"
+        for id, name, given, folder, *columns in collection.rows(query):
+            for one in {name, given or name}:
+                self._skipped[one].append((id, folder, originals.origin_of(collection, *columns)))
 
-    def has_file(self, folder: str, name: str, origin: Origin) -> bool:
-        with suppress(UnreadableError):
-            namesakes = (originals.content(own) for _, own in self._like(folder, name) if own)
-            return any(content == originals.content(origin) for content in namesakes)
-        return False
-
-    def has(self, folder: str, item: Document | Skipped) -> bool:
-        """A row that is here already is taken over by the new file, so that a sheet that has grown stays one table."""
-        if isinstance(item, Skipped):
-            return False
-        if item.origin:
-            if is_held := self.has_file(folder, item.name, item.origin):
-                self._spare_files.add(_file_of(item)[0])
-            return is_held
-        for id, _ in self._like(folder, item.name):
-            old = Stored(self._collection, [id])[0]
-            if (old.text, old.fields) == (item.text, item.fields):
-                if item.row:
-                    self._spare_files.add(self._collection.value("SELECT file FROM documents WHERE id = ?", id))
-                    self._renewed_rows[id] = replace(item, name=old.name)
-                return True
-        return False
-
-    def hand_over(self) -> None:
-        """Give the rows that came again their new file, and let go of the spare ones."""
-        if not self._spare_files:
-            return
-        collection, files = self._collection, {id: _file_of(row)[0] for id, row in self._renewed_rows.items()}
-        texts.store(collection, {id: texts.row_of(row) for id, row in self._renewed_rows.items()})
-        with collection.writing():
-            collection.db.executemany("UPDATE documents SET file = ?2 WHERE id = ?1", files.items())
-        originals.release(collection, list(filter(None, self._spare_files - set(files.values()))), [])
-
-    def _like(self, folder: str, name: str) -> list[tuple[int, Origin | None]]:
+    def has(self, folder: str, name: str, checksum: str | None) -> bool:
         """A file that is given by itself may come from any folder."""
-        namesakes = self._by_name.get(name, ())
-        return [(id, origin) for id, its, origin in namesakes if its == folder or not its or not folder]
+        return any(its == folder or not its or not folder for its in self._folders.get((name, checksum or ""), ()))
+
+    def skipped_before(self, folder: str, name: str, origin: Origin | None) -> list[int]:
+        """A name alone does not make two files one: they have the same path in an uploaded folder, or the same bytes.
+
+        A link, or a file that never arrived, has only its name.
+        """
+        return [
+            id
+            for id, its, own in self._skipped.get(name, ())
+            if its == folder and (folder or not own or originals.checksum(own) == originals.checksum(origin))
+        ]
 
 
 def clear(collection: Collection, job: int) -> None:
     """Drop what an interrupted attempt at a job had stored."""
     texts.forget(collection, collection.column("SELECT id FROM documents WHERE job = ?", job))
     with collection.writing():
-        for table in "documents", "skipped":
+        for table in "documents", "skipped", "tables":
             collection.run(f"DELETE FROM {table} WHERE job = ?", job)
 
 
-def store(
-    collection: Collection, job: jobs.Job, sources: Iterable[Source], progress: Progress, replaced: Sequence[int] = ()
-) -> Import:
-    done, held = Import(job, replaced=replaced), Held(collection, replaced)
+def store(collection: Collection, job: jobs.Job, sources: Iterable[Source], progress: Progress) -> Import:
+    done, held = Import(job), Held(collection)
     for source in sources:
-        done.unchanged += source.unchanged
-        names, given_before = _names(collection, source.folder, replaced)
-        done.superseded += [id for name in source.files for id in given_before.get(name, ())]
-        reading = source.reading.for_grouping(whole_texts=True)
-        for read, words in reading.digest(partial(texts.prepared, segment_batch), progress):
-            done.superseded += [id for item, _ in read for id in given_before.get(item.name, ())]
-            new = [(item, row) for item, row in read if not held.has(source.folder, item)]
-            done.unchanged += len(read) - len(new)
-            is_as_read = len(new) == len(read) and names.isdisjoint(item.name for item, _ in new)
-            done.words = [*done.words, words] if is_as_read and done.words is not None else None
-            done.ids += _insert(collection, job.id, source.folder, new, names)
-    held.hand_over()
+        _store(collection, source, done, held, progress)
+        has_rows = collection.value("SELECT 1 FROM documents WHERE table_id = ?", source.table)
+        if source.table and not has_rows:
+            collection.run("DELETE FROM tables WHERE id = ?", source.table)
+            if job.kind == "reread":  # the table stays as it is
+                collection.run("DELETE FROM skipped WHERE job = ? AND table_id ISNULL", job.id)
+        elif source.table and source.earlier_table:
+            column = job.options.text_column if job.kind == "reread" else None
+            done.succession.add_table(collection, source.table, source.earlier_table, column)
+        if source.instead_of and has_rows:
+            done.succession.replaced.append(source.instead_of)
     return done
 
 
-def names_in_use(collection: Collection, but: Sequence[int] = ()) -> set[str]:
+def _store(collection: Collection, source: Source, done: Import, held: Held, progress: Progress) -> None:
+    skipped = collection.mapping(f"SELECT id, name FROM skipped WHERE id NOT {AMONG}", id_list(done.superseded))
+    in_use = names_in_use(collection)
+    names = in_use | set(skipped.values())
+    spare: set[str | None] = set()  # they hold a document that counts on another, so erasing would miss them
+
+    def supersede(name: str, origin: Origin | None) -> None:
+        for id in held.skipped_before(source.folder, name, origin):
+            done.superseded.append(id)
+            names.difference_update({skipped.pop(id, "")} - in_use)
+
+    done.unchanged += source.unchanged
+    for name, origin in source.files.items():
+        supersede(name, origin)
+    reading = source.reading.for_grouping(whole_texts=True)
+    for read, words in reading.digest(partial(texts.prepared, segment_batch), progress):
+        new = []
+        for item, row in read:
+            if isinstance(item, Document) and item.origin and held.has(source.folder, item.name, item.checksum):
+                spare.add(_file_of(item)[0])
+            else:
+                supersede(item.name, item.origin)
+                new.append((item, row))
+        done.unchanged += len(read) - len(new)
+        names -= {item.name for item, _ in new if source.table and not item.origin}  # their table's name is its own
+        is_as_read = len(new) == len(read) and names.isdisjoint(item.name for item, _ in new)
+        done.words = [*done.words, words] if is_as_read and done.words is not None else None
+        done.ids += _insert(collection, done.job.id, source, new, names)
+    if spare:
+        originals.release(collection, list(filter(None, spare)), [])
+
+
+def names_in_use(collection: Collection) -> set[str]:
     """Those of the documents that are shown or on their way."""
     is_in_use = "id IN (SELECT id FROM placements) OR job IN (SELECT id FROM jobs)"
-    return set(collection.column(f"SELECT name FROM documents WHERE ({is_in_use}) AND id NOT {AMONG}", id_list(but)))
-
-
-def _names(collection: Collection, folder: str, replaced: Sequence[int]) -> tuple[set[str], dict[str, list[int]]]:
-    """The names in use, and the skipped items that an item of this folder would be another try at."""
-    names, given_before = names_in_use(collection, replaced), defaultdict(list)
-    for id, name, given, its_folder in collection.rows("SELECT id, name, coalesce(given, name), folder FROM skipped"):
-        if folder in ("", its_folder):
-            given_before[given].append(id)
-        else:
-            names.add(name)
-    return names, given_before
+    return set(collection.column(f"SELECT name FROM documents WHERE {is_in_use}"))
 
 
 def _insert(
     collection: Collection,
     job: int,
-    folder: str,
+    source: Source,
     items: list[tuple[Document | Skipped, texts.Row | None]],
     names: set[str],
 ) -> list[int]:
     rows = {}
+    columns = "job, name, folder, given, file, members, table_id"
     with collection.writing():
         for item, row in items:
-            name = _claim(names, folder, item.name)
-            shared = job, name, folder, None if name == item.name else item.name, *_file_of(item)
+            name = claim(names, source.folder, item.name)
+            shared = job, name, source.folder, None if name == item.name else item.name, *_file_of(item), source.table
             if isinstance(item, Skipped):
-                statement = "INSERT INTO skipped VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)"
+                statement = f"INSERT INTO skipped ({columns}, message) VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
                 collection.run(statement, *shared, to_json(item.message))
             else:
                 id = collection.run(
-                    "INSERT INTO documents (job, name, folder, given, file, members, checksum, is_unfinished)"
-                    " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                    f"INSERT INTO documents ({columns}, checksum, is_unfinished) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
                     *(*shared, item.checksum, bool(item.origin) and scans.has_unread_pages(item.warnings)),
                 )
                 rows[id] = row if row and name == item.name else texts.row_of(replace(item, name=name))
@@ -194,7 +187,7 @@ def _insert(
     return list(rows)
 
 
-def _claim(names: set[str], folder: str, name: str) -> str:
+def claim(names: set[str], folder: str, name: str) -> str:
     """A namesake from another folder is told apart by that folder, and any other by a number."""
     if name in names and folder and f"{folder}/{name}" not in names:
         name = f"{folder}/{name}"

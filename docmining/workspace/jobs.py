@@ -106,7 +106,7 @@ def discard(collection: Collection, id: int) -> None:
         job = find(collection, id)
         if job.is_active:
             raise ConflictError("job_active")
-        for table in "sites", "listed":
+        for table in "sites", "listed", "tables":
             collection.run(f"DELETE FROM {table} WHERE job = ?", id)
         collection.run("DELETE FROM jobs WHERE id = ?", id)
         if job.kind in (*READING, "erase"):

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from docmining.errors import UsageError
+from docmining.errors import UsageError, require_one_of
 from docmining.reading.links.sites import DEFAULT_ARTICLES, Sites, typed_day
 from docmining.values.options import GroupingOptions
 
@@ -17,6 +17,8 @@ class Options:
     semantic: bool = False  # whether sentence embeddings are used too
     # These are for one job only.
     text_column: str | None = None
+    earlier_table: str | None = None  # for a table that looks like an earlier one: replace or add
+    document: int | None = None  # a sheet that is to be read by row
     labels: str | None = None  # for comparing methods: one of comparisons.label_sources
     names: str = ""  # a filing scheme to start from, a name a line
     from_folders: bool = False  # the uploaded subfolders are that scheme
@@ -28,6 +30,8 @@ class Options:
         GroupingOptions(self.k, self.method, self.linkage, self.space)
         if self.semantic and self.space == "tfidf":
             raise UsageError("embeddings_need_topics")
+        if self.earlier_table is not None:
+            require_one_of("earlier_table", self.earlier_table, ("replace", "add"))
         self.sites()
 
     def sites(self) -> Sites:

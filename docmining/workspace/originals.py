@@ -1,5 +1,6 @@
 """The files folder: uploads as they came, the fitted result, and the pages of scans that are half read."""
 
+import hashlib
 import os
 import secrets
 from collections import defaultdict
@@ -33,6 +34,14 @@ def columns_of(origin: Origin | None) -> tuple[str | None, str | None]:
 def content(origin: Origin) -> bytes:
     with original(origin) as stream:
         return stream.read()
+
+
+def checksum(origin: Origin | None) -> str | None:
+    """As a Document has it. None if the file cannot be opened."""
+    if origin:
+        with suppress(UnreadableError, FileNotFoundError), original(origin) as stream:
+            return hashlib.file_digest(stream, "sha256").hexdigest()  # type: ignore[call-overload]
+    return None
 
 
 def new_path(collection: Collection) -> Path:

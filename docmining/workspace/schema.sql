@@ -38,7 +38,16 @@ CREATE TABLE inputs (
 );
 CREATE INDEX inputs_by_job ON inputs (job);
 
--- A document is shown only while it has a placement. Without one it is being added, or waits to be erased.
+-- A file that is read by row. Reading it from another column makes a new one, which takes its place.
+CREATE TABLE tables (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    job INTEGER NOT NULL,
+    name TEXT NOT NULL,                          -- no other shown table has it, and its rows' names start with it
+    folder TEXT NOT NULL,
+    checksum TEXT                                -- of its file, until a row is erased from that
+);
+
+-- A document is shown only while it has a placement. Without one it is being added, is parked, or waits to be erased.
 CREATE TABLE documents (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     job INTEGER NOT NULL,
@@ -48,6 +57,9 @@ CREATE TABLE documents (
     file TEXT,                                   -- in the files folder: its original, or what holds that
     members TEXT,                                -- JSON: the way to the original inside `file`; NULL for a table's row
     checksum TEXT,                               -- equal for copies
+    table_id INTEGER REFERENCES tables ON DELETE SET NULL,
+    is_parked INTEGER NOT NULL DEFAULT 0,        -- a row with no text in the column that its table is now read from
+    past TEXT,                                   -- JSON: a row's corrections under the columns that were read before
     title TEXT NOT NULL DEFAULT '',
     title_source TEXT NOT NULL DEFAULT 'proposed',
     own_title TEXT,                              -- given by the user
@@ -59,6 +71,7 @@ CREATE TABLE documents (
 CREATE INDEX documents_renamed ON documents (own_title) WHERE own_title IS NOT NULL;
 CREATE INDEX documents_outdated ON documents (id) WHERE is_outdated;
 CREATE INDEX documents_unfinished ON documents (id) WHERE is_unfinished;
+CREATE INDEX documents_by_table ON documents (table_id) WHERE table_id IS NOT NULL;
 CREATE INDEX documents_by_checksum ON documents (checksum) WHERE checksum IS NOT NULL;
 
 -- Copies share their title and their record, whichever of them is changed and whenever a further one comes.
@@ -85,7 +98,8 @@ CREATE TABLE skipped (
     given TEXT,
     file TEXT,
     members TEXT,
-    message TEXT NOT NULL                        -- JSON
+    message TEXT NOT NULL,                       -- JSON
+    table_id INTEGER REFERENCES tables ON DELETE SET NULL
 );
 
 -- Feeds, sitemaps and section pages, and hashes of the articles that the user removed, which must not come back.

@@ -46,10 +46,8 @@ def _carry_out(
 def _read(collection: Collection, job: jobs.Job, allow_private: bool, progress: Progress) -> importing.Import:
     importing.clear(collection, job.id)
     if job.kind == "reread":
-        column = job.options.text_column or ""
-        replaced = tables.rows_to_replace(collection, column)
-        return importing.store(collection, job, tables.sources(collection, column), progress, replaced)
-    if job.kind == "refresh":
+        sources = tables.sources_again(collection, job)
+    elif job.kind == "refresh":
         sources = sites.later_reading(collection, job, allow_private)
     elif job.kind == "recognise":
         sources = scans.skipped_sources(collection)
@@ -59,7 +57,10 @@ def _read(collection: Collection, job: jobs.Job, allow_private: bool, progress: 
 
 
 def _add(workspace: Workspace, collection: Collection, new: importing.Import, progress: Progress) -> None:
-    if not new.ids and (new.replaced or not collection.size()):
+    if not new.ids and new.job.kind == "reread" and not new.unchanged:
+        column = new.job.options.text_column
+        raise DocminingError("blank_row", column=column) if column else DocminingError("no_rows")
+    if not new.ids and not collection.size():
         raise DocminingError("nothing_readable" if browsing.count_skipped(collection) else "nothing_given")
     if not new.ids:
         with collection.writing():

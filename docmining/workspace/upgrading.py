@@ -4,7 +4,6 @@ The new database is made from schema.sql beside the old one, which it replaces o
 are copied by their columns' names, so a new table, or a new column with a default, needs no line here.
 """
 
-import hashlib
 import json
 import re
 import shutil
@@ -15,7 +14,7 @@ from pathlib import Path
 
 import numpy as np
 
-from docmining.errors import DocminingError, UnreadableError
+from docmining.errors import DocminingError
 from docmining.messages import Message
 from docmining.papers.opening import with_heading_and_record
 from docmining.reading.texts import checksum_of
@@ -25,7 +24,7 @@ from docmining.values.options import GroupingOptions
 from docmining.values.progress import no_progress
 from docmining.values.results import Choice
 from docmining.values.rows import Row, SourceTable
-from docmining.workspace import database, grouping, history, originals, rereading, sites, texts
+from docmining.workspace import database, grouping, history, originals, rereading, sites, tables, texts
 from docmining.workspace.collection import Collection
 from docmining.workspace.database import BULK, MAIN, from_json, to_json
 from docmining.workspace.documents import Stored, outlines, shown_ids, stored_record
@@ -88,6 +87,8 @@ def _fill_in(new: Collection) -> None:
     sites.follow_long_feeds(new)
     rereading.prepare(new)
     _judge_duplicates(new)
+    with new.writing():
+        tables.register_stored(new)
     new.touch(contents=True)
 
 
@@ -107,7 +108,9 @@ def _judge_duplicates(new: Collection) -> None:
         new.db.executemany("UPDATE documents SET checksum = ?2 WHERE id = ?1", checksums.items())
         new.touch()
         if (now := snapshot(new)).is_grouped:
-            encoded = now.result.encoded.with_checksums(checksums.values())
+            encoded = now.result.encoded
+            pairs = zip(encoded.corpus.entries, checksums.values(), strict=True)
+            encoded = encoded.with_entries([replace(one, checksum=own) for one, own in pairs], encoded.titles)
             new.run("UPDATE collection SET encoded = ?", write_encoded(new, encoded))
             copies = np.flatnonzero(encoded.duplicate_of >= 0).tolist()
             titles = ((encoded.titles[row], now.ids[row].item()) for row in copies)
@@ -117,9 +120,8 @@ def _judge_duplicates(new: Collection) -> None:
 def _checksum(new: Collection, id: int, document: Document) -> str | None:
     """None where the bytes are not kept, as a link's are not."""
     if document.origin:
-        with suppress(UnreadableError, FileNotFoundError):
-            return hashlib.sha256(originals.content(document.origin)).hexdigest()
-    elif not (document.row or document.fields or "://" in document.name) and not (read := Stored(new, [id])[0]).origin:
+        return originals.checksum(document.origin)
+    if not (document.row or document.fields or "://" in document.name) and not (read := Stored(new, [id])[0]).origin:
         return checksum_of(read.text)
     return None
 

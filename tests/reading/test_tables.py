@@ -14,7 +14,9 @@ from reading.made import LINES, outcomes, saved
 
 from docmining import Document, read, read_labelled
 from docmining.errors import UsageError
-from docmining.reading import read_uploads
+from docmining.reading import Reading
+from docmining.reading.named import list_named
+from docmining.reading.tables.columns import Wanted
 from docmining.values.tables import preview
 
 HEADER = ["STT", "Nội dung", "Chủ đề"]
@@ -223,7 +225,7 @@ def test_a_table_inside_a_folder_or_zip_is_read_by_row_when_a_column_is_named(tm
 @pytest.mark.parametrize(("preferred", "column"), [("chu de", "Chủ đề"), ("Góp ý", "Nội dung")])
 def test_a_remembered_column_is_read_if_the_table_has_it(tmp_path, preferred, column):
     path = saved(tmp_path, {"1": separated(TABLE)}) / "1"
-    shown = preview(read_uploads([("a.csv", path)], tables=True, preferred_column=preferred), 2)
+    shown = preview(Reading(lambda: list_named("a.csv", str(path), Wanted(preferred_column=preferred))), 2)
     assert (shown.table.column, shown.columns, shown.rows) == (column, tuple(HEADER), tuple(map(tuple, ROWS[:2])))
 
 

@@ -16,7 +16,9 @@ from reports.made import alternating, rendered
 
 from docmining import Document, read, reports
 from docmining.errors import UsageError
-from docmining.reading import read_uploads
+from docmining.reading import Reading
+from docmining.reading.named import list_named
+from docmining.reading.tables.columns import Wanted
 
 # Model-written.
 COMMENTS = [
@@ -91,7 +93,7 @@ def test_the_column_is_told_when_the_result_goes_to_a_file(book):
 @pytest.mark.parametrize("upload", ["kept", "gone", "changed"])
 def test_a_removed_row_does_not_come_back(book, upload):
     stored = book.rename(book.with_name("17"))
-    result = alternating(read_uploads([("quán.xlsx", stored)], tables=True))
+    result = alternating(Reading(lambda: list_named("quán.xlsx", str(stored), Wanted())))
     if upload != "kept":
         stored.unlink() if upload == "gone" else stored.write_text("Góp ý\nMột\nHai\nBa\nBốn", "utf-8")
     result = replace(result, documents=result.documents[1:])

@@ -3,7 +3,7 @@
 import pytest
 from workspace.driving import add, by_name, start, work
 
-from docmining.workspace import edits, erasing, exporting, undoing
+from docmining.workspace import edits, erasing, exporting, registering, undoing
 
 NAMES = "nau-an-01.txt", "Cách nấu canh chua.txt", "9f3c.txt"
 
@@ -20,7 +20,7 @@ def test_a_correction_reaches_every_copy_and_outlasts_the_one_that_had_it(worksp
     id = by_name(collection)[corrected].id
     assert by_name(collection)[NAMES[0]].duplicate_of == by_name(collection)[NAMES[1]].id
     edits.rename_document(collection, id, "Của mẹ")
-    edits.set_record(collection, id, {"number": "7/TB"})
+    registering.set_record(collection, id, {"number": "7/TB"})
     edits.move(collection, [id], by_name(collection)["bong-da-01.txt"].group)
     add(workspace, collection, {NAMES[2]: texts[NAMES[0]]})
     erasing.remove(collection, [id])

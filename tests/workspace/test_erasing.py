@@ -63,8 +63,13 @@ def test_a_file_that_was_given_twice_keeps_no_removed_words(workspace, create, n
         return "".join(f'"{text}"\n' for text in ("Nội dung", SECRET, *others))
 
     collection = add(workspace, create(), {name: pack("Giá vàng tăng mạnh", "Đội tuyển thắng lớn")})
-    add(workspace, collection, {name: pack("Giá vàng giảm nhẹ", "Đội tuyển thắng lớn", "Mưa to ở miền núi")})
-    assert collection.size() == 5
+    add(
+        workspace,
+        collection,
+        {name: pack("Giá vàng giảm nhẹ", "Đội tuyển thắng lớn", "Mưa to ở miền núi")},
+        earlier_table="add",
+    )
+    assert collection.size() == (5 if name == "all.zip" else 7)
     erasing.remove(collection, search.search(collection, "zyxquorb").ids)
     work(workspace, collection)
     assert traces(workspace) == []
@@ -101,6 +106,22 @@ def test_a_removed_attachment_leaves_its_e_mail_which_stays(workspace, create, t
     assert attachment.decode().strip() == other
     (tmp_path / name).write_bytes(mail)
     assert [one.text.strip() for one in read(tmp_path / name) if isinstance(one, Document)] == [body]
+
+
+def test_a_removed_messages_subject_leaves_its_attachments_names(workspace, create):
+    def message(subject, attached):
+        return b"From a@example.vn Mon Jan  1 00:00:00 2024\nSubject: " + subject + b"\n" + as_eml("Xin gửi", attached)
+
+    attached = {"vang.txt": "Giá vàng tăng mạnh", "trong.txt": ""}
+    box = message(b"wqname", attached) + b"\n" + message(b"Mua", {"mua.txt": "Mưa to ở miền núi"})
+    collection = add(workspace, create(), {"thư.mbox": box})
+    browsing.details(collection)  # as any page does
+    erasing.remove(collection, [by_name(collection)["thư.mbox/1 wqname.eml"].id])
+    work(workspace, collection)
+    assert traces(workspace) == []
+    [attachment] = search.search(collection, "giá vàng").ids
+    assert browsing.details(collection)[attachment].name == "thư.mbox/… (1)/vang.txt"
+    assert browsing.original_file(collection, attachment)[1].decode() == attached["vang.txt"]
 
 
 def test_a_discarded_upload_leaves_nothing(workspace, collection):

@@ -24,6 +24,7 @@ from docmining.workspace import (
     search,
     sites,
     summaries,
+    tables,
     undoing,
 )
 from docmining.workspace.groups import current_run, shown_groups
@@ -158,6 +159,10 @@ def test_version_2_tables_sites_and_lists_open_whole(second):
     with named(workspace, "Bảng") as table, named(workspace, "Trang tin") as site:
         assert (seen(table), seen(site)) == (before["table"], before["site"])
         assert all(one.document.text and one.fields["Sao"] for one in exporting.as_result(table).documents)
+        for column in "Đề nghị", "Ý kiến":
+            tables.reread(table, column)
+            work(workspace, table)
+        assert (seen(table)["góp ý.xlsx#4"][2], seen(table)["góp ý.xlsx#8"]) == ("Khen vải", ["Nhân viên", True, None])
         assert len(sites.followed(site)) == 1
         add(workspace, site, texts=["Lịch gieo mạ"])
         assert by_name(site)["1"].id == 5  # the fourth was erased

@@ -1,6 +1,5 @@
 import io
 import zipfile
-from pathlib import Path
 
 import pytest
 from workspace.driving import add, by_name, give, work, zipped
@@ -9,18 +8,13 @@ from docmining.errors import DocminingError
 from docmining.values.progress import no_progress
 from docmining.workspace import (
     browsing,
-    categorising,
-    edits,
-    erasing,
     exporting,
     grouping,
     intake,
     jobs,
     search,
-    tables,
 )
 from docmining.workspace.documents import Stored, shown_ids
-from docmining.workspace.groups import shown_groups
 from docmining.workspace.options import Options
 from docmining.workspace.snapshot import snapshot
 
@@ -51,6 +45,16 @@ def test_an_unread_file_stays_listed_when_another_folder_has_its_name(workspace,
     assert "2024/Báo cáo.txt" in by_name(collection)
     add(workspace, collection, {"2023/Báo cáo.txt": texts["du-lich-02.txt"]})
     assert skipped(collection) == ["2024/Đơn.txt", "Đơn.txt"]
+
+
+def test_a_skipped_file_stays_listed_when_a_namesake_comes_by_itself(workspace, collection, texts):
+    for content in b"%PDF-1.4 one", b"%PDF-1.4 other", b"%PDF-1.4 one":
+        add(workspace, collection, {"scan.pdf": content})
+    add(workspace, collection, {"2023/Đơn.txt": "", "2023/Thư.txt": ""})
+    add(workspace, collection, {"Đơn.txt": texts["du-lich-01.txt"], "scan.pdf": "{\\rtf1 Gia vang tang}"})
+    assert skipped(collection) == ["Thư.txt", "scan (2).pdf", "scan.pdf", "Đơn.txt"]
+    browsing.clear_skipped(collection, "scan.pdf")
+    assert skipped(collection) == ["Thư.txt", "scan (2).pdf", "Đơn.txt"]
 
 
 def test_adding_a_folder_again_stores_only_what_is_new_or_changed(workspace, create, texts):
@@ -96,74 +100,6 @@ def test_tables_are_rows_unless_they_come_in_a_folder_or_among_other_files(works
     assert add(workspace, create(), both).size() == 9
     assert add(workspace, create(), {f"thư mục/{name}": text for name, text in both.items()}).size() == 2
     assert add(workspace, create(), both | {"c.txt": texts["bong-da-01.txt"]}).size() == 3
-
-
-def test_the_column_can_be_changed_and_is_remembered(workspace, create, texts):
-    collection = add(workspace, create(), {"a.csv": table(texts)}, k=3)
-    [shown] = tables.listed(collection)
-    assert (shown.column, shown.columns, len(shown.rows)) == ("Nội dung", ("Sao", "Tiêu đề", "Nội dung"), 5)
-    edits.move(collection, [1], None, "Riêng")
-    edits.rename_document(collection, 1, "Của tôi")
-    names = list(by_name(collection))
-
-    tables.reread(collection, "Tiêu đề")
-    work(workspace, collection)
-    first = by_name(collection)[names[0]]
-    assert list(by_name(collection)) == names
-    assert browsing.text_of(collection, first.id) == texts["bong-da-01.txt"].splitlines()[0]
-    assert shown_groups(collection)[first.group].title == "Riêng"
-    assert first.title == "Của tôi"
-
-    add(workspace, collection, {"b.csv": table(texts, 12, 20)})
-    assert [one.column for one in tables.listed(collection)] == ["Tiêu đề"] * 2
-    tables.reread(collection, "Nội dung")
-    work(workspace, collection)
-    assert ([one.column for one in tables.listed(collection)], collection.size()) == (["Nội dung"] * 2, 20)
-
-
-def test_another_column_keeps_a_lists_corrections_and_the_names_of_two_tables_of_one_name(workspace, create, texts):
-    rows = add(workspace, create("categories"), {"a.csv": table(texts, 0, 3)})
-    names = list(by_name(add(workspace, rows, {"a.csv": table(texts, 3, 6)})))
-    categorising.correct(rows, 4, "Xe")
-    tables.reread(rows, "Tiêu đề")
-    work(workspace, rows)
-    verdicts = categorising.verdicts(rows, shown_ids(rows))
-    assert [one.name for one in verdicts] == names
-    assert [(one.name, one.category) for one in verdicts if one.corrected] == [(names[3], "Xe")]
-
-
-def test_a_table_with_nothing_in_the_new_column_stays_as_it_is(workspace, create, texts):
-    untitled = "STT,Tiêu đề,Nội dung\n1,,Giá vàng tăng mạnh\n2,,Đội tuyển thắng lớn\n"
-    collection = add(workspace, create(), {"b.csv": untitled})
-    with pytest.raises(DocminingError, match="no text in the column"):
-        tables.reread(collection, "Tiêu đề")
-    tables.reread(add(workspace, collection, {"a.csv": table(texts)}), "Tiêu đề")
-    work(workspace, collection)
-    assert {one.name: one.column for one in tables.listed(collection)} == {"a.csv": "Tiêu đề", "b.csv": "Nội dung"}
-
-
-def test_a_table_that_is_given_again_is_known_by_its_new_file(workspace, create, texts):
-    collection = create()
-    for _ in range(2):
-        add(workspace, collection, {"a.csv": table(texts)})
-        assert Path(browsing.details(collection)[1].row.table.path).exists()
-
-
-def test_a_sheet_that_has_grown_adds_its_new_rows_and_stays_one_table(workspace, create, texts):
-    collection = add(workspace, create(), {"a.csv": table(texts)})
-    add(workspace, collection, {"a.csv": table(texts, 0, 15)})
-    assert (collection.size(), len(tables.listed(collection))) == (15, 1)
-
-
-def test_a_table_is_not_read_again_once_a_row_is_erased_or_from_a_zip(workspace, create, texts):
-    collection = add(workspace, create(), {"a.csv": table(texts)})
-    erasing.remove(collection, [1])
-    tables.listed(collection)  # as the page does that is shown before the erasing
-    work(workspace, collection)
-    in_a_zip = add(workspace, create(), {"a.zip": zipped({"a.csv": table(texts)})}, text_column="Nội dung")
-    for one in collection, in_a_zip:
-        with pytest.raises(DocminingError, match="no longer kept"):
-            tables.reread(one, "Tiêu đề")
 
 
 def test_search_finds_the_other_columns(workspace, create, texts):

@@ -36,6 +36,8 @@ class Looks:
     heights: dict[int, float] = field(default_factory=dict)  # in points
     styles: list[Style] = field(default_factory=list)
     cells: dict[int, dict[int, int]] = field(default_factory=dict)  # indexes into styles, by row and position
+    links: dict[int, dict[int, str]] = field(default_factory=dict)  # addresses, by row and position
+    notes: dict[int, dict[int, str]] = field(default_factory=dict)
 
 
 @dataclass

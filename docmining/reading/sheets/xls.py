@@ -77,12 +77,18 @@ def _lines(rows: Iterable[list[str | Number]]) -> Iterator[Line]:
 
 
 def _looks(book: Any, sheet: Any) -> Looks:
-    return Looks(
+    looks = Looks(
         {at: column.width / 256 for at, column in sheet.colinfo_map.items()},
         {at + 1: row.height / 20 for at, row in sheet.rowinfo_map.items() if row.height_mismatch},
         [_style(book, style) for style in book.xf_list],
         {number: {at: c.xf_index for at, c in enumerate(row)} for number, row in enumerate(sheet.get_rows(), 1)},
     )
+    for (row, at), link in sheet.hyperlink_map.items():
+        if link.type == "url":
+            looks.links.setdefault(row + 1, {})[at] = link.url_or_path + (f"#{link.textmark}" if link.textmark else "")
+    for (row, at), note in sheet.cell_note_map.items():
+        looks.notes.setdefault(row + 1, {})[at] = note.text
+    return looks
 
 
 def _style(book: Any, stated: Any) -> Style:

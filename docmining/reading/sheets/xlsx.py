@@ -56,7 +56,8 @@ class _Workbook:
 
     def _lines(self, part: str, sheet: Sheet) -> Iterator[Line]:
         number = 0
-        for element in self._each(part, "row", "col", "mergeCell"):
+        links = self._links(*posixpath.split(part)) if sheet.looks else {}
+        for element in self._each(part, "row", "col", "mergeCell", "hyperlink"):
             if element.tag.endswith("row"):
                 number = int(element.get("r") or number + 1)
                 if element.get("hidden") in _YES or element.get("ht") == "0":
@@ -65,9 +66,15 @@ class _Workbook:
                     yield line
             elif element.tag.endswith("col"):
                 _note_columns(element, sheet)
-            else:
+            elif element.tag.endswith("mergeCell"):
                 first, _, last = element.get("ref").partition(":")
                 sheet.merges.append(Merge(*_address(first), *_address(last or first)))
+            elif sheet.looks and (id := next((value for key, value in element.items() if key.endswith("}id")), "")):
+                place = element.get("location")  # what follows # in the address
+                _put(sheet.looks.links, element, links.get(id, "") + (f"#{place}" if place else ""))
+        if sheet.looks:
+            for note in self._each(links.get("comments", ""), "comment"):
+                _put(sheet.looks.notes, note, _text(note))
 
     def _line(self, number: int, row: etree._Element, looks: Looks | None) -> Line:
         cells: dict[int, str] = {}
@@ -113,7 +120,9 @@ class _Workbook:
     def _links(self, folder: str, name: str) -> dict[str, str]:
         """The parts that a part refers to, each under its id and under its kind."""
         return {
-            key: posixpath.normpath(posixpath.join(folder, link.get("Target", "").replace("\\", "/"))).lstrip("/")
+            key: link.get("Target", "")
+            if link.get("TargetMode") == "External"
+            else posixpath.normpath(posixpath.join(folder, link.get("Target", "").replace("\\", "/"))).lstrip("/")
             for link in self._whole(posixpath.join(folder, "_rels", f"{name}.rels"))
             for key in (link.get("Id"), link.get("Type", "").rpartition("/")[2])
         }
@@ -138,6 +147,11 @@ class _Workbook:
                 element.clear()
                 while element.getprevious() is not None:
                     del element.getparent()[0]
+
+
+def _put(by_cell: dict[int, dict[int, str]], element: etree._Element, value: str) -> None:
+    number, at = _address(element.get("ref").partition(":")[0])
+    by_cell.setdefault(number, {})[at] = value
 
 
 def _note_columns(span: etree._Element, sheet: Sheet) -> None:

@@ -2,32 +2,40 @@
 
 import hashlib
 import io
-from collections.abc import Iterator
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, islice
+from pathlib import Path
 from typing import IO
 
 from docmining import limits
 from docmining.errors import UnreadableError, UsageError
 from docmining.language.legacy import repair
+from docmining.messages import Message
 from docmining.reading import formats, own_outputs
 from docmining.reading.containers import opening
 from docmining.reading.containers.base import opened
 from docmining.reading.containers.zips import open_zip
 from docmining.reading.decoding import encoding_of
-from docmining.reading.items import File, Item, skip, skipped
+from docmining.reading.items import File, Item, Text, skip, skipped, suffix_of
 from docmining.reading.long_paths import reachable
 from docmining.reading.office.spreadsheets import is_binary, read_sheets
 from docmining.reading.sheets.grid import Line, Sheet, text_lines
+from docmining.reading.tables import remnants
 from docmining.reading.tables.columns import Wanted
 from docmining.reading.tables.delimited import json_rows, separated_rows
 from docmining.reading.tables.row_maker import RowMaker
-from docmining.reading.tables.rows import SAMPLE_ROWS, fonts_of, list_sheet
+from docmining.reading.tables.rows import SAMPLE_ROWS, fonts_of, list_sheet, names_documents
+from docmining.translations import in_every_language
 from docmining.values.documents import Origin, Skipped
-from docmining.values.rows import SourceTable
+from docmining.values.rows import Row, SourceTable
 from docmining.workers import Failure, process_map
 
 _START_BYTES = 4 * limits.MB  # these tell the format and the encoding
+_CHECKSUM_LENGTH = 16
+_LOOKUP_SHARE = 0.25  # of the text on a workbook's main sheet; a list of branches or codes beside it has less
 _LIGHT_BYTES = 50 * limits.MB  # of XML: a few seconds' work, which needs no process of its own to guard it
 
 
@@ -47,17 +55,13 @@ def list_rows(file: File, wanted: Wanted) -> Iterator[Item]:
 
 def reopen(table: SourceTable) -> dict[str, Sheet]:
     """The sheets of a table's file by title, with their looks. There are none if the file is gone or has changed."""
-    if table.path is None:
+    if table.path is None or suffix_of(table.name) == ".jsonl":
         return {}
     try:
         with opening.original(Origin(table.path, table.members)) as stream:
             if _checksum(stream) != table.checksum:
                 return {}
-            data = stream.read()
-        if _is_workbook(data):
-            sheets = formats.guarded(read_sheets, data, with_looks=True)
-        else:
-            sheets = [Sheet("", list(text_lines(separated_rows(_decoded(io.BytesIO(data), data[:_START_BYTES])))))]
+            sheets = _with_looks(stream.read())
     except (OSError, UnreadableError):
         return {}
     for sheet in sheets:
@@ -67,31 +71,62 @@ def reopen(table: SourceTable) -> dict[str, Sheet]:
     return {sheet.title: sheet for sheet in sheets if not sheet.fault}
 
 
+def without_rows(table: SourceTable, erased: Iterable[Row], staying: Iterable[Row]) -> bytes:
+    """The content of a file that reads as the table's own does, but for some rows."""
+    data = Path(table.path or "").read_bytes()
+    if suffix_of(table.name) == ".jsonl":
+        return remnants.json_remnant(_decoded(io.BytesIO(data), data[:_START_BYTES]), _numbers(erased)[""])
+    return remnants.remnant(_with_looks(data), table.checksum, _numbers(erased), _numbers(staying))
+
+
+def _numbers(rows: Iterable[Row]) -> defaultdict[str, set[int]]:
+    numbers = defaultdict(set)
+    for row in rows:
+        numbers[row.table.sheet].add(row.number)
+    return numbers
+
+
+def _with_looks(data: bytes) -> list[Sheet]:
+    if data.startswith(remnants.SIGNATURE):
+        return formats.guarded(remnants.read_remnant, data)
+    if _is_workbook(data):
+        return formats.guarded(read_sheets, data, with_looks=True)
+    return [Sheet("", list(text_lines(separated_rows(_decoded(io.BytesIO(data), data[:_START_BYTES])))))]
+
+
 def _list_file(file: File, stream: IO[bytes], wanted: Wanted) -> Iterator[Item]:
     source = SourceTable(file.name, "", path=file.path, members=file.members, checksum=_checksum(stream))
     start = stream.read(_START_BYTES)
     stream.seek(0)
     if not start:
         raise UnreadableError("empty")
-    if not file.named and own_outputs.is_marked(file.suffix, start if file.suffix == ".csv" else formats.load(file)):
+    is_own = own_outputs.is_marked(file.suffix, formats.load(file) if file.suffix == ".xlsx" else start)
+    if is_own and not file.named:
         raise UnreadableError("own_output")
-    if _is_workbook(start) and (file.suffix in formats.SPREADSHEETS or start.startswith(formats.BINARY_SIGNATURES)):
+    is_named_workbook = file.suffix in formats.SPREADSHEETS and _is_workbook(start)
+    if is_named_workbook or start.startswith((formats.ZIP_SIGNATURE, formats.OLE_SIGNATURE, remnants.SIGNATURE)):
         sheets = _sheets(file._replace(data=stream.read()))
+        sheets = _without_reports(sheets, wanted) if is_own else sheets
         yield from _list_sheets([sheet for sheet in sheets if not sheet.fault], source, wanted)
         yield from (Skipped(f"{file.name}#{sheet.title or '…'}", sheet.fault) for sheet in sheets if sheet.fault)
     elif file.suffix in formats.SPREADSHEETS - {".xls"}:  # programs do export plain text as .xls
         raise UnreadableError("damaged")
     elif file.suffix == ".jsonl":
-        yield from _list_objects(SourceTable(file.name, ""), _decoded(stream, start), wanted)
+        yield from _list_objects(source, _decoded(stream, start), wanted)
     else:
         sheet = Sheet("", text_lines(separated_rows(_decoded(stream, start))))
         yield from list_sheet(sheet, source, f"{file.name}#", wanted)
 
 
 def _checksum(stream: IO[bytes]) -> str:
-    digest = hashlib.file_digest(stream, "sha256")  # type: ignore[call-overload]
+    """A remnant has that of the file that it stands for."""
+    if stream.read(len(remnants.SIGNATURE)) == remnants.SIGNATURE:
+        checksum = stream.read(_CHECKSUM_LENGTH).decode("ascii", "replace")
+    else:
+        stream.seek(0)
+        checksum = hashlib.file_digest(stream, "sha256").hexdigest()  # type: ignore[call-overload]
     stream.seek(0)
-    return digest.hexdigest()[:16]
+    return checksum[:_CHECKSUM_LENGTH]
 
 
 def _is_workbook(start: bytes) -> bool:
@@ -104,7 +139,20 @@ def _decoded(stream: IO[bytes], start: bytes) -> Iterator[str]:
     return chain([text.readline().removeprefix("\ufeff")], text)
 
 
+def _without_reports(sheets: list[Sheet], wanted: Wanted) -> list[Sheet]:
+    """Our own Excel report has the copies of the user's sheets first, and its own from the summary on."""
+    summaries = in_every_language("Summary")
+    titles = [re.sub(r" \(\d+\)$", "", sheet.title) for sheet in sheets]  # the user's sheet may have taken the name
+    first = max((at for at, title in enumerate(titles) if title in summaries), default=len(sheets))
+    if not first and not wanted.text_column:
+        raise UnreadableError("own_output")
+    reports = [Sheet(sheet.title, [], fault=Message("report_sheet")) for sheet in sheets[first:]]
+    return sheets[:first] + reports if first else sheets
+
+
 def _sheets(file: File) -> list[Sheet]:
+    if file.data and file.data.startswith(remnants.SIGNATURE):
+        return _with_looks(file.data)
     if formats.guarded(_is_light, file.data or b""):
         return _read_sheets(file)
     seconds = formats.time_limit(file.size)
@@ -137,16 +185,33 @@ def _list_sheets(sheets: list[Sheet], source: SourceTable, wanted: Wanted) -> It
     if len(sheets) == 1:
         yield from list_sheet(sheets[0], source, f"{source.name}#", wanted)
         return
-    unfit: list[tuple[str, UsageError]] = []
+    unfit: dict[str, UsageError] = {}
+    items: dict[str, list[Item]] = {}
     for sheet in sheets:
         name = f"{source.name}#{sheet.title}"
         try:
-            yield from list_sheet(sheet, replace(source, name=name), f"{name}!", wanted)
+            items[name] = list(list_sheet(sheet, replace(source, name=name), f"{name}!", wanted))
         except UsageError as error:  # a sheet of notes or totals need not have the column
-            unfit.append((name, error))
-    if unfit and len(unfit) == len(sheets):
-        raise unfit[0][1]
-    yield from (Skipped(name, error.message) for name, error in unfit)
+            unfit[name] = error
+    if unfit and not items:
+        raise next(iter(unfit.values()))
+    lookups = _lookups(items, wanted)
+    for name, own in items.items():
+        yield from [skip(name, "lookup_sheet")] if name in lookups else own
+    yield from (Skipped(name, error.message) for name, error in unfit.items())
+
+
+def _lookups(sheets: dict[str, list[Item]], wanted: Wanted) -> set[str]:
+    """The small sheets whose text column is neither the main sheet's nor named like one of documents."""
+    texts = {name: [one for one in items if isinstance(one, Text)] for name, items in sheets.items()}
+    columns = {name: {one.row.column for one in rows if one.row} for name, rows in texts.items()}
+    sizes = {name: sum(len(one.text) for one in rows) for name, rows in texts.items()}
+    if not sizes or wanted.text_column:
+        return set()
+    main = max(sizes, key=sizes.__getitem__)
+    known = {*columns[main], wanted.preferred_column}
+    small = (name for name, size in sizes.items() if 0 < size < _LOOKUP_SHARE * sizes[main])
+    return {name for name in small if not any(one in known or names_documents(one) for one in columns[name])}
 
 
 def _is_note(sheet: Sheet) -> bool:

@@ -79,9 +79,13 @@ def _list_tables(
 
 def _is_tally(maker: RowMaker, rows: Sequence[Line]) -> bool:
     """True of a few short labels, such as counts by level or the details of an export."""
-    name = maker.table.column
     words = sum(len(line.cells.get(maker.text, "").split()) for line in rows) / len(rows)
-    return words <= BRIEF and not re.search(TEXT_NAME, plain(name)) and not name.endswith("?")
+    return words <= BRIEF and not names_documents(maker.table.column)
+
+
+def names_documents(column: str) -> bool:
+    """True of "Ý kiến", and of a question."""
+    return bool(re.search(TEXT_NAME, plain(column))) or column.endswith("?")
 
 
 def _items(body: Body, maker: RowMaker, merges: list[Merge], prefix: str) -> Iterator[Item]:

@@ -1,4 +1,4 @@
-"""Reading a collection's sources again: a table by another column, scans that had to wait, and sites."""
+"""Reading a collection's sources again: a table by row or by another column, scans that had to wait, and sites."""
 
 from flask import url_for
 from werkzeug.wrappers import Response
@@ -12,6 +12,13 @@ from docmining.workspace.collection import Collection
 @post("/collections/<collection>/column")
 def change_column(collection: Collection) -> Response:
     return started(collection, tables.reread(collection, forms.text("column", required=True)))
+
+
+@post("/collections/<collection>/documents/<id:document>/rows")
+def read_rows(collection: Collection, document: int) -> Response:
+    job = tables.read_rows(collection, document)
+    notices.expect(collection, job, "add")
+    return started(collection, job)
 
 
 @post("/collections/<collection>/scans")
@@ -35,5 +42,5 @@ def stop_following(collection: Collection) -> Response:
 
 @post("/collections/<collection>/skipped/clear")
 def clear_skipped(collection: Collection) -> Response:
-    browsing.clear_skipped(collection)
-    return done(url_for("pages.overview"))
+    browsing.clear_skipped(collection, forms.text("name") or None)
+    return done(url_for("pages.skipped" if browsing.count_skipped(collection) else "pages.overview"))

@@ -45,6 +45,7 @@ def show(template: str, **values: Any) -> str:
         skipped_count=browsing.count_skipped(collection),
         waiting_scans=scans.count_waiting(collection),
         tables=tables.listed(collection),
+        whole_tables=tables.read_whole(collection),
         sites=sites.followed(collection),
         failed_sites=sites.failures(collection),
         proposed_name=browsing.proposed_name(collection),

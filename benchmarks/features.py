@@ -74,6 +74,8 @@ class Doors:
             self.get("review/followers")
 
         yield "split", None, lambda: self.result().split(1).groups, lambda: self.post(f"groups/{largest()}/split")
+        yield "register: list", None, None, partial(self.get, "register")
+        yield "register: save a line", None, None, partial(self.post, "documents/1/record", number="1/TB", checked=True)
         yield "answer, and followers", None, answer, answer_on_the_web
 
     def writing(self):

@@ -120,3 +120,5 @@ def _totals(done: Organised, into: str, dry_run: bool, _: Translate) -> Iterator
     if done.register:
         lines = number(sum(len(dossier.lines) for dossier in done.register.dossiers), _)
         yield _("Papers in the register, “{name}”: {count}.").format(name=done.register_name, count=lines)
+        if not done.register.office:
+            yield _("To print your office's name on it, add --office NAME.")

@@ -23,9 +23,10 @@ from docmining.reading.own_outputs import FOLDER_MARK
 from docmining.reports.common import Names, Sorted, Translate, one_line
 from docmining.reports.copies import Copy, has_file, plan_copies, with_documents
 from docmining.reports.formats import render
-from docmining.reports.ledger import files_under, read_ledger, update_ledger
+from docmining.reports.ledger import files_under, read_ledger, update_ledger, write_ledger
 from docmining.reports.register import Register, make_register
 from docmining.reports.user_columns import are_papers
+from docmining.translations import LANGUAGES, translations
 from docmining.values.documents import Origin, Skipped
 from docmining.values.progress import Progress, no_progress
 
@@ -109,9 +110,11 @@ def organise(
             except UnreadableError as error:
                 failed.append(Skipped(copy.name, error.message))
         if not (ledger.papers or are_papers([*result.documents, *(earlier.documents if earlier else ())])):
+            if ledger.layout:
+                write_ledger(ledger, root)
             return Organised(tuple(made), listed, tuple(failed))
         register = update_ledger(ledger, root, result, made, earlier, translate)
-        name = _write_register(result, register, root, translate)
+        name = _write_register(pointing_at(made, result, root), register, root, translate)
     return Organised(tuple(made), listed, tuple(failed), register, name)
 
 
@@ -157,12 +160,15 @@ def pointing_at(copies: Iterable[Copy], result: Sorted, root: PathLike = "") -> 
 
 
 def _write_register(result: Sorted, register: Register, root: Path, _: Translate) -> str:
-    """Return its name. It replaces the last one, unless the user has edited that or has it open."""
-    names = Names()
-    while not _may_replace(root / (name := names.claim(_("Register"), ".docx"))):
+    """Return its name. It replaces the last one, in any language, unless the user has edited that or has it open."""
+    stems = (translations(language).gettext("Register") for language in LANGUAGES)
+    stem, names = next((stem for stem in stems if (root / f"{stem}.docx").exists()), _("Register")), Names()
+    while not _may_replace(root / (name := names.claim(stem, ".docx"))):
         pass
-    with writing(root / name) as stream:
-        render(result, ".docx", stream, _, register=register)
+    workbook = root / f"{stem}.xlsx"  # which an unpacked zip has
+    for path in [root / name, *([workbook] if workbook.exists() and _may_replace(workbook) else [])]:
+        with writing(path) as stream:
+            render(result, path.suffix, stream, _, register=register)
     return name
 
 

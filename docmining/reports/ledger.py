@@ -10,8 +10,8 @@ import os
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
-from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 
@@ -30,7 +30,7 @@ from docmining.translations import LANGUAGES, translations
 from docmining.values.documents import Document, Skipped
 from docmining.values.results import Placement
 
-LEDGER_NAME = ".docmining-register"
+_NAME = ".docmining-register"
 
 
 @dataclass
@@ -43,12 +43,26 @@ class Ledger:
     papers: dict[str, list[RegisterLine]] = field(default_factory=dict)  # by checksum
 
 
+class _Filed(NamedTuple):
+    """A document of a result."""
+
+    path: str  # of its copy; empty for a link, which has none
+    dossier: str  # its title
+    checksum: str | None  # which the results of earlier releases lack
+    lines: list[RegisterLine]
+
+
 def read_ledger(root: Path) -> Ledger:
     """Without one, the files that are there are read again."""
     try:
-        return msgspec.convert(json.loads((root / LEDGER_NAME).read_bytes()), Ledger)
+        return msgspec.convert(json.loads((root / _NAME).read_bytes()), Ledger)
     except (OSError, ValueError, msgspec.ValidationError):
         return Ledger()
+
+
+def write_ledger(ledger: Ledger, root: Path) -> None:
+    with writing(root / _NAME) as stream:
+        stream.write(json.dumps(asdict(ledger)).encode())
 
 
 def update_ledger(
@@ -58,48 +72,48 @@ def update_ledger(
 
     The `earlier` result has the last word on its own papers, since the user may have corrected them there.
     """
-    layout = check_layout(ledger.layout)
-    plan = plan_copies(earlier, _, layout=ledger.layout, root_length=len(str(root))) if earlier else []
-    old = list(_placed(earlier, plan, ledger, _)) if earlier else []
-    new = list(_placed(result, copies, ledger, _))
-    for path, title, _entry in (*old, *new):
-        if path:
-            ledger.dossiers.setdefault(layout.dossier_of(path), title)
+    old: list[_Filed] = []
+    if earlier:
+        old = _filed(earlier, plan_copies(earlier, _, layout=ledger.layout, root_length=len(str(root))), ledger, _)
+    new = _filed(result, copies, ledger, _)
+    for one in (one for one in (*old, *new) if one.path):
+        ledger.dossiers.setdefault(check_layout(ledger.layout).dossier_of(one.path), one.dossier)
     held = {path: checksum for path in _paths(root, ledger) if (checksum := _checksum(root / path))}
-    # A result of an earlier release has no checksums, so its papers are known by their places.
-    known = {held[path]: lines_of(one, _) for path, _title, one in old if path in held and not _stated_checksum(one)}
-    known |= ledger.papers | {held[path]: lines_of(one, _) for path, _title, one in new if path in held}
-    known |= {checksum: lines_of(one, _) for _path, _title, one in old if (checksum := _stated_checksum(one))}
+    known = {held[one.path]: one.lines for one in old if one.path in held and not one.checksum}
+    known |= ledger.papers
+    known |= {held[one.path]: one.lines for one in new if one.path in held}
+    known |= {one.checksum: one.lines for one in old if one.checksum}
     known |= _read(root, {checksum: path for path, checksum in held.items() if checksum not in known}, _)
     ledger.papers = {checksum: [replace(line, path=None) for line in known[checksum]] for checksum in held.values()}
-    with writing(root / LEDGER_NAME) as stream:
-        stream.write(json.dumps(asdict(ledger)).encode())
-
-    folders: dict[str, dict[str, list[RegisterLine]]] = {folder: {} for folder in ledger.dossiers}
-    for path, checksum in held.items():
-        lines = [
-            replace(line, name=printable(path.rpartition("/")[2]), path=str(root / path)) for line in known[checksum]
-        ]
-        folders.setdefault(layout.dossier_of(path), {}).setdefault(checksum, lines)
-    by_title = {title: folder for folder, title in ledger.dossiers.items()}
-    for _path, title, entry in (*old, *new):
-        if not entry.document.origin:  # a link
-            folders.setdefault(by_title.get(title, title), {})[entry.document.name] = lines_of(entry, _)
-    titles = {folder: ledger.dossiers.get(folder) or folder.replace("/", " – ") for folder in folders}
-    return as_register(
-        ledger.office, ((titles[folder], [*chain(*files.values())]) for folder, files in folders.items())
-    )
+    write_ledger(ledger, root)
+    return _register(ledger, root, held, [one for one in (*old, *new) if not one.path])
 
 
-def _placed(result: Sorted, copies: Sequence[Copy], ledger: Ledger, _: Translate) -> Iterator[tuple[str, str, Entry]]:
-    """Each document with the path of its copy, if it has one, and the title of its dossier."""
+def _filed(result: Sorted, copies: Sequence[Copy], ledger: Ledger, _: Translate) -> list[_Filed]:
+    """Without the files that could not be copied."""
     paths = {copy.name: copy.path for copy in copies}
-    for title, entry in filed_entries(result, _, ledger.layout):
-        yield paths.get(entry.document.name, ""), title, entry
+    return [
+        _Filed(paths.get(document.name, ""), title, document.checksum, lines_of(entry, _))
+        for title, entry in filed_entries(result, _, ledger.layout)
+        if (document := entry.document.document).name in paths or not document.origin
+    ]
 
 
-def _stated_checksum(entry: Entry) -> str | None:
-    return entry.document.document.checksum
+def _register(ledger: Ledger, root: Path, held: Mapping[str, str], links: Sequence[_Filed]) -> Register:
+    """`held` has the checksum of each file that is there. Copies within one dossier are listed once."""
+    layout, listed = check_layout(ledger.layout), set()
+    folders: dict[str, list[RegisterLine]] = defaultdict(list, {folder: [] for folder in ledger.dossiers})
+    for path, checksum in held.items():
+        folder, name = layout.dossier_of(path), printable(path.rpartition("/")[2])
+        if (folder, checksum) not in listed:
+            listed.add((folder, checksum))
+            folders[folder] += (replace(line, name=name, path=str(root / path)) for line in ledger.papers[checksum])
+    by_title = {title: folder for folder, title in ledger.dossiers.items()}
+    for link in links:
+        lines = folders[by_title.get(link.dossier, link.dossier)]
+        lines += [line for line in link.lines if line not in lines]
+    titles = (ledger.dossiers.get(folder) or folder.replace("/", " – ") for folder in folders)
+    return as_register(ledger.office, zip(titles, folders.values(), strict=True))
 
 
 def _paths(root: Path, ledger: Ledger) -> Iterator[str]:

@@ -71,10 +71,9 @@ def write_form(register: Register, stream: BinaryIO) -> None:
     page.header.paragraphs[0]._p.append(parse_xml(f'<w:fldSimple {nsdecls("w")} w:instr="PAGE"/>'))
     section = page._sectPr
     section.find(qn("w:pgMar")).addnext(parse_xml(f'<w:pgNumType {nsdecls("w")} w:start="1"/>'))
-    # As markup, since python-docx takes many times as long to build it.
+    # As markup, since python-docx takes many times as long to build it, and lxml to move it into another tree.
     forms = f"<w:p><w:pPr>{section.xml}</w:pPr></w:p>".join(_form(register.office, one) for one in register.dossiers)
-    for element in list(parse_xml(f"<w:body {nsdecls('w')}>{forms}</w:body>")):
-        section.addprevious(element)
+    document.part._element = parse_xml(f"<w:document {nsdecls('w')}><w:body>{forms}{section.xml}</w:body></w:document>")
     document.save(stream)
 
 

@@ -12,7 +12,7 @@ from docmining import reports
 from docmining.errors import ConflictError
 from docmining.reports.layouts import legal_name
 from docmining.web.context import runner, workspace
-from docmining.web.language import collection_name, language
+from docmining.web.language import collection_name, gettext, language
 from docmining.workspace import browsing
 from docmining.workspace.collection import Collection
 from docmining.workspace.exporting import FORMATS
@@ -41,6 +41,8 @@ def export(id: str, format: str) -> Response:
         if not collection.size():
             raise ConflictError("collection_empty")
     path = runner().export(id, suffix, language(), request.args.get("key"), **_choices(suffix))
+    if request.args.get("register") == "1":
+        name = f"{gettext('Register')} - {name}"
     name = legal_name(name.replace("/", "-"), _LONGEST_NAME) + suffix
     response = send_file(_Fleeting(path), FORMATS[suffix], as_attachment=True, download_name=name)
     response.content_length = path.stat().st_size

@@ -5,8 +5,6 @@ from dataclasses import fields, replace
 from typing import Any
 
 from docmining.errors import NotFoundError
-from docmining.papers.headings import shortened
-from docmining.papers.kinds import paper_title
 from docmining.values.documents import COMMENT_CHARACTERS, Document
 from docmining.values.progress import Progress
 from docmining.values.records import NO_RECORD, Paper, Record
@@ -80,10 +78,6 @@ def outlines(collection: Collection, ids: Sequence[int], with_files: bool = Fals
 
 def papers_in(document: Document) -> list[Paper]:
     return [Paper(document.record, document.suggested), *document.later_papers]
-
-
-def title_from(record: Record) -> str | None:
-    return shortened(paper_title(record)) if record.subject else None
 
 
 def _corrected(document: Document, corrections: Corrections) -> Document:

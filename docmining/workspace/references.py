@@ -14,7 +14,7 @@ from docmining.workspace.documents import papers_in
 from docmining.workspace.snapshot import snapshot
 
 _MOST_SHOWN = 100  # of each kind
-_CITED_DATE = r"[\s,]+ngày\s(\d\d?)(?:\stháng\s|[/.-])(\d\d?)(?:\snăm\s|[/.-])(\d{4})"
+_CITED_DATE = r"[\s,]+ngày\s+(\d\d?)\s*(?:tháng|[/.-])\s*(\d\d?)\s*(?:năm|[/.-])\s*(\d{4})"
 _NATIONAL = re.compile(r"\d+/\d{4}/(?!.*(?:ub$|ubnd|hdnd))")  # the key of an act's number, which is never used twice
 
 
@@ -33,7 +33,7 @@ class References(NamedTuple):
     cited_by: list[Reference]
 
 
-def of_paper(collection: Collection, id: int) -> References:
+def references_of(collection: Collection, id: int) -> References:
     """Each list has the latest paper first."""
     known, now = browsing.details(collection), snapshot(collection)
     own = known[id]

@@ -8,6 +8,8 @@ from typing import Any
 from docmining.errors import UsageError
 from docmining.language.normalise import tidy_title
 from docmining.papers.corrections import corrected, spelt_as_known
+from docmining.papers.headings import shortened
+from docmining.papers.kinds import paper_title
 from docmining.papers.suggestions import with_suggestions
 from docmining.reading.scans import can_show
 from docmining.values.documents import Document
@@ -15,7 +17,7 @@ from docmining.values.records import NO_RECORD, Paper, Record
 from docmining.workspace import browsing, history
 from docmining.workspace.collection import Collection
 from docmining.workspace.database import from_json, to_json
-from docmining.workspace.documents import CHECKED, JOINED, OWN_TITLE, Corrections, outlines, papers_in, title_from
+from docmining.workspace.documents import CHECKED, JOINED, OWN_TITLE, Corrections, outlines, papers_in
 from docmining.workspace.snapshot import snapshot
 
 NEEDED = ("number", "date", "kind", "pages", "issuer", "subject")  # in the printed register
@@ -97,8 +99,8 @@ def set_record(
         own.pop(JOINED, None)
         if checked is not None:
             own[CHECKED] = checked
-        if page == 1 and _TITLING.intersection(changed):
-            own[OWN_TITLE] = title_from(new)
+        if page == 1 and _TITLING.intersection(typed) and (new.subject or old.kind or "subject" in typed):
+            own[OWN_TITLE] = shortened(paper_title(new)) or known.name  # the old one may hold what was struck out
         before, after = ([str(getattr(side, name) or "") for name in changed if name != "draft"] for side in (old, new))
         return _store(collection, document, corrections, before, after)
 

@@ -4,6 +4,8 @@ from contextlib import suppress
 from dataclasses import replace
 
 from docmining.errors import UnreadableError
+from docmining.papers.headings import shortened
+from docmining.papers.kinds import paper_title
 from docmining.papers.opening import with_heading_and_record
 from docmining.reading import read_whole, scans
 from docmining.reading.formats import OFFICE
@@ -14,7 +16,7 @@ from docmining.values.records import NO_RECORD, Record
 from docmining.workspace import originals, texts
 from docmining.workspace.collection import Collection
 from docmining.workspace.database import AMONG, from_json, id_list, to_json
-from docmining.workspace.documents import OWN_TITLE, Stored, outlines, stored_record, title_from
+from docmining.workspace.documents import OWN_TITLE, Stored, outlines, stored_record
 
 _AT_ONCE = 200  # documents; most of a large collection are texts that have no record
 _READ_FIELDS = "record", "suggested", "later_papers", "cites"
@@ -28,7 +30,7 @@ def prepare(collection: Collection) -> None:
             return None
         before, after = from_json(read or "{}", Record), from_json(own, Record)
         kept = {name: value for name, value in vars(after).items() if value or getattr(before, name)}
-        return to_json({1: kept | ({OWN_TITLE: title_from(after)} if after.subject != before.subject else {})})
+        return to_json({1: kept | ({OWN_TITLE: _title(after)} if after.subject != before.subject else {})})
 
     collection.db.create_function("as_corrections", 2, as_corrections)
     with collection.writing():
@@ -70,7 +72,11 @@ def _store(collection: Collection, id: int, stored: Document, read: Document) ->
     texts.store(collection, {id: texts.row_of(replace(stored, **{name: vars(read)[name] for name in _READ_FIELDS}))})
     with collection.writing():
         old = from_json(collection.value("SELECT record FROM documents WHERE id = ?", id) or "{}", Record)
-        if title_from(read.record) not in (None, title_from(old)):
+        if _title(read.record) not in (None, _title(old)):
             collection.run("UPDATE documents SET title = ?, title_source = 'heading' WHERE id = ?", read.heading, id)
         collection.run("UPDATE documents SET is_outdated = 0, record = ? WHERE id = ?", stored_record(read.record), id)
         collection.touch(contents=True)
+
+
+def _title(record: Record) -> str | None:
+    return shortened(paper_title(record)) if record.subject else None

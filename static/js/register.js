@@ -37,7 +37,8 @@ const enter = (line, name) => {
 // What a pen wrote is the serial or the day, so of a suggestion only that is selected, and the printed rest is kept.
 const printedRest = (field) => (["number", "date"].includes(field.name) && isSuggested(field) && /\/.*/.exec(field.defaultValue)?.[0]) || "";
 const select = (field) => {
-  if (isEdited(field) || !printedRest(field)) field.select();
+  if (field.name === "subject") field.setSelectionRange(field.value.length, field.value.length); // it is mended, not retyped
+  else if (isEdited(field) || !printedRest(field)) field.select();
   else field.setSelectionRange(0, field.value.length - printedRest(field).length);
 };
 // Whoever types on past the serial or the day is typing the whole value.
@@ -95,11 +96,11 @@ const send = async (line, isAccepted) => {
     field.value = field.name === "date" ? field.value.split("/").at(-1) : ""; // a gap is no fact, though the year is
   }
   const fields = fieldsOf(line).filter((field) => isEdited(field) || (isAccepted && isSuggested(field)));
-  if (!fields.length && !isAccepted) return;
+  if (!fields.length && !(isAccepted && line.matches(".entry:not(.checked)"))) return;
   const sent = Object.fromEntries(fields.map((field) => [field.name, field[property(field)]]));
   if (sent.date === "" && /^\d{4}$/.test(line.elements.date.defaultValue)) sent.year = ""; // a bare year stands as the date
   const body = JSON.stringify({ ...sent, page: line.elements.page?.value, checked: isAccepted || undefined });
-  const options = { method: "POST", headers: { "Content-Type": "application/json" }, body };
+  const options = { method: "POST", headers: { "Content-Type": "application/json" }, body, keepalive: true };
   const answer = await fetch(`/api${line.getAttribute("action")}`, options).then((response) => response.json()).catch(() => ({ error: document.body.dataset.offline }));
   showProblem(line, answer.error);
   if (!answer.error) return showSaved(line, sent, answer.entry ?? answer);
@@ -124,8 +125,8 @@ on("focusout", ".register .line", (line, event) => {
 on("keydown", ".register .line :is(input, textarea)", (field, event) => {
   const step = { PageDown: 1, PageUp: -1 }[event.key];
   if (event.isComposing || event.ctrlKey) return;
-  const following = fieldsOf(field.form)[fieldsOf(field.form).indexOf(field) + 1];
-  if (event.key === "Tab" && !event.shiftKey && following) enter(field.form, following.name);
+  const beside = fieldsOf(field.form)[fieldsOf(field.form).indexOf(field) + (event.shiftKey ? -1 : 1)];
+  if (event.key === "Tab" && beside) enter(field.form, beside.name); // the browser would select all of a suggestion
   else if (step) enter(lines()[lines().indexOf(field.form) + step] ?? field.form, field.name);
   else if (event.key === "Escape") takeBack(field);
   else if (event.key !== "Enter" || (field.list && !event.repeat)) return; // there, Enter may choose from the list
@@ -168,7 +169,7 @@ whenShown(() => {
   const [office, first] = lines();
   const isAsked = !location.search.match(/after=|document=/) && (isSuggested(office.elements.office) || !office.elements.office.value);
   const start = document.querySelector(".line:has(.edited)") ?? (isAsked ? office : first);
-  if (start && !document.querySelector(".toast")) enter(start);
+  if (start) queueMicrotask(() => enter(start)); // once page.js has scrolled to where the reader was
   addEventListener("scroll", drawPictures);
   drawPictures();
 });

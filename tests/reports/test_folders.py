@@ -4,6 +4,7 @@ import zipfile
 from dataclasses import replace
 
 import docx
+import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -15,6 +16,7 @@ from docmining.errors import DocminingError, UsageError
 from docmining.messages import Message
 from docmining.reading.listing import is_hidden
 from docmining.reports.layouts import legal_name
+from docmining.translations import translations
 from docmining.values.documents import Document, Origin, Skipped
 from docmining.values.records import Record
 from docmining.values.results import Group, Grouping, Placement
@@ -309,3 +311,18 @@ def test_an_unpacked_zip_is_added_to_as_well(january, tmp_path):
     zipfile.ZipFile(stream).extractall(into := tmp_path / "unpacked")
     reports.organise(january.place(month(tmp_path / "2", 2, [STAFF])), into, earlier=january)
     assert numbers(into / "Register.docx") == [["11", "12", "13", "21"], ["14", "15"]]
+    assert openpyxl.load_workbook(into / "Register.xlsx")["Register"].max_row == 1 + 6
+
+
+def test_a_register_in_another_language_is_brought_up_to_date(january, tmp_path):
+    assert reports.organise(january, tmp_path / "sorted", translations("vi").gettext).register_name == "Register.docx"
+
+
+def test_later_months_keep_the_layout_and_any_file_of_the_users_gets_a_line(january, tmp_path):
+    into = tmp_path / "by year"
+    reports.organise(january, into, layout="{year}/{group}")
+    (into / "2024" / "Cán bộ" / "[rỗng] $HOME.txt").touch()
+    done = reports.organise(january.place(month(tmp_path / "2", 2, [STAFF])), into, earlier=january)
+    dossiers = {one.title: [line.name for line in one.lines] for one in done.register.dossiers}
+    assert list(dossiers) == ["2024 – Cán bộ", "2024 – Đất đai"]
+    assert dossiers["2024 – Cán bộ"][3:] == ["scan1 (2).txt", "[rỗng] $HOME.txt"]

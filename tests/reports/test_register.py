@@ -7,6 +7,8 @@ from urllib.parse import unquote
 import docx
 import openpyxl
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from reports.made import grouping, rendered
 
 from docmining import reports
@@ -84,6 +86,15 @@ def test_pages_run_on_until_a_paper_of_unknown_length(result):
     assert pages(result) == [["01-…", ""], ["", "2 trang"], ["", "1 trang"], ["", ""]]
     counted = changed(result, "số 9.docx", record=replace(RECORDS["số 9.docx"], pages=9))
     assert pages(counted) == [["01-09", ""], ["10-11", ""], ["12", ""], ["13-…", ""]]
+
+
+@settings(max_examples=10, deadline=None, derandomize=True)
+@given(st.lists(st.integers(1, 200), min_size=1, max_size=8))
+def test_every_page_of_a_dossier_is_counted_once(counts):
+    documents = (Document(str(at), "", record=Record("Tờ trình", pages=count)) for at, count in enumerate(counts))
+    result = Grouping((Group(1, "A", (), len(counts)),), tuple(Placement(one, 1, "", "", 0.5) for one in documents))
+    spans = [row[5].split("-") for row in form(result)[1][0][2:]]
+    assert [page for span in spans for page in range(int(span[0]), int(span[-1]) + 1)] == [*range(1, sum(counts) + 1)]
 
 
 def test_each_paper_of_a_file_has_a_line_and_no_suggestion_is_printed(result):

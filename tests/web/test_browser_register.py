@@ -130,14 +130,15 @@ def test_a_file_is_parted_into_two_papers_and_joined_again(visit, papers):
     tab_to(page, "[data-opens=another-paper]")
     keys(page, "Enter", ["2"], "Enter")
     expect(page.locator(".entry")).to_have_count(4)
+    expect(page.locator(".line:focus-within")).to_have_count(1)
     ready(page.get_by_role("button", name="Join to the paper before")).press("Enter")
     expect(page.locator(".entry")).to_have_count(3)
 
 
 def test_a_papers_page_leads_to_its_entry_and_to_the_papers_that_it_cites(visit, server, papers):
     page = visit(f"{papers}/documents/{server.documents(papers)['b.txt']['id']}")
-    ready(page.locator("aside .card", has_text="It cites").get_by_role("link")).click()
-    expect(page.locator("aside .card", has_text="Cited by")).to_contain_text("6/TB-UBND")
+    ready(page.locator("section.part", has_text="It cites").get_by_role("link")).click()
+    expect(page.locator("section.part", has_text="Cited by")).to_contain_text("6/TB-UBND")
     follow(page, "Correct the entry")
     expect(field(page, 0, "number")).to_be_focused()
     expect(page.locator(".entry")).to_have_count(1)

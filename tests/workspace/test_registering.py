@@ -95,6 +95,13 @@ def test_a_corrected_subject_corrects_the_title_the_search_and_the_name_in_the_z
     assert by_name(office)["đủ.pdf"].title == "Tên của tôi"
 
 
+def test_a_subject_or_a_kind_that_is_struck_out_leaves_the_title_too(office):
+    correct(office, "đủ.pdf", subject="")
+    assert by_name(office)["đủ.pdf"].title == "Thông báo"
+    correct(office, "đủ.pdf", kind="")
+    assert by_name(office)["đủ.pdf"].title == "đủ.pdf"
+
+
 @pytest.mark.parametrize("typed", ["Uỷ ban nhân dân xã Tân Lập", "UỶ BAN NHÂN DÂN XÃ TÂN LẬP", "ubnd xa tan lap"])
 def test_an_issuer_has_one_spelling(office, typed):
     correct(office, "ghi chú.txt", issuer=typed)
@@ -152,7 +159,9 @@ def test_a_citation_is_told_from_its_namesakes_by_its_date(workspace, create):
     ids = {name: one.id for name, one in by_name(collection).items()}
 
     def links(name):
-        return [[(one.document, one.is_sure) for one in side] for side in references.of_paper(collection, ids[name])]
+        return [
+            [(one.document, one.is_sure) for one in side] for side in references.references_of(collection, ids[name])
+        ]
 
     assert links("rõ.txt") == [[(ids["2023.txt"], True)], []]
     assert links("mờ.txt") == [[(ids["2024.txt"], True), (ids["2023.txt"], False)], []]

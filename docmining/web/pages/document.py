@@ -12,10 +12,11 @@ from docmining.reading import scans
 from docmining.web.context import Page
 from docmining.web.pages.copies import copies_of, what_differs
 from docmining.web.pages.frame import get, show
-from docmining.workspace import browsing, categorising, references, search
+from docmining.workspace import browsing, categorising, search
 from docmining.workspace.collection import Collection
 from docmining.workspace.groups import shown_groups
 from docmining.workspace.marking import Marked, mark, pages, paragraphs
+from docmining.workspace.references import references_of
 
 _CHARACTERS = 40_000  # of a long text, on one page
 _DIFFERENCES = 200
@@ -43,7 +44,7 @@ def document(collection: Collection, document: int) -> str:
         copies=copies_of(collection, [listed]),
         versions=browsing.describe(collection, listed.versions),
         original=browsing.describe(collection, [original])[0] if original else None,
-        references=references.of_paper(collection, document),
+        references=references_of(collection, document),
         differences=what_differs(collection, listed, _DIFFERENCES),
         **values,
     )

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
-from scipy import special
 
 from docmining.comments.discovery import Survey
 from docmining.comments.lexicon import aspects
@@ -31,6 +30,8 @@ def learn(survey: Survey, topic: Topic, rows: np.ndarray, belongs: np.ndarray) -
     words = [
         word for word in topic.words if word in topic.added or not _misleads(survey.holding(used, [word]), belongs)
     ]
+    from scipy import special  # it takes a tenth as long to import as a small job takes
+
     for _ in range(_MOST_ADDED):
         is_missed = ~survey.holding(used, words)
         brought, right = (holds & is_missed).sum(axis=1), (holds & is_missed & belongs).sum(axis=1)

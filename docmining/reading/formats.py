@@ -181,10 +181,16 @@ def _read_file(file: File, options: Options, parsed: Parsed) -> Document | Scan:
         parsed[identity] = content
     if content.scanned_pages:
         return Scan(file, content, identity.checksum)
+    if options.start_is_enough and not content.lines:  # grouping looks at its opening anyway, for a heading
+        return _document(file, content, identity.checksum)
     return as_document(file, content, identity.checksum)
 
 
 def as_document(file: File, content: Content, checksum: str | None) -> Document:
+    return with_papers(_document(file, content, checksum), content.lines)
+
+
+def _document(file: File, content: Content, checksum: str | None) -> Document:
     if file.download:
         content = _as_downloaded(content, file.download)
     text = usable(repair(content.text), "no_text")
@@ -194,7 +200,7 @@ def as_document(file: File, content: Content, checksum: str | None) -> Document:
         raise UnreadableError("only_links")
     # A line by itself may be too short to prove an old font.
     fonts = fonts_around(content.text[:FONT_SAMPLE]) if content.heading or content.prominent else ()
-    document = Document(
+    return Document(
         file.name,
         text,
         heading=content.heading and _as_line(content.heading, fonts),
@@ -206,7 +212,6 @@ def as_document(file: File, content: Content, checksum: str | None) -> Document:
         pages=content.pages,
         prominent=tuple(_as_line(line, fonts) for line in content.prominent),
     )
-    return with_papers(document, content.lines)
 
 
 def _as_downloaded(content: Content, download: Download) -> Content:

@@ -74,6 +74,13 @@ def test_the_copies_of_a_scan_are_recognised_once():
     assert {total for stage, total in totals if stage == "recognising"} == {1}
 
 
+def test_grouping_plain_text_imports_no_library_that_it_does_not_need(run, samples):
+    done = run("cluster", samples, "--out", "-", env={"PYTHONPROFILEIMPORTTIME": "1"})
+    imported = {".".join(line.rpartition("|")[2].strip().split(".")[:2]) for line in done.stderr.splitlines()}
+    assert "scipy.sparse" in imported
+    assert not imported & {"sklearn", "scipy.special", "scipy.linalg", "scipy.optimize", "scipy.stats", "lxml", "PIL"}
+
+
 def test_a_copy_is_not_parsed_again(monkeypatch):
     parsed, parse = [], formats.parse
     monkeypatch.setattr(

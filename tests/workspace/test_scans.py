@@ -1,10 +1,11 @@
 import pytest
-from reading.printed import encoded, needs_model, pdf, picture, placed
+from reading.printed import LETTERHEAD, NOTICE, encoded, needs_model, pdf, picture, placed
 from workspace.driving import add, by_name, give, work
 
 from docmining.reading.scans import model
 from docmining.values.progress import no_progress
 from docmining.workspace import background, browsing, erasing, jobs, scans, search, tasks
+from docmining.workspace.documents import outlines
 from docmining.workspace.options import Options
 
 pytestmark = needs_model
@@ -39,6 +40,18 @@ def test_a_scans_other_pages_are_read_afterwards_and_give_way_to_jobs(workspace,
     work(workspace, half_read)
     assert search.search(half_read, "tinh binh duong").ids == search.search(half_read, "tinh long an").ids == [31]
     assert (browsing.details(half_read)[31].warnings, background.is_due(half_read)) == ((), False)
+
+
+def test_a_scanned_paper_behind_a_typed_one_is_read_afterwards(workspace, collection):
+    typed = placed(NOTICE * 13, y=140, step=16)
+    scan = picture([*LETTERHEAD, (260, 165, "THÔNG BÁO"), *placed(["Danh sách các xã thuộc tỉnh Long An"])])
+    job = give(workspace, collection, {"both.pdf": pdf(typed, [scan])})
+    jobs.claim(collection)
+    tasks.carry_out(workspace, collection, job, False, no_progress)
+    assert [warning.code for warning in by_name(collection)["both.pdf"].warnings] == ["pages_unread"]
+    work(workspace, collection)
+    assert search.search(collection, "tinh long an").ids == [31]
+    assert outlines(collection, [31])[31].warnings == ()
 
 
 def test_erasing_a_half_read_scan_takes_its_pages_too(workspace, half_read):

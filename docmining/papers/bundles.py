@@ -63,8 +63,8 @@ def _paper(parts: Sequence[Part], text: str) -> Paper | None:
 def _is_issued(paper: Paper, parts: Sequence[Part]) -> bool:
     """An attachment or a blank form has a letterhead too, but no number or date of its own."""
     is_attached = any(part.role == "detail" and ("kem theo" in part.bare or "mau " in part.bare) for part in parts)
-    is_dated = paper.suggested.date or (paper.record.date and (paper.record.issuer or paper.record.kind))
-    return bool(paper.record.number or is_dated) and not is_attached
+    is_dated = bool(paper.record.date or paper.suggested.date)
+    return (is_dated or not is_attached) if paper.record.number else is_dated and not is_attached
 
 
 def _text_of(parts: Sequence[Part]) -> str:

@@ -9,7 +9,7 @@ from docmining.language.normalise import fold, move_tones
 from docmining.papers import symbols
 from docmining.papers.cues import SENTENCE_BREAK, key_of
 from docmining.papers.dates import Dated
-from docmining.papers.issuers import BY_CODE, find_issuer, initials, usual_names
+from docmining.papers.issuers import BY_CODE, as_written, find_issuer, initials, place_in, usual_names
 from docmining.papers.kinds import BY_ABBREVIATION, LAW, LETTER
 from docmining.papers.reader import Reading
 from docmining.papers.tagger import Part
@@ -31,7 +31,7 @@ def checked(read: Reading) -> Paper:
             [_respelt(line, pairs, 1) for line in lines],
         )
     issuer, is_sound = find_issuer(lines, number, is_joint=" liên " in f"{kind} {symbols.kind_of(number)}")
-    if not issuer and kind == LAW:
+    if kind == LAW:
         issuer, is_sound = BY_CODE["QH"], True
     day, year, symbols_year = dated.iso, dated.year or symbols.year_of(number), symbols.year_of(number)
     if read.is_scan:
@@ -52,12 +52,11 @@ def checked(read: Reading) -> Paper:
         "subject": subject and _is_misread(subject, read.heading),
     }
     doubts |= {name for name, has_failed in fails.items() if has_failed}
-    # An act is numbered when it is passed, so one whose serial is blank is still a bill.
-    is_bill = not read.is_scan and not day and number.startswith("…") and bool(symbols_year or kind == LAW)
-    values: dict[str, Any] = {"kind": kind, "date": day, "year": year, "issuer": issuer, "subject": subject}
+    values: dict[str, Any] = {"kind": kind, "date": day, "year": year, "subject": subject}
+    values["issuer"] = issuer and as_written(issuer, read.opening)
     values["number"] = number if symbols.codes_of(number) or symbols.is_whole(number) else None
     sure = {name: value for name, value in values.items() if name not in doubts}
-    return Paper(Record(**sure, draft=read.is_draft or is_bill), Record(**{name: values[name] for name in doubts}))
+    return Paper(Record(**sure, draft=read.is_draft), Record(**{name: values[name] for name in doubts}))
 
 
 def _pairs_in(text: str) -> Counter[str]:
@@ -79,6 +78,8 @@ def _respelt(line: str, pairs: Counter[str], least: int) -> str:
 def _is_borne_out(issuer: str, pairs: Counter[str]) -> bool:
     """A scan often gets the accents of capitals wrong, so each syllable must be of a usual name or of the text."""
     known = " ".join([*(name for _, name in usual_names(issuer)), *filter(pairs.get, _PAIR.findall(key_of(issuer)))])
+    if issuer.startswith("Sở ") and not place_in(issuer):  # the line of its province was not read
+        return False
     return set(re.findall(r"\w+", key_of(known))).issuperset(
         word for word in re.findall(r"\w+", key_of(issuer)) if is_syllable(word)
     )

@@ -71,7 +71,7 @@ CONTENTS = Cue(r"""
     |preface|tóm tắt) ?(?::|$|[•▪])""")
 BODY = Cue(r"""
     \W*(?:căn cứ(?! tính| xác định)|hôm nay(?=,| ngày| là| vào| lúc)|chiếu theo|xét (?:đề nghị|tờ trình))
-    |điều \d+ ?(?:[.:]|$)|câu \d|stt|số tt|phần thứ|vào (?:hồi|lúc) \d
+    |điều \d+ ?(?:[.:]|$)|câu \d|stt|số tt|sinh ngày|trân trọng|phần thứ|vào (?:hồi|lúc) \d
     |(?:bước|cách|ví dụ|step) \d|(?:yêu cầu|trả lời|nơi nhận) ?:|.* (?:sau|dưới)(?: đây)? ?:$
     |bên (?:[ab]|mua|bán|(?:cho )?(?:thuê|vay))(?= ?[:(]|$)|(?:tên )?(?:chúng )?tôi(?:,| tên| là| gồm)
     |(?:\d{1,2}(?:\.\d+)*|[ivx]+|[a-e]) ?[.)/](?!\d| ?v\b)|[ivx]+ ?[-–]|\d\.\d\.\d|\d\.\d |\d, |[•●▪◼✓➢❖+*] """)

@@ -44,7 +44,8 @@ _LONGEST = 24  # syllables in the name of one body
 
 # These see folded text.
 _UNFINISHED = re.compile(
-    r"(?:[,&–-]|\b(?:va|thuong vu|chap hanh|dai bieu)|^ban (?:chi huy|chi dao|quan ly)|^trung tam phat trien"
+    r"(?:[,&–-]|\b(?:va|thuong vu|chap hanh|dai bieu)|^ban (?:chi huy|chi dao|quan ly)|^hoi dong tham phan"
+    r"|^trung tam phat trien"
     r"|^truong (?:dai hoc|cao dang|tieu hoc|thcs|thpt)|^(?:cong ty|ngan hang) (?:co phan|tnhh|tmcp))$"
 )
 # Any other word for a body that is alone on the last line ends the name above it, as in Bộ Tài nguyên và Môi / trường.
@@ -92,6 +93,12 @@ def find_issuer(lines: Sequence[str], number: str, is_joint: bool = False) -> tu
     is_sound = all(_is_sound(body, number) for body in issuer.split(" - ")) and not issuer.isascii()
     is_whole = not _AWAITS_PLACE.search(fold(issuer)) and not _INNER_BODY.fullmatch(issuer) and issuer[-1].isalnum()
     return issuer, is_sound and is_whole and names_body(key_of(issuer))
+
+
+def as_written(issuer: str, text: str) -> str:
+    """Capitals hide which words of a school's or a firm's name are its own, but the paper's text may show them."""
+    uses = re.findall(re.escape(issuer), text, re.IGNORECASE) if _HAS_OWN_NAME.match(fold(issuer)) else []
+    return next((use for use in uses if use[0].isupper() and not use.isupper()), issuer)
 
 
 def place_in(issuer: str) -> str:

@@ -74,10 +74,18 @@ def read_paper(parts: Sequence[Part], text: str) -> Reading | None:
     if read.kind == kinds.CODE:
         read.kind, read.subject = kinds.LAW, kinds.full_title(kinds.CODE, read.subject)
     _read_attestation(read, text, opening)
-    read.dated = read.dated or date_in_body(read.kind, opening, with_short_blanks(text[-_FOOT_CHARACTERS:]))
     is_noted = any(part.bare.lstrip("(").startswith("du thao") for part in (*letterhead, *heading[:1]))
-    read.is_draft = is_noted or any(part.role == "draft" for part in parts)
+    read.is_draft = is_noted or any(part.role == "draft" for part in parts) or _is_bill(read)
+    if not read.dated and not read.is_draft:
+        read.dated = date_in_body(read.kind, opening, with_short_blanks(text[-_FOOT_CHARACTERS:]))
     return read
+
+
+def _is_bill(read: Reading) -> bool:
+    """A legal act is numbered when it is passed. On a printed page, though, the number may be a stamp's or a pen's."""
+    is_typed = bool(read.heading) and read.heading[0].line.top is None
+    is_act = (read.kind == kinds.LAW and not read.is_scan) or (is_typed and bool(symbols.year_of(read.number)))
+    return is_act and read.number.startswith("…") and not (read.dated and read.dated.iso)
 
 
 def _kind_line(head: Sequence[Part]) -> int | None:

@@ -11,6 +11,7 @@ from docmining.papers.tagger import Part
 
 _WRAPPED_LINE = 110  # characters; a longer line that starts with a capital is a paragraph
 _SHORT_LINE = 20  # and so is one that is this much longer than twice the line above, which had room for it
+_FIRST_WORDS = 25  # characters
 _MOSTLY = 0.6  # of a line's letters in capitals
 _FULL_WIDTH, _INDENTED = 0.6, 0.016  # of the page's width: a paragraph's first line, and how far off centre it stands
 COLUMN_END = 0.58  # of the page's width; the left column of a letterhead ends before it
@@ -24,7 +25,7 @@ _DECIDER = cues.Cue("""
     |ban (?:chấp hành|thường vụ|giám đốc)""")
 _OPENS_SENTENCE = re.compile(r"(?:thuc hien|de|nham|ngay|theo|trong|thoi gian|vua qua|sang|chieu|tren co so)\b.*,")
 _CITES_FIRST = re.compile(r"(?:Thực hiện |Triển khai |Theo )?(?:\w+ ){1,4}số:? ?\d+ ?[/-]")
-_FOOTNOTE_MARK = re.compile(r"(?:(?<=[a-zà-ỹ]{2})\d\d?|\[\d+\])$")
+_FOOTNOTE_MARK = re.compile(r"(?:(?<=[a-zà-ỹ]{2})\d\d?|\[\d+\]| ?\(\d?\))$")
 
 
 def heading_parts(parts: Sequence[Part], start: int, is_letter: bool) -> list[Part]:
@@ -73,7 +74,10 @@ def tidy_subject(lines: Sequence[str], body: str) -> str | None:
 
 
 def is_capitals(line: str) -> bool:
-    return not line[0].islower() and sum(map(str.isupper, line)) > _MOSTLY * sum(map(str.isalpha, line))
+    """Mostly so, or for its first words: a name that was pasted into such a line may have kept its small letters."""
+    words = "".join(word for word in line.split() if "/" not in word)  # a symbol is in capitals in any line
+    is_mostly = sum(map(str.isupper, words)) > _MOSTLY * sum(map(str.isalpha, words))
+    return not line[0].islower() and (is_mostly or line[:_FIRST_WORDS].isupper())
 
 
 def _awaits_subject(block: Sequence[Part]) -> bool:
@@ -102,7 +106,8 @@ def _goes_on(block: Sequence[Part], part: Part) -> bool:
         return False
     if awaits_subject:
         is_sentence = text[-1] in ".;" and (len(text) > 2 * _WRAPPED_LINE or _OPENS_SENTENCE.match(part.bare))
-        has_doer = len(text) > _WRAPPED_LINE and cues.names_body(part.key) and not is_capitals(text)
+        is_long = len(text) > _WRAPPED_LINE or block[0].bare.startswith("giay")  # a certificate goes straight on
+        has_doer = is_long and cues.names_body(part.key) and not is_capitals(text)
         return is_heading or not (is_sentence or has_doer)
     if not text[0].isupper():
         return text[0] != "(" or not part.follows_gap
@@ -131,6 +136,8 @@ def _is_set_as_heading(block: Sequence[Part], part: Part) -> bool | None:
     if len(block) > 1 and block[-1].line.is_bold and line.is_bold is False and not line.text.lstrip().startswith("("):
         return False
     if line.top is None:
+        if line.right - line.left < first.right - first.left:  # in a cell of a table below it
+            return False
         if first.is_centred and line.is_centred is False and not line.is_bold:
             return False
         return True if line.is_centred and line.is_bold else None

@@ -74,6 +74,7 @@ def _number_in(name: str, printed: str, record: Record, cited: set[str], is_scan
     if symbol := re.search(r"[/-].*", printed) if codes_of(printed) and "…" not in printed[1:] else None:
         return words[at] + symbol[0]
     after = [word for word in words[at + 1 : at + 3] if word.isalpha() and not is_syllable(word)]
+    after.sort(key=lambda word: _CODES.get(word) not in BY_ABBREVIATION)  # the kind's code comes first
     symbol_in_name = mended("-".join(_CODES.get(word, word.upper()) for word in after), [initials(record.issuer or "")])
     return f"{words[at]}/{symbol_in_name}" if len(after) > 1 else None
 
@@ -96,7 +97,9 @@ def with_suggestions(documents: Sequence[Document]) -> list[Document]:
         alike = get_close_matches(issuer_key(suggested.issuer or ""), spellings, 1, _ALIKE) if suggested.issuer else []
         code = _issuers_code(record.number or suggested.number)
         users = list(by_code.get(code, ())) if code else []
-        issuer = spellings[alike[0]] if alike else suggested.issuer or (users[0] if len(users) == 1 else None)
+        issuer = (
+            spellings[alike[0]] if alike else suggested.issuer or (users[0] if len(users) == 1 else BY_CODE.get(code))
+        )
         documents[at] = replace(documents[at], suggested=replace(suggested, issuer=issuer))
     return documents
 

@@ -37,7 +37,7 @@ _DATE_LINE = (
     r"|^\W*ngay(?: ban hanh| ky| van ban| lap)? *: *\d.*"
 )
 _RULE = re.compile(r"[\W_]*(?:[-=_*–—~][\W_]*[0oO]?|[oO][0oO][oO])[\W_]*")
-_DRAFT = re.compile(r"\W*du thao(?:\W*(?:lan(?: thu)?|so|ngay)?[\W\d]*)\W*")
+_DRAFT = re.compile(r"\W*du thao(?:\W*(?:lan(?: thu)?|so|ngay))?[\W\d]*")
 _STAMP = re.compile(
     r"\W*(?:ban (?:sao|chinh)|sao y.*|hoa toc|(?:thuong )?khan|(?:toi |tuyet )?mat"
     r"|(?:cong van |van ban )?den|van ban (?:quy pham )?phap luat(?: khac)?|[\d ]*cong bao ?/.*)\W*"
@@ -87,11 +87,18 @@ def tagged(lines: Sequence[Line]) -> list[Part]:
             part = Part(role, text, cues.key_of(text), fold(text), line, follows_gap)
             if role == "text":
                 part = part._replace(role="body" if is_table_row else _role(part, parts, is_official))
+            if parts and parts[-1].role == "draft" and _goes_on_with_note(part):
+                part = part._replace(role="draft")
             parts.append(part)
             if part.role == "body":
                 return parts
             is_official = is_official or _shows_letterhead(part)
     return parts
+
+
+def _goes_on_with_note(part: Part) -> bool:
+    """A note that this is a draft may add for whom it is, or when it was made."""
+    return part.bare.startswith("ngay") if part.role == "date" else part.text[0].islower() and not named_kind(part.text)
 
 
 def _shows_letterhead(part: Part) -> bool:

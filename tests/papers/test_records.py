@@ -7,6 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import docmining
+from docmining.language.normalise import fold
+from docmining.papers.citations import issuer_key, number_key
 from docmining.papers.opening import with_heading_and_record
 from docmining.values.documents import Document
 from docmining.values.records import NO_RECORD, Record, has_papers
@@ -120,6 +122,30 @@ PAPERS = {
         "Bản án|12/2021/DS-ST|2021-03-05|2021|Tòa án nhân dân quận 1, thành phố Hồ Chí Minh|"
         "V/v tranh chấp hợp đồng vay",
     ),
+    "a body whose initials are a kind's code": (
+        f"BỘ TÀI CHÍNH\nCỤC THUẾ\nSố: 9/CT-PC\nV/v hoàn thuế\n{MOTTO}Hà Nội, ngày 2 tháng 7 năm 2025\nKính gửi: An",
+        "Công văn|9/CT-PC|2025-07-02|2025|Cục Thuế|V/v hoàn thuế",
+    ),
+    "a date of birth": (
+        f"TRƯỜNG CAO ĐẲNG AN HÒA\n{MOTTO}GIẤY CHỨNG NHẬN\nTrường Cao đẳng An Hòa chứng nhận em Lan\n"
+        f"Sinh ngày 1 tháng 2 năm 2001{PROSE}\n"
+        "An Hòa, ngày 3 tháng 4 năm 2024",
+        "Giấy chứng nhận||2024-04-03|2024|Trường Cao đẳng An Hòa|",
+    ),
+    "a consolidated text, numbered at its foot": (
+        f"{MOTTO}THÔNG TƯ1\nVề cấp thuốc\nThông tư số 1/2015/TT-BYT ngày 2/3/2015, được sửa đổi bởi:{GROUNDS}\n"
+        "BỘ Y TẾ\nXÁC THỰC VĂN BẢN HỢP NHẤT\nSố: 7/VBHN-BYT Hà Nội, ngày 4 tháng 5 năm 2022\nKT. BỘ TRƯỞNG",
+        "Văn bản hợp nhất|7/VBHN-BYT|2022-05-04|2022|Bộ Y tế|Về cấp thuốc",
+    ),
+    "a joint act under a gazette's head": (
+        f"CÔNG BÁO/Số 12 + 13/Ngày 1-2-2016\nBỘ Y TẾ\nBỘ NỘI VỤ\nSố: 1/2016/TTLT-BYT-\nBNV\n{MOTTO}"
+        f"Hà Nội, ngày 6 tháng 1 năm 2016\nTHÔNG TƯ\nLIÊN TỊCH\nVề phụ cấp{GROUNDS}",
+        "Thông tư liên tịch|1/2016/TTLT-BYT-BNV|2016-01-06|2016|Bộ Y tế - Bộ Nội vụ|Về phụ cấp",
+    ),
+    "an older joint act": (
+        f"Thông tư\nLiên tịch Bộ Y tế - Tài chính\nSố 2/1999/TTLT-BYT-BTC ngày 5/1/1999\nVề viện phí{GROUNDS}",
+        "Thông tư liên tịch|2/1999/TTLT-BYT-BTC|1999-01-05|1999|Bộ Y tế - Bộ Tài chính|Về viện phí",
+    ),
     "a company with its address": (
         f"CÔNG TY TNHH THƯƠNG MẠI\nHOA SEN\nSố 12 Lê Lợi, Quận 1\n{MOTTO}Số: 03.2024/TTr-HS\n"
         f"Tp.HCM, Ngày 5 Tháng 1 Năm 2024\nTỜ TRÌNH\n(V/v: mua máy in)\nKính gửi: Giám đốc",
@@ -189,6 +215,14 @@ def test_a_forms_long_blanks_are_read_as_short_ones(blank):
     assert record == Record("Giấy mời", None, None, 2024)
 
 
+@pytest.mark.parametrize("start", ["Số: ", "Huế, ngày ", "Dự thảo ", "QUYẾT ĐỊNH\n"])
+@pytest.mark.parametrize("signs", ["(", "/ ", "1/", "- ", "1 "])
+def test_a_long_run_of_signs_is_passed_over(start, signs):
+    """A pattern that backtracks on one of these takes minutes."""
+    record = record_of(f"{MOTTO}Huế, ngày 1 tháng 2 năm 2024\n{start}{signs * 2000}x   y")
+    assert record.date == "2024-02-01"
+
+
 def test_a_record_that_a_reader_gave_is_kept_and_gains_the_page_count():
     record = record_of(PAPERS["cell by cell"][0], pages=3, record=Record("Quyết định", "16/QĐ-UBND"))
     assert record == Record("Quyết định", "16/QĐ-UBND", pages=3)
@@ -227,3 +261,61 @@ def test_any_lines_give_a_record_of_plain_values(lines, between):
 )
 def test_a_kind_that_the_subject_repeats_is_said_once(lines, title):
     assert with_heading_and_record(Document("a", f"{MOTTO}{lines}{GROUNDS}")).heading == title
+
+
+@pytest.mark.parametrize(
+    ("lines", "issuer"),
+    [
+        ("THÀNH UỶ HUẾ|BAN TUYÊN GIÁO", "Ban Tuyên giáo Thành ủy Huế"),
+        ("BAN CHẤP HÀNH TRUNG ƯƠNG|VĂN PHÒNG", "Văn phòng Trung ương"),
+        ("HỘI NÔNG DÂN VIỆT NAM|BAN THƯỜNG VỤ", "Ban Thường vụ Hội Nông dân Việt Nam"),
+        ("UBND ĐẶC KHU CÔ TÔ|PHÒNG KINH TẾ", "Phòng Kinh tế đặc khu Cô Tô"),
+        ("THUẾ TỈNH LÀO CAI|THUẾ CƠ SỞ 2", "Thuế cơ sở 2"),
+        ("UBND TỈNH LÀO CAI|CÔNG AN TỈNH", "Công an tỉnh Lào Cai"),
+        ("UBND XÃ AN HÒA|TRƯỜNG MẦM NON SAO MAI", "Trường Mầm non Sao Mai"),
+    ],
+)
+def test_an_issuer_that_every_place_has_is_named_with_its_parent(lines, issuer):
+    assert record_of(lines.replace("|", "\n") + f"\n{MOTTO}THÔNG BÁO\nLịch nghỉ Tết{PROSE}").issuer == issuer
+
+
+@pytest.mark.parametrize(
+    "lines", ["ỦY BAN NHÂN DÂN\nTỈNH LÀO CAI 07", "ỦY BAN NHÂN DÂN", "SỞ Y TẾ #~", "BAN THƯỜNG VỤ"]
+)
+def test_an_issuer_that_fails_its_check_is_only_suggested(lines):
+    paper = with_heading_and_record(Document("a", f"{lines}\nSố: 1/TB-VP\n{MOTTO}THÔNG BÁO\nLịch nghỉ Tết{PROSE}"))
+    assert paper.record.issuer is None
+    assert fold(paper.suggested.issuer) == fold(lines.replace("\n", " "))
+
+
+@pytest.mark.parametrize(
+    ("head", "title"),
+    [
+        (f"QUỐC HỘI\nLuật số:   /2025/QH15\n{MOTTO}LUẬT\nĐÊ ĐIỀU", "Dự thảo Luật Đê điều"),
+        (f"QUỐC HỘI\nDự thảo\ntrình Quốc hội\nNgày 06-8-2020\n{MOTTO}LUẬT\nĐÊ ĐIỀU", "Dự thảo Luật Đê điều"),
+        (f"QUỐC HỘI\n{MOTTO}Dự thảo Luật trình kỳ họp\nLUẬT\nĐÊ ĐIỀU", "Dự thảo Luật Đê điều"),
+        (f"BỘ Y TẾ\n{MOTTO}DỰ THẢO THÔNG TƯ\nVề cấp thuốc", "Dự thảo Thông tư về cấp thuốc"),
+        (f"BỘ Y TẾ\nDỰ THẢO Số: /QĐ-BYT\n{MOTTO}QUYẾT ĐỊNH\nVề cấp thuốc", "Dự thảo Quyết định về cấp thuốc"),
+        (f"BỘ Y TẾ\nSố: /TTr-BYT\n{MOTTO}TỜ TRÌNH\nDự thảo Luật Dược", "Tờ trình dự thảo Luật Dược"),
+        (f"BỘ Y TẾ\nSố: 1/BYT-PC\nV/v góp ý\ndự thảo\n{MOTTO}", "V/v góp ý dự thảo"),
+    ],
+)
+def test_a_draft_says_so_and_a_paper_about_one_does_not(head, title):
+    paper = with_heading_and_record(
+        Document("a", head + GROUNDS + "\nLuật này được thông qua ngày 2 tháng 6 năm 2025.")
+    )
+    assert (paper.heading, paper.record.draft) == (title, title.startswith("Dự thảo"))
+    assert not (paper.record.draft and paper.record.date)
+
+
+def test_a_paper_lists_the_numbers_that_it_cites():
+    text = (
+        PAPERS["cell by cell"][0]
+        + "\nXét Kết luận 7-KL/TU, Quyết định 15/QĐ-UBND và Nghị định 30/2020/ND-CP, 3 kg/Ngày."
+    )
+    assert with_heading_and_record(Document("a", text)).cites == ("30/2020/NĐ-CP", "7-KL/TU")
+
+
+def test_two_spellings_of_a_number_or_an_issuer_have_one_key():
+    assert number_key("05/QĐ-UBND") == number_key("5/QD/UBND") != number_key("50/QĐ-UBND")
+    assert issuer_key("Uỷ ban nhân dân TP. Huế") == issuer_key("UBND thành phố Huế") != issuer_key("HĐND thành phố Huế")

@@ -5,21 +5,19 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import fields
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 import numpy as np
 
 from docmining.comments.lexicon import reading
-from docmining.stages import reporting
+from docmining.messages import Message
+from docmining.stages import arranging, reporting
 from docmining.stages.encoded import Encoded
 from docmining.stages.view import View
 from docmining.values.arrangement import TRAY, Arrangement
 from docmining.values.documents import Skipped
 from docmining.values.results import Choice, Group, Grouping, Mention, Placement, Tree
 from docmining.values.tables import tables_of
-
-if TYPE_CHECKING:
-    from docmining.messages import Message
 
 _LEAST_SIMILAR = 0.1  # the cosine under which two documents have nothing in common
 
@@ -90,7 +88,9 @@ class Fitted(Grouping):
 
     @property
     def notes(self) -> tuple[Message, ...]:
-        return self.arrangement.run.notes
+        empty = [node for id, node in self.arrangement.nodes.items() if node.is_listed and not self.view.sizes[id]]
+        unmatched = (Message("name_unmatched", {"title": node.shown}) for node in empty if not node.words)
+        return (*self.arrangement.run.notes, *unmatched)
 
     @property
     def choice(self) -> Choice | None:
@@ -100,7 +100,9 @@ class Fitted(Grouping):
     @property
     def tree(self) -> Tree | None:
         merges = self.arrangement.run.merges
-        return None if merges is None else Tree(merges, self.arrangement.leaves)
+        if merges is None:
+            return None
+        return Tree(merges, self.arrangement.leaves, arranging.groups_by_level(self.encoded, self.arrangement))
 
     @property
     def vectors(self) -> np.ndarray:

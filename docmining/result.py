@@ -30,7 +30,7 @@ from docmining.stages import (
 from docmining.stages.encoded import Encoded
 from docmining.stages.encoding import Documents, read_texts
 from docmining.values.advice import Advice
-from docmining.values.arrangement import ANSWERED, MOVED, TRAY, Arrangement
+from docmining.values.arrangement import ANSWERED, MOVED, TRAY, Arrangement, Flow
 from docmining.values.options import GroupingOptions
 from docmining.values.progress import Progress, no_progress
 from docmining.vectors.arrays import one_blas_thread
@@ -148,6 +148,10 @@ class Result(Fitted):
     def promoted(self, subgroup: int) -> Result:
         return self._with(editing.promote(self.arrangement, subgroup))
 
+    def deleted(self, group: int | str) -> Result:
+        """Without a group or subgroup that is empty."""
+        return self._with(editing.delete(self.arrangement, self._id(group)))
+
     def regrouped(
         self,
         k: int | None = None,
@@ -178,24 +182,15 @@ class Result(Fitted):
         """Number the groups from 1, largest first."""
         return self._with(editing.renumber(self.arrangement, list(self.view.sizes)))
 
-    def tidied(self) -> Result:
-        return self._with(self.arrangement.tidied())
-
     # Learning
 
     def questions(self, count: int = 1, *, skip: Iterable[int] = (), among: Iterable[int] | None = None) -> list[int]:
         """The documents most worth an answer. None has been answered, or has the text of one that has."""
-        ids = self.encoded.ids
-        is_closed = self.arrangement.by_user | np.isin(ids, list(skip))
-        is_wanted = ~is_closed if among is None else ~is_closed & np.isin(ids, list(among))
-        wanted = placing.by_point(self.encoded, np.where(is_wanted, len(ids) - np.arange(len(ids)), -1))
-        is_open = (wanted >= 0) & (placing.by_point(self.encoded, is_closed.astype(int)) < 1)
-        if not is_open.any():
-            return []
+        is_closed = self.arrangement.by_user | np.isin(self.encoded.ids, list(skip))
+        is_wanted = ~is_closed if among is None else ~is_closed & np.isin(self.encoded.ids, list(among))
+        tags = self.view.tags if self.has_topics else None
         with one_blas_thread():
-            if self.has_topics:
-                return ids[len(ids) - wanted[topic_editing.questions(self.view.tags, count, is_open)]].tolist()
-            return ids[len(ids) - wanted[self._learner.questions(count, is_open)]].tolist()
+            return learning.choose_questions(self._learner, tags, count, is_wanted, is_closed)
 
     def guesses(self, document: int, count: int = 3) -> list[int]:
         """The groups that a document is likeliest to belong in."""
@@ -211,23 +206,23 @@ class Result(Fitted):
         arrangement = self.arrangement
         for document, to in answers.items():
             arrangement = topic_editing.answer(self.encoded, arrangement, document, to, ANSWERED)
-        with one_blas_thread():
-            return self._retitled(learning.follow(self.encoded, arrangement))
+        return self._retitled(self._with(arrangement)._followed)
+
+    def flows(self) -> list[Flow]:
+        """What `followed` would move: for each pair of groups, the documents that go from one to the other."""
+        return learning.flows(self.encoded.ids, self.arrangement, self._followed)
 
     def followers(self) -> dict[int, int]:
-        """The documents that `followed` would move, each with its new group or subgroup."""
-        with one_blas_thread():
-            after = learning.follow(self.encoded, self.arrangement)
-        rows, groups = np.flatnonzero(after.places != self.arrangement.places), after.groups()
-        targets = np.where(groups == self.view.groups, after.places, groups)
-        return dict(zip(self.encoded.ids[rows].tolist(), targets[rows].tolist(), strict=True))
+        """The same documents, each with its new group or subgroup."""
+        return dict(sorted((document, flow.target) for flow in self.flows() for document in flow.documents))
 
-    def followed(self) -> Result:
-        """Let the other documents follow those that the user has placed."""
-        return self.answered({})
+    def followed(self, only: Iterable[int] | None = None) -> Result:
+        """Let the other documents, or only these, follow those that the user has placed."""
+        rows = self.encoded.with_copies(self.encoded.rows(self.encoded.ids if only is None else only))
+        return self._retitled(learning.partly(self.arrangement, self._followed, rows))
 
     def with_names(self, names: Iterable[str] | Mapping[str, Iterable[str]]) -> Result:
-        """Start from the names of a filing scheme. Each takes the documents that speak of it."""
+        """Start from the names of a filing scheme. Each takes the documents that are about it."""
         if self.has_topics:
             return self._with(topic_finding.from_names(self.encoded, self.arrangement, names))
         names = list(filter(None, map(naming.as_own_title, [names] if isinstance(names, str) else names)))
@@ -320,6 +315,11 @@ class Result(Fitted):
     @property
     def _editing(self) -> Any:
         return topic_editing if self.has_topics else editing
+
+    @cached_property
+    def _followed(self) -> Arrangement:
+        with one_blas_thread():
+            return learning.follow(self.encoded, self.arrangement)
 
     @cached_property
     def _learner(self) -> learning.Learner:

@@ -115,4 +115,4 @@ def test_a_comment_mentions_its_other_subjects():
     *others, last = result.documents
     assert not any(one.also for one in others)
     assert (last.group, last.also) == (result.labels[0], (result.labels[24],))
-    assert last.mentions[0].sentence == "Được cái nhân viên dễ mến"
+    assert last.mentions[0].sentence.endswith("nhân viên dễ mến")

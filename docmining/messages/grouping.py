@@ -28,6 +28,13 @@ WORDINGS = {
     "merge_into_own_part": "A group cannot be merged into one of its own subgroups. Choose the group as the target.",
     "title_too_long": "A name may have {most} characters. Choose a shorter one.",
     "not_a_subgroup": "This is a group already. Only a subgroup can be promoted.",
+    "group_not_empty": "“{title}” still has documents. Move them, or merge it with another group.",
+    "other_group_count": (
+        "The number of groups is {count} and not {k}, because those that you named, shaped or filled ({own}) stay."
+        " Merge, split or delete those yourself."
+    ),
+    "name_unmatched": "No document is about “{title}”, so it is empty. Try the words that the documents use.",
+    "preview_outdated": "The groups have changed since this was shown. Look at it again.",
     "embeddings_differ": (
         "Give the new documents embeddings of the same kind as the first ones had, or none if they had none."
     ),

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from docmining.values.answers import Categorised
+from docmining.values.answers import Answer, Categorised
 from docmining.values.comparisons import Comparison
 from docmining.values.results import Grouping
 
@@ -77,3 +77,8 @@ class Names:
             name = f"{stem} ({self._uses[wanted]}){suffix}"
         self._uses[name.casefold()] = 1
         return name
+
+
+def basis_of(answer: Answer, _: Translate) -> str | None:
+    """Where a category comes from, if not from the model."""
+    return _("Set by you") if answer.corrected else _("Guessed from your answers") if answer.followed else None

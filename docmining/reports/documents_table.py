@@ -7,7 +7,7 @@ from typing import Any
 
 from docmining.errors import DocminingError
 from docmining.reading.sheets.number_formats import as_moment, is_date
-from docmining.reports.common import Names, Sorted, Translate
+from docmining.reports.common import Names, Sorted, Translate, basis_of
 from docmining.reports.outline import also_about, titles_of
 from docmining.reports.tables_and_charts import Cell, Column, Formatted, Table
 from docmining.reports.user_columns import are_papers, heading_of, is_code, user_columns
@@ -17,7 +17,7 @@ from docmining.values.results import Grouping, Placement
 # A column, and how to get its cell from a Placement or an Answer.
 Field = tuple[Column, Callable[[Any], Cell]]
 
-_SELDOM_FILLED = ("subgroup", "subgroup_title", "also", "version_of", "warnings")
+_SELDOM_FILLED = ("basis", "subgroup", "subgroup_title", "also", "version_of", "warnings")
 
 _WHOLE_NUMBERS = ("group", "subgroup", "second_group")  # pandas would turn them into floats beside a blank
 
@@ -28,7 +28,7 @@ def documents_table(result: Sorted, _: Translate, for_people: bool = False) -> T
     Programs get the same columns from every run. People are spared those that are empty.
     """
     listed: Sequence[Placement | Answer] = result.documents
-    fields = _placement_fields(result, _) if isinstance(result, Grouping) else _answer_fields(_)
+    fields = _placement_fields(result, _) if isinstance(result, Grouping) else _answer_fields(_, for_people)
     fields.append((Column("warnings", _("Not read"), 40), lambda d: " ".join(one.text(_) for one in d.warnings)))
     if for_people:
         fields = [(c, get) for c, get in fields if c.key not in _SELDOM_FILLED or any(map(get, listed))]
@@ -71,15 +71,21 @@ def _placement_fields(result: Grouping, _: Translate) -> list[Field]:
     ]
 
 
-def _answer_fields(_: Translate) -> list[Field]:
+def _answer_fields(_: Translate, for_people: bool) -> list[Field]:
+    """People find an unsure document under Unsure, as on every other sheet."""
+    category = _plain("category", _("Category"), 20)
+    doubt = [_plain("unsure", _("Unsure"), 12), _plain("runner_up", _("Runner-up"), 20)]
+    if for_people:
+        category = category[0], lambda answer: _("Unsure") if answer.unsure else answer.category
+        doubt = [(Column("perhaps", _("Perhaps"), 30), lambda one: " / ".join(one.guesses) if one.unsure else None)]
     return [
         _plain("name", _("Name"), 32),
-        _plain("category", _("Category"), 20),
-        (Column("confidence", _("Confidence"), 13), lambda answer: round(float(answer.confidence), 3)),
-        _plain("unsure", _("Unsure"), 12),
-        _plain("runner_up", _("Runner-up"), 20),
+        category,
+        _plain("confidence", _("Confidence"), 13),
+        *doubt,
         (Column("words", _("Deciding words"), 45), lambda answer: ", ".join(answer.words)),
         _plain("title", _("Title"), 60),
+        (Column("basis", _("Basis"), 28), lambda answer: basis_of(answer, _)),
     ]
 
 

@@ -136,7 +136,7 @@ def _add_heading(report: Report, title: str, section: Section, style: str, _: Tr
 def _row(entry: Entry, _: Translate) -> list[Cell]:
     title = [entry.text + ("*" if entry.proposed and entry.text else ""), *entry.remarks, entry.other_columns(_)]
     name = [entry.document.name, entry.name_copies(10, _) if entry.copies else ""]
-    return [*("\n".join(one_line(line) for line in lines if line) for lines in (title, name)), float(entry.score)]
+    return [*("\n".join(one_line(line) for line in lines if line) for lines in (title, name)), entry.score]
 
 
 def _add_first_rows(report: Report, table: Table, most: int, _: Translate) -> None:

@@ -14,7 +14,7 @@ from typing import Any
 
 from docmining.reading.sheets.grid import COLUMNS, LAST_ROW, Looks, Merge, Sheet, Style
 from docmining.reading.tables.files import reopen
-from docmining.reports.common import Sorted, Translate
+from docmining.reports.common import Sorted, Translate, basis_of
 from docmining.reports.excel import HEADER, RULED, WRAPPED, Book, fit_row
 from docmining.reports.outline import also_about, titles_of
 from docmining.reports.tables_and_charts import Cell, Formatted, cell_text, share_cell
@@ -75,7 +75,7 @@ def _added_columns(result: Sorted, _: Translate) -> Added:
     if not isinstance(result, Grouping):
         return {
             _("Category"): lambda answer: _("Unsure") if answer.unsure else answer.category,
-            _("Confidence"): lambda answer: share_cell(answer.confidence, _),
+            _("Confidence"): lambda answer: basis_of(answer, _) or share_cell(answer.confidence, _),
             _("Perhaps"): lambda answer: " / ".join(answer.guesses) if answer.unsure else None,
         }
     titles, groups = titles_of(result), {None: _("Ungrouped")} | {group.id: group.title for group in result.groups}

@@ -99,8 +99,10 @@ def _answer(answer: Answer, translate: Translate) -> Json:
     return {
         "name": answer.name,
         "category": answer.category,
-        "confidence": round(float(answer.confidence), 3),
+        "confidence": answer.confidence,
         "unsure": answer.unsure,
+        "corrected": answer.corrected,
+        "followed": answer.followed,
         "runner_up": answer.runner_up,
         "words": list(answer.words),
         "title": answer.title,

@@ -9,7 +9,7 @@ from functools import cached_property
 from operator import attrgetter
 from typing import NamedTuple
 
-from docmining.reports.common import Sorted, Translate, method_name, number, shorten
+from docmining.reports.common import Sorted, Translate, basis_of, method_name, number, shorten
 from docmining.reports.tables_and_charts import MOST_BARS, Bars, Cell, Column, Series, Table, share_cell
 from docmining.reports.user_columns import heading_of
 from docmining.values.answers import Answer, Categorised
@@ -24,7 +24,7 @@ _QUOTES_AMONG = 40  # of the most typical documents
 
 class Entry(NamedTuple):
     document: Placement | Answer
-    score: float  # the fit, or the confidence
+    score: float | None  # the fit, or the confidence
     proposed: bool = False  # its title is not the document's own heading
     remarks: Sequence[str] = ()  # what was not read of it, what it is a version of, and what else it is about
     copies: Sequence[Placement] = ()
@@ -244,9 +244,9 @@ def _mentions(documents: Sequence[Placement]) -> list[dict[int | None, list[tupl
 def _categories(result: Categorised, _: Translate) -> Outline:
     sure: dict[str, list[Entry]] = defaultdict(list)
     unsure: list[Entry] = []
-    for answer in sorted(result.documents, key=attrgetter("confidence"), reverse=True):
+    for answer in sorted(result.documents, key=lambda answer: answer.confidence or 0, reverse=True):
         guesses = answer.guesses and _("Perhaps {guesses}").format(guesses=" / ".join(answer.guesses))
-        reason = guesses if answer.unsure else ", ".join(answer.words)
+        reason = guesses if answer.unsure else basis_of(answer, _) or ", ".join(answer.words)
         remarks = [*([reason] if reason else []), *(warning.text(_) for warning in answer.warnings)]
         (unsure if answer.unsure else sure[answer.category]).append(Entry(answer, answer.confidence, remarks=remarks))
     largest_first = sorted(sure, key=lambda category: (-len(sure[category]), category))
@@ -260,7 +260,7 @@ def _categories(result: Categorised, _: Translate) -> Outline:
         _("Read in part"): sum(bool(answer.warnings) for answer in result.documents),
         _("Skipped"): len(result.skipped),
     }
-    title, headings = _("Categories of documents"), (_("Categories"), _("Category"), _("Confidence"))
+    title, headings = result.title or _("Categories of documents"), (_("Categories"), _("Category"), _("Confidence"))
     return Outline(title, facts_of(counts, _), notes_of(result, _), sections, *headings, False, len(result.documents))
 
 

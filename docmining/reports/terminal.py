@@ -93,7 +93,7 @@ def _details(view: Outline, entry: Entry, _: Translate) -> Iterator[str]:
     if view.numbered:
         yield from entry.remarks
     else:
-        yield " ".join([f"{view.score_heading} {entry.score:.0%}.", *entry.remarks])
+        yield " ".join([f"{view.score_heading} {entry.score or 0:.0%}.", *entry.remarks])
 
 
 def _comparison(comparison: Comparison, _: Translate) -> Iterator[list[str]]:

@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 
 from docmining.stages import topic_editing
-from docmining.stages.arranging import held_groups
 from docmining.stages.encoded import Encoded
 from docmining.stages.learning import follow
 from docmining.stages.naming import name_some, titled
@@ -17,7 +16,7 @@ from docmining.values.arrangement import ADVISED, TRAY, Arrangement, Node, Run
 def users_folders(arrangement: Arrangement) -> tuple[Folder, ...]:
     """The groups and subgroups that a new scheme must build on."""
     folders = []
-    for group in _users_groups(arrangement):
+    for group in arrangement.users_groups():
         parent = arrangement.nodes[group]
         parts = [node for id in arrangement.children(group) if (node := arrangement.nodes[id]).own_title]
         folders.append(Folder(parent.shown, None, parent.description, parent.terms))
@@ -32,7 +31,7 @@ def file_as_advised(encoded: Encoded, before: Arrangement, advice: Advice) -> Ar
     """
     if before.has_topics:
         return topic_editing.file_as_advised(encoded, before, advice)
-    theirs, groups = _users_groups(before), before.groups()
+    theirs, groups = before.users_groups(), before.groups()
     used = {titled(before, folder.parent or folder.title, theirs) for one in advice.filed.values() for folder in one}
     whole = [id for id in theirs if id not in used or _is_shaped(before, id)]
     stays = before.by_user | np.isin(groups, whole)
@@ -49,12 +48,6 @@ def file_as_advised(encoded: Encoded, before: Arrangement, advice: Advice) -> Ar
     after = follow(encoded, after.with_places(rows, places).with_decided(rows, ADVISED), free)
     after = after.with_places(free, after.places[free], as_found=True).tidied()
     return name_some(encoded, after, [id for id, node in after.nodes.items() if node.is_advised])
-
-
-def _users_groups(arrangement: Arrangement) -> list[int]:
-    named = {id for id in arrangement.children(None) if arrangement.nodes[id].own_title}
-    filled = set(arrangement.groups()[arrangement.by_user].tolist()) - {TRAY}
-    return sorted(named | filled | set(held_groups(arrangement)))
 
 
 def _is_shaped(arrangement: Arrangement, group: int) -> bool:

@@ -1,7 +1,10 @@
 """Grouping the documents, for the first time or again, without losing what the user has decided."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,22 +20,56 @@ from docmining.vectors.arrays import group_sums, nearest, unit_rows
 
 # The share of a new group that an old one must make up to live on in it. A user's name must not wander off.
 _LEAST_INHERITED, _LEAST_INHERITED_FROM_USER = 0.25, 0.5
+_TREE_METHODS = "agnes", "diana"
+
+
+class _Found(NamedTuple):
+    labels: np.ndarray  # for each distinct text
+    leaves: np.ndarray
+    run: Run
+
+
+Find = Callable[[np.ndarray, int | None], _Found]  # from which texts are free, and how many groups they are to make
 
 
 def arrange(encoded: Encoded, before: Arrangement, options: GroupingOptions) -> Arrangement:
-    """The groups that the user shaped stay whole and count towards k. The other documents are grouped anew."""
-    held = held_groups(before)
-    is_free = by_point(encoded, before.labels(held)) < 0
-    rows, substantial, point_of = encoded.texts.distinct
-    k = options.k
+    """Group anew around the user's groups, which count towards k."""
+    rows, k = encoded.texts.distinct.rows, options.k
     if k is not None and k > len(rows):
         raise DocminingError("too_many_groups", k=k, distinct=len(rows))
-    free, labels, leaves = np.flatnonzero(is_free), np.full(len(rows), -1), np.full(len(rows), -1)
-    if not len(free):
-        return adopt(encoded, before, labels, leaves, Run(options))
-    k = k and min(max(k - len(held), 1), len(free))
+    if options.method in _TREE_METHODS and before.users_groups():
+        # The tree is grown from all the documents, so that it shows the user's groups too.
+        whole = _grouped(encoded, options, np.ones(len(rows), bool), k)
+        grown = replace(before, leaves=by_document(encoded, whole.leaves), run=whole.run)
+        return _adopt(encoded, grown, k or whole.labels.max().item() + 1, partial(_cut, encoded, grown))
+    return _adopt(encoded, before, k, partial(_grouped, encoded, options))
+
+
+def cut_tree(encoded: Encoded, before: Arrangement, k: int) -> Arrangement:
+    """Cut the very tree that the user is looking at. Grouping again for another k could grow a different one."""
+    merges = before.run.merges
+    if merges is None or (before.leaves < 0).all():
+        raise ConflictError("no_tree")
+    if k > len(merges) + 1:
+        raise ConflictError("too_many_groups", k=k, distinct=len(merges) + 1)
+    before = replace(before, run=Run(replace(before.run.options, k=k), merges=merges))
+    return _adopt(encoded, before, k, partial(_cut, encoded, before))
+
+
+def groups_by_level(encoded: Encoded, arrangement: Arrangement) -> np.ndarray:
+    """For a cut into 1, 2, 3... branches, how many groups there are with those of the user's that stay whole."""
+    kept, *_ = _find_around(encoded, arrangement, len(arrangement.children(None)), partial(_cut, encoded, arrangement))
+    return len(kept) + _branches(encoded, arrangement, by_point(encoded, arrangement.labels(kept)) < 0)
+
+
+def _grouped(encoded: Encoded, options: GroupingOptions, is_free: np.ndarray, k: int | None) -> _Found:
+    _, substantial, point_of = encoded.texts.distinct
+    free, labels, leaves = np.flatnonzero(is_free), np.full(len(is_free), -1), np.full(len(is_free), -1)
+    if not len(free) or k == 0:
+        return _Found(labels, leaves, Run(options))
+    k = k and min(k, len(free))
     shaping = free[free < substantial] if (k or 1) <= np.count_nonzero(free < substantial) else free
-    is_usual = len(shaping) == substantial and not held
+    is_usual = len(shaping) == substantial and is_free.all()
     points = encoded.shaping_points if is_usual else encoded.distinct_points.select(shaping)
     arrival = np.argsort(np.unique(point_of[point_of >= 0], return_index=True)[1][shaping])
     found, choice = group_points(
@@ -42,21 +79,31 @@ def arrange(encoded: Encoded, before: Arrangement, options: GroupingOptions) -> 
     if found.leaves is not None:
         leaves[shaping] = found.leaves
     labels = with_tray(encoded, labels) if k is None else without_tray(encoded, labels, is_free)
-    return adopt(encoded, before, labels, leaves, Run(options, found.notes, None if held else choice, found.merges))
+    return _Found(labels, leaves, Run(options, found.notes, choice if is_free.all() else None, found.merges))
 
 
-def cut_tree(encoded: Encoded, before: Arrangement, k: int) -> Arrangement:
-    """Cut the very tree that the user is looking at. Grouping again for another k could grow a different one."""
+def _cut(encoded: Encoded, arrangement: Arrangement, is_free: np.ndarray, k: int | None) -> _Found:
+    """Cut at the highest level at which the free texts are on k branches."""
     from docmining.clustering.trees import cut
 
-    merges, leaves = before.run.merges, by_point(encoded, before.leaves)
-    is_free = by_point(encoded, before.labels(held_groups(before))) < 0
-    if merges is None or (leaves < 0).all():
-        raise ConflictError("no_tree")
-    if k > len(merges) + 1:
-        raise ConflictError("too_many_groups", k=k, distinct=len(merges) + 1)
-    labels = without_tray(encoded, np.where(is_free & (leaves >= 0), cut(merges, k)[leaves], -1), is_free)
-    return adopt(encoded, before, labels, leaves, Run(replace(before.run.options, k=k), merges=merges))
+    run, leaves = arrangement.run, by_point(encoded, arrangement.leaves)
+    if run.merges is None or not k:
+        return _Found(np.full(len(leaves), -1), leaves, run)
+    branches = _branches(encoded, arrangement, is_free)
+    level = np.searchsorted(branches, min(k, branches[-1])).item() + 1
+    labels = np.where(is_free & (leaves >= 0), cut(run.merges, level)[leaves], -1)
+    return _Found(without_tray(encoded, labels, is_free), leaves, run)
+
+
+def _branches(encoded: Encoded, arrangement: Arrangement, is_free: np.ndarray) -> np.ndarray:
+    """For a cut into 1, 2, 3... branches, how many of them hold a free text."""
+    merges, leaves = arrangement.run.merges, by_point(encoded, arrangement.leaves)
+    pairs = [] if merges is None else merges[:, :2].astype(int).tolist()
+    is_used, parts = np.isin(np.arange(len(pairs) + 1), leaves[is_free]).tolist(), []
+    for left, right in pairs:
+        is_used.append(is_used[left] or is_used[right])
+        parts.append(is_used[left] and is_used[right])
+    return np.cumsum([is_used[-1], *reversed(parts)])
 
 
 def with_tray(encoded: Encoded, labels: np.ndarray, is_fixed: np.ndarray | bool = False) -> np.ndarray:
@@ -76,21 +123,26 @@ def without_tray(encoded: Encoded, labels: np.ndarray, is_free: np.ndarray | boo
     return labels
 
 
-def held_groups(arrangement: Arrangement) -> list[int]:
-    """Those that the user merged, split or listed, or whose subgroups they have worked on."""
-    filled = set(arrangement.places[arrangement.by_user].tolist())
-    nodes = arrangement.nodes.items()
-    held = {node.parent or id for id, node in nodes if node.is_shaped or node.is_listed}
-    return sorted(held | {node.parent for id, node in nodes if node.parent and (node.own_title or id in filled)})
+def _find_around(
+    encoded: Encoded, before: Arrangement, k: int | None, find: Find
+) -> tuple[list[int], dict[int, int], _Found]:
+    """Return the groups that are kept as they are, the old group that each new label carries on, and what was found.
+
+    A group of the user's that no new one carries on is kept. The other texts are then grouped again, into one fewer.
+    """
+    theirs, kept, old = set(before.users_groups()), before.held_groups(), before.groups()
+    while True:
+        found = find(by_point(encoded, before.labels(kept)) < 0, k and max(k, before.fewest_groups()) - len(kept))
+        heirs = _heirs(old, by_document(encoded, found.labels), theirs, kept)
+        kept, earlier = sorted(theirs - set(heirs.values())), kept
+        if kept == earlier or k is None:
+            return kept, heirs, found
 
 
-def adopt(encoded: Encoded, before: Arrangement, labels: np.ndarray, leaves: np.ndarray, run: Run) -> Arrangement:
-    """Make groups of these labels, one for each distinct text, around what the user has named, placed and shaped."""
-    groups, held = before.children(None), held_groups(before)
-    old, new = before.groups(), by_document(encoded, labels)
-    theirs = {id for id in groups if before.nodes[id].own_title} | set(old[before.by_user].tolist()) - {TRAY}
-    heirs = _heirs(old, new, theirs, held)
-    kept = sorted((theirs | set(held)) - set(heirs.values()))
+def _adopt(encoded: Encoded, before: Arrangement, k: int | None, find: Find) -> Arrangement:
+    """Make groups of what is found, around what the user has named, placed and shaped."""
+    kept, heirs, (labels, leaves, run) = _find_around(encoded, before, k, find)
+    old, new, theirs = before.groups(), by_document(encoded, labels), before.users_groups()
     nodes = {id: node for id, node in before.nodes.items() if (node.parent or id) in kept or id in heirs.values()}
     fresh = [label for label in np.unique(new[new >= 0]).tolist() if label not in heirs]
     after, ids = replace(before, nodes=nodes).with_new_nodes(len(fresh), Node())
@@ -98,14 +150,17 @@ def adopt(encoded: Encoded, before: Arrangement, labels: np.ndarray, leaves: np.
 
     is_kept = np.isin(old, kept)
     found = np.where(is_kept, before.places, np.array([heirs.get(n, TRAY) for n in range(new.max() + 1)] + [TRAY])[new])
-    notes = (*run.notes, Message("groups_kept", {"count": len(kept)})) if kept else run.notes
-    after = replace(
-        after, places=found, found=found, leaves=by_document(encoded, leaves), run=replace(run, notes=notes)
-    )
+    after = replace(after, places=found, found=found, leaves=by_document(encoded, leaves))
     after = with_subgroups(encoded, after, list(heirs.values()))
     moved = np.flatnonzero(before.by_user & ~is_kept & (after.groups() != old))
     after = after.with_decided(np.flatnonzero(before.by_assistant & (after.groups() != old)), 0)
-    return after.with_places(moved, into_subgroups(encoded, after, moved, old[moved])).tidied()
+    after = after.with_places(moved, into_subgroups(encoded, after, moved, old[moved])).tidied()
+    count, notes = len(after.children(None)), run.notes
+    if theirs and k not in (None, count):
+        notes += (Message("other_group_count", {"count": count, "k": k, "own": len(theirs)}),)
+    elif kept:
+        notes += (Message("groups_kept", {"count": len(kept)}),)
+    return replace(after, run=replace(run, notes=notes))
 
 
 def with_subgroups(encoded: Encoded, arrangement: Arrangement, groups: list[int]) -> Arrangement:
@@ -125,9 +180,9 @@ def with_subgroups(encoded: Encoded, arrangement: Arrangement, groups: list[int]
     return arrangement
 
 
-def _heirs(old: np.ndarray, new: np.ndarray, theirs: set[int], held: list[int]) -> dict[int, int]:
+def _heirs(old: np.ndarray, new: np.ndarray, theirs: set[int], kept: list[int]) -> dict[int, int]:
     """For each new label that carries on an old group, because it took the largest part of it, that group's id."""
-    shared = (old != TRAY) & (new >= 0) & ~np.isin(old, held)
+    shared = (old != TRAY) & (new >= 0) & ~np.isin(old, kept)
     sizes, largest_parts = np.bincount(new[new >= 0]), dict[int, tuple[int, int]]()
     for (was, now), size in Counter(zip(old[shared].tolist(), new[shared].tolist(), strict=True)).most_common():
         largest_parts.setdefault(was, (now, size))

@@ -25,7 +25,8 @@ def move(encoded: Encoded, arrangement: Arrangement, rows: np.ndarray, to: int |
         arrangement, to = group_titled(arrangement, to)
     to = TRAY if to is None else to
     if to != TRAY:
-        arrangement.node(to)
+        if arrangement.node(to).parent is not None:
+            arrangement = arrangement.with_node(to, is_shaped=True)
         # A document that is in the group already keeps its subgroup.
         bound = rows[arrangement.labels([to])[rows] < 0]
         arrangement = arrangement.with_places(
@@ -61,7 +62,9 @@ def merge(encoded: Encoded, arrangement: Arrangement, ids: Sequence[int]) -> Arr
     own_title = next((node.own_title for node in nodes if node.own_title and node.parent != target), None)
     is_listed = nodes[0].parent is None and any(node.is_listed for node in nodes)
     merged = arrangement.poured(sources, target)
-    merged = merged.with_node(target, own_title=own_title, is_shaped=True, is_listed=is_listed)
+    merged = merged.with_node(
+        target, title=_kept_title(nodes[0]), own_title=own_title, is_shaped=True, is_listed=is_listed
+    )
     return name_some(encoded, merged.tidied(), [target])
 
 
@@ -79,16 +82,12 @@ def split(encoded: Encoded, arrangement: Arrangement, id: int, count: int) -> Ar
     labels[inside] = np.argsort(np.argsort(-np.bincount(parts), kind="stable"))[parts]
     labels = np.maximum(by_document(encoded, labels)[rows], 0)
 
-    theirs = [
-        part
-        for part in arrangement.children(id)
-        if arrangement.nodes[part].own_title or arrangement.nodes[part].is_shaped
-    ]
+    theirs = [part for part in arrangement.children(id) if arrangement.nodes[part].is_users]
     arrangement = arrangement.poured([part for part in arrangement.children(id) if part not in theirs], id)
     staying = np.where(arrangement.by_user[rows] | np.isin(arrangement.places[rows], theirs), 0, labels)
     # In a group that the user filled by hand, keeping their documents together would leave nothing to split.
     labels = staying if len(np.unique(staying)) == count else labels
-    arrangement, new = arrangement.with_node(id, is_shaped=True).with_new_nodes(
+    arrangement, new = arrangement.with_node(id, title=_kept_title(node), is_shaped=True).with_new_nodes(
         count - 1, Node(parent=node.parent, is_shaped=True)
     )
     arrangement = arrangement.with_places(rows[labels > 0], np.array(new)[labels[labels > 0] - 1], as_found=True)
@@ -104,6 +103,19 @@ def promote(arrangement: Arrangement, id: int) -> Arrangement:
         raise UsageError("not_a_subgroup")
     promoted = arrangement.with_node(id, parent=None, is_shaped=True).with_node(parent, is_shaped=True)
     return told_apart(promoted.tidied(), [id])
+
+
+def delete(arrangement: Arrangement, id: int) -> Arrangement:
+    title = arrangement.node(id).shown
+    if len(arrangement.members(id)):
+        raise ConflictError("group_not_empty", title=title)
+    nodes = {other: node for other, node in arrangement.nodes.items() if id not in (other, node.parent)}
+    return replace(arrangement, nodes=nodes).tidied()
+
+
+def _kept_title(node: Node) -> str:
+    """A group that is merged or split is another group, and loses the title that we proposed for it."""
+    return node.title if node.topic or node.is_advised else ""
 
 
 def renumber(arrangement: Arrangement, order: Sequence[int]) -> Arrangement:

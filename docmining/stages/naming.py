@@ -11,12 +11,12 @@ import numpy as np
 from docmining.errors import ConflictError
 from docmining.language.normalise import tidy_title
 from docmining.language.wordlists import as_term
-from docmining.stages.arranging import held_groups
 from docmining.stages.encoded import Encoded
 from docmining.stages.placing import by_point
 from docmining.titles.groups import title_groups, title_levels
+from docmining.titles.naming import Naming
 from docmining.translations import tray_names
-from docmining.values.arrangement import Arrangement
+from docmining.values.arrangement import Arrangement, Node
 from docmining.vectors.arrays import group_sums, unit_rows
 
 # Below this breadth, subgroups without a name are given up. Above it a group is itself a field, and its parts are
@@ -70,31 +70,33 @@ def name_all(encoded: Encoded, arrangement: Arrangement) -> Arrangement:
     if not groups:
         return arrangement
     corpus, fits = encoded.bodies.select(encoded.texts.distinct.rows), _fits(encoded.distinct_points.vectors, labels)
-    taken = [node.own_title for node in arrangement.nodes.values() if node.own_title and node.parent is None]
-    held, is_one_field = held_groups(arrangement), encoded.encoder.space.breadth < _ONE_FIELD
+    fixed = arrangement.fixed_titles()
+    taken = [title for id, title in fixed.items() if arrangement.nodes[id].parent is None]
+    held, is_one_field = arrangement.held_groups(), encoded.encoder.space.breadth < _ONE_FIELD
     tentative = [label for label, id in enumerate(groups) if is_one_field and id not in held]
     levels = title_levels(corpus, labels, sublabels, fits, encoded.stop_words, taken, tentative)
     nodes = dict(arrangement.nodes)
     for ids, namings in (groups, enumerate(levels.groups)), (subgroups, levels.subgroups.items()):
-        nodes.update(
-            {ids[label]: replace(nodes[ids[label]], **asdict(naming), **_NOT_ADVISED) for label, naming in namings}
-        )
+        for label, naming in namings:
+            node = nodes[ids[label]] if ids[label] in fixed else replace(nodes[ids[label]], **_NOT_ADVISED)
+            nodes[ids[label]] = _proposed(node, naming, ids[label] in fixed)
     named = replace(arrangement, nodes=nodes, run=replace(arrangement.run, title=levels.name))
     for label, target in levels.joined.items():
         named = named.poured([subgroups[label]], subgroups[target])
     named = named.tidied()
-    return told_apart(named, [id for id, node in named.nodes.items() if node.own_title])
+    return told_apart(named, sorted(named.nodes, key=fixed.__contains__) if fixed else [])
 
 
 def name_some(encoded: Encoded, arrangement: Arrangement, ids: Collection[int]) -> Arrangement:
     """Propose titles for these groups or subgroups, each against its siblings."""
     ids = [id for id in ids if id in arrangement.nodes and not arrangement.nodes[id].topic]
+    fixed = arrangement.fixed_titles()
     for parent in sorted({arrangement.nodes[id].parent or 0 for id in ids}):
         family = arrangement.children(parent or None)
         siblings, labels = _labelled(encoded, arrangement, family)
         inside = np.flatnonzero(labels >= 0) if parent else np.arange(len(labels))
         rows, wanted = encoded.texts.distinct.rows[inside], [id for id in siblings if id in ids]
-        taken = [arrangement.nodes[id].shown for id in family if id not in wanted or arrangement.nodes[id].own_title]
+        taken = [arrangement.nodes[id].shown for id in family if id not in wanted or id in fixed]
         if wanted:
             namings = title_groups(
                 encoded.bodies.select(rows),
@@ -106,14 +108,19 @@ def name_some(encoded: Encoded, arrangement: Arrangement, ids: Collection[int]) 
                 only=[siblings.index(id) for id in wanted],
             )
             for id, naming in zip(wanted, namings, strict=True):
-                if arrangement.nodes[id].is_advised:  # ours becomes an alternative
-                    others = (naming.title, *naming.alternatives)
-                    naming = replace(naming, title=arrangement.nodes[id].title, alternatives=others)
-                arrangement = arrangement.with_node(id, **asdict(naming))
+                arrangement = arrangement.with_node(id, **vars(_proposed(arrangement.nodes[id], naming, id in fixed)))
     for id in ids:
         if not arrangement.nodes[id].title and len(members := arrangement.members(id)):  # no text of its own
             arrangement = arrangement.with_node(id, title=encoded.titles[members[0]])
     return told_apart(arrangement, ids)
+
+
+def _proposed(node: Node, naming: Naming, is_fixed: bool) -> Node:
+    """Beside a title that must stay, the new one becomes an alternative."""
+    if (is_fixed and not node.own_title) or node.is_advised:
+        others = tuple(title for title in (naming.title, *naming.alternatives) if title != node.title)
+        naming = replace(naming, title=node.title, alternatives=others)
+    return replace(node, **asdict(naming))
 
 
 def _labelled(encoded: Encoded, arrangement: Arrangement, ids: list[int]) -> tuple[list[int], np.ndarray]:

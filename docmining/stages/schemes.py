@@ -9,17 +9,12 @@ from docmining.errors import DocminingError
 from docmining.stages.arranging import with_subgroups, with_tray, without_tray
 from docmining.stages.editing import group_titled
 from docmining.stages.encoded import Encoded
-from docmining.stages.learning import follow
-from docmining.stages.placing import by_document, by_point
+from docmining.stages.placing import by_document, by_point, into_subgroups
 from docmining.stages.seeding import seed_groups
-from docmining.values.arrangement import ANSWERED, TRAY, Arrangement, Node, Run
+from docmining.values.arrangement import TRAY, Arrangement, Node, Run
 from docmining.values.options import GroupingOptions
 from docmining.vectors.arrays import sample
-from docmining.vectors.corpus import gather
-from docmining.vectors.tfidf import damp, rarities
 
-_STAND_INS = 5  # the documents most like a name, which stand in for answers
-_LEAST_NAMED = 0.5  # of a name's weight, in words that a stand-in must have
 _ALIKE, _LEAST_LEFTOVERS = 0.5, 3  # the cosine from which ungrouped documents belong together, and how many must
 _COMPARED = 1000  # ungrouped documents, each with each
 
@@ -54,27 +49,24 @@ def from_examples(encoded: Encoded, first: int, options: GroupingOptions, seeded
 
 
 def from_names(encoded: Encoded, arrangement: Arrangement, names: Sequence[str]) -> Arrangement:
-    """Give each name a group, which takes the documents that speak of it. The other groups are room for the rest."""
-    ids = []
+    """Give each name a group, which takes the documents that are about it. The others stay where they are."""
+    from docmining.stages.name_matching import match_names  # it is slow to import
+
+    groups, ids = arrangement.children(None), []
+    found = by_point(encoded, arrangement.labels(groups))
     for name in names:
         arrangement, id = group_titled(arrangement, name)
         arrangement = arrangement.with_node(id, is_listed=True)
         ids.append(id)
-    points = encoded.distinct_points
-    wanted = damp(points.space.counts(encoded.accents.restore(gather([f"{name} ." for name in names])))).toarray()
-    wanted *= rarities(points.counts)
-    wanted /= np.maximum(wanted.sum(axis=1, keepdims=True), 1e-9)
-    likeness = (points.words @ wanted.T) * ((points.counts > 0) @ wanted.T >= _LEAST_NAMED)
-    likeness *= likeness == likeness.max(axis=1, keepdims=True)
-    hinted = arrangement
-    for id, column in zip(ids, likeness.T, strict=True):
-        best = np.argsort(-column, kind="stable")[:_STAND_INS]
-        rows = encoded.texts.distinct.rows[best[column[best] > 0]]
-        rows = rows[~arrangement.by_user[rows]]
-        hinted = hinted.with_places(rows, id).with_decided(rows, ANSWERED)
-    followed = follow(encoded, hinted)
-    named = np.flatnonzero(np.isin(followed.groups(), ids) & ~arrangement.by_user)
-    return arrangement.with_places(named, followed.places[named], as_found=True)
+    # The user's earlier names take part, so as to keep what is about them.
+    rivals = list(dict.fromkeys([*ids, *(id for id in groups if arrangement.nodes[id].own_title)]))
+    matches = match_names(encoded, [arrangement.nodes[id].shown for id in rivals], found)
+    targets, now = np.array([*rivals, TRAY])[by_document(encoded, matches)], arrangement.groups()
+    is_fixed = np.isin(now, [node.parent or id for id, node in arrangement.nodes.items() if node.is_shaped])
+    is_fixed |= by_document(encoded, by_point(encoded, arrangement.by_user.astype(int))) > 0
+    rows = np.flatnonzero(np.isin(targets, ids) & (targets != now) & ~is_fixed)
+    places = into_subgroups(encoded, arrangement, rows, targets[rows])
+    return arrangement.with_places(rows, places, as_found=True).with_decided(rows, 0)
 
 
 def leftovers(encoded: Encoded, arrangement: Arrangement) -> np.ndarray:

@@ -9,7 +9,7 @@ from docmining.comments.discovery import is_general
 from docmining.comments.lexicon import reading
 from docmining.comments.matcher import Comments
 from docmining.messages import Message
-from docmining.stages.arranging import held_groups, without_tray
+from docmining.stages.arranging import without_tray
 from docmining.stages.editing import group_titled
 from docmining.stages.encoded import Encoded
 from docmining.stages.naming import as_own_title, titled, told_apart
@@ -85,11 +85,11 @@ def _exactly(encoded: Encoded, arrangement: Arrangement, k: int, theirs: list[in
 
 def users_topics(arrangement: Arrangement) -> list[int]:
     """Those that the user has named, shaped, filled, or corrected in any way."""
-    filled = set(arrangement.groups()[arrangement.by_user].tolist()) | set(held_groups(arrangement))
+    filled = arrangement.users_groups()
     return [
         id
         for id, topic in topics_of(arrangement).items()
-        if id in filled or arrangement.nodes[id].own_title or topic.added or topic.struck or topic.complaints
+        if id in filled or topic.added or topic.struck or topic.complaints
     ]
 
 
@@ -165,7 +165,7 @@ def _taking_verdicts(arrangement: Arrangement, id: int, theirs: list[int]) -> Ar
 
 def _with_proposed_words(encoded: Encoded, arrangement: Arrangement) -> Arrangement:
     """A group that was named before it was a topic gets words. One that the user shaped stays as it is."""
-    held = held_groups(arrangement)
+    held = arrangement.held_groups()
     ids = [id for id in arrangement.children(None) if not arrangement.nodes[id].topic and id not in held]
     taken = {word for topic in topics_of(arrangement).values() for word in topic.words}
     for id, words in zip(ids, encoded.survey.words_for([arrangement.nodes[id].shown for id in ids]), strict=True):

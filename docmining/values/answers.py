@@ -11,11 +11,13 @@ class Answer(AboutDocument):
 
     document: Document
     category: str  # always the best guess
-    confidence: float
+    confidence: float | None  # None if it followed
     unsure: bool
     runner_up: str | None
     words: tuple[str, ...]  # those that decided it
     title: str
+    corrected: bool = False  # in a list, the user gave it this category
+    followed: bool = False  # or we guess it from their answers about other documents
 
     @property
     def guesses(self) -> tuple[str, ...]:
@@ -28,3 +30,4 @@ class Categorised:
     categories: tuple[str, ...]
     documents: tuple[Answer, ...]
     skipped: tuple[Skipped, ...] = ()
+    title: str = ""  # a list's name

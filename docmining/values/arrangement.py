@@ -26,8 +26,8 @@ class Node:
     alternatives: tuple[str, ...] = ()
     own_title: str | None = None  # given by the user
     parent: int | None = None
-    is_shaped: bool = False  # the user merged, split or promoted it, so regrouping leaves it whole
-    is_listed: bool = False  # it comes from the user's own scheme, and stays even when it is empty
+    is_shaped: bool = False  # the user merged, split or promoted it, or chose this subgroup: it stays whole
+    is_listed: bool = False  # it comes from the user's own scheme
     is_advised: bool = False  # a language model proposed its title, which then stays until the next grouping
     description: str = ""  # the model's
     topic: Topic | None = None  # of comments
@@ -38,8 +38,23 @@ class Node:
         return self.topic.words if self.topic else ()
 
     @property
+    def is_users(self) -> bool:
+        """The user named or made it, so only they delete it."""
+        return bool(self.own_title) or self.is_shaped or self.is_listed
+
+    @property
     def shown(self) -> str:
         return self.own_title or self.title
+
+
+@dataclass(frozen=True)
+class Flow:
+    """Documents that would follow the user's answers from one group or subgroup to another."""
+
+    source: int  # or TRAY
+    target: int
+    documents: tuple[int, ...]
+    empties: bool  # whether nothing is left in the source once all the flows are accepted
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,6 +131,27 @@ class Arrangement:
         """Each document's group, or TRAY."""
         return np.array([*self.children(None), TRAY])[self.labels(self.children(None))]
 
+    def users_groups(self) -> list[int]:
+        """The groups that the user has named, shaped or put something in, or done so to a subgroup of."""
+        made = {node.parent or id for id, node in self.nodes.items() if node.is_users}
+        return sorted(made | set(np.unique(self.groups()[self.by_user]).tolist()) - {TRAY})
+
+    def held_groups(self) -> list[int]:
+        """Those of them that regrouping leaves whole. One that was only named or added to may grow and shrink."""
+        nodes = self.nodes.items()
+        held = {node.parent or id for id, node in nodes if node.is_shaped or node.is_listed}
+        return sorted(held | {node.parent for _, node in nodes if node.parent and node.own_title})
+
+    def fewest_groups(self) -> int:
+        """That regrouping can give. The user's groups stay, and the other documents are not forced into them."""
+        theirs = self.users_groups()
+        return max(len(theirs) + (theirs != self.children(None)), 1)
+
+    def fixed_titles(self) -> dict[int, str]:
+        """The titles that no new proposal changes: the user's own, and those that they have accepted by using them."""
+        ids = {*self.users_groups(), *(id for id, node in self.nodes.items() if node.is_users)}
+        return {id: self.nodes[id].shown for id in sorted(ids) if self.nodes[id].shown}
+
     def with_places(self, rows: np.ndarray, places: np.ndarray | int, *, as_found: bool = False) -> "Arrangement":
         changed = {name: getattr(self, name).copy() for name in ("places", "found")[: 1 + as_found]}
         for values in changed.values():
@@ -141,17 +177,17 @@ class Arrangement:
         return replace(self, places=places, found=found, nodes=nodes)
 
     def tidied(self) -> "Arrangement":
-        """Drop the empty groups, and any subgroup of ours that has become the whole of its group."""
+        """Drop our empty groups, and any subgroup of ours that has become the whole of its group."""
         used = set(np.flatnonzero(np.bincount(self.places[self.places != TRAY])).tolist())
         tidy = self
         for id, node in self.nodes.items():
-            if node.parent is not None and id not in used:
+            if node.parent is not None and id not in used and not node.own_title:
                 tidy = tidy.poured([id], node.parent)
         for id in self.children(None):
             parts = tidy.children(id)
             if id not in used and len(parts) == 1 and not tidy.nodes[parts[0]].own_title:
                 tidy = tidy.poured(parts, id)
-            elif id not in used and not parts and not self.nodes[id].is_listed and not self.nodes[id].words:
+            elif id not in used and not parts and not self.nodes[id].is_users and not self.nodes[id].words:
                 tidy = replace(tidy, nodes={other: node for other, node in tidy.nodes.items() if other != id})
         return tidy
 

@@ -103,6 +103,7 @@ class Tree:
 
     merges: np.ndarray  # (leaves - 1, 4), scipy's linkage format; undoing the last k - 1 rows gives k groups
     leaves: np.ndarray  # each document's leaf, or -1
+    groups: np.ndarray | None = None  # how many a cut into 1, 2, 3... branches gives, as the user's own stay whole
 
 
 @dataclass(frozen=True)

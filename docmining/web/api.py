@@ -171,8 +171,19 @@ def questions(collection: Collection) -> Json:
 def followers(collection: Collection) -> Json:
     found = review.followers(collection)
     page = Page.asked(len(found))
-    moves = [{name: None if id == TRAY else id for name, id in asdict(one).items()} for one in page.of(found)]
-    return _paged(page, followers=moves)
+    flows = [
+        {
+            "key": key,
+            "source": flow.source,
+            "target": flow.target,
+            "count": len(flow.documents),
+            "empties": flow.empties,
+        }
+        for key, flow in review.flows(collection).items()
+    ]
+    return _paged(
+        page, flows=list(map(_without_tray, flows)), followers=[_without_tray(asdict(one)) for one in page.of(found)]
+    )
 
 
 @get("/collections/<collection>/history")
@@ -201,6 +212,10 @@ def _described(collection: Collection, ids: list[int]) -> list[Json]:
     shared = "fields", "warnings", "record", "pages"
     verdicts = map(asdict, categorising.verdicts(collection, ids))
     return [verdict | {name: one[name] for name in shared} for verdict, one in zip(verdicts, described, strict=True)]
+
+
+def _without_tray(move: Json) -> Json:
+    return {name: None if value == TRAY else value for name, value in move.items()}
 
 
 def _explained(message: Message) -> Json:

@@ -52,6 +52,8 @@ def in_words(edit: Edit) -> str:
             return _("Merged {before} into {after}.", **values)
         case "split":
             return _("Split {before} into {after}.", **values)
+        case "delete_group":
+            return _("Deleted the empty group {before}.", **values)
         case "promote":
             return _("Took {after} out of {before} and made it a main group.", **values)
         case "follow":

@@ -40,7 +40,7 @@ def keep_titles(workspace: Workspace, source: str, is_final: bool = False) -> No
     """Take a collection's past titles out of the lists that use it. If it `is_final`, its unused ones go too."""
     for other in workspace.lists(source):
         with other.writing():
-            used = set(other.column("SELECT category FROM answers UNION SELECT corrected FROM answers"))
+            used = set(other.column("SELECT category FROM answers UNION SELECT place FROM placements"))
             stored = other.column("SELECT id FROM categories")
             living = {} if is_final else _of_source(other, stored)
             kept = {id: title for id, title in titles(other).items() if id in used or id in living or id < 0}

@@ -1,16 +1,23 @@
-"""Collections whose documents are put in given categories, and the corrections that teach the next ones."""
+"""Lists: collections whose documents are put in given categories.
 
-import time
+A model gives each row a first answer. The user's decisions are stored and learnt from as in any collection, with the
+model's sure answers in the part of the groups that were found.
+"""
+
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from docmining.categories import Model, built_in_model, categorise
 from docmining.errors import ConflictError, NotFoundError, require_one_of
+from docmining.result import Encoded, Result
 from docmining.values.answers import Answer
+from docmining.values.arrangement import MOVED, TRAY, Arrangement, Node
 from docmining.values.documents import Document, Skipped
-from docmining.values.progress import Progress
-from docmining.workspace import documents, history, jobs
+from docmining.values.progress import Progress, no_progress
+from docmining.workspace import documents, grouping, history, jobs
 from docmining.workspace.categories import offered, register, titles
 from docmining.workspace.collection import Collection
 from docmining.workspace.database import AMONG, from_json, id_list, to_json
@@ -21,7 +28,9 @@ from docmining.workspace.options import Options
 from docmining.workspace.snapshot import snapshot
 from docmining.workspace.store import Workspace
 
-_IS_UNSURE = "(unsure AND corrected IS NULL)"
+_ROWS = "answers JOIN placements USING (id)"
+_FOUND = f"iif(unsure, {TRAY}, category)"
+_SHOWN = f"iif(place = {TRAY}, {_FOUND}, place)"  # the category that a row counts under, or TRAY if we are unsure
 
 
 @dataclass(frozen=True)
@@ -29,12 +38,13 @@ class Verdict:
     id: int
     name: str
     title: str
-    category: str  # the user's, if corrected
-    confidence: float
+    category: str
+    confidence: float | None  # None if it followed
     unsure: bool
     runner_up: str | None
     words: tuple[str, ...]
-    corrected: bool
+    corrected: bool = False  # the user gave it this category
+    followed: bool = False  # we guess it from the user's answers about other rows
 
 
 def categories(collection: Collection) -> list[str]:
@@ -42,16 +52,17 @@ def categories(collection: Collection) -> list[str]:
 
 
 def verdicts(collection: Collection, ids: Sequence[int]) -> list[Verdict]:
-    query = f"""SELECT id, name, {TITLE}, category, confidence, unsure, runner_up, words, corrected
-        FROM answers JOIN documents USING (id) WHERE id {AMONG}"""
+    query = f"""SELECT id, name, {TITLE}, category, confidence, unsure, runner_up, words, place, decided
+        FROM {_ROWS} JOIN documents USING (id) WHERE id {AMONG}"""
     found, known = {}, titles(collection)
-    for id, name, title, guess, confidence, unsure, second, words, own in collection.rows(query, id_list(ids)):
+    for id, name, title, guess, sureness, unsure, second, words, place, how in collection.rows(query, id_list(ids)):
         category, words = known[guess], tuple(from_json(words, list))
-        if own is None:
+        if place == TRAY:
             runner_up = None if known.get(second) == category else known.get(second)
-            found[id] = Verdict(id, name, title, category, round(confidence, 3), bool(unsure), runner_up, words, False)
+            found[id] = Verdict(id, name, title, category, round(sureness, 3), bool(unsure), runner_up, words)
         else:
-            found[id] = Verdict(id, name, title, known[own], 1.0, False, None, words * (known[own] == category), True)
+            words, sureness = words * (known[place] == category), 1.0 if how else None
+            found[id] = Verdict(id, name, title, known[place], sureness, False, None, words, bool(how), not how)
     if len(found) < len(set(ids)):
         raise NotFoundError("document_gone")
     return [found[id] for id in ids]
@@ -60,21 +71,21 @@ def verdicts(collection: Collection, ids: Sequence[int]) -> list[Verdict]:
 def filtered(collection: Collection, category: str | None = None, unsure: bool = False) -> list[int]:
     """A row that we are unsure of is under its guess only when the unsure ones are asked for."""
     if category is None:
-        return collection.column(f"SELECT id FROM answers WHERE NOT ? OR {_IS_UNSURE} ORDER BY id", unsure)
-    query = f"SELECT id FROM answers WHERE coalesce(corrected, category) {AMONG} AND {_IS_UNSURE} = ? ORDER BY id"
-    return collection.column(
-        query, id_list(id for id, title in titles(collection).items() if title == category), unsure
-    )
+        return collection.column(f"SELECT id FROM {_ROWS} WHERE NOT ? OR {_SHOWN} = {TRAY} ORDER BY id", unsure)
+    condition = f"{_SHOWN} = {TRAY} AND category" if unsure else _SHOWN
+    ids = id_list(id for id, title in titles(collection).items() if title == category)
+    return collection.column(f"SELECT id FROM {_ROWS} WHERE {condition} {AMONG} ORDER BY id", ids)
 
 
-def tally(collection: Collection) -> tuple[dict[str, int], int, int]:
-    """Return the size of each category that has documents, how many are unsure and in none, and how many corrected."""
-    known, sizes = titles(collection), Counter[str]()
-    query = f"SELECT coalesce(corrected, category), count(*) FROM answers WHERE NOT {_IS_UNSURE} GROUP BY 1"
-    for id, size in collection.rows(query):
-        sizes[known[id]] += size
-    [(unsure, corrected)] = collection.rows(f"SELECT total({_IS_UNSURE}), count(corrected) FROM answers")
-    return dict(sorted(sizes.items(), key=lambda item: (-item[1], item[0]))), int(unsure), corrected
+def tally(collection: Collection, ids: Sequence[int] | None = None) -> tuple[dict[str, int], int, int]:
+    """Of these rows or all: the size of each category that has any, how many are unsure, and how many corrected."""
+    query = f"SELECT {_SHOWN}, count(*), total(decided > 0) FROM {_ROWS} WHERE id {AMONG} GROUP BY 1"
+    known, sizes, corrected = titles(collection), Counter[str](), 0
+    for id, size, decided in collection.rows(query, id_list(snapshot(collection).ids if ids is None else ids)):
+        sizes[known.get(id, "")] += size
+        corrected += int(decided)
+    unsure = sizes.pop("", 0)
+    return dict(sorted(sizes.items(), key=lambda item: (-item[1], item[0]))), unsure, corrected
 
 
 def correct(collection: Collection, document: int, category: str | None) -> int:
@@ -82,70 +93,101 @@ def correct(collection: Collection, document: int, category: str | None) -> int:
     with collection.writing():
         if category is not None:
             require_one_of("category", category, tuple(categories(collection)))
-        return set_categories(collection, {document: category}, "correct")
+        return set_categories(collection, {document: category}, "correct", MOVED if category else 0)
 
 
-def set_categories(collection: Collection, chosen: Mapping[int, str | None], kind: str) -> int:
-    """Correct some rows as one edit. If a correction that others have followed is changed, a job mends those."""
+def set_categories(collection: Collection, chosen: Mapping[int, str | None], kind: str, how: int) -> int:
+    """Place some rows as one edit. `how` is 0 for rows that only follow."""
     ids = list(chosen)
-    before = verdicts(collection, ids)
-    stored = register(collection, dict.fromkeys(filter(None, chosen.values())))
-    applied = f"SELECT 1 FROM answers, collection WHERE id {AMONG} AND corrected_at < categorised"
-    if collection.value(applied, id_list(ids)):
-        jobs.create(collection, "recategorise", Options())
-    edit = history.record(collection, kind, _shown(before), (), len(ids), ids)
+    edit = history.record(collection, kind, _shown(verdicts(collection, ids)), (), len(ids), ids)
     history.save(collection, edit, "correction", ids)
-    rows = [(stored[title], time.time(), id) if title else (None, None, id) for id, title in chosen.items()]
-    collection.db.executemany("UPDATE answers SET corrected = ?, corrected_at = ? WHERE id = ?", rows)
+    _place(collection, chosen, how)
     collection.run("UPDATE edits SET after = ? WHERE id = ?", to_json(_shown(verdicts(collection, ids))), edit)
-    collection.touch()
     return edit
 
 
+def as_result(collection: Collection) -> tuple[Result, dict[int, int]]:
+    """The list as a Result with a group for each category, and the category that each group or TRAY stands for."""
+
+    def build() -> Result:
+        number_of = {id: list(ids).index(title) + 1 for id, title in known.items()} | {TRAY: TRAY}
+        rows = collection.rows(f"SELECT {_SHOWN}, {_FOUND}, decided FROM {_ROWS} ORDER BY id")
+        places, found, decided = np.array([(number_of[a], number_of[b], how) for a, b, how in rows]).T
+        nodes = {number: Node(title, own_title=title, is_listed=True) for number, title in enumerate(ids, 1)}
+        arrangement = Arrangement(places, found, decided, np.full(len(rows), -1), nodes, len(nodes))
+        return Result(_encoded(collection, snapshot(collection).ids.tolist()), arrangement)
+
+    with collection.reading():
+        known, ids = titles(collection), offered(collection)
+        result = collection.remember("result", (collection["revision"], known), build)
+    return result, dict(enumerate(ids.values(), 1)) | {TRAY: TRAY}
+
+
 def add(workspace: Workspace, collection: Collection, new: Import, progress: Progress) -> None:
-    categories, answers = _answer(workspace, collection, new.documents(collection), progress)
+    """The new rows follow the user's decisions at once. The others stay as they are."""
+    source = collection["source"]
+    categories, answers = _answer(workspace, collection, source, new.documents(collection), progress)
+    _prepare(collection, sorted({*documents.shown_ids(collection), *new.ids} - set(new.succession.replaced)))
     with collection.writing():
         documents.show(collection, new.ids, [one.document for one in answers], [one.title for one in answers])
         _store(collection, categories, dict(zip(new.ids, answers, strict=True)))
         new.finish(collection)
+        _follow(collection, new.ids)
 
 
 def categorise_again(workspace: Workspace, collection: Collection, job: jobs.Job, progress: Progress) -> None:
-    """Apply the corrections to the other rows. A corrected row keeps the guess that it had before."""
-    ids = documents.shown_ids(collection)
-    categories, answers = _answer(workspace, collection, Stored(collection, ids), progress)
+    """Ask the model of the list's source, or of a new one, again. All the rows then follow the user's decisions."""
+    ids, old_source = documents.shown_ids(collection), collection["source"]
+    source = old_source if job.options.source is None else job.options.source or None
+    categories, answers = _answer(workspace, collection, source, Stored(collection, ids), progress)
+    _prepare(collection, ids)
     with collection.writing():
         jobs.finish(collection, job.id)
-        open_ids = collection.column("SELECT id FROM answers WHERE corrected IS NULL")
-        fresh, before = dict(zip(ids, answers, strict=True)), verdicts(collection, open_ids)
-        changed = [old for old in before if _shown([old]) != _shown([fresh[old.id]])]
-        sides = _shown(changed), _shown([fresh[old.id] for old in changed])
-        history.save(collection, history.record(collection, "recategorise", *sides, len(changed)), "guess", open_ids)
-        _store(collection, categories, {id: fresh[id] for id in open_ids})
+        fresh, ids = dict(zip(ids, answers, strict=True)), documents.shown_ids(collection)
+        before = verdicts(collection, ids)
+        edit = history.record(collection, "recategorise", (), (), 0)
+        for part in "guess", "correction":
+            history.save(collection, edit, part, [row.id for row in before if part == "guess" or not row.corrected])
+        if source != old_source:  # the history goes with the categories that it speaks of
+            collection.run("UPDATE collection SET source = ?", source)
+            collection.run("DELETE FROM edits")
+            collection.run("DELETE FROM categories")
+        _store(collection, categories, {id: fresh[id] for id in ids})
+        _place(collection, {row.id: row.category if row.corrected else None for row in before})
+        _follow(collection, ids)
+        changed = [(a, b) for a, b in zip(before, verdicts(collection, ids), strict=True) if _shown([a]) != _shown([b])]
+        sides = (to_json(_shown([pair[side] for pair in changed])) for side in (0, 1))
+        collection.run("UPDATE edits SET before = ?, after = ?, count = ? WHERE id = ?", *sides, len(changed), edit)
 
 
-def taught_model(workspace: Workspace, source: str | None) -> tuple[Model, dict[str, int]]:
-    """Return a collection's model, or the built-in one, with all its corrections; and each category's group.
+def taught_model(workspace: Workspace, source: str | None, besides: str = "") -> tuple[Model, dict[str, int]]:
+    """Return a collection's model, or the built-in one, with its lists' corrections; and each category's group.
 
-    Models are never stored, so none can keep the words of a document that was removed.
+    `besides` is a list to leave out. Models are never stored, so none can keep the words of a removed document.
     """
     model, groups = (built_in_model(), {}) if source is None else _model_of_groups(workspace, source)
+    times = (
+        "SELECT changes.id, max(made) FROM changes JOIN edits ON edits.id = edit WHERE part = 'correction' GROUP BY 1"
+    )
     lessons = []
     for other in workspace.lists(source):
         with other.reading():
-            known = titles(other)
-            rows = other.rows("SELECT id, corrected, corrected_at FROM answers WHERE corrected NOTNULL")
-            examples = Stored(other, [row["id"] for row in rows])
-            lessons += [(at, one, known[own]) for (_, own, at), one in zip(rows, examples, strict=True)]
+            own = {} if other.id == besides else other.mapping("SELECT id, place FROM placements WHERE decided")
+            known, made, examples = titles(other), other.mapping(times), Stored(other, list(own))
+            lessons += [(made.get(id, 0), one, known[own[id]]) for id, one in zip(own, examples, strict=True)]
     lessons.sort(key=lambda lesson: lesson[0])  # of two for one text, the later holds
     return model.corrected([one for _, one, _ in lessons], [title for _, _, title in lessons]), groups
 
 
 def _answer(
-    workspace: Workspace, collection: Collection, given: Iterable[Document | Skipped], progress: Progress
+    workspace: Workspace,
+    collection: Collection,
+    source: str | None,
+    given: Iterable[Document | Skipped],
+    progress: Progress,
 ) -> tuple[dict[str, int | None], tuple[Answer, ...]]:
     progress("learning", 0, 0)
-    model, groups = taught_model(workspace, collection["source"])
+    model, groups = taught_model(workspace, source, besides=collection.id)
     found = categorise(given, model, lambda _, done, total: progress("categorising", done, total))
     return {title: groups.get(title) for title in model.categories}, found.documents
 
@@ -153,17 +195,45 @@ def _answer(
 def _store(collection: Collection, categories: dict[str, int | None], answers: dict[int, Answer]) -> None:
     ids = register(collection, categories)
     collection.db.executemany(
-        "REPLACE INTO answers VALUES (?, ?, ?, ?, ?, ?, NULL, NULL)",
+        "REPLACE INTO answers VALUES (?, ?, ?, ?, ?, ?)",
         (
-            (id, ids[a.category], float(a.confidence), bool(a.unsure), ids.get(a.runner_up or ""), to_json(a.words))
+            (id, ids[a.category], a.confidence, bool(a.unsure), ids.get(a.runner_up or ""), to_json(a.words))
             for id, a in answers.items()
         ),
     )
-    collection.run("UPDATE collection SET categorised = ?", time.time())
     collection.touch()
 
 
-def _shown(rows: Sequence[Verdict | Answer]) -> list[str]:
+def _place(collection: Collection, chosen: Mapping[int, str | None], how: int | None = None) -> None:
+    """Without `how`, the same rows stay the user's. One that follows to the model's own answer is the model's again."""
+    ids = register(collection, dict.fromkeys(filter(None, chosen.values())))
+    rows = [(id, ids[title] if title else TRAY, how) for id, title in chosen.items()]
+    collection.db.executemany("UPDATE placements SET place = ?2, decided = coalesce(?3, decided) WHERE id = ?1", rows)
+    agreeing = f"SELECT id FROM {_ROWS} WHERE id {AMONG} AND NOT decided AND place = {_FOUND}"
+    collection.run(f"UPDATE placements SET place = {TRAY} WHERE id IN ({agreeing})", id_list(chosen))
+    collection.touch()
+
+
+def _follow(collection: Collection, ids: Sequence[int]) -> None:
+    if snapshot(collection).by_user.any():
+        (result, category_of), known, wanted = as_result(collection), titles(collection), set(ids)
+        followers = result.followers().items()
+        _place(collection, {id: known.get(category_of[group]) for id, group in followers if id in wanted})
+
+
+def _prepare(collection: Collection, ids: list[int]) -> None:
+    """Do the slow part of `_follow` before other edits have to wait."""
+    if snapshot(collection).by_user.any():
+        _encoded(collection, ids)
+
+
+def _encoded(collection: Collection, ids: list[int]) -> Encoded:
+    return collection.remember(
+        "encoded", ids, lambda: grouping.encode(Stored(collection, ids), ids, Options(), no_progress)
+    )
+
+
+def _shown(rows: Sequence[Verdict]) -> list[str]:
     """The categories that some rows are counted under. "" stands for the unsure ones."""
     return list(dict.fromkeys("" if row.unsure else row.category for row in rows))
 

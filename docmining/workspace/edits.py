@@ -67,6 +67,14 @@ def promote(collection: Collection, subgroup: int) -> int:
         return log(collection, "promote", now, new, [parent or subgroup], [subgroup], len(now.members(subgroup)))
 
 
+def delete_group(collection: Collection, group: int) -> int:
+    """Only an empty group or subgroup can be deleted."""
+    _not_tray(group)
+    with collection.writing():
+        now, new = changed(collection, lambda result: result.deleted(group))
+        return log(collection, "delete_group", now, new, [group], [], 1)
+
+
 def rename_document(collection: Collection, document: int, title: str) -> int:
     with collection.writing():
         snapshot(collection).rows([document])

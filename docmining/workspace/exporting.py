@@ -108,10 +108,12 @@ def as_fitted(collection: Collection) -> Result:
 def as_categorised(collection: Collection, with_files: bool = False) -> Categorised:
     verdicts = categorising.verdicts(collection, shown_ids(collection))
     answers = tuple(
-        Answer(document, v.category, v.confidence, v.unsure, v.runner_up, v.words, v.title)
+        Answer(document, v.category, v.confidence, v.unsure, v.runner_up, v.words, v.title, v.corrected, v.followed)
         for v, document in zip(verdicts, _documents(collection, with_files), strict=True)
     )
-    return Categorised(tuple(categorising.categories(collection)), answers, _skipped(collection, with_files))
+    return Categorised(
+        tuple(categorising.categories(collection)), answers, _skipped(collection, with_files), collection["name"]
+    )
 
 
 def _documents(collection: Collection, with_files: bool) -> list[Document]:

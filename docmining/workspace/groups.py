@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from docmining.messages import Message
 from docmining.values.arrangement import TRAY as TRAY
 from docmining.values.results import Choice, Group, Tree
-from docmining.workspace import history
 from docmining.workspace.collection import Collection
 from docmining.workspace.database import from_json
 from docmining.workspace.options import Options
@@ -64,15 +63,14 @@ def present_titles(collection: Collection, past: list[int]) -> dict[int, str]:
 
 def fewer_and_more(collection: Collection) -> tuple[int | None, int | None]:
     """The numbers of groups to ask for next, or None where there is no such number."""
-    now, latest = snapshot(collection), history.edits(collection, 1)
-    shown = asked = len(now.sizes)
-    if latest and latest[0].kind == "regroup":  # the user's own groups were kept, so more or fewer may be shown
-        asked = current_run(collection).options.k or shown
-    step = max(shown // _STEPS, 1)
-    fewer, more = min(shown, asked) - step, min(max(shown, asked) + step, int((now.originals < 0).sum()))
-    return fewer if fewer > 0 else None, more if more > shown else None
+    now = snapshot(collection)
+    shown, step = len(now.sizes), max(len(now.sizes) // _STEPS, 1)
+    fewer = max(shown - step, now.arrangement.fewest_groups())
+    more = min(shown + step, int((now.originals < 0).sum()))
+    can_divide = len(now.arrangement.held_groups()) < shown or (now.groups == TRAY).any()
+    return fewer if fewer < shown else None, more if more > shown and can_divide else None
 
 
 def tree(collection: Collection) -> Tree | None:
     now = snapshot(collection)
-    return None if now.arrangement.run.merges is None else Tree(now.arrangement.run.merges, now.leaves)
+    return now.result.tree if now.is_grouped else None

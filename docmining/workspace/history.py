@@ -16,7 +16,7 @@ from docmining.workspace.snapshot import Snapshot, store
 PARTS = {
     "title": ("documents", ("own_title",)),
     "record": ("documents", ("own_record",)),
-    "correction": ("answers", ("corrected", "corrected_at")),
+    "correction": ("placements", ("place", "decided")),
     "guess": ("answers", ("category", "confidence", "unsure", "runner_up", "words")),
 }
 

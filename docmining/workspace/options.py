@@ -25,6 +25,7 @@ class Options:
     follow: bool = False  # a link to a section page stands for its articles
     most_articles: int | None = None
     since: str | None = None  # a day, as typed
+    source: str | None = None  # a list's new one: a collection's id, or "" for the built-in sections
 
     def __post_init__(self) -> None:
         GroupingOptions(self.k, self.method, self.linkage, self.space)

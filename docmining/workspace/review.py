@@ -1,23 +1,19 @@
 """Learning the user's own scheme from their answers, in a collection of groups or in a categorised list."""
 
+import zlib
 from collections.abc import Collection as Ids
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-import numpy as np
-
-from docmining import pipeline
 from docmining.errors import ConflictError, NotFoundError, UsageError
 from docmining.language.normalise import tidy_title
 from docmining.language.wordlists import as_term
 from docmining.result import Result
-from docmining.values.arrangement import ANSWERED, MOVED
-from docmining.values.progress import no_progress
-from docmining.workspace import categories, categorising, edits, grouping, schemes
+from docmining.values.arrangement import ANSWERED, MOVED, Flow
+from docmining.workspace import categories, categorising, edits, schemes
 from docmining.workspace.collection import Collection
-from docmining.workspace.documents import Stored
+from docmining.workspace.database import id_list
 from docmining.workspace.groups import every_group
-from docmining.workspace.options import Options
 from docmining.workspace.snapshot import TRAY, snapshot
 
 _RECENT = 20  # answers that show how good the guesses have become
@@ -66,7 +62,7 @@ def answer(collection: Collection, document: int, choice: int | None, title: str
     with collection.writing():
         if _is_list(collection):
             category = _category(collection, choice, title)
-            edit = categorising.set_categories(collection, {document: category}, "answer")
+            edit = categorising.set_categories(collection, {document: category}, "answer", ANSWERED)
             chosen = categories.offered(collection)[category]
         else:
             edit = edits.move(collection, [document], choice, title, "answer")
@@ -79,50 +75,43 @@ def answer(collection: Collection, document: int, choice: int | None, title: str
 def recent(collection: Collection) -> Recent:
     """A document counts by its last answer, and not at all if that was taken back in the list."""
     query = """SELECT was_foreseen, max(id) FROM edits
-        WHERE kind = 'answer' AND document NOT IN (SELECT id FROM answers WHERE corrected ISNULL)
+        WHERE kind = 'answer' AND document IN (SELECT id FROM placements WHERE decided)
         GROUP BY document ORDER BY 2 DESC LIMIT ?"""
     outcomes = collection.column(query, _RECENT)
-    placed = categorising.tally(collection)[2] if _is_list(collection) else snapshot(collection).by_user.sum()
-    return Recent(sum(outcomes), len(outcomes), int(placed))
+    return Recent(sum(outcomes), len(outcomes), int(snapshot(collection).by_user.sum()))
+
+
+def flows(collection: Collection) -> dict[str, Flow]:
+    """What would follow the user's decisions, between choices. A flow's key changes whenever its documents do."""
+    with collection.reading():
+        if not collection.value("SELECT 1 FROM placements WHERE decided OR place != found"):
+            return {}
+        result, choice_of = _learner(collection)
+    found = (replace(flow, source=choice_of[flow.source], target=choice_of[flow.target]) for flow in result.flows())
+    return {f"{flow.source}_{flow.target}_{zlib.crc32(id_list(flow.documents).encode()):x}": flow for flow in found}
 
 
 def followers(collection: Collection) -> list[Follower]:
-    """The documents that would follow what the user has placed. In a list, only unsure rows do."""
-
-    def find() -> list[Follower]:
-        result, choice_of = _learner(collection)
-        targets = result.followers()
-        if _is_list(collection):
-            targets = {id: targets[id] for id in categorising.filtered(collection, unsure=True) if id in targets}
-            return [Follower(id, TRAY, choice_of[target]) for id, target in targets.items() if target != TRAY]
-        rows, places, groups = result.encoded.rows(targets).tolist(), result.arrangement.places, result.view.groups
-        tops = {TRAY, *result.view.group_ids}
-        moves = zip(targets.items(), rows, strict=True)
-        return [Follower(id, int((groups if to in tops else places)[row]), to) for (id, to), row in moves]
-
-    with collection.reading():
-        version = collection["revision"], tuple(choices(collection).items())
-        return collection.remember("followers", version, find) if recent(collection).answered else []
+    return [Follower(id, flow.source, flow.target) for flow in flows(collection).values() for id in flow.documents]
 
 
-def follow(collection: Collection, except_ids: Ids[int] = ()) -> int:
-    """Move the followers, as one edit. The exceptions stay where they are, as if the user had put them there."""
-    followers(collection)  # worked out before other edits have to wait
+def follow(collection: Collection, except_ids: Ids[int] = (), keys: Ids[str] | None = None) -> int:
+    """Accept these flows, or all, as one edit. The exceptions stay, as if the user had put them where they are."""
+    flows(collection)  # worked out before other edits have to wait
     with collection.writing():
-        moving = [one for one in followers(collection) if one.document not in except_ids]
+        offered = flows(collection)
+        if not offered.keys() >= set(keys or ()):
+            raise ConflictError("preview_outdated")
+        accepted = [flow for key, flow in offered.items() if keys is None or key in keys]
+        moving = {id: flow.target for flow in accepted for id in flow.documents if id not in except_ids}
         if not moving:
-            raise ConflictError("nothing_follows")
+            raise UsageError("nothing_selected") if offered and not accepted else ConflictError("nothing_follows")
         if _is_list(collection):
             titles = choices(collection)
-            return categorising.set_categories(
-                collection, {one.document: titles[one.target] for one in moving}, "follow"
-            )
-        now, new = edits.changed(collection, Result.followed)
-        old, kept = now.arrangement, now.rows(list(except_ids))
-        if len(kept):
-            new = replace(new, nodes={**old.nodes, **new.nodes}).with_decided(kept, MOVED)
-            new = new.with_places(kept, old.places[kept]).tidied()
-        sources, targets = [one.source for one in moving], [one.target for one in moving]
+            return categorising.set_categories(collection, {id: titles.get(moving[id]) for id in moving}, "follow", 0)
+        now, new = edits.changed(collection, lambda result: result.followed(moving))
+        new = new.with_decided(now.rows(list(except_ids)), MOVED)
+        sources, targets = [flow.source for flow in accepted], [flow.target for flow in accepted]
         return edits.log(collection, "follow", now, new, sources, targets, len(moving))
 
 
@@ -152,7 +141,7 @@ def _guesses(collection: Collection, document: int) -> tuple[int, ...]:
     if _is_list(collection):
         [row], ids = categorising.verdicts(collection, [document]), categories.offered(collection)
         shown = [ids[title] for title in (row.category, row.runner_up) if title and row.confidence]
-        guesses = [*(guesses[:1] if recent(collection).answered else ()), *shown, *guesses]
+        guesses = [*(guesses[:1] if result.arrangement.by_user.any() else ()), *shown, *guesses]
     return tuple(dict.fromkeys(guesses))[:_GUESSES]
 
 
@@ -167,24 +156,7 @@ def _category(collection: Collection, choice: int | None, title: str) -> str:
 
 def _learner(collection: Collection) -> tuple[Result, dict[int, int]]:
     """A Result that holds the user's answers, and the choice that each of its groups stands for."""
-    with collection.reading():
-        now, titles = snapshot(collection), choices(collection)
-        if not _is_list(collection):
-            return now.result, {id: id for id in titles}
-        result = collection.remember(
-            "learner", (now.revision, tuple(titles.items())), lambda: _of_list(collection, titles)
-        )
-        return result, dict(enumerate(titles, 1))
-
-
-def _of_list(collection: Collection, titles: dict[int, str]) -> Result:
-    """The rows that we are sure of make the groups, and the unsure ones wait in the tray."""
-    ids = snapshot(collection).ids.tolist()
-    encoded = collection.remember(
-        "encoded", ids, lambda: grouping.encode(Stored(collection, ids), ids, Options(), no_progress)
-    )
-    known = categories.titles(collection)
-    rows = collection.rows("SELECT corrected, iif(unsure, NULL, category) FROM answers ORDER BY id")
-    result = pipeline.adopt(encoded, [known.get(own or guess) for own, guess in rows], list(titles.values()))
-    answered = np.flatnonzero([own is not None for own, _ in rows])
-    return Result(encoded, result.arrangement.with_decided(answered, ANSWERED))
+    if _is_list(collection):
+        return categorising.as_result(collection)
+    result = snapshot(collection).result
+    return result, {id: id for id in (TRAY, *result.arrangement.nodes)}

@@ -13,7 +13,6 @@ CREATE TABLE collection (
     encoded TEXT,                                -- the fitted part of the result, in the files folder
     text_column TEXT,                            -- the one that the user chose, for tables that are added later
     unchanged INTEGER NOT NULL DEFAULT 0,        -- how many items of the latest upload were here already
-    categorised REAL NOT NULL DEFAULT 0,         -- when a model last answered for a list's documents
     revision INTEGER NOT NULL DEFAULT 0,         -- rises when the groups change
     contents INTEGER NOT NULL DEFAULT 0          -- rises when the documents change
 );
@@ -138,15 +137,14 @@ CREATE TABLE placements (
 
 -- A list's categories. A positive id is that of a group of the source, whose present title counts while it exists.
 CREATE TABLE categories (id INTEGER PRIMARY KEY, title TEXT NOT NULL);
+-- What the model says of each row. A category that the user gave it, or that it followed them to, is its `place`.
 CREATE TABLE answers (
     id INTEGER PRIMARY KEY REFERENCES placements ON DELETE CASCADE,
     category INTEGER NOT NULL,
     confidence REAL NOT NULL,
     unsure INTEGER NOT NULL,
     runner_up INTEGER,
-    words TEXT NOT NULL,                         -- JSON
-    corrected INTEGER,                           -- the user's category
-    corrected_at REAL
+    words TEXT NOT NULL                          -- JSON
 );
 
 -- The log of edits.

@@ -99,6 +99,8 @@ def snapshot(collection: Collection) -> Snapshot:
         [row] = collection.rows(f"SELECT {columns} FROM placements")
         table = np.array([np.fromstring(text or "", np.int64, sep=",") for text in row])
         table = table[:, np.argsort(table[0], kind="stable")].T
+        if collection["kind"] != "groups":  # a list's places are categories, which are no nodes
+            table[:, 1] = TRAY
         file = collection["encoded"] and collection.files / collection["encoded"]
         arrangement = arranged(collection, table, stored_nodes(collection))
         return Snapshot(table[:, 0].copy(), arrangement, file, collection["revision"])

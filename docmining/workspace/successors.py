@@ -26,7 +26,6 @@ class _Past:
     places: dict[str, int] = field(default_factory=dict)  # by the column that was read
     decided: int = 0
     group_title: str | None = None  # the user's, for a row that they placed, in case that group is emptied meanwhile
-    category: tuple[int | None, float | None] = (None, None)  # in a list: the user's, and when they chose it
 
 
 @dataclass
@@ -79,13 +78,14 @@ class Succession:
         return arrangement.with_places(changed, places[changed], as_found=True).tidied()
 
     def hand_over(self, collection: Collection) -> None:
-        """Call in the transaction that shows the successors. A list's answers must be stored by then."""
+        """Call in the transaction that shows the successors."""
         pasts, many = self._pasts(collection), collection.db.executemany
         own = "(own_title, own_record) = (SELECT own_title, own_record FROM documents WHERE id = ?2)"
         pairs = self.predecessors.items()
         many(f"UPDATE documents SET {own}, past = ?3 WHERE id = ?1", ((*p, to_json(pasts[p[1]])) for p in pairs))
-        corrections = ((*pasts[old].category, new) for new, old in pairs)
-        many("UPDATE answers SET corrected = ?, corrected_at = ? WHERE id = ?", corrections)
+        if collection["kind"] == "categories":
+            own_places = ((pasts[old].places[self.columns[old]], pasts[old].decided, new) for new, old in pairs)
+            many("UPDATE placements SET place = ?1, decided = ?2 WHERE id = ?3 AND ?2", own_places)
         collection.run(f"DELETE FROM placements WHERE id {AMONG}", id_list(self.replaced))
         collection.run(f"UPDATE documents SET file = NULL, is_parked = 0 WHERE id {AMONG}", id_list(self.replaced))
         parked = ((to_json(pasts[id]), id) for id in self.parked)
@@ -96,15 +96,14 @@ class Succession:
             collection.run("DELETE FROM tables WHERE id = ?", earlier)
 
     def _pasts(self, collection: Collection) -> dict[int, _Past]:
-        query = f"""SELECT id, past, place, decided, corrected, corrected_at FROM documents
-            LEFT JOIN placements USING (id) LEFT JOIN answers USING (id) WHERE id {AMONG}"""
+        query = f"SELECT id, past, place, decided FROM documents LEFT JOIN placements USING (id) WHERE id {AMONG}"
         pasts, nodes = {}, stored_nodes(collection)
         wanted = id_list([*self.predecessors.values(), *self.parked])
-        for id, stored, place, decided, *category in collection.rows(query, wanted):
+        for id, stored, place, decided in collection.rows(query, wanted):
             past = from_json(stored, _Past) if stored else _Past()
             if place is not None:
                 title = nodes[place].own_title if decided and place in nodes else None
-                past = _Past(past.places | {self.columns[id]: place}, decided, title, tuple(category))
+                past = _Past(past.places | {self.columns[id]: place}, decided, title)
             pasts[id] = past
         return pasts
 

@@ -18,7 +18,7 @@ from docmining.errors import DocminingError
 from docmining.messages import Message
 from docmining.papers.opening import with_heading_and_record
 from docmining.reading.texts import checksum_of
-from docmining.values.arrangement import TRAY, Node, Run
+from docmining.values.arrangement import ANSWERED, TRAY, Node, Run
 from docmining.values.documents import Document, Origin
 from docmining.values.options import GroupingOptions
 from docmining.values.progress import no_progress
@@ -39,8 +39,8 @@ _SHARED_COLUMNS = """SELECT name FROM pragma_table_info(?1, 'old')
     INTERSECT SELECT name FROM pragma_table_info(?1, 'main')"""
 
 _COPY = f"""
-INSERT INTO collection (kind, name, created, source, comparison, run, categorised)
-    SELECT kind, name, created, source, comparison, run, strftime('%s') FROM old.collection;
+INSERT INTO collection (kind, name, created, source, comparison, run)
+    SELECT kind, name, created, source, comparison, run FROM old.collection;
 INSERT INTO jobs (id, kind, state, options, error, attempts)
     SELECT id, kind, state, options, iif(error ISNULL, NULL, {_MESSAGE.format("error")}), attempts FROM old.jobs;
 INSERT INTO inputs (id, job, kind, value, size) SELECT * FROM old.inputs;
@@ -50,6 +50,19 @@ INSERT INTO skipped (id, job, name, message) SELECT id, job, name, {_MESSAGE.for
 INSERT INTO placements (id, place, found, decided, leaf)
     SELECT id, group_id, group_id, by_user, leaf FROM old.placements;
 INSERT INTO nodes (id) SELECT id FROM old.groups;
+"""
+
+# Schema 2 kept a list's corrections apart, with the rows that had followed them; and did not mark a chosen subgroup.
+_DECISIONS = f"""
+UPDATE placements SET place = corrected, decided = {ANSWERED} FROM old.answers
+    WHERE answers.id = placements.id AND corrected NOTNULL;
+UPDATE placements SET decided = 0 WHERE id IN (SELECT row FROM (
+    SELECT changes.id AS row, kind, max(edit) FROM changes JOIN edits ON edits.id = edit
+    WHERE part = 'correction' GROUP BY row) WHERE kind = 'follow');
+UPDATE changes SET before = iif(json_extract(before, '$[0]') ISNULL, json_array({TRAY}, 0),
+    json_array(json_extract(before, '$[0]'), {ANSWERED})) WHERE part = 'correction';
+UPDATE nodes SET node = json_set(node, '$.is_shaped', json('true'))
+    WHERE json_extract(node, '$.parent') NOTNULL AND id IN (SELECT place FROM placements WHERE decided);
 """
 
 
@@ -71,6 +84,7 @@ def upgrade(folder: Path, draft: Path) -> None:
                 new.run("DETACH bulk")
                 database.attach_texts(new.db, folder)
                 _copy_schema_2(new)
+                new.db.executescript(f"BEGIN; {_DECISIONS} COMMIT")
             new.run("DETACH old")
             _fill_in(new)
         for name in (BULK, MAIN) if version == 1 else (MAIN,):
@@ -200,8 +214,10 @@ def _copy_answers(new: Collection) -> None:
     ids = {title: groups.get(title) or TRAY - at for at, title in enumerate(dict.fromkeys([*groups, *used]), 1)}
     new.db.executemany("REPLACE INTO categories VALUES (?, ?)", ((id, title) for title, id in ids.items()))
     for id, guess, confidence, unsure, second, words, own in new.rows("SELECT * FROM old.answers"):
-        values = id, ids[guess], confidence, unsure, ids.get(second), words, ids.get(own), own and new["created"]
-        new.run("INSERT INTO answers VALUES (?, ?, ?, ?, ?, ?, ?, ?)", *values)
+        values = id, ids[guess], confidence, unsure, ids.get(second), words
+        new.run("INSERT INTO answers VALUES (?, ?, ?, ?, ?, ?)", *values)
+        if own:
+            new.run("UPDATE placements SET place = ?, decided = ? WHERE id = ?", ids[own], ANSWERED, id)
 
 
 def _copy_groups(new: Collection) -> None:

@@ -96,7 +96,8 @@ whenShown(settle);
 addEventListener("pageshow", settle); // by now the browser has put back what it remembers of the fields
 addEventListener("restored", settle);
 
-// data-narrows hides the buttons that lack what is typed, accents aside. Enter presses the first that is left.
+// data-narrows hides the buttons that lack what is typed, accents aside. Enter presses the one with
+// that very name, or else the first that is left.
 const plain = (text) => text.toLowerCase().normalize("NFD").replace(/\p{M}/gu, "").replaceAll("đ", "d");
 const narrowed = (field) => [...field.form.querySelectorAll(field.dataset.narrows)];
 on("input", "[data-narrows]", (field) => {
@@ -105,7 +106,12 @@ on("input", "[data-narrows]", (field) => {
 on("keydown", "[data-narrows]", (field, event) => {
   if (event.key !== "Enter") return;
   event.preventDefault();
-  if (field.value.trim()) narrowed(field).find((button) => !button.hidden)?.click();
+  const typed = field.value.trim();
+  const left = narrowed(field).filter((button) => typed && !button.hidden);
+  const spelt = (text) => text.toLowerCase().normalize();
+  const last = (text) => plain(text.split("›").pop().trim()); // a subgroup's own name
+  const named = (key) => left.find((button) => key(button.textContent.trim()) === key(typed));
+  (named(spelt) ?? named(plain) ?? named(last) ?? left[0])?.click();
 });
 
 // data-key presses a button from anywhere on the page, except while the reader types.

@@ -81,7 +81,7 @@ def test_followers_are_shown_first_and_move_as_one_change(visit, server, few):
     before = {name: one["group"] for name, one in server.documents(url).items()}
     page = visit(f"{url}/review")
     count = int(page.locator("#followers h2").inner_text().split()[0])
-    follow(page, "Look at them first")
+    follow(page, "See where they would go")
     rows = page.locator(".followers > li")
     expect(rows).to_have_count(count)
     left = rows.first.locator(".name").inner_text()
@@ -90,7 +90,7 @@ def test_followers_are_shown_first_and_move_as_one_change(visit, server, few):
     assert [server.documents(url)[left][key] for key in ("group", "by_user")] == [before[left], True]
     server.post(f"{url}/undo").raise_for_status()
     page.reload()
-    press(page, "Move them all")
+    press(page, "Move the ticked ones")
     expect(page.locator(".toast")).to_contain_text(re.compile(f"{count} documents? followed"))
     moved = {name for name, one in server.documents(url).items() if one["group"] != before[name]}
     assert len(moved) == count
@@ -132,5 +132,9 @@ def test_a_categorised_list_is_reviewed_and_corrected_in_place(visit, server):
     after(page, lambda: page.keyboard.press("1"))
     assert server.get(url)["corrected"] == 2
     follow(page, "Documents")
-    press(page, "Apply corrections to the rest")
-    expect(page.locator(".toast")).to_contain_text("Categorised again: ")
+    count = int(page.locator("#followers h2").inner_text().split()[0])
+    follow(page, "See where they would go")
+    press(page, "Move the ticked ones")
+    rows = server.get(f"{url}/documents")["documents"]
+    assert [sum(one[key] for one in rows) for key in ("corrected", "followed")] == [2, count]
+    expect(page.locator("tbody")).to_contain_text("Guessed from your answers")

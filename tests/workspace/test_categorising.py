@@ -1,7 +1,7 @@
 import pytest
-from workspace.driving import add, by_name, start, work
+from workspace.driving import add, by_name, start
 
-from docmining.workspace import categorising, comparisons, edits, history, summaries, undoing
+from docmining.workspace import categorising, comparisons, edits, history, review, summaries, undoing
 from docmining.workspace.groups import shown_groups
 from docmining.workspace.runner import Runner
 
@@ -72,7 +72,7 @@ def test_taking_back_an_applied_correction_takes_back_its_effects(workspace, cre
     assert (categories(rows), applied.count, applied.before, applied.after) == (["Xe"] * 2, 1, ("Thể thao",), ("Xe",))
     categorising.correct(rows, 1, None)
     assert categorising.verdicts(rows, [1]) == before[:1]
-    work(workspace, rows)
+    review.follow(rows)
     assert categorising.verdicts(rows, [1, 2]) == before
 
 

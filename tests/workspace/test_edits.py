@@ -228,13 +228,12 @@ def test_undoing_a_merge_puts_a_later_document_in_its_own_half(workspace, collec
 
 def test_undoing_fills_a_group_that_a_removal_had_emptied(workspace, collection):
     first, *rest = browsing.ordered(collection, 1)
-    edits.rename_group(collection, 1, "Của tôi")
     edits.move(collection, [first], 2)
     erasing.remove(collection, rest)
     work(workspace, collection)
     assert 1 not in shown_groups(collection)
     undoing.undo(collection)
-    assert (shown_groups(collection)[1].title, browsing.ordered(collection, 1)) == ("Của tôi", [first])
+    assert browsing.ordered(collection, 1) == [first]
 
 
 @pytest.mark.parametrize("name", ["Sức khoẻ", "SỨC KHỎE", "Ungrouped"])

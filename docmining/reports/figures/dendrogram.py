@@ -40,15 +40,16 @@ def dendrogram(
     cut_link: Lookup | None = None,
     translate: Translate = str,
 ) -> Markup:
-    """Draw a tree, cut into `cut` branches, by default as many as there are groups.
+    """Draw a tree, cut where it gives `cut` groups, by default as many as there are.
 
     `membership` holds a group id, or -1, for each row of `tree.leaves`. `name` and `link` are called with such a
-    row, in small collections only; `group_link` with a group's id; `cut_link` with another number of branches.
+    row, in small collections only; `group_link` with a group's id; `cut_link` with another number of groups.
     """
     leaves = len(tree.merges) + 1
     if leaves < 2:
         return Markup()
-    wanted = min(max(cut or len(groups), 1), leaves)
+    counts = np.arange(1, leaves + 1) if tree.groups is None else tree.groups
+    wanted = np.searchsorted(counts, min(cut or len(groups), counts[-1])).item() + 1
     cut = min(wanted, _MOST_BRANCHES)
     detailed = name is not None and max(leaves, len(membership)) <= _MOST_NAMED
     shown = leaves if detailed else min(leaves, cut + min(max(2 * cut, 8), _MOST_TWIGS))
@@ -78,7 +79,8 @@ def dendrogram(
         cut=cut,
         wanted=wanted,
         edges=edges,
-        levels=range(2, min(shown, cut + 12) + 1) if cut_link else (),
+        counts=[0, *counts[:shown].tolist()],
+        levels=[k for k in range(2, min(shown, cut + 12) + 1) if cut_link and counts[k - 1] > counts[k - 2]],
         name=name,
         link=link,
         group_link=group_link,

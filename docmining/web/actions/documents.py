@@ -49,7 +49,9 @@ def set_office(collection: Collection) -> Response:
 
 @post("/collections/<collection>/recategorise")
 def recategorise(collection: Collection) -> Response:
-    return start(collection, "recategorise", Options())
+    return start(
+        collection, "recategorise", Options(source=forms.text("categories") if forms.has("categories") else None)
+    )
 
 
 @post("/collections/<collection>/remove")

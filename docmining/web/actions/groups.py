@@ -72,6 +72,11 @@ def drop_topic(collection: Collection, document: int, group: int) -> Response:
     return edited(comment_topics.answer(collection, document, others))
 
 
+@post("/collections/<collection>/groups/<group:group>/delete")
+def delete_group(collection: Collection, group: int) -> Response:
+    return edited(edits.delete_group(collection, group), url_for("pages.overview"))
+
+
 @post("/collections/<collection>/merge")
 def merge(collection: Collection) -> Response:
     groups = forms.integers("groups")

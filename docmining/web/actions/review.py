@@ -18,7 +18,8 @@ def answer(collection: Collection) -> Response:
 
 @post("/collections/<collection>/review/follow")
 def follow(collection: Collection) -> Response:
-    return edited(review.follow(collection, forms.integers("except")))
+    keys = list(filter(None, forms.values("flows"))) if forms.has("flows") else None
+    return edited(review.follow(collection, forms.integers("except"), keys))
 
 
 @post("/collections/<collection>/review/start")

@@ -62,8 +62,7 @@ def tree_page(collection: Collection) -> str | Response:
     if (stored := tree(collection)) is None:
         return redirect(url_for("pages.overview"))
     now, groups = snapshot(collection), list(shown_groups(collection).values())
-    run, most = current_run(collection), len(stored.merges) + 1
-    current = run.choice.k if run.choice else run.options.k or len(groups)
+    current, most = len(groups), len(stored.merges) + 1
     cut = min(max(request.args.get("cut", current, int), 1), most)
     name, link, group_link = _lookups(collection)
     figure = figures.dendrogram(stored, now.groups, groups, name, link, group_link, cut, lambda k: here(cut=k), gettext)

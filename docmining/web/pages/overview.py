@@ -8,6 +8,8 @@ from docmining.web.pages.filters import filtered
 from docmining.web.pages.frame import get, show
 from docmining.workspace import browsing, categorising, summaries
 from docmining.workspace.collection import Collection
+from docmining.workspace.documents import shown_ids
+from docmining.workspace.facets import facets
 from docmining.workspace.groups import fewer_and_more, shown_groups
 
 _CARDS = 60
@@ -22,13 +24,17 @@ def overview(collection: Collection) -> str:
     if collection["kind"] == "categories":
         ids = categorising.filtered(collection, request.args.get("category"), request.args.get("unsure") == "1")
         listing = filtered(collection, ids)
+        source = summaries.summary(workspace(), collection["source"]) if collection["source"] else None
         return show(
             "categories",
             listing=listing,
             verdicts=categorising.verdicts(collection, listing.ids),
             categories=categorising.categories(collection),
-            tally=categorising.tally(collection),
-            source=summaries.summary(workspace(), collection["source"]) if collection["source"] else None,
+            tally=categorising.tally(collection, facets(collection).narrow(shown_ids(collection), listing.wanted)),
+            sources=[one for one in summaries.summaries(workspace()) if one.groups > 1]
+            if source and source.error
+            else [],
+            source=source,
             skipped=skipped,
         )
     groups = list(shown_groups(collection))

@@ -53,13 +53,18 @@ def followers_card(collection: Collection) -> str:
 
 @get("/collections/<collection>/followers")
 def followers(collection: Collection) -> str:
-    found = sorted(review.followers(collection), key=lambda follower: (follower.target, follower.source))
+    flows = review.flows(collection)
+    pair = request.args.get("source", type=int), request.args.get("target", type=int)
+    chosen = next((flow for flow in flows.values() if (flow.source, flow.target) == pair), None)
+    found = [(id, flow) for flow in ([chosen] if chosen else flows.values()) for id in flow.documents]
     page = Page.asked(len(found))
-    documents = browsing.describe(collection, [follower.document for follower in page.of(found)])
+    documents = browsing.describe(collection, [id for id, _ in page.of(found)])
     return show(
         "followers",
         page=page,
-        moves=list(zip(documents, page.of(found), strict=True)),
+        flows=flows,
+        chosen=chosen,
+        moves=list(zip(documents, (flow for _, flow in page.of(found)), strict=True)),
         choices=_choices(collection),
     )
 

@@ -6,6 +6,7 @@ from docmining.language.normalise import fold
 
 _TOKEN = re.compile(r"[^\W_]+(?:[/-][^\W_]+)*")
 _SYLLABLE = re.compile(r"(?:ngh?|[cgknpt]h|tr|qu|[bcdghklmnprstvx])?[aeiouy]{1,3}(?:ng|nh|ch|[cmnpt])?")
+_CAPITALS = re.compile(r"\b[^\W\d_a-z]+(?:,? [^\W\d_a-z]+\b)+")  # a lone word in capitals is an abbreviation
 _NUMERAL = re.compile(r"[IVX]+")
 # The provinces, present and former. Hòa Bình is left out, since it is more often the word for peace.
 _PLACES = """
@@ -39,6 +40,11 @@ def lower_syllables(line: str) -> str:
         return token[0].lower() if is_word else token[0]
 
     return _PLACE.sub(lambda place: place[0].title(), _TOKEN.sub(lower, line))
+
+
+def without_capitals(text: str) -> str:
+    """Lower the Vietnamese syllables that are written in capitals, and leave abbreviations and names."""
+    return _CAPITALS.sub(lambda run: lower_syllables(run[0]) if run[0].isupper() else run[0], text)
 
 
 def sentence_case(line: str, body: str) -> str:

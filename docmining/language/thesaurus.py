@@ -18,9 +18,7 @@ class Thesaurus:
     # One (terms, subjects) table for each way of dividing the world: narrow subjects, broad fields, news sections.
     # A listed term's row has length 1, so an ambiguous word says less about each of its subjects.
     views: tuple[np.ndarray, ...]
-    # For each view and subject: the parts of its header and, for a narrow subject, the first word of its list.
-    names: tuple[list[list[str]], ...]
-    headers: list[str]  # of the narrow subjects, whole: Điện thoại và máy tính
+    names: tuple[list[list[str]], ...]  # for each narrow subject and each field: its header, and then its parts
 
 
 @cache
@@ -40,13 +38,8 @@ def thesaurus() -> Thesaurus:
         table /= np.sqrt(np.maximum(table.sum(axis=1, keepdims=True), 1))
         return table
 
-    names = (
-        [list(dict.fromkeys([terms[0], *_parts(header)])) for header, terms in narrow],
-        [_parts(header) for header in broad],
-        [_parts(header) for header, _ in sections],
-    )
-    views = view(narrow), view(list(broad.items())), view(sections)
-    return Thesaurus(rows, views, names, [header for header, _ in narrow])
+    names = [_names(header) for header, _ in narrow], [_names(header) for header in broad]
+    return Thesaurus(rows, (view(narrow), view(list(broad.items())), view(sections)), names)
 
 
 @cache
@@ -57,5 +50,5 @@ def class_nouns() -> frozenset[str]:
     return frozenset(head for head, count in heads.items() if count >= _MANY_TERMS and head not in terms)
 
 
-def _parts(header: str) -> list[str]:
-    return re.split(", | và ", as_term(header))
+def _names(header: str) -> list[str]:
+    return [as_term(header), *re.split(", | và ", as_term(header))]

@@ -13,11 +13,11 @@ from docmining.language.normalise import tidy_title
 from docmining.language.wordlists import as_term
 from docmining.stages.encoded import Encoded
 from docmining.stages.placing import by_point
-from docmining.titles.groups import title_groups, title_levels
-from docmining.titles.naming import Naming
+from docmining.titles.groups import Naming, title_groups, title_levels
 from docmining.translations import tray_names
 from docmining.values.arrangement import Arrangement, Node
 from docmining.vectors.arrays import group_sums, unit_rows
+from docmining.vectors.corpus import Corpus
 
 # Below this breadth, subgroups without a name are given up. Above it a group is itself a field, and its parts are
 # topics even if they are hard to name.
@@ -63,13 +63,9 @@ def told_apart(arrangement: Arrangement, ids: Iterable[int]) -> Arrangement:
 
 def name_all(encoded: Encoded, arrangement: Arrangement) -> Arrangement:
     """Propose titles for the collection, its groups and their subgroups."""
-    filled = set(np.unique(arrangement.places).tolist())
-    subgroups = [id for id, node in arrangement.nodes.items() if node.parent is not None and id in filled]
-    groups, labels = _labelled(encoded, arrangement, arrangement.children(None))
-    subgroups, sublabels = _labelled(encoded, arrangement, subgroups)
+    groups, subgroups, corpus, labels, sublabels, fits = as_levels(encoded, arrangement)
     if not groups:
         return arrangement
-    corpus, fits = encoded.bodies.select(encoded.texts.distinct.rows), _fits(encoded.distinct_points.vectors, labels)
     fixed = arrangement.fixed_titles()
     taken = [title for id, title in fixed.items() if arrangement.nodes[id].parent is None]
     held, is_one_field = arrangement.held_groups(), encoded.encoder.space.breadth < _ONE_FIELD
@@ -121,6 +117,18 @@ def _proposed(node: Node, naming: Naming, is_fixed: bool) -> Node:
         others = tuple(title for title in (naming.title, *naming.alternatives) if title != node.title)
         naming = replace(naming, title=node.title, alternatives=others)
     return replace(node, **asdict(naming))
+
+
+def as_levels(
+    encoded: Encoded, arrangement: Arrangement
+) -> tuple[list[int], list[int], Corpus, np.ndarray, np.ndarray, np.ndarray]:
+    """Return the groups and subgroups that hold a text, the distinct texts, and each one's two labels and its fit."""
+    filled = set(np.unique(arrangement.places).tolist())
+    subgroups = [id for id, node in arrangement.nodes.items() if node.parent is not None and id in filled]
+    groups, labels = _labelled(encoded, arrangement, arrangement.children(None))
+    subgroups, sublabels = _labelled(encoded, arrangement, subgroups)
+    fits = _fits(encoded.distinct_points.vectors, labels) if groups else np.zeros(len(labels))
+    return groups, subgroups, encoded.bodies.select(encoded.texts.distinct.rows), labels, sublabels, fits
 
 
 def _labelled(encoded: Encoded, arrangement: Arrangement, ids: list[int]) -> tuple[list[int], np.ndarray]:

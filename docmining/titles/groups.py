@@ -1,27 +1,41 @@
 """Titles and key terms for groups and subgroups, and a name for the whole collection."""
 
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, replace
-from statistics import median_low
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import chain, count, islice
+from math import exp, inf
 
 import numpy as np
 
 from docmining.language.casing import capitalise
 from docmining.language.normalise import fold
-from docmining.titles.candidates import Candidate, with_part_names
-from docmining.titles.context import Context
-from docmining.titles.naming import Naming, name_siblings
-from docmining.titles.ranking import Family, Ranker
+from docmining.titles.documents import title_documents
+from docmining.titles.ranking import MOST, Candidate, Ranker
 from docmining.titles.sample import Sample, draw_sample
+from docmining.titles.words import MOST_SYLLABLES
 from docmining.vectors.corpus import Corpus
 
-__all__ = ["Levels", "Naming", "title_groups", "title_levels"]
-
-# A collection's name must cover this much of a usual group and score this well: no name is better than a wrong one.
-_SHARED_PHRASE, _SHARED_SUBJECT, _SHARED_SCORE = 0.55, 0.25, 0.1
+_TERMS, _ALTERNATIVES = 10, 4
+_MOST_VARIANTS = 3  # key terms that have a syllable in common
+_MOST_BEARERS = 2  # siblings whose titles may have one phrase in common
+_DOUBTFUL = -0.9  # a title with a lower score is wrong about as often as it is right
+_WORTH_A_FOLDER = -0.3  # the least score of a title that is sure enough to be a subgroup's reason for being
+_SHARED = -1.3  # the least score of a collection's name, which has no other documents to stand out from
+_HARDLY_ANY = 0.2  # of a group; a title that fits no more says nothing of it, and one that adds no more is no better
 # Fewer named subgroups, or a larger share of the group left over, is not worth a level of folders.
 _LEAST_NAMED, _MOST_REST = 2, 2 / 3
-_FITS_REST = 0.5  # of what is left over must the group's title fit, for that to be called after it
+_IN_GENERAL, _IN_ENGLISH = "nói chung", "tài liệu tiếng Anh"
+_OTHERS = "Chủ đề khác", "Nội dung khác"  # for a group, and for a subgroup
+
+
+@dataclass(frozen=True)
+class Naming:
+    title: str
+    terms: tuple[str, ...]
+    alternatives: tuple[str, ...]
+    weights: tuple[float, ...] = ()  # of the terms; the strongest is 1
 
 
 @dataclass(frozen=True)
@@ -30,6 +44,25 @@ class Levels:
     groups: list[Naming]
     subgroups: dict[int, Naming]  # of those that are kept
     joined: dict[int, int]  # for each of the others, the sibling that takes its documents
+
+
+@dataclass
+class _Node:
+    """A group or a subgroup that is to be named."""
+
+    members: np.ndarray  # in the sample
+    typical: np.ndarray  # the row in the corpus of its best-fitting document, if it has any
+    size: float  # in the corpus
+    candidates: list[Candidate]
+
+    @classmethod
+    def of(cls, sample: Sample, members: np.ndarray, candidates: list[Candidate]) -> "_Node":
+        return cls(members, sample.rows[members[:1]], sample.weights[members].sum(), candidates)
+
+    def offer(self, phrases: tuple[str, ...]) -> None:
+        """Put a title, if there is one, before the ranker's."""
+        if phrases:
+            self.candidates = [Candidate(phrases, _DOUBTFUL, 1, False, np.zeros(0)), *self.candidates]
 
 
 def title_levels(
@@ -48,36 +81,30 @@ def title_levels(
     k = int(labels.max(initial=-1)) + 1
     if not k:
         return Levels("", [], {}, {})
-    leaves = np.where(sublabels >= 0, k + 1 + sublabels, np.where(labels < 0, k, labels))
-    sample = draw_sample(corpus, leaves, fits, np.bincount(leaves) > 0)
-    own, own_parts, ranker = labels[sample.rows], sublabels[sample.rows], Ranker(sample, stop_words)
-    divided = np.unique(own[own_parts >= 0]).tolist()
-    children = {label: np.unique(own_parts[(own == label) & (own_parts >= 0)]).tolist() for label in divided}
-    whole, top = Family([np.arange(len(own))], [0]), Family(_members(own, [*range(k), -1]), range(k))
-    lower = [Family(_members(own_parts, parts), range(len(parts)), has_parent=True) for parts in children.values()]
-    (shared,), top_ranked, *lower_ranked = ranker.rank([whole, top, *lower])
+    sample, members, parents = sample_levels(corpus, labels, sublabels, fits)
+    ranker = Ranker(sample, stop_words)
+    *ranked, shared = ranker.rank([*members, np.arange(len(sample.rows))], parents)
+    nodes = [_Node.of(sample, own, candidates) for own, candidates in zip(members, ranked, strict=True)]
+    children = [[at for at, its in enumerate(parents) if its == group] for group in range(k)]
+    for node, parts in zip(nodes, children, strict=False):
+        node.offer(_main_parts(node, [nodes[at] for at in parts]) or _language(node, sample))
+    groups = _name_siblings(corpus, nodes[:k], taken)
+    levels, taken = Levels(_shared_name(shared), groups, {}, {}), [*taken, *(one.title for one in groups)]
 
-    name = _shared_name(shared, top.members[:k], sample)
-    context = Context(taken, name if k > 1 else "")
-    for parent, ranked in zip(children, lower_ranked, strict=True):
-        top_ranked[parent] = with_part_names(top_ranked[parent], ranked)
-    groups = list(name_siblings(top_ranked, _typical(corpus, sample, top), context).values())
-    levels, taken = Levels(name, groups, {}, {}), [*taken, *(group.title for group in groups)]
-    for (parent, parts), family, ranked in zip(children.items(), lower, lower_ranked, strict=True):
-        context = Context(taken, name, groups[parent].title)
-        sizes = [sample.weights[members].sum() for members in family.members]
-        largest_first = sorted(range(len(parts)), key=lambda at: -sizes[at]) if parent in tentative else []
-        rest = {at: sizes[at] for at in largest_first if context.is_nameless(ranked[at], sizes[at])}
-        is_given_up = rest and (len(parts) - len(rest) < _LEAST_NAMED or sum(rest.values()) > _MOST_REST * sum(sizes))
-        joining = parts if is_given_up else [parts[at] for at in rest]
-        levels.joined.update((part, joining[0]) for part in joining[1:])
-        if not is_given_up:
-            members = top.members[parent]
-            left = np.isin(own_parts[members], joining)
-            fit = _share_fitted(context.parent, top_ranked[parent], left, sample.weights[members]) if rest else 1
-            context = replace(context, is_rest_foreign=fit < _FITS_REST)
-            namings = name_siblings(ranked, _typical(corpus, sample, family), context, rest)
-            levels.subgroups.update((parts[at], naming) for at, naming in namings.items())
+    rests = [_nameless(nodes, children[group], groups[group].title) for group in tentative]
+    levels.joined.update((at - k, rest[0] - k) for rest in rests for at in rest[1:])
+    given_up = {at for rest in rests if rest and len(rest) == len(children[parents[rest[0]]]) for at in rest}
+    joined = {
+        rest[0]: np.concatenate([members[at] for at in rest]) for rest in rests if rest[1:] and rest[0] not in given_up
+    }
+    for at, candidates in zip(joined, ranker.rank(list(joined.values())) if joined else [], strict=True):
+        nodes[at] = _Node.of(sample, joined[at], candidates)
+    for group, parts in zip(groups, children, strict=True):
+        kept = [at for at in parts if at not in given_up and at - k not in levels.joined]
+        for at in kept:
+            nodes[at].offer(_rest_of(group.title, nodes[at], is_left_over=any(at in rest for rest in rests)))
+        namings = _name_siblings(corpus, [nodes[at] for at in kept], taken, group.title)
+        levels.subgroups.update((at - k, naming) for at, naming in zip(kept, namings, strict=True))
     return levels
 
 
@@ -100,34 +127,141 @@ def title_groups(
     if not len(wanted):
         return []
     sample = draw_sample(corpus, np.where(labels < 0, k, labels), fits, np.isin(np.arange(k + 1), wanted))
-    family = Family(_members(sample.groups, range(k + 1)), wanted, has_parent=bool(parent))
-    (ranked,) = Ranker(sample, stop_words).rank([family])
-    context = Context(taken, parent=parent)
-    return list(name_siblings(ranked, _typical(corpus, sample, family), context).values())
+    members = _members(sample.groups, wanted)
+    ranked = zip(members, Ranker(sample, stop_words).rank(members), strict=True)
+    nodes = [_Node.of(sample, *each) for each in ranked]
+    for node in nodes:
+        node.offer(_language(node, sample))
+    return _name_siblings(corpus, nodes, taken, parent)
+
+
+def sample_levels(
+    corpus: Corpus, labels: np.ndarray, sublabels: np.ndarray, fits: np.ndarray
+) -> tuple[Sample, list[np.ndarray], list[int]]:
+    """Draw one sample for both levels. Return it, and each group's and then each subgroup's documents and parent."""
+    k, parts = int(labels.max()) + 1, int(sublabels.max()) + 1
+    leaves = np.where(sublabels >= 0, k + 1 + sublabels, np.where(labels < 0, k, labels))
+    sample = draw_sample(corpus, leaves, fits, np.bincount(leaves) > 0)
+    members = _members(labels[sample.rows], range(k)) + _members(sublabels[sample.rows], range(parts))
+    return sample, members, [-1] * k + [int(labels[sample.rows[own[0]]]) for own in members[k:]]
 
 
 def _members(labels: np.ndarray, numbers: Iterable[int]) -> list[np.ndarray]:
     return [np.flatnonzero(labels == number) for number in numbers]
 
 
-def _typical(corpus: Corpus, sample: Sample, family: Family) -> list[Corpus]:
-    """Return each wanted group's best-fitting document, if it has any."""
-    return [corpus.select(sample.rows[family.members[group][:1]]) for group in family.wanted]
+def _best(candidates: list[Candidate]) -> float:
+    return candidates[0].score if candidates else -inf
 
 
-def _share_fitted(title: str, candidates: list[Candidate], marked: np.ndarray, weights: np.ndarray) -> float:
-    """Return how far a group's title fits some of its documents. The title is one or two of its candidates."""
-    phrases = {fold(title), *fold(title).split(", ")}
-    holders = [one.holders[marked] for one in candidates if one.folded in phrases]
-    return float(np.max(holders, axis=0).sum() * weights.sum() / weights[marked].sum()) if holders else 1
+def _main_parts(group: _Node, parts: list[_Node]) -> tuple[str, ...]:
+    """A group with no name for most of it goes by its two largest subgroups that have a short one."""
+    if not group.candidates or (own := group.candidates[0]).coverage > MOST:
+        return ()
+    if own.score >= _WORTH_A_FOLDER and all(
+        own.phrases != one.phrases for part in parts for one in part.candidates[:1]
+    ):
+        return ()  # more of the members belong under a good title than say it, unless it is just a subgroup's
+    sizes: Counter[str] = Counter()
+    for part in parts:
+        short = [one for one in part.candidates if "," not in one.text and 2 * len(one.text.split()) <= MOST_SYLLABLES]
+        if _best(short) >= _DOUBTFUL:
+            sizes[short[0].text] += round(part.size)
+    main = dict(sizes.most_common(2))
+    return tuple(main) if len(main) > 1 and sum(main.values()) / group.size > own.coverage + _HARDLY_ANY else ()
 
 
-def _shared_name(candidates: list[Candidate], groups: list[np.ndarray], sample: Sample) -> str:
-    """Return the best phrase that most of the groups have, and not just the largest one."""
-    shares = sample.weights / sample.weights.sum()
-    for one in sorted(candidates, key=lambda one: not one.is_said):
-        usual = median_low(one.holders[own].sum() / shares[own].sum() for own in groups if len(own))
-        is_shared = usual >= _SHARED_SUBJECT if one.is_subject else usual >= _SHARED_PHRASE and len(one.syllables) > 1
-        if is_shared and one.score >= _SHARED_SCORE:
-            return capitalise(one.text)
-    return ""
+def _language(group: _Node, sample: Sample) -> tuple[str, ...]:
+    """A mixture in English, among Vietnamese documents, goes by its language."""
+    if _best(group.candidates) >= _DOUBTFUL or not len(group.members):
+        return ()
+    return (_IN_ENGLISH,) if sample.is_english[group.members].all() and sample.is_english.mean() < MOST else ()
+
+
+def _nameless(nodes: list[_Node], parts: list[int], parent: str) -> list[int]:
+    """Return the subgroups that become one, largest first. That is all of them, if too little else is left."""
+    rest = [at for at in parts if _best(_beyond(parent, nodes[at].candidates)) < _WORTH_A_FOLDER]
+    is_most = sum(nodes[at].size for at in rest) > _MOST_REST * sum(nodes[at].size for at in parts)
+    if rest and (is_most or len(parts) - len(rest) < _LEAST_NAMED):
+        return parts
+    return sorted(rest, key=lambda at: -nodes[at].size)
+
+
+def _rest_of(parent: str, part: _Node, is_left_over: bool) -> tuple[str, ...]:
+    """A subgroup that has little to say beyond its group's title is called after that, if it fits."""
+    best, names = _best(_beyond(parent, part.candidates)), {fold(parent), *fold(parent).split(", ")}
+    if best >= _WORTH_A_FOLDER:
+        return ()
+    fitting = (one for one in part.candidates if one.coverage > MOST and one.score > best and fold(one.text) in names)
+    titles = [title for one in fitting if len((title := f"{one.text} {_IN_GENERAL}").split()) <= MOST_SYLLABLES]
+    return tuple(titles[:1]) or (_OTHERS[1:] if is_left_over and best < _DOUBTFUL else ())
+
+
+def _shared_name(candidates: list[Candidate]) -> str:
+    """Return the best phrase that most of all the documents use. No name is better than a wrong one."""
+    fitting = (one for one in candidates if one.is_said and one.coverage > MOST and len(one.phrases) == 1)
+    return next((capitalise(one.text) for one in fitting if one.score >= _SHARED), "")
+
+
+def _beyond(parent: str, candidates: list[Candidate]) -> list[Candidate]:
+    """Return those that say more than their parent's title, unless that only lists its parts."""
+    if not parent or ", " in parent:
+        return candidates
+    return [one for one in candidates if not any(_identity(phrase) <= _identity(parent) for phrase in one.phrases)]
+
+
+def _name_siblings(corpus: Corpus, siblings: list[_Node], taken: Collection[str], parent: str = "") -> list[Naming]:
+    """Give siblings different titles. The one with the best title chooses first."""
+    used, bearers = set(map(_identity, [*taken, parent])), Counter[str]()
+    offers, titles = [_beyond(parent, node.candidates) for node in siblings], {}
+    for at in sorted(range(len(siblings)), key=lambda at: -_best(offers[at])):
+        spent = {phrase for phrase, times in bearers.items() if times >= _MOST_BEARERS}
+        free = [one for one in offers[at] if not spent or spent.isdisjoint(map(fold, one.phrases))]
+        titles[at] = next(_unused(_titles(free, corpus, siblings[at], _OTHERS[bool(parent)]), used))
+        bearers.update(fold(titles[at]).split(", "))
+    namings = []
+    for at, node in enumerate(siblings):
+        others = _unused((capitalise(one.text) for one in offers[at] if len(one.phrases) == 1), set(used))
+        terms = _key_terms(node.candidates)
+        namings.append(Naming(titles[at], tuple(terms), tuple(islice(others, _ALTERNATIVES)), tuple(terms.values())))
+    return namings
+
+
+def _titles(candidates: list[Candidate], corpus: Corpus, node: _Node, other: str) -> Iterator[str]:
+    """Yield titles without end. A group with no usable phrase goes by the title of its most typical document."""
+    least = max(_HARDLY_ANY, 1 / node.size if node.size > 2 else 0)  # one member's phrase fits no other
+    if candidates and _best(candidates) < _DOUBTFUL and round(max(one.coverage for one in candidates) - least, 4) <= 0:
+        yield other
+    yield from (capitalise(one.text) for one in candidates)
+    plain = capitalise(candidates[0].text) if candidates else "".join(title_documents(corpus.select(node.typical)))
+    plain = " ".join(plain.split()[: MOST_SYLLABLES - 1])
+    yield from filter(None, chain([plain], (f"{plain} ({number})".lstrip() for number in count(2))))
+
+
+def _key_terms(candidates: list[Candidate]) -> dict[str, float]:
+    """Return the members' best phrases, without parts of better ones or too many variants of one, and their weights."""
+    terms: dict[frozenset[str], Candidate] = {}
+    for one in candidates:
+        if len(terms) < _TERMS and len(one.phrases) == 1 and one.is_said:
+            own = _identity(one.text)
+            if (
+                not any(own <= term for term in terms)
+                and sum(not own.isdisjoint(term) for term in terms) < _MOST_VARIANTS
+            ):
+                terms[own] = one
+    chances = {one.text: 1 / (1 + exp(-one.score)) for one in terms.values()}
+    return {text: round(chance / max(chances.values()), 3) for text, chance in chances.items()}
+
+
+def _unused(titles: Iterable[str], used: set[frozenset[str]]) -> Iterator[str]:
+    """Yield the titles that are not used yet, and count them as used."""
+    for title in titles:
+        if (words := _identity(title)) not in used:
+            used.add(words)
+            yield title
+
+
+@lru_cache(maxsize=4096)
+def _identity(title: str) -> frozenset[str]:
+    """Titles that differ only in order, commas, case or accents are one title to a reader."""
+    return frozenset(fold(title).replace(",", "").split())

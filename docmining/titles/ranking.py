@@ -1,145 +1,218 @@
-"""The phrases that could name each group, best first."""
+"""The ranker: it lists the titles that could name each group, and scores each by a weighted sum of its features."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from scipy import sparse
 
-from docmining.language.normalise import fold
-from docmining.titles.candidates import Candidate, distinct, fitness
-from docmining.titles.contrast import TINY, Siblings, breadth
-from docmining.titles.grammar import fullness, readability
-from docmining.titles.phrases import LEAD_INS, find_phrases, support, word_table
+from docmining.language.lookups import places_of
+from docmining.titles import features
+from docmining.titles.features import Features
+from docmining.titles.phrases import find_phrases, standing_alone, support, word_table
 from docmining.titles.sample import Sample
 from docmining.titles.spelling import spell
-from docmining.titles.subjects import Subjects
+from docmining.titles.subjects import belonging, subjects
+from docmining.titles.words import MOST_SYLLABLES
 
-_PHRASES, _NAMES = 20, 5  # on a group's shortlist
-_CHANCE = 0.7  # this many documents' use of a phrase is put down to chance, unless the group has no more
-# A document with both chào bán and cổ phiếu is about half-way to chào bán cổ phiếu. So a phrase's coverage moves this
-# far, in logs, towards that of its rarest word, but it grows by no more than the second number's factor.
-_APART, _MOST_GAIN_APART = 0.55, 3
-_NEGLIGIBLE = 0.04  # of the coverage of a group's commonest phrase; rarer ones are not even scored
-# (Shares of a group that its best phrase fits, the factors for a subject's name.) The documents' own words come first.
-_NEED_OF_THESAURUS = ([0.55, 0.8], [1, 0.2])
-_COMMON = 0.25  # the coverage from which a phrase gets the whole reward for its length
-# A group that is mostly in English, among Vietnamese ones, goes by its language unless a phrase has more merit.
-_IN_ENGLISH, _ENGLISH_MERIT, _MOSTLY = "tài liệu tiếng Anh", 0.06, 0.8
-_ISSUER = 0.1  # the factor for a phrase that names who issued some of the papers
-_NEWS = "thời sự"  # a newspaper's section for affairs of state, which is no name for official papers
+# A title's score is the sum of its features times these weights. benchmarks/fit_titles.py fitted them to model-judged
+# titles of real collections, and each feature gains on collections that it was not fitted to.
+WEIGHTS = {
+    "prior": -2.07,  # the score before any evidence
+    # How well it fits the group
+    "coverage": 1.47,  # the logarithm of the share of the members that it fits
+    "in_captions": 0.8,  # members have it in their headings or file names
+    "elsewhere": -2.05,  # it fits the documents outside the group too
+    "word_lead": 3.11,  # its words are commoner in the group than in the collection
+    "central": 4.07,  # its syllables recur in the group's other phrases
+    "small_group": -2.52,  # a few documents share a phrase by chance more easily than many do
+    # What the thesaurus says of it
+    "subject": 0.55,  # it is the name of a subject or a field
+    "header_part": -0.5,  # but only a part of that name: tín dụng, of ngân hàng và tín dụng
+    "unsaid": -1.04,  # the share of the members that belong to the subject and do not say its name
+    "has_term": 0.55,  # one of its words is a term of some subject
+    # Whether it is whole
+    "fragment": -0.64,  # one and the same word stands before or after it, or it cuts a term in two
+    "completed": -0.8,  # the members that say it go on to a longer phrase
+    "detail": -1.54,  # it stands inside the name of a product, where sizes and colours do
+    "joined": 0.77,  # it has kept the comma or the joining word of a set phrase: khoa học và công nghệ
+    # How it reads
+    "says_nothing": -1.03,  # it has only weak words, bodies, and such classes of things as máy
+    "lone_word": -1.14,  # it is one plain word
+    "long": -0.61,  # it has over four syllables
+    "weak_words": -0.74,  # the share of its words that say little
+    "in_short_text": 0.48,  # it is one word of short texts, which have few phrases to offer
+    "proper_name": -0.59,  # it has the name of a place or a person
+    "foreign": 0.36,  # it starts with a foreign word, as the names of technical subjects do
+    # For a pair of phrases, whose other features are the means of its halves
+    "overlap": -1.1,  # both fit the same members
+    "two_subjects": 0.72,  # both are names in the thesaurus
+}
+_WEIGHTS = np.array(list(WEIGHTS.values()))
+_PLACES = {name: at for at, name in enumerate(WEIGHTS)}
+
+_LENGTHS = 3  # in words; longer phrases are shortlisted as this long, and the thesaurus's names as of no length
+_SHORTLIST, _FROM_SUBGROUP = 12, 2  # phrases of each length, from a group's own documents and from each subgroup's
+_PAIRED = 14  # of the best phrases are tried in pairs
+_LEAST_ADDED = 0.15  # of a group must each phrase of a pair fit, that the other does not
+_NAMED = 1 / 3  # of a subject's documents must use a part of its header, for that part to stand for the subject
+MOST = 0.5  # of a group must a title fit, if it has a name that the members do not use
 
 
-class Family(NamedTuple):
-    members: list[np.ndarray]  # each sibling's documents in the sample
-    wanted: Sequence[int]  # the siblings that are to be named
-    has_parent: bool = False
+class Candidate(NamedTuple):
+    phrases: tuple[str, ...]  # one or two, as the documents spell them inside a sentence
+    score: float  # the log of the odds that a reader accepts it
+    coverage: float  # the share of the group that it fits
+    is_said: bool  # by the members, and not only by the thesaurus
+    features: np.ndarray  # in the order of WEIGHTS
 
-
-class _Shortlist(NamedTuple):
-    documents: np.ndarray
-    phrases: np.ndarray
-    scores: np.ndarray
-    names: np.ndarray  # of subjects
-    name_scores: np.ndarray
-    is_whole: bool  # the documents are the whole collection
-    is_vietnamese: bool  # most of its family is not in English
+    @property
+    def text(self) -> str:
+        return ", ".join(self.phrases)
 
 
 class Ranker:
-    """Reads a sample once, and then ranks its phrases for any number of ways to divide it."""
+    """Reads a sample once, and then ranks titles for any groups of its documents.
+
+    Its tables have a row for each document, and a column for each phrase and then for each name that is no phrase.
+    """
 
     def __init__(self, sample: Sample, stop_words: Collection[str]) -> None:
         self._sample = sample
-        self._phrases = find_phrases(sample, stop_words)
-        self._support = support(sample, self._phrases)
-        self._overall = sample.weights @ self._support / sample.weights.sum()
-        self._readability = readability(sample, self._phrases)
-        self._fullness = fullness(sample, self._phrases)
-        self._words = word_table(self._phrases, len(sample.words))
-        self._subjects = Subjects(self._phrases.keys, self._support, [*stop_words, *[_NEWS] * bool(sample.issuers)])
+        self._phrases = phrases = find_phrases(sample, stop_words)
+        in_body, in_caption = support(sample, phrases)
+        said = in_body.sqrt().maximum(in_caption)  # the root, as a title fits a text that is only partly about it
+        implied = belonging(phrases.keys, in_body + in_caption, stop_words)
 
-    def rank(self, families: Sequence[Family]) -> list[list[list[Candidate]]]:
-        """Return the candidates of each wanted group of each family."""
-        shortlists = [list(self._shortlists(family)) for family in families]
-        listed = [(one.phrases, self._subjects.phrases[one.names]) for family in shortlists for one in family]
-        chosen = np.setdiff1d(np.concatenate([each for both in listed for each in both]), -1)
-        texts = dict(zip(chosen.tolist(), spell(self._sample, self._phrases, chosen), strict=True))
-        return [[distinct(list(self._candidates(one, texts))) for one in family] for family in shortlists]
+        count, named = len(phrases.keys), places_of(subjects().keys, phrases.keys)
+        named[named < 0] = count + np.arange(np.count_nonzero(named < 0))
+        shape = len(sample.rows), max(count, named.max() + 1)
+        self._implied = sparse.csr_array((implied.data, named[implied.indices], implied.indptr), shape)
+        self._said, self._in_caption = (
+            sparse.csr_array((t.data, t.indices, t.indptr), shape) for t in (said, in_caption)
+        )
+        self._fits = self._said.maximum(self._implied)
+        self._overall = sample.weights @ self._fits / sample.weights.sum()
 
-    def _shortlists(self, family: Family) -> Iterator[_Shortlist]:
-        siblings = Siblings.of(family.members, self._sample.weights)
-        used, scores = self._score(siblings, family.wanted)
-        name_scores = self._subjects.score(siblings, family.has_parent)
-        english = np.average(siblings.shares @ self._sample.is_english, weights=siblings.sizes + TINY)
-        for group in family.wanted:
-            best, names = _best(scores[group], _PHRASES), _best(name_scores[group], _NAMES)
-            own, is_whole = family.members[group], len(family.members) == 1
-            yield _Shortlist(
-                own, used[best], scores[group, best], names, name_scores[group, names], is_whole, english < 0.5
+        starts, ends = phrases.first_uses
+        self._name, self._length, self._alone = np.full(shape[1], -1), np.zeros(shape[1], int), np.ones(shape[1])
+        self._length[:count], self._alone[:count] = np.minimum(ends - starts, _LENGTHS), standing_alone(sample, phrases)
+        self._name[named], self._length[named], self._alone[named] = np.arange(len(named)), 0, 1
+
+    def rank(self, groups: Sequence[np.ndarray], parents: Sequence[int] = ()) -> list[list[Candidate]]:
+        """Take each group's documents, and return its candidates, best first.
+
+        `parents` holds the place of each one's parent among them, or -1. A parent gets its subgroups' best phrases too.
+        """
+        weights = self._sample.weights
+        shares = [weights[own] / weights[own].sum() for own in groups]
+        cells = np.concatenate(shares, dtype=np.float32), np.concatenate(groups), np.cumsum([0, *map(len, groups)])
+        means = sparse.csr_array(cells, (len(groups), len(weights)))
+        coverages = means @ self._fits
+        merits = coverages + means @ self._in_caption
+        merits.sort_indices()
+        lists = [self._shortlist(merits, at, len(own)) for at, own in enumerate(groups)]
+        for at, parent in enumerate(parents):
+            if parent >= 0:
+                lists[parent] += [each[:_FROM_SUBGROUP] for each in lists[at]]
+        shortlists = [np.unique(np.concatenate(each)) for each in lists]
+
+        listed = np.unique(np.concatenate(shortlists))
+        texts, table, is_usable = self._describe(listed)
+        words = word_table(self._phrases, listed, len(self._sample.words))
+        tables = self._said, self._implied, self._in_caption
+        evidence, ranked = sparse.hstack([each[:, listed] for each in tables], format="csr"), []
+        for at, (own, share, columns) in enumerate(zip(groups, shares, shortlists, strict=True)):
+            rows = np.searchsorted(listed, columns)
+            rows, coverage = rows[is_usable[rows]], np.zeros(len(self._overall))
+            np.put(coverage, *_row(coverages, at))
+            _fill(own_table := table[rows], self._contrast(own, coverage, listed[rows], words[:, rows]))
+            own_evidence = (
+                evidence[own][:, np.add.outer(np.arange(len(tables)) * len(listed), rows).ravel()].toarray().T
             )
+            ranked.append(_candidates([texts[row] for row in rows], own_table, own_evidence, share))
+        return ranked
 
-    def _candidates(self, shortlist: _Shortlist, texts: dict[int, str]) -> Iterator[Candidate]:
-        own, phrases, scores, names, name_scores, is_whole, is_vietnamese = shortlist
-        weights, parts, subjects = self._sample.weights[own], self._sample.groups[own], self._subjects
-        shares, reads = weights / weights.sum(), self._readability[phrases]
-        held = _holders(self._used_by(own, phrases), shares)
-        merits = scores * self._fullness[phrases] * fitness(held, shares, parts)
-        spelt = [texts[phrase] for phrase in phrases.tolist()]
-        merits *= list(map(self._as_subject, spelt))
-        yield from map(Candidate, spelt, scores.tolist(), merits.tolist(), reads.tolist(), held)
+    def _shortlist(self, merits: sparse.csr_array, group: int, size: int) -> list[np.ndarray]:
+        """Return, for each length, the phrases that many members have, that few others have, and that stand alone."""
+        columns, merit = _row(merits, group)
+        merit = np.maximum(merit - 1 / max(size, 2), merit / 100)  # one member's use may be chance
+        hope = merit**2 / (merit + 2 * self._overall[columns]) * self._alone[columns]
+        columns = columns[np.argsort(-hope.round(6), kind="stable")]
+        lengths = self._length[columns]
+        return [columns[lengths == length][:_SHORTLIST] for length in range(_LENGTHS + 1)]
 
-        need = np.interp(held[merits.argmax()].sum(), *_NEED_OF_THESAURUS) if len(merits) else 1
-        held = _holders(subjects.support(own, names), shares)
-        merits = need * name_scores * fitness(held, shares, parts)
-        for at, score, merit, row in zip(names.tolist(), name_scores.tolist(), merits.tolist(), held, strict=True):
-            header = None if is_whole else subjects.safer_name(at, own)
-            text = header or texts.get(subjects.phrases[at], subjects.names[at])
-            merit *= self._as_subject(text)
-            yield Candidate(text, score, merit, 1, row, is_subject=True, is_field=subjects.is_broad[at], is_said=False)
+    def _describe(self, columns: np.ndarray) -> tuple[list[str], np.ndarray, np.ndarray]:
+        """Return the spelling of some columns, their features as far as no group matters, and which are usable."""
+        count, names = np.count_nonzero(columns < len(self._phrases.keys)), self._name[columns]
+        phrases = self._phrases.select(columns[:count])
+        texts = spell(self._sample, phrases)
+        table = np.zeros((len(columns), len(WEIGHTS)))
+        _fill(table[:count], features.of_wording(self._sample, phrases))
+        is_usable = np.ones(len(columns), bool)
+        is_usable[:count] = ~features.is_barred(self._sample, phrases, texts, table[:count, _PLACES["says_nothing"]])
+        _fill(table[count:], {"has_term": 1})
+        _fill(table, {"prior": 1, "subject": names >= 0, "header_part": (names >= 0) & subjects().is_part[names]})
+        table[names >= 0, _PLACES["lone_word"]] = 0
+        texts += [subjects().names[name] for name in names[count:]]
+        return texts, table, is_usable
 
-        if (english := self._sample.is_english[own] * shares).sum() >= _MOSTLY and is_vietnamese:
-            yield Candidate(_IN_ENGLISH, TINY, _ENGLISH_MERIT, 1, english, is_said=False)
-
-    def _as_subject(self, text: str) -> float:
-        """Papers name their issuer, its place and some law again and again, and are about something else."""
-        if not self._sample.issuers:
-            return 1
-        is_issuer = any(map(f" {fold(text)} ".__contains__, self._sample.issuers))
-        return _ISSUER if is_issuer or text.lower() in LEAD_INS else 1
-
-    def _used_by(self, documents: np.ndarray, phrases: np.ndarray) -> np.ndarray:
-        """Return (documents, phrases): the support of each phrase or, if that is more, of its rarest word."""
-        columns = np.vstack([phrases, self._words[:, phrases]])
-        table = self._support[documents][:, columns.ravel()].toarray().reshape(len(documents), *columns.shape)
-        return np.maximum(table[:, 0], table[:, 1:].min(axis=1))
-
-    def _score(self, siblings: Siblings, wanted: Sequence[int]) -> tuple[np.ndarray, np.ndarray]:
-        """Return the wanted groups' phrases, and their (groups, phrases) scores."""
-        said = siblings.shares @ self._support
-        own = said[list(wanted)].tocoo()
-        most = np.zeros(len(wanted), own.dtype)
-        np.maximum.at(most, own.row, own.data)
-        used = np.flatnonzero(np.bincount(own.col[own.data >= _NEGLIGIBLE * most[own.row]]))
-        coverage = said[:, used].toarray()
-        coverage = np.maximum(coverage - _CHANCE / siblings.counts, coverage / (siblings.counts + 1) ** 2)
-        lead, distinctness = siblings.lead(coverage), siblings.distinctness(coverage, self._overall[used])
-
-        parts = np.searchsorted(used, self._words[:, used])
-        apart = np.minimum.reduce([coverage.take(part, axis=1, mode="clip") for part in parts])
-        gain = np.clip((apart / (coverage + TINY)) ** _APART, 1, _MOST_GAIN_APART)
-        lead *= gain
-
-        reads = self._readability[used]
-        reward = np.maximum(reads - 1, 0) * np.minimum(coverage * gain / _COMMON, 1)
-        scores = breadth(lead, coverage * gain) * distinctness * (np.minimum(reads, 1) + reward)
-        return used, scores
+    def _contrast(self, own: np.ndarray, coverage: np.ndarray, columns: np.ndarray, words: np.ndarray) -> Features:
+        """Compare a group's coverage of some phrases, and of their words, with that of all the other documents."""
+        size, total = self._sample.weights[own].sum(), self._sample.weights.sum()
+        elsewhere = (self._overall[columns] * total - coverage[columns] * size) / max(total - size, 1)
+        word_lead = np.maximum(coverage[words], coverage[columns]) - self._overall[words]
+        return {"elsewhere": np.sqrt(elsewhere.round(4).clip(0, 1)), "word_lead": word_lead.mean(axis=0)}
 
 
-def _best(scores: np.ndarray, most: int) -> np.ndarray:
-    hopeful = np.flatnonzero(scores > 0)
-    return hopeful[np.argsort(-scores[hopeful].round(6), kind="stable")[:most]]
+def _candidates(texts: list[str], table: np.ndarray, evidence: np.ndarray, shares: np.ndarray) -> list[Candidate]:
+    """Add the features that depend on which members a phrase fits, and then the pairs of phrases.
+
+    `evidence` holds three (phrases, members) tables: what is said, what the thesaurus implies, and what is in captions.
+    """
+    if not texts:
+        return []
+    said, implied, in_caption = np.split(evidence, 3)
+    implied[(table[:, _PLACES["header_part"]] > 0) & (said @ shares < _NAMED * (implied @ shares))] = 0
+    fits = np.maximum(said, implied)
+    coverage, unsaid = fits @ shares, (fits - said) @ shares
+    syllables = features.syllable_table(texts)
+    is_within = syllables @ syllables.T == syllables.sum(axis=1, keepdims=True)
+    _fill(table, features.among_rivals(syllables, coverage - unsaid, is_within & ~is_within.T))
+    _fill(table, features.of_fit(fits, in_caption, shares) | {"unsaid": unsaid})
+
+    one, two = _pairs(texts, table @ _WEIGHTS, ~(is_within | is_within.T))
+    both, smaller = np.maximum(fits[one], fits[two]), np.minimum(coverage[one], coverage[two])
+    overlap = np.minimum(fits[one], fits[two]) @ shares
+    is_added = smaller - overlap > max(_LEAST_ADDED, 1 / len(shares) + 1e-6)  # and more than one member
+    pairs, is_subject = (table[one] + table[two]) / 2, table[:, _PLACES["subject"]]
+    _fill(pairs, features.of_fit(both, np.maximum(in_caption[one], in_caption[two]), shares))
+    _fill(pairs, {"overlap": overlap / smaller.clip(_LEAST_ADDED), "two_subjects": is_subject[one] * is_subject[two]})
+
+    phrases = [*zip(texts), *((texts[first], texts[second]) for first, second in zip(one, two, strict=True))]
+    table, is_said = np.vstack([table, pairs]), unsaid < MOST * coverage
+    is_said, coverage = np.append(is_said, is_said[one] & is_said[two]), np.append(coverage, both @ shares)
+    is_kept = (is_said | (coverage > MOST)) & np.append(np.ones(len(texts), bool), is_added)
+    scores = (table @ _WEIGHTS).round(6).tolist()
+    kept = (Candidate(phrases[at], scores[at], coverage[at], is_said[at], table[at]) for at in np.flatnonzero(is_kept))
+    return sorted(kept, key=lambda each: (-each.score, each.phrases))
 
 
-def _holders(support: np.ndarray, share: np.ndarray) -> np.ndarray:
-    """The root, because a title already fits a document that is only partly about it."""
-    return np.sqrt(np.minimum(support.T, 1)) * share
+def _pairs(texts: list[str], scores: np.ndarray, is_apart: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Pair the best phrases, the better one first, where two would read as two and still make a short title."""
+    best = np.argsort(-scores.round(6), kind="stable")[:_PAIRED]
+    best = best[[not ("," in texts[at] or " và " in texts[at]) for at in best]]
+    one, two = (best[at] for at in np.triu_indices(len(best), 1))
+    syllables = np.array([text.count(" ") + 1 for text in texts])
+    is_pair = is_apart[one, two] & (syllables[one] + syllables[two] <= MOST_SYLLABLES)
+    return one[is_pair], two[is_pair]
+
+
+def _row(table: sparse.csr_array, at: int) -> tuple[np.ndarray, np.ndarray]:
+    cells = slice(*table.indptr[at : at + 2])
+    return table.indices[cells], table.data[cells]
+
+
+def _fill(table: np.ndarray, values: Mapping[str, np.ndarray | int]) -> None:
+    for name, column in values.items():
+        table[:, _PLACES[name]] = column

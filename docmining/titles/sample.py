@@ -1,17 +1,21 @@
 """The bounded part of each group that its title is drawn from."""
 
+import re
+from collections import defaultdict
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import compress
 
 import numpy as np
 
+from docmining.language.casing import without_capitals
+from docmining.language.keys import phrase_keys
 from docmining.language.lookups import spans
 from docmining.language.normalise import fold
+from docmining.language.thesaurus import thesaurus
 from docmining.language.wordlists import word_set
-from docmining.titles.abbreviations import spell_out
-from docmining.titles.captions import file_name_of, heading_of
-from docmining.titles.words import OTHER, Spellings, Words
+from docmining.titles.file_names import readable, stem_of
+from docmining.titles.words import NOUN, OTHER, Spellings, Words
 from docmining.values.documents import Document
 from docmining.values.records import Record, has_papers
 from docmining.vectors.accents import Accents
@@ -30,6 +34,9 @@ _TYPICAL_SHARE = 0.9  # of a large group, by fit; the rest are its strays
 _ENGLISH = 0.1  # of a text's words: by this much English stop words outnumber words with accents, if it is in English
 _ISSUER_SYLLABLES = 4  # writers leave off the rest: Ngân hàng Nhà nước (Việt Nam)
 _LABEL_WORDS, _LABEL_JOINTS = 30, 0.12  # a text with more words, or a larger share of function words, is prose
+_CAPTION_CHARACTERS = 200  # a longer subject line goes on to list the papers that it amends
+_INITIALS = 4  # in an abbreviation that is spelt out; fewer are some term's initials by chance
+_FILLER = re.compile(r"\(?\b(?:v/v:?|về việc|ve viec) ", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +58,7 @@ class Sample:
         is_joint = words.is_stop & (words.word_class == OTHER) | words.among(".,!?")
         joints = np.bincount(words.document, is_joint, len(words.lengths))
         is_label = (words.lengths <= _LABEL_WORDS) & (joints <= _LABEL_JOINTS * words.lengths)
+        is_label[words.document[(words.place == 0) & ((words.word_class != NOUN) | words.is_weak)]] = False
         return is_label[words.document] & (self.source == BODY)
 
     @cached_property
@@ -59,10 +67,6 @@ class Sample:
         words, count = self.words, len(self.rows)
         signs = words.among(word_set("stopwords-en")).astype(np.int8) - words.is_accented
         return np.bincount(self.owner, signs, count) > _ENGLISH * np.bincount(self.owner, words.syllables > 0, count)
-
-    @cached_property
-    def starts_label(self) -> np.ndarray:
-        return self.in_label & (self.words.place == 0)
 
 
 def draw_sample(corpus: Corpus, labels: np.ndarray, fits: np.ndarray, is_wanted: np.ndarray) -> Sample:
@@ -83,15 +87,28 @@ def draw_sample(corpus: Corpus, labels: np.ndarray, fits: np.ndarray, is_wanted:
     rows = np.lexsort((-np.round(fits, 4), labels))[(np.cumsum(sizes) - sizes)[groups] + ranks]
 
     bodies = replace(corpus.select(rows), ends=corpus.starts[rows] + lengths[rows])
-    headings = _as_corpus(list(map(heading_of, bodies.entries)), bodies)
-    names = _as_corpus(list(map(file_name_of, bodies.entries)), bodies)
+    headings = _as_corpus(list(map(_heading, bodies.entries)), bodies)
+    names = _as_corpus(list(map(_file_name, bodies.entries)), bodies)
     if len(names.words):
         names = Accents.fit(bodies).restore(names)
     words = _end_to_end([bodies, headings, names])
-    spell_out(words)
+    _spell_out(words)
     source, owner = np.divmod(words.document, len(rows))
     issuers = _issuers([one.record for one in bodies.entries])
     return Sample(rows, groups, sizes[groups] / counts[groups], words, owner, source, issuers)
+
+
+def _heading(document: Document) -> str:
+    """Return one line such as "Quyết định bổ nhiệm cán bộ", or ""."""
+    record = document.record
+    heading = f"{record.kind or ''} {record.subject}" if record.subject else document.heading or ""
+    return without_capitals(" ".join(_FILLER.sub("", heading[:_CAPTION_CHARACTERS]).split()))
+
+
+def _file_name(document: Document) -> str:
+    """Return the words of the file's own name, or "". A folder's name is no evidence."""
+    stem = stem_of(document)
+    return "" if stem.isdigit() else readable(stem[:_CAPTION_CHARACTERS]).lower()
 
 
 def _issuers(records: list[Record]) -> set[str]:
@@ -128,3 +145,26 @@ def _end_to_end(parts: list[Corpus]) -> Words:
         terms += own.terms
     lengths = np.concatenate([part.ends - part.starts for part in parts])
     return Words(Spellings(forms, terms, np.concatenate(term_of)), np.concatenate(ids), lengths)
+
+
+def _spell_out(words: Words) -> None:
+    """Count BHXH as bảo hiểm xã hội, the thesaurus's term with those initials, if the same texts use that too."""
+    short = {form.strip().lower() for form in filter(str.isupper, words.forms)}
+    terms = [term for letters in short for term in _by_initials().get(letters, ())]
+    said = np.append(words.key, words.key[:-1] + words.shift[:-1] * words.key[1:])  # as one word, or as two
+    uses = [np.count_nonzero(said == key) for key in phrase_keys(terms)[0]] if terms else []
+    if full := {_initials(term): term for count, term in sorted(zip(uses, terms, strict=True)) if count}:
+        words.replace(full)
+
+
+@cache
+def _by_initials() -> dict[str, list[str]]:
+    terms = defaultdict(list)
+    for term in thesaurus().rows:
+        if term.count(" ") == _INITIALS - 1:
+            terms[_initials(term)].append(term)
+    return terms
+
+
+def _initials(term: str) -> str:
+    return "".join(syllable[0] for syllable in term.split())

@@ -4,30 +4,23 @@ from functools import cache
 
 import numpy as np
 
-from docmining.language.casing import is_syllable, lower_syllables
-from docmining.language.lookups import scramble, spans
+from docmining.language.casing import is_syllable, lower_syllables, without_capitals
+from docmining.language.lookups import scramble
 from docmining.language.pyvi_model import word_list
-from docmining.titles.captions import without_capitals
 from docmining.titles.phrases import Phrases
 from docmining.titles.runs import best_of_runs, bring_together, run_numbers
 from docmining.titles.sample import FILE_NAME, Sample
 from docmining.titles.words import dictionary
 
-_MOST_VOTERS = 30  # of a phrase's uses are enough to tell its usual spelling
 _LOWER_CASE = 3  # officials give capitals to common nouns, and hasty writers none to names, so this outvotes both
 _DOUBTFUL = 0.01  # the vote of a use whose capitals may only start a sentence or set off a heading
 
 
-def spell(sample: Sample, phrases: Phrases, chosen: np.ndarray) -> list[str]:
-    """Return the commonest spelling of each chosen phrase. One that was typed without accents gets them."""
-    if not len(chosen):
+def spell(sample: Sample, phrases: Phrases) -> list[str]:
+    """Return the commonest spelling of each phrase. One that was typed without accents gets them."""
+    if not len(phrases.keys):
         return []
-    words, counts = sample.words, phrases.counts[chosen]
-    voters = np.minimum(counts, _MOST_VOTERS)
-    owners = np.repeat(np.arange(len(chosen)), voters)
-    uses = phrases.firsts[chosen][owners] + spans(np.zeros_like(voters), voters) * counts[owners] // voters[owners]
-    starts, ends = phrases.starts[uses], phrases.ends[uses]
-
+    words, starts, ends, owners = sample.words, phrases.starts, phrases.ends, phrases.phrase
     is_inside = words.after((words.syllables > 0) | words.among(","))[starts] & ~words.is_upper[starts]
     is_first = np.bincount(starts, minlength=len(words)) > 0
     could_be_name = (words.syllables[starts] > 1) & ~words.where(_common_words().__contains__, is_first)[starts]
@@ -37,8 +30,8 @@ def spell(sample: Sample, phrases: Phrases, chosen: np.ndarray) -> list[str]:
     votes *= np.where(lacks_accents | (sample.source[starts] == FILE_NAME), _DOUBTFUL**2, 1)
     spellings = words.form[starts] * len(words.terms) + words.form[ends - 1]
     order, kinds = bring_together(scramble(spellings.astype(np.uint64)) + owners.astype(np.uint64))
-    totals = np.empty(len(uses))
-    totals[order] = np.add.reduceat(votes[order], kinds)[run_numbers(kinds, len(uses))]
+    totals = np.empty(len(starts))
+    totals[order] = np.add.reduceat(votes[order], kinds)[run_numbers(kinds, len(starts))]
     best = best_of_runs(totals.round(8), owners)
 
     texts = []

@@ -1,7 +1,7 @@
 """Some documents' words end to end, with what titles need to know about each."""
 
 from collections.abc import Callable, Collection, Mapping
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import pairwise, repeat
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ from docmining.language.thesaurus import thesaurus
 from docmining.language.wordlists import parse_terms, word_set
 from docmining.vectors.vocabulary import Vocabulary, picked
 
+MOST_SYLLABLES = 8  # in the title of a group
 NOUN, VERB, ADJECTIVE, OTHER = range(4)
 _CLASSES = {"N": NOUN, "Np": NOUN, "Ny": NOUN, "B": NOUN, "V": VERB, "A": ADJECTIVE}  # by the tagger's tags
 # Whatever the tagger says, giống is a noun where this share of its uses follow one of these words.
@@ -191,7 +192,7 @@ class Words:
         return code_points(self.terms)
 
     def _terms_among(self, terms: Collection[str]) -> np.ndarray:
-        wanted = np.sort(phrase_keys([*terms, ""])[0])
+        wanted = _sorted_keys(frozenset(terms))
         return wanted.take(np.searchsorted(wanted, self._keys), mode="clip") == self._keys
 
     def _count_letters(self, letters: str) -> np.ndarray:
@@ -199,6 +200,11 @@ class Words:
         points, widths = self._letters
         is_wanted = np.any([points == ord(letter) for letter in letters], axis=0)
         return np.add.reduceat(is_wanted, np.cumsum(widths) - widths, dtype=np.intp)
+
+
+@lru_cache(maxsize=128)
+def _sorted_keys(terms: frozenset[str]) -> np.ndarray:
+    return np.sort(phrase_keys([*terms, ""])[0])
 
 
 @cache

@@ -1,0 +1,136 @@
+"""The features of a title, each from about 0 to 1. `ranking.WEIGHTS` says what each means and what it is worth."""
+
+from itertools import chain
+
+import numpy as np
+
+from docmining.language.lookups import scramble
+from docmining.language.normalise import fold
+from docmining.language.thesaurus import class_nouns, thesaurus
+from docmining.language.wordlists import parse_terms, word_set
+from docmining.papers.cues import kind_length
+from docmining.titles.phrases import JOINERS, LEAD_INS, PERSONS, Phrases
+from docmining.titles.runs import bring_together
+from docmining.titles.sample import Sample
+from docmining.titles.subjects import is_listed
+from docmining.titles.words import OTHER, Words, dictionary
+
+Features = dict[str, np.ndarray]
+
+_HARDLY = 0.02  # of a group; a title that fits less is taken to fit this much
+_SHORT_TEXT = 50  # words
+_FULL = 4  # syllables; a longer phrase is no more specific as a title
+_MOTTO = " cong hoa xa hoi chu nghia viet nam doc lap tu do hanh phuc "
+_BODIES = parse_terms("""
+    cơ quan, tổ chức, đơn vị, ủy ban, ủy ban nhân dân, ubnd, hội đồng, bộ, cục, tổng cục, sở, ban, phòng, nhà nước,
+    chính phủ, quốc hội, thủ tướng, chủ tịch, giám đốc, chánh, thủ trưởng, bộ trưởng, thứ trưởng, cục trưởng""")
+
+
+def of_wording(sample: Sample, phrases: Phrases) -> Features:
+    """Judge phrases by their words and by what stands beside their uses, whatever the group."""
+    words, (starts, ends) = sample.words, phrases.first_uses
+
+    def count(marked: np.ndarray) -> np.ndarray:
+        return words.total(marked, starts, ends)
+
+    is_weak, is_long = words.is_weak | words.is_stop, words.syllables > 1
+    is_empty = is_weak | words.among([*_BODIES, *LEAD_INS, *class_nouns()])
+    syllables = count(np.maximum(words.syllables, 2 * words.is_foreign))  # wifi says as much as điện thoại
+    is_name = words.is_capitalised & is_long & ~words.is_upper
+    is_lone = (ends - starts == 1) & (syllables <= 2)
+    is_void = (count(~is_empty & words.is_wordlike) == 0) & ~((ends - starts > 1) & is_listed(phrases.keys))
+    is_person = words.where(_is_person, is_name)
+    bound = _commonest_neighbour(words, phrases, -1) ** 2 + _commonest_neighbour(words, phrases, 1) ** 2
+    return {
+        "fragment": bound + phrases.share(_cuts_term(words, phrases.starts) | _cuts_term(words, phrases.ends)),
+        "says_nothing": is_void,
+        "lone_word": is_lone,
+        "long": np.maximum(syllables - _FULL, 0) / _FULL,
+        "has_term": count(words.where(thesaurus().rows.__contains__) & is_long & ~is_weak) > 0,
+        "weak_words": count(is_empty) / (ends - starts),
+        "in_short_text": (ends - starts == 1)
+        * phrases.share((words.lengths <= _SHORT_TEXT)[sample.owner[phrases.starts]]),
+        "proper_name": (count(is_name) > is_name[starts]) | is_person[starts],
+        "foreign": words.is_foreign[starts],
+        "detail": phrases.share((sample.in_label & (words.place > 0))[phrases.starts]),
+        "joined": words.total(words.is_stop | words.among(",-") & ~words.is_glue, starts + 1, ends) > 0,
+    }
+
+
+def is_barred(sample: Sample, phrases: Phrases, texts: list[str], says_nothing: np.ndarray) -> np.ndarray:
+    """Mark what is never a title: a letterhead's words, a kind of paper with no subject, and a phrase said twice."""
+    words = sample.words
+    offices = words.total(words.among(_BODIES) & words.is_capitalised, phrases.starts, phrases.ends)
+    is_faulty = [
+        _is_letterhead(text, sample.issuers) or _repeats_itself(text) or (is_empty and _is_kind(text))
+        for text, is_empty in zip(texts, says_nothing.tolist(), strict=True)
+    ]
+    return np.array(is_faulty, bool) | (phrases.share(offices > 0) > 1 / 2)
+
+
+def syllable_table(texts: list[str]) -> np.ndarray:
+    """Return (phrases, syllables): 1 where a phrase has a syllable, whatever its case."""
+    syllables = [text.lower().replace(",", "").split() for text in texts]
+    columns = {syllable: at for at, syllable in enumerate(dict.fromkeys(chain.from_iterable(syllables)))}
+    table = np.zeros((len(texts), len(columns)))
+    table[np.repeat(np.arange(len(texts)), list(map(len, syllables))), [columns[one] for one in chain(*syllables)]] = 1
+    return table
+
+
+def among_rivals(syllables: np.ndarray, coverage: np.ndarray, is_inside: np.ndarray) -> Features:
+    """Judge a group's phrases by each other. `is_inside` tells for each phrase the longer ones that it is a part of."""
+    echo = syllables @ (coverage @ syllables) / syllables.sum(axis=1) - coverage
+    return {
+        "central": np.sqrt(echo.round(6).clip(0) / max(coverage.sum(), 1)),
+        "completed": np.minimum((is_inside * coverage).max(axis=1) / np.maximum(coverage, _HARDLY), 1) ** 2,
+    }
+
+
+def of_fit(fits: np.ndarray, in_captions: np.ndarray, shares: np.ndarray) -> Features:
+    """Judge titles by two (titles, members) tables, and the share of the group that each member stands for."""
+    chance = 1 / max(len(shares), 2)  # one member's use of a phrase says nothing of the others
+    return {
+        "coverage": np.log10(np.maximum(fits @ shares - chance, _HARDLY)),
+        "in_captions": np.sqrt(np.maximum(in_captions @ shares - chance, 0)),
+        "small_group": np.full(len(fits), len(shares) ** -0.5),
+    }
+
+
+def _is_letterhead(text: str, issuers: set[str]) -> bool:
+    is_long = text.count(" ") + 1 >= _FULL  # Việt Nam and hạnh phúc are subjects too
+    key = f" {fold(text)} " if issuers or is_long else ""
+    return any(map(key.__contains__, issuers)) or (is_long and key in _MOTTO)
+
+
+def _is_kind(text: str) -> bool:
+    return kind_length(text) > 0 or text.lower() in LEAD_INS
+
+
+def _repeats_itself(text: str) -> bool:
+    """Ví nam, ví."""
+    *others, last = (frozenset(part.split()) for part in text.lower().split(", "))
+    return any(last <= other or other <= last for other in others) if others else len(last) == 1 and " " in text
+
+
+def _is_person(term: str) -> bool:
+    return term.partition(" ")[0] in word_set("family-names") and term not in dictionary()
+
+
+def _cuts_term(words: Words, cuts: np.ndarray) -> np.ndarray:
+    """Mark the cuts that part two words which the thesaurus lists as one term: bảo hiểm | xã hội."""
+    cuts = np.minimum(cuts, len(words) - 1)
+    return is_listed(words.key[cuts - 1] + words.shift[cuts - 1] * words.key[cuts])
+
+
+def _commonest_neighbour(words: Words, phrases: Phrases, step: int) -> np.ndarray:
+    """Return the share of each phrase's uses that have one and the same word before it (-1) or after it (1)."""
+    beside, edges = (words.before, phrases.ends - 1) if step > 0 else (words.after, phrases.starts)
+    is_function = words.is_stop & (words.word_class == OTHER) & ~words.among(PERSONS)
+    is_content = words.is_wordlike & ~is_function & ~words.among([*JOINERS, *LEAD_INS])
+    is_joined = beside(words.among([*JOINERS, "-"]) & beside(is_content))[edges]
+    uses = np.flatnonzero(beside(is_content)[edges] | is_joined)
+    neighbours = words.key[edges[uses] + step * (1 + is_joined[uses])]
+    order, kinds = bring_together(scramble(neighbours) + phrases.phrase[uses].astype(np.uint64))
+    most = np.zeros(len(phrases.keys), np.intp)
+    np.maximum.at(most, phrases.phrase[uses[order[kinds]]], np.diff(kinds, append=len(uses)))
+    return most / (phrases.counts + 1)  # so that one use or two prove little

@@ -71,13 +71,15 @@ def entry_at(collection: Collection, document: int, page: int) -> Entry:
     raise UsageError("bad_value", name="page")
 
 
-def suggestions(collection: Collection, document: int, page: int) -> dict[str, str]:
-    """As they would be typed, without those that have a gap for figures that were not read."""
+def with_accepted(collection: Collection, document: int, page: int, typed: Mapping[str, str]) -> dict[str, str]:
+    """Add the suggestions for the other fields, but none that has a gap for figures that were not read."""
     suggested = entry_at(collection, document, page).suggested
-    offered = {name: str(value) for name, value in vars(suggested).items() if value}
+    offered = {name: str(value) for name, value in vars(suggested).items() if value and "…" not in str(value)}
     if len(offered.get("date", "")) < len("2024-03-05"):
         offered.pop("date", None)
-    return {name: value for name, value in offered.items() if "…" not in value}
+    if "date" in typed:  # which gives the year
+        offered.pop("year", None)
+    return offered | dict(typed)
 
 
 def set_record(

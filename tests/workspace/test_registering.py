@@ -77,7 +77,7 @@ def test_a_suggestion_is_not_printed_until_it_is_accepted_and_stays_away_once_re
     assert entry(office, "thiếu.txt").suggested.number == "61/TB-UBND"
     assert not {"61/TB-UBND", "06/03/2024"} & printed()
     correct(office, "thiếu.txt", date="")
-    correct(office, "thiếu.txt", **registering.suggestions(office, by_name(office)["thiếu.txt"].id, 1))
+    correct(office, "thiếu.txt", **registering.with_accepted(office, by_name(office)["thiếu.txt"].id, 1, {}))
     assert {"61/TB-UBND", "06/03/2024"} & printed() == {"61/TB-UBND"}
 
 

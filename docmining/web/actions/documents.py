@@ -29,7 +29,7 @@ def set_record(collection: Collection, document: int) -> Response:
     typed = {field: forms.text(field) for field in (*FIELDS, "draft") if forms.has(field)}
     page, checked = forms.integer("page") or 1, forms.flag("checked") if forms.has("checked") else None
     if forms.flag("accept"):
-        typed, checked = registering.suggestions(collection, document, page) | typed, True
+        typed, checked = registering.with_accepted(collection, document, page, typed), True
     edit = registering.set_record(collection, document, typed, page, checked)
     if is_api():
         return done(edit=edit, entry=entry_json(registering.entry_at(collection, document, page)))

@@ -1,8 +1,7 @@
-"""Learning from answers, and mentions in comments.
+"""Learning from answers.
 
 usage: review.py speed FOLDER       the time to the next question, and the memory, on a tenth of the folder and on all
        review.py corrections DIR    what moves by hand teach, on a folder with one subfolder a true group
-       review.py mentions CSV       members and mentions against the aspects in the `label` column of UIT-ViSFD
 """
 
 import sys
@@ -12,8 +11,6 @@ from time import perf_counter
 import numpy as np
 
 import docmining
-
-ASPECTS = "BATTERY", "CAMERA", "PRICE", "SER&ACC"
 
 
 def speed(folder):
@@ -60,16 +57,5 @@ def corrections(folder):
     print("right as found {:.3f}, after the moves {:.3f}, after the others follow {:.3f}".format(*shares))
 
 
-def mentions(table):
-    result = docmining.cluster(docmining.read(table))
-    for aspect in ASPECTS:
-        truth = np.array([aspect in one.fields["label"] for one in result.documents])
-        scores = {}
-        for group in result.groups:
-            found = np.array([group.id in (one.group, *one.also) for one in result.documents])
-            scores[group.title] = 2 * np.sum(found & truth) / (found.sum() + truth.sum())
-        print(f"{aspect:8} F1 {max(scores.values()):.3f} {max(scores, key=scores.get)}")
-
-
 if __name__ == "__main__":
-    {"speed": speed, "corrections": corrections, "mentions": mentions}[sys.argv[1]](sys.argv[2])
+    {"speed": speed, "corrections": corrections}[sys.argv[1]](sys.argv[2])

@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 import numpy as np
 
+from docmining.comments import discovery
 from docmining.comments.lexicon import reading
 from docmining.messages import Message
 from docmining.stages import arranging, reporting
@@ -62,7 +63,7 @@ class Fitted(Grouping):
         """How many comments use each of a topic's words, and each of some words that it might take."""
         node, uses = self.arrangement.node(topic), self.encoded.comments.uses
         taken = {word for other in self.arrangement.nodes.values() for word in other.words}
-        offers = self.encoded.survey.offers(node.words, taken | set(node.topic.struck if node.topic else ()))
+        offers = discovery.offers(self.encoded.survey, node.words, taken | set(node.topic.struck if node.topic else ()))
         own, others = (dict(zip(words, uses(words).tolist(), strict=True)) for words in (node.words, offers))
         return own, others
 

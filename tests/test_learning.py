@@ -1,4 +1,4 @@
-"""Learning from answers and moves, and mentions in comments. The comments are model-written."""
+"""Learning from answers and moves."""
 
 import random
 
@@ -9,16 +9,6 @@ import docmining
 
 # A scheme that cuts across what the texts suggest.
 SCHEME = ["Ngoài trời", "Trong nhà", "Ngoài trời", "Tiền bạc", "Trong nhà", "Tiền bạc", "Ngoài trời", "Trong nhà"]
-REMARKS = {
-    "pin": ["Pin dùng được cả ngày", "Pin tụt sau vài giờ", "Sạc một lần pin chạy hai hôm", "Pin chai sớm quá"],
-    "camera": ["Camera chụp đêm bị mờ", "Camera lấy nét chuẩn", "Ảnh từ camera trước lên màu tươi", "Camera quay rung"],
-    "nhân viên": [
-        "Nhân viên tư vấn kỹ",
-        "Nhân viên cửa hàng niềm nở",
-        "Nhân viên để khách chờ",
-        "Nhân viên giao tận nơi",
-    ],
-}
 
 
 @pytest.fixture(scope="module")
@@ -106,13 +96,3 @@ def test_documents_that_fit_no_group_are_offered_together(topics):
     both = docmining.cluster([text for each in known[:3] for text in each], 3).added(topics["nong-nghiep"])
     assert len(both.leftovers()) >= 3
     assert min(both.leftovers()) >= 39
-
-
-def test_a_comment_mentions_its_other_subjects():
-    plain = [f"{one}. {other}." for each in REMARKS.values() for one in each for other in each if one != other]
-    mixed = "Pin tụt sau vài giờ, sạc mãi pin mới đầy. Được cái nhân viên dễ mến."
-    result = docmining.cluster([*plain, mixed], 3)
-    *others, last = result.documents
-    assert not any(one.also for one in others)
-    assert (last.group, last.also) == (result.labels[0], (result.labels[24],))
-    assert last.mentions[0].sentence.endswith("nhân viên dễ mến")

@@ -7,12 +7,14 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from docmining.comments.lexicon import dictionary, listed, read_term
+from docmining.comments.lexicon import by_plain_spelling, dictionary, listed, read_term
 from docmining.language.lookups import spans
 from docmining.language.matching import UNKNOWN, PhraseMatcher
+from docmining.language.normalise import fold
 from docmining.vectors.corpus import Corpus
 
 _CLAUSE_MARKS = frozenset(".,;!?\n…|•")
+_MOSTLY = 0.8  # of the text without accents
 _QUOTED_WORDS = 14  # on each side of a topic's word, in a clause that runs on
 
 
@@ -77,10 +79,14 @@ class Clauses:
         rows = np.repeat(np.arange(len(corpus)), lengths)
         word_of = np.repeat(np.arange(len(words)), sizes[words])
         starts = np.diff((np.cumsum(is_mark[forms]) + rows)[word_of], prepend=-1) > 0
+        is_accented = np.zeros(len(vocabulary.forms), bool)
+        is_accented[used] = [not vocabulary.forms[form].isascii() for form in used.tolist()]
+        is_plain = (np.bincount(rows, is_accented[forms], len(corpus)) == 0)[rows[word_of]]
+        _add_accents(syllables, numbers, is_plain, np.cumsum(starts))
         is_turn = _match(listed("turns"), numbers, syllables, np.cumsum(starts)).covered(len(starts))
         clause_of = np.cumsum(np.diff(np.cumsum(starts | is_turn)[~is_turn], prepend=0) > 0) - 1
         syllables, word_of = syllables[~is_turn], word_of[~is_turn]
-        is_compound = (sizes > 1) & np.array([term in dictionary() for term in terms], bool)
+        is_compound = (sizes > 1) & np.array([_is_word(term) for term in terms], bool)
         columns = words[word_of], sources[word_of], clause_of, rows[word_of]
         return cls(corpus, numbers, terms, is_compound, syllables, *(column.astype(np.int32) for column in columns))
 
@@ -123,6 +129,29 @@ class Clauses:
             "…" * (first > start) + "".join([forms[n] for n in words[first:last].tolist()]).strip() + "…" * (last < end)
             for start, first, last, end in np.column_stack([starts, firsts, lasts, ends]).tolist()
         ]
+
+
+def _add_accents(syllables: np.ndarray, numbers: dict[str, int], is_plain: np.ndarray, clause_of: np.ndarray) -> None:
+    """Read our listed words into the comments that were typed without accents, in place.
+
+    Their terms already have the accents that the collection uses most. For a lone syllable that is the better guess,
+    unless the collection has few accents to go by.
+    """
+    if not len(places := np.flatnonzero(is_plain)):
+        return
+    plain_numbers: dict[str, int] = {}
+    folded = np.array([plain_numbers.setdefault(fold(one), len(plain_numbers)) for one in numbers])
+    known = {plain: word for plain, word in by_plain_spelling().items() if " " in word or is_plain.mean() > _MOSTLY}
+    hits = _match(list(known), plain_numbers, folded[syllables[places]], clause_of[places]).longest()
+    parts = np.array([numbers.setdefault(one, len(numbers)) for word in known.values() for one in word.split()])
+    sizes = np.array([word.count(" ") + 1 for word in known])
+    meant = parts[spans((np.cumsum(sizes) - sizes)[hits.word], sizes[hits.word])]
+    syllables[places[spans(hits.at, sizes[hits.word])]] = meant
+
+
+def _is_word(term: str) -> bool:
+    """In a comment, phòng không is a room that is not something, and never air defence."""
+    return term in dictionary() and term.rpartition(" ")[2] not in listed("negation")
 
 
 def _match(words: Sequence[str], numbers: dict[str, int], syllables: np.ndarray, clause_of: np.ndarray) -> Hits:

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from docmining.comments.discovery import Survey
 from docmining.comments.lexicon import aspects
+from docmining.comments.survey import Survey
 from docmining.values.results import Topic
 
 _LEAST_ANSWERS = 3  # that speak for a change; fewer are exceptions
@@ -15,12 +15,14 @@ _MOST_RIGHT = 0.3  # of those that a word brought in, for it to be struck
 _CHANCE_OF_ASPECT, _CHANCE_OF_WORD = 0.05, 0.002  # there are far more words than aspects to be right by luck
 _MOST_ADDED = 5  # in one round
 _EASY_LENGTH = 40  # syllables; a longer comment takes longer to answer, and says less of each word
+_PLAIN = 2  # words of topics in a comment that is a plain example of one
+_FADING = 3  # how fast the worth of asking about a topic falls after its second answer
 _UNCOVERED = 0.3  # the worth of asking about a word of no topic, against 1 for a topic's word
 
 
 def learn(survey: Survey, topic: Topic, rows: np.ndarray, belongs: np.ndarray) -> Topic:
     """`belongs` says of each of these answered comments whether it has the topic."""
-    bundles = [aspect.words for aspect in aspects() if survey.size(aspect.sure) >= survey.least]
+    bundles = [aspect.words for aspect in aspects() if survey.size(aspect.sure) > survey.least]
     offers = [*bundles, *((word,) for word in survey.words if survey.counts[word] >= _LEAST_ANSWERS)]
     offers = [tuple(word for word in offer if word not in topic.struck and word != survey.whole) for offer in offers]
     chances = np.where(np.arange(len(offers)) < len(bundles), _CHANCE_OF_ASPECT, _CHANCE_OF_WORD)
@@ -37,6 +39,9 @@ def learn(survey: Survey, topic: Topic, rows: np.ndarray, belongs: np.ndarray) -
         brought, right = (holds & is_missed).sum(axis=1), (holds & is_missed & belongs).sum(axis=1)
         usual = ((is_missed & belongs).sum() + 1) / (is_missed.sum() + 2)
         luck = special.bdtrc(right - 1, brought, usual) / chances
+        if not words and belongs.all():  # with no comment to tell them from, they are told from the whole collection
+            luck = special.bdtrc(right - 1, len(rows), [survey.size(offer) / survey.comments.count for offer in offers])
+            luck /= chances
         luck[(right < _LEAST_ANSWERS) | (right < _LEAST_RIGHT * brought)] = np.inf
         if luck.min(initial=np.inf) > 1:
             break
@@ -44,8 +49,31 @@ def learn(survey: Survey, topic: Topic, rows: np.ndarray, belongs: np.ndarray) -
     return replace(topic, words=tuple(words))
 
 
+def heir(votes: np.ndarray, least: int) -> int | None:
+    """The topic that answers agree on, if they do."""
+    choices, counts = np.unique(votes, return_counts=True)
+    is_agreed = counts.max(initial=0) >= max(least, _LEAST_RIGHT * len(votes))
+    return int(choices[counts.argmax()]) if is_agreed else None
+
+
 def _misleads(holds: np.ndarray, belongs: np.ndarray) -> bool:
     return bool((holds & ~belongs).sum() >= _LEAST_ANSWERS and belongs[holds].mean() <= _MOST_RIGHT)
+
+
+def choose_examples(
+    survey: Survey, labels: np.ndarray, answered: np.ndarray, open_rows: np.ndarray, count: int
+) -> list[int]:
+    """Choose in turn a plain example of the largest topic that has had few answers. `labels` start at 0."""
+    sizes, asked = np.bincount(labels), np.bincount(labels[answered], minlength=labels.max() + 1)
+    mixed = np.bincount(survey.by_comment.indices, minlength=len(labels))
+    waiting = open_rows[np.argsort(np.abs(mixed[open_rows] - _PLAIN), kind="stable")]
+    chosen = []
+    for _ in range(min(count, len(waiting))):
+        at = (sizes / np.maximum(asked, 1) ** _FADING)[labels[waiting]].argmax()
+        chosen.append(int(waiting[at]))
+        asked[labels[waiting[at]]] += 1
+        waiting = np.delete(waiting, at)
+    return chosen
 
 
 def choose_questions(
@@ -56,8 +84,7 @@ def choose_questions(
     in_topics = np.isin(survey.words, [word for topic in topics.values() for word in topic.words])
     worth = np.sqrt(table.sum(axis=0)) * np.where(in_topics, 1, _UNCOVERED)
     seen, candidates = table[answered].sum(axis=0), table[open_rows]
-    lengths = np.bincount(survey.comments.clauses.row_of, minlength=table.shape[0])[open_rows]
-    ease = ~survey.comments.is_gibberish[open_rows] / np.maximum(lengths, _EASY_LENGTH)
+    ease = ~survey.comments.is_gibberish[open_rows] / np.maximum(survey.comments.lengths[open_rows], _EASY_LENGTH)
     chosen: list[int] = []
     for _ in range(min(count, len(open_rows))):
         gains = ease * (candidates @ (worth / (1 + seen)))

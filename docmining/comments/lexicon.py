@@ -4,18 +4,21 @@ import re
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
+from docmining.language.normalise import fold
 from docmining.language.pyvi_model import word_list
-from docmining.language.wordlists import as_term, corpus_text, parse_sections
+from docmining.language.wordlists import as_term, corpus_text, parse_sections, word_set
 
 _DRAWN_OUT = re.compile(r"([^\W\d])\1+")
+_SUM, _ANY_SUM = re.compile(r"\d+(k|đ|vnđ|vnd)"), "50k"  # so that one word of a topic stands for every price
 _SYLLABLE = re.compile(r"\w+|[\u2600-\u27bf\U0001f300-\U0001faff]")  # or an emoji
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Aspect:
     """Something that people often praise or blame."""
 
     title: str
+    field: str  # such as "Schools"
     names: tuple[str, ...]  # that a user may give it, the closest first
     sure: tuple[str, ...]  # words that show that comments raise it
     likely: tuple[str, ...]  # words with other meanings too
@@ -28,11 +31,12 @@ class Aspect:
 @cache
 def aspects() -> tuple[Aspect, ...]:
     found = []
-    for header, words in parse_sections(corpus_text("aspects")):
-        sure, _, likely = ",".join(words).partition("+")
-        names = header.split(" / ")
-        lists = names, sure.split(","), likely.split(",")
-        found.append(Aspect(names[0], *(tuple(dict.fromkeys(filter(None, map(reading, one)))) for one in lists)))
+    for field, _, text in (part.partition("\n") for part in corpus_text("aspects").split("\n## ")[1:]):
+        for header, words in parse_sections(text):
+            sure, _, likely = ",".join(words).partition("+")
+            lists = re.split(r" / |\|", header), sure.split(","), likely.split(",")
+            read = (tuple(dict.fromkeys(filter(None, map(reading, one)))) for one in lists)
+            found.append(Aspect(header.partition(" / ")[0], field, *read))
     return tuple(found)
 
 
@@ -62,6 +66,17 @@ def known_syllables() -> frozenset[str]:
     return frozenset(_SYLLABLE.findall(as_term(" ".join(words))))
 
 
+@cache
+def by_plain_spelling() -> dict[str, str]:
+    """The listed words by how they are typed without accents. Of two alike, the one that is listed first."""
+    sections = "negation", "degree", "praise", "blame", "wish", "neutral", "idioms", "wholes"
+    words = [word for aspect in aspects() for word in aspect.sure]
+    words += [word for section in sections for word in listed(section)]
+    common = word_set("stopwords-vi")
+    taken = set(map(fold, common))  # toi is nearly always tôi, and not tồi
+    return {fold(word): word for word in reversed(words) if word in common or fold(word) not in taken}
+
+
 def reading(word: str) -> str:
     """Spell a typed word as comments are read, so that NV and nhân viên are one word."""
     return " ".join(read_term(as_term(word)))
@@ -74,6 +89,8 @@ def read_term(term: str) -> list[str]:
 @lru_cache(100_000)
 def _read_syllable(written: str) -> tuple[str, ...]:
     spellings = _chat_spellings()
+    if _SUM.fullmatch(written):
+        return (_ANY_SUM,)
     if written not in spellings and _DRAWN_OUT.search(written) and written not in known_syllables():
         short = _DRAWN_OUT.sub(r"\1", written)  # đẹpppp
         written = short if short in spellings or short in known_syllables() else written

@@ -11,13 +11,14 @@ from docmining.comments.clause_index import Clauses, Hits
 from docmining.comments.lexicon import aspects_by_word, known_syllables, listed
 from docmining.language.normalise import fold
 from docmining.language.wordlists import word_set
+from docmining.values.results import GIBBERISH, TONES, Topic
 from docmining.vectors.corpus import Corpus
 
-# Comments judge all the time, where news, laws and names of products seldom do.
-_LEAST_JUDGING, _LEAST_OPINIONS = 0.5, 0.045  # the share of the texts that judge, and opinions for each syllable
-_STARS_WEIGHT = 1.2  # one star makes a complaint of faint praise, and five stars cancel a hint but not a word of blame
-_REST_WEIGHT = 0.3  # of the whole comment's tone, for a topic that is named and not judged
-_LEAST_TONE = 0.35
+# Opinions, negations and words of degree, for each syllable. News, laws and names of products have at most two thirds
+# of this, and comments half as many again.
+_LEAST_JUDGING = 0.095
+_REST_WEIGHT = 0.2  # of the whole comment's tone, for a topic that is named and not judged
+_LEAST_TONE = 0.35  # less than the slightest hint
 _LEAST_KNOWN = 0.5  # of a comment's letters, in syllables that exist
 _LEAST_USERS = 3  # comments that use a spelling which no list has, before it counts as a word
 
@@ -31,6 +32,13 @@ class Raised(NamedTuple):
     tones: np.ndarray  # 1 for praise, -1 for blame, or 0
     weights: np.ndarray  # how much of the comment is about it
 
+    def main(self, count: int) -> np.ndarray:
+        """The weightiest topic of each of so many comments, or -1."""
+        order, labels = np.lexsort((self.at, -self.weights, self.rows)), np.full(count, -1)
+        first = order[np.diff(self.rows[order], prepend=-1) > 0]
+        labels[self.rows[first]] = self.topics[first]
+        return labels
+
 
 class Comments:
     def __init__(self, corpus: Corpus) -> None:
@@ -40,9 +48,9 @@ class Comments:
         self._latest: tuple[tuple[tuple[str, ...], ...], Raised] | None = None
 
     def are_opinions(self) -> bool:
-        rows = self.clauses.row_of[self.opinions.at]
-        is_dense = len(rows) >= _LEAST_OPINIONS * len(self.clauses.syllables)
-        return is_dense and len(np.unique(rows)) >= _LEAST_JUDGING * self.count
+        spoken = [*listed("degree"), *listed("negation")]
+        hits = self.clauses.whole(self.clauses.find(spoken), spoken, lambda word, compound: False)
+        return len(self.opinions.at) + len(hits.at) >= _LEAST_JUDGING * len(self.clauses.syllables)
 
     def find(self, words: Sequence[str]) -> Hits:
         """Find topics' words, which must all differ, wherever they are no part of a longer one or of an idiom."""
@@ -74,16 +82,30 @@ class Comments:
         pairs, pair_of = np.unique(rows[use].astype(int) * len(topics) + topic, return_inverse=True)
         rows, labels = np.divmod(pairs, max(len(topics), 1))
         totals = np.bincount(pair_of, scores[use], len(pairs))
-        totals = np.where(totals == 0, _REST_WEIGHT * np.clip(self._scores[rows], -2, 2), totals)
-        signs = _signs(totals + _STARS_WEIGHT * self.stars[rows])
+        totals = np.where(totals == 0, _REST_WEIGHT * self._scores[rows], totals)
+        signs = _signs(totals + self.stars[rows])
         order = np.lexsort((-scores[use] * signs[pair_of], pair_of))
         best = use[order[np.searchsorted(pair_of[order], np.arange(len(pairs)))]]
         return Raised(rows, labels, hits.at[best], signs, np.bincount(pair_of, weights[use], len(pairs)))
 
+    def main_topics(self, topics: Sequence[Topic]) -> np.ndarray:
+        """Each comment's place among these: by its words, or else by its tone, or -1."""
+        takers = {kind: label for label, topic in enumerate(topics) for kind in topic.takes}
+        labels = np.array([takers.get(tone, -1) for tone in TONES])[self.verdicts]
+        labels[self.is_gibberish] = takers.get(GIBBERISH, -1)
+        main = self.raised(tuple(topic.words for topic in topics)).main(self.count)
+        return np.where(main >= 0, main, labels)
+
     @cached_property
     def verdicts(self) -> np.ndarray:
         """The tone of each comment as a whole."""
-        return _signs(self._scores + _STARS_WEIGHT * self.stars)
+        both = _signs(self._scores + self.stars)
+        return np.where(both, both, np.sign(np.where(self._scores, self._scores, self.stars))).astype(int)
+
+    @cached_property
+    def lengths(self) -> np.ndarray:
+        """In syllables."""
+        return np.bincount(self.clauses.row_of, minlength=self.count)
 
     @cached_property
     def stars(self) -> np.ndarray:
@@ -122,9 +144,7 @@ def _signs(scores: np.ndarray) -> np.ndarray:
 
 
 def _means_the_same(word: str, compound: str) -> bool:
-    """Where the lists do not say, a compound is usually a kind of its first syllable."""
-    known = aspects_by_word()
-    return not known[word].isdisjoint(known.get(compound, ())) if word in known else compound.startswith(f"{word} ")
+    return not aspects_by_word().get(word, set()).isdisjoint(aspects_by_word().get(compound, ()))
 
 
 @cache

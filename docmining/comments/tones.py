@@ -13,18 +13,19 @@ from docmining.language.pyvi_model import parts_of_speech
 from docmining.values.documents import Document
 
 # People praise in several words what they blame in one. The last three only hint that something is wrong.
-_WEIGHTS = {"neutral": 0, "praise": 1, "blame": -1.5, "negation": -0.7, "wish": -0.8, "misfortune": -0.4}
+_WEIGHTS = {"neutral": 0, "praise": 1, "blame": -1.5, "negation": -0.6, "wish": -0.7, "misfortune": -0.5}
 _NEUTRAL, _PRAISE, _BLAME, _NEGATION, _WISH, _MISFORTUNE = range(len(_WEIGHTS))
 _REACH = 2  # syllables that may stand between a negation and its praise, or between a hint and its topic
 _LISTED_FAULTS = 3  # that one negation covers: không giật lag đơ
-_NEXT_CLAUSE = 0.7  # the weight of a clause that names no topic, for the topic before it
+_NEXT_CLAUSE = 0.5  # the weight of a clause that names no topic, for the topic before it
 
 _STARS_COLUMN = re.compile(r"\b(sao|stars?|rating|rate|score|diem|danh gia|hai long)\b")
 _STARS_CELL = re.compile(r"\s*(10|\d(?:[.,]\d+)?)\s*(?:/\s*(?:5|10)|sao|stars?|điểm|\*)?\s*", re.IGNORECASE)
 _LEAST_RATED = 0.9  # of a column's filled cells
 _LEAST_AGREEMENT = 0.2  # the correlation with the words, under which the numbers rate something else
 _FEW_RATINGS = 30  # too few to measure that
-_INDIFFERENT = 0.65  # of the way up the scale: three stars of five are already a mild complaint
+# What one to five stars weigh. One cancels a word of praise, and five cancel hints but not a word of blame.
+_STARS_WEIGHTS = -1.2, -0.9, -0.4, 0.2, 1.0
 
 
 class Opinions(NamedTuple):
@@ -81,13 +82,12 @@ def judge(clauses: Clauses, opinions: Opinions, hits: Hits) -> np.ndarray:
     totals = np.bincount(said_in, opinions.weights, len(clauses) + 1)
     following = np.searchsorted(clauses.clause_of, clause + 1)
     goes_on = (np.append(clauses.row_of, -1)[following] == clauses.row_of[hits.at]) & ~np.isin(clause + 1, clause)
-    return np.select(
-        [own != 0, totals[clause] != 0], [own, totals[clause]], _NEXT_CLAUSE * goes_on * totals[clause + 1]
-    )
+    is_last = np.diff(clause, append=-1) != 0
+    return np.where(own != 0, own, totals[clause]) + _NEXT_CLAUSE * (goes_on & is_last) * totals[clause + 1]
 
 
 def read_stars(entries: Sequence[Document], tones: np.ndarray) -> np.ndarray:
-    """Give each comment its rating, from -1 to about 0.5, or 0 if it has none. `tones` are those of its words."""
+    """Give each comment the weight of its rating, or 0 if it has none. `tones` are those of its words."""
     stars = np.zeros(len(entries))
     columns = {name for names in {tuple(entry.fields or ()) for entry in entries} for name in names}
     for column in sorted(name for name in columns if _STARS_COLUMN.search(fold(name).replace("_", " "))):
@@ -97,7 +97,7 @@ def read_stars(entries: Sequence[Document], tones: np.ndarray) -> np.ndarray:
         rated = np.flatnonzero(~np.isnan(numbers) & (stars == 0))
         if len(rated) and len(rated) >= _LEAST_RATED * sum(map(bool, cells)) and _agree(numbers[rated], tones[rated]):
             heights = np.maximum(numbers[rated] - 1, 0) / (4 if numbers[rated].max() <= 5 else 9)
-            stars[rated] = heights / _INDIFFERENT - 1
+            stars[rated] = np.interp(heights, np.linspace(0, 1, len(_STARS_WEIGHTS)), _STARS_WEIGHTS)
     return stars
 
 

@@ -9,13 +9,15 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from docmining.comments.discovery import Survey
+from docmining.comments.discovery import discover
 from docmining.comments.matcher import Comments
+from docmining.comments.survey import Survey
 from docmining.errors import DocminingError, NotFoundError
 from docmining.stages.duplicates import find_versions
 from docmining.stages.texts import Texts
 from docmining.titles.documents import title_documents
 from docmining.values.documents import Document
+from docmining.values.results import TONES, Topic
 from docmining.vectors.accents import Accents
 from docmining.vectors.arrays import row_block
 from docmining.vectors.corpus import Corpus
@@ -118,6 +120,13 @@ class Encoded:
     @cached_property
     def survey(self) -> Survey:
         return Survey(self.comments, self.stop_words)
+
+    @cached_property
+    def found_topics(self) -> tuple[list[Topic], np.ndarray]:
+        """All that the comments raise, whatever the user has made of them since, and each comment's main one."""
+        topics = [Topic(found.words) for found in discover(self.survey, ())]
+        topics += [Topic(takes=(tone,)) for tone in TONES]
+        return topics, self.comments.main_topics(topics)
 
     @cached_property
     def points(self) -> Points:

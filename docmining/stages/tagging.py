@@ -30,23 +30,15 @@ def with_general_groups(arrangement: Arrangement) -> Arrangement:
     taken = {kind for topic in topics_of(arrangement).values() for kind in topic.takes}
     for kind, title in GENERAL_TITLES.items():
         if kind not in taken:
-            arrangement, ids = arrangement.with_new_nodes(1, Node(title, topic=Topic(takes=(kind,))))
+            arrangement, ids = arrangement.with_new_nodes(1, Node(title, topic=Topic(takes=(kind,), is_found=True)))
             arrangement = told_apart(arrangement, ids)
     return arrangement
 
 
 def by_words(encoded: Encoded, arrangement: Arrangement, rows: np.ndarray | None = None) -> Arrangement:
     """Put the comments that nobody has placed, or only these, under their main topics. It is not tidied."""
-    topics, comments, groups = topics_of(arrangement), encoded.comments, arrangement.groups()
-    takers = {kind: label for label, topic in enumerate(topics.values()) for kind in topic.takes}
-    labels = np.array([takers.get(tone, -1) for tone in TONES])[comments.verdicts]
-    labels[comments.is_gibberish] = takers.get(GIBBERISH, -1)
-    raised = raised_in(encoded, arrangement)
-    order = np.lexsort((raised.at, -raised.weights, raised.rows))
-    main = order[np.diff(raised.rows[order], prepend=-1) > 0]
-    labels[raised.rows[main]] = raised.topics[main]
-
-    places = np.array([*topics, TRAY])[labels]
+    topics, groups = topics_of(arrangement), arrangement.groups()
+    places = np.array([*topics, TRAY])[encoded.comments.main_topics(list(topics.values()))]
     by_hand = [id for id in topics if arrangement.nodes[id].topic is None]
     is_free = (arrangement.decided == 0) & (places != groups) & ~np.isin(groups, by_hand)
     moving = np.flatnonzero(is_free) if rows is None else rows[is_free[rows]]

@@ -5,13 +5,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from docmining.comments import feedback
+from docmining.comments.discovery import divide
+from docmining.comments.proposals import words_for
 from docmining.errors import ConflictError, UsageError
 from docmining.stages import editing
 from docmining.stages.encoded import Encoded
 from docmining.stages.naming import titled, told_apart
 from docmining.stages.tagging import Tags, by_words, topics_of, with_topic
 from docmining.stages.topic_finding import as_words, refreshed, users_topics, without_groups
+from docmining.stages.topic_learning import follow
 from docmining.values.advice import Advice
 from docmining.values.arrangement import ADVISED, MOVED, TRAY, Arrangement, Node
 from docmining.values.results import Topic
@@ -60,13 +62,15 @@ def answer(
             ids.append(int(arrangement.groups()[rows[0]]))
         for id in set(ids[:-1]) - {TRAY}:  # they must stay, though they may be no comment's main topic
             arrangement = arrangement.with_node(id, is_listed=True)
-    return _listed_under(arrangement, int(comment), ids) if arrangement.has_topics else arrangement
+    return _listed_under(encoded, arrangement, rows, ids) if arrangement.has_topics else arrangement
 
 
-def _listed_under(arrangement: Arrangement, comment: int, ids: Sequence[int]) -> Arrangement:
+def _listed_under(encoded: Encoded, arrangement: Arrangement, rows: np.ndarray, ids: Sequence[int]) -> Arrangement:
+    comments = set(encoded.ids[encoded.with_copies(rows)].tolist())
     for id, topic in topics_of(arrangement).items():
-        if (id in ids) != (comment in topic.answered):
-            arrangement = arrangement.with_node(id, topic=replace(topic, answered=tuple({*topic.answered} ^ {comment})))
+        listed = comments.union(topic.answered) if id in ids else set(topic.answered) - comments
+        if len(listed) != len(topic.answered):
+            arrangement = arrangement.with_node(id, topic=replace(topic, answered=tuple(sorted(listed))))
     return arrangement
 
 
@@ -81,35 +85,6 @@ def without_answers(arrangement: Arrangement) -> Arrangement:
 
 def settle(encoded: Encoded, arrangement: Arrangement, rows: np.ndarray) -> Arrangement:
     return by_words(encoded, arrangement.with_places(rows, TRAY, as_found=True), rows)
-
-
-def follow(encoded: Encoded, arrangement: Arrangement) -> Arrangement:
-    """Change the topics' words by the answers, and let the other comments follow the words."""
-    tags, survey = Tags(encoded, arrangement), encoded.survey
-    (rows, having, *_), groups = tags.pairs, arrangement.groups()
-    left = np.where(arrangement.decided == MOVED, arrangement.found, TRAY)
-    for id, topic in topics_of(arrangement).items():
-        node = arrangement.nodes[id]
-        if (topic.takes and not topic.words) or (node.is_shaped and not node.topic):
-            continue
-        is_told = tags.is_answered_in_full | ((arrangement.decided > 0) & (groups == id)) | (left == id)
-        told, learnt = np.flatnonzero(is_told), topic
-        if not topic.words and not topic.struck and node.own_title:
-            learnt = replace(topic, words=survey.words_for([node.own_title], is_strict=True)[0])
-        if len(told):
-            learnt = feedback.learn(survey, learnt, told, np.isin(told, rows[having == id]))
-        if set(learnt.words) != set(topic.words):
-            arrangement = with_topic(encoded, arrangement, id, learnt)
-    return arrangement if arrangement is tags.arrangement else refreshed(encoded, arrangement)
-
-
-def questions(tags: Tags, count: int, is_open: np.ndarray) -> list[int]:
-    """`is_open` and the outcome go by distinct texts."""
-    encoded, arrangement = tags.encoded, tags.arrangement
-    rows, _, point_of = encoded.texts.distinct
-    answered = np.flatnonzero(arrangement.decided > 0)
-    chosen = feedback.choose_questions(encoded.survey, topics_of(arrangement), answered, rows[is_open], count)
-    return point_of[chosen].tolist()
 
 
 def merge(encoded: Encoded, arrangement: Arrangement, ids: Sequence[int]) -> Arrangement:
@@ -139,7 +114,7 @@ def merge(encoded: Encoded, arrangement: Arrangement, ids: Sequence[int]) -> Arr
 def split(encoded: Encoded, arrangement: Arrangement, id: int, count: int) -> Arrangement:
     """Share out a topic's words. One with too few is split as any group is, and its new parts have none."""
     topic = arrangement.node(id).topic
-    parts = encoded.survey.divide(topic.words, count) if topic and 2 <= count <= editing.MOST_PARTS else []
+    parts = divide(encoded.survey, topic.words, count) if topic and 2 <= count <= editing.MOST_PARTS else []
     if not topic or not parts:
         return editing.split(encoded, arrangement, id, count)
     node = arrangement.nodes[id]
@@ -157,7 +132,7 @@ def file_as_advised(encoded: Encoded, before: Arrangement, advice: Advice) -> Ar
     theirs, ids = users_topics(before), {}
     after = without_groups(before, {id for id, topic in topics_of(before).items() if id not in theirs and topic.words})
     after = after.with_decided(np.flatnonzero(after.by_assistant), 0)
-    proposals = encoded.survey.words_for([folder.title for folder in advice.folders])
+    proposals = words_for(encoded.survey, [folder.title for folder in advice.folders])
     for folder, proposed in zip(advice.folders, proposals, strict=True):
         if (id := titled(after, folder.title, after.children(None))) is None:
             after, [id] = after.with_new_nodes(1, Node(folder.title, is_advised=True, description=folder.description))
@@ -167,10 +142,11 @@ def file_as_advised(encoded: Encoded, before: Arrangement, advice: Advice) -> Ar
         told = {comment: folder in advice.complaints.get(comment, ()) for comment in advice.filed}
         told = {comment: verdict for comment, verdict in told.items() if folder in advice.filed[comment]}
         after = with_topic(encoded, after, id, replace(topic, words=topic.words + words, advised_complaints=told))
-    for (comment, folders), row in zip(advice.filed.items(), encoded.rows(advice.filed).tolist(), strict=True):
-        if folders and not before.by_user[row]:
-            after = after.with_places(np.array([row]), ids[folders[0]]).with_decided(np.array([row]), ADVISED)
-            after = _listed_under(after, comment, [ids[folder] for folder in folders])
+    for comment, folders in advice.filed.items():
+        rows = encoded.with_copies(encoded.rows([comment]))
+        if folders and not before.by_user[rows].any():
+            after = after.with_places(rows, ids[folders[0]]).with_decided(rows, ADVISED)
+            after = _listed_under(encoded, after, rows, [ids[folder] for folder in folders])
     return follow(encoded, refreshed(encoded, after))
 
 

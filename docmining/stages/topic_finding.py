@@ -5,9 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from docmining.comments.discovery import is_general
+from docmining.comments.discovery import collection_title, discover
 from docmining.comments.lexicon import reading
 from docmining.comments.matcher import Comments
+from docmining.comments.proposals import is_general, words_for
 from docmining.messages import Message
 from docmining.stages.arranging import without_tray
 from docmining.stages.editing import group_titled
@@ -25,6 +26,7 @@ _REST_TITLE = "Ý kiến chung"  # where the number of groups leaves room for on
 _LEAST_COMMENTS = 20  # fewer are read at a glance, and show no topic by its count
 _LEAST_QUOTED = 0.8  # of the texts must be short or a table's rows
 _USUAL_LENGTH, _USUAL_LENGTH_IN_TABLE = 50, 200  # words, at most; long reviews come in a sheet
+_LEAST_LEFT = 2 / 3  # of its comments, for a topic to outlive the loss of its commonest word
 _STUDIED = 1000  # texts, to tell whether they are comments
 
 
@@ -42,11 +44,11 @@ def find_topics(encoded: Encoded, before: Arrangement, options: GroupingOptions)
     if replace(options, k=None) != GroupingOptions() or not (before.has_topics or are_comments(encoded)):
         return None
     theirs, survey = users_topics(before), encoded.survey
-    after = replace(before, leaves=np.full(len(encoded), -1), run=Run(title=survey.title))
+    after = replace(before, leaves=np.full(len(encoded), -1), run=Run(title=collection_title(survey)))
     after = _with_proposed_words(encoded, without_groups(after, set(before.children(None)) - set(theirs)))
     taken = {word for topic in topics_of(after).values() for word in (*topic.words, *topic.struck)}
     room = max((options.k or _MOST_TOPICS) - len(theirs), 0)
-    offers = [one for one in survey.topics(taken, options.k is not None) if titled(after, one.title, theirs) is None]
+    offers = [one for one in discover(survey, taken, options.k is not None) if titled(after, one.title, theirs) is None]
     if not offers and not theirs:
         return None
     for found in offers[:room]:
@@ -54,7 +56,7 @@ def find_topics(encoded: Encoded, before: Arrangement, options: GroupingOptions)
         if (id := titled(before, found.title, set(before.children(None)) - set(after.nodes))) is None:
             after, [id] = after.with_new_nodes(1, Node())
         after = replace(after, nodes={**after.nodes, id: Node(found.title)})
-        after = with_topic(encoded, after, id, Topic(found.words))
+        after = with_topic(encoded, after, id, Topic(found.words, is_found=True))
     after = by_words(encoded, with_general_groups(after)).tidied()
     notes = (Message("groups_kept", {"count": len(theirs)}),) if len(theirs) > (options.k or len(theirs)) else ()
     after = replace(after, run=replace(after.run, options=options, notes=notes))
@@ -110,7 +112,7 @@ def from_names(encoded: Encoded, arrangement: Arrangement, names: Iterable[str])
         arrangement, id = group_titled(arrangement, name)
         arrangement = arrangement.with_node(id, is_listed=True)
         ids[id] = as_words(names[name]) if isinstance(names, Mapping) else ()
-    proposals = encoded.survey.words_for([arrangement.nodes[id].shown for id in ids])
+    proposals = words_for(encoded.survey, [arrangement.nodes[id].shown for id in ids])
     given, theirs = {word for words in ids.values() for word in words}, users_topics(arrangement)
     for (id, words), proposed in zip(ids.items(), proposals, strict=True):
         topic = arrangement.nodes[id].topic or Topic()
@@ -127,14 +129,15 @@ def from_names(encoded: Encoded, arrangement: Arrangement, names: Iterable[str])
 
 
 def ceded(encoded: Encoded, arrangement: Arrangement, takers: Iterable[int]) -> Arrangement:
-    """Our topics give up the words that these have. One that loses its commonest word was the same topic, and goes."""
+    """Our topics give up the words that these have. One that is left with little was the same topic, and goes."""
     topics = topics_of(arrangement)
     taken = {word for id in takers for word in topics[id].words}
     for id in topics.keys() - {*takers, *users_topics(arrangement)}:
-        if topics[id].words and topics[id].words[0] in taken:
+        words, size = topics[id].words, encoded.survey.size
+        left = tuple(word for word in words if word not in taken)
+        if words and words[0] in taken and size(left) <= _LEAST_LEFT * size(words):
             arrangement = without_groups(arrangement, {id})
-        elif not taken.isdisjoint(topics[id].words):
-            left = tuple(word for word in topics[id].words if word not in taken)
+        elif left != words:
             arrangement = with_topic(encoded, arrangement, id, replace(topics[id], words=left))
     return arrangement
 
@@ -168,7 +171,7 @@ def _with_proposed_words(encoded: Encoded, arrangement: Arrangement) -> Arrangem
     held = arrangement.held_groups()
     ids = [id for id in arrangement.children(None) if not arrangement.nodes[id].topic and id not in held]
     taken = {word for topic in topics_of(arrangement).values() for word in topic.words}
-    for id, words in zip(ids, encoded.survey.words_for([arrangement.nodes[id].shown for id in ids]), strict=True):
+    for id, words in zip(ids, words_for(encoded.survey, [arrangement.nodes[id].shown for id in ids]), strict=True):
         if words := tuple(word for word in words if word not in taken):
             arrangement = with_topic(encoded, arrangement, id, Topic(words))
     return told_apart(arrangement, ids)

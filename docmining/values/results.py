@@ -28,10 +28,11 @@ class Topic:
     answered: tuple[int, ...] = ()  # the comments for which an answer listed it
     complaints: Mapping[int, bool] = field(default_factory=dict)  # whether a comment blames it, by the user's word
     advised_complaints: Mapping[int, bool] = field(default_factory=dict)  # and by a language model's
+    is_found: bool = False  # we proposed it
 
     @property
     def role(self) -> str:
-        return SUBJECT if not self.takes else GIBBERISH if self.takes == (GIBBERISH,) else GENERAL
+        return SUBJECT if self.words or not self.takes else GIBBERISH if self.takes == (GIBBERISH,) else GENERAL
 
 
 @dataclass(frozen=True)

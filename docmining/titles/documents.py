@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from itertools import permutations
 
 import numpy as np
 
@@ -11,15 +10,14 @@ from docmining.language.normalise import fold
 from docmining.papers.cues import KIND, TITLED_CHAPTER
 from docmining.papers.opening import SHORT_COMMENT, is_comment
 from docmining.titles.clauses import best_clauses
-from docmining.titles.file_names import chapter_number, is_telling, stem_of, telling_words
-from docmining.titles.named_files import MANY, Names
+from docmining.titles.file_names import is_telling, stem_of
+from docmining.titles.name_titles import MANY, Names
 from docmining.titles.openings import below_heads, first_section, numbered_starts, sort_of_list
 from docmining.values.documents import Document
 from docmining.vectors.corpus import Corpus
 
 _BARE_CHARACTERS = 40  # no longer heading is just a kind or a number
-_SLIGHT_SYLLABLES = 3  # a heading no longer than this may be a section's
-_BROAD_SYLLABLES = 4  # a kind and a field, as Báo cáo tài chính is, which fits many documents
+_ASIDE = re.compile(r"^\(.*\)$|\w@\w|://|\d:\d\d|\?$")  # a gloss, an address, a time or a question
 
 
 def title_documents(corpus: Corpus) -> list[str]:
@@ -35,7 +33,7 @@ def title_documents(corpus: Corpus) -> list[str]:
     bodies = below_heads(corpus.select(np.array(lacking, int)))
     starts = numbered_starts(bodies)
     for at, (row, clause) in enumerate(zip(lacking, best_clauses(bodies), strict=True)):
-        kind = titles[row] or names.kind(row) or names.hints(row, clause)[0]
+        kind = titles[row] or names.hints(row, clause)[0]
         if entries[row].prominent and not entries[row].heading:
             kind, clause = kind or f"Bảng {stem_of(entries[row])}".strip(), ", ".join(entries[row].prominent)
         elif at in starts and entries[row].origin:
@@ -56,11 +54,10 @@ def _joined(kind: str, clause: str) -> str:
 def _heading_uses(corpus: Corpus) -> Counter[str]:
     """How many documents offer each line as a heading. Copies, which have one length or one number, count once."""
     offers = {
-        (part.lower(), entry.record.number or length)
+        (line.lower(), entry.record.number or length)
         for entry, length in zip(corpus.entries, (corpus.ends - corpus.starts).tolist(), strict=True)
         if entry.heading
         for line in (entry.heading, *entry.prominent)
-        for part in (line, line.partition(" - ")[0])  # a course's name may stand before the lesson's
     }
     return Counter(line for line, _ in offers)
 
@@ -70,45 +67,28 @@ def _title(entry: Document, is_bare: bool, uses: Counter[str], names: Names, row
     if not heading:
         return _whole(entry.text) if is_comment(entry) else names.title(row, "", is_bare=True) or ""
     sharing = uses[heading.lower()]
-    own = [line for line in entry.prominent if uses[line.lower()] < max(sharing / 2, MANY)]
-    if sharing < MANY and not is_bare:
-        return heading if _is_stated(entry) or not names.stems[row] else _agreeing_with_name(heading, own, names, row)
-    if record.kind and record.number:
+    is_own = sharing < MANY and not is_bare
+    if is_own and _is_stated(entry):
+        return heading
+    if not is_own and record.kind and record.number:
         return f"{heading} số {record.number}"
-    if own and not _is_bare(own[0], entry):
-        return f"{heading}: {own[0]}" if is_bare else own[0]
-    if name := names.title(row, heading, is_bare):
-        return name if is_bare or not KIND.match(heading.lower()) or KIND.match(name.lower()) else f"{heading}: {name}"
-    return " - ".join([heading, *own[:1]])  # even a bare line, such as Bài 1: Giới thiệu, tells it from the others
+    own = [line for line in entry.prominent if uses[line.lower()] < max(sharing / 2, MANY) and not _ASIDE.search(line)]
+    telling = [line for line in own if not _is_bare(line, entry)]
+    line = names.agreeing(row, [heading] * is_own + telling)
+    is_doubtful = heading.endswith("?") or heading.isascii()  # a first question, a logo's words or a line of code
+    if is_own and (line == heading or not (line or (is_doubtful and names.contradicts(row, heading)))):
+        return heading
+    if not line and not is_own and telling:
+        line = telling[0]
+    line = line or names.title(row, heading, is_bare or is_own)
+    if not line:  # even a bare line, such as Bài 1: Giới thiệu, tells it from the others
+        return " - ".join([heading, *own[:1]])
+    is_kind = KIND.match(heading.lower()) and not KIND.match(line.lower()) and not TITLED_CHAPTER.match(line.lower())
+    return _joined(heading, line) if is_kind or (is_bare and line in own) else line
 
 
 def _is_stated(entry: Document) -> bool:
     return entry.record.is_paper or entry.fields is not None  # pages and e-mails have fields
-
-
-def _agreeing_with_name(heading: str, others: list[str], names: Names, row: int) -> str:
-    """The name that its owner gave a file tells its title from a slogan, a preface or a first question above that."""
-    is_slight = not heading.isupper() and (heading.count(" ") < _SLIGHT_SYLLABLES or heading.endswith("?"))
-    if others and (chapter := names.chapter(row)) and not TITLED_CHAPTER.match(heading.lower()):
-        heading = next((line for line in others if chapter_number(line) == chapter), heading)
-    is_broad = heading.count(" ") < _BROAD_SYLLABLES and heading[-1] != ")" and KIND.match(heading.lower())
-    named = names.words(row) if others or is_slight or is_broad else set()
-    if not named or _bears_out(heading, named, wholly=heading.endswith("?") or bool(is_broad)):
-        return heading
-    for line in others:
-        if _bears_out(line, named) and not line.endswith("?"):
-            return f"{heading}: {line}" if KIND.match(heading.lower()) and not KIND.match(line.lower()) else line
-    if is_broad and (rest := names.beyond(row, heading)):
-        return f"{heading} ({rest})"
-    is_named = is_slight and len(named) > 1 and not TITLED_CHAPTER.match(heading.lower())
-    return (is_named and names.title(row, heading, is_bare=heading.endswith("?"))) or heading
-
-
-def _bears_out(line: str, named: set[str], wholly: bool = False) -> bool:
-    """Whether a line has half or all of a name's words. It may write two of them as one, as in Map Box."""
-    words = telling_words(line)
-    found = named & words | {part for pair in permutations(named, 2) if "".join(pair) in words for part in pair}
-    return len(found) == len(named) if wholly else 2 * len(found) >= len(named)
 
 
 def _whole(comment: str) -> str:

@@ -10,6 +10,7 @@ from docmining.values.documents import Document
 
 _LONGEST_WORD = 3  # syllables that are looked up together, when accents are put back
 _SHORTEST_GLUED = 6  # letters; a shorter word could be cut into known syllables by chance
+_CODE = re.compile(r"\b(?:[a-z]*\d+[a-z]+){3,}\d*\b")  # as a site adds to what it serves
 _SUFFIX = re.compile(r"\.[A-Za-z0-9]{1,5}$")
 _GLUED = re.compile(r"(?<=[a-z])(?=[A-ZĐ0-9])|(?<=[A-Z]{2})(?=[A-Z][a-z](?:[a-z]|[A-Z][a-z]))|(?<=\d)(?=[A-Z][a-z])")
 _CLUTTER = re.compile(
@@ -21,13 +22,14 @@ _CLUTTER = re.compile(
 _GENERIC = (
     r"\b(?:de bai|bai(?: tap| giang)?|chuong|tuan|buoi|phan|de(?: thi| cuong)?|tai lieu|van ban|ly thuyet|thuc hanh"
     r"|chapter|lecture|lab|part|slides?|scan(?:ned)?|img|image|photo|doc(?:ument)?|file|book|sheet|untitled|new|text"
-    r"|microsoft|word|excel|presentation|download|index|page|data|test|cam ?scanner|screenshot|keys?|so|moi|anh"
-    r"|on tap|mot so|vi du|tong hop|noi dung|gioi thieu(?: chung)?|mo dau|change ?log|about|the|cua|va|cac|ve"
-    r"|yeu cau|chung|mon hoc|cau hoi|khai niem(?: co ban)?|tong quan|nhom|mau|bt|ch)\b"
+    r"|microsoft|word|excel|presentation|download|index|page|data|test|cam ?scanner|screenshot|so|moi|anh"
+    r"|on tap|mot so|vi du|tong hop|noi dung|gioi thieu(?: chung)?|mo dau|the|cua|va|cac|ve"
+    r"|yeu cau|chung|mon hoc|hoc phan|cau hoi|khai niem(?: co ban)?|tong quan|nhom|mau|bt|ch"
+    r"|loi (?:cam on|cam doan|noi dau))\b"
 )
 _TELLING_WORD = re.compile(rf"{_GENERIC}|\b(?![ivx]+\b)([a-z]{{2,}})\b")  # in the group, or else generic
 _PARTS = {"bai": "bài", "chuong": "chương", "tuan": "tuần", "buoi": "buổi", "phan": "phần"}
-_CHAPTER = re.compile(r"(?:chuong|chapter|ch|bai|lecture)[ _-]*(\d\d?)(?!\d)")
+_CHAPTER = re.compile(r"(?:chuong|chapter|ch|bai(?: thuc hanh)?|lecture|lab)(?: so)?[ _-]*(\d\d?)(?!\d)")
 
 
 def stem_of(document: Document) -> str:
@@ -39,7 +41,7 @@ def stem_of(document: Document) -> str:
 
 def readable(stem: str) -> str:
     """Part the words, and drop serial numbers and the marks of a copy."""
-    spaced = clean(stem).replace("_", " ")
+    spaced = _CODE.sub("", clean(stem).replace("_", " "))
     spaced = re.sub(r"(?<=\w)-(?=\w)", " ", spaced) if spaced.count("-") > spaced.count(" ") - 1 else spaced
     return " ".join(_CLUTTER.sub("", _GLUED.sub(" ", spaced)).split()).strip(" .-")
 

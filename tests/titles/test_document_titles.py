@@ -124,7 +124,7 @@ def test_no_clause_is_taken_from_a_letterhead_or_an_author():
         (
             "Đề thi mẫu.docx",
             "Câu 1. Tính diện tích hình thang vuông\nBiết đáy lớn dài gấp đôi đáy nhỏ, còn chiều cao bằng đáy nhỏ.",
-            "Đề thi mẫu: Tính diện tích hình thang vuông",
+            "Đề thi: Tính diện tích hình thang vuông",
         ),
         (
             "Câu hỏi phỏng vấn tiểu thương.docx",
@@ -149,7 +149,7 @@ def test_a_name_and_an_opening_complete_each_other(name, text, expected):
         ("Bai 3.docx", "Bài 3: Bón phân cho cây", "Bài 3: Bón phân cho cây"),
         ("Tuấn 2.docx", "Kỹ thuật nuôi tôm sú", "Kỹ thuật nuôi tôm sú"),
         ("Tom Ca Mau.docx", "Kỹ thuật nuôi tôm sú", "Kỹ thuật nuôi tôm sú"),
-        ("BCTC Sao Mai 2.xlsx", "Báo cáo tài chính", "Báo cáo tài chính (Sao Mai)"),
+        ("Lab 2.pdf", "THỰC HÀNH TRỒNG TRỌT\nTS. Lê Văn Bình\nBài 2: Ươm hạt", "Bài 2: Ươm hạt"),
         ("x.docx", "HỒ SƠ DỰ ÁN\n1. Tên gọi", "HỒ SƠ DỰ ÁN"),
         ("x.docx", "3. Bệnh đạo ôn", "Bệnh đạo ôn"),
         ("x.docx", "4.\n“Rầy nâu” là một loài sâu hại lúa.", "Rầy nâu"),
@@ -175,7 +175,8 @@ def test_an_exercise_keeps_its_number_when_its_text_follows_at_once():
     assert titles_of({"x.doc": f"Bài tập 4\n{task}\na) Lập bảng"})[0].startswith("Bài tập 4: ")
 
 
-def test_a_course_gives_way_where_other_files_put_it_before_their_lesson():
-    covers = ["Trồng trọt - Chọn giống", "Trồng trọt - Bón phân", "Trồng trọt\nLàm đất và gieo hạt"]
-    files = {f"{n}.ppt": f"{cover}\nTS. Lê Văn Bình\n{MORE}" + " ý" * n for n, cover in enumerate(covers)}
-    assert titles_of(files) == [*covers[:2], "Làm đất và gieo hạt"]
+def test_a_shared_line_gives_way_to_no_time_or_gloss():
+    cover = "Bài giảng của Trại giống\nCập nhật lúc 6:1{} sáng\n(SEEDS {})\n" + MORE + " Chọn giống lúa, bón phân."
+    names = ["Chọn giống lúa", "Bón phân", "Làm đất"]
+    found = titles_of({f"{name}.pdf": cover.format(n, n) + " ý" * n for n, name in enumerate(names)})
+    assert all(map(str.endswith, found, names))

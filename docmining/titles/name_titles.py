@@ -1,9 +1,8 @@
-"""The names of a collection's files, weighed against their documents' own words."""
+"""Titles from the names of a collection's files, where their documents' own words bear those out."""
 
 import re
 from collections import ChainMap, Counter
 from functools import cached_property
-from itertools import dropwhile
 
 import numpy as np
 
@@ -12,20 +11,29 @@ from docmining.language.normalise import fold
 from docmining.papers.cues import is_person
 from docmining.titles.file_names import (
     chapter_number,
-    is_telling,
     readable,
     respelt,
     spellings_of,
     stem_of,
     telling_words,
 )
-from docmining.titles.name_hints import hints, may_hint
 from docmining.titles.openings import OPENING_WORDS
 from docmining.vectors.corpus import Corpus
 
 MANY = 3  # documents; a line or a name that this many share does not tell them apart
 _PARAGRAPH_WORDS = 40
+_TYPED_WORDS = 3
 _NO_NUMBERING = str.maketrans("", "", "0123456789 _-.()")
+_SORTS = ("Bài tập", "Thực hành", "Đáp án", "Đề thi", "Đề cương", "Dự thảo", "Giới thiệu")
+_PARTS = ("Chương", "Bài", "Tuần", "Buổi", "Phần", "Đề", "Phụ lục", "Chapter", "Lecture", "Lab", "Part")
+# With the right accents or none, so that Tuấn is no week.
+_SPELLINGS = {key.replace(" ", ""): word for word in _SORTS + _PARTS for key in (word.lower(), fold(word))}
+_SORT, _PART = (
+    "|".join(f"{word.lower()}|{fold(word)}" for word in words).replace(" ", " ?") for words in (_SORTS, _PARTS)
+)
+_HINT = re.compile(rf"\b(?:({_PART}) ?0?(\d\d?(?:[.&]\d)?)|({_SORT}))\b")
+_NUMBERED = re.compile(rf"\b(?:{_PART})\W*(?:số )?(?:\d|[ivx]+\b)")
+_MAY_HINT = re.compile("|".join(_SPELLINGS))  # a quick test, which most names fail
 
 
 class Names:
@@ -35,25 +43,34 @@ class Names:
         series = "\0".join(stems).translate(_NO_NUMBERING).split("\0")  # scan-001 and scan-002 are one series
         sizes = Counter(series)
         self.stems = [stem if sizes[one] < MANY else "" for stem, one in zip(stems, series, strict=False)]
-        hinting = set(filter(may_hint, sizes))
+        hinting = {one for one in sizes if _MAY_HINT.search(one.lower())}
         self.hinting = {row: stems[row] for row, one in enumerate(series) if one in hinting} if hinting else {}
 
     def hints(self, row: int, title: str) -> tuple[str, str]:
-        return hints(self.hinting[row], title) if row in self.hinting else ("", "")
+        """Return the sort and the part that a name gives, such as Đáp án and Tuần 3, unless the title has them."""
+        sort = part = ""
+        key = fold(title)
+        for part_word, number, sort_word in reversed(_HINT.findall(readable(self.hinting.get(row, "")).lower())):
+            word = _SPELLINGS[(part_word or sort_word).replace(" ", "")]
+            if sort_word and fold(word) not in key:
+                sort = word
+            elif part_word and not _NUMBERED.search(title.lower()) and not re.search(rf"\b0?{number}\b", key):
+                part = f"{word} {number}"
+        return sort, part
 
-    def beyond(self, row: int, heading: str) -> str:
-        """Return the words of a name that are neither a heading's, nor its initials, nor a number."""
-        key = fold(heading).split()
-        said = f"{''.join(key)} {''.join(word[0] for word in key)}"
-        words = self._spelt(readable(self.stems[row]), self._opening(row)).split()
-        rest = (word for word in words if re.sub(r"\W", "", fold(word)) not in said and not word.isdigit())
-        return " ".join(dropwhile(lambda word: not is_telling(word), rest))
+    def agreeing(self, row: int, lines: list[str]) -> str | None:
+        """Return the first line with the number of a name's chapter, or else with half of its words."""
+        if not lines[1:]:
+            return None
+        chapter, named = chapter_number(stem_of(self._corpus.entries[row])), telling_words(readable(self.stems[row]))
+        found = [line for line in lines if chapter and chapter_number(line) == chapter]
+        found += [line for line in lines if named and 2 * len(named & telling_words(line)) >= len(named)]
+        return found[0] if found else None
 
-    def words(self, row: int) -> set[str]:
-        return telling_words(readable(self.stems[row])) if self.stems[row] else set()
-
-    def chapter(self, row: int) -> int | None:
-        return chapter_number(self.stems[row])
+    def contradicts(self, row: int, heading: str) -> bool:
+        """Whether its owner typed a name in real words, of which the heading has none."""
+        named = set() if self.stems[row].isascii() else telling_words(readable(self.stems[row]))
+        return len(named) >= _TYPED_WORDS and not named & telling_words(heading)
 
     def title(self, row: int, heading: str, is_bare: bool) -> str | None:
         """Return the file's name if it says more than the heading, in words that the document bears out."""
@@ -70,13 +87,6 @@ class Names:
         if is_bare:
             known |= {fold(word) for word in spelt.split() if not word.isascii()}
         return spelt if added and 2 * len(added & known) >= len(added) else None  # else it is a code
-
-    def kind(self, row: int) -> str:
-        """Return a name that says only what kind of document this is, as Đề thi mẫu does, or else nothing."""
-        if not self.stems[row] or self._opens_with_paragraph(row):
-            return ""
-        spelt = self._spelt(readable(self.stems[row]), self._opening(row))
-        return spelt if " " in spelt and not spelt.isascii() and not is_telling(spelt) else ""
 
     def _opening(self, row: int) -> list[str]:
         ids, _ = self._corpus.flatten(slice(row, row + 1), OPENING_WORDS)

@@ -2,23 +2,29 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import fields
 from functools import cached_property
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
 from docmining.comments import discovery
 from docmining.comments.lexicon import reading
+from docmining.errors import UsageError, require_one_of
 from docmining.messages import Message
 from docmining.stages import arranging, reporting
 from docmining.stages.encoded import Encoded
 from docmining.stages.view import View
+from docmining.translations import LANGUAGES, translations
 from docmining.values.arrangement import TRAY, Arrangement
 from docmining.values.documents import Skipped
 from docmining.values.results import Choice, Group, Grouping, Mention, Placement, Tree
 from docmining.values.tables import tables_of
+
+if TYPE_CHECKING:
+    from docmining.reports import Findings, Tagging
 
 _LEAST_SIMILAR = 0.1  # the cosine under which two documents have nothing in common
 
@@ -156,7 +162,28 @@ class Fitted(Grouping):
         """Count each group's documents by another column of their table, or by kind, issuer or year."""
         from docmining import reports
 
-        return reports.breakdown(self, column, period=period)
+        return reports.breakdown(self.tagging if self.has_topics else self, column, period=period)
+
+    def findings(self, language: str = "en") -> Findings:
+        """What comments come to: a few sentences, and each topic's counts and quotes."""
+        from docmining import reports
+
+        if not self.has_topics:
+            raise UsageError("no_findings")
+        require_one_of("language", language, tuple(LANGUAGES))
+        return reports.findings(self.tagging, translations(language).gettext)
+
+    @cached_property
+    def tagging(self) -> Tagging:
+        """What the reports count comments from."""
+        from docmining import reports
+
+        def mentions(rows: list[int]) -> list[tuple[Mention, ...]]:
+            found = self.view.tags.mentions(np.array(rows, int))
+            return [found.get(id, ()) for id in self.encoded.ids[rows].tolist()]
+
+        pairs, columns = self.view.tags.pairs, reports.Columns(self.encoded.corpus.entries)
+        return reports.Tagging(self.groups, columns, self.view.fits, pairs.rows, pairs.topics, pairs.tones, mentions)
 
     def map_svg(self) -> str:
         from docmining import reports
@@ -164,7 +191,8 @@ class Fitted(Grouping):
         return reports.map_svg(self)
 
     def __repr__(self) -> str:
-        groups = "".join(f"\n  {group.id}: {group.title} ({group.size})" for group in self.groups)
+        sizes = Counter(self.tagged[1].tolist()) if self.has_topics else self.view.sizes
+        groups = "".join(f"\n  {group.id}: {group.title} ({sizes[group.id]})" for group in self.groups)
         return f"<Result of {len(self.encoded)} documents, {len(self.skipped)} skipped{groups}>"
 
     def _repr_html_(self) -> str:

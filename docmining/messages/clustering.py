@@ -1,6 +1,7 @@
 """Wordings about the clustering methods."""
 
 WORDINGS = {
+    "no_findings": "Only comments have findings. For these documents, use the groups or a breakdown.",
     "not_a_topic": "Only the topics of comments have words and complaints. This group is not one of them.",
     "topic_words_unchanged": "The topic has those words already, perhaps in another spelling.",
     "no_topic_words": "Give a word to add or to strike.",

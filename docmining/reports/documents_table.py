@@ -8,8 +8,9 @@ from typing import Any
 from docmining.errors import DocminingError
 from docmining.reading.sheets.number_formats import as_moment, is_date
 from docmining.reports.common import Names, Sorted, Translate, basis_of
-from docmining.reports.outline import also_about, titles_of
+from docmining.reports.outline import listed_titles, titles_of
 from docmining.reports.tables_and_charts import Cell, Column, Formatted, Table
+from docmining.reports.topic_counts import are_comments, tagging_of
 from docmining.reports.user_columns import are_papers, heading_of, is_code, user_columns
 from docmining.values.answers import Answer
 from docmining.values.results import Grouping, Placement
@@ -42,9 +43,25 @@ def documents_table(result: Sorted, _: Translate, for_people: bool = False) -> T
         Column(keys.claim(name), headings.claim(name if read else heading_of(name, _)), 80 if name in read else 18)
         for name in names
     ]
+    # People find a column for each topic on the copy of their own sheet.
+    flags = [] if for_people and read else topic_flags(result)
+    columns += [Column(keys.claim(title), headings.claim(title)) for title, _get in flags]
     getters = [get for _column, get in fields]
-    rows = ([get(one) for get in getters] + own for one, own in zip(listed, cells, strict=True))
+    rows = (
+        [*(get(one) for get in getters), *own, *(get(one) for _title, get in flags)]
+        for one, own in zip(listed, cells, strict=True)
+    )
     return Table(_("Documents"), columns, rows)
+
+
+def topic_flags(result: Sorted) -> list[tuple[str, Callable[[Any], Cell]]]:
+    """Each topic's title, and how to get 1 or 0 from a comment's Placement. Other documents have none."""
+
+    def flag(id: int | None) -> Callable[[Placement], Cell]:
+        return lambda placed: int(id in [topic.group for topic in placed.topics])
+
+    tagging = tagging_of(result)
+    return [(one.title, flag(one.id)) for one in tagging.counts() if one.id] if tagging else []
 
 
 def _plain(key: str, heading: str, width: int) -> Field:
@@ -54,13 +71,15 @@ def _plain(key: str, heading: str, width: int) -> Field:
 def _placement_fields(result: Grouping, _: Translate) -> list[Field]:
     groups, titles = {group.id: group.title for group in result.groups}, titles_of(result)
     sources = {"heading": _("heading"), "proposed": _("proposed"), "user": _("user")}
+    complaints: Field = Column("complaints", _("Complains of"), 30), lambda d: listed_titles(d.complaints, titles)
     return [
         _plain("name", _("Name"), 32),
         _plain("group", _("Group"), 9),
         (Column("group_title", _("Group title"), 30), lambda d: groups.get(d.group)),
         _plain("subgroup", _("Subgroup"), 9),
         (Column("subgroup_title", _("Subgroup title"), 30), lambda d: titles.get(d.subgroup)),
-        (Column("also", _("Also about"), 30), lambda d: also_about(d, titles) if d.mentions else None),
+        (Column("also", _("Also about"), 30), lambda d: listed_titles(d.also, titles) or None),
+        *[complaints] * are_comments(result),
         _plain("title", _("Title"), 60),
         (Column("title_source", _("Title source"), 14), lambda d: sources.get(d.title_source, d.title_source)),
         (Column("fit", _("Fit"), 9), lambda d: round(float(d.fit), 3)),

@@ -1,48 +1,139 @@
-"""A Word report: the groups at a glance, breakdowns, and each group's documents."""
+"""A Word report: the groups at a glance, breakdowns and each group's documents, or the findings on comments."""
 
+from collections import Counter
 from collections.abc import Sequence
 from math import ceil
 from typing import BinaryIO
 
 from docmining.reports import comparison
-from docmining.reports.breakdowns import Breakdown, breakdown, breakdown_bars, reported_breakdowns
-from docmining.reports.common import Reportable, Sorted, Translate, method_name, number, one_line
+from docmining.reports.breakdowns import Breakdown, breakdown, explain_shares, reported_breakdowns
+from docmining.reports.common import Reportable, Sorted, Translate, method_name, number, one_line, percent
+from docmining.reports.findings import Findings, explain_counts, findings_of, findings_outline
 from docmining.reports.outline import (
     Entry,
     Outline,
     Section,
     choice_table,
     counts_table,
-    explain_mentions,
     outline,
     size_bars,
 )
 from docmining.reports.skipped import skipped_runs, skipped_table
 from docmining.reports.tables_and_charts import Cell, Column, Table
+from docmining.reports.topic_counts import TopicCount
 from docmining.reports.word import Report
 from docmining.values.comparisons import Comparison
 
 MOST_LISTED = 3000  # documents, about a hundred pages
 _MANY_ROWS, _ROWS_QUOTED = 300, 100  # a report on a long table is read for its findings, and the rows are in Excel
-_MOST_MENTIONS = 3
 _VALUES_ACROSS = 6  # columns of a breakdown that fit a page
+_ROWS_ON_PAGE = 30
+_TOPICS_NAMED, _WORDS_NAMED, _MOST_REASONS = 2, 10, 20
 
 
 def render(result: Reportable, stream: BinaryIO, translate: Translate, by: Sequence[str] | None = None) -> None:
     _ = translate
-    view = outline(result, _) if isinstance(result, Sorted) else comparison.comparison_outline(result, _)
+    if found := findings_of(result, _):
+        view = findings_outline(result, found, _)
+    else:
+        view = outline(result, _) if isinstance(result, Sorted) else comparison.comparison_outline(result, _)
     report = Report(view.title, _)
     report.text(" · ".join(view.fact_lines))
+    if found:
+        _add_findings(report, found, by, _)
     for note in view.notes:
         report.text(note, "Note")
-    if isinstance(result, Sorted):
+    if isinstance(result, Sorted) and not found:
         _add_sorted(report, result, view, by, _)
-    else:
+    elif isinstance(result, Comparison):
         _add_comparison(report, result, _)
-    if result.skipped:
+    if found:  # a sheet may have hundreds of blank rows, and Excel lists them
+        for reason, count in Counter(item.message.text(_) for item in result.skipped).most_common(_MOST_REASONS):
+            report.text(f"{_('Skipped')} ({number(count, _)}): {reason}", "Note")
+    elif result.skipped:
         report.text(_("Skipped"), "Heading 1")
         _add_first_rows(report, skipped_table(skipped_runs(result.skipped), _), MOST_LISTED, _)
     report.document.save(stream)
+
+
+def _add_findings(report: Report, found: Findings, by: Sequence[str] | None, _: Translate) -> None:
+    breakdowns, counts = reported_breakdowns(found.tagging, by, _), found.table(_)
+    report.text(_("Findings"), "Heading 1")
+    for sentence in found.sentences:
+        report.text(sentence, "List Bullet")
+    report.text(explain_counts(_), "Note")
+    report.text(_("Comments on each topic"), "Heading 1")
+    report.chart(found.bars(_))
+    report.table(_with_columns(counts, range(len(counts.columns) - 1)), len(found.topics) <= _ROWS_ON_PAGE)
+    for counted in sorted(breakdowns, key=lambda counted: counted.kind != "dates"):
+        _add_shares(report, found, counted, _)
+    report.text(_("What people say"), "Heading 1")
+    rows = (document.row for document in found.tagging.columns.documents)
+    is_one_table = len({row and (row.table.name, row.table.sheet) for row in rows}) == 1
+    for topic in found.topics:
+        if found.complaint_quotes[topic.id] or found.praise_quotes[topic.id]:
+            _add_quotes(report, found, topic, is_one_table, _)
+    report.text(_("Source"), "Heading 1")
+    report.text(_("The Excel report has every comment with its topics."), "Note")
+
+
+def _add_shares(report: Report, found: Findings, counted: Breakdown, _: Translate) -> None:
+    report.text(counted.title, "Heading 1")
+    if found.periods and counted.column == found.tagging.columns.date_column:
+        report.text(found.sentences[-1], keep_with_next=True)
+    if chart := counted.lines(_):
+        report.text(chart.title, "Label", keep_with_next=True)
+        report.chart(chart)
+    if counted.kind != "dates" and len(counted.values) >= _VALUES_ACROSS:
+        report.table(_digest(counted, _), on_one_page=True)
+        report.text(
+            _("Shares are of the comments in each row. One stands out if it is clearly above that among all."), "Note"
+        )
+        return
+    table = counted.main_table(_)
+    shown = [at for at, key in enumerate(counted.keys, 1) if key or counted.kind != "dates"][1 - _VALUES_ACROSS :]
+    report.table(_with_columns(table, [0, *shown, -1]), len(counted.groups) <= _ROWS_ON_PAGE)
+    rest = [_("The other periods are in the total, and in the Excel report.")] * (len(shown) < len(counted.keys))
+    report.text(" ".join([explain_shares(_), *rest]), "Note")
+
+
+def _digest(counted: Breakdown, _: Translate) -> Table:
+    """A row for each value, when a column for each would not fit the page."""
+    complaints, *shares = counted.share_cells(_)
+    subjects = [(title, row) for (_id, title), row in zip(counted.groups[: counted.subjects], shares, strict=False)]
+    order = sorted(range(len(counted.values)), key=lambda at: -complaints[at].value if counted.kind == "text" else at)
+    rows: list[Sequence[Cell]] = []
+    for at in order:
+        raised = sorted(((title, row[at]) for title, row in subjects if row[at].value), key=lambda one: -one[1].value)
+        topics = "; ".join(f"{title} {share.text}" for title, share in raised[:_TOPICS_NAMED])
+        if unusual := "; ".join(f"{title} {share.text}" for title, share in raised if share.stands_out):
+            topics += f"\n{_('Stands out')}: {unusual}"
+        rows.append((counted.values[at], counted.totals[at], complaints[at], topics))
+    headings = counted.column, _("Comments"), _("With a complaint"), _("Raised most")
+    return Table(counted.title, list(map(Column, headings, headings, (22, 13, 13, 56))), rows)
+
+
+def _add_quotes(report: Report, found: Findings, topic: TopicCount, is_one_table: bool, _: Translate) -> None:
+    report.text(f"{topic.title}: {number(topic.comments, _)} ({percent(topic.share, _)})", "Heading 2")
+    if terms := next(group.terms for group in found.tagging.groups if group.id == topic.id):
+        report.text(_("Key terms") + ": " + ", ".join(terms[:_WORDS_NAMED]), "Note", keep_with_next=True)
+    tones = (
+        (_("Complaints"), topic.complaints, found.complaint_quotes),
+        (_("Praise"), topic.praise, found.praise_quotes),
+    )
+    for label, count, quotes in tones:
+        if count:
+            line = f"{label}: {number(count, _)} ({percent(count / topic.comments, _)})"
+            report.text(line, "Label", keep_with_next=bool(quotes[topic.id]))
+        for quote in quotes[topic.id]:
+            row = found.tagging.columns.documents[quote.row].row
+            source = _("row {number}").format(number=row.number) if row and is_one_table else quote.name
+            report.text(f"“{quote.text}” ({source})", "Quote")
+
+
+def _with_columns(table: Table, positions: Sequence[int]) -> Table:
+    rows = [[row[at] for at in positions] for row in table.rows]
+    return Table(table.title, [table.columns[at] for at in positions], rows)
 
 
 def _add_sorted(report: Report, result: Sorted, view: Outline, by: Sequence[str] | None, _: Translate) -> None:
@@ -53,7 +144,7 @@ def _add_sorted(report: Report, result: Sorted, view: Outline, by: Sequence[str]
     for counted in breakdowns:
         is_long = counted.kind == "dates" and len(counted.values) > 2 * _VALUES_ACROSS
         yearly = breakdown(result, counted.column, _, "year") if is_long else counted
-        _add_breakdown(report, counted, (yearly if sum(map(bool, yearly.keys)) > 1 else counted).table(_))
+        _add_breakdown(report, counted, (yearly if sum(map(bool, yearly.keys)) > 1 else counted).table(_), _)
     are_many_rows = view.total > _MANY_ROWS and all(one.document.row for one in result.documents)
     quota = view.quota(_ROWS_QUOTED if are_many_rows else MOST_LISTED)
     for section in view.sections:
@@ -89,19 +180,15 @@ def _add_overview(report: Report, view: Outline, _: Translate) -> None:
     counts = counts_table(view, view.sections, _)
     rows = [(name, *counted) for name, counted in zip(names, counts.rows, strict=True)]
     report.table(Table(counts.title, [Column("title", view.section_heading, 54), *counts.columns], rows))
-    if view.has_mentions:
-        report.text(explain_mentions(_), "Note")
 
 
-def _add_breakdown(report: Report, counted: Breakdown, table: Table) -> None:
+def _add_breakdown(report: Report, counted: Breakdown, table: Table, _: Translate) -> None:
     report.text(counted.title, "Heading 1")
-    report.chart(breakdown_bars(counted))
+    report.chart(counted.bars(_))
     count = len(table.columns) - 1
     across = ceil(count / ceil(count / _VALUES_ACROSS))  # slices of equal width
     for start in range(1, count + 1, across):
-        shown = [0, *range(start, count + 1)[:across]]
-        rows = [[row[at] for at in shown] for row in table.rows]
-        report.table(Table(table.title, [table.columns[at] for at in shown], rows))
+        report.table(_with_columns(table, [0, *range(start, count + 1)[:across]]))
         report.text("", "Note")  # or Word would join the tables
 
 
@@ -126,11 +213,6 @@ def _add_heading(report: Report, title: str, section: Section, style: str, _: Tr
     report.text(f"{title} ({number(section.size, _)})", style)
     if section.terms:
         report.text(_("Key terms") + ": " + ", ".join(section.terms), "Note", keep_with_next=True)
-    if section.mentions:
-        count = number(len(section.mentions), _)
-        report.text(_("Documents elsewhere that mention it: {count}").format(count=count), "Note", keep_with_next=True)
-        for document, sentence in section.mentions[:_MOST_MENTIONS]:
-            report.text(f"“{sentence}” ({document.name})", "Quote")
 
 
 def _row(entry: Entry, _: Translate) -> list[Cell]:

@@ -11,7 +11,7 @@ from docmining.reading.sheets.grid import COLUMNS, LAST_ROW
 from docmining.reading.sheets.number_formats import DAY, GENERAL, as_number
 from docmining.reports.common import Names, Translate, one_line, printable, shorten
 from docmining.reports.figures.drawing import rgb
-from docmining.reports.tables_and_charts import Bars, Cell, Formatted, Link, Table, cell_text
+from docmining.reports.tables_and_charts import SHADE, Bars, Cell, Formatted, Link, Table, cell_text
 
 HEADER = {"bold": True, "bg_color": "#E8EEF5", "bottom": 1, "bottom_color": "#9FB3C8", "valign": "vcenter"}
 WRAPPED = {"valign": "top", "text_wrap": True}
@@ -95,6 +95,7 @@ class Book:
         elif isinstance(value, date) and value >= _FIRST_DAY:
             sheet.write_number(row, at, as_number(value)[0], self._format(style, DAY))
         elif isinstance(value, Formatted) and isfinite(value.value):
+            style = {**style, "bg_color": f"#{SHADE}"} if value.stands_out else style
             sheet.write_number(row, at, value.value, self._format(style, value.format))
         elif isinstance(value, int | float) and not isinstance(value, bool):
             sheet.write_number(row, at, value, self._format(style, "0.000" if isinstance(value, float) else GENERAL))
@@ -111,7 +112,10 @@ class Book:
     def add_chart(self, bars: Bars, labels: Sequence[Any], counts: Sequence[Sequence[Any]]) -> Any:
         """A native chart. `labels`, and `counts` for each series, say where on a sheet the bars' values are."""
         stacking = "percent_stacked" if bars.as_shares else "stacked" if len(bars.series) > 1 else None
-        chart = self._workbook.add_chart({"type": "column" if bars.by_time else "bar", "subtype": stacking})
+        kind = {"type": "column" if bars.by_time else "bar", "subtype": stacking}
+        are_lines = bars.by_time and bars.in_percent
+        chart = self._workbook.add_chart({"type": "line"} if are_lines else kind)
+        figures = {"num_format": "0%"} if bars.in_percent else {}
         for series, cells in zip(bars.series, counts, strict=True):
             chart.add_series(
                 {
@@ -121,14 +125,15 @@ class Book:
                     # For viewers that do not work them out from the cells.
                     "categories_data": list(map(printable, bars.labels)),
                     "values_data": list(series.counts),
-                    "fill": {"color": rgb(series.shade)},
+                    "line" if are_lines else "fill": {"color": rgb(series.shade), "width": 2},
                     "gap": 45,
-                    "data_labels": None if stacking else {"value": True, "font": _FONT},
+                    "data_labels": None if stacking or are_lines else {"value": True, "font": _FONT, **figures},
                 }
             )
         rule = {"color": "#E4E8EC"}
         along = {"reverse": not bars.by_time, "num_font": _FONT, "line": rule, "major_gridlines": {"visible": False}}
         across = {"num_font": _FONT, "line": {"none": True}, "major_gridlines": {"visible": True, "line": rule}}
+        across |= {"min": 0, **figures}
         x, y = (along, across) if bars.by_time else (across, along | {"interval_unit": 1})
         chart.set_x_axis(x)
         chart.set_y_axis(y)

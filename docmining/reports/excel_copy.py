@@ -14,9 +14,10 @@ from typing import Any
 
 from docmining.reading.sheets.grid import COLUMNS, LAST_ROW, Looks, Merge, Sheet, Style
 from docmining.reading.tables.files import reopen
-from docmining.reports.common import Sorted, Translate, basis_of
+from docmining.reports.common import Names, Sorted, Translate, basis_of
+from docmining.reports.documents_table import topic_flags
 from docmining.reports.excel import HEADER, RULED, WRAPPED, Book, fit_row
-from docmining.reports.outline import also_about, titles_of
+from docmining.reports.outline import listed_titles, titles_of
 from docmining.reports.tables_and_charts import Cell, Formatted, cell_text, share_cell
 from docmining.reports.user_columns import types_of, user_columns
 from docmining.values.answers import Answer
@@ -82,9 +83,11 @@ def _added_columns(result: Sorted, _: Translate) -> Added:
     columns: Added = {_("Group"): lambda placed: groups.get(placed.group)}
     if any(group.subgroups for group in result.groups):
         columns[_("Subgroup")] = lambda placed: titles.get(placed.subgroup)
-    if any(placed.mentions for placed in result.documents):
-        columns[_("Also about")] = lambda placed: also_about(placed, titles)
-    return columns
+    if flags := topic_flags(result):
+        columns[_("Also about")] = lambda placed: listed_titles(placed.also, titles)
+        columns[_("Complains of")] = lambda placed: listed_titles(placed.complaints, titles)
+    names = Names(*columns)
+    return columns | {names.claim(title): get for title, get in flags}
 
 
 def _from_file(sheet: Sheet, listed: list[tuple[SourceTable, int, Listed]], passed_over: Collection[int]) -> _Copy:

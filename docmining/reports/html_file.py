@@ -8,21 +8,24 @@ from markupsafe import Markup
 
 from docmining.reports import figures
 from docmining.reports.breakdowns import reported_breakdowns
-from docmining.reports.common import GENERATOR, Reportable, Sorted, Translate, printable
+from docmining.reports.common import GENERATOR, Reportable, Sorted, Translate, printable, shorten
 from docmining.reports.comparison import best_trial, comparison_outline
 from docmining.reports.figures.document_map import namer
 from docmining.reports.figures.drawing import style_sheet, template
-from docmining.reports.outline import explain_mentions, outline
+from docmining.reports.findings import Findings, explain_counts, findings_of, findings_outline
+from docmining.reports.outline import LONGEST_TEXT, other_columns, outline
 from docmining.reports.skipped import skipped_runs, skipped_table
 from docmining.values.comparisons import Comparison
-from docmining.values.results import Grouping
+from docmining.values.results import TONES, Grouping
 
 MOST_LISTED = 50_000  # documents; browsers struggle with more
 
 
 def render(result: Reportable, stream: BinaryIO, translate: Translate, by: Sequence[str] | None = None) -> None:
     style = Markup("\n".join(map(style_sheet, ("figures.css", "report.css"))))
-    if isinstance(result, Sorted):
+    if found := findings_of(result, translate):
+        name, values = "findings", _findings(result, found, translate, by)
+    elif isinstance(result, Sorted):
         name, values = "report", _sorted(result, translate, by)
     else:
         name, values = "comparison", _compared(result, translate)
@@ -47,6 +50,26 @@ def _compared(comparison: Comparison, _: Translate) -> dict[str, Any]:
     }
 
 
+def _findings(result: Reportable, found: Findings, _: Translate, by: Sequence[str] | None) -> dict[str, Any]:
+    tagging = found.tagging
+    quota = MOST_LISTED // len(TONES) // len(found.topics)
+
+    def listed(topic: int | None, tone: int) -> list[tuple[str, str, str]]:
+        """The text, name and other columns of the most typical."""
+        rows = tagging.having(topic, tone)
+        typical = (tagging.columns.documents[row] for row in rows[np.argsort(-tagging.fits[rows])[:quota]])
+        return [(shorten(one.text, LONGEST_TEXT), one.name, other_columns(one, _)) for one in typical]
+
+    return {
+        "view": findings_outline(result, found, _),
+        "found": found,
+        "note": explain_counts(_),
+        "listed": listed,
+        "terms": {group.id: group.terms for group in tagging.groups},
+        "figures": {one.title: one.figure(translate=_) for one in reported_breakdowns(tagging, by, _)},
+    }
+
+
 def _sorted(result: Sorted, _: Translate, by: Sequence[str] | None) -> dict[str, Any]:
     view = outline(result, _)
     quota = view.quota(MOST_LISTED)
@@ -56,7 +79,7 @@ def _sorted(result: Sorted, _: Translate, by: Sequence[str] | None) -> dict[str,
             anchors[document.name] = anchors.get(entry.document.name, f"d{len(anchors)}")
     drawn = {one.title: one.figure(translate=_) for one in reported_breakdowns(view, by, _)}
     drawn |= _figures(result, anchors, _) if isinstance(result, Grouping) else {}
-    return {"view": view, "quota": quota, "anchors": anchors, "figures": drawn, "mentions_note": explain_mentions(_)}
+    return {"view": view, "quota": quota, "anchors": anchors, "figures": drawn}
 
 
 def _figures(result: Grouping, anchors: dict[str, str], _: Translate) -> dict[str, Markup]:

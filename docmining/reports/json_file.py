@@ -4,12 +4,14 @@ import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import asdict
 from itertools import islice
 from typing import Any, BinaryIO
 
 from docmining.reports.breakdowns import reported_breakdowns
 from docmining.reports.common import GENERATOR, Reportable, Sorted, Translate
 from docmining.reports.comparison import measures
+from docmining.reports.findings import Findings, findings_of
 from docmining.reports.outline import notes_of, outline
 from docmining.values.answers import Answer, Categorised
 from docmining.values.comparisons import Comparison, Scores
@@ -81,9 +83,9 @@ def _placement(placed: Placement, translate: Translate) -> Json:
         "name": placed.document.name,
         "group": placed.group,
         "subgroup": placed.subgroup,
-        "also": list(placed.also) if placed.mentions else [],
-        "mentions": [vars(mention).copy() for mention in placed.mentions] if placed.mentions else [],
-        "complaints": list(placed.complaints) if placed.topics else [],
+        "also": list(placed.also),
+        "mentions": [vars(mention).copy() for mention in placed.mentions],
+        "complaints": list(placed.complaints),
         "topics": [vars(topic).copy() for topic in placed.topics],
         "title": placed.title,
         "title_source": placed.title_source,
@@ -145,16 +147,34 @@ def _group(group: Group) -> Json:
 
 
 def _grouping(result: Grouping) -> Json:
-    mentioning = [placed for placed in result.documents if placed.mentions]
-    of_groups = Counter(id for placed in mentioning for id in placed.also)
-    of_subgroups = Counter(id for p in mentioning for id in {one.subgroup for one in p.mentions} - {p.subgroup})
-    groups = [
-        _group(group)
-        | {"mentions": of_groups[group.id]}
-        | {"subgroups": [_group(part) | {"mentions": of_subgroups[part.id]} for part in group.subgroups]}
-        for group in result.groups
-    ]
+    mentions = Counter(id for placed in result.documents for id in placed.also)
+
+    def described(group: Group) -> Json:
+        return _group(group) | {"mentions": mentions[group.id]}
+
+    groups = [described(group) | {"subgroups": list(map(described, group.subgroups))} for group in result.groups]
     return {"title": result.title, "method": result.method, "choice": _choice(result.choice), "groups": groups}
+
+
+def _findings(found: Findings) -> Json:
+    quoted = {"complaint_quotes": found.complaint_quotes, "praise_quotes": found.praise_quotes}
+    topics = [
+        vars(topic)
+        | {"share": round(topic.share, 4), "complaint_share": round(topic.complaint_share, 4)}
+        | {key: [{"name": one.name, "text": one.text} for one in quotes[topic.id]] for key, quotes in quoted.items()}
+        for topic in found.topics
+    ]
+    periods = [
+        {"first": str(one.first), "last": str(one.last), "comments": one.comments} for one in found.periods or ()
+    ]
+    return {
+        "sentences": found.sentences,
+        "comments": found.comments,
+        "complaining": found.complaining,
+        "topics": topics,
+        "periods": periods,
+        "changes": list(map(asdict, found.changes)),
+    }
 
 
 def _reading(result: Sorted, translate: Translate, by: Sequence[str] | None) -> Json:
@@ -162,16 +182,23 @@ def _reading(result: Sorted, translate: Translate, by: Sequence[str] | None) -> 
         {"name": t.name, "column": t.column, "hidden_rows": t.hidden_rows, "hidden_columns": list(t.hidden_columns)}
         for t in tables_of(one.document for one in result.documents)
     ]
+    found = findings_of(result, translate)
+    breakdowns = (
+        reported_breakdowns(found.tagging if found else outline(result, translate), by, translate) if by else ()
+    )
     counted = [
         {
             "column": b.column,
             "values": list(b.values),
             "groups": [*map(list, b.groups)],
             "counts": [*map(list, b.counts)],
+            "totals": b.totals,
+            **({} if b.complaining is None else {"complaining": list(b.complaining)}),
         }
-        for b in (reported_breakdowns(outline(result, translate), by, translate) if by else ())
+        for b in breakdowns
     ]
-    return {"notes": notes_of(result, translate), "tables": tables, **({"breakdowns": counted} if by else {})}
+    head = {"notes": notes_of(result, translate), "tables": tables, **({"breakdowns": counted} if by else {})}
+    return head | {"findings": _findings(found)} if found else head
 
 
 def _comparison(comparison: Comparison, translate: Translate) -> Json:

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from operator import attrgetter
 from typing import NamedTuple
 
 from docmining.reports.common import Sorted, Translate, basis_of, method_name, number, shorten
-from docmining.reports.tables_and_charts import MOST_BARS, Bars, Cell, Column, Series, Table, share_cell
+from docmining.reports.tables_and_charts import MOST_BARS, Bars, Column, Series, Table, share_cell
 from docmining.reports.user_columns import heading_of
 from docmining.values.answers import Answer, Categorised
+from docmining.values.documents import Document
 from docmining.values.options import METHODS
 from docmining.values.results import Choice, Group, Grouping, Placement
 from docmining.values.tables import table_notes
@@ -26,7 +27,7 @@ class Entry(NamedTuple):
     document: Placement | Answer
     score: float | None  # the fit, or the confidence
     proposed: bool = False  # its title is not the document's own heading
-    remarks: Sequence[str] = ()  # what was not read of it, what it is a version of, and what else it is about
+    remarks: Sequence[str] = ()  # what was not read of it, and what it is a version of
     copies: Sequence[Placement] = ()
 
     @property
@@ -36,9 +37,7 @@ class Entry(NamedTuple):
         return shorten(source.text, LONGEST_TEXT) if source.row and source.text else self.document.title
 
     def other_columns(self, _: Translate) -> str:
-        source = self.document.document
-        cells = ((key if source.row else heading_of(key, _), value) for key, value in (source.fields or {}).items())
-        return shorten(" · ".join(f"{key}: {shorten(value, 80)}" for key, value in cells if value), 400)
+        return other_columns(self.document.document, _)
 
     def name_copies(self, most: int, _: Translate) -> str:
         names = ", ".join(copy.name for copy in self.copies[:most])
@@ -55,7 +54,6 @@ class Section:
     entries: Sequence[Entry]  # those of its subsections too
     subsections: Sequence[Section] = ()
     weights: Sequence[float] = ()  # of the terms
-    mentions: Sequence[tuple[Placement, str]] = ()  # documents elsewhere that are partly about it, and where they are
 
     @property
     def documents(self) -> list[Placement | Answer]:
@@ -105,16 +103,8 @@ class Outline:
         return any(entry.proposed for section in self.sections for entry in section.entries)
 
     @property
-    def has_mentions(self) -> bool:
-        return any(section.mentions for section in self.at_both_levels())
-
-    @property
     def longest_bar(self) -> int:
-        return max([1, *(section.size + len(section.mentions) for section in self.at_both_levels())])
-
-    def at_both_levels(self) -> Iterator[Section]:
-        for section in self.sections:
-            yield from (section, *section.subsections)
+        return max([1, *(section.size for section in self.sections)])
 
     def heading(self, section: Section) -> str:
         return f"{section.id}. {section.title}" if self.numbered and section.id else section.title
@@ -143,14 +133,17 @@ def notes_of(result: Sorted, _: Translate) -> list[str]:
     return list(dict.fromkeys(note.text(_) for note in notes))
 
 
+def other_columns(source: Document, _: Translate) -> str:
+    cells = ((key if source.row else heading_of(key, _), value) for key, value in (source.fields or {}).items())
+    return shorten(" · ".join(f"{key}: {shorten(value, 80)}" for key, value in cells if value), 400)
+
+
 def titles_of(result: Grouping) -> dict[int | None, str]:
     return {one.id: one.title for group in result.groups for one in (group, *group.subgroups)}
 
 
-def also_about(document: Placement, titles: Mapping[int | None, str]) -> str:
-    """The titles of the other groups and subgroups that a part of the document is about."""
-    ids = dict.fromkeys(mention.subgroup or mention.group for mention in document.mentions)
-    return "; ".join(titles[id] for id in ids if id in titles and id not in (document.group, document.subgroup))
+def listed_titles(ids: Iterable[int], titles: Mapping[int | None, str]) -> str:
+    return "; ".join(titles[id] for id in ids)
 
 
 def explain_choice(choice: Choice, _: Translate) -> str:
@@ -165,7 +158,7 @@ def facts_of(counts: dict[str, int], _: Translate) -> dict[str, str]:
 
 
 def _grouping(result: Grouping, _: Translate) -> Outline:
-    documents, titles = sorted(result.documents, key=attrgetter("fit"), reverse=True), titles_of(result)
+    documents = sorted(result.documents, key=attrgetter("fit"), reverse=True)
     copies = _copies(documents)
     folded = {copy.name for some in copies.values() for copy in some}
     members: dict[int | None, list[Entry]] = defaultdict(list)
@@ -173,19 +166,16 @@ def _grouping(result: Grouping, _: Translate) -> Outline:
     for d in documents:
         source = d.document
         if source.name not in folded:
-            remarks = _remarks(d, titles, _) if source.warnings or d.duplicate_of or d.version_of or d.mentions else ()
+            remarks = _remarks(d, _) if source.warnings or d.duplicate_of or d.version_of else ()
             entry = Entry(
                 d, d.fit, d.title_source == "proposed" and not source.row, remarks, copies.get(source.name, ())
             )
             members[d.group].append(entry)
             submembers[d.subgroup].append(entry)
-    of_groups, of_subgroups = _mentions(documents)
 
     def section(g: Group) -> Section:
-        parts = [
-            Section(s.id, s.title, s.terms, submembers[s.id], (), s.weights, of_subgroups[s.id]) for s in g.subgroups
-        ]
-        return Section(g.id, g.title, g.terms, members[g.id], parts, g.weights, of_groups[g.id])
+        parts = [Section(s.id, s.title, s.terms, submembers[s.id], (), s.weights) for s in g.subgroups]
+        return Section(g.id, g.title, g.terms, members[g.id], parts, g.weights)
 
     sections = list(map(section, result.groups))
     if members[None]:
@@ -219,26 +209,13 @@ def _copies(documents: Sequence[Placement]) -> dict[str, list[Placement]]:
     return found
 
 
-def _remarks(document: Placement, titles: Mapping[int | None, str], _: Translate) -> list[str]:
+def _remarks(document: Placement, _: Translate) -> list[str]:
     remarks = [warning.text(_) for warning in document.warnings]
     if document.duplicate_of:
         remarks.append(_("Duplicate of {name}").format(name=document.duplicate_of))
     elif document.version_of:
         remarks.append(_("A version of {name}").format(name=document.version_of))
-    if document.mentions and (others := also_about(document, titles)):
-        remarks.append(_("Also about: {titles}").format(titles=others))
     return remarks
-
-
-def _mentions(documents: Sequence[Placement]) -> list[dict[int | None, list[tuple[Placement, str]]]]:
-    """By group and by subgroup, each document outside it that mentions it, once."""
-    found: list[dict[int | None, list[tuple[Placement, str]]]] = [defaultdict(list), defaultdict(list)]
-    for document in (document for document in documents if document.mentions):
-        for level, by_id in zip(map(attrgetter, ("group", "subgroup")), found, strict=True):
-            for id, sentence in {level(one): one.sentence for one in reversed(document.mentions)}.items():
-                if id not in (None, level(document)):
-                    by_id[id].append((document, sentence))
-    return found
 
 
 def _categories(result: Categorised, _: Translate) -> Outline:
@@ -265,51 +242,13 @@ def _categories(result: Categorised, _: Translate) -> Outline:
 
 
 def counts_table(view: Outline, sections: Sequence[Section], _: Translate) -> Table:
-    """Each section's count and share, and the same with the documents elsewhere that mention it."""
     columns = [Column("size", _("Documents"), 13), Column("share", _("Share"), 12)]
-    if view.has_mentions:
-        columns += [Column("mentions", _("Mentions"), 12), Column("both", _("Share with mentions"), 14)]
-
-    def row(section: Section) -> list[Cell]:
-        size, mentions = section.size, len(section.mentions)
-        shares = [share_cell(view.share(count), _) for count in (size, size + mentions)]
-        return [size, shares[0], mentions, shares[1]] if len(columns) > 2 else [size, shares[0]]
-
-    return Table(view.sections_heading, columns, list(map(row, sections)))
-
-
-def explain_mentions(_: Translate) -> str:
-    return _(
-        "Each document is in one group. A mention is a document of another group that is partly about this one, "
-        "so the shares with mentions may add up to more than 100%."
-    )
-
-
-def mentions_table(view: Outline, _: Translate) -> Table:
-    titles = {section.id: section.title for section in view.sections}
-    columns = [
-        Column("group", _("Group"), 28),
-        Column("subgroup", _("Subgroup"), 28),
-        Column("sentence", _("Sentence that mentions it"), 80),
-        Column("name", _("Name"), 28),
-        Column("own_group", _("Its own group"), 28),
-    ]
-    rows: list[Sequence[Cell]] = []
-    for section in view.sections:
-        named = {(document.name, sentence) for part in section.subsections for document, sentence in part.mentions}
-        found = [(None, d, sentence) for d, sentence in section.mentions if (d.name, sentence) not in named]
-        found_below = [(part.title, d, sentence) for part in section.subsections for d, sentence in part.mentions]
-        rows += [
-            (section.title, part, sentence, d.name, titles.get(d.group)) for part, d, sentence in found + found_below
-        ]
-    return Table(_("Mentions"), columns, rows)
+    return Table(view.sections_heading, columns, [(one.size, share_cell(view.share(one.size), _)) for one in sections])
 
 
 def size_bars(view: Outline, _: Translate) -> Bars:
     sections = view.sections[:MOST_BARS]
     series = [Series(_("Documents"), "scale-4", [section.size for section in sections])]
-    if view.has_mentions:
-        series.append(Series(_("Mentions"), "scale-1", [len(section.mentions) for section in sections]))
     return Bars(_("Documents in each group"), [section.title for section in sections], series)
 
 

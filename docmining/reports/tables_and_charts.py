@@ -8,6 +8,7 @@ from typing import NamedTuple
 from docmining.reports.common import Translate, number, percent
 
 MOST_BARS = 40
+SHADE = "FBE3C4"  # of a cell that stands out
 
 
 class Link(NamedTuple):
@@ -21,13 +22,14 @@ class Formatted(NamedTuple):
     text: str
     value: float
     format: str
+    stands_out: bool = False  # and so is shaded
 
 
 Cell = str | int | float | bool | date | Link | Formatted | None
 
 
-def share_cell(share: float, _: Translate) -> Formatted:
-    return Formatted(percent(share, _), share, "0.0%")
+def share_cell(share: float, _: Translate, stands_out: bool = False) -> Formatted:
+    return Formatted(percent(share, _), share, "0.0%", stands_out)
 
 
 def is_numeric(value: Cell) -> bool:
@@ -61,7 +63,7 @@ class Table:
 class Series(NamedTuple):
     name: str
     shade: str  # the CSS class that sets its colour
-    counts: Sequence[int]  # for each bar
+    counts: Sequence[float]  # for each bar
 
 
 class Bars(NamedTuple):
@@ -70,3 +72,4 @@ class Bars(NamedTuple):
     series: Sequence[Series]  # stacked
     as_shares: bool = False  # each bar is stretched to 100%
     by_time: bool = False  # a bar is a period and a series is a group, and not the other way round
+    in_percent: bool = False  # the counts are shares; by time they do not add up, and so are drawn as lines

@@ -1,13 +1,16 @@
 """The readable summary that the command line prints."""
 
 from collections.abc import Iterator, Sequence
+from textwrap import fill
 
 from docmining.reports.breakdowns import reported_breakdowns
 from docmining.reports.common import Reportable, Sorted, Translate, method_name, number, one_line, shorten
 from docmining.reports.comparison import best_trial, comparison_outline, confusion, explain_measures, methods_table
+from docmining.reports.findings import Findings, explain_counts, findings_of, findings_outline
 from docmining.reports.outline import Entry, Outline, Section, notes_of, outline
 from docmining.reports.skipped import skipped_runs
 from docmining.reports.tables_and_charts import Table, cell_text
+from docmining.reports.topic_counts import Tagging
 from docmining.values.comparisons import Comparison
 from docmining.values.documents import Skipped
 
@@ -17,15 +20,18 @@ _TERMS = 8
 _LONGEST_TITLE, _LONGEST_ROW = 70, 240
 _WIDEST_CONFUSION = 15  # labels
 _INDENT = "   "
+_WIDTH = 100  # characters of a line of prose
 
 
 def summary(result: Reportable, translate: Translate = str, by: Sequence[str] | None = None) -> str:
     """Return the groups or categories with their most typical documents, or the methods, and all that was not read."""
     _ = translate
-    if isinstance(result, Sorted):
+    if found := findings_of(result, _):
+        view = findings_outline(result, found, _)
+        body = [*_findings(found, _), *_breakdowns(found.tagging, by, _)]
+    elif isinstance(result, Sorted):
         view = outline(result, _)
-        counted = ([one.title, *_aligned_table(one.table(_), _)] for one in reported_breakdowns(view, by or (), _))
-        body = [*_sections(view, _), *counted]
+        body = [*_sections(view, _), *_breakdowns(view, by, _)]
     else:
         view, body = comparison_outline(result, _), list(_comparison(result, _))
     name = [one_line(view.title)] if getattr(result, "title", "") else []
@@ -53,6 +59,28 @@ def _unread(result: Reportable, _: Translate) -> Iterator[list[str]]:
         yield [list_skipped(result.skipped, translate=_)]
 
 
+def _findings(found: Findings, _: Translate) -> Iterator[list[str]]:
+    yield [fill(one_line(text), _WIDTH, initial_indent="- ", subsequent_indent="  ") for text in found.sentences]
+    yield [*_aligned_table(found.table(_), _), fill(explain_counts(_), _WIDTH)]
+    tagging = found.tagging
+    for topic in found.topics:
+        if found.comments <= _WHOLE_UP_TO:
+            listed = (tagging.columns.documents[row] for row in tagging.having(topic.id))
+            lines = [f"- {one.name}: {one.text}" for one in listed]
+        else:
+            tones = (_("Complaint"), found.complaint_quotes), (_("Praise"), found.praise_quotes)
+            lines = [f"{label}: “{quote.text}”" for label, quotes in tones for quote in quotes[topic.id][:1]]
+        if lines:
+            yield [one_line(topic.title), *(_INDENT + shorten(one_line(line), _LONGEST_ROW) for line in lines)]
+    if found.comments > _WHOLE_UP_TO:
+        yield [_("To list every document, add --out result.xlsx (or .html, .docx, .csv, .json).")]
+
+
+def _breakdowns(counted: Outline | Tagging, by: Sequence[str] | None, _: Translate) -> Iterator[list[str]]:
+    for one in reported_breakdowns(counted, by, _) if by else ():
+        yield [one.title, *_aligned_table(one.main_table(_), _)]
+
+
 def _sections(view: Outline, _: Translate) -> Iterator[list[str]]:
     is_whole = view.total <= _WHOLE_UP_TO
     for section in view.sections:
@@ -72,10 +100,7 @@ def _sections(view: Outline, _: Translate) -> Iterator[list[str]]:
 
 
 def _heading(title: str, section: Section, _: Translate) -> str:
-    size = number(section.size, _)
-    if section.mentions:
-        size = _("{count}, and {others} more mention it").format(count=size, others=number(len(section.mentions), _))
-    return f"{one_line(title)} ({size})"
+    return f"{one_line(title)} ({number(section.size, _)})"
 
 
 def _entries(view: Outline, section: Section, most: int, _: Translate, tell_rest: bool = True) -> Iterator[str]:

@@ -9,7 +9,10 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
+from functools import cached_property
 from typing import Literal, NamedTuple
+
+import numpy as np
 
 from docmining.errors import UsageError
 from docmining.language.normalise import move_tones
@@ -17,7 +20,7 @@ from docmining.reading.sheets.number_formats import GENERAL, as_moment, as_numbe
 from docmining.reading.tables.column_names import SERIAL_NAME, plain, position_of
 from docmining.reports.common import Translate
 from docmining.reports.tables_and_charts import Cell, Formatted
-from docmining.values.documents import SITE_FIELD, AboutDocument, Document
+from docmining.values.documents import COMMENT_CHARACTERS, SITE_FIELD, AboutDocument, Document
 from docmining.values.records import NO_RECORD, has_papers
 from docmining.values.rows import Number
 from docmining.values.tables import cells_of
@@ -45,6 +48,7 @@ _MOST_MONTHS = 24
 _FEW_EARLY = 0.1  # up to this share of the documents may be older than those months, and counted together
 _MOST_NUMBERS = 12  # a scale of ten still shows each mark
 _RANGES = 5
+_MOST_REPORTED = 4
 _LAST_DAY = 2_958_465  # 31 December 9999, as Excel counts
 # For a column to be offered:
 _SAMPLE = 3000
@@ -137,10 +141,67 @@ class Classes(NamedTuple):
     kind: Kind
     values: list[str]  # each document's; "" if it has none
     order: list[str]  # of the different ones: numbers and dates ascending, and text the commonest first
+    days: np.ndarray | None = None  # for dates: each document's, or NaT
+    period: Period | None = None  # that they go by
+
+    def positions(self, keys: Sequence[str | None]) -> np.ndarray:
+        """Where each document's value stands among some. All others stand at None, or else past the end."""
+        at = {key: position for position, key in enumerate(keys)}
+        elsewhere = at.get(None, len(keys))
+        return np.array([at.get(value, elsewhere) for value in self.values], int)
+
+
+class Columns:
+    """The columns of some documents. Each is put into classes once, since that takes a while."""
+
+    def __init__(self, documents: Sequence[Document]) -> None:
+        self.documents = documents
+        self._classes: dict[tuple[str, Period | None], Classes] = {}
+
+    def find(self, column: str) -> str:
+        """A column's name as the documents spell it."""
+        names = self._names
+        if (at := position_of(column, dict(enumerate(names)))) is None:
+            code = "no_breakdown_column" if names else "no_columns"
+            raise UsageError(code, column=column, columns=", ".join(names[:50]))
+        return names[at]
+
+    def classes(self, column: str, period: Period | None = None) -> Classes:
+        if (column, period) not in self._classes:
+            self._classes[column, period] = classify(self.documents, self.find(column), period)
+        return self._classes[column, period]
+
+    @cached_property
+    def _names(self) -> list[str]:
+        own = dict.fromkeys(name for one in self.documents for name in one.fields or ())
+        return [*own, *_record_columns(self.documents)]
+
+    @cached_property
+    def offered(self) -> list[str]:
+        return breakdown_columns(self.documents)
+
+    @property
+    def reported(self) -> list[str]:
+        return self.offered[:_MOST_REPORTED]
+
+    def of_names(self) -> dict[str, Classes]:
+        """Those that hold names, such as of branches, and not numbers or dates."""
+        return {column: classes for column in self.offered if (classes := self.classes(column)).kind == "text"}
+
+    @cached_property
+    def date_column(self) -> str | None:
+        """The one that says when the documents were written. Of several it has the latest days, unlike birthdays."""
+        dated = {column: days for column in self.offered if (days := self.classes(column).days) is not None}
+        medians = {column: np.median(days[~np.isnat(days)].astype(int)) for column, days in dated.items()}
+        return max(medians, key=medians.__getitem__, default=None)
+
+    @property
+    def days(self) -> np.ndarray | None:
+        return None if self.date_column is None else self.classes(self.date_column).days
 
 
 def column_values(documents: Sequence[Document], column: str, period: Period | None = None) -> list[str]:
-    return classify(documents, find_column(documents, column), period).values
+    return Columns(documents).classes(column, period).values
 
 
 def breakdown_columns(documents: Sequence[Document]) -> list[str]:
@@ -151,20 +212,12 @@ def breakdown_columns(documents: Sequence[Document]) -> list[str]:
     common = [column for column in common if not re.fullmatch(SERIAL_NAME, plain(column))]
     ranked, seen = [], Counter[str]()
     for column in dict.fromkeys([*common, *_record_columns(sample)]):
-        kind, values, order = classify(sample, column)
+        kind, values, order, *_ = classify(sample, column)
         most = min(_MOST_CLASSES, sum(map(bool, values)) / _LEAST_PER_CLASS)
         if kind != "ranges" and 1 < len(order) <= most and max(map(len, order)) <= _LONGEST_VALUE:
             ranked.append((seen[kind], column))
             seen[kind] += 1
     return [column for _, column in sorted(ranked, key=lambda pair: pair[0])]
-
-
-def find_column(documents: Sequence[Document], column: str) -> str:
-    """A column's name as the documents spell it."""
-    names = [*dict.fromkeys(name for one in documents for name in one.fields or ()), *_record_columns(documents)]
-    if (at := position_of(column, dict(enumerate(names)))) is None:
-        raise UsageError("no_breakdown_column" if names else "no_columns", column=column, columns=", ".join(names[:50]))
-    return names[at]
 
 
 def classify(documents: Sequence[Document], column: str, period: Period | None = None) -> Classes:
@@ -180,7 +233,8 @@ def classify(documents: Sequence[Document], column: str, period: Period | None =
     if not typed or sum(text in typed for text in texts) < MOSTLY * sum(map(bool, texts)):
         return _text(texts)
     if all(is_date(format) and 1 <= days <= _LAST_DAY for days, format in typed.values()):
-        return _ordered("dates", texts, _periods(typed, period, Counter(texts)))
+        short_rows = sum(bool(one.row) and len(one.text) <= COMMENT_CHARACTERS for one in documents)
+        return _dates(texts, typed, period, are_comments=short_rows >= MOSTLY * len(documents))
     ascending = sorted(typed, key=typed.__getitem__)
     if len(typed) <= _MOST_NUMBERS or any(map(is_code, typed)):
         return _ordered("numbers", texts, {text: text for text in ascending})
@@ -212,17 +266,22 @@ def _ordered(kind: Kind, texts: list[str], classes: dict[str, str]) -> Classes:
     return Classes(kind, [classes.get(text, text) for text in texts], list(dict.fromkeys(classes.values())))
 
 
-def _periods(typed: dict[str, Number], period: Period | None, counts: Counter[str]) -> dict[str, str]:
-    """Unless told: days within one month, months if nearly all dates fall in two years, and otherwise years."""
-    days = {text: as_moment(days).date() for text, (days, _) in sorted(typed.items(), key=lambda item: item[1])}
-    months = sorted({day.replace(day=1) for day in days.values()})
-    early = [] if period else [text for text, day in days.items() if day < months[-_MOST_MONTHS:][0]]
-    if sum(map(counts.__getitem__, early)) > _FEW_EARLY * sum(map(counts.__getitem__, days)):
+def _dates(texts: list[str], typed: dict[str, Number], period: Period | None, are_comments: bool) -> Classes:
+    """Unless told: days within one month, months for comments or if nearly all fall in two years, and else years."""
+    by_serial = {serial: as_moment(serial).date() for serial in sorted({int(days) for days, _ in typed.values()})}
+    serials = {text: int(days) for text, (days, _) in sorted(typed.items(), key=lambda item: item[1])}
+    months = sorted({day.replace(day=1) for day in by_serial.values()})
+    first_shown = months[-_MOST_MONTHS:][0]
+    early = [] if period else [text for text, serial in serials.items() if by_serial[serial] < first_shown]
+    counts = Counter(texts)
+    if not are_comments and sum(map(counts.__getitem__, early)) > _FEW_EARLY * sum(map(counts.__getitem__, serials)):
         period, early = "year", []
-    pattern = _PERIODS[period or ("day" if len(months) == 1 else "month")]
-    spelt = {day: day.strftime(pattern) for day in set(days.values())}
-    classes = {text: spelt[day] for text, day in days.items()}
-    return classes | dict.fromkeys(early, _span([classes[text] for text in early]))
+    period = period or ("day" if len(months) == 1 else "month")
+    spelt = {serial: day.strftime(_PERIODS[period]) for serial, day in by_serial.items()}
+    classes = {text: spelt[serial] for text, serial in serials.items()}
+    classes |= dict.fromkeys(early, _span([classes[text] for text in early]))
+    days = np.datetime64(as_moment(0), "D") + np.array([serials.get(text) for text in texts], "timedelta64[D]")
+    return _ordered("dates", texts, classes)._replace(days=days, period=period)
 
 
 def _span(ascending: list[str]) -> str:

@@ -14,7 +14,7 @@ from docx.oxml.ns import nsdecls, qn
 from docx.shared import Cm, Pt, RGBColor
 
 from docmining.reports.common import GENERATOR, Translate, one_line
-from docmining.reports.tables_and_charts import Bars, Cell, Table, cell_text, is_numeric
+from docmining.reports.tables_and_charts import SHADE, Bars, Cell, Table, cell_text, is_numeric
 from docmining.reports.word_charts import add_chart
 
 _INK, _ACCENT, _MUTED = "1F2933", "27497F", "5F6B78"
@@ -25,6 +25,8 @@ _STYLES = {
     "Heading 1": (15, _ACCENT, 20, 6),
     "Heading 2": (12, _ACCENT, 12, 4),
     "Quote": (10, _INK, 0, 4),
+    "List Bullet": (11, _INK, 0, 6),
+    "Label": (10, _ACCENT, 6, 3),
     "Note": (9.5, _MUTED, 4, 6),
     "Cell": (9.5, _INK, 2, 2),
     "Cell Number": (9.5, _INK, 2, 2),
@@ -65,7 +67,7 @@ class Report:
         paragraph._p.style = style.replace(" ", "")  # by id, because python-docx searches all the styles for a name
         paragraph.paragraph_format.keep_with_next = keep_with_next or None
 
-    def table(self, table: Table) -> None:
+    def table(self, table: Table, on_one_page: bool = False) -> None:
         """Add a table. A line break in a cell starts its smaller, grey details."""
         rows = list(table.rows)
         grid = self.document.add_table(0, len(table.columns), "Light List Accent 1")
@@ -78,8 +80,8 @@ class Report:
             (one.width.twips, "CellNumber" if number else "Cell")
             for one, number in zip(grid.columns, numeric, strict=True)
         ]
-        header = self._row([column.heading for column in table.columns], cells, is_header=True)
-        markup = header + "".join(self._row(row, cells) for row in rows)
+        header = self._row([column.heading for column in table.columns], cells, keeps_next=True, is_header=True)
+        markup = header + "".join(self._row(row, cells, on_one_page and row is not rows[-1]) for row in rows)
         grid._tbl.extend(parse_xml(f"<w:tbl {nsdecls('w')}>{markup}</w:tbl>"))
 
     def chart(self, bars: Bars) -> None:
@@ -89,12 +91,15 @@ class Report:
     def _room(self) -> int:
         return self._page.page_width - self._page.left_margin - self._page.right_margin
 
-    def _row(self, values: Sequence[Cell], cells: Sequence[tuple[int, str]], is_header: bool = False) -> str:
+    def _row(
+        self, values: Sequence[Cell], cells: Sequence[tuple[int, str]], keeps_next: bool, is_header: bool = False
+    ) -> str:
         """As markup, since python-docx takes many times as long to build it. Each cell has a width and a style."""
-        repeated, kept = ("<w:tblHeader/>", "<w:keepNext/>") if is_header else ("", "")
+        repeated, kept = "<w:tblHeader/>" * is_header, "<w:keepNext/>" * keeps_next
         markup = f"<w:tr><w:trPr><w:cantSplit/>{repeated}</w:trPr>"
         for value, (width, style) in zip(values, cells, strict=True):
-            markup += f'<w:tc><w:tcPr><w:tcW w:type="dxa" w:w="{width}"/></w:tcPr>'
+            shade = f'<w:shd w:val="clear" w:fill="{SHADE}"/>' if getattr(value, "stands_out", False) else ""
+            markup += f'<w:tc><w:tcPr><w:tcW w:type="dxa" w:w="{width}"/>{shade}</w:tcPr>'
             for index, line in enumerate(cell_text(value, self._translate).split("\n")):
                 markup += f'<w:p><w:pPr><w:pStyle w:val="{"CellDetail" if index else style}"/>{kept}</w:pPr>'
                 markup += f"<w:r><w:t>{escape(one_line(line))}</w:t></w:r></w:p>"

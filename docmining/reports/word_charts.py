@@ -19,9 +19,10 @@ from docmining.reports.tables_and_charts import Bars, Cell
 _PIXEL = 8500  # in Word's units; a little under a screen's, so that the tallest chart fits a page
 _TALLEST = 8_600_000
 # XlsxWriter leaves out what Excel 2007 takes as off, and a Word file's readers take as on.
-_FOR_WORD = (
+_FOR_WORD: tuple[tuple[bytes, Any], ...] = (
     (rb"<c:chart>", rb'<c:roundedCorners val="0"/>\g<0>'),
     (rb"<c:grouping [^>]*>", rb'\g<0><c:varyColors val="0"/>'),
+    (rb"(<c:lineChart>.*)", lambda lines: lines[1].replace(b"</c:ser>", b'<c:smooth val="0"/></c:ser>')),
     (rb"</c:scaling>", rb'\g<0><c:delete val="0"/>'),
     (rb"<c:legendPos [^>]*><c:layout/>", rb'\g<0><c:overlay val="0"/>'),
     (rb"<c:dLbls>.*?</c:dLbls>", b""),  # the table below has the numbers

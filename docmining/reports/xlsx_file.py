@@ -1,6 +1,6 @@
 """An Excel workbook: the user's own sheet with its groups, a summary, breakdowns, the documents, and notes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import accumulate
 from tempfile import TemporaryDirectory
 from typing import Any, BinaryIO
@@ -9,18 +9,28 @@ from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 
 from docmining.reports import comparison
-from docmining.reports.breakdowns import Breakdown, breakdown_bars, reported_breakdowns
-from docmining.reports.common import GENERATOR, Reportable, Sorted, Translate, method_name
+from docmining.reports.breakdowns import Breakdown, explain_shares, reported_breakdowns
+from docmining.reports.common import GENERATOR, Names, Reportable, Sorted, Translate, method_name
 from docmining.reports.documents_table import documents_table
-from docmining.reports.excel import CENTRED, HEADER, NOTE, ROW_PIXELS, RULED, TITLE, Book, chart_height, fit_row
+from docmining.reports.excel import (
+    CENTRED,
+    HEADER,
+    NOTE,
+    ROW_PIXELS,
+    RULED,
+    TITLE,
+    WRAPPED,
+    Book,
+    chart_height,
+    fit_row,
+)
 from docmining.reports.excel_copy import add_copies
+from docmining.reports.findings import Findings, explain_counts, findings_of, findings_outline
 from docmining.reports.outline import (
     Outline,
     Section,
     choice_table,
     counts_table,
-    explain_mentions,
-    mentions_table,
     outline,
     size_bars,
 )
@@ -29,10 +39,12 @@ from docmining.reports.skipped import skipped_table
 from docmining.reports.tables_and_charts import MOST_BARS, Bars, Cell, Column, Table
 from docmining.values.comparisons import Comparison
 from docmining.values.progress import Progress, no_progress
+from docmining.values.results import BLAME, NEITHER, PRAISE
 
 MOST_IN_MEMORY = 50_000  # documents; more go through files, a third slower, since a million would take gigabytes
 _MOST_PAGE_BREAKS = 1023  # Excel's own limit
 
+_FIRST_FREE_ROW = 3  # of the summary
 _QUOTES = 3
 _TERMS = 6
 _TEXT = {"align": "left", "indent": 1}  # which keeps neighbouring quotes apart
@@ -48,7 +60,8 @@ def render(
 ) -> None:
     _ = translate
     listed = result.documents if isinstance(result, Sorted) else ()
-    total = len(listed) + sum(bool(one.document.row) for one in listed)  # a table's row is on two sheets
+    # A table's row is on two sheets, and each topic of a comment on a third.
+    total = sum(1 + bool(one.document.row) + len(getattr(one, "topics", ())) for one in listed)
     mode = "constant_memory" if len(listed) > MOST_IN_MEMORY else "in_memory"
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         workbook = Workbook(stream, {mode: True, "tmpdir": scratch, "use_zip64": True})
@@ -74,16 +87,20 @@ def render(
 def _add_sorted(
     book: Book, result: Sorted, by: Sequence[str] | None, register: Register | None, _: Translate
 ) -> Outline:
-    view = outline(result, _)
-    breakdowns = reported_breakdowns(view, by, _)
+    found = findings_of(result, _)
+    view = findings_outline(result, found, _) if found else outline(result, _)
+    breakdowns = reported_breakdowns(found.tagging if found else view, by, _)
     add_copies(book, result, _)
-    _add_summary(book, view, _)
+    if found:
+        _add_findings(book, view, found, _)
+    else:
+        _add_summary(book, view, _)
     if register and register.dossiers:
         _add_register(book, register_tables(register, _), _)
     for counted in breakdowns:
         _add_breakdown(book, counted, _)
-    if view.has_mentions:
-        book.add_table(mentions_table(view, _))
+    if found:
+        book.add_table(_mentions_table(found, [counted.column for counted in breakdowns], _))
     book.add_table(documents_table(result, _, for_people=True))
     return view
 
@@ -107,15 +124,17 @@ def _add_comparison(book: Book, result: Comparison, _: Translate) -> Outline:
     return comparison.comparison_outline(result, _)
 
 
-def _add_summary(book: Book, view: Outline, _: Translate) -> None:
+def _start_summary(book: Book, view: Outline, _: Translate) -> Any:
     sheet = book.add_sheet(_("Summary"))
     sheet.hide_gridlines(2)
     book.write(sheet, 0, 0, view.title, TITLE)
-    notes = [" · ".join(view.fact_lines), *([explain_mentions(_)] if view.has_mentions else [])]
-    for row, note in enumerate(notes, 1):
-        book.write(sheet, row, 0, note, NOTE)
-    bars = size_bars(view, _)
-    top = _below_chart(len(notes) + 2, bars)
+    book.write(sheet, 1, 0, " · ".join(view.fact_lines), NOTE)
+    return sheet
+
+
+def _add_summary(book: Book, view: Outline, _: Translate) -> None:
+    sheet, bars = _start_summary(book, view, _), size_bars(view, _)
+    top = _below_chart(_FIRST_FREE_ROW, bars)
     groups = _sections_table(view, [(section.id, section.title) for section in view.sections], view.sections, _)
     end = _write_table(book, sheet, top, groups)
     if parts := [(section, part) for section in view.sections for part in section.subsections]:
@@ -123,26 +142,73 @@ def _add_summary(book: Book, view: Outline, _: Translate) -> None:
         book.write(sheet, end + 1, 0, _("Subgroups"), TITLE)
         sheet.set_h_pagebreaks([end + 1])
         _write_table(book, sheet, end + 2, _sections_table(view, names, [part for _section, part in parts], _))
-    if bars.labels:
-        keys = [column.key for column in groups.columns]
-        places = [keys.index(key) for key in ("title", "size", "mentions") if key in keys]
-        labels, *counts = ([sheet.name, top + 1, at, top + len(bars.labels), at] for at in places)
-        sheet.insert_chart(len(notes) + 2, 0, book.add_chart(bars, labels, counts))
+    _chart_columns(book, sheet, _FIRST_FREE_ROW, bars, top, _positions(groups, "title", "size"))
+
+
+def _add_findings(book: Book, view: Outline, found: Findings, _: Translate) -> None:
+    sheet, bars, counts = _start_summary(book, view, _), found.bars(_), found.table(_)
+    quoted = {_("Quotes of complaint"): found.complaint_quotes, _("Quotes of praise"): found.praise_quotes}
+    columns = [*counts.columns, *(Column("quotes", heading, 60) for heading in quoted)]
+    rows = [
+        (*row, *("\n".join(f"“{quote.text}”" for quote in quotes[topic.id]) for quotes in quoted.values()))
+        for topic, row in zip(found.topics, counts.rows, strict=True)
+    ]
+    paragraphs = [*((sentence, WRAPPED) for sentence in found.sentences), (explain_counts(_), WRAPPED | NOTE)]
+    for row, (text, style) in enumerate(paragraphs, _FIRST_FREE_ROW):
+        sheet.merge_range(row, 0, row, len(counts.columns), "")
+        book.write(sheet, row, 0, text, style)
+        fit_row(sheet, row, [(text, sum(column.width for column in columns[:-1]))])
+    top = _below_chart(row + 2, bars)
+    sheet.set_h_pagebreaks([top])
+    _write_table(book, sheet, top, Table(counts.title, columns, rows))
+    _chart_columns(book, sheet, row + 2, bars, top, _positions(counts, "title", "complaints", "praise", "neither"))
 
 
 def _add_breakdown(book: Book, counted: Breakdown, _: Translate) -> None:
-    sheet, bars = book.add_sheet(counted.title), breakdown_bars(counted)
+    sheet, bars, table = book.add_sheet(counted.title), counted.lines(_) or counted.bars(_), counted.main_table(_)
     sheet.hide_gridlines(2)
-    sheet.fit_to_pages(1, 1 if len(counted.groups) <= MOST_BARS else 0)
+    sheet.fit_to_pages(1, 1 if len(counted.groups) <= MOST_BARS and counted.complaining is None else 0)
     top = _below_chart(0, bars)
-    _write_table(book, sheet, top, counted.table(_))
-    lines = range(1, len(bars.series) + 1)
-    if bars.by_time:
-        labels, *counts = ([sheet.name, top + line, 1, top + line, len(bars.labels)] for line in (0, *lines))
-    else:
-        labels, *counts = ([sheet.name, top + 1, line, top + len(bars.labels), line] for line in (0, *lines))
-    if counts and bars.labels:
+    end = _write_table(book, sheet, top, table)
+    if counted.complaining is not None:
+        book.write(sheet, end, 0, explain_shares(_), NOTE)
+        book.write(sheet, end + 2, 0, _("The same as counts"), TITLE)
+        sheet.set_h_pagebreaks([end + 2])
+        _write_table(book, sheet, end + 3, counted.table(_))
+    if not (bars.by_time or bars.in_percent):
+        _chart_columns(book, sheet, 0, bars, top, range(len(bars.series) + 1))
+    elif bars.series and bars.labels:  # each series is a row of the table
+        titles, left = [row[0] for row in table.rows], 1 + counted.values.index(bars.labels[0])
+        lines = [0, *(1 + titles.index(series.name) for series in bars.series)]
+        labels, *counts = ([sheet.name, top + line, left, top + line, left + len(bars.labels) - 1] for line in lines)
         sheet.insert_chart(0, 0, book.add_chart(bars, labels, counts))
+
+
+def _chart_columns(book: Book, sheet: Any, row: int, bars: Bars, top: int, positions: Iterable[int]) -> None:
+    """Draw the table whose header is in row `top`. `positions` are the columns of the labels and of each series."""
+    labels, *counts = ([sheet.name, top + 1, at, top + len(bars.labels), at] for at in positions)
+    if counts and bars.labels:
+        sheet.insert_chart(row, 0, book.add_chart(bars, labels, counts))
+
+
+def _positions(table: Table, *keys: str) -> list[int]:
+    return list(map([column.key for column in table.columns].index, keys))
+
+
+def _mentions_table(found: Findings, by: Sequence[str], _: Translate) -> Table:
+    """A row for each topic of each comment, which a pivot table can count by topic, tone and the other columns."""
+    tagging, titles = found.tagging, {topic.id: topic.title for topic in found.topics}
+    tones = {BLAME: _("Complaint"), PRAISE: _("Praise"), NEITHER: _("Neither")}
+    headings = {_("Topic"): 28, _("Tone"): 14, _("What it says"): 80, _("Name"): 28}
+    names, values = Names(*headings), [tagging.columns.classes(column).values for column in by]
+    headings |= {names.claim(column): 18 for column in by}
+    comments = zip(tagging.mentions(list(range(len(tagging)))), tagging.columns.documents, *values, strict=True)
+    rows = (
+        (titles[one.group], tones[one.tone], one.sentence, document.name, *classes)
+        for mentions, document, *classes in comments
+        for one in mentions
+    )
+    return Table(_("Mentions"), [Column(heading, heading, width) for heading, width in headings.items()], rows)
 
 
 def _sections_table(

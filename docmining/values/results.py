@@ -56,7 +56,6 @@ class Mention:
 
     group: int
     sentence: str  # the clause that raises it, or the whole comment if no word of the topic does
-    subgroup: int | None = None
     tone: str = NEITHER
 
 

@@ -67,7 +67,7 @@ def overview(collection: Collection) -> Json:
         "notes": list(map(worded, run.notes)),
         "proposed_name": browsing.proposed_name(collection),
         "groups": [asdict(group) for group in shown_groups(collection).values()],
-        "topics": [{"id": id, **asdict(tally)} for id, tally in comment_topics.tallies(collection).items()],
+        "topics": list(map(asdict, comment_topics.tallies(collection).values())),
         "ungrouped": size_of(collection, TRAY),
     }
 
@@ -152,7 +152,7 @@ def breakdown(collection: Collection) -> Json:
     ids = exporting.ids_by_number(collection)
     rows = zip(table.groups, table.counts, strict=True)
     groups = [{"id": ids.get(number or 0), "title": title, "counts": counts} for (number, title), counts in rows]
-    return {"column": table.column, "values": table.values, "groups": groups}
+    return {"column": table.column, "values": table.values, "totals": table.totals, "groups": groups}
 
 
 @get("/collections/<collection>/review")

@@ -180,11 +180,6 @@ def mentioning(collection: Collection, group: int) -> dict[int, str]:
     return {id: one.sentence for id, some in found.items() for one in some if one.group == group}
 
 
-def mention_counts(collection: Collection) -> dict[int, int]:
-    now = snapshot(collection)
-    return dict(Counter(_mentioned(now)[1].tolist())) if now.is_grouped else {}
-
-
 def _mentioned(now: Snapshot) -> tuple[np.ndarray, np.ndarray]:
     documents, groups, _ = now.result.tagged
     is_other = groups != now.groups[now.rows(documents)]

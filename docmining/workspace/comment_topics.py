@@ -1,36 +1,31 @@
 """The topics of a collection of comments: what their pages show, and the user's corrections to them."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
 
 from docmining.errors import ConflictError, require_one_of
 from docmining.language.normalise import tidy_title
+from docmining.reports.topic_counts import Tagging, TopicCount
 from docmining.result import Result
 from docmining.values.results import BLAME, TONES
 from docmining.workspace import edits, history
 from docmining.workspace.collection import Collection
+from docmining.workspace.facets import facets
 from docmining.workspace.snapshot import TRAY, snapshot
 
 
-@dataclass(frozen=True)
-class Tally:
-    """How many comments have a topic, as their main one or not."""
-
-    comments: int
-    praise: int
-    blame: int
-
-
-def tallies(collection: Collection) -> dict[int, Tally]:
-    """By topic. It is empty unless the collection is one of comments."""
+def tagging(collection: Collection) -> Tagging | None:
+    """What the reports count from. It is None unless the collection is one of comments."""
     now = snapshot(collection)
     if not now.arrangement.has_topics or not now.is_grouped:
-        return {}
-    _, topics, tones = now.result.tagged
-    own = {id: tones[topics == id] for id in now.sizes}
-    return {id: Tally(len(signs), int((signs > 0).sum()), int((signs < 0).sum())) for id, signs in own.items()}
+        return None
+    return replace(now.result.tagging, columns=facets(collection).parsed)  # which outlasts edits
+
+
+def tallies(collection: Collection) -> dict[int | None, TopicCount]:
+    return {one.id: one for one in counted.counts() if one.id} if (counted := tagging(collection)) else {}
 
 
 def having(collection: Collection, topic: int, ids: Sequence[int], tone: str = "", word: str = "") -> list[int]:

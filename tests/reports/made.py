@@ -8,11 +8,14 @@ from scipy.cluster.hierarchy import linkage
 
 from docmining import reports
 from docmining.messages import Message
+from docmining.reports.topic_counts import tagging_of
 from docmining.values.answers import Answer, Categorised
 from docmining.values.comparisons import Agreement, Comparison, Scores, Trial
 from docmining.values.documents import Document, Skipped
-from docmining.values.results import Choice, Group, Grouping, Mention, Placement, Tree
+from docmining.values.results import GENERAL, GIBBERISH, SUBJECT, Choice, Group, Grouping, Mention, Placement, Tree
+from docmining.values.rows import Row, SourceTable
 
+SHEET = SourceTable("a.csv", "Góp ý")
 SKIPPED = (Skipped("trống.txt", Message("empty")),)
 
 
@@ -44,19 +47,34 @@ def grouping():
 
 
 def levels():
-    """A grouping after edits, with subgroups, an empty group, mentions, a version and a file read in part."""
+    """A grouping after edits, with subgroups, an empty group, a version and a file read in part."""
     parts = (Group(9, "Hao pin", ("hao", "tụt"), 2, weights=(1, 0.4)), Group(8, "Sạc chậm", ("sạc",), 1))
     groups = (Group(5, "Pin", ("pin",), 4, subgroups=parts), Group(2, "Giá", ("giá",), 1), Group(7, "Loa", (), 0))
-    mentions = (Mention(2, "Giá hơi cao"), Mention(2, "Đắt"), Mention(5, "Sạc lâu", 8))
     cut = Document("b.txt", "", warnings=(Message("reader_hung", {"seconds": 61}),))
     documents = (
-        Placement(Document("a.txt", ""), 5, "Tụt pin", "user", 0.9, subgroup=9, topics=mentions),
+        Placement(Document("a.txt", ""), 5, "Tụt pin", "user", 0.9, subgroup=9),
         Placement(cut, 5, "Sạc", "heading", 0.8, subgroup=8),
         Placement(Document("c.txt", ""), 5, "Tụt pin", "heading", 0.7, subgroup=9, version_of="a.txt"),
         Placement(Document("d.txt", ""), 5, "Pin", "heading", 0.6),
-        Placement(Document("e.txt", ""), 2, "Rẻ", "heading", 0.5, topics=(Mention(5, "Sạc lâu", 8),)),
+        Placement(Document("e.txt", ""), 2, "Rẻ", "heading", 0.5),
     )
     return Grouping(groups, documents, vectors=np.eye(5, dtype=np.float32), title="Ý kiến về điện thoại")
+
+
+def tagged(comments):
+    """What reports count from, for rows that are each a text, its topics' tones by title, and its other columns."""
+    titles = dict.fromkeys(title for _text, topics, _fields in comments for title in topics)
+    ids, roles = (
+        {title: id for id, title in enumerate(titles, 1)},
+        {"Khen chung": GENERAL, "Không có nội dung": GIBBERISH},
+    )
+    groups = tuple(Group(id, title, (), 0, role=roles.get(title, SUBJECT)) for title, id in ids.items())
+    documents = []
+    for number, (text, topics, fields) in enumerate(comments, 2):
+        document = Document(f"a.csv#{number}", text, fields=fields, row=Row(SHEET, number))
+        mentions = tuple(Mention(ids[title], text, tone) for title, tone in topics.items())
+        documents.append(Placement(document, None, "", "proposed", 0.5, topics=mentions))
+    return tagging_of(Grouping(groups, tuple(documents)))
 
 
 def alternating(items):

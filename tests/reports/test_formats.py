@@ -228,17 +228,6 @@ def test_every_report_shows_subgroups_versions_and_what_was_not_read(suffix):
     assert [text for text in ["Sạc chậm", "Hao pin", "c.txt", "61 seconds"] if text not in words] == []
     assert ("version of a.txt" in words) if suffix in ("summary", ".docx", ".html") else "ersion" in words
     assert ("Ý kiến về điện thoại" in words) is (suffix != ".csv")
-    assert ("Giá hơi cao" in words) is (suffix not in ("summary", ".csv"))
-
-
-def test_mentions_are_counted_once_a_document_and_only_from_outside():
-    data = reports.as_json(levels())
-    battery, price, empty = data["groups"]
-    assert (battery["mentions"], price["mentions"], empty["size"]) == (1, 1, 0)
-    assert [(part["id"], part["mentions"]) for part in battery["subgroups"]] == [(9, 0), (8, 1)]
-    assert [document["also"] for document in data["documents"]] == [[2], [], [], [], [5]]
-    rows = {row[1]: row[2:6] for row in workbook(levels())["Summary"].values}
-    assert (rows["Pin"], rows["Pin › Sạc chậm"]) == ((4, 0.8, 1, 1), (1, 0.2, 1, 0.4))
 
 
 def test_a_document_outside_its_groups_subgroups_is_still_listed():

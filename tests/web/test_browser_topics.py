@@ -47,14 +47,15 @@ def test_a_word_is_added_and_struck_and_the_count_follows(visit, server, url):
 
 def test_a_complaint_is_corrected_and_a_topic_dropped(visit, server, url):
     before = tally(server, url, WIFI)
-    assert before["blame"] == sum(truth.get(WIFI, False) for truth in TRUTHS) + 1
+    assert before["complaints"] == sum(truth.get(WIFI, False) for truth in TRUTHS) + 1
     page = visit(f"{url}/groups/{before['id']}")
-    follow(page, f"Complaints {before['blame']}")
+    follow(page, f"Complaints {before['complaints']}")
     press(page, "Not a complaint")
-    expect(page.locator(".documents > li")).to_have_count(before["blame"] - 1)
-    assert tally(server, url, WIFI) == before | {"blame": before["blame"] - 1}
+    expect(page.locator(".documents > li")).to_have_count(before["complaints"] - 1)
+    after = tally(server, url, WIFI)
+    assert (after["comments"], after["complaints"]) == (before["comments"], before["complaints"] - 1)
     press(page, "Not this topic")
-    expect(page.locator(".documents > li")).to_have_count(before["blame"] - 2)
+    expect(page.locator(".documents > li")).to_have_count(before["complaints"] - 2)
     assert tally(server, url, WIFI)["comments"] == before["comments"] - 1
     for _ in range(2):
         server.post(f"{url}/undo")

@@ -15,7 +15,7 @@ from docmining.web.context import here, require_kind
 from docmining.web.language import gettext, language
 from docmining.web.pages import filters
 from docmining.web.pages.frame import get, show
-from docmining.workspace import browsing, comparisons, exporting, review
+from docmining.workspace import browsing, comment_topics, comparisons, exporting, review
 from docmining.workspace.collection import Collection
 from docmining.workspace.facets import facets
 from docmining.workspace.groups import TRAY, current_run, shown_groups, tree
@@ -43,15 +43,16 @@ def breakdown(collection: Collection) -> str:
         return show("breakdown", figure=None)
     is_grouped, translate = collection["kind"] == "groups", translations(language()).gettext
     state = collection["revision"], tuple(review.choices(collection).values()), column, language()
+    tagging = comment_topics.tagging(collection)
     counted = collection.remember(
-        "breakdown", state, lambda: reports.breakdown(exporting.as_sorted(collection), column, translate)
+        "breakdown", state, lambda: reports.breakdown(tagging or exporting.as_sorted(collection), column, translate)
     )
-    titles, ids = dict(counted.groups), exporting.ids_by_number(collection)
+    titles, ids = dict(counted.groups), {} if tagging else exporting.ids_by_number(collection)
 
     def link(number: int | None, value: str) -> str:
         where: dict[str, Any] = {filters.argument(counted.column): value}
         if is_grouped:
-            return url_for("pages.group", group=TRAY if number is None else ids[number], **where)
+            return url_for("pages.group", group=TRAY if number is None else ids.get(number, number), **where)
         return url_for("pages.overview", **where | ({"unsure": 1} if number is None else {"category": titles[number]}))
 
     return show("breakdown", column=counted.column, figure=counted.figure(link, gettext))

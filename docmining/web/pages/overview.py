@@ -1,12 +1,14 @@
-"""The page that a collection opens with: its groups, or its categorised list."""
+"""The page that a collection opens with: its groups, the findings on comments, or its categorised list."""
 
 from flask import request
 
+from docmining.reports.findings import Findings, explain_counts, findings
 from docmining.web.context import Page, workspace
+from docmining.web.language import gettext, language
 from docmining.web.pages.copies import count_copies
 from docmining.web.pages.filters import filtered
 from docmining.web.pages.frame import get, show
-from docmining.workspace import browsing, categorising, summaries
+from docmining.workspace import browsing, categorising, comment_topics, summaries
 from docmining.workspace.collection import Collection
 from docmining.workspace.documents import shown_ids
 from docmining.workspace.facets import facets
@@ -37,17 +39,25 @@ def overview(collection: Collection) -> str:
             source=source,
             skipped=skipped,
         )
-    groups = list(shown_groups(collection))
+    found = _findings(collection)
+    groups = [topic.id for topic in found.topics if topic.id] if found else list(shown_groups(collection))
     page = Page.asked(len(groups), _CARDS)
     fewer, more = fewer_and_more(collection)
     return show(
         "groups",
         page=page,
-        typical={group: browsing.most_typical(collection, group) for group in page.of(groups)},
-        mentions=browsing.mention_counts(collection),
+        typical={group: {} if found else browsing.most_typical(collection, group) for group in page.of(groups)},
+        found=found,
+        note=explain_counts(gettext),
         newcomers=browsing.newcomers(collection),
         fewer=fewer,
         more=more,
         skipped=skipped,
         **count_copies(collection),
     )
+
+
+def _findings(collection: Collection) -> Findings | None:
+    if (tagging := comment_topics.tagging(collection)) is None:
+        return None
+    return collection.remember("findings", (collection["revision"], language()), lambda: findings(tagging, gettext))

@@ -10,8 +10,8 @@ WORDINGS = {
     "report_sheet": "docmining wrote this sheet as a part of its report.",
     "sheet_not_kept": "The sheet had no documents, and was not kept when rows were removed from its file.",
     "table_again": (
-        "“{name}” looks like “{earlier}”, which is here already. Of its {rows} rows, {same} have a text that is there"
-        " too. Does it replace that table, or add to it?"
+        "“{name}” looks like “{earlier}”, which is here already. Of its {rows} rows, {same} are in that table too."
+        " Does it replace that table, or add to it?"
     ),
     "not_a_table": "The document is not a table, so it has no rows.",
     "no_label": "The row has no category. Fill in its cell under {column}.",

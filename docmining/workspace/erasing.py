@@ -53,6 +53,7 @@ def remove(collection: Collection, documents: Sequence[int], with_copies: bool =
         collection.run(f"DELETE FROM edits WHERE id IN ({of_them})", ids)
         collection.run(f"DELETE FROM changes WHERE part != 'node' AND id {AMONG}", ids)
         collection.run("UPDATE collection SET comparison = NULL")
+        tables.drop_twins(collection, before.ids[is_removed].tolist())
         tables.drop_emptied(collection)
         collection.touch(contents=True)
         now = snapshot(collection)

@@ -51,7 +51,7 @@ class Import:
         """Call in the transaction that shows the documents."""
         jobs.finish(collection, self.job.id)
         statement = "UPDATE collection SET unchanged = ?, text_column = coalesce(?, text_column)"
-        collection.run(statement, self.unchanged, self.job.options.text_column)
+        collection.run(statement, self.unchanged + len(self.succession.predecessors), self.job.options.text_column)
         collection.run(f"DELETE FROM skipped WHERE id {AMONG}", id_list(self.superseded))
         for other in jobs.unfinished(collection):
             if other.error and other.error.code == "nothing_readable":

@@ -25,7 +25,6 @@ class _Past:
 
     places: dict[str, int] = field(default_factory=dict)  # by the column that was read
     decided: int = 0
-    group_title: str | None = None  # the user's, for a row that they placed, in case that group is emptied meanwhile
 
 
 @dataclass
@@ -41,7 +40,7 @@ class Succession:
         old, new = rows_of(collection, earlier), rows_of(collection, table)
         if not new:
             return
-        pairs = _pairs(old, new)
+        pairs = pair_rows(old, new)
         self.tables[table] = earlier
         self.replaced += old
         self.predecessors |= pairs
@@ -66,15 +65,14 @@ class Succession:
             if old := self.predecessors.get(id):
                 past, last = pasts[old], pasts[old].places[self.columns[old]]
                 place = last if past.decided else past.places.get(self.columns[id], last)
-                if place not in known and past.group_title:
-                    place = next((at for at, node in known.items() if node.own_title == past.group_title), place)
-                    known.setdefault(place, Node(own_title=past.group_title))
                 if place == TRAY or (place in known and (known[place].parent or place) in known):
                     places[row], decided[row] = place, past.decided
         used = set(places.tolist()) - {TRAY}
         woken = {id: known[id] for place in used for id in (place, known[place].parent) if id}
         changed = np.flatnonzero(places != arrangement.places)
-        arrangement = replace(arrangement, nodes={**woken, **arrangement.nodes}, decided=decided)
+        successors = {old: new for new, old in self.predecessors.items()}
+        nodes = {id: _with_successors(node, successors) for id, node in {**woken, **arrangement.nodes}.items()}
+        arrangement = replace(arrangement, nodes=nodes, decided=decided)
         return arrangement.with_places(changed, places[changed], as_found=True).tidied()
 
     def hand_over(self, collection: Collection) -> None:
@@ -97,15 +95,26 @@ class Succession:
 
     def _pasts(self, collection: Collection) -> dict[int, _Past]:
         query = f"SELECT id, past, place, decided FROM documents LEFT JOIN placements USING (id) WHERE id {AMONG}"
-        pasts, nodes = {}, stored_nodes(collection)
+        pasts = {}
         wanted = id_list([*self.predecessors.values(), *self.parked])
         for id, stored, place, decided in collection.rows(query, wanted):
             past = from_json(stored, _Past) if stored else _Past()
             if place is not None:
-                title = nodes[place].own_title if decided and place in nodes else None
-                past = _Past(past.places | {self.columns[id]: place}, decided, title)
+                past = _Past(past.places | {self.columns[id]: place}, decided)
             pasts[id] = past
         return pasts
+
+
+def _with_successors(node: Node, successors: Mapping[int, int]) -> Node:
+    """A topic knows by their ids the comments that the user has answered for."""
+    if not (topic := node.topic):
+        return node
+    answered = tuple(successors.get(id, id) for id in topic.answered)
+    own, advised = (
+        {successors.get(id, id): blames for id, blames in some.items()}
+        for some in (topic.complaints, topic.advised_complaints)
+    )
+    return replace(node, topic=replace(topic, answered=answered, complaints=own, advised_complaints=advised))
 
 
 def rows_of(collection: Collection, table: int) -> dict[int, Document]:
@@ -126,7 +135,7 @@ def is_amended(share: float) -> bool:
     return share >= _MOST
 
 
-def _pairs(old: Rows, new: Rows) -> dict[int, int]:
+def pair_rows(old: Rows, new: Rows) -> dict[int, int]:
     """Each new row's predecessor. A row's number says nothing, since in another file it is another person's."""
     cells = {id: cells_of(one) for id, one in {**old, **new}.items()}
     earlier = {column for id in old for column in cells[id]}
@@ -150,28 +159,25 @@ def _pairs(old: Rows, new: Rows) -> dict[int, int]:
         row = _row(old.get(id) or new[id])
         return row.table.checksum or id, row.table.sheet, row.number
 
-    if not shared:
-        return pairs
-    for key in position, in_columns(shared):
-        for olds, news in alike(key):
-            pairs.update(zip(sorted(news), sorted(olds), strict=False))
-    if not is_amended(recurring(old.values(), new.values())):
-        return pairs
-
     def renumbered(id: int) -> Hashable:
         first, *others = (cells[id].get(column, "") for column in shared)
         return first.isdigit() or first, *others
 
-    text_of, others = in_columns(read), in_columns([column for column in shared if column not in read])
-    uses = Counter(map(text_of, old)) | Counter(map(text_of, new))
-
     def own_text(id: int) -> Hashable:
         return text_of(id) if uses[text_of(id)] == 1 else id
 
-    for key in renumbered, own_text, others:  # the last finds a row whose text was corrected
+    if not shared:
+        return pairs
+    is_same_list = is_amended(recurring(old.values(), new.values()))
+    for key in [position, in_columns(shared), *[renumbered] * is_same_list]:
+        for olds, news in alike(key):
+            pairs.update(zip(sorted(news), sorted(olds), strict=False))
+    text_of, other_cells = in_columns(read), in_columns([column for column in shared if column not in read])
+    uses = Counter(map(text_of, old)) | Counter(map(text_of, new))
+    for key in [own_text, other_cells] * is_same_list:  # other cells were changed, or the text was corrected
         for olds, news in alike(key):
             was, now = cells[olds[0]].get(_row(new[news[0]]).column, ""), new[news[0]].text
-            if len(olds) == len(news) == 1 and _is_reworded(was, now):
+            if len(olds) == len(news) == 1 and (not was or _is_reworded(was, now)):
                 pairs[news[0]] = olds[0]
     return pairs
 

@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from docmining.errors import ConflictError, NotFoundError, UnreadableError, UsageError
 from docmining.reading import TABLES, Reading
@@ -19,7 +20,7 @@ from docmining.workspace import importing, jobs, originals, successors
 from docmining.workspace.browsing import details
 from docmining.workspace.collection import Collection
 from docmining.workspace.database import AMONG, id_list
-from docmining.workspace.documents import outlines
+from docmining.workspace.documents import Stored, outlines
 from docmining.workspace.groups import current_run
 from docmining.workspace.importing import Source
 
@@ -34,6 +35,11 @@ class Table:
     column: str  # the one that was read
     columns: tuple[str, ...]
     rows: tuple[tuple[str, ...], ...]  # the first few
+
+
+class _Earlier(NamedTuple):
+    name: str
+    rows: successors.Rows
 
 
 def listed(collection: Collection) -> list[Table]:
@@ -89,16 +95,16 @@ def sources(collection: Collection, job: jobs.Job, files: Sequence[File], folder
     """Those of tables that are given. One that looks like an earlier table waits for the user's answer."""
     column = collection["text_column"] or next((table.column for table in listed(collection)[::-1]), None)
     wanted = Wanted(job.options.text_column, preferred_column=column, alone=alone)
-    earlier = collection.mapping(f"SELECT id, name FROM tables WHERE id IN ({_SHOWN}) ORDER BY id")
+    answer, shown = job.options.earlier_table, collection.rows(f"SELECT id, name FROM tables WHERE id IN ({_SHOWN})")
+    earlier = {id: _Earlier(name, successors.rows_of(collection, id)) for id, name in shown if answer != "add"}
     for file in files:
         file = _on_its_own(collection, file)
         checksum = originals.checksum(file.origin)
         if not wanted.text_column and (count := _rows_here(collection, checksum)):
             yield Source(Reading(list), unchanged=count)
             continue
-        is_added = job.options.earlier_table == "add" or not earlier
-        replaced = None if is_added else _lookalike(collection, job, file, wanted, earlier)
-        earlier.pop(replaced, None)
+        replaced = _lookalike(file, wanted, earlier, answer is not None) if earlier else None
+        earlier = {id: one for id, one in earlier.items() if id != replaced}
         others = set(collection.column("SELECT name FROM tables WHERE id IS NOT ?", replaced))
         named = file._replace(name=importing.claim(others, folder, file.name))
         yield _source(collection, job, named, wanted, folder, checksum, replaced)
@@ -118,6 +124,20 @@ def cut_out(collection: Collection, leaving: list[int]) -> None:
                 with collection.writing():
                     collection.run(f"UPDATE documents SET file = ? WHERE id {AMONG}", path.name, id_list(rows))
                     collection.run("UPDATE tables SET checksum = NULL WHERE id = ?", id)
+
+
+def drop_twins(collection: Collection, leaving: list[int]) -> None:
+    """Let go of the rows, parked from an earlier file, that say what a leaving row says: they may be that very row."""
+    query = (
+        f"SELECT id FROM documents WHERE is_parked AND table_id IN (SELECT table_id FROM documents WHERE id {AMONG})"
+    )
+    if parked := collection.column(query, id_list(leaving)):
+        gone = [one for one in Stored(collection, leaving) if one.row]
+        files = {one.row.table.checksum for one in gone if one.row}
+        cells = {cell for one in gone for cell in cells_of(one).items()}
+        for id, one in zip(parked, Stored(collection, parked), strict=True):
+            if one.row and one.row.table.checksum not in files and (one.row.column, one.text) in cells:
+                collection.run("UPDATE documents SET table_id = NULL WHERE id = ?", id)
 
 
 def drop_emptied(collection: Collection) -> None:
@@ -181,20 +201,16 @@ def _rows_here(collection: Collection, checksum: str | None) -> int:
     return collection.value(query, checksum)
 
 
-def _lookalike(
-    collection: Collection, job: jobs.Job, file: File, wanted: Wanted, earlier: dict[int, str]
-) -> int | None:
+def _lookalike(file: File, wanted: Wanted, earlier: dict[int, _Earlier], is_answered: bool) -> int | None:
     """The earlier table that has most of this one's texts, or else the latest that has its name."""
-    rows = [one for one in _reading(file, wanted) if isinstance(one, Document)]
-    olds = {id: list(successors.rows_of(collection, id).values()) for id in earlier if rows}
-    shares = {id: successors.recurring(old, rows) for id, old in olds.items()}
-    found = [id for id in olds if successors.is_amended(shares[id])]
-    namesakes = [id for id in olds if _NUMBER.sub("", earlier[id]) == _NUMBER.sub("", file.name)]
+    rows = {-at: one for at, one in enumerate(_reading(file, wanted), 1) if isinstance(one, Document)}
+    shares = {id: successors.recurring(one.rows.values(), rows.values()) for id, one in earlier.items() if rows}
+    found = [id for id in shares if successors.is_amended(shares[id])]
+    namesakes = [id for id in shares if _NUMBER.sub("", earlier[id].name) == _NUMBER.sub("", file.name)]
     id = max(found, key=lambda id: (shares[id], id), default=max(namesakes, default=None))
-    if id is not None and job.options.earlier_table is None:
-        texts = {cell for one in olds[id] for cell in cells_of(one).values()}
-        same = sum(one.text in texts for one in rows)
-        raise ConflictError("table_again", name=file.name, earlier=earlier[id], rows=len(rows), same=same)
+    if id is not None and not is_answered:
+        same = len(successors.pair_rows(earlier[id].rows, rows))
+        raise ConflictError("table_again", name=file.name, earlier=earlier[id].name, rows=len(rows), same=same)
     return id
 
 

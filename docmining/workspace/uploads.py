@@ -56,4 +56,5 @@ def _files(collection: Collection, job: Job, names: dict[int, str], folder: str)
                 yield item
 
     yield Source(Reading(all_but_tables), folder, len(uploads) - len(fresh), {n: Origin(path) for n, path in fresh})
-    yield from tables.sources(collection, job, found, folder, alone and not any(file.members for file in found))
+    if found:
+        yield from tables.sources(collection, job, found, folder, alone and not any(file.members for file in found))

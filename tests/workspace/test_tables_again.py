@@ -14,7 +14,7 @@ from workspace.test_erasing import SECRET, traces
 
 from docmining.errors import DocminingError
 from docmining.values.tables import cells_of
-from docmining.workspace import browsing, categorising, edits, erasing, exporting, jobs, tables
+from docmining.workspace import browsing, categorising, comment_topics, edits, erasing, exporting, jobs, tables
 from docmining.workspace.groups import shown_groups
 
 HEADER = ["STT", "Khách", "Ý kiến", "Đề nghị"]
@@ -79,11 +79,11 @@ def corrected(collection):
     return titled
 
 
-@pytest.mark.parametrize(("name", "first", "same"), [("góp ý (1).csv", 28, 8), ("bản sửa.csv", 12, 8)])
+@pytest.mark.parametrize(("name", "first", "same"), [("góp ý (1).csv", 28, 0), ("bản sửa.csv", 12, 8)])
 def test_a_table_with_an_earlier_name_or_earlier_rows_waits_for_an_answer(workspace, january, name, first, same):
     rows = [[f"KH{n}", f"Chưa nhận được gói số {n}", ""] for n in range(40, 49 if first > 20 else 44)]
-    before, job = state(january), give(workspace, january, {name: as_csv(rows + customers(first, first + same))})
-    with pytest.raises(DocminingError, match=f"“góp ý.csv”.* {same} have a text"):
+    before, job = state(january), give(workspace, january, {name: as_csv(rows + customers(first, first + 8))})
+    with pytest.raises(DocminingError, match=f"“góp ý.csv”.* {same} are in that table"):
         work(workspace, january)
     jobs.stop(january, job)
     jobs.discard(january, job)
@@ -123,6 +123,16 @@ def test_a_newer_copy_keeps_each_row_once_and_in_its_place(workspace, january):
     assert all(after[name].group == one.group for name, one in before.items())
 
 
+def test_rows_that_differ_only_in_their_number_keep_their_order_and_are_not_counted_as_new(workspace, create):
+    rows = [*customers(0, 8), *[["", "Tốt", ""]] * 3]
+    collection = add(workspace, create(), {"a.csv": as_csv(rows)})
+    edits.rename_document(collection, by_name(collection)["a.csv#11"].id, "Của tôi")
+    job = give(workspace, collection, {"a.csv": as_csv(customers(8, 12) + rows)}, earlier_table="replace")
+    work(workspace, collection)
+    assert [name for name, one in by_name(collection).items() if one.title == "Của tôi"] == ["a.csv#15"]
+    assert browsing.added_by(collection, job) == (4, 0, 0, 11)
+
+
 def test_going_back_to_a_column_brings_back_named_groups_and_corrections(workspace, january):
     edits.rename_document(january, by_customer(january)["KH4"].id, "Không đề nghị gì")
     edits.rename_group(january, by_customer(january)["KH5"].group, "Chất vải")
@@ -133,6 +143,20 @@ def test_going_back_to_a_column_brings_back_named_groups_and_corrections(workspa
     after = state(january)[0]
     assert {name: row[0] for name, row in after.items()} == {name: row[0] for name, row in before.items()}
     assert all(after[name][1] == row[1] for name, row in before.items() if row[1] in ("Chất vải", "Riêng"))
+
+
+def test_a_complaint_that_the_user_marked_goes_with_its_row(workspace, january):
+    def complaints():
+        return [one.fields["Khách"] for one in exporting.as_result(january).documents if one.complaints]
+
+    praise = by_customer(january)["KH5"]
+    assert "KH5" not in complaints()
+    comment_topics.set_complaint(january, praise.id, praise.group, True)
+    add(workspace, january, {"góp ý.csv": as_csv(customers(0, 24)[::-1])}, earlier_table="replace")
+    assert "KH5" in complaints()
+    for column in "Đề nghị", "Ý kiến":
+        read_from(workspace, january, column)
+    assert "KH5" in complaints()
 
 
 def test_an_edit_while_the_column_is_read_keeps_the_earlier_ones(workspace, january):
@@ -189,6 +213,17 @@ def test_an_erased_row_leaves_its_file_and_the_column_can_still_be_changed(works
     read_from(workspace, collection, "Đề nghị")
     texts = [one.text for one in browsing.details(collection).values() if one.row]
     assert (texts, tables.read_whole(collection)) == ([asked for _, _, asked in rows[1:] if asked], {})
+
+
+def test_a_row_that_was_parked_and_came_again_changed_is_erased_whole(workspace, create):
+    collection = add(workspace, create(), {"a.csv": as_csv([["KH9", SECRET, ""], *customers(0, 8)])})
+    read_from(workspace, collection, "Đề nghị")
+    add(
+        workspace, collection, {"a.csv": as_csv([*customers(0, 8), ["KH9", SECRET, "Mở sớm"]])}, earlier_table="replace"
+    )
+    erasing.remove(collection, [by_customer(collection)["KH9"].id])
+    work(workspace, collection)
+    assert traces(workspace) == []
 
 
 def test_the_excel_copy_keeps_links_notes_and_the_other_rows(workspace, create, tmp_path):

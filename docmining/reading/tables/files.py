@@ -202,16 +202,20 @@ def _list_sheets(sheets: list[Sheet], source: SourceTable, wanted: Wanted) -> It
 
 
 def _lookups(sheets: dict[str, list[Item]], wanted: Wanted) -> set[str]:
-    """The small sheets whose text column is neither the main sheet's nor named like one of documents."""
+    """The small sheets that lack the main sheet's text column, and whose own is not named like one of documents."""
     texts = {name: [one for one in items if isinstance(one, Text)] for name, items in sheets.items()}
-    columns = {name: {one.row.column for one in rows if one.row} for name, rows in texts.items()}
     sizes = {name: sum(len(one.text) for one in rows) for name, rows in texts.items()}
     if not sizes or wanted.text_column:
         return set()
     main = max(sizes, key=sizes.__getitem__)
-    known = {*columns[main], wanted.preferred_column}
+    known = {wanted.preferred_column, *(one.row.column for one in texts[main] if one.row)}
+
+    def holds_documents(text: Text) -> bool:
+        column = text.row.column if text.row else ""
+        return not known.isdisjoint([column, *(text.fields or ())]) or names_documents(column)
+
     small = (name for name, size in sizes.items() if 0 < size < _LOOKUP_SHARE * sizes[main])
-    return {name for name in small if not any(one in known or names_documents(one) for one in columns[name])}
+    return {name for name in small if not any(map(holds_documents, texts[name]))}
 
 
 def _is_note(sheet: Sheet) -> bool:

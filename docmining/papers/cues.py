@@ -98,7 +98,7 @@ ORGAN = Cue("""
     |công an|tòa án|trạm|(?:tỉnh|thành|huyện|quận|thị) (?:ủy|đoàn)|ubnd|hđnd|thủ tướng|chủ tịch nước|kiểm toán nhà nước
     |đài|xí nghiệp|nhà máy|quỹ|thư viện|bảo tàng|nhà xuất bản|hạt kiểm lâm|liên (?:hiệp|minh)
     |(?:sư|lữ|trung|tiểu|chi) đoàn|thi hành án dân sự|thống kê (?=tỉnh|thành|cơ sở)|hải quan|điện lực|bưu điện
-    |câu lạc bộ|tổ(?! chức| quốc)""")
+    |bql|bcđ|ctcp|tand|vksnd|ttyt|câu lạc bộ|tổ(?! chức| quốc)""")
 HEAD = Cue("""
     bộ trưởng|thống đốc|(?:tổng )?giám đốc|hiệu trưởng|(?:tổng |chi )?cục trưởng|chánh án|viện trưởng
     |chủ tịch(?! nước)|trưởng(?= ban| phòng)|tổ trưởng|chánh (?=văn phòng|thanh tra)""")

@@ -21,6 +21,7 @@ _SCHOOL_SYLLABLES = 9  # a longer line that starts with a school's name is a hea
 _OTHER_SYLLABLES = 18  # a longer line below the first heading is the body's
 _MOST_HEADINGS = 4
 _FEWEST_COLUMNS = 4  # a letterhead can have three
+_SCRAPS, _SCRAP_CHARACTERS = 4, 7  # so many lines this short are the pieces of a drawing or of a torn cover page
 ARTICLE = re.compile(r"Điều \d[\w.]{0,20}[.:] [^.;:]{1,150}")  # of a law, filed on its own
 _EVENT = cues.Cue("hội thảo|hội nghị|diễn đàn|khóa họp|kỳ họp|kỷ yếu|tạp chí|seminar")
 
@@ -152,6 +153,8 @@ def _best(blocks: list[Block], prominent: list[str]) -> str | None:
 
 def _as_heading(block: Block) -> str | None:
     text = _text(block)
+    if len(block) >= _SCRAPS and len(text) < _SCRAP_CHARACTERS * len(block):
+        return None
     text = text.rstrip(".:") if text.isupper() else text
     return text if cues.is_headline(text, text.lower()) else None
 

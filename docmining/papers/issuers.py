@@ -40,7 +40,7 @@ _INNER_BODY = re.compile(  # which any parent may have
     r"(?i)văn phòng(?: thường trực)?|ban (?:thường vụ|chấp hành|thường trực|tổ chức|giám hiệu)|hội đồng quản trị"
 )
 _PARTY_COMMITTEE = re.compile(r"(?:Tỉnh|Thành|Huyện|Quận|Thị|Đảng) ủy .+|(?<=^Ban Chấp hành )Trung ương.*")
-_LONGEST = 24  # syllables in the name of one body
+_LONGEST, _LONGEST_PLACE = 24, 5  # syllables in the name of one body, and of a place such as Bà Rịa - Vũng Tàu
 
 # These see folded text.
 _UNFINISHED = re.compile(
@@ -91,6 +91,8 @@ def find_issuer(lines: Sequence[str], number: str, is_joint: bool = False) -> tu
             issuer = name
     issuer = _placed(issuer, _spell(bodies[-2])) if len(bodies) > 1 else issuer
     is_sound = all(_is_sound(body, number) for body in issuer.split(" - ")) and not issuer.isascii()
+    place = _PLACE.search(issuer)  # a name that goes on long after its place is two names
+    is_sound &= not place or place["name"].count(" ") < _LONGEST_PLACE
     is_whole = not _AWAITS_PLACE.search(fold(issuer)) and not _INNER_BODY.fullmatch(issuer) and issuer[-1].isalnum()
     return issuer, is_sound and is_whole and names_body(key_of(issuer))
 
@@ -152,7 +154,7 @@ def _bodies(lines: Sequence[str]) -> list[str]:
         is_other_word = _ALIKE_WHEN_FOLDED.match(key_of(line))
         if ORGAN.match(bare) and not (is_open or is_tail or is_place or is_other_word) if bodies else names_body(bare):
             bodies.append(line)
-        elif bodies:
+        elif bodies and bare != last:  # a gazette heads its section with the issuer
             bodies[-1] += f" {line}"
     return bodies
 

@@ -41,7 +41,7 @@ _LEADING_WORDS = ("Về", "V/v", "Của")
 _BY_SPELLING = {fold(kind): kind for kind in KINDS}
 _LONGEST_NAME = 50  # characters, with the word for a draft before it
 _NAME = re.compile(
-    r"(?:du thao:?\s)?(?!luat su\b|don (?:vi|gia)\b|giay to\b)({})(?![a-z])".format(
+    r"(?:du thao:?\s|ban (?=quy))?(?!luat su\b|don (?:vi|gia)\b|giay to\b)({})(?![a-z])".format(
         "|".join(sorted(_BY_SPELLING, key=len, reverse=True)).replace("quy ", "qu[yi] ").replace(" ", r"\s")
     )
 )

@@ -15,6 +15,7 @@ from docmining.values.documents import COMMENT_CHARACTERS, Document
 from docmining.values.records import Line
 
 SHORT_COMMENT = 200  # characters in a text that is its own title, however its writer broke the lines
+_GLANCE = 300  # characters
 _LAID_OUT = re.compile(
     r"#|Ghi chú|Lưu ý|Tr[íi]ch y|Tiêu đề|Đề tài|Title:|Subject:|Chương|Mẫu số|Độc lập|[^\t*]*+[\t*]|.*  "
 )
@@ -25,8 +26,11 @@ def with_papers(document: Document, lines: Sequence[Line] = ()) -> Document:
 
     `lines` are the top of its first page and of any page that may start another paper. Without them the text serves.
     """
-    pages = [list(page) for _, page in groupby(lines or _opening(document.text), lambda line: line.page)]
-    return _with_papers(document, [*map(tagged, pages)]) if len(pages) > 1 or (pages and pages[0][1:]) else document
+    if lines:
+        return _with_papers(document, [tagged(list(page)) for _, page in groupby(lines, lambda line: line.page)])
+    if _may_be_paper(document.text) and len(opening := _opening(document.text)) > 1:
+        return _with_papers(document, [tagged(opening)])
+    return document
 
 
 def with_heading_and_record(document: Document, keep_text: bool = True) -> Document:
@@ -52,6 +56,11 @@ def is_comment(document: Document) -> bool:
     """It needs the text, which is kept if it is this short."""
     most = COMMENT_CHARACTERS if document.row else 0 if document.origin else SHORT_COMMENT
     return 0 < len(document.text) <= most
+
+
+def _may_be_paper(text: str) -> bool:
+    """A glance, which spares articles a second look: a paper's first three lines are short."""
+    return text.count("\n", 0, _GLANCE) >= 3
 
 
 def _opening(text: str) -> list[Line]:
@@ -80,7 +89,9 @@ def _with_papers(document: Document, pages: list[list[Part]]) -> Document:
 def _title(document: Document) -> str:
     """A title is no statement of fact, so what is only suggested will do for it."""
     record, suggested = document.record, document.suggested
-    return paper_title(record.filled_from(suggested) if suggested.kind or suggested.subject else record)
+    if not (record.kind or record.subject or suggested.kind or suggested.subject):
+        return ""
+    return paper_title(record.filled_from(suggested))
 
 
 def _headings(document: Document, lines: list[Line], parts: list[Part]) -> list[str]:

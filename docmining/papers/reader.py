@@ -58,7 +58,7 @@ def read_paper(parts: Sequence[Part], text: str) -> Reading | None:
     first = _letters_subject(parts, head) if start is None else start
     heading = [] if first is None else heading_parts(parts, first, is_letter=start is None)
     letterhead = [part for part in head[:start] if part not in heading]
-    under = [] if start is None else parts[parts.index(heading[-1]) + 1 :][:_PARTS_UNDER_HEADING]
+    under = [] if start is None else parts[start + 1 : parts.index(heading[-1]) + 1 + _PARTS_UNDER_HEADING]
     read = Reading(opening, heading, parts[0].is_scanned)
     _read_letterhead(read, letterhead, under)
     lines = _read_letter(read, parts) if start is None else _read_heading(read)

@@ -35,12 +35,11 @@ def heading_parts(parts: Sequence[Part], start: int, is_letter: bool) -> list[Pa
         has_passed_motto = has_passed_motto or part.role == "motto"
         if part.role == "rule" and not is_letter and not _awaits_subject(block):
             break
-        if part.role in ("addressee", "body") or (part.role in ("text", "detail") and not _is_beside(block[0], part)):
-            if part.role in ("addressee", "body") or not _goes_on(block, part):
-                return block[:-1] if "can cu" in part.bare[:10] and _ends_with_decider(block) else block
-            if has_passed_motto and part.text.isupper():
-                break
+        is_wording = part.role in ("text", "detail") and not _is_beside(block[0], part)
+        if is_wording and _goes_on(block, part) and not (has_passed_motto and part.text.isupper()):
             block.append(part)
+        elif is_wording or part.role in ("addressee", "body"):
+            return block[:-1] if "can cu" in part.bare[:10] and _ends_with_decider(block) else block
     return block
 
 
@@ -138,7 +137,8 @@ def _is_set_as_heading(block: Sequence[Part], part: Part) -> bool | None:
     if line.top is None:
         if line.right - line.left < first.right - first.left:  # in a cell of a table below it
             return False
-        if first.is_centred and line.is_centred is False and not line.is_bold:
+        is_paragraph = len(part.text) > _WRAPPED_LINE or part.text[-1] in ".;"  # a short line may be centred by spaces
+        if is_paragraph and first.is_centred and line.is_centred is False and not line.is_bold:
             return False
         return True if line.is_centred and line.is_bold else None
     shift, is_full = (line.left + line.right - first.left - first.right) / 2, line.right - line.left > _FULL_WIDTH

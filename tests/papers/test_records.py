@@ -270,6 +270,7 @@ def test_a_kind_that_the_subject_repeats_is_said_once(lines, title):
         ("BAN CHẤP HÀNH TRUNG ƯƠNG|VĂN PHÒNG", "Văn phòng Trung ương"),
         ("HỘI NÔNG DÂN VIỆT NAM|BAN THƯỜNG VỤ", "Ban Thường vụ Hội Nông dân Việt Nam"),
         ("UBND ĐẶC KHU CÔ TÔ|PHÒNG KINH TẾ", "Phòng Kinh tế đặc khu Cô Tô"),
+        ("CHÍNH PHỦ|CHÍNH PHỦ", "Chính phủ"),
         ("THUẾ TỈNH LÀO CAI|THUẾ CƠ SỞ 2", "Thuế cơ sở 2"),
         ("UBND TỈNH LÀO CAI|CÔNG AN TỈNH", "Công an tỉnh Lào Cai"),
         ("UBND XÃ AN HÒA|TRƯỜNG MẦM NON SAO MAI", "Trường Mầm non Sao Mai"),

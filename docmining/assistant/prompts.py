@@ -31,7 +31,7 @@ Draft the filing scheme that a careful archivist would give this collection, and
 - A folder is one of the main divisions that the collection is made of: a field of work, a course, a law with its \
 decrees, a kind of goods, a section. If all is from one field, divide it as that field's own table of contents would.
 - Go by subject, and not by a document's form, tone or language. Make as many folders as there are such divisions, \
-commonly 4 to 15, and no folder for "other".
+commonly 4 to 15, and no folder for "other". Where in doubt, make one folder with subfolders rather than two folders.
 - Finer distinctions are subfolders. Give a folder subfolders only if it has clear parts, with two or more documents \
 of the sample in each. Then file each of its documents in one of them.
 - Write names in the collection's main language: short, whole terms that a clerk would put on a binder.
@@ -51,14 +51,14 @@ _FOR_COMMENTS = """\
 Draft the topics by which an analyst would count these comments, and give every comment of the sample its topics.
 
 - A topic is an aspect that people write about, such as price, delivery or one feature. It is not a tone: praise and \
-blame of one aspect are one topic. Make as many as an analyst would report, commonly 6 to 14. One of them may be \
-for verdicts on the whole that name no aspect.
+blame of one aspect are one topic. Make as many as fit on one slide, commonly 6 to 12, and join small related aspects. \
+Make none for verdicts on the whole, which are counted apart.
 - Write names in the comments' language, short and plain.
 - Give each topic 10 to 40 words and short phrases by which a search would find its comments and few others, as \
 people type them: with synonyms, abbreviations and chat spellings. Leave out words that fit any topic, such as "good".
 - List all the topics that a comment speaks of, the main one first. Put ! after each that it complains of.
 
-Reply in one code block, in just this form. Write "none" for a comment that has no topic.
+Reply in one code block, in just this form. Write "none" for a comment that names no aspect.
 
 REPLY (the reference at the top of this message)
 F1 | name | what belongs here, in one line | word, word, short phrase

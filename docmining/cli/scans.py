@@ -25,7 +25,7 @@ def scan_options(command: Command) -> Command:
         _option(
             "--all-pages/--first-pages",
             default=None,
-            help="Recognise every scanned page, or three a file. [default: all for text, else the first]",
+            help="Recognise every scanned page, or three a file. [default: all for text and organise, else the first]",
         ),
     ):
         command = option(command)
@@ -39,7 +39,8 @@ def chosen_scan_options() -> scans.Options:
     all_pages = context.meta.get("all_pages")
     return scans.Options(
         model_folder=context.meta.get("ocr_model"),
-        all_pages=context.command.name == "text" if all_pages is None else all_pages,
+        # `organise` prints a register to sign, which must not miss a paper in the middle of a file.
+        all_pages=context.command.name in ("text", "organise") if all_pages is None else all_pages,
         may_download=(lambda: True) if context.meta.get("download_model") else _ask,
     )
 

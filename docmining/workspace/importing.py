@@ -77,7 +77,8 @@ class Held:
         for given, checksum, folder in collection.rows(f"{query} WHERE checksum NOTNULL"):
             self._folders[given, checksum].append(folder)
         self.names = {name for name, _ in self._folders}
-        query = "SELECT id, name, given, folder, file, members FROM skipped WHERE table_id ISNULL"
+        query = """SELECT id, name, given, folder, iif(json_extract(message, '$.code') = 'empty', NULL, file), members
+            FROM skipped WHERE table_id ISNULL"""
         for id, name, given, folder, *columns in collection.rows(query):
             for one in {name, given or name}:
                 self._skipped[one].append((id, folder, originals.origin_of(collection, *columns)))
@@ -89,7 +90,7 @@ class Held:
     def skipped_before(self, folder: str, name: str, origin: Origin | None) -> list[int]:
         """A name alone does not make two files one: they have the same path in an uploaded folder, or the same bytes.
 
-        A link, or a file that never arrived, has only its name.
+        What has no bytes, as a link or an empty file, has only its name.
         """
         return [
             id

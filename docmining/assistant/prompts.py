@@ -31,7 +31,7 @@ Draft the filing scheme that a careful archivist would give this collection, and
 - A folder is one of the main divisions that the collection is made of: a field of work, a course, a law with its \
 decrees, a kind of goods, a section. If all is from one field, divide it as that field's own table of contents would.
 - Go by subject, and not by a document's form, tone or language. Make as many folders as there are such divisions, \
-commonly 4 to 15, and no folder for "other". Where in doubt, make one folder with subfolders rather than two folders.
+commonly 4 to 15, and no folder for "other".
 - Finer distinctions are subfolders. Give a folder subfolders only if it has clear parts, with two or more documents \
 of the sample in each. Then file each of its documents in one of them.
 - Write names in the collection's main language: short, whole terms that a clerk would put on a binder.

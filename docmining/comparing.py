@@ -8,7 +8,7 @@ import numpy as np
 
 from docmining.clustering import scores
 from docmining.clustering.classical.methods import warm_up
-from docmining.clustering.trees import cut
+from docmining.clustering.partitions import cut
 from docmining.errors import UsageError, require_one_of
 from docmining.pipeline import encode, group
 from docmining.stages.encoded import Encoded

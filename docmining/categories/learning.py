@@ -13,7 +13,7 @@ from docmining.categories.syllables import Syllables, as_phrase
 from docmining.language.wordlists import word_set
 from docmining.vectors.arrays import squared_lengths, unit_rows
 from docmining.vectors.corpus import Corpus
-from docmining.vectors.tfidf import count_terms, document_frequencies, inverse_frequencies
+from docmining.vectors.tfidf import count_terms, document_frequencies, smoothed_idf
 
 _MOST_TERMS = 150_000  # the rarer ones would add more to a model's size than to its accuracy
 _MOST_WEIGHTS = 5_000_000  # terms times categories, so that hundreds of categories still make a small model
@@ -68,7 +68,7 @@ class Examples:
         """Return rarity, weights and scope from some of the examples, among which is one of each category."""
         counts = self.counts[rows]
         frequencies = document_frequencies(counts)
-        rarity = inverse_frequencies(frequencies, len(rows))
+        rarity = smoothed_idf(frequencies, len(rows))
         rarity[(frequencies == 0) & (np.diff(self.subjects.indptr) == 0)] = 0
         need = 1 / (1 + len(rows) / categories / _EXAMPLES_TO_HALVE_NEED)
         emphasis = np.where(self.is_word, 1, _FRAGMENT_WEIGHT) * (1 - _STOP_WORD_DOUBT * need * self.is_stop_word)

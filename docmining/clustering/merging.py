@@ -10,8 +10,8 @@ import numpy as np
 
 from docmining.vectors.arrays import Matrix, group_sums, squared_lengths
 
-# A group is worth its pairs' likeness over this power of its size. At 1 that is k-means's own measure, and at 0.6
-# one group swallows the rest.
+# A group's worth is the summed likeness of its pairs of rows / size**power. A power of 1 is the objective of k-means,
+# and a much lower one lets a single group take everything.
 _SIZE_POWER = 0.75
 _CONTRAST_POWER = 0.4  # 0.5 would make the contrast a correlation, which favours many small groups
 _LEAST_GAIN = 1e-6  # above rounding, so that moves come to an end
@@ -26,7 +26,7 @@ class Pieces:
 
     @classmethod
     def of(cls, rows: Matrix, piece_of: np.ndarray, is_foreign: np.ndarray | None = None) -> "Pieces":
-        """Sharing a language is no likeness, so each language has its own usual level."""
+        """Likeness is measured above each language's own average, or documents would group by language."""
         sizes, products = np.bincount(piece_of).astype(np.float64), pair_sums(rows, piece_of)
         usual = products.sum() / max(pair_counts(sizes).sum(), 1) * pair_counts(sizes)
         if is_foreign is not None and is_foreign.any():

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from docmining.clustering.parts import find_subgroups
+from docmining.clustering.subgroups import find_subgroups
 from docmining.errors import ConflictError, DocminingError
 from docmining.messages import Message
 from docmining.stages.encoded import Encoded
@@ -84,7 +84,7 @@ def _grouped(encoded: Encoded, options: GroupingOptions, is_free: np.ndarray, k:
 
 def _cut(encoded: Encoded, arrangement: Arrangement, is_free: np.ndarray, k: int | None) -> _Found:
     """Cut at the highest level at which the free texts are on k branches."""
-    from docmining.clustering.trees import cut
+    from docmining.clustering.partitions import cut
 
     run, leaves = arrangement.run, by_point(encoded, arrangement.leaves)
     if run.merges is None or not k:

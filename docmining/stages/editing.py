@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from docmining.clustering.parts import split as split_points
+from docmining.clustering.subgroups import split as split_points
 from docmining.errors import ConflictError, UsageError
 from docmining.stages.arranging import with_subgroups
 from docmining.stages.encoded import Encoded

@@ -21,8 +21,7 @@ from docmining.values.results import TONES, Topic
 from docmining.vectors.accents import Accents
 from docmining.vectors.arrays import row_block
 from docmining.vectors.corpus import Corpus
-from docmining.vectors.encoder import Encoder
-from docmining.vectors.points import Points
+from docmining.vectors.topic_space import Encoder, Points
 from docmining.vectors.versions import find_families
 
 

@@ -16,7 +16,7 @@ from docmining.stages.texts import Texts
 from docmining.values.documents import Document, Skipped
 from docmining.values.progress import Progress
 from docmining.vectors.corpus import gather
-from docmining.vectors.semantic import embed, require_semantic
+from docmining.vectors.embeddings import embed, require_semantic
 
 Documents = Iterable[str | Document | Skipped]
 

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from docmining.clustering import topics
-from docmining.clustering.partition import Partition
+from docmining.clustering import default_method
+from docmining.clustering.partitions import Partition
 from docmining.errors import DocminingError
 from docmining.values.results import Choice
 from docmining.vectors.arrays import Matrix
-from docmining.vectors.points import Points
+from docmining.vectors.topic_space import Points
 
 
 def group_points(
@@ -28,11 +28,11 @@ def group_points(
     if k is not None and k > len(points):
         raise DocminingError("too_many_groups", k=k, distinct=len(points))
     if method == "kmeans" and not on_words:
-        labels, choice = topics.find_groups(points, k)
+        labels, choice = default_method.find_groups(points, k)
         return Partition(labels), choice
     from docmining.clustering.classical.methods import partition  # the default run need not import them
 
-    choice = topics.find_groups(points)[1] if k is None and method != "dbscan" else None
+    choice = default_method.find_groups(points)[1] if k is None and method != "dbscan" else None
     k = choice.k if choice else k or 1
     rows = method_rows(points, k, on_words)
     if method == "sequential" and arrival is not None:
@@ -45,5 +45,5 @@ def method_rows(points: Points, k: int, on_words: bool) -> Matrix:
     """Return the rows as the classical methods get them: sparse TF-IDF, or vectors averaged with their neighbours."""
     if on_words and points.words.nnz:
         return points.words
-    most = topics.neighbours_for(points, k)
+    most = default_method.neighbours_for(points, k)
     return points.neighbours.averaged(most) if most else points.neighbours.vectors

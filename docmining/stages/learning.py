@@ -12,15 +12,15 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from scipy import sparse
 
-from docmining.clustering.refining import cosines_without_self
+from docmining.clustering.reassignment import cosines_without_self
 from docmining.stages import topic_learning
 from docmining.stages.encoded import Encoded
 from docmining.stages.placing import by_document, by_point, into_subgroups
 from docmining.stages.tagging import Tags
 from docmining.values.arrangement import MOVED, TRAY, Arrangement, Flow
 from docmining.vectors.arrays import Matrix, group_sums, sample, times, unit_rows
-from docmining.vectors.points import Points
-from docmining.vectors.tfidf import rarities, weigh
+from docmining.vectors.tfidf import tfidf_rows, unsmoothed_idf
+from docmining.vectors.topic_space import Points
 
 _OWN, _AVERAGED, _WORDS = 0.35, 0.5, 2  # the weights of three cosines in the likeness of two documents
 _LEAST_RARITY = 0.1  # so that a text of words that all others use keeps a direction
@@ -54,7 +54,7 @@ class _Features:
         averaged = neighbours.averaged() if len(points) > 1 else neighbours.vectors
         dense = np.hstack([_OWN**0.5 * neighbours.vectors, _AVERAGED**0.5 * averaged], dtype=np.float32)
         # Plain IDF, without the space's view of which words name a subject: the user's scheme may rest on any.
-        return cls(dense, weigh(points.counts, rarities(points.counts) + np.float32(_LEAST_RARITY)))
+        return cls(dense, tfidf_rows(points.counts, unsmoothed_idf(points.counts) + np.float32(_LEAST_RARITY)))
 
     def __getitem__(self, rows: np.ndarray) -> "_Features":
         """The rows rise. All of them need no copy."""

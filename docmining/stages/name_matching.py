@@ -11,14 +11,14 @@ from itertools import pairwise
 import numpy as np
 
 from docmining.categories.syllables import Syllables, as_phrase
-from docmining.clustering.refining import cosines_with_groups, cosines_without_self
+from docmining.clustering.reassignment import cosines_with_groups, cosines_without_self
 from docmining.language.normalise import fold
 from docmining.language.thesaurus import thesaurus
 from docmining.language.wordlists import as_term, word_set
 from docmining.stages.encoded import Encoded
 from docmining.vectors.arrays import nearest, unit_rows
 from docmining.vectors.corpus import Corpus, gather
-from docmining.vectors.points import Points
+from docmining.vectors.topic_space import Points
 
 _HALF_COUNT = 8  # uses of a phrase that give half of its weight, in a document of the usual length
 _PAIR_WEIGHT = 0.5  # of two syllables side by side, each of which also counts alone

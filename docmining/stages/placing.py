@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from docmining.clustering.refining import cosines_without_self
+from docmining.clustering.reassignment import cosines_without_self
 from docmining.language.wordlists import word_set
 from docmining.stages.encoded import Encoded
 from docmining.values.arrangement import TRAY, Arrangement
 from docmining.vectors.arrays import group_sums, sample, unit_rows
-from docmining.vectors.points import Points
+from docmining.vectors.topic_space import Points
 
 # A stray's best fit is under these shares of the usual one: by its words, and in the topic space.
 _DOUBTFUL_FIT, _VOUCHING_FIT = 0.35, 0.45

@@ -3,11 +3,11 @@
 import numpy as np
 
 from docmining.clustering.kmeans import SETTLED, kmeans
-from docmining.clustering.refining import cosines_with_groups, refine
+from docmining.clustering.reassignment import cosines_with_groups, refine
 from docmining.errors import DocminingError
 from docmining.stages.grouping import method_rows
 from docmining.vectors.arrays import group_sums
-from docmining.vectors.points import Points
+from docmining.vectors.topic_space import Points
 
 _RUNS = 4  # they differ only in where the new groups start
 _ANCHOR_WEIGHT = 2  # of the examples, against all the documents that have joined them

@@ -9,8 +9,7 @@ from docmining.language.lookups import scramble
 from docmining.language.wordlists import parse_terms
 from docmining.titles.runs import best_of_runs, bring_together, run_numbers
 from docmining.titles.words import Words
-from docmining.vectors.corpus import Corpus
-from docmining.vectors.vocabulary import Vocabulary
+from docmining.vectors.corpus import Corpus, Vocabulary
 
 _OPENING_WORDS = 64
 _SHORT_TEXT = 22  # syllables; a text of one line and no more than this is its own title

@@ -19,8 +19,7 @@ from docmining.titles.words import NOUN, OTHER, Spellings, Words
 from docmining.values.documents import Document
 from docmining.values.records import Record, has_papers
 from docmining.vectors.accents import Accents
-from docmining.vectors.corpus import Corpus, gather
-from docmining.vectors.vocabulary import NO_TERM, Vocabulary
+from docmining.vectors.corpus import NO_TERM, Corpus, Vocabulary, gather
 
 BODY, HEADING, FILE_NAME = range(3)
 

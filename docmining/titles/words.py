@@ -14,7 +14,7 @@ from docmining.language.normalise import fold
 from docmining.language.pyvi_model import parts_of_speech, word_list
 from docmining.language.thesaurus import thesaurus
 from docmining.language.wordlists import parse_terms, word_set
-from docmining.vectors.vocabulary import Vocabulary, picked
+from docmining.vectors.corpus import Vocabulary, picked
 
 MOST_SYLLABLES = 8  # in the title of a group
 NOUN, VERB, ADJECTIVE, OTHER = range(4)

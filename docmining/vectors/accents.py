@@ -5,14 +5,17 @@ Left alone, each kind would form a group of its own, whatever its subjects.
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
 from docmining.language.lookups import KeyNumbers, scramble, spans
+from docmining.language.matching import PhraseMatcher
 from docmining.language.normalise import fold, move_tones
-from docmining.language.readings import Readings, find_readings, plain_syllables, word_starts
+from docmining.language.pyvi_model import word_list
+from docmining.language.thesaurus import thesaurus
 from docmining.language.wordlists import word_set
 from docmining.vectors.arrays import sample
 from docmining.vectors.corpus import Corpus
@@ -21,6 +24,14 @@ _OPENING = 120  # words that tell a document's language
 _MOST_ACCENTED = 0.15  # of the words; Vietnamese has accents on about nine in ten
 _LEAST_VIETNAMESE = 0.7  # of the words; about a third of English words could be Vietnamese syllables
 _COUNTED_DOCUMENTS, _COUNTED_WORDS = 2_500, 1_000  # enough to tell which reading of a word is the common one
+
+
+# The votes for one reading of a word. A single use in the collection outweighs any word list.
+_PER_USE, _AS_STOP_WORD, _IN_THESAURUS, _IN_DICTIONARY = 10, 5, 4, 1
+_LONGEST_WORD = 4  # syllables in a restored word
+
+
+Readings = Mapping[str, tuple[str, float]]  # for each unaccented word, its likeliest term and that one's votes
 
 
 class _Rewrite(NamedTuple):
@@ -33,7 +44,7 @@ class _Rewrite(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Accents:
-    """How common each term is in a collection's accented documents. Plain data: store the fields to rebuild it."""
+    """How common each term is in a collection's accented documents, which tells how to read the unaccented ones."""
 
     terms: list[str]
     counts: np.ndarray
@@ -71,7 +82,7 @@ def _is_plain(corpus: Corpus) -> np.ndarray:
 
 
 def _is_vietnamese(corpus: Corpus) -> np.ndarray:
-    vocabulary, syllables = corpus.vocabulary, plain_syllables()
+    vocabulary, syllables = corpus.vocabulary, _plain_syllables()
     used = np.unique(vocabulary.term_of.take(corpus.flatten(slice(None), _OPENING)[0]))
     used = used[used >= 0]
     terms = map(vocabulary.terms.__getitem__, used.tolist())
@@ -82,7 +93,7 @@ def _is_vietnamese(corpus: Corpus) -> np.ndarray:
 
 def _share(corpus: Corpus, marked: np.ndarray, counted: np.ndarray) -> np.ndarray:
     """Return the share of marked terms among the counted ones in each opening; 1 where there are none."""
-    # One sum counts both, in its high and low halves.
+    # Marked terms count in the high 32 bits and counted ones in the low 32, so that one sum gives both totals.
     tallies = np.append(marked.astype(np.int64) << 32 | counted, 0)[corpus.vocabulary.term_of]
 
     def tally(words: np.ndarray, lengths: np.ndarray) -> np.ndarray:
@@ -107,8 +118,8 @@ def _accent(corpus: Corpus, rows: np.ndarray, known: Mapping[str, float]) -> _Re
     """Join the documents' syllables anew, into the longest and commonest known words."""
     spellings, written, ends = _syllables(corpus, rows)
     plain = [fold(spelling).strip(" ") for spelling in spellings]
-    readings = find_readings(known, set(plain))
-    starts = word_starts(plain, written, ends, readings)
+    readings = _find_readings(known, set(plain))
+    starts = _word_starts(plain, written, ends, readings)
     keys = np.add.reduceat(scramble((written + 1 << 3).view(np.uint64) + _places(starts, len(written))), starts)
     words, fresh = KeyNumbers().number(scramble(keys))
     edges = np.append(starts, len(written))
@@ -149,3 +160,54 @@ def _rewritten(corpus: Corpus, rewrites: list[_Rewrite]) -> Corpus:
         forms += new.forms
     vocabulary = corpus.vocabulary.extended(forms, [term for new in rewrites for term in new.terms])
     return replace(corpus, vocabulary=vocabulary, words=np.concatenate(words, dtype=np.int32), starts=starts, ends=ends)
+
+
+@cache
+def _plain_syllables() -> frozenset[str]:
+    return frozenset(fold(" ".join(set(" ".join(word_list()).split()))).split())
+
+
+def _find_readings(known: Mapping[str, float], syllables: set[str]) -> Readings:
+    """Read each word that the syllables can make. `known` says how often the collection uses each term."""
+    votes = _listed_votes().copy()
+    for term, count in known.items():
+        votes[term] = votes.get(term, 0) + round(_PER_USE * count)
+    readings: dict[str, tuple[str, float]] = {}
+    for plain, term, weight in zip(fold("\t".join(votes)).split("\t"), votes, votes.values(), strict=True):
+        if syllables.issuperset(plain.split(" ")) and (weight, term) > readings.get(plain, ("", 0))[::-1]:
+            readings[plain] = term, weight
+    return readings
+
+
+@cache
+def _listed_votes() -> dict[str, int]:
+    """The word lists break ties, and stand in where no document has accents."""
+    votes = dict.fromkeys("\n".join(word_list()).lower().split("\n"), _IN_DICTIONARY)
+    for terms, weight in (thesaurus().rows, _IN_THESAURUS), (word_set("stopwords-vi"), _AS_STOP_WORD):
+        for term in terms:
+            votes[term] = votes.get(term, 0) + weight
+    return votes
+
+
+def _word_starts(plain: list[str], written: np.ndarray, ends: np.ndarray, readings: Readings) -> np.ndarray:
+    """Join syllables into the longest and commonest words. `written` indexes `plain`, and documents stop at `ends`."""
+    numbers = {syllable: number for number, syllable in enumerate(dict.fromkeys(plain))}
+    listed = {word: weight for word, (_, weight) in readings.items() if 0 < word.count(" ") < _LONGEST_WORD}
+    units = np.array([numbers[syllable] for word in listed for syllable in word.split(" ")], np.intp)
+    matcher = PhraseMatcher(units, np.array([word.count(" ") + 1 for word in listed], np.intp), len(numbers))
+    text, weights = np.array([numbers[syllable] for syllable in plain])[written], np.array(list(listed.values()))
+    taken, continues = np.zeros((2, len(written)), bool)
+    for size, at, words in reversed(list(matcher.matches(text, ends))):
+        scores = np.zeros(len(written))
+        scores[at] = weights[words]
+        for _ in range(2):  # of overlapping words the commonest wins; a second round fills the gaps that leaves
+            at = np.flatnonzero(scores)
+            for step in range(size):
+                scores[at[taken[at + step]]] = 0
+            wins = scores > 0
+            for step in range(1, size):
+                wins[step:] &= scores[step:] > scores[:-step]
+                wins[:-step] &= scores[:-step] >= scores[step:]
+            inside = np.flatnonzero(wins)[:, None] + np.arange(size)
+            taken[inside] = continues[inside[:, 1:]] = True
+    return np.flatnonzero(~continues)

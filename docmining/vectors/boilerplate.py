@@ -13,7 +13,7 @@ _LEAST_DOCUMENTS = 3  # two may share a line by quoting each other
 _SAMPLE = 5_000  # documents; a line that is too rare to show among these makes no group
 _LEAST_SENTENCE = 8  # words; a shorter sentence within a line, such as "Giao hàng nhanh.", may be the point
 _LEAST_LEFT = 8  # words; with fewer, a document could not be placed
-_LEAST_AFTER_HEAD = 0.6  # of the words; where less is left, the repeated opening is a form, which is its subject
+_LEAST_AFTER_HEAD = 0.6  # of the words; a document that is mostly a repeated form keeps it, as that is its subject
 _SIZE_BITS = np.uint64(24)
 
 
@@ -44,7 +44,7 @@ def trim_boilerplate(corpus: Corpus, boilerplate: np.ndarray) -> Corpus:
     repeated = boilerplate.take(np.searchsorted(boilerplate, keys), mode="clip") == keys
     repeated &= begins_line | (sizes >= _LEAST_SENTENCE)
 
-    # An edge is cut where repeated words outnumber the others by most, which steps over a signer's own name.
+    # Cut each end where repeated words most outnumber the others, so a unique line such as a signer's name goes too.
     firsts = np.flatnonzero(np.diff(owners, prepend=-1))
     lasts = np.append(firsts[1:], len(keys)) - 1
     gains = np.where(repeated, sizes, -sizes)

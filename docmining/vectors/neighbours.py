@@ -8,13 +8,13 @@ from scipy import sparse
 from docmining.vectors.arrays import sample, times, unit_rows
 from docmining.workers import blocks, thread_map
 
-MOST_NEIGHBOURS = 20  # 12 leave a topic in shreds, and 35 gain nothing
+MOST_NEIGHBOURS = 20  # with far fewer, one topic falls into several groups
 _LEAST_NEIGHBOURS = 4  # with fewer, the graph falls into pairs
-_ROWS_A_NEIGHBOUR = 12  # a topic is taken to hold at least this part of the rows
+_ROWS_A_NEIGHBOUR = 12  # a small collection gets fewer neighbours, so that they stay within one topic
 LANDMARKS = 4_000  # the graph is exact up to this many documents; past that it links a sample
-_STEPS = 4  # of averaging: 2 leave a topic in shreds, and 7 run topics together
+_STEPS = 4  # rounds of averaging; fewer leave a topic in pieces, and more blur different topics together
 _OWN_WEIGHT = 0.5  # as much as a neighbour at cosine 0.7
-_LANDMARK_SHARES = 8  # a row outside the graph borrows one landmark from each
+_LANDMARK_SHARES = 8  # a row outside the graph is averaged with its nearest landmark in each of so many slices
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +62,7 @@ class Neighbours:
         averaged = np.empty_like(self.vectors)
 
         def borrow(block: slice) -> None:
-            # The nearest in each of a few equal shares are nearly the nearest few, at a tenth of the cost.
+            # The best of each slice approximates the true nearest neighbours, at a tenth of the cost of sorting.
             own = self.vectors[block]
             cosines = (own @ points.T).reshape(len(own), shares, -1)
             best = cosines.argmax(axis=2)

@@ -40,26 +40,26 @@ def document_frequencies(counts: sparse.csr_array) -> np.ndarray:
     return np.bincount(counts.indices, minlength=counts.shape[1])
 
 
-def inverse_frequencies(frequencies: np.ndarray, documents: int) -> np.ndarray:
+def smoothed_idf(frequencies: np.ndarray, documents: int) -> np.ndarray:
     """The smoothed IDF, as scikit-learn defines it."""
     return (1 + np.log((1 + documents) / (1 + frequencies))).astype(np.float32)
 
 
-def rarities(counts: sparse.csr_array) -> np.ndarray:
+def unsmoothed_idf(counts: sparse.csr_array) -> np.ndarray:
     """An IDF that is zero for a term that every document uses."""
     return np.log((1 + counts.shape[0]) / (1 + document_frequencies(counts)), dtype=np.float32)
 
 
-def damp(counts: sparse.csr_array) -> sparse.csr_array:
+def sublinear_tf(counts: sparse.csr_array) -> sparse.csr_array:
     """Return 1 + log(count): the tenth use of a word says less than the first."""
     data = np.log(counts.data)
     data += 1
     return sparse.csr_array((data, counts.indices, counts.indptr), shape=counts.shape)
 
 
-def weigh(counts: sparse.csr_array, weights: np.ndarray) -> sparse.csr_array:
+def tfidf_rows(counts: sparse.csr_array, weights: np.ndarray) -> sparse.csr_array:
     """Return unit rows of damped counts times each term's weight."""
-    rows = damp(counts)
+    rows = sublinear_tf(counts)
     rows.data *= weights.take(counts.indices)
     return unit_rows(rows)
 

@@ -8,7 +8,7 @@ from scipy.stats import multivariate_normal
 from docmining.clustering import Birch, Em, Som
 from docmining.clustering.classical.birch import birch
 from docmining.clustering.classical.som import grid, train
-from docmining.clustering.trees import cut
+from docmining.clustering.partitions import cut
 
 
 def test_birch_is_wards_linkage_when_a_leaf_holds_only_copies(members):

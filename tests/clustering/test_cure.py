@@ -8,7 +8,7 @@ from scipy.spatial.distance import cdist
 from sklearn.datasets import make_moons
 
 from docmining.clustering import Cure, KMeans
-from docmining.clustering.trees import cut
+from docmining.clustering.partitions import cut
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -12,10 +12,9 @@ from scipy.cluster import hierarchy
 from scipy.spatial.distance import cdist, pdist, squareform
 
 from docmining.clustering import Diana, distances
-from docmining.clustering.classical.agnes import GEOMETRIC_LINKAGES, agnes
-from docmining.clustering.classical.diana import diana
+from docmining.clustering.classical.hierarchical import GEOMETRIC_LINKAGES, agnes, diana
 from docmining.clustering.distances import EUCLIDEAN, Metric
-from docmining.clustering.trees import cut
+from docmining.clustering.partitions import cut
 from docmining.errors import DocminingError, UsageError
 from docmining.values.options import LINKAGES
 from docmining.vectors.arrays import unit_rows

@@ -13,7 +13,7 @@ from scipy import sparse
 from docmining import workers
 from docmining.clustering.classical import dbscan, kmedoids, methods
 from docmining.clustering.classical.methods import partition
-from docmining.clustering.trees import cut
+from docmining.clustering.partitions import cut
 from docmining.values.options import LINKAGES, METHODS
 from docmining.vectors.arrays import unit_rows
 

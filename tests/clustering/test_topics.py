@@ -10,12 +10,11 @@ from scipy import sparse
 from sklearn.metrics import adjusted_rand_score
 
 import docmining
+from docmining.clustering.default_method import MOST_GROUPS, find_groups
 from docmining.clustering.merging import Pieces
-from docmining.clustering.parts import MOST_SUBGROUPS, find_subgroups, split
-from docmining.clustering.topics import MOST_GROUPS, find_groups
+from docmining.clustering.subgroups import MOST_SUBGROUPS, find_subgroups, split
 from docmining.vectors.arrays import unit_rows
-from docmining.vectors.points import Points
-from docmining.vectors.space import TopicSpace
+from docmining.vectors.topic_space import Points, TopicSpace
 
 # Each kind's formulas, which change a little from paper to paper and stand on both sides of the matter.
 KINDS = {

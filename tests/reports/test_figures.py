@@ -12,7 +12,7 @@ from reports.made import blobs, categories, comparison, grouping, saying
 from docmining import reports
 from docmining.reports import figures
 from docmining.values.results import Choice, Tree
-from docmining.vectors.map import layout
+from docmining.vectors.map_layout import layout
 
 HOSTILE = '"><script>window.ran=1</script><img src=x onerror="window.ran=1">'
 

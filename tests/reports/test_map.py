@@ -8,7 +8,7 @@ from scipy.spatial.distance import pdist
 from scipy.stats import spearmanr
 
 from docmining.vectors.arrays import unit_rows
-from docmining.vectors.map import layout
+from docmining.vectors.map_layout import layout
 
 
 def around(centres, each, noise=0.05):

@@ -5,7 +5,7 @@ import pytest
 from docmining.values.documents import Document, Origin
 from docmining.values.records import Record
 from docmining.vectors.corpus import gather
-from docmining.vectors.emphasis import emphasised
+from docmining.vectors.term_weights import emphasised
 from docmining.vectors.tfidf import count_listed
 
 TERMS = ["bán", "học", "học phí", "ngân sách", "scan", "tài liệu", "thuế"]

@@ -7,8 +7,8 @@ from docmining.language.wordlists import as_term
 from docmining.vectors import neighbours
 from docmining.vectors.arrays import centred, group_sums, unit_rows
 from docmining.vectors.corpus import gather
-from docmining.vectors.space import TopicSpace
-from docmining.vectors.tfidf import count_listed, count_terms, document_frequencies, inverse_frequencies, weigh
+from docmining.vectors.tfidf import count_listed, count_terms, document_frequencies, smoothed_idf, tfidf_rows
+from docmining.vectors.topic_space import TopicSpace
 
 
 def fitted(corpus):
@@ -28,7 +28,7 @@ def test_tfidf_is_scikit_learns():
         vocabulary=corpus.vocabulary.terms,
         sublinear_tf=True,
     ).fit_transform(texts)
-    ours = weigh(counts, inverse_frequencies(document_frequencies(counts), 3))
+    ours = tfidf_rows(counts, smoothed_idf(document_frequencies(counts), 3))
     np.testing.assert_allclose(ours.toarray(), theirs.toarray(), atol=1e-6)
 
 

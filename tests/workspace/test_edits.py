@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from workspace.driving import add, by_name, start, work
 
-from docmining.clustering import trees
+from docmining.clustering import partitions
 from docmining.errors import ConflictError, DocminingError
 from docmining.values.options import METHODS
 from docmining.workspace import browsing, edits, erasing, exporting, history, jobs, registering, undoing
@@ -118,7 +118,7 @@ def test_a_cut_follows_the_tree_that_was_shown(workspace, collection, texts):
     add(workspace, collection, {"later.txt": texts["nau-an-12.txt"]})
     start(workspace, collection, "cut", k=9, method="agnes")
     groups = snapshot(collection).groups.tolist()
-    assert len(set(zip(groups, trees.cut(tree, 9)[leaves].tolist(), strict=False))) == len(set(groups)) == 9
+    assert len(set(zip(groups, partitions.cut(tree, 9)[leaves].tolist(), strict=False))) == len(set(groups)) == 9
 
 
 def test_fewer_and_more_stop_at_their_ends(workspace, create):

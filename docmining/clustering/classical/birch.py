@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from docmining.clustering.classical.reciprocal_pairs import merge_reciprocal_neighbours
+from docmining.clustering.classical.hierarchical import merge_reciprocal_neighbours
 from docmining.clustering.distances import EUCLIDEAN
-from docmining.clustering.trees import cut
+from docmining.clustering.partitions import cut
 from docmining.vectors.arrays import sample
 
 LANDMARKS = 300  # rows whose gaps set the radius; the leaves come to a few times as many

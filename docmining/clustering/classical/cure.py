@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from docmining.clustering.distances import row_blocks
-from docmining.clustering.trees import renumber
+from docmining.clustering.partitions import renumber
 from docmining.vectors.arrays import squared_lengths, unit_rows
 
 CURE_ROWS = 3_000  # merging is quadratic, so past this many it works on a sample
@@ -53,7 +53,7 @@ def _squares(these: np.ndarray, those: np.ndarray) -> np.ndarray:
 
 
 class _Groups:
-    """A group goes by the number of one of its rows, and a representative is kept in the place of its own row."""
+    """A group is identified by the number of one of its rows. `points[i]` is row i, shrunken if it represents one."""
 
     def __init__(self, rows: np.ndarray, representatives: int, shrink: float, spherical: bool) -> None:
         rows = unit_rows(rows) if spherical else rows
@@ -93,7 +93,7 @@ class _Groups:
         mean = self.rows[members].mean(axis=0)
         chosen = members[_scattered(self.rows[members] - mean, self.representatives)]
         self.points[chosen] = self.rows[chosen] + self.shrink * (mean - self.rows[chosen])
-        if self.spherical:  # left inside the sphere, a wide group's representatives would be near to everything
+        if self.spherical:  # shrinking shortens them, and a short vector is near to every row
             self.points[chosen] = unit_rows(self.points[chosen])
         self.represents[members] = False
         others = np.flatnonzero(self.represents)

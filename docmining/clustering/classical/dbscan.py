@@ -14,7 +14,7 @@ from docmining.vectors.arrays import Matrix, group_sums, sample
 from docmining.workers import thread_map
 
 DBSCAN_ROWS = 3_000  # choosing the radius is quadratic, so past this many it works on a sample
-_CORE_DIVISOR = 3  # a core has the root of the rows over this for neighbours: fewer than a small topic holds
+_CORE_DIVISOR = 3  # a core needs sqrt(rows) / this many neighbours, which even a small topic can supply
 _EVEN_RADII, _TOP_RADII, _PAUSE_RADII = 22, 10, 4  # to try; each costs a pass over all the distances
 
 
@@ -63,11 +63,11 @@ def _choose_radius(distances: np.ndarray, least: int) -> float:
     # Two rows are linked cores from this radius on, so one single-link tree holds the groups for every radius.
     linked_at = np.maximum(distances, np.maximum(core_radius[:, None], core_radius))
     tree = hierarchy.linkage(squareform(linked_at, checks=False), "single")
-    # Evenly spread ranks, more towards the top where whole groups join, and the last before each long pause.
+    # Try evenly spread merge heights, more near the top where whole groups join, and those before the widest gaps.
     spread, top = np.linspace(0, len(tree) - 1, _EVEN_RADII), len(tree) - np.geomspace(1, len(tree), _TOP_RADII)
     pauses = np.argsort(np.diff(tree[:, 2]), kind="stable")[-_PAUSE_RADII:]
     heights = np.unique(tree[np.concatenate([spread, top, pauses]).astype(np.intp), 2])[::-1]  # the widest wins a tie
-    # A little wider, so that rounding does not part copies. In single precision it is not relative to the distance.
+    # Widen each radius by the rounding error, or identical rows could fall outside it. In float32 that is absolute.
     radii = heights + 8 * np.finfo(distances.dtype).eps * np.maximum(heights, distances.dtype == np.float32)
 
     def merit(radius: float) -> float:

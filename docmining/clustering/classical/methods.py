@@ -7,29 +7,28 @@ import numpy as np
 from scipy import sparse
 
 from docmining.clustering.classical import kmedoids
-from docmining.clustering.classical.agnes import agnes
 from docmining.clustering.classical.birch import birch
 from docmining.clustering.classical.cure import CURE_ROWS, cure
-from docmining.clustering.classical.diana import diana
 from docmining.clustering.classical.em import em
-from docmining.clustering.classical.projection import find_projection, project
+from docmining.clustering.classical.hierarchical import agnes, diana
 from docmining.clustering.classical.sequential import sequential
 from docmining.clustering.classical.som import grid, som
 from docmining.clustering.distances import COSINE
 from docmining.clustering.kmeans import kmeans
-from docmining.clustering.partition import Partition
-from docmining.clustering.trees import cut, renumber
+from docmining.clustering.partitions import Partition, cut, renumber
 from docmining.errors import require_one_of
 from docmining.messages import Message
 from docmining.values.options import METHODS
 from docmining.vectors.arrays import Matrix, group_sums, nearest, sample, squared_lengths, unit_rows
+from docmining.vectors.svd import find_projection, project
 
 # Past these, a method works on a sample, as its time grows with the square of the rows.
 AGNES_ROWS = 40_000
 SPARSE_AGNES_ROWS = 3_000
 DIANA_ROWS = 3_000
 _CURE_SHRINK = 0.7  # the top of its authors' range; with less, neighbouring topics chain together
-_EM_FLOOR = 3  # with the usual tiny floor, or a Euclidean start, one wide component gathers every topic's fringe
+# Added to EM's variances. With the usual tiny amount, one wide component takes the outlying documents of every topic.
+_EM_FLOOR = 3
 
 
 def partition(rows: Matrix, k: int, method: str = "kmeans", linkage: str | None = None) -> Partition:
@@ -86,18 +85,18 @@ def _em(rows: np.ndarray, k: int) -> Partition:
 
 
 def _birch(rows: np.ndarray, k: int) -> Partition:
-    # A loose group's mean is short, so by Euclid it is near to everything. Hence cosine, also for BIRCH's last pass.
+    # The mean of a loose group is a short vector, which is near to every row by Euclidean distance. So use cosine.
     labels = birch(rows, k, ward=False).labels
     return Partition(nearest(rows, unit_rows(group_sums(rows, labels, labels.max() + 1))))
 
 
 def _on_dense_rows(method: Callable[[np.ndarray, int], Partition]) -> Callable[[Matrix, int], Partition]:
     def run(rows: Matrix, k: int) -> Partition:
-        directions = find_projection(rows)
-        found = method(unit_rows(project(rows, directions)), k)
-        if directions is None:
+        axes = find_projection(rows)
+        found = method(unit_rows(project(rows, axes)), k)
+        if axes is None:
             return found
-        return replace(found, notes=(*found.notes, Message("reduced_columns", {"dimensions": directions.shape[1]})))
+        return replace(found, notes=(*found.notes, Message("reduced_columns", {"dimensions": axes.shape[1]})))
 
     return run
 

@@ -45,7 +45,7 @@ def train(rows: Matrix, centres: np.ndarray, cells: np.ndarray, radii: np.ndarra
     for radius in radii:
         labels = closeness().argmax(axis=1)
         sizes = np.bincount(labels, minlength=len(cells))
-        # Counted from the nearest cell that has rows, or the weights of a remote empty cell would all round to zero.
+        # Grid distances are taken relative to the nearest filled cell, or a remote cell's weights would round to zero.
         won = steps[:, sizes > 0]
         weights = np.exp((won.min(axis=1, keepdims=True) - won) / (2 * radius**2))
         centres = weights @ group_sums(rows, labels, len(cells))[sizes > 0] / (weights @ sizes[sizes > 0])[:, None]

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from markupsafe import Markup
 
-from docmining.clustering import trees
+from docmining.clustering import partitions
 from docmining.reports.common import Translate, colour_class
 from docmining.reports.figures.drawing import Lookup, template, ticks
 from docmining.values.results import Group, Tree
@@ -93,7 +93,7 @@ def _below(node: int, children: dict[int, list[int]]) -> list[int]:
 
 
 def _twig_of_documents(tree: Tree, twigs: list[int]) -> np.ndarray:
-    labels = trees.cut(tree.merges, len(twigs))
+    labels = partitions.cut(tree.merges, len(twigs))
     twig_of_label = np.empty(len(twigs), np.intp)
     for twig in twigs:
         node = twig

@@ -11,7 +11,7 @@ from docmining.reports.figures.drawing import Lookup, rgb, template
 from docmining.reports.figures.map_labels import Label, place_labels
 from docmining.values.results import Group, Grouping
 from docmining.vectors.arrays import unit_rows
-from docmining.vectors.map import layout
+from docmining.vectors.map_layout import layout
 
 MOST_DOTS = 3000
 _MOST_NAMED = 100  # groups

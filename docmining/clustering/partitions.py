@@ -1,6 +1,21 @@
-"""Hierarchies in scipy's linkage format: a row is (node, node, height, size), and row i makes node leaves + i."""
+"""What the methods return: a label for each row, and for some a tree that can be cut at any level.
+
+Trees are in scipy's linkage format: a row is (node, node, height, size), and row i makes node leaves + i.
+"""
+
+from dataclasses import dataclass
 
 import numpy as np
+
+from docmining.messages import Message
+
+
+@dataclass(frozen=True, eq=False)
+class Partition:
+    labels: np.ndarray  # 0 to k - 1, or -1 for dbscan's noise
+    merges: np.ndarray | None = None  # as in values.results.Tree
+    leaves: np.ndarray | None = None
+    notes: tuple[Message, ...] = ()
 
 
 def cut(merges: np.ndarray, k: int) -> np.ndarray:

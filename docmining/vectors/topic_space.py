@@ -14,30 +14,35 @@ from scipy import sparse
 from docmining.language.thesaurus import thesaurus
 from docmining.language.wordlists import word_set
 from docmining.vectors.arrays import centred, sample, times, unit_rows
-from docmining.vectors.corpus import Corpus
-from docmining.vectors.directions import main_directions, principal_axes
-from docmining.vectors.emphasis import emphasised
+from docmining.vectors.boilerplate import find_boilerplate, trim_boilerplate
+from docmining.vectors.corpus import Corpus, picked
+from docmining.vectors.embeddings import Projection
 from docmining.vectors.neighbours import Neighbours
-from docmining.vectors.tfidf import count_listed, damp, document_frequencies, inverse_frequencies, weigh
-from docmining.vectors.topicality import find_topicality
-from docmining.vectors.vocabulary import picked
+from docmining.vectors.svd import principal_axes, svd_basis
+from docmining.vectors.term_weights import emphasised, find_topicality
+from docmining.vectors.tfidf import count_listed, document_frequencies, smoothed_idf, sublinear_tf, tfidf_rows
 
-DIMENSIONS = 100  # 60 lose small topics, and 150 gain nothing
+DIMENSIONS = 100  # far fewer would lose the small topics
 _LEAST_SAMPLE, _MOST_SAMPLE = 5_000, 30_000  # documents to learn from; between them, a tenth of the collection
 
-# The thesaurus's spread against that of the collection's own dimensions, at breadths 0 and 1. Within one field it
-# would only draw together what the user wants told apart.
+# The weight of the thesaurus against the collection's own dimensions, at breadths 0 and 1. It is low within one field,
+# where the thesaurus puts all the documents under the same subject.
 _THESAURUS_WEIGHTS = 0.12, 1.0
 _LEAST_SPREAD = 0.5  # where the thesaurus barely tells the documents apart, as in English, that is not magnified
 # How much more of a news section neighbours share than any two documents do, at breadths 0 and 1.
 _AGREEMENTS = 0.3, 0.5
 _BREADTH_SAMPLE = 1_000
-_TOO_FEW_TO_TELL = 6, 12  # documents: the first number is taken to be broad, and the second is judged on its own
+_TOO_FEW_TO_TELL = 6, 12  # documents: up to the first number they count as broad, and from the second it is measured
+
+
+_MOST_ACCENTED = 0.15  # of a foreign text's terms; Vietnamese has accents on about nine in ten
+_LEAST_TERMS = 8  # fewer may all be brands and loan words
+_LEAST_OF_A_LANGUAGE = 8  # rows; fewer could not make two topics
 
 
 @dataclass(frozen=True, eq=False)
 class TopicSpace:
-    """Plain data: store the fields, and pass them back to rebuild it."""
+    """The terms that count, and a vector for each. The fields are stored in saved results."""
 
     terms: list[str]
     table: np.ndarray  # (terms, dimensions) float32
@@ -58,9 +63,9 @@ class TopicSpace:
 
     def _with_table(self, counts: sparse.csr_array) -> "TopicSpace":
         weights = self.term_weights(counts)
-        rows = weigh(counts, weights)
+        rows = tfidf_rows(counts, weights)
 
-        own = main_directions(rows, DIMENSIONS)
+        own = svd_basis(rows, DIMENSIONS)
         at, subjects = self._subjects()
         by_own, by_subject = times(rows, own), (rows[:, at] @ sparse.csr_array(subjects)).toarray()
         widths = [own.shape[1], *(view.shape[1] for view in thesaurus().views)]
@@ -89,12 +94,12 @@ class TopicSpace:
 
     def vectors(self, counts: sparse.csr_array) -> np.ndarray:
         """Return a unit vector for each document, or zeros for one that has none of the terms."""
-        return unit_rows(times(damp(counts), self.table))
+        return unit_rows(times(sublinear_tf(counts), self.table))
 
     def term_weights(self, counts: sparse.csr_array) -> np.ndarray:
         """Return how well each term tells these documents apart: few of them use it, and it names a subject."""
-        rarity = inverse_frequencies(document_frequencies(counts), counts.shape[0])
-        return rarity * self.topicality if len(self.topicality) else rarity
+        idf = smoothed_idf(document_frequencies(counts), counts.shape[0])
+        return idf * self.topicality if len(self.topicality) else idf
 
     @cached_property
     def is_accented(self) -> np.ndarray:
@@ -142,3 +147,79 @@ def _telling_terms(corpus: Corpus, stop_words: frozenset[str]) -> tuple[list[str
     kept = np.flatnonzero(document_frequencies(counts) >= least)
     terms = picked(terms, kept.tolist())
     return terms, find_topicality(terms, counts[:, kept], corpus.entries)
+
+
+@dataclass(frozen=True, eq=False)
+class Points:
+    """Documents as the grouping methods see them, one a row. The fields are stored, and the rest is derived."""
+
+    space: TopicSpace
+    vectors: np.ndarray  # of unit length, or zeros
+    counts: sparse.csr_array  # of the space's terms
+
+    def __len__(self) -> int:
+        return len(self.vectors)
+
+    def select(self, rows: np.ndarray | slice) -> "Points":
+        return Points(self.space, self.vectors[rows], self.counts[rows])
+
+    def without_unused_terms(self) -> "Points":
+        """Forget the terms that no row uses, so that nothing is left of an erased document."""
+        used = np.flatnonzero(document_frequencies(self.counts))
+        return Points(self.space.select(used), self.vectors, self.counts[:, used])
+
+    @cached_property
+    def words(self) -> sparse.csr_array:
+        """TF-IDF rows of unit length."""
+        return tfidf_rows(self.counts, self.space.term_weights(self.counts))
+
+    @cached_property
+    def is_foreign(self) -> np.ndarray:
+        """Which rows are not in Vietnamese. None is marked unless both languages have enough rows for topics."""
+        used, sizes = self.counts.sign(), np.diff(self.counts.indptr)
+        is_foreign = (used @ self.space.is_accented < _MOST_ACCENTED * sizes) & (sizes >= _LEAST_TERMS)
+        return is_foreign & (min(is_foreign.sum(), (~is_foreign).sum()) >= _LEAST_OF_A_LANGUAGE)
+
+    @cached_property
+    def centred(self) -> np.ndarray:
+        return centred(self.vectors)
+
+    @cached_property
+    def neighbours(self) -> Neighbours:
+        return Neighbours.find(self.centred)
+
+
+@dataclass(frozen=True, eq=False)
+class Encoder:
+    """The fitted way from words to points. The first documents and all later ones go the same way."""
+
+    boilerplate: np.ndarray
+    space: TopicSpace
+    projection: Projection | None  # of sentence embeddings, if there are any
+
+    @classmethod
+    def fit_transform(
+        cls,
+        corpus: Corpus,
+        embeddings: np.ndarray | None,
+        shaping: np.ndarray,
+        heads: np.ndarray,
+        stop_words: frozenset[str],
+    ) -> tuple["Encoder", Corpus, Points]:
+        """The rows in `shaping` hold no copies, and `heads` holds one of them for each family of versions."""
+        boilerplate = find_boilerplate(corpus.select(heads))
+        bodies = trim_boilerplate(corpus, boilerplate)
+        space, counts = TopicSpace.fit_counts(bodies, shaping, stop_words)
+        encoder = cls(boilerplate, space, None if embeddings is None else Projection.fit(embeddings[shaping]))
+        return encoder, bodies, encoder._points(counts, embeddings)
+
+    def transform(self, corpus: Corpus, embeddings: np.ndarray | None) -> tuple[Corpus, Points]:
+        """Return the documents without their letterheads and footers, and their points."""
+        bodies = trim_boilerplate(corpus, self.boilerplate)
+        return bodies, self._points(self.space.counts(bodies), embeddings)
+
+    def _points(self, counts: sparse.csr_array, embeddings: np.ndarray | None) -> Points:
+        vectors = self.space.vectors(counts)
+        if self.projection and embeddings is not None:
+            vectors = self.projection.join(vectors, embeddings)
+        return Points(self.space, vectors, counts)

@@ -10,11 +10,11 @@ import numpy as np
 from docmining.errors import DocminingError
 from docmining.values.progress import Progress
 from docmining.vectors.arrays import CENTRING, unit_rows
-from docmining.vectors.directions import principal_axes
+from docmining.vectors.svd import principal_axes
 from docmining.workers import blocks
 
 WEIGHT = 0.6  # against 1 for the topic space
-_DIMENSIONS = 50  # the weaker ones, once evened out, are noise
+_DIMENSIONS = 50  # whitening would turn the weaker axes into noise
 _OPENING = 4_000  # characters; more than these models read
 
 
@@ -48,7 +48,7 @@ def embed(texts: Sequence[str], model_name: str, progress: Progress) -> np.ndarr
 
 @dataclass(frozen=True, eq=False)
 class Projection:
-    """A few directions hold most of the embeddings' spread, whatever the topics, so those are halfway evened out."""
+    """Partial whitening: a few axes hold most of the embeddings' variance whatever the topics, so they are damped."""
 
     mean: np.ndarray
     axes: np.ndarray

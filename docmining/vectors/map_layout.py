@@ -108,7 +108,7 @@ def _differences(places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 def _offsets(vectors: np.ndarray, other_centres: np.ndarray, other_places: np.ndarray) -> np.ndarray:
     """Return where one disc's documents lie from its middle, on no particular scale."""
     residuals = vectors - vectors.mean(axis=0)
-    # A document that is more like another centre than its fellows are leans that way, most of all to a near one.
+    # A document is pulled towards each other disc that it resembles more than its group does, most by the near discs.
     towards = other_centres.T @ (other_places / np.maximum(abs(other_places), 1e-9) ** 2)
     lean = residuals @ towards.real.astype(np.float32) + 1j * (residuals @ towards.imag.astype(np.float32))
     some = residuals[sample(len(residuals), _AXIS_SAMPLE)]

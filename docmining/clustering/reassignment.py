@@ -1,4 +1,7 @@
-"""A finish for groups found among averaged vectors, which blur the documents that lie between two groups."""
+"""Reassigning each document to its nearest group, by its own vector and words.
+
+Groups are found among neighbour-averaged vectors, which misplace the documents that lie between two groups.
+"""
 
 import numpy as np
 from scipy import sparse

@@ -5,25 +5,25 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 
+from docmining.clustering.default_method import ROWS_A_GROUP, divide, find_groups
 from docmining.clustering.merging import overlaps_of
-from docmining.clustering.refining import extend
-from docmining.clustering.topics import ROWS_A_GROUP, divide, find_groups
-from docmining.clustering.trees import renumber
+from docmining.clustering.partitions import renumber
+from docmining.clustering.reassignment import extend
 from docmining.vectors.arrays import centred, sample, unit_rows
-from docmining.vectors.directions import main_directions
-from docmining.vectors.points import Points
+from docmining.vectors.svd import svd_basis
 from docmining.vectors.tfidf import document_frequencies
+from docmining.vectors.topic_space import Points
 from docmining.workers import thread_map
 
 MOST_SUBGROUPS = 12
-# The fewest rows in a subgroup, at two sizes of collection. Fewer share no phrase to be named by, and the more
-# documents there are, the more of them are alike by chance.
+# The fewest rows in a subgroup, interpolated between two sizes of collection. A smaller subgroup shares no phrase
+# that could title it, and in a large collection more documents are alike by chance.
 _LEAST_ROWS, _AT_SIZES = (7, 25), (700, 2_500)
 _LEAST_SHARE = 0.04  # of its group, so that a large group is not trimmed with slivers
-_LEAST_PARTS = 3  # of the least size must fit in a group; a smaller one is taken in at a glance
+_LEAST_PARTS = 3  # a group is divided only if it could hold so many of the smallest subgroups
 _MOST_SHARE = 0.85  # a larger subgroup is just its group again
-# Two parts are one topic if their documents are this alike across them, against within them. It is given at breadths
-# 0 and 1: within one field all documents are much alike, and parts that no title tells apart are joined later.
+# Two parts are one topic if the likeness across them is this share of the likeness within them. The first value is
+# for a collection of one field, where all documents are much alike, and the second for one of many fields.
 _ONE_TOPIC = 0.75, 0.65
 _SAMPLE = 400  # rows, which show every part that is large enough to keep
 _TRIES = 1  # more find no better parts, since those that are alike are joined afterwards
@@ -63,7 +63,7 @@ def _seen_from_within(points: Points) -> Points:
     if not len(shared):
         return points
     inner = Points(replace(points.space.select(shared), breadth=0.0), points.vectors, points.counts[:, shared])
-    own = unit_rows(inner.words @ main_directions(inner.words, _DIMENSIONS))
+    own = unit_rows(inner.words @ svd_basis(inner.words, _DIMENSIONS))
     return replace(inner, vectors=unit_rows(np.hstack([own, _OUTER_WEIGHT * points.vectors])))
 
 
@@ -74,7 +74,7 @@ def _for_all(found: np.ndarray, chosen: np.ndarray, vectors: np.ndarray, words: 
 def _natural_parts(words: sparse.csr_array, parts: np.ndarray, least: float, one_topic: float) -> np.ndarray:
     """Join each part that is too small to the one most like it, and then any two that are one topic.
 
-    Words are weighed as in the whole collection, so comments that all say "pin" stay together however they go on.
+    Words keep their weights from the whole collection, so texts that share their main word stay together.
     """
     while parts.any():
         sizes, overlaps = np.bincount(parts), overlaps_of(words, parts)

@@ -1,17 +1,20 @@
-"""Average-link and Ward trees in linear memory.
+"""The hierarchical methods of Kaufman and Rousseeuw.
 
-Both distances follow from the groups' means and sizes: between unit rows, the average cosine distance is 1 minus the
-dot product of the means. Under both, a merged group is never nearer to a third than the nearer of its parts was. So
-two groups that are each other's nearest will merge whatever happens elsewhere, and all such pairs can merge at once.
+AGNES merges the two nearest groups until one is left. DIANA splits the widest group until every row stands alone.
 """
 
 import numpy as np
 from scipy import sparse
 
-from docmining.clustering.distances import row_blocks
-from docmining.clustering.trees import sort_merges
-from docmining.vectors.arrays import Matrix, dense, squared_lengths
+from docmining.clustering.distances import COSINE, EUCLIDEAN, Metric, require_free_memory, row_blocks
+from docmining.clustering.partitions import sort_merges
+from docmining.errors import require_one_of
+from docmining.values.options import LINKAGES
+from docmining.vectors.arrays import Matrix, dense, squared_lengths, unit_rows
 from docmining.workers import thread_map
+
+GEOMETRIC_LINKAGES = ("ward", "centroid", "median")  # defined through groups' centres, so by Euclidean distance
+
 
 UNKNOWN = -1
 
@@ -19,15 +22,57 @@ _FEW_SEARCHES = 64  # for fewer, converting the rows costs more than single prec
 _SINGLE_ROUNDING = 4e-6  # a smaller lead may be the rounding of a float32 dot product
 
 
+def agnes(rows: Matrix, linkage: str = "average", metric: Metric = COSINE) -> np.ndarray:
+    """Return the merges in scipy's linkage format.
+
+    Under cosine, the geometric linkages measure Euclidean distance between the rows scaled to unit length.
+    """
+    require_one_of("linkage", linkage, LINKAGES)
+    if linkage in GEOMETRIC_LINKAGES:
+        require_one_of(f"metric for {linkage} linkage", metric.name, ("cosine", "euclidean", "precomputed"))
+    if rows.shape[0] < 2:
+        return np.zeros((0, 4))
+    _check_memory(rows.shape[0], linkage, metric)
+    if metric.name != "precomputed":
+        rows = rows.astype(np.float64)
+    if metric.name == "cosine":
+        rows = unit_rows(rows)
+    if not _needs_matrix(linkage, metric):
+        return merge_reciprocal_neighbours(rows, ward=linkage == "ward")
+
+    from scipy.cluster import hierarchy
+
+    if metric.name == "cosine" and linkage in GEOMETRIC_LINKAGES:
+        metric = EUCLIDEAN
+    return hierarchy.linkage(metric.condensed(rows), linkage)
+
+
+def _check_memory(count: int, linkage: str, metric: Metric) -> None:
+    """Refuse a linkage whose distances would not fit in the memory that is free now."""
+    if _needs_matrix(linkage, metric):
+        # Eight bytes a pair, and scipy works on a copy for all linkages but single.
+        size = 8 * count * (count - 1) // 2 * (1 if linkage == "single" else 2)
+        code = "linkage_needs_memory" if metric.name == "cosine" else "metric_needs_memory"
+        require_free_memory(size, code, linkage=linkage, count=count)
+
+
+def _needs_matrix(linkage: str, metric: Metric) -> bool:
+    return (linkage, metric.name) not in {("average", "cosine"), ("ward", "cosine"), ("ward", "euclidean")}
+
+
 def merge_reciprocal_neighbours(rows: Matrix, ward: bool, sizes: np.ndarray | None = None) -> np.ndarray:
-    """Return the merges of float64 rows, which for average linkage have unit length.
+    """Return the average-link or Ward tree of float64 rows, in linear memory. For average linkage they have length 1.
+
+    Both distances follow from the groups' means and sizes: between unit rows, the average cosine distance is 1 minus
+    the dot product of the means. Under both, a merged group is never nearer to a third than the nearer of its parts
+    was. So all pairs of groups that are each other's nearest can merge at once.
 
     With `sizes`, each row is the mean of that many.
     """
     count = rows.shape[0]
     if ward and not sparse.issparse(rows):
         rows = rows - rows.mean(axis=0)  # far from the origin, squared lengths would swamp the distances
-    groups = _Groups(rows, np.ones(count) if sizes is None else sizes.astype(np.float64), ward)
+    groups = _Unmerged(rows, np.ones(count) if sizes is None else sizes.astype(np.float64), ward)
     merges = [np.zeros((0, 4))]
     neighbour, distance = np.full(count, UNKNOWN), np.zeros(count)
     asking = np.arange(count)
@@ -61,7 +106,7 @@ def _reciprocal_pairs(neighbour: np.ndarray, distance: np.ndarray) -> tuple[np.n
     return pairs[:, 0], pairs[:, 1]
 
 
-class _Groups:
+class _Unmerged:
     """The groups that are still to be merged."""
 
     def __init__(self, rows: Matrix, sizes: np.ndarray, ward: bool) -> None:
@@ -131,3 +176,51 @@ class _Groups:
         self.means = sparse.csr_array(weights, (len(kept), count)) @ self.means
         self.sizes, self.heights, self.nodes = self.sizes[kept], self.heights[kept], self.nodes[kept]
         return merges
+
+
+def diana(distances: np.ndarray) -> np.ndarray:
+    """Return the splits as merges in scipy's linkage format. A height is the diameter of the group that was split."""
+    count = len(distances)
+    merges = np.zeros((count - 1, 4))
+    # For each row, within its present group: its summed distance, and the farthest member at the last search.
+    totals = distances.sum(axis=1, dtype=np.float64)
+    farthest = distances.argmax(axis=1)
+    unused = iter(range(count - 2, -1, -1))  # a part's row of the tree comes before that of its whole
+    waiting = [(np.arange(count), next(unused))] if count > 1 else []
+    while waiting:
+        members, place = waiting.pop()
+        merges[place, 2:] = _diameter(distances, members, farthest), len(members)
+        for side, part in enumerate(_split(distances, members, totals)):
+            if len(part) > 1:
+                waiting.append((part, next(unused)))
+            merges[place, side] = count + waiting[-1][1] if len(part) > 1 else part[0]
+    return sort_merges(merges)
+
+
+def _split(distances: np.ndarray, members: np.ndarray, totals: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The most remote row leaves, then whichever is on average nearer to the leavers than to the rest, one by one."""
+    to_all = totals[members]
+    to_leavers = np.zeros(len(members))
+    left = np.zeros(len(members), bool)
+    leaver = to_all.argmax()
+    for leavers in range(1, len(members)):
+        left[leaver] = True
+        to_leavers += distances[members[leaver]][members]
+        pull = (to_all - to_leavers) / max(len(members) - leavers - 1, 1) - to_leavers / leavers
+        pull[left] = -np.inf
+        leaver = pull.argmax()
+        if pull[leaver] <= 0:
+            break
+    totals[members] = np.where(left, to_leavers, to_all - to_leavers)
+    return members[left], members[~left]
+
+
+def _diameter(distances: np.ndarray, members: np.ndarray, farthest: np.ndarray) -> float:
+    """A row's farthest member before the split is an upper bound, so only the row with the top bound is searched."""
+    reach = distances[members, farthest[members]]
+    is_member = np.zeros(len(distances), bool)
+    is_member[members] = True
+    while not is_member[farthest[row := members[top := reach.argmax()]]]:
+        within = distances[row][members]
+        farthest[row], reach[top] = members[within.argmax()], within.max()
+    return float(reach[top])

@@ -1,4 +1,8 @@
-"""Extra weight for the words that a person would sort by: those of a document's heading, file name and opening."""
+"""What a term weighs beyond its TF-IDF.
+
+Topicality says how likely a term is to be what a text is about, as IDF cannot tell a subject from a turn of phrase.
+Emphasis adds weight to the words that a person would sort by: those of a heading, a file's name and an opening.
+"""
 
 import re
 from collections import defaultdict
@@ -13,25 +17,56 @@ from docmining.language.matching import UNKNOWN, PhraseMatcher
 from docmining.language.normalise import fold
 from docmining.language.wordlists import word_set
 from docmining.values.documents import Document
-from docmining.vectors.arrays import squared_lengths
+from docmining.vectors.arrays import group_sums, squared_lengths
 from docmining.vectors.corpus import Corpus
-from docmining.vectors.tfidf import count_listed, damp
+from docmining.vectors.tfidf import count_listed, document_frequencies, sublinear_tf
 
-# The weight that each adds, as a share of the whole text's. A long text would drown any fixed number of uses.
+_REPEAT_POWER = 1.25  # how strongly a term is favoured for being repeated within the documents that use it
+_REPEAT_DOUBT = 2  # a prior of so many documents that use the term once, so that a rare term is not overrated
+_WEAK_WEIGHT = 0.55  # of a word that any subject may use, such as "quy định", however much it is repeated
+_LEAST_OF_A_KIND = 3  # papers; fewer cannot show which of their words are formulas
+_FORMULA_POWER = 4  # halves a term's weight if the kind of paper explains a sixth of the variance in its use
+_FORMULA_WEIGHT = 0.15  # at least, for an office where each kind of paper has a matter of its own
+
+
+# Emphasis is a share of the whole text's weight, since a long text would drown any fixed number of extra uses.
 HEADING_SHARE = 0.6
 NAME_SHARE = 0.5
 OPENING_SHARE = 0.25
 SUBJECT_SHARE = 1.0  # an official paper's subject line was written for filing it, and much of the rest is formula
 _OPENING_WORDS = 40  # a lead sentence or two
-_MOST_WEIGHT = 10  # for one word, where one use weighs 1: a heading of a single word is no surer for being short
+_MOST_WEIGHT = 10  # of one word, where a single use weighs 1; or a one-word heading would decide the group alone
 _MARKS = ".,:;!?()'\"“”‘’"
 _LINE_END = "\0"
 _BETWEEN_WORDS = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])|[\W\d_]+")  # of a name, as in BaoCao_thue-2024
 
 
+def find_topicality(terms: list[str], counts: sparse.csr_array, entries: list[Document]) -> np.ndarray:
+    """Weigh each term by how often its documents repeat it: a text repeats its subject, and uses other words once."""
+    repeats = (sublinear_tf(counts).sum(axis=0) + _REPEAT_DOUBT) / (document_frequencies(counts) + _REPEAT_DOUBT)
+    weak = word_set("weak-title-words")
+    strength = np.where([term in weak for term in terms], _WEAK_WEIGHT, 1)
+    return (repeats**_REPEAT_POWER * strength * _freedom_from_kind(counts, entries)).astype(np.float32)
+
+
+def _freedom_from_kind(counts: sparse.csr_array, entries: list[Document]) -> np.ndarray:
+    """Each kind of official paper has its formulas. A term counts less the better the kind foretells its use."""
+    kinds = np.array([entry.record.kind or "" for entry in entries])
+    _, kind_of, sizes = np.unique(kinds, return_inverse=True, return_counts=True)
+    kind_of = np.where((kinds != "") & (sizes[kind_of] >= _LEAST_OF_A_KIND), kind_of, -1)
+    if (kind_of < 0).all():
+        return np.ones(counts.shape[1])
+    by_kind = group_sums(counts.sign(), kind_of, len(sizes))
+    users = by_kind.sum(axis=0)
+    within = (by_kind * (1 - by_kind / sizes[:, None])).sum(axis=0)
+    total = users * (1 - users / np.count_nonzero(kind_of >= 0))
+    unexplained = np.divide(within, total, out=np.ones(len(total)), where=total > 0)
+    return np.maximum(unexplained**_FORMULA_POWER, _FORMULA_WEIGHT)
+
+
 def emphasised(counts: sparse.csr_array, corpus: Corpus, terms: list[str]) -> sparse.csr_array:
     """Return the corpus's counts of the terms, with further uses for those that stand out in each document."""
-    lengths = np.sqrt(squared_lengths(damp(counts)))
+    lengths = np.sqrt(squared_lengths(sublinear_tf(counts)))
     is_official = np.array([bool(entry.record.subject or entry.record.kind) for entry in corpus.entries], bool)
     # An official paper opens with its letterhead.
     ends = np.where(is_official, corpus.starts, np.minimum(corpus.ends, corpus.starts + _OPENING_WORDS))
@@ -49,7 +84,7 @@ def emphasised(counts: sparse.csr_array, corpus: Corpus, terms: list[str]) -> sp
 
 
 def _file_name(entry: Document) -> str:
-    """The name without its folders, which may be the very sorting that the user wants to be rid of."""
+    """The name without its folders, since the user may be sorting the files because those folders are wrong."""
     if entry.origin is None or entry.row is not None:
         return ""
     stem = entry.name.rpartition("/")[2].rsplit(".", 1)[0]
@@ -71,7 +106,7 @@ class _TermFinder:
         weak = word_set("weak-title-words")
         spellings, spelling_of = _numbered(fold("\n".join(terms)).split("\n"))
         telling = np.flatnonzero(~np.fromiter(map(weak.__contains__, terms), bool, len(terms)))
-        # With wider indexes here, all the counts would get them.
+        # With 64-bit indexes here, scipy would widen those of the whole count matrix too.
         cells = np.ones(len(telling), np.float32), np.array([spelling_of[telling], telling], np.int32)
         self._terms_of = sparse.csr_array(cells, (len(spellings), len(terms)))
         self._syllables, units, ends = _syllables(list(spellings))

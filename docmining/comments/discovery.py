@@ -21,7 +21,7 @@ _CLEAR_SUBJECTHOOD = 0.3  # from which an aspect of any field, such as price, co
 _MOST_COVERED = 0.6  # of a subject's clauses may have another topic
 # Until this share of the comments with something to say have a topic, a subject needs to show only so much.
 _ENOUGH_COVERED, _LENIENCE = 0.65, 0.6
-_BARE_VERDICT = 5  # syllables, at most
+BARE_VERDICT = 5  # syllables, at most
 _TITLE_PART = 0.05  # of a topic's comments must use a part of its title
 _MOST_OFFERS = 8
 
@@ -101,6 +101,8 @@ def offers(survey: Survey, words: Sequence[str], taken: Collection[str]) -> list
 
 def divide(survey: Survey, words: Sequence[str], count: int) -> list[Found]:
     """Share out a topic's words among its commonest ones that keep apart. Nothing if there are too few of those."""
+    if len(words) < count:
+        return []
     table = survey.comments.clauses.by_comment(survey.comments.find(words), len(words))
     together = (table.T @ table).toarray()
     uses, heads = together.diagonal(), list[int]()
@@ -160,7 +162,7 @@ def _with_unlisted(survey: Survey, topics: list[Found], taken: set[str], least: 
     needed = np.array([_LEAST_OF_COMPOUND if " " in word else _LEAST_SUBJECTHOOD for word in survey.words])
     is_name = [may_name(word) and survey.counts[word] >= _LEAST_NEW_COMMENTS for word in survey.words]
     weights = survey.subjecthood * is_name * np.diff(survey.by_clause.indptr)
-    is_wordy = survey.comments.lengths > _BARE_VERDICT
+    is_wordy = survey.comments.lengths > BARE_VERDICT
     likenesses = [survey.likeness(topic.words) for topic in topics]
     while True:
         uncovered = 1 - survey.company(taken)

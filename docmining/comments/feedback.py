@@ -4,15 +4,17 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
+from scipy import sparse
 
 from docmining.comments.lexicon import aspects
 from docmining.comments.survey import Survey
 from docmining.values.results import Topic
 
 _LEAST_ANSWERS = 3  # that speak for a change; fewer are exceptions
-_LEAST_RIGHT = 0.6  # of the answered comments that new words would bring in
+_LEAST_RIGHT = 0.7  # of the answered comments that new words would bring in
+_MAJORITY = 0.6  # of the answers about a found topic
 _MOST_RIGHT = 0.3  # of those that a word brought in, for it to be struck
-_CHANCE_OF_ASPECT, _CHANCE_OF_WORD = 0.05, 0.002  # there are far more words than aspects to be right by luck
+_CHANCE_OF_ASPECT, _CHANCE_OF_WORD = 0.4, 0.002  # there are far more words than aspects to be right by luck
 _MOST_ADDED = 5  # in one round
 _EASY_LENGTH = 40  # syllables; a longer comment takes longer to answer, and says less of each word
 _PLAIN = 2  # words of topics in a comment that is a plain example of one
@@ -20,39 +22,53 @@ _FADING = 3  # how fast the worth of asking about a topic falls after its second
 _UNCOVERED = 0.3  # the worth of asking about a word of no topic, against 1 for a topic's word
 
 
-def learn(survey: Survey, topic: Topic, rows: np.ndarray, belongs: np.ndarray) -> Topic:
-    """`belongs` says of each of these answered comments whether it has the topic."""
-    bundles = [aspect.words for aspect in aspects() if survey.size(aspect.sure) > survey.least]
-    offers = [*bundles, *((word,) for word in survey.words if survey.counts[word] >= _LEAST_ANSWERS)]
-    offers = [tuple(word for word in offer if word not in topic.struck and word != survey.whole) for offer in offers]
-    chances = np.where(np.arange(len(offers)) < len(bundles), _CHANCE_OF_ASPECT, _CHANCE_OF_WORD)
-    used = survey.by_comment[rows]
-    holds = np.array([survey.holding(used, offer) for offer in offers], bool).reshape(len(offers), len(rows))
+class Offers:
+    """The words that a topic might take: all those of one aspect, or a single one."""
 
-    words = [
-        word for word in topic.words if word in topic.added or not _misleads(survey.holding(used, [word]), belongs)
-    ]
-    from scipy import special  # it takes a tenth as long to import as a small job takes
+    def __init__(self, survey: Survey) -> None:
+        bundles = [aspect.words for aspect in aspects() if survey.size(aspect.sure) > survey.least]
+        singles = [(word,) for word in survey.words if survey.counts[word] >= _LEAST_ANSWERS]
+        offers = ([word for word in one if word in survey.column and word != survey.whole] for one in bundles + singles)
+        self.survey, self.words = survey, list(offers)
+        self.chances = np.where(np.arange(len(self.words)) < len(bundles), _CHANCE_OF_ASPECT, _CHANCE_OF_WORD)
+        cells = [(survey.column[word], offer) for offer, words in enumerate(self.words) for word in words]
+        places = tuple(np.array(cells, int).reshape(-1, 2).T)
+        self.table = sparse.csr_array((np.ones(len(cells), np.float32), places), (len(survey.words), len(self.words)))
 
-    for _ in range(_MOST_ADDED):
-        is_missed = ~survey.holding(used, words)
-        brought, right = (holds & is_missed).sum(axis=1), (holds & is_missed & belongs).sum(axis=1)
-        usual = ((is_missed & belongs).sum() + 1) / (is_missed.sum() + 2)
-        luck = special.bdtrc(right - 1, brought, usual) / chances
-        if not words and belongs.all():  # with no comment to tell them from, they are told from the whole collection
-            luck = special.bdtrc(right - 1, len(rows), [survey.size(offer) / survey.comments.count for offer in offers])
-            luck /= chances
-        luck[(right < _LEAST_ANSWERS) | (right < _LEAST_RIGHT * brought)] = np.inf
-        if luck.min(initial=np.inf) > 1:
-            break
-        words += [word for word in survey.shortlist(offers[luck.argmin()]) if word not in words]
-    return replace(topic, words=tuple(words))
+    def learn(self, topic: Topic, rows: np.ndarray, belongs: np.ndarray) -> Topic:
+        """`belongs` says of each of these answered comments whether it has the topic."""
+        survey, used = self.survey, self.survey.by_comment[rows]
+        holds = (used.multiply(~np.isin(survey.words, topic.struck)) @ self.table).sign().T
+        words = [
+            one for one in topic.words if one in topic.added or not _misleads(survey.holding(used, [one]), belongs)
+        ]
+        for _ in range(_MOST_ADDED):
+            is_missed = ~survey.holding(used, words)
+            brought, right = (
+                (holds @ some.astype(np.float32)).astype(int) for some in (is_missed, is_missed & belongs)
+            )
+            if words or not belongs.all():
+                luck = _chance_of(right, brought, ((is_missed & belongs).sum() + 1) / (is_missed.sum() + 2))
+            else:  # with no answered comment to tell them from, they are told from the whole collection
+                luck = _chance_of(right, len(rows), (survey.by_comment @ self.table).sign().mean(axis=0))
+            luck = np.where((right < _LEAST_ANSWERS) | (right < _LEAST_RIGHT * brought), np.inf, luck / self.chances)
+            if luck.min(initial=np.inf) > 1:
+                break
+            words += [one for one in survey.shortlist(self.words[luck.argmin()]) if one not in (*words, *topic.struck)]
+        return replace(topic, words=tuple(words))
+
+
+def _chance_of(successes: np.ndarray, tries: np.ndarray | int, share: np.ndarray | float) -> np.ndarray:
+    """Of at least so many."""
+    from scipy.special import bdtrc  # slow to import, and the default run learns nothing
+
+    return bdtrc(successes - 1, tries, share)
 
 
 def heir(votes: np.ndarray, least: int) -> int | None:
     """The topic that answers agree on, if they do."""
     choices, counts = np.unique(votes, return_counts=True)
-    is_agreed = counts.max(initial=0) >= max(least, _LEAST_RIGHT * len(votes))
+    is_agreed = counts.max(initial=0) >= max(least, _MAJORITY * len(votes))
     return int(choices[counts.argmax()]) if is_agreed else None
 
 

@@ -34,9 +34,8 @@ def aspects() -> tuple[Aspect, ...]:
     for field, _, text in (part.partition("\n") for part in corpus_text("aspects").split("\n## ")[1:]):
         for header, words in parse_sections(text):
             sure, _, likely = ",".join(words).partition("+")
-            lists = re.split(r" / |\|", header), sure.split(","), likely.split(",")
-            read = (tuple(dict.fromkeys(filter(None, map(reading, one)))) for one in lists)
-            found.append(Aspect(header.partition(" / ")[0], field, *read))
+            lists = re.split(r" / |\|", as_term(header)), sure.split(","), likely.split(",")
+            found.append(Aspect(header.partition(" / ")[0], field, *map(_read_list, lists)))
     return tuple(found)
 
 
@@ -52,7 +51,7 @@ def aspects_by_word() -> dict[str, set[Aspect]]:
 @cache
 def listed(section: str) -> tuple[str, ...]:
     """The words of one section of opinions.txt or comment-words.txt."""
-    return tuple(dict.fromkeys(map(reading, _sections()[section])))
+    return _read_list(_sections()[section])
 
 
 @cache
@@ -84,6 +83,10 @@ def reading(word: str) -> str:
 
 def read_term(term: str) -> list[str]:
     return [syllable for written in _SYLLABLE.findall(term) for syllable in _read_syllable(written)]
+
+
+def _read_list(terms: list[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(filter(None, (" ".join(read_term(term)) for term in terms))))
 
 
 @lru_cache(100_000)

@@ -4,6 +4,7 @@ WORDINGS = {
     "no_findings": "Only comments have findings. For these documents, use the groups or a breakdown.",
     "not_a_topic": "Only the topics of comments have words and complaints. This group is not one of them.",
     "topic_words_unchanged": "The topic has those words already, perhaps in another spelling.",
+    "too_few_topics": "These comments have too few topics for {k} groups. Ask for {most} or fewer, or split a topic.",
     "no_topic_words": "Give a word to add or to strike.",
     "too_many_topic_words": (
         "A topic may have {most} words of up to {longest} characters. Give fewer or shorter ones, with commas between "

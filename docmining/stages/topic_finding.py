@@ -5,10 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from docmining.comments.discovery import collection_title, discover
+from docmining.comments.discovery import BARE_VERDICT, collection_title, discover, divide
 from docmining.comments.lexicon import reading
 from docmining.comments.matcher import Comments
 from docmining.comments.proposals import is_general, words_for
+from docmining.errors import ConflictError
 from docmining.messages import Message
 from docmining.stages.arranging import without_tray
 from docmining.stages.editing import group_titled
@@ -49,7 +50,7 @@ def find_topics(encoded: Encoded, before: Arrangement, options: GroupingOptions)
     taken = {word for topic in topics_of(after).values() for word in (*topic.words, *topic.struck)}
     room = max((options.k or _MOST_TOPICS) - len(theirs), 0)
     offers = [one for one in discover(survey, taken, options.k is not None) if titled(after, one.title, theirs) is None]
-    if not offers and not theirs:
+    if not offers and not theirs and np.median(encoded.comments.lengths) > BARE_VERDICT:
         return None
     for found in offers[:room]:
         # A topic that is found again keeps its id, and so its links and its colour.
@@ -65,14 +66,17 @@ def find_topics(encoded: Encoded, before: Arrangement, options: GroupingOptions)
 
 def _exactly(encoded: Encoded, arrangement: Arrangement, k: int, theirs: list[int]) -> Arrangement | None:
     """Keep the largest of our groups, and put every other comment into a general one or else the nearest."""
+    while len(ours := _by_size(arrangement, theirs)) + len(theirs) < k:
+        divided = (_divided(encoded, arrangement, id) for id in ours)
+        more = next((one for one in divided if len(_by_size(one, theirs)) > len(ours)), None)
+        if more is None and theirs:
+            raise ConflictError("too_few_topics", k=k, most=len(ours) + len(theirs))
+        if more is None:
+            return None
+        arrangement = more
     topics = topics_of(arrangement)
-    sizes = dict(
-        zip(topics, np.bincount(arrangement.labels(list(topics)) + 1, minlength=len(topics) + 1)[1:], strict=True)
-    )
-    ours = sorted((id for id in topics if sizes[id] and id not in theirs), key=lambda id: -sizes[id])
-    if len(ours) + len(theirs) < k:
-        return None
-    kept = ours[: max(k - len(theirs), 0)]
+    room, verdicts = max(k - len(theirs), 0), [id for id in ours if topics[id].role == GENERAL]
+    kept = [id for id in ours if id not in verdicts[1:] or len(ours) <= room][:room]  # the first to give way
     after = without_groups(arrangement, topics.keys() - {*theirs, *kept})
     general = [id for id in kept if topics[id].role == GENERAL]
     if len(general) == 1:
@@ -83,6 +87,21 @@ def _exactly(encoded: Encoded, arrangement: Arrangement, k: int, theirs: list[in
     nearest = by_document(encoded, without_tray(encoded, by_point(encoded, after.labels(ids))))
     loose = np.flatnonzero((after.places == TRAY) & (after.decided == 0) & (nearest >= 0))
     return after.with_places(loose, np.array(ids)[nearest[loose]], as_found=True)
+
+
+def _by_size(arrangement: Arrangement, theirs: list[int]) -> list[int]:
+    """Our groups that are the main topic of any comment, the largest first."""
+    ids, sizes = np.unique(arrangement.groups(), return_counts=True)
+    return [id for id in ids[np.argsort(-sizes, kind="stable")].tolist() if id not in (TRAY, *theirs)]
+
+
+def _divided(encoded: Encoded, arrangement: Arrangement, id: int) -> Arrangement:
+    if not (parts := divide(encoded.survey, arrangement.nodes[id].words, 2)):
+        return arrangement
+    arrangement, [new] = arrangement.with_new_nodes(1, Node(parts[1].title))
+    for part, found in zip((id, new), parts, strict=True):
+        arrangement = with_topic(encoded, arrangement, part, Topic(found.words, is_found=True))
+    return told_apart(by_words(encoded, arrangement), [new])
 
 
 def users_topics(arrangement: Arrangement) -> list[int]:

@@ -36,7 +36,7 @@ def questions(tags: Tags, count: int, is_open: np.ndarray) -> list[int]:
 def _with_learnt_words(encoded: Encoded, arrangement: Arrangement) -> Arrangement:
     """Learn from the answers that list all of a comment's topics, and from what was moved into or out of each."""
     tags, survey, groups = Tags(encoded, arrangement), encoded.survey, arrangement.groups()
-    is_moved = arrangement.decided == MOVED
+    is_moved, offers = arrangement.decided == MOVED, feedback.Offers(survey)
     for id, topic in topics_of(arrangement).items():
         node, learnt = arrangement.nodes[id], topic
         if (topic.is_found and topic.role != SUBJECT) or (node.is_shaped and not node.topic):
@@ -45,7 +45,7 @@ def _with_learnt_words(encoded: Encoded, arrangement: Arrangement) -> Arrangemen
             learnt = replace(topic, words=words_for(survey, [node.own_title], is_strict=True)[0])
         told = _distinct(encoded, tags.is_answered_in_full | (is_moved & ((groups == id) | (arrangement.found == id))))
         if len(told):
-            learnt = feedback.learn(survey, learnt, told, np.isin(told, tags.pairs.rows[tags.pairs.topics == id]))
+            learnt = offers.learn(learnt, told, np.isin(told, tags.pairs.rows[tags.pairs.topics == id]))
         if set(learnt.words) != set(topic.words):
             arrangement = with_topic(encoded, arrangement, id, learnt)
     return arrangement

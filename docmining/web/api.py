@@ -86,7 +86,7 @@ def documents(collection: Collection) -> Json:
     if collection["kind"] == "categories":
         ids = categorising.filtered(collection, asked.get("category"), asked.get("unsure") == "1")
     elif "mentions" in asked:
-        ids = list(browsing.mentioning(collection, forms.as_group("mentions", asked["mentions"])))
+        ids = browsing.mentioning(collection, forms.as_group("mentions", asked["mentions"]))
     elif "topic" in asked:
         ids = topic_members(collection, forms.as_group("topic", asked["topic"]), asked.get("order", "typical"))
     elif "group" in asked or "order" in asked:

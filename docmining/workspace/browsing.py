@@ -171,19 +171,12 @@ def count_duplicates(collection: Collection) -> int:
     return int(np.count_nonzero(snapshot(collection).originals >= 0))
 
 
-def mentioning(collection: Collection, group: int) -> dict[int, str]:
-    """The documents outside a group that speak of it, each with the sentence that shows it."""
+def mentioning(collection: Collection, topic: int) -> list[int]:
+    """The comments that have a topic, but not as their main one."""
     if not (now := snapshot(collection)).is_grouped:
-        return {}
-    documents, groups = _mentioned(now)
-    found = now.result.topics_of(documents[groups == group].tolist())
-    return {id: one.sentence for id, some in found.items() for one in some if one.group == group}
-
-
-def _mentioned(now: Snapshot) -> tuple[np.ndarray, np.ndarray]:
-    documents, groups, _ = now.result.tagged
-    is_other = groups != now.groups[now.rows(documents)]
-    return documents[is_other], groups[is_other]
+        return []
+    comments, topics, _ = now.result.tagged
+    return comments[(topics == topic) & (now.groups[now.rows(comments)] != topic)].tolist()
 
 
 def most_typical(collection: Collection, group: int, count: int = 3) -> dict[int, str]:

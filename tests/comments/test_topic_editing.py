@@ -45,6 +45,7 @@ def test_edits_that_cannot_be_made_say_why(result, texts):
         (lambda: result.with_words(WIFI, add="dài " * 40), "too_many_topic_words"),
         (lambda: result.with_words("Không có", add="x"), "group_gone"),
         (lambda: result.with_complaint(only(PRICE)[0], WIFI), "topic_not_raised"),
+        (lambda: result.with_words(WIFI, add="mạng").regrouped(40), "too_few_topics"),
         (lambda: plain.with_words(1, add="bóng"), "not_a_topic"),
     ]:
         with pytest.raises(DocminingError) as raised:

@@ -58,4 +58,4 @@ def test_a_comment_is_listed_under_the_other_group_that_it_mentions(workspace, c
     both = "Pin yếu, sạc pin mãi, pin tụt nhanh. Còn camera thì được."
     collection = add(workspace, create(), texts=[both, *battery, *camera], k=2)
     group = browsing.describe(collection, [collection.size()])[0].group
-    assert browsing.mentioning(collection, group) == {1: "Còn camera thì được"}
+    assert browsing.mentioning(collection, group) == [1]

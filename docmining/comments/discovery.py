@@ -29,14 +29,14 @@ _MOST_OFFERS = 8
 class Found(NamedTuple):
     title: str
     words: tuple[str, ...]  # the commonest first
-    weight: float = 0  # its comments, less those in which it seems to be named only in passing
+    weight: float = 0  # its comments; if no list knows it, without those that name it only in passing
 
 
 def discover(survey: Survey, taken: Collection[str], is_eager: bool = False) -> list[Found]:
     """The topics besides those that have taken some words, the weightiest first. An eager search takes tiny ones."""
     least = 0 if is_eager else survey.least
     found = _joined(survey, raised_aspects(survey, taken, least))
-    topics = [Found(title_of(survey, one), tuple(words), _weight(survey, one, words)) for one, words in found.items()]
+    topics = [Found(title_of(survey, one), tuple(words), survey.size(words)) for one, words in found.items()]
     topics = _with_unlisted(survey, topics, set(taken), max(_UNEXPECTED * least, LEAST_COMMENTS))
     topics = [topic._replace(words=survey.shortlist(topic.words)) for topic in topics]
     return sorted(topics, key=lambda topic: (-topic.weight, topic.title))

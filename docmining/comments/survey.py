@@ -9,6 +9,7 @@ from scipy import sparse
 from docmining.comments.clause_index import Hits
 from docmining.comments.lexicon import aspects, aspects_by_word, dictionary, listed, reading
 from docmining.comments.matcher import Comments
+from docmining.language.normalise import fold
 from docmining.language.pyvi_model import parts_of_speech
 from docmining.language.wordlists import word_set
 from docmining.vectors.arrays import unit_rows
@@ -58,6 +59,11 @@ class Survey:
         columns = [self.column[word] for word in words if word in self.column]
         weights = np.sqrt(np.diff(self.by_clause.indptr)[columns])
         return self._contexts @ unit_rows((weights @ self._contexts[columns])[None])[0]
+
+    def with_accents(self, word: str) -> str:
+        """A word that was typed without accents stands for the commonest one that is spelt so."""
+        alike = [word, *(other for other in self.words if fold(other) == word)] if word.isascii() else [word]
+        return alike[int(self.comments.uses(alike).argmax())]
 
     def shortlist(self, words: Iterable[str]) -> tuple[str, ...]:
         """The words that comments use, the commonest first, without the rare phrases that hold another of them."""

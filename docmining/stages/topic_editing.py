@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from docmining.comments.discovery import divide
+from docmining.comments.lexicon import reading
 from docmining.comments.proposals import words_for
 from docmining.errors import ConflictError, UsageError
 from docmining.stages import editing
@@ -18,23 +19,23 @@ from docmining.values.advice import Advice
 from docmining.values.arrangement import ADVISED, MOVED, TRAY, Arrangement, Node
 from docmining.values.results import Topic
 
-MOST_WORDS, LONGEST_WORD = 200, 80  # of one topic; in characters
-
 
 def edit_words(
     encoded: Encoded, arrangement: Arrangement, id: int, add: str | Iterable[str], strike: str | Iterable[str]
 ) -> Arrangement:
-    topic, added, struck = _topic(arrangement, id), as_words(add), as_words(strike)
+    topic, added, strike = (
+        _topic(arrangement, id),
+        as_words(encoded, add),
+        [strike] if isinstance(strike, str) else strike,
+    )
+    struck = tuple(word for one in strike for word in ([one] if one in topic.words else as_words(encoded, one)))
 
     def changed(words: Sequence[str], more: Sequence[str], fewer: Sequence[str]) -> tuple[str, ...]:
         return tuple(word for word in dict.fromkeys([*words, *more]) if word not in fewer)
 
     if not added and not struck:
         raise UsageError("no_topic_words")
-    words = changed(topic.words, added, struck)
-    if len(words) > MOST_WORDS or any(len(word) > LONGEST_WORD for word in added):
-        raise UsageError("too_many_topic_words", most=MOST_WORDS, longest=LONGEST_WORD)
-    topic = replace(topic, words=words, added=changed(topic.added, added, struck))
+    topic = replace(topic, words=changed(topic.words, added, struck), added=changed(topic.added, added, struck))
     topic = replace(topic, struck=changed(topic.struck, struck, added))
     if not arrangement.nodes[id].topic:  # its comments were put there by hand, and must not follow the words away
         members = arrangement.members(id)
@@ -46,7 +47,9 @@ def set_blame(encoded: Encoded, arrangement: Arrangement, comment: int, id: int,
     topic, pairs = _topic(arrangement, id), Tags(encoded, arrangement).pairs
     if not ((pairs.rows == encoded.rows([comment])[0]) & (pairs.topics == id)).any():
         raise ConflictError("topic_not_raised", title=arrangement.nodes[id].shown)
-    return arrangement.with_node(id, topic=replace(topic, complaints={**topic.complaints, comment: is_blamed}))
+    return arrangement.with_node(
+        id, topic=replace(topic, complaints={**topic.complaints, int(comment): bool(is_blamed)})
+    )
 
 
 def answer(
@@ -137,7 +140,7 @@ def file_as_advised(encoded: Encoded, before: Arrangement, advice: Advice) -> Ar
         if (id := titled(after, folder.title, after.children(None))) is None:
             after, [id] = after.with_new_nodes(1, Node(folder.title, is_advised=True, description=folder.description))
         ids[folder], topic = id, topics_of(after)[id]
-        words = encoded.survey.shortlist([*as_words(folder.words), *proposed])
+        words = encoded.survey.shortlist([*filter(None, map(reading, folder.words)), *proposed])
         words = () if topic.added else tuple(word for word in words if word not in (*topic.words, *topic.struck))
         told = {comment: folder in advice.complaints.get(comment, ()) for comment in advice.filed}
         told = {comment: verdict for comment, verdict in told.items() if folder in advice.filed[comment]}

@@ -9,7 +9,7 @@ from docmining.comments.discovery import BARE_VERDICT, collection_title, discove
 from docmining.comments.lexicon import reading
 from docmining.comments.matcher import Comments
 from docmining.comments.proposals import is_general, words_for
-from docmining.errors import ConflictError
+from docmining.errors import ConflictError, UsageError
 from docmining.messages import Message
 from docmining.stages.arranging import without_tray
 from docmining.stages.editing import group_titled
@@ -22,7 +22,9 @@ from docmining.values.options import GroupingOptions
 from docmining.values.results import BLAME, GENERAL, GIBBERISH, PRAISE, TONES, Topic
 from docmining.vectors.arrays import sample
 
+_MOST_WORDS, _LONGEST_WORD = 200, 80  # that are given at once; in characters
 _MOST_TOPICS = 17  # with the three general groups, a list that fits on one screen
+_MOST_ASKED_FOR = 40  # more groups than this would be single words, and are better found by wording
 _REST_TITLE = "Ý kiến chung"  # where the number of groups leaves room for only one general group
 _LEAST_COMMENTS = 20  # fewer are read at a glance, and show no topic by its count
 _LEAST_QUOTED = 0.8  # of the texts must be short or a table's rows
@@ -43,6 +45,8 @@ def are_comments(encoded: Encoded) -> bool:
 def find_topics(encoded: Encoded, before: Arrangement, options: GroupingOptions) -> Arrangement | None:
     """The user's topics stay, and count towards k. None if these are no comments, or have too few topics."""
     if replace(options, k=None) != GroupingOptions() or not (before.has_topics or are_comments(encoded)):
+        return None
+    if (options.k or 0) > _MOST_ASKED_FOR and not users_topics(before):
         return None
     theirs, survey = users_topics(before), encoded.survey
     after = replace(before, leaves=np.full(len(encoded), -1), run=Run(title=collection_title(survey)))
@@ -130,7 +134,7 @@ def from_names(encoded: Encoded, arrangement: Arrangement, names: Iterable[str])
     for name in filter(as_own_title, [names] if isinstance(names, str) else names):
         arrangement, id = group_titled(arrangement, name)
         arrangement = arrangement.with_node(id, is_listed=True)
-        ids[id] = as_words(names[name]) if isinstance(names, Mapping) else ()
+        ids[id] = as_words(encoded, names[name]) if isinstance(names, Mapping) else ()
     proposals = words_for(encoded.survey, [arrangement.nodes[id].shown for id in ids])
     given, theirs = {word for words in ids.values() for word in words}, users_topics(arrangement)
     for (id, words), proposed in zip(ids.items(), proposals, strict=True):
@@ -168,12 +172,15 @@ def refreshed(encoded: Encoded, arrangement: Arrangement) -> Arrangement:
     return replace(after, last_id=max([arrangement.last_id, *after.nodes]))
 
 
-def as_words(typed: str | Iterable[str]) -> tuple[str, ...]:
+def as_words(encoded: Encoded, typed: str | Iterable[str]) -> tuple[str, ...]:
     """Words may come in one string, with commas between them."""
     parts = (
         part for one in ([typed] if isinstance(typed, str) else typed) for part in one.replace(";", ",").split(",")
     )
-    return tuple(dict.fromkeys(filter(None, map(reading, parts))))
+    words = list(filter(None, map(reading, parts)))
+    if len(words) > _MOST_WORDS or any(len(word) > _LONGEST_WORD for word in words):
+        raise UsageError("too_many_topic_words", most=_MOST_WORDS, longest=_LONGEST_WORD)
+    return tuple(dict.fromkeys(map(encoded.survey.with_accents, words)))
 
 
 def _taking_verdicts(arrangement: Arrangement, id: int, theirs: list[int]) -> Arrangement:

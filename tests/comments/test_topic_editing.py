@@ -38,6 +38,12 @@ def test_words_are_added_and_struck_and_outlast_regrouping(result):
     assert found(edited.with_words(WIFI, add="internet", strike=["thuyền", "nhân viên"])) == found(result)
 
 
+def test_a_word_may_be_typed_without_accents(result):
+    edited = result.with_words(WIFI, add="le tan").with_words(STAFF, strike="le tan")
+    words = {group.title: group.words for group in edited.groups}
+    assert ("lễ tân" in words[WIFI], "lễ tân" in words[STAFF]) == (True, False)
+
+
 def test_edits_that_cannot_be_made_say_why(result, texts):
     plain = docmining.cluster(texts[:26], 2)
     for edit, code in [

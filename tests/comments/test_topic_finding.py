@@ -100,7 +100,7 @@ def test_one_star_does_not_spoil_what_a_clause_praises(tmp_path):
     assert found(result) == [TRUTHS[int(one.fields["STT"]) - 1] for one in result.documents]
 
 
-@pytest.mark.parametrize("k", [1, 2, 5, 6, 9, 40])
+@pytest.mark.parametrize("k", [1, 2, 5, 6, 9, 40, len(TEXTS) + 3])
 def test_a_number_of_groups_is_met_exactly(k):
     result = docmining.cluster([*TEXTS, "ok", "tệ", "hôm qua trời mưa"], k)
     assert len(result.groups) == k

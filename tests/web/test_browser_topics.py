@@ -1,7 +1,7 @@
 """The topics of comments in the pages and the API: their words, their complaints, and Review."""
 
 import pytest
-from comments.sheets import PARKING, PRICE, STAFF, WIFI, as_csv, made
+from comments.sheets import BOATS, PARKING, PRICE, STAFF, WIFI, as_csv, made
 from playwright.sync_api import expect
 from web.browsing import follow, press, ready
 
@@ -120,3 +120,23 @@ def test_the_api(server, url):
     assert (corrected["group"], corrected["also"], corrected["complaints"]) == (topic, [ids(server, url)[PRICE]], [])
     server.run(f"{url}/regroup")
     assert server.get(f"{url}/documents/{comment['id']}")["topics"] == corrected["topics"]
+
+
+def test_followers_wait_to_be_accepted_and_bring_their_words(server, url):
+    count = tally(server, url, PARKING)["comments"]
+    listed = server.get(f"{url}/documents", topic=ids(server, url)[PARKING])["documents"]
+    for comment in [one for one in listed if not one["also"]][:5]:
+        server.post(f"{url}/documents/{comment['id']}/topics", title="Mục A").raise_for_status()
+    assert tally(server, url, "Mục A")["comments"] == 5
+    assert server.get(f"{url}/review/followers")["total"]
+    server.post(f"{url}/review/follow").raise_for_status()
+    assert tally(server, url, "Mục A")["comments"] == count
+    server.post(f"{url}/undo")
+    assert tally(server, url, PARKING)["comments"] == count - 5
+
+
+def test_erased_comments_take_their_words_out_of_the_topics(server, url):
+    boats = server.get(f"{url}/documents", topic=ids(server, url)[BOATS], per_page=1000)["documents"]
+    server.post(f"{url}/remove", documents=[one["id"] for one in boats]).raise_for_status()
+    server.wait(url)
+    assert "thúng" not in str(server.get(url)["groups"])

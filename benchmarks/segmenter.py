@@ -15,8 +15,7 @@ from pyvi.ViTokenizer import tokenize
 from timing import labelled_texts, seconds
 
 from docmining.language.normalise import normalise
-from docmining.language.segmenter import Segmenter
-from docmining.language.syllables import BOUNDARY
+from docmining.language.segmenter import BOUNDARY, Segmenter
 
 BATCH = 300  # about what a worker segments at once
 

@@ -3,7 +3,7 @@
 import click
 import pytest
 
-from docmining.cli.paths import expand_wildcards, typed_path
+from docmining.cli.input_options import expand_wildcards, typed_path
 
 
 def test_a_wildcard_passes_over_what_a_folder_would(run, tmp_path):

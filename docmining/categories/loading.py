@@ -7,7 +7,7 @@ from docmining import limits
 from docmining.categories.keywords import keyword_model
 from docmining.categories.model import Model
 from docmining.errors import DocminingError, UnreadableError
-from docmining.language.legacy import repair
+from docmining.language.legacy_fonts import repair
 from docmining.reading.decoding import decode
 from docmining.reading.formats import ZIP_SIGNATURE, has_native_format
 from docmining.reading.items import suffix_of

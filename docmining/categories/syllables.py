@@ -8,8 +8,7 @@ from itertools import chain, count, repeat
 import numpy as np
 from scipy import sparse
 
-from docmining.language.lookups import spans
-from docmining.language.matching import UNKNOWN, PhraseMatcher
+from docmining.language.lookups import UNKNOWN, PhraseMatcher, spans
 from docmining.vectors.corpus import Corpus
 
 # A text says what it is about in its first words, so a term counts three times there.

@@ -9,8 +9,8 @@ from importlib import import_module
 import click
 
 from docmining.cli.interrupts import heeding_ctrl_c
-from docmining.cli.language import gettext as _
-from docmining.cli.language import language_option, translate_click, translate_help
+from docmining.cli.localisation import gettext as _
+from docmining.cli.localisation import language_option, translate_click, translate_help
 from docmining.errors import DocminingError, UsageError
 
 COMMANDS = ("serve", "cluster", "organise", "categorise", "train", "compare", "text")

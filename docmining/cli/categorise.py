@@ -2,10 +2,9 @@
 
 import click
 
-from docmining.cli.inputs import input_options, read_inputs
-from docmining.cli.language import language_option
-from docmining.cli.outputs import deliver, force_option, out_option, progress_bar
-from docmining.cli.paths import typed_path
+from docmining.cli.input_options import input_options, read_inputs, typed_path
+from docmining.cli.localisation import language_option
+from docmining.cli.output_options import deliver, force_option, out_option, progress_bar
 
 
 @click.command("categorise")

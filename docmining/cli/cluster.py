@@ -10,19 +10,19 @@ from typing import TYPE_CHECKING, Any
 import click
 from click.core import ParameterSource
 
-from docmining.cli.assistant import ASSISTANT_OPTIONS, chosen_assistant, consulted
-from docmining.cli.inputs import Command, input_options, read_examples, read_inputs
-from docmining.cli.language import gettext as _
-from docmining.cli.language import language_option
-from docmining.cli.outputs import deliver, force_option, out_option, progress_bar
-from docmining.cli.paths import typed_path
+from docmining.cli.input_options import Command, input_options, read_examples, read_inputs, typed_path
+from docmining.cli.localisation import gettext as _
+from docmining.cli.localisation import language_option
+from docmining.cli.output_options import deliver, force_option, out_option, progress_bar
 from docmining.values.options import LINKAGES, METHODS, SEMANTIC_MODEL, SPACES
 
 if TYPE_CHECKING:
     from collections.abc import Collection
 
+    from docmining.assistant.chat import Assistant
     from docmining.reading import Reading
     from docmining.result import Result
+
 
 _MANY_FILES = 3000  # even as plain text, these are too many to read in one process
 _GROUPING = "k", "method", "linkage", "space"
@@ -69,7 +69,15 @@ _OPTIONS = (
     click.option(
         "--result", type=typed_path, metavar="FILE", help="Put the documents into the groups of a saved .dresult file."
     ),
-    *ASSISTANT_OPTIONS,
+    click.option(
+        "--assistant",
+        metavar="URL",
+        help="Send a sample to a language model's server, which drafts the groups. "
+        "A key is taken from DOCMINING_ASSISTANT_KEY.",
+    ),
+    click.option("--assistant-model", metavar="NAME", help="The model on that server."),
+    click.option("--wish", metavar="TEXT", help="Tell the assistant in a sentence how to sort."),
+    click.option("--second-round", is_flag=True, help="Also send the assistant the documents that stay doubtful."),
 )
 
 
@@ -92,7 +100,7 @@ def run_clustering(options: dict[str, Any], tables: bool = True) -> Result:
     keep_freed_memory()
     saved = _saved_input(options)
     _check_together(options, saved)
-    assistant = chosen_assistant(options)
+    assistant = _chosen_assistant(options)
     sources = [] if saved else [*options["inputs"], *filter(None, [options["urls"], options["examples"]])]
     check_outputs(options["outputs"], sources, options["force"])
     if options["save"]:
@@ -103,7 +111,7 @@ def run_clustering(options: dict[str, Any], tables: bool = True) -> Result:
             return place_in_saved(documents, options["result"], options["save"], options["force"], progress)
     result = _reopened(saved, options) if saved else _clustered(options, tables)
     if assistant:
-        result = consulted(result, assistant, options)
+        result = _consulted(result, assistant, options)
     if options["save"]:
         with progress_bar() as progress:
             keep(result, options["save"], options["force"], progress)
@@ -162,7 +170,7 @@ def _stop_words(options: dict[str, Any]) -> Collection[str]:
 
 
 def _put_off_numpy_tools() -> None:
-    """scipy copies every name in numpy, and so would load these too: a fifteenth of a small job's time."""
+    """Load numpy's unused parts lazily. scipy touches every name in numpy, which would import them on every run."""
     import numpy
 
     for name in {"f2py", "polynomial", "testing"} - vars(numpy).keys():
@@ -203,3 +211,27 @@ def command(**options: Any) -> None:
     A saved .dresult file is reported, or grouped anew with -k, without reading its documents again.
     """
     deliver(run_clustering(options), options["outputs"], options["language"], options["force"], options["by"])
+
+
+def _chosen_assistant(options: dict[str, Any]) -> Assistant | None:
+    """Call before the documents are read, so that a mistake costs no wait."""
+    if not options["assistant"]:
+        if options["assistant_model"] or options["wish"] or options["second_round"]:
+            raise click.UsageError(_("--assistant-model, --wish and --second-round need --assistant."))
+        return None
+    if options["k"]:
+        raise click.UsageError(_("The assistant chooses the number of groups. Leave out -k, or say it in --wish."))
+    from docmining.assistant.chat import Assistant
+
+    return Assistant(options["assistant"], options["assistant_model"] or "")
+
+
+def _consulted(result: Result, assistant: Assistant, options: dict[str, Any]) -> Result:
+    """At a terminal, show what will be sent and ask first. In a script, giving --assistant counts as consent."""
+    wish = options["wish"] or ""
+    if sys.stdin.isatty() and sys.stderr.isatty():
+        click.echo(result.prompt(wish) + "\n", err=True)
+        click.confirm(_("Send this to {address}?").format(address=assistant.url), abort=True, err=True)
+    with progress_bar() as progress:
+        result = result.with_assistant(assistant, wish, second_round=options["second_round"], progress=progress)
+    return result.renumbered()

@@ -3,10 +3,10 @@
 import click
 
 from docmining.cli.cluster import k_option, linkage_option, space_option
-from docmining.cli.inputs import input_options, read_examples, read_inputs
-from docmining.cli.language import gettext as _
-from docmining.cli.language import language_option
-from docmining.cli.outputs import deliver, force_option, out_option, progress_bar
+from docmining.cli.input_options import input_options, read_examples, read_inputs
+from docmining.cli.localisation import gettext as _
+from docmining.cli.localisation import language_option
+from docmining.cli.output_options import deliver, force_option, out_option, progress_bar
 from docmining.values.options import METHODS
 
 

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from docmining.cli.cluster import cluster_options, run_clustering
-from docmining.cli.outputs import deliver, progress_bar
-from docmining.cli.paths import typed_path
+from docmining.cli.input_options import typed_path
+from docmining.cli.output_options import deliver, progress_bar
 from docmining.translations import translations
 
 if TYPE_CHECKING:

@@ -6,7 +6,7 @@ from contextlib import ExitStack
 import click
 
 from docmining.cli.interrupts import stop_repeating
-from docmining.cli.language import language_option
+from docmining.cli.localisation import language_option
 from docmining.errors import DocminingError
 from docmining.translations import translations
 

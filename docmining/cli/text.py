@@ -6,10 +6,10 @@ from itertools import chain, islice
 
 import click
 
-from docmining.cli.inputs import input_options, read_inputs
-from docmining.cli.language import gettext as _
-from docmining.cli.language import language_option
-from docmining.cli.outputs import progress_bar
+from docmining.cli.input_options import input_options, read_inputs
+from docmining.cli.localisation import gettext as _
+from docmining.cli.localisation import language_option
+from docmining.cli.output_options import progress_bar
 from docmining.errors import DocminingError
 
 

@@ -7,11 +7,10 @@ from typing import TYPE_CHECKING
 
 import click
 
-from docmining.cli.inputs import read_examples, scheduler_option, text_column_option
-from docmining.cli.language import gettext as _
-from docmining.cli.language import language_option
-from docmining.cli.outputs import force_option, progress_bar
-from docmining.cli.paths import typed_path
+from docmining.cli.input_options import read_examples, scheduler_option, text_column_option, typed_path
+from docmining.cli.localisation import gettext as _
+from docmining.cli.localisation import language_option
+from docmining.cli.output_options import force_option, progress_bar
 
 if TYPE_CHECKING:
     from docmining.categories import Model

@@ -8,8 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from docmining.comments.lexicon import by_plain_spelling, dictionary, listed, read_term
-from docmining.language.lookups import spans
-from docmining.language.matching import UNKNOWN, PhraseMatcher
+from docmining.language.lookups import UNKNOWN, PhraseMatcher, spans
 from docmining.language.normalise import fold
 from docmining.vectors.corpus import Corpus
 

@@ -10,8 +10,8 @@ from typing import NamedTuple, ParamSpec, TypeVar
 
 from docmining import limits
 from docmining.errors import UnreadableError
-from docmining.language.legacy import Fonts, fonts_around, repair
-from docmining.language.legacy_garbled import is_in_unknown_font
+from docmining.language.garbled import is_in_unknown_font
+from docmining.language.legacy_fonts import Fonts, fonts_around, repair
 from docmining.papers.opening import with_papers
 from docmining.reading import own_outputs
 from docmining.reading.items import Download, File, Item, Text, skipped

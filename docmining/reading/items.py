@@ -4,7 +4,7 @@ import re
 from datetime import date
 from typing import NamedTuple
 
-from docmining.language.legacy import Fonts
+from docmining.language.legacy_fonts import Fonts
 from docmining.messages import Message
 from docmining.values.documents import Document, Origin, Skipped
 from docmining.values.rows import Row

@@ -5,8 +5,8 @@ import re
 from functools import lru_cache
 
 from docmining.errors import UnreadableError
-from docmining.language.legacy import repair
-from docmining.language.legacy_garbled import is_garbled
+from docmining.language.garbled import is_garbled
+from docmining.language.legacy_fonts import repair
 from docmining.reading.items import Text
 from docmining.values.documents import Document
 

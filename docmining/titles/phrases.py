@@ -7,8 +7,7 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from docmining.language.keys import phrase_keys
-from docmining.language.lookups import scramble, spans
+from docmining.language.lookups import phrase_keys, scramble, spans
 from docmining.language.wordlists import parse_terms
 from docmining.titles.runs import bring_together, run_numbers, run_starts
 from docmining.titles.sample import BODY, FILE_NAME, HEADING, Sample

@@ -9,8 +9,7 @@ from itertools import compress
 import numpy as np
 
 from docmining.language.casing import without_capitals
-from docmining.language.keys import phrase_keys
-from docmining.language.lookups import spans
+from docmining.language.lookups import phrase_keys, spans
 from docmining.language.normalise import fold
 from docmining.language.thesaurus import thesaurus
 from docmining.language.wordlists import word_set

@@ -7,8 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from docmining.language.keys import phrase_keys
-from docmining.language.lookups import places_of
+from docmining.language.lookups import phrase_keys, places_of
 from docmining.language.thesaurus import thesaurus
 from docmining.language.wordlists import word_set
 from docmining.titles.words import MOST_SYLLABLES

@@ -8,8 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from docmining.language.casing import is_syllable
-from docmining.language.keys import code_points, phrase_keys
-from docmining.language.lookups import spans
+from docmining.language.lookups import code_points, phrase_keys, spans
 from docmining.language.normalise import fold
 from docmining.language.pyvi_model import parts_of_speech, word_list
 from docmining.language.thesaurus import thesaurus

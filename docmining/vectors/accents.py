@@ -11,8 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from docmining.language.lookups import KeyNumbers, scramble, spans
-from docmining.language.matching import PhraseMatcher
+from docmining.language.lookups import KeyNumbers, PhraseMatcher, scramble, spans
 from docmining.language.normalise import fold, move_tones
 from docmining.language.pyvi_model import word_list
 from docmining.language.thesaurus import thesaurus

@@ -6,10 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from docmining.language.keys import phrase_keys
-from docmining.language.lookups import Column, KeyNumbers, scramble, spans
-from docmining.language.segmenter import Segmenter, segmenter
-from docmining.language.syllables import BOUNDARY
+from docmining.language.lookups import Column, KeyNumbers, phrase_keys, scramble, spans
+from docmining.language.segmenter import BOUNDARY, Segmenter, segmenter
 from docmining.papers.opening import with_heading_and_record
 from docmining.reading.parsing import START_CHARACTERS
 from docmining.values.documents import COMMENT_CHARACTERS, Document, Skipped

@@ -10,8 +10,7 @@ from typing import TypeVar
 import numpy as np
 
 from docmining.errors import DocminingError
-from docmining.language.keys import phrase_keys
-from docmining.language.lookups import KeyNumbers, places_of, scramble, spans
+from docmining.language.lookups import KeyNumbers, phrase_keys, places_of, scramble, spans
 from docmining.language.normalise import move_tones
 from docmining.papers.suggestions import with_suggestions
 from docmining.reading import Reading, as_reading

@@ -47,9 +47,8 @@ def find_projection(rows: Matrix) -> np.ndarray | None:
     from sklearn.utils.extmath import randomized_svd
 
     rows = rows[sample(rows.shape[0], _PROJECTION_SAMPLE)]
-    return randomized_svd(rows, min(_PROJECTED_DIMENSIONS, rows.shape[0]), n_iter=_PROJECTION_STEPS, random_state=0)[
-        2
-    ].T
+    dimensions = min(_PROJECTED_DIMENSIONS, rows.shape[0])
+    return randomized_svd(rows, dimensions, n_iter=_PROJECTION_STEPS, random_state=0)[2].T
 
 
 def project(rows: Matrix, axes: np.ndarray | None) -> np.ndarray:

@@ -12,8 +12,7 @@ from itertools import count
 import numpy as np
 from scipy import sparse
 
-from docmining.language.lookups import spans
-from docmining.language.matching import UNKNOWN, PhraseMatcher
+from docmining.language.lookups import UNKNOWN, PhraseMatcher, spans
 from docmining.language.normalise import fold
 from docmining.language.wordlists import word_set
 from docmining.values.documents import Document

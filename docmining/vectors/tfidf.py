@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
-from docmining.language.matching import PhraseMatcher
+from docmining.language.lookups import PhraseMatcher
 from docmining.vectors.arrays import unit_rows
 from docmining.vectors.corpus import Corpus
 

@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from docmining.language.matching import UNKNOWN, PhraseMatcher
+from docmining.language.lookups import UNKNOWN, PhraseMatcher
 
 WIDTH = 40
 _UNITS = st.sampled_from([UNKNOWN, 0, 1, 2, 32, 33])  # the last two share their bits of the sieve with 0 and 1

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from reading.made import TEXT
 
-from docmining.language.legacy import repair
+from docmining.language.legacy_fonts import repair
 
 SAMPLES = sorted((Path(__file__).parents[2] / "corpora" / "samples").glob("*.txt"))
 TEARS = {"before": r"(?<=\w)(?=[Ạ-ỹ])", "after": r"(?<=[Ạ-ỹ])(?=\w)", "both": r"(?<=\w)(?=[Ạ-ỹ])|(?<=[Ạ-ỹ])(?=\w)"}

@@ -3,9 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from reading.made import LINES, TCVN3, TEXT, VNI
 
-from docmining.language import legacy
-from docmining.language.legacy import fonts_around, repair
-from docmining.language.legacy_garbled import is_garbled, is_misspelt_throughout, is_recognised_as_english
+from docmining.language import legacy_fonts
+from docmining.language.garbled import is_garbled, is_misspelt_throughout, is_recognised_as_english
+from docmining.language.legacy_fonts import fonts_around, repair
 from docmining.language.normalise import clean, fold
 
 OTHER_TEXT = [
@@ -72,7 +72,7 @@ def test_a_short_cell_takes_the_font_of_its_table():
 
 
 def test_a_huge_text_is_repaired_in_pieces_without_loss(monkeypatch):
-    monkeypatch.setattr(legacy, "PIECE_CHARACTERS", 300)
+    monkeypatch.setattr(legacy_fonts, "PIECE_CHARACTERS", 300)
     assert repair("\r\n".join(VNI * 20)) == "\n".join(LINES * 20)
 
 

@@ -99,13 +99,13 @@ def test_the_text_command_reads_every_page_unless_told_otherwise(tmp_path, run):
 @pytest.mark.skipif(os.name == "nt", reason="needs a pseudo-terminal")
 @pytest.mark.parametrize(("answer", "is_yes"), [(b"\n", True), (b"n\n", False)])
 def test_the_question_is_asked_on_a_terminal_only(monkeypatch, answer, is_yes):
-    from docmining.cli.scans import _ask
+    from docmining.cli.input_options import _ask_to_download
 
-    assert not _ask()
+    assert not _ask_to_download()
     keyboard, terminal = os.openpty()
     os.write(keyboard, answer)
     with open(terminal) as typed, open(os.dup(terminal), "w") as shown, monkeypatch.context() as patch:
         patch.setattr("sys.stdin", typed)
         patch.setattr("sys.stderr", shown)
-        assert _ask() == is_yes
+        assert _ask_to_download() == is_yes
     os.close(keyboard)

@@ -11,7 +11,7 @@ from reports.made import grouping
 
 from docmining import reports
 from docmining.categories import keyword_model
-from docmining.cli.outputs import deliver, progress_bar
+from docmining.cli.output_options import deliver, progress_bar
 from docmining.errors import DocminingError, UsageError
 from docmining.files import writing
 

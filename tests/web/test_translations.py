@@ -10,7 +10,7 @@ from babel.messages.extract import extract_from_file
 from babel.messages.pofile import read_po
 
 from docmining.cli import COMMANDS, docmining
-from docmining.cli.language import translate_help
+from docmining.cli.localisation import translate_help
 from docmining.messages import WORDINGS
 from docmining.translations import LANGUAGES
 

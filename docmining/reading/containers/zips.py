@@ -10,7 +10,7 @@ from typing import Any
 
 from docmining import limits
 from docmining.errors import UnreadableError
-from docmining.language.legacy_syllables import rank_text
+from docmining.language.orthography import rank_text
 from docmining.reading.containers.base import Allowance, Container, Source
 
 DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError)

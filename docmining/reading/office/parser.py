@@ -10,7 +10,7 @@ from typing import Any
 
 import msgspec
 
-from docmining.language.legacy import fonts_in
+from docmining.language.legacy_fonts import fonts_in
 from docmining.reading.office import packages
 from docmining.reading.office.blocks import read_blocks
 from docmining.reading.office.prominence import in_outline, opening_of, stated_pages, with_opening

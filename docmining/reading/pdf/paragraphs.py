@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
-from docmining.language.legacy import repair
+from docmining.language.legacy_fonts import repair
 from docmining.language.normalise import fold
 from docmining.reading.parsing import START_CHARACTERS
 from docmining.values.records import Line

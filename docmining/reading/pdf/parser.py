@@ -9,11 +9,11 @@ from typing import NamedTuple
 import pypdfium2
 from pypdfium2 import raw
 
-from docmining.language.legacy import repair
+from docmining.language.garbled import garbled_pages, has_lost_accents
+from docmining.language.legacy_fonts import repair
 from docmining.language.normalise import fold
 from docmining.reading.parsing import START_CHARACTERS, Content, Options, check_pixels
 from docmining.reading.pdf.annotations import entries
-from docmining.reading.pdf.garbled import false_pages, has_lost_accents
 from docmining.reading.pdf.layout import HEAD_ROWS, has_motto
 from docmining.reading.pdf.paragraphs import as_text, tidied, without_number, without_stamps
 from docmining.reading.pdf.text_layer import TypedPage
@@ -41,7 +41,7 @@ def read_pdf(data: bytes, options: Options) -> Content:
         pdf.init_forms()
         count = len(pdf)
         pages, prominent, lines, is_scanners_text = _typed(pdf, options.start_is_enough)
-        garbled, own_words = false_pages(pages), _own_words(pages)
+        garbled, own_words = garbled_pages(pages), _own_words(pages)
         is_bare = sum(own_words) <= STAMP_WORDS + len(pages)
         scanned = garbled | {
             index

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from docmining.language.legacy import repair
+from docmining.language.legacy_fonts import repair
 from docmining.language.normalise import fold
 
 _TEXT = (

@@ -12,7 +12,7 @@ from typing import IO
 
 from docmining import limits
 from docmining.errors import UnreadableError, UsageError
-from docmining.language.legacy import repair
+from docmining.language.legacy_fonts import repair
 from docmining.messages import Message
 from docmining.reading import formats, own_outputs
 from docmining.reading.containers import opening

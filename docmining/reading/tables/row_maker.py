@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from docmining.language.legacy import Fonts, repair
+from docmining.language.legacy_fonts import Fonts, repair
 from docmining.reading.items import Item, Text, skip
 from docmining.reading.sheets.grid import Line, letter
 from docmining.reading.tables.columns import Wanted, choose_columns

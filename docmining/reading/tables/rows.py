@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import chain, islice
 
 from docmining.errors import UsageError
-from docmining.language.legacy import Fonts, fonts_around
+from docmining.language.legacy_fonts import Fonts, fonts_around
 from docmining.messages import Message
 from docmining.reading.items import Item, Text, skip
 from docmining.reading.sheets.grid import Line, Merge, Sheet, letter

@@ -2,7 +2,8 @@
 
 import re
 
-from docmining.language.legacy_syllables import POSSIBLE, rank
+from docmining.language.legacy_fonts import repair
+from docmining.language.orthography import POSSIBLE, rank
 
 SAMPLE_CHARACTERS = 6000
 GLANCE_CHARACTERS = 400
@@ -24,9 +25,23 @@ _BROKEN_WORD = re.compile(
 )
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _VIETNAMESE_LETTER = re.compile("[Ạ-ỹ]")  # not ă, ơ or ư, which the minority languages have too
-_STUMP = re.compile(r"(?<!\S)(?:ng|nh|ch|th|tr|ph|kh)(?!\S)")
+_STUMP = re.compile(r"(?<!\S)(?:ng|nh|ch|th|tr|ph|kh)(?!\S)")  # what is left of a syllable that lost its vowel
 _COMMON = re.compile(r"\b(?:cua|cac|trong|theo|cho|nam|khi|quy|dinh|nhan|cong|hanh|ngay|thanh)\b")
 _MISREAD_WORD = re.compile(r"[a-z][\d~\\{}<>!]+[a-z]|^[a-z]{1,3}[\d~]$")
+
+
+# For the pages of a PDF.
+PAGE_GLANCE, PAGE_SAMPLE = 800, 2000  # characters: for a quick look, and for a close one
+FEWEST_FAULTS = 3
+FAULT_SHARE = 0.08  # of the words; formulas and addresses stay well under it
+SOUND_SHARE = 0.03  # of the words; in most Vietnamese prose, _COMMONEST matches twice that
+
+# Common words with a letter beyond Latin-1, which seldom survives a wrong character map.
+_COMMONEST = re.compile(r" (?:của|được|những|một|với|để|định|về|người|điều|việc|số|từ|tại|hiện|thể|hoặc)(?= )")
+_UNACCENTED = re.compile(r"(?i)\b(?:cua|cac|nhung|mot|voi|dinh|nguoi|khong|dieu|viec|duoc|ngay|thanh|nhan|cong|hanh)\b")
+# A letter of a far alphabet, or a sign of the Macintosh character set, between Latin letters.
+_FOREIGN_SIGN = re.compile("[a-zA-Z][\u0530-\u1cff\u3400-\ud7ff‡†‰„‚ˆ˜‹›·][a-z]")
+_UNMAPPED = re.compile("[\x01\x03-\x08\x0e-\x1f\ue000-\uefff\ufffd]\\S{2,}")
 
 
 def is_garbled(text: str) -> bool:
@@ -41,7 +56,7 @@ def is_garbled(text: str) -> bool:
 
 
 def is_in_unknown_font(original: str, repaired: str) -> bool:
-    """True of text in an old font that is not converted, such as VISCII, which a known font's table half explains."""
+    """True of text in a font that we cannot convert, such as VISCII, which `repair` took for one that it knows."""
     return not _VIETNAMESE_LETTER.search(original) and repaired != original and is_misspelt_throughout(repaired)
 
 
@@ -69,3 +84,39 @@ def is_recognised_as_english(text: str) -> bool:
 def _middle(text: str) -> str:
     start = max(0, len(text) - SAMPLE_CHARACTERS) // 2
     return text[start : start + SAMPLE_CHARACTERS]
+
+
+def garbled_pages(pages: list[str]) -> set[int]:
+    """The places of the pages in a font with no character map or a wrong one, or recognised as English."""
+    doubtful = [index for index, page in enumerate(pages) if not _is_plainly_sound(page[:PAGE_GLANCE])]
+    garbled = {index for index in doubtful if _is_garbled_page(pages[index][:PAGE_SAMPLE])}
+    if 2 * len(garbled) > len(doubtful) > 1:  # the rest have the same font, and too few words to show it
+        return {index for index in doubtful if pages[index].strip()}
+    return garbled
+
+
+def _is_garbled_page(page: str) -> bool:
+    text = repair(page)  # which also blanks control and private characters
+    return (
+        _is_many(_UNMAPPED, page)
+        or _is_many(_FOREIGN_SIGN, text)
+        or is_garbled(text)
+        or is_misspelt_throughout(text)
+        or is_recognised_as_english(text)
+    )
+
+
+def has_lost_accents(page: str) -> bool:
+    if _is_plainly_sound(page[:PAGE_GLANCE]):
+        return False
+    bare = len(_UNACCENTED.findall(page))
+    return bare > SOUND_SHARE * page.count(" ") + 1 and bare > len(_VIETNAMESE_LETTER.findall(page))
+
+
+def _is_plainly_sound(text: str) -> bool:
+    return len(_COMMONEST.findall(text)) > SOUND_SHARE * text.count(" ") and not _is_many(_FOREIGN_SIGN, text)
+
+
+def _is_many(fault: re.Pattern[str], text: str) -> bool:
+    count = len(fault.findall(text))
+    return count >= FEWEST_FAULTS and count > FAULT_SHARE * len(text.split())

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from docmining.cli.language import gettext as _
-from docmining.cli.paths import typed_path
+from docmining.cli.input_options import typed_path
+from docmining.cli.localisation import gettext as _
 from docmining.translations import translations
 from docmining.values.progress import Progress, no_progress
 

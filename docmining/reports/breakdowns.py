@@ -12,7 +12,7 @@ import numpy as np
 from docmining.reports.common import COLOURS, Sorted, Translate, colour_class, printable
 from docmining.reports.documents_table import require_pandas
 from docmining.reports.outline import Outline, outline
-from docmining.reports.significance import stand_out
+from docmining.reports.significance import FEWEST, stand_out
 from docmining.reports.tables_and_charts import MOST_BARS, Bars, Cell, Column, Formatted, Series, Table, share_cell
 from docmining.reports.topic_counts import Tagging, tagging_of
 from docmining.reports.user_columns import Columns, Period, heading_of
@@ -42,6 +42,14 @@ class Breakdown:
     def shares(self) -> list[list[float]]:
         """Each count as a share of the documents that have its value."""
         return [[count / total for count, total in zip(row, self.totals, strict=True)] for row in self.counts]
+
+    @property
+    def ranked(self) -> list[int]:
+        """The positions of the values. Names, which have no order of their own, go by their share of complaints."""
+        positions = range(len(self.values))
+        if self.kind != "text" or (complaining := self.complaining) is None:
+            return list(positions)
+        return sorted(positions, key=lambda at: (self.totals[at] < FEWEST, -complaining[at] / self.totals[at]))
 
     def to_frame(self, shares: bool = False) -> Any:
         """A pandas DataFrame with a row for each group and a column for each value."""
@@ -117,7 +125,9 @@ class Breakdown:
         from docmining.reports.figures.drawing import template  # late, since most runs draw nothing
 
         if self.complaining is not None:
-            return template("shares", translate, breakdown=self, link=link, note=explain_shares(translate))
+            return template(
+                "shares", translate, breakdown=self, link=link, fewest=FEWEST, note=explain_shares(translate)
+            )
         bars = self.bars(translate)
         totals = [sum(counts) for counts in zip(*(series.counts for series in bars.series), strict=True)]
         return template("breakdown", translate, breakdown=self, bars=bars, totals=totals, link=link)

@@ -101,13 +101,12 @@ def _digest(counted: Breakdown, _: Translate) -> Table:
     """A row for each value, when a column for each would not fit the page."""
     complaints, *shares = counted.share_cells(_)
     subjects = [(title, row) for (_id, title), row in zip(counted.groups[: counted.subjects], shares, strict=False)]
-    order = sorted(range(len(counted.values)), key=lambda at: -complaints[at].value if counted.kind == "text" else at)
     rows: list[Sequence[Cell]] = []
-    for at in order:
+    for at in counted.ranked:
         raised = sorted(((title, row[at]) for title, row in subjects if row[at].value), key=lambda one: -one[1].value)
         topics = "; ".join(f"{title} {share.text}" for title, share in raised[:_TOPICS_NAMED])
         if unusual := "; ".join(f"{title} {share.text}" for title, share in raised if share.stands_out):
-            topics += f"\n{_('Stands out')}: {unusual}"
+            topics += "\n" + _("Stands out") + f": {unusual}"
         rows.append((counted.values[at], counted.totals[at], complaints[at], topics))
     headings = counted.column, _("Comments"), _("With a complaint"), _("Raised most")
     return Table(counted.title, list(map(Column, headings, headings, (22, 13, 13, 56))), rows)

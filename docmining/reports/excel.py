@@ -133,7 +133,7 @@ class Book:
         rule = {"color": "#E4E8EC"}
         along = {"reverse": not bars.by_time, "num_font": _FONT, "line": rule, "major_gridlines": {"visible": False}}
         across = {"num_font": _FONT, "line": {"none": True}, "major_gridlines": {"visible": True, "line": rule}}
-        across |= {"min": 0, **figures}
+        across |= {"min": 0, "max": 1 if bars.in_percent and not are_lines else None, **figures}
         x, y = (along, across) if bars.by_time else (across, along | {"interval_unit": 1})
         chart.set_x_axis(x)
         chart.set_y_axis(y)

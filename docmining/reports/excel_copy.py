@@ -28,7 +28,7 @@ MOST_COPIES = 30  # sheets; with more, the list of documents is the better place
 _ROW_NAME = re.compile(r"(.*)[#!](\d+)")
 _OLD_FONT = re.compile(r"\.Vn|VNI", re.IGNORECASE)  # their text has become Unicode, which they cannot show
 _PLAIN, _PLAIN_HEADER = RULED | {"align": "left"}, HEADER | {"text_wrap": True}
-_NARROWEST, _WIDEST, _ADDED_WIDTH = 8, 70, 26  # characters
+_NARROWEST, _WIDEST, _ADDED_WIDTH, _FLAG_WIDTH = 8, 70, 26, 14  # characters
 _MEASURED_ROWS = 200
 _MOST_FROZEN = 6  # rows
 
@@ -80,10 +80,11 @@ def _added_columns(result: Sorted, _: Translate) -> Added:
             _("Perhaps"): lambda answer: " / ".join(answer.guesses) if answer.unsure else None,
         }
     titles, groups = titles_of(result), {None: _("Ungrouped")} | {group.id: group.title for group in result.groups}
-    columns: Added = {_("Group"): lambda placed: groups.get(placed.group)}
+    flags = topic_flags(result)
+    columns: Added = {_("Main topic") if flags else _("Group"): lambda placed: groups.get(placed.group)}
     if any(group.subgroups for group in result.groups):
         columns[_("Subgroup")] = lambda placed: titles.get(placed.subgroup)
-    if flags := topic_flags(result):
+    if flags:
         columns[_("Also about")] = lambda placed: listed_titles(placed.also, titles)
         columns[_("Complains of")] = lambda placed: listed_titles(placed.complaints, titles)
     names = Names(*columns)
@@ -127,7 +128,9 @@ def _write(book: Book, sheet: Any, copy: _Copy, added: Added) -> None:
     table = {number: copy.rows[number] for number in (*copy.header, *copy.documents) if number in copy.rows}
     rights = (merge.right for merge in copy.merges if merge.top in table)
     free = min(1 + max((*map(max, table.values()), *rights)), COLUMNS - len(added))  # where the new columns start
-    widths = _widths(copy, free) | dict.fromkeys(range(free, free + len(added)), _ADDED_WIDTH)
+    first = next(iter(copy.documents.values()))
+    new = {at: _FLAG_WIDTH if type(get(first)) is int else _ADDED_WIDTH for at, get in enumerate(added.values(), free)}
+    widths = _widths(copy, free) | new
     for at in {*widths, *(at for at in copy.hidden_columns if at < free)}:
         sheet.set_column(at, at, widths.get(at), None, {"hidden": at < free and at in copy.hidden_columns})
     styles = [{key: one for key, one in style.items() if not _OLD_FONT.match(str(one))} for style in copy.looks.styles]

@@ -17,6 +17,7 @@ from docmining.reports.topic_counts import Tagging, TopicCount, tagging_of
 from docmining.values.results import SUBJECT, Grouping
 
 _NAMED = 3  # topics in a sentence
+_MANY_REPEATS = 0.05  # of the comments; enough to bend the shares, so the reader is told
 _SAID_BY_MANY = 30  # characters; different people do write the same text if it is this short
 _ANY_COMPLAINT = None, True  # among the measures, which are each a topic's id and whether only its complaints count
 
@@ -62,13 +63,13 @@ class Findings:
 
     def table(self, _: Translate) -> Table:
         columns = [
-            Column("title", _("Topic"), 30),
-            Column("comments", _("Comments"), 13),
-            Column("share", _("Share"), 11),
-            Column("complaints", _("Complaints"), 13),
-            Column("complaint_share", _("Share of complaints"), 13),
-            Column("praise", _("Praise"), 11),
-            Column("neither", _("Neither"), 11),
+            Column("title", _("Topic"), 33),
+            Column("comments", _("Comments"), 17),
+            Column("share", _("Share"), 12),
+            Column("complaints", _("Complaints"), 18),
+            Column("complaint_share", _("Share of complaints"), 18),
+            Column("praise", _("Praise"), 14),
+            Column("neither", _("Neither"), 14),
         ]
         rows = [
             (
@@ -102,7 +103,12 @@ def findings(tagging: Tagging, translate: Translate = str) -> Findings:
         complaining=percent(complaining / len(tagging), _),
     )
     periods, changes = _changes(tagging, topics)
-    said = [opening, _most_raised(subjects, _), _most_blamed(subjects, _), _most_praised(subjects, _)]
+    said = [
+        opening + _repeats(tagging, _),
+        _most_raised(subjects, _),
+        _most_blamed(subjects, _),
+        _most_praised(subjects, _),
+    ]
     said += [_where_blamed(tagging, _), _what_changed(periods, changes, topics, _) if periods else ""]
     sentences = list(filter(None, said))
     return Findings(
@@ -130,6 +136,14 @@ def explain_counts(_: Translate) -> str:
         "A comment may have several topics, so the shares may add up to more than 100%. Praise and complaints are "
         "guessed from the words, and from the stars where there are any, so some are wrong."
     )
+
+
+def _repeats(tagging: Tagging, _: Translate) -> str:
+    texts = [one.text for one in tagging.columns.documents if len(one.text) > _SAID_BY_MANY]
+    if (share := (len(texts) - len(set(texts))) / len(tagging)) < _MANY_REPEATS:
+        return ""
+    sentence = _("The counts include the {share} that repeat another comment word for word.")
+    return " " + sentence.format(share=percent(share, _))
 
 
 def _most_raised(subjects: Sequence[TopicCount], _: Translate) -> str:
@@ -201,7 +215,7 @@ def _changes(tagging: Tagging, topics: Sequence[TopicCount]) -> tuple[tuple[Span
             measures[one.id, True] = tagging.flags(tagging.having(one.id, -1))[rows]
         measures[one.id, False] = tagging.flags(tagging.having(one.id))[rows]
     mixes = {name: classes.positions(classes.order)[rows] for name, classes in tagging.columns.of_names().items()}
-    voices = _one_of_each_text(tagging, rows, is_latest)
+    voices = _voices(tagging, rows, days)
     measured, mixed = {key: one[voices] for key, one in measures.items()}, {k: one[voices] for k, one in mixes.items()}
     changes = [
         Change(*key, int(measures[key][~is_latest].sum()), int(measures[key][is_latest].sum()), mix)
@@ -211,11 +225,11 @@ def _changes(tagging: Tagging, topics: Sequence[TopicCount]) -> tuple[tuple[Span
     return (periods.earlier, periods.latest), changes
 
 
-def _one_of_each_text(tagging: Tagging, rows: np.ndarray, is_latest: np.ndarray) -> list[int]:
-    """Positions in `rows`. A sentence that was pasted many times in a period is one voice, and no trend."""
+def _voices(tagging: Tagging, rows: np.ndarray, days: np.ndarray) -> list[int]:
+    """Positions in `rows`. A sentence that was pasted many times on one day is one voice, and no trend."""
     texts = (tagging.columns.documents[row].text for row in rows.tolist())
-    voices = zip((text if len(text) > _SAID_BY_MANY else at for at, text in enumerate(texts)), is_latest, strict=True)
-    return list({voice: at for at, voice in enumerate(voices)}.values())
+    said = (text if len(text) > _SAID_BY_MANY else at for at, text in enumerate(texts))
+    return list({voice: at for at, voice in enumerate(zip(said, days[rows].tolist(), strict=True))}.values())
 
 
 def _rises(flags: np.ndarray, is_latest: np.ndarray) -> bool:
@@ -233,8 +247,8 @@ def _what_changed(periods: tuple[Span, Span], changes: list[Change], topics: lis
         )
     ]
     titles = {one.id: one.title for one in topics}
-    claimed, doubted = [one for one in changes if one.mix is None], [one for one in changes if one.mix]
-    for change in claimed + doubted[:1]:
+    doubted = sorted((one for one in changes if one.mix), key=lambda one: (not one.of_complaints, bool(one.topic)))
+    for change in [one for one in changes if one.mix is None] + doubted[:1]:
         before, after = change.earlier / earlier.comments, change.latest / latest.comments
         if change.mix:
             wording = _("{what} went from {before} to {after}, but perhaps only because the periods differ in “{mix}”.")

@@ -1,7 +1,7 @@
 """Choosing the comments that a report quotes: typical, plain in their tone, and fit to be printed."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -15,12 +15,14 @@ from docmining.reports.topic_counts import Tagging, TopicCount
 from docmining.values.results import GIBBERISH
 
 _MOST_QUOTES = 3
-_COMMENTS_PER_QUOTE = 10  # so that a rare view is not quoted as fully as a common one
-_CANDIDATES = 100
+_RARE = 0.15  # of a topic's comments; a rarer view gets one quote, so that it does not seem as common
+_CANDIDATES = 50
+_LEADING_WORDS = 3  # of a topic; its rarer words more often mean something else
 _LENGTHS = range(35, 200)  # characters; shorter says little, and of a longer comment only the clause is quoted
 _LEAST_KNOWN = 0.8  # of its syllables, for it to be readable
 _MOST_SHARED = 0.5  # of two quotes' syllables
 _LONGEST_WORD = 4  # syllables of an entry in the word lists
+_UNTIDY = re.compile(r"…|([^\w\s])\1{3}|\([^)]*$")  # cut short, or padded with marks
 _CONTACT = re.compile(r"(?:\d[ .-]?){9}|\w@\w|https?:|www\.")  # telephone and account numbers, and addresses
 
 
@@ -38,56 +40,66 @@ def choose_quotes(tagging: Tagging, topics: Sequence[TopicCount]) -> list[dict[i
     stars = read_stars(documents, np.bincount(tagging.rows, tagging.tones, len(tagging)))
     is_whole = (lengths >= _LENGTHS.start) & (lengths < _LENGTHS.stop)
 
-    def best_first(topic: int, tone: int, rows: np.ndarray) -> Iterator[Quote]:
-        """A flawless one is given at once, since the first few usually do."""
+    leading = {group.id: set(group.words[:_LEADING_WORDS]) for group in tagging.groups}
+
+    def best_first(topic: int, tone: int, rows: np.ndarray) -> list[Quote]:
         # The tone of a comment with one topic is surely meant for that one.
         keys = -tagging.fits[rows].round(3), tagging.breadths[rows], ~is_whole[rows], stars[rows] * tone < 0
-        candidates, flawed = rows[np.lexsort(keys)[:_CANDIDATES]].tolist(), []
+        candidates, flawed = rows[np.lexsort(keys)[:_CANDIDATES]].tolist(), {}
         for row, mentions in zip(candidates, tagging.mentions(candidates), strict=True):
-            is_plain = lengths[row] < _LENGTHS.stop and len({mention.tone for mention in mentions}) == 1
             clause = next(mention.sentence for mention in mentions if mention.group == topic)
-            quote = Quote(one_line(documents[row].text if is_plain else clause), documents[row].name, row)
-            if (flaws := _flaws(quote.text, tone, stars[row])) == 0:
-                yield quote
-            elif flaws:
-                flawed.append((flaws, quote))
-        yield from (quote for _count, quote in sorted(flawed, key=lambda pair: pair[0]))
+            is_plain = lengths[row] < _LENGTHS.stop and len({mention.tone for mention in mentions}) == 1
+            is_enough = len(mentions) > 1 and len(clause) in _LENGTHS
+            text = documents[row].text if is_plain and not is_enough else clause
+            if (flaws := _flaws(text, clause, tone, stars[row], leading[topic])) is not None:
+                flawed[Quote(one_line(text), documents[row].name, row)] = flaws
+        return sorted(flawed, key=flawed.__getitem__)
 
-    def choose(topic: int, tone: int) -> list[Quote]:
-        rows, chosen = tagging.having(topic, tone), []
-        for quote in best_first(topic, tone, rows):
-            own = set(_syllables(as_term(quote.text)))
-            if all(len(own & others) <= _MOST_SHARED * len(own | others) for others in taken):
+    def choose(topic: TopicCount, tone: int) -> list[Quote]:
+        if topic.id is None or topic.role == GIBBERISH:
+            return []
+        rows, chosen = tagging.having(topic.id, tone), list[Quote]()
+        most = _MOST_QUOTES if len(rows) >= _RARE * topic.comments else 1
+        for quote in best_first(topic.id, tone, rows):
+            own = set(_syllables(quote.text.lower()))
+            if len(chosen) < most and all(len(own & other) <= _MOST_SHARED * len(own | other) for other in taken):
                 chosen.append(quote)
                 taken.append(own)
-            if len(chosen) == min(_MOST_QUOTES, 1 + len(rows) // _COMMENTS_PER_QUOTE):
-                break
         return chosen
 
-    return [
-        {one.id: choose(one.id, tone) if one.id and one.role != GIBBERISH else [] for one in topics} for tone in (-1, 1)
-    ]
+    return [{topic.id: choose(topic, tone) for topic in topics} for tone in (-1, 1)]
 
 
-def _flaws(text: str, tone: int, stars: float) -> int | None:
+def _flaws(text: str, clause: str, tone: int, stars: float, leading: set[str]) -> int | None:
     """How much speaks against a quote, or None if it cannot be printed. No quote is better than a wrong one."""
-    spelt, known = as_term(text), known_syllables()
+    known, spelt = known_syllables(), as_term(text)
     read = read_term(spelt)
-    words = {" ".join(read[at : at + size]) for size in range(1, _LONGEST_WORD + 1) for at in range(len(read))}
+    words = _phrases(read)
     is_readable = sum(one in known or one.isdigit() for one in read) >= _LEAST_KNOWN * len(read)
     if not is_readable or len(text) >= 2 * _LENGTHS.stop or words & _unprintable() or _CONTACT.search(text):
         return None
     # The tone is a guess, so the quote has to say it. A complaint may have a word of praise, if the stars bear it out.
-    praises, blames = bool(words & _listed("praise")), bool(words & _listed("blame"))
+    own = _listed("praise" if tone > 0 else "blame")
+    praises, denies = bool(words & _listed("praise")), bool(words & _listed("negation"))
     if tone > 0 and (not praises or "?" in text or words & _listed("blame", "negation", "wish", "turns")):
         return None
-    if tone < 0 and not (blames or words & _listed("negation")):
+    if tone < 0 and (not (words & own or denies) or (praises and (stars > 0 or not (stars or denies)))):
         return None
-    if tone < 0 and praises and stars >= 0 and not (stars == 0 and words & _listed("negation")):
-        return None
+    of_clause = words if clause == text else _phrases(read_term(as_term(clause)))
+    grave = (
+        len(text) < _LENGTHS.start,
+        text.isascii(),
+        bool(stars * tone < 0),
+        tone < 0 and praises,
+        not of_clause & own,
+    )
+    slight = text.isupper(), bool(_UNTIDY.search(text)), bool(leading) and not of_clause & leading, len(words & own) < 2
     misspelt = sum(not one.isdigit() and (len(one) == 1 or one not in known) for one in _syllables(spelt))
-    grave = len(text) < _LENGTHS.start, text.isascii(), bool(stars * tone < 0), tone < 0 and praises
-    return 2 * sum(grave) + misspelt + text.isupper() + ("…" in text) + (tone < 0 and not blames)
+    return 2 * sum(grave) + sum(slight) + misspelt
+
+
+def _phrases(read: list[str]) -> set[str]:
+    return {" ".join(read[at : at + size]) for size in range(1, _LONGEST_WORD + 1) for at in range(len(read))}
 
 
 def _syllables(spelt: str) -> list[str]:

@@ -12,12 +12,13 @@ from docx.oxml.ns import nsdecls
 from markupsafe import escape
 from xlsxwriter import Workbook
 
-from docmining.reports.common import one_line
+from docmining.reports.common import one_line, shorten
 from docmining.reports.excel import Book, chart_height
 from docmining.reports.tables_and_charts import Bars, Cell
 
 _PIXEL = 8500  # in Word's units; a little under a screen's, so that the tallest chart fits a page
 _TALLEST = 8_600_000
+_LONGEST_LABEL = 40
 # XlsxWriter leaves out what Excel 2007 takes as off, and a Word file's readers take as on.
 _FOR_WORD: tuple[tuple[bytes, Any], ...] = (
     (rb"<c:chart>", rb'<c:roundedCorners val="0"/>\g<0>'),
@@ -55,6 +56,10 @@ def add_chart(document: Any, bars: Bars, width: int) -> None:
 
 
 def _workbook(bars: Bars) -> bytes:
+    # If one label is wrapped, LibreOffice leaves out every other.
+    bars = bars._replace(
+        labels=[shorten(label, _LONGEST_LABEL).replace(" ", "\N{NO-BREAK SPACE}") for label in bars.labels]
+    )
     packed = io.BytesIO()
     with Workbook(packed, {"in_memory": True}) as workbook:
         book = Book(workbook, str)

@@ -36,7 +36,8 @@ from docmining.reports.outline import (
 )
 from docmining.reports.register import Register, register_tables
 from docmining.reports.skipped import skipped_table
-from docmining.reports.tables_and_charts import MOST_BARS, Bars, Cell, Column, Table
+from docmining.reports.tables_and_charts import MOST_BARS, Bars, Cell, Column, Formatted, Table
+from docmining.reports.user_columns import Classes, types_of
 from docmining.values.comparisons import Comparison
 from docmining.values.progress import Progress, no_progress
 from docmining.values.results import BLAME, NEITHER, PRAISE
@@ -100,6 +101,7 @@ def _add_sorted(
     for counted in breakdowns:
         _add_breakdown(book, counted, _)
     if found:
+        book.add_table(_quotes_table(found, _), ruled=True)
         book.add_table(_mentions_table(found, [counted.column for counted in breakdowns], _))
     book.add_table(documents_table(result, _, for_people=True))
     return view
@@ -147,20 +149,14 @@ def _add_summary(book: Book, view: Outline, _: Translate) -> None:
 
 def _add_findings(book: Book, view: Outline, found: Findings, _: Translate) -> None:
     sheet, bars, counts = _start_summary(book, view, _), found.bars(_), found.table(_)
-    quoted = {_("Quotes of complaint"): found.complaint_quotes, _("Quotes of praise"): found.praise_quotes}
-    columns = [*counts.columns, *(Column("quotes", heading, 60) for heading in quoted)]
-    rows = [
-        (*row, *("\n".join(f"“{quote.text}”" for quote in quotes[topic.id]) for quotes in quoted.values()))
-        for topic, row in zip(found.topics, counts.rows, strict=True)
-    ]
     paragraphs = [*((sentence, WRAPPED) for sentence in found.sentences), (explain_counts(_), WRAPPED | NOTE)]
     for row, (text, style) in enumerate(paragraphs, _FIRST_FREE_ROW):
-        sheet.merge_range(row, 0, row, len(counts.columns), "")
+        sheet.merge_range(row, 0, row, len(counts.columns) - 1, "")
         book.write(sheet, row, 0, text, style)
-        fit_row(sheet, row, [(text, sum(column.width for column in columns[:-1]))])
+        fit_row(sheet, row, [(text, sum(column.width for column in counts.columns))])
     top = _below_chart(row + 2, bars)
-    sheet.set_h_pagebreaks([top])
-    _write_table(book, sheet, top, Table(counts.title, columns, rows))
+    sheet.set_portrait()
+    _write_table(book, sheet, top, counts)
     _chart_columns(book, sheet, row + 2, bars, top, _positions(counts, "title", "complaints", "praise", "neither"))
 
 
@@ -178,8 +174,9 @@ def _add_breakdown(book: Book, counted: Breakdown, _: Translate) -> None:
     if not (bars.by_time or bars.in_percent):
         _chart_columns(book, sheet, 0, bars, top, range(len(bars.series) + 1))
     elif bars.series and bars.labels:  # each series is a row of the table
-        titles, left = [row[0] for row in table.rows], 1 + counted.values.index(bars.labels[0])
-        lines = [0, *(1 + titles.index(series.name) for series in bars.series)]
+        # For comments, the rows of the totals and of the complaints stand above those of the topics.
+        first = 1 if counted.complaining is None else 3 if bars.by_time else 2
+        left, lines = 1 + counted.values.index(bars.labels[0]), [0, *range(first, first + len(bars.series))]
         labels, *counts = ([sheet.name, top + line, left, top + line, left + len(bars.labels) - 1] for line in lines)
         sheet.insert_chart(0, 0, book.add_chart(bars, labels, counts))
 
@@ -195,20 +192,44 @@ def _positions(table: Table, *keys: str) -> list[int]:
     return list(map([column.key for column in table.columns].index, keys))
 
 
+def _quotes_table(found: Findings, _: Translate) -> Table:
+    tones = (_("Complaint"), found.complaint_quotes), (_("Praise"), found.praise_quotes)
+    rows = [
+        (topic.title, tone, quote.text, quote.name)
+        for topic in found.topics
+        for tone, quotes in tones
+        for quote in quotes[topic.id]
+    ]
+    return Table(_("What people say"), _mention_columns(_), rows)
+
+
+def _mention_columns(_: Translate) -> list[Column]:
+    headings = {_("Topic"): 28, _("Tone"): 14, _("What it says"): 80, _("Name"): 28}
+    return [Column(heading, heading, width) for heading, width in headings.items()]
+
+
+def _typed(classes: Classes) -> list[Cell]:
+    """So that a pivot table sorts them, and can gather days into months."""
+    if classes.days is not None:
+        return classes.days.tolist()
+    numbers = {text: Formatted(text, *number) for text, number in types_of(classes.order).items()}
+    return [numbers.get(value, value) for value in classes.values]
+
+
 def _mentions_table(found: Findings, by: Sequence[str], _: Translate) -> Table:
     """A row for each topic of each comment, which a pivot table can count by topic, tone and the other columns."""
     tagging, titles = found.tagging, {topic.id: topic.title for topic in found.topics}
     tones = {BLAME: _("Complaint"), PRAISE: _("Praise"), NEITHER: _("Neither")}
-    headings = {_("Topic"): 28, _("Tone"): 14, _("What it says"): 80, _("Name"): 28}
-    names, values = Names(*headings), [tagging.columns.classes(column).values for column in by]
-    headings |= {names.claim(column): 18 for column in by}
+    columns, values = _mention_columns(_), [_typed(tagging.columns.classes(column)) for column in by]
+    names = Names(*(column.heading for column in columns))
+    columns += [Column(column, names.claim(column), 18) for column in by]
     comments = zip(tagging.mentions(list(range(len(tagging)))), tagging.columns.documents, *values, strict=True)
     rows = (
         (titles[one.group], tones[one.tone], one.sentence, document.name, *classes)
         for mentions, document, *classes in comments
         for one in mentions
     )
-    return Table(_("Mentions"), [Column(heading, heading, width) for heading, width in headings.items()], rows)
+    return Table(_("Mentions"), columns, rows)
 
 
 def _sections_table(

@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
-from docmining.reports.user_columns import RECORD_COLUMNS, Columns, are_papers
+from docmining.reports.user_columns import RECORD_COLUMNS, Columns, are_papers, breakdown_columns
 from docmining.values.documents import DATE_FIELD, SITE_FIELD, Document
 from docmining.values.records import Record
 from docmining.workspace import browsing
@@ -27,8 +28,11 @@ class Facets:
     columns: Sequence[str]  # those worth offering, the best first
     has_papers: bool
     read_in_part: Sequence[int]
-    parsed: Columns  # of the same documents
     _classified: dict[str, tuple[dict[int, str], list[str]]] = field(default_factory=dict)
+
+    @cached_property
+    def parsed(self) -> Columns:
+        return Columns(list(self.documents.values()))
 
     def _classes(self, column: str) -> tuple[dict[int, str], list[str]]:
         """Each document's value, which is "" where it has none, and the different values in their order."""
@@ -66,18 +70,17 @@ def facets(collection: Collection) -> Facets:
         documents = list(details.values())
         with_papers = are_papers(documents)
         read_in_part = [id for id, document in details.items() if document.warnings]
-        parsed = Columns(documents)
-        return Facets(details, _columns(documents, parsed.offered, with_papers), with_papers, read_in_part, parsed)
+        return Facets(details, _columns(documents, with_papers), with_papers, read_in_part)
 
     return collection.remember("facets", (details,), find)  # a tuple compares by identity first
 
 
-def _columns(documents: Sequence[Document], offered: Sequence[str], with_papers: bool) -> list[str]:
+def _columns(documents: Sequence[Document], with_papers: bool) -> list[str]:
     """A record's fields and a page's are offered however many values they have, and a table's if they have few."""
     of_rows = {column for one in documents if one.row for column in one.fields or ()}
     of_others = {column for one in documents if not one.row for column in one.fields or ()}
     recorded = [name for name in RECORD_COLUMNS if with_papers and any(getattr(one.record, name) for one in documents)]
-    few_valued = [name for name in offered if name in of_rows | of_others]
+    few_valued = [name for name in breakdown_columns(documents) if name in of_rows | of_others]
     return list(
         dict.fromkeys([*recorded, *(name for name in (DATE_FIELD, SITE_FIELD) if name in of_others), *few_valued])
     )

@@ -8,7 +8,6 @@ from scipy.cluster.hierarchy import linkage
 
 from docmining import reports
 from docmining.messages import Message
-from docmining.reports.topic_counts import tagging_of
 from docmining.values.answers import Answer, Categorised
 from docmining.values.comparisons import Agreement, Comparison, Scores, Trial
 from docmining.values.documents import Document, Skipped
@@ -61,8 +60,8 @@ def levels():
     return Grouping(groups, documents, vectors=np.eye(5, dtype=np.float32), title="Ý kiến về điện thoại")
 
 
-def tagged(comments):
-    """What reports count from, for rows that are each a text, its topics' tones by title, and its other columns."""
+def commented(comments):
+    """A grouping of rows that are each a text, its topics' tones by title, and its other columns."""
     titles = dict.fromkeys(title for _text, topics, _fields in comments for title in topics)
     ids, roles = (
         {title: id for id, title in enumerate(titles, 1)},
@@ -74,7 +73,7 @@ def tagged(comments):
         document = Document(f"a.csv#{number}", text, fields=fields, row=Row(SHEET, number))
         mentions = tuple(Mention(ids[title], text, tone) for title, tone in topics.items())
         documents.append(Placement(document, None, "", "proposed", 0.5, topics=mentions))
-    return tagging_of(Grouping(groups, tuple(documents)))
+    return Grouping(groups, tuple(documents))
 
 
 def alternating(items):

@@ -1,17 +1,22 @@
 """The findings on comments: what may be claimed, and what may be quoted. The comments are model-written."""
 
+import io
 from datetime import date, timedelta
 
 import numpy as np
+import openpyxl
 import pytest
 from comments.sheets import PRICE, made
-from reports.made import tagged
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from reports.made import commented, rendered
 from scipy import stats
 
 import docmining
 from docmining import reports
 from docmining.errors import UsageError
 from docmining.reports.significance import find_changes, fisher, latest_periods, stand_out
+from docmining.reports.topic_counts import tagging_of
 from docmining.translations import translations
 
 USUAL = np.geomspace(0.3, 0.01, 16)  # the shares of sixteen topics
@@ -31,7 +36,7 @@ def month(random, number, count, shares=USUAL, blamed=0.5, **fields):
 
 
 def found_in(comments, translate=str):
-    return reports.findings(tagged(comments), translate)
+    return reports.findings(tagging_of(commented(comments)), translate)
 
 
 def claims(comments):
@@ -101,10 +106,11 @@ def test_a_shift_between_branches_is_no_change_unless_it_shows_within_them(worse
     assert worsens or found_in(comments).sentences[-1].endswith("only because the periods differ in “nơi”.")
 
 
-def test_a_sentence_that_is_pasted_many_times_is_no_change():
-    random = np.random.default_rng(0)
-    pasted = [("Mọi người đừng mua ở đây, giá đắt gấp đôi chỗ khác", {"T9": "blame"}, {"Ngày": "3/6/2025"})] * 80
-    assert claims(month(random, 5, 500) + month(random, 6, 500) + pasted) == []
+@pytest.mark.parametrize(("days", "expected"), [(1, []), (30, [("T15", True)])])
+def test_a_sentence_that_is_pasted_many_times_in_a_day_is_no_change(days, expected):
+    random, text = np.random.default_rng(0), "Mọi người đừng mua ở đây, giá đắt gấp đôi chỗ khác"
+    pasted = [(text, {"T15": "blame"}, {"Ngày": f"{1 + n % days}/6/2025"}) for n in range(60)]
+    assert claims(month(random, 5, 500) + month(random, 6, 500) + pasted) == expected
 
 
 @pytest.mark.parametrize(
@@ -180,7 +186,7 @@ def test_quotes_differ_and_have_their_topics_tone():
 
 def test_a_breakdown_counts_every_topic_and_shares_out_each_values_comments():
     comments = [("", {"Pin": "blame", "Giá": "blame"}, {"nơi": "Huế"})] * 3 + [("", {"Giá": "praise"}, {"nơi": "Vinh"})]
-    counted = reports.breakdown(tagged(comments * 3), "nơi")
+    counted = reports.breakdown(commented(comments * 3), "nơi")
     assert (counted.counts, counted.totals, counted.complaining) == (((9, 3), (9, 0)), [9, 3], (9, 0))
     assert counted.to_frame(shares=True).loc["Pin"].tolist() == [1, 0]
 
@@ -188,12 +194,44 @@ def test_a_breakdown_counts_every_topic_and_shares_out_each_values_comments():
 def test_comments_of_many_years_still_go_by_month_and_a_birthday_is_not_their_date():
     days = (date(2020, 1, 5) + timedelta(9 * n) for n in range(200))
     fields = [{"Ngày sinh": f"1/1/{1980 + n % 9}", "Ngày": f"{day:%d/%m/%Y}"} for n, day in enumerate(days)]
-    counted = reports.breakdown(tagged([("", {"Giá": "blame"}, one) for one in fields]), "Ngày")
+    counted = reports.breakdown(commented([("", {"Giá": "blame"}, one) for one in fields]), "Ngày")
     assert (counted.title, counted.values[:2], counted.values[-1]) == (
         "By month",
         ("01/2020 – 11/2022", "12/2022"),
         "11/2024",
     )
+
+
+def test_the_reader_is_told_when_many_comments_are_copies():
+    comments = [("Ok", {"Khen chung": "praise"}, {})] * 6 + [("Sản phẩm rất tốt, cả nhà tôi ai cũng thích", {}, {})] * 4
+    assert found_in(comments).sentences[0].endswith("include the 30.0% that repeat another comment word for word.")
+
+
+def test_excels_charts_are_drawn_from_the_cells_that_hold_their_numbers():
+    random = np.random.default_rng(0)
+    comments = [row for number in range(1, 6) for row in month(random, number, 20 * number, nơi=f"Quận {number % 2}")]
+    book = openpyxl.load_workbook(io.BytesIO(rendered(commented(comments), ".xlsx")))
+    assert [len(chart.series) for sheet in book for chart in sheet._charts] == [3, 5, 1]
+    drawn = [(sheet, series) for sheet in book for chart in sheet._charts for series in chart.series]
+    for sheet, series in drawn:
+        cells = [cell.value for row in sheet[series.val.numRef.f.partition("!")[2]] for cell in row]
+        assert cells == pytest.approx([float(point.v) for point in series.val.numRef.numCache.pt])
+
+
+TITLES = st.sampled_from(["=1+1", "<b>Pin", "Khen chung", "Không có nội dung", "Main topic", "Comments"])
+TOPICS = st.dictionaries(TITLES, st.sampled_from(["praise", "blame", "neither"]), max_size=2)
+FIELDS = st.fixed_dictionaries({"Ngày": st.sampled_from(["", "1/5/2025", "9/6/2025", "không rõ"]), "Tone": TITLES})
+
+
+@settings(max_examples=10)
+@given(st.lists(st.tuples(st.sampled_from(["", "\x1b Pin quá tệ"]), TOPICS, FIELDS), min_size=1, max_size=5))
+def test_any_comments_give_every_report(comments):
+    result = commented(comments * 15)
+    for suffix in ".json", ".csv", ".xlsx", ".docx", ".html":
+        reports.render(result, suffix, stream := io.BytesIO(), by=["Ngày", "Tone"])
+        assert b"<b>Pin" not in stream.getvalue() or suffix != ".html"
+    assert "\x1b" not in reports.summary(result, by=["Ngày"])
+    assert len(reports.to_frame(result)) == 15 * len(comments)
 
 
 def test_findings_follow_the_users_corrections_and_only_comments_have_them(samples):

@@ -109,7 +109,7 @@ def test_html(written, result):
 
 def test_excel(written, result):
     book = openpyxl.load_workbook(io.BytesIO(written(".xlsx")))
-    assert book.sheetnames == ["góp ý", "Summary", "By month", "Mentions", "Documents", "Notes"]
+    assert book.sheetnames == ["góp ý", "Summary", "By month", "What people say", "Mentions", "Documents", "Notes"]
     summary, months = [*book["Summary"].values], [*book["By month"].values]
     assert {topic: tuple(cells) for topic, cells in of_topics(summary, slice(1, 4, 2)).items()} == COUNTS
     assert set(result.findings().sentences) <= {row[0] for row in summary}

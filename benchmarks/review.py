@@ -1,16 +1,23 @@
 """Learning from answers.
 
-usage: review.py speed FOLDER       the time to the next question, and the memory, on a tenth of the folder and on all
-       review.py corrections DIR    what moves by hand teach, on a folder with one subfolder a true group
+usage: review.py speed FOLDER          the time to the next question, and the memory, on a tenth of it and on all
+       review.py corrections DIR       what moves by hand teach, on a folder with one subfolder a true group
+       review.py rounds DIR [ANSWERS]  a round of Review in the server, as the answers about such a folder add up
 """
 
 import sys
 import tracemalloc
-from time import perf_counter
+from pathlib import Path
+from shutil import make_archive
+from tempfile import TemporaryDirectory
+from time import perf_counter, sleep
 
 import numpy as np
+from serving import serving, wait
 
 import docmining
+
+_TIMED = 20  # rounds
 
 
 def speed(folder):
@@ -57,5 +64,52 @@ def corrections(folder):
     print("right as found {:.3f}, after the moves {:.3f}, after the others follow {:.3f}".format(*shares))
 
 
+def rounds(folder, answers="2000"):
+    """A round is an answer and the next page, through a real server. The followers' card is loaded beside it."""
+    with TemporaryDirectory() as scratch, serving(scratch) as (process, _, client):
+        with open(make_archive(str(Path(scratch, "all")), "zip", folder), "rb") as stream:
+            url = client.post("/api/collections", files={"files": stream}).json()["url"]
+        wait(client, url)
+        while client.get(f"/api{url}/jobs").json()["background"]:
+            sleep(1)
+
+        def ask(count):
+            asked = client.get(f"/api{url}/review", params={"count": count}).json()["questions"]
+            return [one["document"] for one in asked]
+
+        def answer(document, label):
+            reply = {"document": document, "group": "new", "title": label}
+            client.post(f"/api{url}/review/answer", json=reply).raise_for_status()
+
+        def label_of(document):
+            return client.get(f"/api{url}/documents/{document}").json()["name"].split("/")[-2]
+
+        def spent():
+            return np.array([perf_counter(), sum(process.cpu_times()[:2])])
+
+        given = 0
+        for wanted in _TIMED, int(answers) // 4, int(answers):
+            while given < wanted:
+                for document in ask(min(wanted - given, 50)):
+                    answer(document, label_of(document))
+                    given += 1
+            pages, cards = [], []
+            for _ in range(_TIMED):
+                [document] = ask(1)
+                label, start = label_of(document), spent()
+                answer(document, label)
+                client.get(f"{url}/review").raise_for_status()
+                pages.append((shown := spent()) - start)
+                client.get(f"{url}/review/followers").raise_for_status()
+                cards.append(spent() - shown)
+            given += _TIMED
+            print(
+                "after {} answers: a round takes {:.0f} ms ({:.0f} of CPU), the card {:.0f} ({:.0f});".format(
+                    wanted, *np.mean(pages, axis=0) * 1000, *np.mean(cards, axis=0) * 1000
+                ),
+                f"the server holds {process.memory_info().rss / 2**20:.0f} MB",
+            )
+
+
 if __name__ == "__main__":
-    {"speed": speed, "corrections": corrections}[sys.argv[1]](sys.argv[2])
+    {"speed": speed, "corrections": corrections, "rounds": rounds}[sys.argv[1]](*sys.argv[2:])

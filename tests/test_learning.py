@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import docmining
+from docmining.stages import learning
 
 # A scheme that cuts across what the texts suggest.
 SCHEME = ["Ngoài trời", "Trong nhà", "Ngoài trời", "Tiền bạc", "Trong nhà", "Tiền bạc", "Ngoài trời", "Trong nhà"]
@@ -70,6 +71,68 @@ def test_one_move_by_hand_does_not_drag_its_group_along(result):
     assert len(result.moved(0, result.labels[50]).followers()) <= 1
 
 
+@pytest.mark.parametrize("others", [[], [20, 40, 60]])
+def test_one_answer_cannot_swallow_a_group_but_two_can(result, others):
+    group = [at for at, label in enumerate(result.labels) if label == result.labels[0]]
+    once = result.answered(dict.fromkeys([0, *others], "Chung"))
+    assert sum(once.labels[at] == result.labels[0] for at in group) >= (len(group) / 2 if others else len(group) - 1)
+    twice = once.answered(dict.fromkeys(group[1:3], "Chung"))
+    assert [titles(twice)[at] for at in group].count("Chung") > len(group) / 2
+
+
+def test_a_named_group_outlasts_its_documents_until_it_is_deleted(result):
+    group = result.labels[0]
+    named = result.renamed(group, "Của tôi")
+    with pytest.raises(docmining.DocminingError, match="still has documents"):
+        named.deleted("Của tôi")
+    emptied = named.answered({at: "Khác" for at, label in enumerate(result.labels) if label == group}).regrouped(5)
+    assert {one.title: one.size for one in emptied.groups}["Của tôi"] == 0
+    assert "Của tôi" not in [one.title for one in emptied.deleted("Của tôi").groups]
+
+
+def test_a_group_that_was_answered_into_keeps_its_title_as_it_grows(result):
+    group, title = result.labels[0], titles(result)[0]
+    grown = result.answered(dict.fromkeys(range(13, 39), group))
+    assert [titles(one)[13] for one in (grown, grown.regrouped(9), grown.regrouped(3))] == [title] * 3
+
+
+def test_flows_are_accepted_one_by_one(result):
+    moved = result.moved([0, 1, 2, 13, 14, 15], "Của tôi", as_answer=True)
+    first, *rest = moved.flows()
+    after = moved.followed(first.documents)
+    assert rest
+    assert [at for at, label in enumerate(after.labels) if label != moved.labels[at]] == list(first.documents)
+    assert after.flows() == rest
+    assert first.empties == (first.source not in after.labels)
+
+
+def test_many_answers_are_averaged_and_still_teach(result, monkeypatch):
+    monkeypatch.setattr(learning, "_MOST_LESSONS", 10)
+    monkeypatch.setattr(learning, "_MANY_ANSWERS", 10)
+    taught = result.answered({at: SCHEME[at // 13] for at in range(0, 104, 3)})
+    assert np.mean(titles(taught) == np.repeat(SCHEME, 13)) >= 0.95
+    assert all(at % 3 for at in taught.questions(20))
+
+
+@pytest.mark.parametrize("method", ["agnes", "diana"])
+def test_the_tree_stays_whole_and_cuts_count_the_users_groups(texts, method):
+    result = docmining.cluster(texts, 12, method=method)
+    edited = result.merged(1, 2).moved(50, "Riêng").renamed(3, "Của tôi").regrouped(12, method=method)
+    assert (edited.tree.leaves >= 0).all()
+    for k in 12, 11, 14, 6:
+        edited = edited.cut(k)
+        assert len(edited.groups) == k
+        assert k in edited.tree.groups
+
+
+def test_fewer_groups_works_around_named_ones_or_says_why_not(texts):
+    result = docmining.cluster(texts, 12)
+    for group in range(1, 8):
+        result = result.renamed(group, f"Của tôi {group}")
+    assert [len(result.regrouped(k).groups) for k in (11, 10, 9, 8, 7)] == [11, 10, 9, 8, 8]
+    assert [note.code for note in result.regrouped(7).notes] == ["other_group_count"]
+
+
 def test_agreeing_with_the_groups_leaves_them_as_they_are(result):
     assert result.answered({at: titles(result)[at] for at in result.questions(3)}).labels == result.labels
 
@@ -89,6 +152,21 @@ def test_a_list_of_names_takes_the_documents_that_speak_of_them(topics, texts):
     assert titles(named)[start : start + 13].count("Ngân hàng") >= 11
     assert titles(named).count("Ngân hàng") <= 16
     assert {group.title: group.size for group in named.groups}["Thiên văn"] == 0
+
+
+@pytest.mark.parametrize("name", ["Ngân hàng", "ngan hang", "03. NGÂN HÀNG", "II.2 Tập văn bản về ngân hàng năm 2024"])
+def test_a_name_takes_its_subject_however_it_is_written_and_nothing_else(result, topics, name):
+    named, start = result.with_names([name]), 13 * list(topics).index("ngan-hang")
+    taken = {at for at, title in enumerate(titles(named)) if title == name}
+    assert len(taken ^ set(range(start, start + 13))) <= 1
+    assert all(label == result.labels[at] for at, label in enumerate(named.labels) if at not in taken)
+
+
+@pytest.mark.parametrize("name", ["Thiên văn", "Tập văn bản về khảo cổ", "12", "?"])
+def test_a_name_that_matches_nothing_stays_empty_and_says_so(result, name):
+    named = result.with_names([name])
+    assert named.labels == result.labels
+    assert [note.params["title"] for note in named.notes] == [name]
 
 
 def test_documents_that_fit_no_group_are_offered_together(topics):

@@ -52,6 +52,13 @@ _OPTIONS = (
         "--examples", type=typed_path, metavar="LABELLED", help="Sorted documents that start the groups and name them."
     ),
     click.option("--label-column", metavar="NAME", help="The column of categories, if the examples are a table."),
+    click.option(
+        "--name",
+        "names",
+        metavar="NAME",
+        multiple=True,
+        help="A group of your own scheme, which takes the documents that are about it. May be repeated.",
+    ),
     click.option("--seeded", is_flag=True, help="Let examples move to another group."),
     click.option(
         "--semantic",
@@ -110,6 +117,8 @@ def run_clustering(options: dict[str, Any], tables: bool = True) -> Result:
         with progress_bar() as progress:
             return place_in_saved(documents, options["result"], options["save"], options["force"], progress)
     result = _reopened(saved, options) if saved else _clustered(options, tables)
+    if options["names"]:
+        result = result.with_names(options["names"]).renumbered()
     if assistant:
         result = _consulted(result, assistant, options)
     if options["save"]:
@@ -191,7 +200,7 @@ def _check_together(options: dict[str, Any], saved: str | None) -> None:
     if (
         not saved
         and options["result"]
-        and _is_given(*_GROUPING, "stop_words", "examples", "seeded", "semantic", "assistant")
+        and _is_given(*_GROUPING, "stop_words", "examples", "names", "seeded", "semantic", "assistant")
     ):
         raise click.UsageError(_("--result keeps the groups as they are, so it takes no option that shapes groups."))
 

@@ -155,9 +155,9 @@ def _adopt(encoded: Encoded, before: Arrangement, k: int | None, find: Find) -> 
     moved = np.flatnonzero(before.by_user & ~is_kept & (after.groups() != old))
     after = after.with_decided(np.flatnonzero(before.by_assistant & (after.groups() != old)), 0)
     after = after.with_places(moved, into_subgroups(encoded, after, moved, old[moved])).tidied()
-    count, notes = len(after.children(None)), run.notes
-    if theirs and k not in (None, count):
-        notes += (Message("other_group_count", {"count": count, "k": k, "own": len(theirs)}),)
+    count, notes, asked = len(after.children(None)), run.notes, run.options.k
+    if theirs and asked and asked != count:
+        notes += (Message("other_group_count", {"count": count, "k": asked, "own": len(theirs)}),)
     elif kept:
         notes += (Message("groups_kept", {"count": len(kept)}),)
     return replace(after, run=replace(run, notes=notes))

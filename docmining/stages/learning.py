@@ -34,11 +34,13 @@ _FIRST_TRUST, _ACCEPTED_TRUST, _LEAST_TRUST = 0.33, 0.2, 0.01
 _ANCHORS, _ANCHOR_NOISE = 6, 0.5
 _LEAST_EVIDENCE, _MOST_UNASKED = 2, 0.5  # answers, without which at most this share of a group leaves it
 _WAITING = 1.5  # the weight of a document that only waits for such an answer, against 1 for one in full doubt
+_STRAY_TRUST = 0.4  # for such a user, the score that takes a document out of the tray, where no anchor holds it
 _NEARNESS = 0.5  # its weight in ranking guesses, against 1 for the scores
 _DOUBT = 3  # how fast a document's weight falls with the lead of its best group
 _POOL = 1500  # documents that questions are drawn from, which bounds time and memory
-_MOST_LESSONS = 200  # past this many answers, alike ones are averaged, which bounds time and memory
-_SHORTLIST = 400  # the most doubtful documents, to which the questions then keep
+_MOST_LESSONS = 400  # past this many answers, alike ones are averaged, which bounds time and memory
+# Past this many answers, questions are chosen against a sample of them, and among a shortlist of doubtful documents.
+_MANY_ANSWERS, _SHORTLIST = 200, 400
 
 
 @dataclass(frozen=True, eq=False)
@@ -132,7 +134,8 @@ class Learner:
         """Each of these texts goes to a group that the user has put something in, or stays as it was found."""
         scores, found, answers = self.scores(rows), self.found[rows], self.answers[rows]
         taught = np.unique(self.answers[self.answered])
-        staying = np.where(found >= 0, scores[np.arange(len(rows)), found], self.trust)
+        in_tray = max(self.trust, _STRAY_TRUST * self.acceptance)
+        staying = np.where(found >= 0, scores[np.arange(len(rows)), found], in_tray)
         scores = scores[:, taught]
         follows = scores.max(axis=1) > staying
         if self.acceptance < 1 and len(taught) > 1 and follows.any():
@@ -144,22 +147,21 @@ class Learner:
             cosines -= cosines.mean(axis=1, keepdims=True)
             scores += _SECOND_OPINION * (1 - self.acceptance) * cosines / (cosines.max(axis=1).mean() or 1)
         targets = np.where(follows, taught[scores.argmax(axis=1)], found)
-        return np.where(answers >= 0, answers, np.where(self._lacks_evidence(rows, targets), found, targets))
+        # A lone answer is an exception: it takes no text out of a group but its own versions.
+        evidence = np.bincount(self.answers[self.answered], minlength=len(self.siblings))
+        is_lone = (found >= 0) & (evidence[targets] < _LEAST_EVIDENCE)
+        families = self.encoded.families[self.encoded.texts.distinct.rows]
+        stays = (is_lone | self._is_swallowed(rows, targets)) & ~np.isin(families[rows], families[self.answered])
+        return np.where(answers >= 0, answers, np.where(stays, found, targets))
 
-    def _lacks_evidence(self, rows: np.ndarray, targets: np.ndarray) -> np.ndarray:
-        """A lone answer is an exception: it takes no text out of a group but its own versions.
-
-        And most of a group leaves for another only when more than one of its texts has been sent there.
-        """
+    def _is_swallowed(self, rows: np.ndarray, targets: np.ndarray) -> np.ndarray:
+        """Whether a text would leave with most of its group, though too few of that group were sent there."""
         found, size = self.found[rows], len(self.siblings) + 1
         told, leaving = np.zeros((2, size, size))
         np.add.at(told, (self.found[self.answered], self.answers[self.answered]), 1)
         np.add.at(leaving, (found, targets), 1)
         is_swallowed = (leaving > _MOST_UNASKED * leaving.sum(axis=1, keepdims=True)) & (told < _LEAST_EVIDENCE)
-        is_doubtful = is_swallowed | (told.sum(axis=0) < _LEAST_EVIDENCE)
-        families = self.encoded.families[self.encoded.texts.distinct.rows]
-        is_version = np.isin(families[rows], families[self.answered])
-        return (found >= 0) & (found != targets) & is_doubtful[found, targets] & ~is_version
+        return (found >= 0) & (found != targets) & is_swallowed[found, targets]
 
     def ranking(self, row: int) -> np.ndarray:
         """The siblings for one text, likeliest first. Where the answers say little, the nearness of each decides."""
@@ -196,12 +198,12 @@ class Learner:
         is_usual = np.count_nonzero(is_open[usual]) >= min(len(left), max(count, _POOL // 4))
         pool = usual if is_usual else left[sample(len(left), max(count, _POOL // 2))]
         doubts, waiting = self._doubts(pool)
-        if len(self.answered) > _MOST_LESSONS:
+        if len(self.answered) > _MANY_ANSWERS:
             best = np.argsort(-np.maximum(doubts, waiting) * is_open[pool], kind="stable")
             best = np.sort(best[: max(count, _SHORTLIST)])
             pool, doubts, waiting = pool[best], doubts[best], waiting[best]
         is_open, pooled = is_open[pool], self.features[pool]
-        answered = self.features[self.answered[sample(len(self.answered), _MOST_LESSONS)]]
+        answered = self.features[self.answered[sample(len(self.answered), _MANY_ANSWERS)]]
         told, among = pooled.likeness(answered), answered.likeness(answered) + _NOISE * np.eye(len(answered.dense))
         unknown = likeness if pool is usual else pooled.likeness(pooled)
         unknown = unknown - told @ np.linalg.inv(among).astype(np.float32) @ told.T
@@ -217,13 +219,13 @@ class Learner:
         return chosen
 
     def _doubts(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Return each text's doubt, from 0 to 1, and whether it would follow if there were more evidence."""
+        """Return each text's doubt, from 0 to 1, and whether its group only waits for a second answer to follow."""
         scores = np.pad(self.scores(rows), ((0, 0), (0, 2)))
         best = np.sort(scores, axis=1)
         leads = best[:, -1] - best[:, -2] + self.trust * (self.found[rows] < 0)  # a stray teaches no more than another
         targets = np.where(best[:, -1] > 0, scores.argmax(axis=1), self.found[rows])
         is_unanswered = self.answers[rows] < 0
-        return np.exp(-_DOUBT * leads) * is_unanswered, self._lacks_evidence(rows, targets) & is_unanswered
+        return np.exp(-_DOUBT * leads) * is_unanswered, self._is_swallowed(rows, targets) & is_unanswered
 
 
 def follow(encoded: Encoded, arrangement: Arrangement, rows: np.ndarray | None = None) -> Arrangement:

@@ -18,6 +18,7 @@ from docmining.language.wordlists import as_term, word_set
 from docmining.stages.encoded import Encoded
 from docmining.vectors.arrays import nearest, unit_rows
 from docmining.vectors.corpus import Corpus, gather
+from docmining.vectors.tfidf import count_listed
 from docmining.vectors.topic_space import Points
 
 _HALF_COUNT = 8  # uses of a phrase that give half of its weight, in a document of the usual length
@@ -26,22 +27,23 @@ _FILLER_WEIGHT = 0.2  # of a word such as "văn bản" or "về", which any name
 _SUBJECT_WEIGHTS = 0.5, 2.5  # of the thesaurus, against 1 for the words: in a collection of one field, and of many
 _BEST = 0.02  # the share of the documents that shows whether a name matches at all
 _SUBJECT_SUPPORT, _FIELD_SUPPORT = 0.5, 0.2  # what their subjects count for, against 1 for having all its words
-_SUPPORTS = 0.2, 0.4  # with the first or less a name matches nothing, and from the second on its evidence counts fully
+_SUPPORTS = 0.17, 0.35  # up to the first a name matches nothing, and from the second its evidence counts fully
 _STEPS, _OWN_WEIGHT = 2, 0.5  # of averaging the evidence over neighbours, who weigh their squared cosines
 _CORE = 0.08  # the share of the documents that shows how strong a name's evidence gets
-_CLEAR, _FAINT = 0.6, 0.3  # the evidence over which a document starts under a name, and under which in its found group
+_CLEAR, _FAINT = 0.57, 0.3  # the evidence over which a document starts under a name, and under which in its found group
 # The more of a collection the names clearly cover, the likelier a doubtful document is theirs too. Both limits fall by
 # these multiples of the share that is covered beyond a half.
 _CLEAR_SLOPE, _FAINT_SLOPE = 1, 2
 _LEAST_REST = 0.35  # of a found group that must be faint for it to be a topic of its own
 _ROUNDS = 2
+_LEAST_SUPPORT = 0.4  # in the texts that a name takes from a group, against that in its best ones
 _WORDS, _AVERAGED, _EVIDENCE = 5, 2, 0.5  # weights in a document's closeness to a name, against 1 for its own vector
 
 
 def match_names(encoded: Encoded, names: Sequence[str], found: np.ndarray) -> np.ndarray:
     """Give each distinct text the position of the name that it is about, or -1. `found` labels its group, or is -1."""
     points, count = encoded.distinct_points, len(names)
-    evidence, found = _evidence(encoded, names), found + 1
+    (evidence, support), found = _evidence(encoded, names), found + 1
     best, strength = evidence.argmax(axis=1), evidence.max(axis=1)
     covered = np.mean(strength > _CLEAR) - 0.5
     is_faint = strength <= max(_FAINT - _FAINT_SLOPE * covered, 0)
@@ -55,11 +57,22 @@ def match_names(encoded: Encoded, names: Sequence[str], found: np.ndarray) -> np
         closeness[:, :count] += _EVIDENCE * evidence
         closeness[:, ~np.isin(np.arange(classes), labels)] = -np.inf
         labels = np.where(closeness.max(axis=1) > 0, closeness.argmax(axis=1), -1)
-    return np.where(labels < count, labels, -1)
+    return _supported(np.where(labels < count, labels, -1), found, support)
 
 
-def _evidence(encoded: Encoded, names: Sequence[str]) -> np.ndarray:
-    """Return (texts, names): 0 for an average text, and about 1 for one on the name's subject."""
+def _supported(labels: np.ndarray, found: np.ndarray, support: np.ndarray) -> np.ndarray:
+    """What a name would take from one group stays there, unless those texts have enough of the name themselves."""
+    _, flow = np.unique(found * (support.shape[1] + 1) + labels, return_inverse=True)
+    means = np.bincount(flow, support[np.arange(len(labels)), labels]) / np.bincount(flow)
+    return np.where(means[flow] >= _LEAST_SUPPORT, labels, -1)
+
+
+def _evidence(encoded: Encoded, names: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+    """Return two (texts, names) tables.
+
+    The evidence compares the texts: it is 0 for an average one, and about 1 for one on the name's subject. Some text
+    is always the best, so the support tells how much of the name's words and subject a text really has.
+    """
     points, bodies = encoded.distinct_points, encoded.bodies.select(encoded.texts.distinct.rows)
     words = _words_of(encoded, names)
     by_words, shares = _word_evidence(bodies, words, [name.isascii() for name in names])
@@ -71,13 +84,15 @@ def _evidence(encoded: Encoded, names: Sequence[str]) -> np.ndarray:
     core = np.sort(evidence, axis=0)[-max(3, int(_CORE * len(points))) :].mean(axis=0)
     best = np.argsort(-evidence, axis=0, kind="stable")[: max(3, int(_BEST * len(points)))]
     support = shares + _SUBJECT_SUPPORT * by_subject[0] + _FIELD_SUPPORT * np.max(by_subject[1:], axis=0)
-    support = np.take_along_axis(support, best, axis=0).mean(axis=0)
-    return evidence / np.sqrt(np.maximum(core, 1e-3)) * np.interp(support, _SUPPORTS, (0, 1))
+    usual = np.take_along_axis(support, best, axis=0).mean(axis=0)
+    evidence *= np.interp(usual, _SUPPORTS, (0, 1)) / np.sqrt(np.maximum(core, 1e-3))
+    # The square asks more of a name that its best texts spell out than of a heading that none does.
+    return evidence, support / np.maximum(usual, 1e-3) ** 2
 
 
 def _words_of(encoded: Encoded, names: Sequence[str]) -> list[list[str]]:
     """Each name's words, with the accents that the collection suggests, and without its numbers."""
-    corpus = encoded.accents.restore(gather([f"{as_term(name)} ." for name in names]))
+    corpus = encoded.accents.restore(gather([f"{as_term(name)} . 0" for name in names]))  # none is then skipped
     terms, is_number = corpus.vocabulary.terms, corpus.vocabulary.is_number
     found = (corpus.vocabulary.term_of[corpus.words[a:b]] for a, b in zip(corpus.starts, corpus.ends, strict=True))
     return [[as_phrase(terms[term]) for term in some.tolist() if term >= 0 and not is_number[term]] for some in found]
@@ -88,7 +103,7 @@ def _word_evidence(bodies: Corpus, words: list[list[str]], is_plain: list[bool])
     phrases = [_phrases(some) for some in words]
     wanted = list(dict.fromkeys(phrase for some in phrases for phrase in some))
     syllables, lengths = Syllables.of(bodies), np.maximum(bodies.ends - bodies.starts, 1)
-    counts = {False: syllables.count(wanted)}
+    counts, as_words = {False: syllables.count(wanted)}, count_listed(bodies, wanted)
     if any(is_plain):  # a name without accents matches every spelling, as those that it was given are a guess
         spellings, same = np.unique(list(map(fold, syllables.spellings)), return_inverse=True)
         folded = replace(syllables, spellings=spellings.tolist(), numbers=same[syllables.numbers].astype(np.int32))
@@ -96,11 +111,14 @@ def _word_evidence(bodies: Corpus, words: list[list[str]], is_plain: list[bool])
         counts[True] = folded.count(plain.tolist())[:, column]
     evidence, shares = np.zeros((2, len(bodies), len(words)))
     for at, some in enumerate(phrases):
-        uses = counts[is_plain[at]][:, list(map(wanted.index, some))].toarray()
+        columns = list(map(wanted.index, some))
+        uses = counts[is_plain[at]][:, columns].toarray()
         weights = np.log((2 + len(uses)) / (1 + np.sum(uses >= 1, axis=0))) * list(some.values())
         saturated = uses / (uses + _HALF_COUNT * (lengths / lengths.mean())[:, None])  # as in BM25
         evidence[:, at] = np.sqrt(saturated @ weights)
-        shares[:, at] = (uses >= 1) @ weights / (weights.sum() or 1)
+        # A syllable inside another word, as tài is in tài liệu, is too weak a sign to vouch for a name.
+        is_used = np.where([" " in phrase for phrase in some], uses >= 1, as_words[:, columns].toarray() > 0)
+        shares[:, at] = is_used @ weights / (weights.sum() or 1)
     return evidence, shares
 
 

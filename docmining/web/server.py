@@ -1,5 +1,6 @@
 """Serving the application with waitress."""
 
+import gc
 import io
 import logging
 import os
@@ -32,6 +33,8 @@ from docmining.workspace.runner import Runner
 from docmining.workspace.store import Workspace
 
 _THREADS = 16  # some of them only wait for a job or an export
+# A command puts off collecting garbage, as it soon ends. A server would keep what every request has left in cycles.
+_OBJECTS_BETWEEN_COLLECTIONS = 5000
 _START_SECONDS = 30  # a slow laptop may take this long to bring old collections up to date
 _FAREWELL_SECONDS = 1  # for the browser to fetch the last page and its styles
 
@@ -108,6 +111,7 @@ def serving(
         server = _waitress(app, listener)
         threading.Thread(target=_warm_up, args=(app,), daemon=True).start()
         try:
+            gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
             with threadpool_limits(1):  # the pages' matrices are small, and spinning threads would starve the jobs
                 yield Server(f"{address}?token={token}", tickets.links[0], server)
         finally:

@@ -114,7 +114,8 @@ def as_result(collection: Collection) -> tuple[Result, dict[int, int]]:
         rows = collection.rows(f"SELECT {_SHOWN}, {_FOUND}, decided FROM {_ROWS} ORDER BY id")
         places, found, decided = np.array([(number_of[a], number_of[b], how) for a, b, how in rows]).T
         nodes = {number: Node(title, own_title=title, is_listed=True) for number, title in enumerate(ids, 1)}
-        arrangement = Arrangement(places, found, decided, np.full(len(rows), -1), nodes, len(nodes))
+        # The categories are given, so even an answer only corrects them, and must not draw rows as a new scheme would.
+        arrangement = Arrangement(places, found, MOVED * (decided > 0), np.full(len(rows), -1), nodes, len(nodes))
         return Result(_encoded(collection, snapshot(collection).ids.tolist()), arrangement)
 
     with collection.reading():

@@ -113,7 +113,9 @@ def log(
 def _titles(arrangement: Arrangement, ids: Sequence[int] | np.ndarray) -> list[str]:
     def path(id: int) -> str:
         node = arrangement.nodes.get(id)
-        return "" if node is None else f"{path(node.parent)}{SUBGROUP_MARK}{node.shown}" if node.parent else node.shown
+        if node and node.parent:
+            return f"{arrangement.nodes[node.parent].shown}{SUBGROUP_MARK}{node.shown}"
+        return node.shown if node else ""
 
     return list(map(path, list(dict.fromkeys(np.asarray(ids).tolist()))[:_MOST_NAMED]))
 

@@ -53,6 +53,7 @@ const load = async (url, options) => {
     document.querySelector("dialog[open]")?.close(); // which gives the focus back to the button that opened it
     const ids = anchors(document.activeElement);
     if (response.redirected || !options) history.replaceState(null, "", response.url);
+    for (const box of document.querySelectorAll("[data-stays-unticked]:not(:checked)")) page.getElementById(box.id)?.removeAttribute("checked");
     replace(page);
     scrollTo(0, top);
     focusAgain(ids);

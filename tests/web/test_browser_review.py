@@ -99,6 +99,33 @@ def test_followers_are_shown_first_and_move_as_one_change(visit, server, few):
     assert {name: one["group"] for name, one in server.documents(url).items()} == before
 
 
+def test_only_the_ticked_flows_move_and_an_unticked_one_stays_so(visit, server, url):
+    documents = server.documents(url)
+    for topic, title in ("bong-da", "Một"), ("nau-an", "Hai"):
+        for number in 1, 2, 3:
+            answer = {"document": documents[f"{topic}/{topic}-0{number}.txt"]["id"], "group": "new", "title": title}
+            server.post(f"{url}/review/answer", **answer).raise_for_status()
+    page = visit(f"{url}/followers")
+    expect(page.locator("#emptied .badge")).to_have_count(2)
+    page.get_by_label("→ Hai").uncheck()
+    page.locator(".followers > li", has_text="→ Hai").first.get_by_role("button", name="Leave it").click()
+    expect(page.locator(".flows > li", has_text="→ Hai")).not_to_contain_text("5 documents")
+    press(page, "Move the ticked ones")
+    sizes = {group["title"]: group["size"] for group in server.get(url)["groups"]}
+    assert (sizes["Một"], sizes["Hai"]) == (8, 3)
+
+
+def test_typing_a_groups_very_name_picks_that_group(visit, server, url):
+    ids = [group["id"] for group in server.get(url)["groups"]]
+    for id, title in zip(ids, ["Tầm giá", "Gia", "Giá"], strict=True):
+        server.post(f"{url}/groups/{id}/rename", title=title).raise_for_status()
+    page = visit(f"{url}/review")
+    page.keyboard.press("0")
+    page.locator("#choose input[type=search]").fill("giá")
+    after(page, lambda: page.keyboard.press("Enter"))
+    assert list(placed(server, url).values()) == ids[2:]
+
+
 def test_starting_from_names_or_from_sorted_folders(visit, server, url):
     page = visit(f"{url}/review")
     page.locator("#accuracy").get_by_role("link").click()
@@ -109,6 +136,8 @@ def test_starting_from_names_or_from_sorted_folders(visit, server, url):
     follow(page, "Groups")
     follow(page, "Lưu trữ")
     expect(page.locator(".group h2").first).to_have_text("Lưu trữ")
+    press(page, "Delete this group")
+    expect(page.locator(".toast")).to_contain_text("Deleted the empty group “Lưu trữ”")
     page.goto(f"{url}/scheme")
     press(page, "Use my folders")
     expect(page.locator(".toast")).to_contain_text("bong-da")

@@ -1,7 +1,12 @@
+import io
+
 import pytest
 from workspace.driving import add, by_name, start
 
-from docmining.workspace import categorising, comparisons, edits, history, review, summaries, undoing
+from docmining import reports
+from docmining.reports.documents_table import documents_table
+from docmining.reports.outline import outline
+from docmining.workspace import categorising, comparisons, edits, exporting, history, review, summaries, undoing
 from docmining.workspace.groups import shown_groups
 from docmining.workspace.runner import Runner
 
@@ -135,3 +140,65 @@ def test_an_unsure_row_counts_under_no_category(workspace, create, texts):
     rows = add(workspace, create("categories"), texts=["12345", texts["bong-da-01.txt"]])
     assert categorising.tally(rows) == ({"Thể thao": 1}, 1, 0)
     assert categorising.filtered(rows, categories(rows)[0]) == []
+
+
+@pytest.fixture
+def followed(workspace, create, collection, texts):
+    """A list in which some texts on a subject that its source lacks have followed three answers."""
+    given = [text for topic in ("suc-khoe", "du-lich", "nau-an") for name, text in texts.items() if topic in name]
+    rows = add(workspace, create("categories", collection.id), texts=given)
+    for document in 1, 2, 3:
+        review.answer(rows, document, None, "Sức khỏe")
+    review.follow(rows)
+    return rows
+
+
+def test_rows_that_followed_are_guesses_everywhere_and_do_not_teach(workspace, collection, followed):
+    rows = categorising.verdicts(followed, categorising.filtered(followed, "Sức khỏe"))
+    assert len(rows) > 5
+    assert [(row.corrected, row.followed, row.confidence) for row in rows[2:4]] == [
+        (True, False, 1),
+        (False, True, None),
+    ]
+    assert len(categorising.taught_model(workspace, collection.id)[0].corrections) == 3
+    followed.rename("Thư bạn đọc")
+    listed = exporting.as_categorised(followed)
+    for suffix in ".html", ".csv":
+        reports.render(listed, suffix, stream := io.BytesIO())
+        said = stream.getvalue().decode()
+        assert (said.count("Set by you"), said.count("Guessed from your answers")) == (3, len(rows) - 3)
+    assert outline(listed, str).title == "Thư bạn đọc"
+    for suffix in ".docx", ".xlsx", ".json":
+        reports.render(listed, suffix, io.BytesIO())
+
+
+def test_categorising_again_moves_what_the_preview_shows(workspace, followed):
+    after = categories(followed)
+    undoing.undo(followed)
+    preview = review.followers(followed)
+    start(workspace, followed, "recategorise")
+    assert (history.edits(followed, 1)[0].count, categories(followed)) == (len(preview), after)
+
+
+def test_later_rows_follow_the_answers(workspace, followed, texts):
+    add(workspace, followed, texts=[texts["suc-khoe-01.txt"] + " Hết.", texts["bong-da-12.txt"]])
+    assert [row.followed for row in categorising.verdicts(followed, [40, 41])] == [True, False]
+
+
+def test_a_list_whose_source_is_gone_takes_another_and_keeps_its_corrections(workspace, collection, listed):
+    categorising.correct(listed, 3, "A")
+    collection.db.close()
+    Runner(workspace).delete(collection.id)
+    start(workspace, listed, "recategorise", source="")
+    assert categories(listed)[::2] == ["Thể thao", "A"]
+    assert not {"B", "C"} & set(categorising.categories(listed))
+
+
+def test_counts_keep_to_the_rows_that_are_given(listed):
+    assert categorising.tally(listed, [1, 3]) == ({"A": 1, "C": 1}, 0, 0)
+
+
+def test_people_find_an_unsure_row_under_unsure_on_every_sheet(workspace, create, texts):
+    rows = add(workspace, create("categories"), texts=["12345", texts["bong-da-01.txt"]])
+    table = documents_table(exporting.as_categorised(rows), str, for_people=True)
+    assert [row[1] for row in table.rows] == ["Unsure", "Thể thao"]

@@ -1,4 +1,4 @@
-"""Random edits, regroupings, additions, removals, undos and restarts, against a plain model of the user's decisions."""
+"""Random edits, answers, names, regroupings, cuts, undos and restarts, against a model of the user's decisions."""
 
 import shutil
 import tempfile
@@ -14,13 +14,13 @@ from workspace.driving import add, start, work
 
 from docmining.errors import ConflictError, DocminingError
 from docmining.language.wordlists import as_term
-from docmining.workspace import edits, erasing, history, review, undoing
-from docmining.workspace.groups import TRAY, every_group, parents, shown_groups
+from docmining.workspace import edits, erasing, history, jobs, review, undoing
+from docmining.workspace.groups import TRAY, current_run, every_group, fewer_and_more, parents, shown_groups, tree
 from docmining.workspace.snapshot import snapshot
 from docmining.workspace.store import Workspace
 
 SAMPLES = [path.read_text("utf-8") for path in sorted((files("docmining.corpora") / "samples").iterdir(), key=str)]
-NAMES = st.sampled_from(["Sức khỏe", "sức khoẻ", "Pin", "Giá", "Hồ sơ", "Để sau"])
+NAMES = st.sampled_from(["Sức khỏe", "sức khoẻ", "Pin", "Giá", "Bóng đá", "Ngân hàng"])
 ANY = st.randoms(use_true_random=False)
 
 
@@ -29,6 +29,10 @@ class Decided:
     names: dict = field(default_factory=dict)  # by group
     places: dict = field(default_factory=dict)  # the group of each document that was placed by hand
     shaped: set = field(default_factory=set)  # the groups that were merged or split
+
+    def forget(self, group):
+        self.names.pop(group, None)
+        self.shaped.discard(group)
 
 
 class Editing(RuleBasedStateMachine):
@@ -56,12 +60,16 @@ class Editing(RuleBasedStateMachine):
 
     def edit(self, change, *details):
         """Return whether it was accepted. A refusal must change nothing."""
-        before = self.groups(), self.titles()
+        before, is_erasing = (self.groups(), self.titles()), bool(jobs.unfinished(self.collection))
         try:
             change(self.collection, *details)
         except DocminingError:
             assert (self.groups(), self.titles()) == before
             return False
+        if not is_erasing and change not in (edits.rename_group, edits.merge, edits.split, edits.delete_group):
+            used = {self.groups().get(id) for id in self.decided.places} & set(self.decided.places.values())
+            kept = (used | self.decided.shaped) & before[1].keys()
+            assert {id: self.titles().get(id) for id in kept} == {id: before[1][id] for id in kept}
         self.past.append((deepcopy(self.decided), *before, snapshot(self.collection).ids.tolist()))
         return True
 
@@ -81,6 +89,38 @@ class Editing(RuleBasedStateMachine):
         assert self.edit(edits.move, documents, target)
         self.decided.places |= dict.fromkeys(documents, target or self.groups()[documents[0]])
 
+    @rule(chance=ANY, name=st.none() | NAMES)
+    def answer(self, chance, name):
+        before, titles = self.groups(), self.titles()
+        for question in review.questions(self.collection, 1):
+            assert question.document not in self.decided.places
+            choice = None if name or not titles else chance.choice(list(titles))
+            assert self.edit(review.answer, question.document, choice, name or "Khác")
+            self.decided.places[question.document] = group = self.groups()[question.document]
+            assert self.groups() == before | {question.document: group}
+            assert group == choice or as_term(self.titles()[group]) == as_term(name or "Khác")
+            if choice is None:
+                self.decided.names[group] = self.titles()[group]
+
+    @rule(names=st.lists(NAMES, min_size=1, max_size=2))
+    def give_names(self, names):
+        before = self.groups()
+        assert self.edit(review.start, names)
+        named = {id: title for id, title in self.titles().items() if as_term(title) in map(as_term, names)}
+        assert len(named) == len(set(map(as_term, names)))
+        assert all(group == before[id] or group in named for id, group in self.groups().items())
+        assert all(self.groups()[id] == group for id, group in before.items() if group in self.decided.shaped)
+        self.decided.names |= named
+
+    @precondition(titles)
+    @rule(chance=ANY)
+    def delete(self, chance):
+        empty = sorted(self.titles().keys() - set(self.groups().values()))
+        group = chance.choice(empty or list(self.titles()))
+        assert self.edit(edits.delete_group, group) == bool(empty)
+        if empty:
+            self.decided.forget(group)
+
     @precondition(lambda self: len(self.titles()) > 1)
     @rule(chance=ANY)
     def merge(self, chance):
@@ -92,6 +132,7 @@ class Editing(RuleBasedStateMachine):
         self.decided.places = {id: wanted[id] for id in self.decided.places if id in wanted}
         if source in self.decided.names:
             self.decided.names.setdefault(target, self.decided.names[source])
+        self.decided.forget(source)
 
     @precondition(titles)
     @rule(chance=ANY)
@@ -124,18 +165,43 @@ class Editing(RuleBasedStateMachine):
             self.decided.places |= {document: group} if change is edits.move else {}
             self.decided.shaped |= {subgroup, group} if change is edits.promote else set()
 
-    @rule()
-    def follow(self):
-        before, foreseen = self.groups(), {one.document for one in review.followers(self.collection)}
-        if self.edit(review.follow):
-            assert {id for id, group in self.groups().items() if group != before[id]} <= foreseen
+    @rule(chance=ANY)
+    def follow(self, chance):
+        before, flows = self.groups(), review.flows(self.collection)
+        keys = [key for key in flows if chance.random() < 0.7]
+        assert self.edit(review.follow, (), keys) == bool(keys)
+        shown = {id: flows[key].target for key in keys for id in flows[key].documents}
+        assert self.groups() == before | {id: to for id, to in shown.items() if to in (TRAY, *self.titles())}
+        if len(keys) == len(flows):
+            assert not {flow.source for flow in flows.values() if flow.empties} & set(self.groups().values())
+        assert not keys or not self.edit(review.follow, (), keys)  # that preview is out of date
 
-    @rule(k=st.none() | st.integers(1, 7))
-    def regroup(self, k):
+    @rule(k=st.none() | st.integers(1, 7), method=st.sampled_from(["kmeans", "agnes"]))
+    def regroup(self, k, method):
+        self.group_again("regroup", k, method)
+        if method == "agnes":
+            assert (tree(self.collection).leaves >= 0).all()
+
+    @precondition(lambda self: current_run(self.collection).has_tree)
+    @rule(k=st.integers(1, 9))
+    def cut(self, k):
+        leaves = tree(self.collection).leaves.tolist()
+        self.group_again("cut", k, "agnes")
+        assert tree(self.collection).leaves.tolist() == leaves
+
+    @rule(which=st.integers(0, 1))
+    def ask_for_fewer_or_more(self, which):
+        if k := fewer_and_more(self.collection)[which]:
+            self.group_again("regroup", k, "kmeans")
+
+    def group_again(self, kind, k, method):
+        """There are k groups, or a note says why not."""
         before = self.groups()
-        assert self.edit(lambda collection: start(self.workspace, collection, "regroup", k=k))
+        assert self.edit(lambda collection: start(self.workspace, collection, kind, k=k, method=method))
         for group in self.decided.shaped:
             assert all((after == group) == (before[id] == group) for id, after in self.groups().items())
+        notes = [note.code for note in current_run(self.collection).notes]
+        assert (k in (None, len(self.titles()))) != ("other_group_count" in notes)
 
     @precondition(lambda self: self.unused)
     @rule()
@@ -199,14 +265,15 @@ class Editing(RuleBasedStateMachine):
     def decisions_hold(self):
         groups, titles = self.groups(), self.titles()
         assert all(groups[id] == group for id, group in self.decided.places.items() if id in groups)
-        assert all(titles[id] == name for id, name in self.decided.names.items() if id in titles)
+        assert {id: titles.get(id) for id in self.decided.names} == self.decided.names
         assert history.count_edits(self.collection) == len(self.past)
 
     @invariant()
     def groups_are_sound(self):
         shown, above = every_group(self.collection), parents(self.collection)
-        assert all(group.size and group.title for group in shown.values())
-        assert set(self.groups().values()) - {TRAY} == set(self.titles())
+        nodes = snapshot(self.collection).arrangement.nodes
+        assert all(group.title and (group.size or nodes[id].is_users) for id, group in shown.items())
+        assert set(self.groups().values()) - {TRAY} <= set(self.titles())
         assert len({(above.get(id), as_term(group.title)) for id, group in shown.items()}) == len(shown)
 
 

@@ -1,8 +1,9 @@
-"""Writing a file whole or not at all."""
+"""Files on disk: writing one whole or not at all, reaching a long path on Windows, and names that do not clash."""
 
 import errno
+import ntpath
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -10,6 +11,10 @@ from typing import BinaryIO
 from docmining.errors import DocminingError
 
 PathLike = str | os.PathLike[str]
+
+
+LONGEST_PLAIN = 240  # under Windows' limit for a folder, which leaves room for a short name inside it
+_EXTENDED = "\\\\?\\"
 
 
 @contextmanager
@@ -60,3 +65,38 @@ def explaining(path: PathLike) -> Iterator[None]:
 
 def _draft_in(folder: PathLike) -> str:
     return os.path.join(folder, f".docmining-{os.urandom(6).hex()}.part")
+
+
+def reachable(path: str) -> str:
+    """The form of an absolute path to give to the system. Names and origins keep the plain form.
+
+    Windows opens a path of over 259 characters only in its extended form, unless an administrator has said otherwise.
+    """
+    return extended(path) if os.name == "nt" and len(path) > LONGEST_PLAIN else path
+
+
+def extended(path: str) -> str:
+    if path.startswith(_EXTENDED):
+        return path
+    path = ntpath.normpath(path)
+    return f"{_EXTENDED}UNC{path[1:]}" if path.startswith("\\\\") else _EXTENDED + path
+
+
+class Names:
+    """Hands out each name once, so that the second a.txt is "a (2).txt".
+
+    Names with the same `key` clash. By default that ignores letter case, as Windows and Excel do.
+    """
+
+    def __init__(self, *taken: str, key: Callable[[str], str] = str.casefold) -> None:
+        self._key = key
+        self._uses = dict.fromkeys(map(key, taken), 1)
+
+    def claim(self, stem: str, suffix: str = "") -> str:
+        name = stem + suffix
+        wanted = self._key(name)
+        while self._key(name) in self._uses:
+            self._uses[wanted] += 1
+            name = f"{stem} ({self._uses[wanted]}){suffix}"
+        self._uses[self._key(name)] = 1
+        return name

@@ -8,10 +8,10 @@ from docmining.categories.keywords import keyword_model
 from docmining.categories.model import Model
 from docmining.errors import DocminingError, UnreadableError
 from docmining.language.legacy_fonts import repair
-from docmining.reading.decoding import decode
 from docmining.reading.formats import ZIP_SIGNATURE, has_native_format
 from docmining.reading.items import suffix_of
 from docmining.reading.own_outputs import MODEL_SUFFIX, is_marked
+from docmining.reading.plain_text import decode
 
 
 def load_model(source: str | os.PathLike[str] | bytes, name: str = "The model") -> Model:

@@ -104,7 +104,7 @@ def read_examples(path: str, label_column: str | None, text_column: str | None) 
 
 
 def _sites() -> Sites:
-    from docmining.reading.links.sites import DEFAULT_ARTICLES, Sites, typed_day
+    from docmining.reading.links.selection import DEFAULT_ARTICLES, Sites, typed_day
 
     articles, since = _given("articles"), _given("since")
     return Sites(bool(_given("follow")), DEFAULT_ARTICLES if articles is None else articles, since and typed_day(since))

@@ -9,7 +9,7 @@ _VIETNAM = timezone(timedelta(hours=7))
 _YEAR_FIRST = re.compile(r"(?<!\d)(?P<year>\d{4})[-/](?P<month>\d\d?)[-/](?P<day>\d\d?)(?!\d)")
 # With AM or PM after the seconds, it is a server's American format, and may have the month first.
 _DAY_FIRST = re.compile(r"(?<!\d)(?P<day>\d\d?)[-/.](?P<month>\d\d?)[-/.](?P<year>\d{4})(?!\d| \d+:\d+:\d+ [AP]M)")
-_YEARS = range(1990, 2100)  # others stand for "unknown", as 0001 and 1970 do
+_YEARS = range(1990, 2100)  # programs write a year such as 0001 or 1970 for an unknown date
 
 
 def day_in(stamp: str) -> date | None:
@@ -23,7 +23,7 @@ def day_in(stamp: str) -> date | None:
 
 
 def day_of(moment: datetime) -> date | None:
-    """The writer's own day. Universal time says nothing of that, so it gives the day in Vietnam."""
+    """The day in the stamp's own time zone. A stamp in UTC does not tell the writer's zone, so Vietnam's is assumed."""
     if moment.year not in _YEARS:
         return None
     return (moment.astimezone(_VIETNAM) if moment.utcoffset() == timedelta(0) else moment).date()

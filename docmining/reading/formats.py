@@ -5,20 +5,20 @@ import os
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from functools import lru_cache
 from importlib import import_module
 from typing import NamedTuple, ParamSpec, TypeVar
 
 from docmining import limits
 from docmining.errors import UnreadableError
-from docmining.language.garbled import is_in_unknown_font
+from docmining.files import reachable
+from docmining.language.garbled import is_garbled, is_in_unknown_font
 from docmining.language.legacy_fonts import Fonts, fonts_around, repair
 from docmining.papers.opening import with_papers
 from docmining.reading import own_outputs
 from docmining.reading.items import Download, File, Item, Text, skipped
-from docmining.reading.long_paths import reachable
 from docmining.reading.parsing import CUT_OFF, DEFAULT_OPTIONS, Content, Options, Parser
-from docmining.reading.plain import read_misnamed_text, read_plain
-from docmining.reading.texts import ONLY_LINKS, read_text, usable
+from docmining.reading.plain_text import read_misnamed_text, read_plain
 from docmining.values.documents import DATE_FIELD, SITE_FIELD, Document, Skipped
 from docmining.values.records import Line
 from docmining.workers import Failure
@@ -51,6 +51,12 @@ _WORD_XML = re.compile(rb'<w:wordDocument\s|progid="Word.Document"')
 _PAGE_START = re.compile(
     r"(?i)\s*(<\?xml[^>]*>\s*)?<(!doctype html|!--|html|head|body|meta|title|style|table|div|span|font|center|p|h\d)"
 )
+
+
+_ONLY_LINKS = re.compile(r"\s*+(?:#.*+\s*+)*+https?://\S++\s*+(?:(?:https?://\S++|#.*+)\s*+)*+")
+_CELL_MARKUP = re.compile(r"(?i)<(p|div|span|h\d|ul|table|figure|article|section)[\s>]")
+_LETTER = re.compile(r"[^\W_]")
+_repair_cell = lru_cache(512)(repair)  # branches, marks and dates repeat down a column
 
 
 class Scan(NamedTuple):
@@ -102,7 +108,7 @@ def read_item(
     try:
         if isinstance(item, File):
             return _read_file(item, options, {} if parsed is None else parsed)
-        return read_text(item) if isinstance(item, Text) else item
+        return _read_text(item) if isinstance(item, Text) else item
     except UnreadableError as error:
         return skipped(item, error.message)
 
@@ -177,11 +183,11 @@ def _read_file(file: File, options: Options, parsed: Parsed) -> Document | Scan:
         raise UnreadableError("own_output")
     identity = Identity(len(data), hashlib.sha256(data).hexdigest(), file.suffix)
     content = parsed.get(identity) or parse(file.suffix, data, options)
-    if file.suffix not in PLAIN:  # which is read sooner than it is passed between processes
+    if file.suffix not in PLAIN:  # plain text is quicker to read again than to pass between processes
         parsed[identity] = content
     if content.scanned_pages:
         return Scan(file, content, identity.checksum)
-    if options.start_is_enough and not content.lines:  # grouping looks at its opening anyway, for a heading
+    if options.start_is_enough and not content.lines:  # its record is then read with its heading, in one pass
         return _document(file, content, identity.checksum)
     return as_document(file, content, identity.checksum)
 
@@ -193,10 +199,10 @@ def as_document(file: File, content: Content, checksum: str | None) -> Document:
 def _document(file: File, content: Content, checksum: str | None) -> Document:
     if file.download:
         content = _as_downloaded(content, file.download)
-    text = usable(repair(content.text), "no_text")
+    text = _usable(repair(content.text), "no_text")
     if is_in_unknown_font(content.text, text):
         raise UnreadableError("garbled")
-    if file.named and file.suffix in PLAIN and ONLY_LINKS.fullmatch(text):
+    if file.named and file.suffix in PLAIN and _ONLY_LINKS.fullmatch(text):
         raise UnreadableError("only_links")
     # A line by itself may be too short to prove an old font.
     fonts = fonts_around(content.text[:FONT_SAMPLE]) if content.heading or content.prominent else ()
@@ -219,7 +225,7 @@ def _as_downloaded(content: Content, download: Download) -> Content:
         raise UnreadableError(download.if_section.code)
     listed = {DATE_FIELD: download.day.isoformat()} if download.day else {}
     fields = {**listed, **(content.fields or {}), SITE_FIELD: download.site}
-    # A cut download explains a cut file.
+    # If the download broke off, a second warning that the file is cut off would add nothing.
     others = [warning for warning in content.warnings if not download.warnings or warning != CUT_OFF]
     return replace(content, fields=fields, warnings=(*download.warnings, *others))
 
@@ -243,7 +249,7 @@ def _parser(suffix: str, data: bytes) -> Parser:
     if data.startswith(b"%PDF-") or (suffix not in PAGES and b"%PDF-" in data[:1024]):
         return _lazy("pdf.parser", "read_pdf")
     if data[:13].lower() == b"mime-version:" or suffix in (".mht", ".mhtml"):
-        return _lazy("pages.parser", "read_web_archive")
+        return _lazy("pages.page_reader", "read_web_archive")
     if _WORD_XML.search(data, 0, 1024):
         return _lazy("office.word", "read_word_xml")
     if EXCEL_XML.search(data, 0, 2048):
@@ -251,7 +257,7 @@ def _parser(suffix: str, data: bytes) -> Parser:
     if suffix in _MAYBE:
         raise UnreadableError("unknown_format")
     if suffix in PAGES or _PAGE_START.match(data[:1024].replace(b"\0", b"").decode("ascii", "ignore")):
-        return _lazy("pages.parser", "read_page")
+        return _lazy("pages.page_reader", "read_page")
     if suffix in KNOWN and (suffix not in (".doc", ".xls") or data.startswith(b"<?xml")):
         raise UnreadableError("damaged")
     return read_plain if suffix not in KNOWN else read_misnamed_text
@@ -260,3 +266,30 @@ def _parser(suffix: str, data: bytes) -> Parser:
 def _lazy(module: str, function: str) -> Parser:
     """Parsers are slow to import, so each waits until its format turns up."""
     return getattr(import_module(f"docmining.reading.{module}"), function)
+
+
+def _read_text(row: Text) -> Document:
+    """A table's row or a caller's string."""
+    text = row.text
+    if row.fields is not None and _CELL_MARKUP.match(text) and text.endswith(">"):  # as web sites export articles
+        from docmining.reading.markup import parse_page, visible, whole_text
+
+        text = "\n".join(whole_text(visible(parse_page(text))))
+    text = _usable(repair(text, row.fonts), "blank_text")
+    if _ONLY_LINKS.fullmatch(text):
+        raise UnreadableError("only_links")
+    fields = row.fields and {column: _repair_cell(cell, row.fonts) for column, cell in row.fields.items()}
+    label, checksum = row.label and repair(row.label, row.fonts), None if fields is not None else checksum_of(text)
+    return Document(row.name, text, label=label, fields=fields or None, checksum=checksum, row=row.row)
+
+
+def checksum_of(text: str) -> str:
+    return hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()
+
+
+def _usable(text: str, code_if_blank: str) -> str:
+    if is_garbled(text):
+        raise UnreadableError("garbled")
+    if not _LETTER.search(text):
+        raise UnreadableError(code_if_blank)
+    return text

@@ -2,31 +2,33 @@
 
 import os
 import posixpath
+import re
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sized
 from dataclasses import replace
 from functools import partial
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 from docmining.errors import DocminingError, UnreadableError, UsageError
-from docmining.files import PathLike
+from docmining.files import PathLike, reachable
 from docmining.language.normalise import clean
 from docmining.messages import Message
 from docmining.reading import formats
 from docmining.reading.containers.base import Allowance
 from docmining.reading.containers.opening import open_container
-from docmining.reading.decoding import decode
 from docmining.reading.items import File, Item, Text, skip, skipped, suffix_of
-from docmining.reading.links.lists import links_in
-from docmining.reading.links.sites import DEFAULT_SITES, Sites
+from docmining.reading.links.selection import DEFAULT_SITES, Sites, links_in
 from docmining.reading.listing import comparable, is_hidden, list_file, list_folder, printable
-from docmining.reading.long_paths import reachable
-from docmining.reading.named import TABLES, existing, list_named, short_names, with_rows
 from docmining.reading.parsing import ScanOptions
+from docmining.reading.plain_text import decode
 from docmining.reading.stream import Reading
 from docmining.reading.tables.columns import Wanted
 from docmining.values.documents import Document, Skipped
 from docmining.values.progress import Progress, no_progress
+
+TABLES = formats.SPREADSHEETS | {".csv", ".tsv", ".jsonl"}
+_SITE = re.compile(r"[\w.-]+\.(vn|com|net|org)(/|$)")
 
 
 def read(
@@ -52,18 +54,18 @@ def read(
         return _read_frame(inputs[0], wanted)
     given = [os.fspath(one) for some in inputs for one in ([some] if isinstance(some, str | os.PathLike) else some)]
     links = [one for one in given if _is_link(one)] + (_links_in(urls) if urls is not None else [])
-    paths = list({comparable(path): path for path in map(existing, (p for p in given if not _is_link(p)))}.values())
+    paths = list({comparable(path): path for path in map(_existing, (p for p in given if not _is_link(p)))}.values())
     if not paths and not links:
         raise UsageError("no_input")
     folders = [path for path in paths if os.path.isdir(reachable(path))]
-    names = short_names(folders) | short_names([path for path in paths if not os.path.isdir(reachable(path))])
+    names = _short_names(folders) | _short_names([path for path in paths if not os.path.isdir(reachable(path))])
     excluded = frozenset(map(comparable, exclude))
 
     def items() -> Iterator[Item]:
         for path in paths:
             if path in folders:
                 found = list_folder(path, f"{names[path]}/" if len(folders) > 1 else "", excluded)
-                yield from with_rows(found, replace(wanted, alone=False)) if tables and text_column else found
+                yield from _with_rows(found, replace(wanted, alone=False)) if tables and text_column else found
             else:
                 yield from list_named(names[path], path, wanted if tables else None)
 
@@ -103,7 +105,7 @@ def read_labelled(
     path: PathLike, label_column: str | None = None, text_column: str | None = None, scheduler: str | None = None
 ) -> Reading:
     """Read examples: a folder or a zip with one subfolder a category, or a table with a column of categories."""
-    path = existing(os.fspath(path))
+    path = _existing(os.fspath(path))
     name, is_folder = printable(os.path.basename(path)), os.path.isdir(reachable(path))
 
     def items() -> Iterable[Item]:
@@ -143,7 +145,7 @@ def as_reading(documents: Iterable[str | Document | Skipped]) -> Reading:
 
 
 def _read_frame(frame: Any, wanted: Wanted) -> Reading:
-    from docmining.reading.tables.frames import list_frame
+    from docmining.reading.tables.row_items import list_frame
 
     return Reading(partial(list_frame, frame, wanted), len(frame))
 
@@ -165,7 +167,7 @@ def _is_link(text: str) -> bool:
 
 
 def _links_in(path: PathLike) -> list[str]:
-    found = existing(os.fspath(path))
+    found = _existing(os.fspath(path))
     try:
         data = b"" if os.path.isdir(reachable(found)) else Path(reachable(found)).read_bytes()
         if formats.has_native_format(data):  # a list kept in Word or Excel
@@ -207,3 +209,42 @@ def _labelled_archive(name: str, path: str) -> Iterator[Item]:
     return _labelled(
         list_file(name, path, os.stat(reachable(path))), lambda file: file.members[0].removeprefix(wrapper)
     )
+
+
+def _existing(path: str) -> str:
+    found = os.path.abspath(path if os.path.lexists(path) else os.path.expanduser(path))
+    if not path or not os.path.exists(reachable(found)):
+        code = "link_without_scheme" if _SITE.match(path) else "input_missing"
+        raise DocminingError(code, name=printable(path[:300]))
+    return found
+
+
+def _short_names(paths: list[str]) -> dict[str, str]:
+    """Each path's last part, led by as many of its folders as it takes to tell it from its namesakes."""
+    names: dict[str, str] = {}
+    for _, group in groupby(sorted(paths, key=os.path.basename), os.path.basename):
+        parts = {path: Path(path).parts[1:] for path in group}
+        depths = range(1, max(map(len, parts.values())) + 1)
+        depth = next((n for n in depths if len({each[-n:] for each in parts.values()}) == len(parts)), 1)
+        names |= {path: printable("/".join(each[-depth:])) for path, each in parts.items()}
+    return names
+
+
+def list_named(name: str, path: str, rows: Wanted | None, alone: bool = True) -> Iterator[Item]:
+    """A file that the user named. Without `rows`, a table is one document."""
+    try:
+        items = list_file(name, path, os.stat(reachable(path)), named=alone)
+    except OSError as error:
+        return iter([Skipped(name, formats.cannot_open(error).message)])
+    return items if rows is None else _with_rows(items, rows)
+
+
+def _with_rows(items: Iterable[Item], wanted: Wanted) -> Iterator[Item]:
+    """Tables give way to their rows, though inside an archive only if a column is named."""
+    for item in items:
+        if isinstance(item, File) and item.suffix in TABLES and (wanted.text_column or not item.members):
+            from docmining.reading.tables.table_reader import list_rows
+
+            yield from list_rows(item, replace(wanted, alone=False) if item.members else wanted)
+        else:
+            yield item

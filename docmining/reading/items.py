@@ -65,18 +65,7 @@ def suffix_of(name: str) -> str:
     return dot + ending.lower().strip() if dot else ""
 
 
-class Names:
-    """Hands out each name once: the second a.txt is "a (2).txt", so that it still opens."""
-
-    def __init__(self) -> None:
-        self._uses: dict[str, int] = {}
-
-    def unique(self, name: str) -> str:
-        given = name
-        while given in self._uses:
-            self._uses[name] += 1
-            ending = None if "://" in name else _ENDING.search(name)
-            cut = ending.start() if ending else len(name)
-            given = f"{name[:cut]} ({self._uses[name]}){name[cut:]}"
-        self._uses[given] = 1
-        return given
+def split_suffix(name: str) -> tuple[str, str]:
+    """A name before and from its suffix. A link has none, and nor has a name such as "Báo cáo 3.2019"."""
+    ending = None if "://" in name else _ENDING.search(name)
+    return (name[: ending.start()], ending[0]) if ending else (name, "")

@@ -8,16 +8,17 @@ from operator import attrgetter
 
 from docmining import limits
 from docmining.errors import UnreadableError
+from docmining.files import reachable
 from docmining.messages import Message
 from docmining.reading import formats, own_outputs
 from docmining.reading.containers import opening
 from docmining.reading.containers.base import Allowance
 from docmining.reading.items import File, Item, skip, skipped, suffix_of
-from docmining.reading.long_paths import reachable
 from docmining.values.documents import Skipped
 
 _SYSTEM_NAMES = frozenset({"thumbs.db", "ehthumbs.db", "desktop.ini", "__macosx", "$recycle.bin"})
-# Programs give their hidden files one lower-case ASCII word for a name, or one of these few with capitals.
+# A name that starts with a dot and is still a person's title: it has a space, an accent or a first capital. The
+# exceptions are the system's and the editors' own files.
 _DOTTED_TITLE = re.compile(
     r"\.(?!DS_Store|Trash|Spotlight-|TemporaryItems|DocumentRevisions|Apple|VolumeIcon|CFUser|X[a-z]+$|R[a-zA-Z.]+$)"
     r"(?:.*[^\0-\x1f!-\x7f]|[A-Z]|\.\.)(?!.*\.(?:sw[a-p]|icloud|tmp|part)$)"

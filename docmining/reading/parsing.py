@@ -16,12 +16,13 @@ if TYPE_CHECKING:
     from PIL import Image
 
 START_CHARACTERS = 20_000  # about ten pages; a long document is grouped as well by these as by all of it
-TELLING_CHARACTERS = 2000  # a full typed page says what a file is about, where a covering note may not
+TELLING_CHARACTERS = 2000  # a full page: with so much typed text, a file can be grouped without its scans
 PICTURE_FORMATS = ("JPEG", "PNG", "TIFF", "BMP", "WEBP", "GIF")  # and no rare decoder, nor one that runs a program
 
 CUT_OFF = Message("cut_off")
 PART_DAMAGED = Message("part_damaged")
-# In TCVN3 the soft hyphen is the letter ư, but the libraries drop it. So it passes through them in disguise.
+# The old font TCVN3 uses the soft hyphen's code for the letter ư, and the parsing libraries drop soft hyphens. So it is
+# swapped for this rare character before they run, and back afterwards.
 DISGUISE = "\u2e1a"
 
 

@@ -11,9 +11,10 @@ from itertools import chain, islice
 from typing import Any, TypeVar
 
 from docmining import limits
+from docmining.files import Names
 from docmining.reading import formats
 from docmining.reading.formats import Parsed, Scan
-from docmining.reading.items import File, Item, Names, Text, skipped
+from docmining.reading.items import File, Item, Text, skipped, split_suffix
 from docmining.reading.listing import without_page_parts
 from docmining.reading.parsing import DEFAULT_OPTIONS, Options, ScanOptions
 from docmining.reading.scans.documents import finished, is_appendix
@@ -32,7 +33,7 @@ ITEM_EFFORT = 200
 INLINE_BATCHES = 2  # up to here, starting processes costs more than it saves
 LOOK_AHEAD_BYTES = 32 * limits.MB
 REMEMBERED_CHARACTERS = 50_000_000
-REMEMBERED_OF_ONE_SIZE = 8  # files; forms filled in on one template may all have one size
+REMEMBERED_OF_ONE_SIZE = 8  # files; a bound, since forms from one template may all have the same size
 
 
 class Reading:
@@ -46,7 +47,7 @@ class Reading:
         options: Options = DEFAULT_OPTIONS,
     ) -> None:
         if scheduler is not None:
-            from docmining.reading.remote import require_dask
+            from docmining.reading.dask_cluster import require_dask
 
             require_dask()
         self._scheduler = scheduler
@@ -168,9 +169,9 @@ class _Originals:
 
 
 def _with_unique_names(items: Iterable[Item]) -> Iterator[Item]:
-    names = Names()
+    names = Names(key=str)
     for item in items:
-        name = names.unique(item.name)
+        name = names.claim(*split_suffix(item.name))
         if name == item.name:
             yield item
         else:
@@ -195,7 +196,7 @@ def _look_ahead(batches: Iterator[_Batch], listed: Callable[[int], None]) -> Gen
         waiting.append(batch)
         count += len(batch.items)
         held += batch.held
-        # Content in hand means that listing is itself slow work, such as downloading, which must not hold up the rest.
+        # A batch that holds content was downloaded or unpacked. That is slow, so the workers must not wait for more.
         is_slow = batch.held > ITEM_EFFORT * len(batch.items)
         while waiting and (number < 2 * cores() or is_slow or held > LOOK_AHEAD_BYTES):
             held -= waiting[0].held
@@ -224,7 +225,7 @@ def _on_cluster(
     function: Digester[Digest], batches: Iterator[_Batch], scheduler: str
 ) -> Generator[tuple[int, Digest | Unfinished], None, None]:
     """Each task carries its files, so other machines need not see our folders."""
-    from docmining.reading.remote import connect
+    from docmining.reading.dask_cluster import connect
 
     with connect(scheduler) as cluster:
         yield from _in_workers(cluster.map, function, map(_Batch.loaded, batches))

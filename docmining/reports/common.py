@@ -63,22 +63,6 @@ def method_name(method: str, _: Translate) -> str:
     return names.get(method, method)
 
 
-class Names:
-    """Hands out names that differ in more than letter case, as Windows and Excel need."""
-
-    def __init__(self, *taken: str) -> None:
-        self._uses = {name.casefold(): 1 for name in taken}
-
-    def claim(self, stem: str, suffix: str = "") -> str:
-        name = stem + suffix
-        wanted = name.casefold()
-        while name.casefold() in self._uses:
-            self._uses[wanted] += 1
-            name = f"{stem} ({self._uses[wanted]}){suffix}"
-        self._uses[name.casefold()] = 1
-        return name
-
-
 def basis_of(answer: Answer, _: Translate) -> str | None:
     """Where a category comes from, if not from the model."""
     return _("Set by you") if answer.corrected else _("Guessed from your answers") if answer.followed else None

@@ -8,10 +8,10 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from docmining.errors import UnreadableError
+from docmining.files import Names, reachable
 from docmining.language.normalise import move_tones
 from docmining.reading import original
-from docmining.reading.long_paths import reachable
-from docmining.reports.common import Names, Sorted, Translate
+from docmining.reports.common import Sorted, Translate
 from docmining.reports.formats import render
 from docmining.reports.layouts import Layout, check_layout, layout_values, legal_name, split_name
 from docmining.reports.outline import outline

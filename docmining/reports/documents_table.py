@@ -6,8 +6,9 @@ from operator import attrgetter
 from typing import Any
 
 from docmining.errors import DocminingError
+from docmining.files import Names
 from docmining.reading.sheets.number_formats import as_moment, is_date
-from docmining.reports.common import Names, Sorted, Translate, basis_of
+from docmining.reports.common import Sorted, Translate, basis_of
 from docmining.reports.outline import listed_titles, titles_of
 from docmining.reports.tables_and_charts import Cell, Column, Formatted, Table
 from docmining.reports.topic_counts import are_comments, tagging_of

@@ -12,9 +12,10 @@ from itertools import islice
 from pathlib import PurePosixPath
 from typing import Any
 
+from docmining.files import Names
 from docmining.reading.sheets.grid import COLUMNS, LAST_ROW, Looks, Merge, Sheet, Style
-from docmining.reading.tables.files import reopen
-from docmining.reports.common import Names, Sorted, Translate, basis_of
+from docmining.reading.tables.table_reader import reopen
+from docmining.reports.common import Sorted, Translate, basis_of
 from docmining.reports.documents_table import topic_flags
 from docmining.reports.excel import HEADER, RULED, WRAPPED, Book, fit_row
 from docmining.reports.outline import listed_titles, titles_of

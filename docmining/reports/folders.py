@@ -15,12 +15,11 @@ from pathlib import Path
 from typing import BinaryIO
 
 from docmining.errors import DocminingError, UnreadableError
-from docmining.files import PathLike, check_folder, explaining, writing
+from docmining.files import Names, PathLike, check_folder, explaining, reachable, writing
 from docmining.outputs import check_output
 from docmining.reading import original
-from docmining.reading.long_paths import reachable
 from docmining.reading.own_outputs import FOLDER_MARK
-from docmining.reports.common import Names, Sorted, Translate, one_line
+from docmining.reports.common import Sorted, Translate, one_line
 from docmining.reports.copies import Copy, has_file, plan_copies, with_documents
 from docmining.reports.formats import render
 from docmining.reports.ledger import files_under, read_ledger, update_ledger, write_ledger

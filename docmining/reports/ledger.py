@@ -15,11 +15,10 @@ from typing import NamedTuple
 
 import msgspec
 
-from docmining.files import writing
+from docmining.files import reachable, writing
 from docmining.papers.opening import with_heading_and_record
 from docmining.reading import read
 from docmining.reading.listing import is_hidden, printable
-from docmining.reading.long_paths import reachable
 from docmining.reading.own_outputs import FOLDER_MARK
 from docmining.reports.common import Sorted, Translate
 from docmining.reports.copies import Copy, folders_aside, plan_copies

@@ -17,7 +17,7 @@ import numpy as np
 from docmining.errors import UsageError
 from docmining.language.normalise import move_tones
 from docmining.reading.sheets.number_formats import GENERAL, as_moment, as_number, is_date
-from docmining.reading.tables.column_names import SERIAL_NAME, plain, position_of
+from docmining.reading.tables.columns import SERIAL_NAME, plain, position_of
 from docmining.reports.common import Translate
 from docmining.reports.tables_and_charts import Cell, Formatted
 from docmining.values.documents import COMMENT_CHARACTERS, SITE_FIELD, AboutDocument, Document

@@ -8,9 +8,10 @@ from typing import Any, BinaryIO
 from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 
+from docmining.files import Names
 from docmining.reports import comparison
 from docmining.reports.breakdowns import Breakdown, explain_shares, reported_breakdowns
-from docmining.reports.common import GENERATOR, Names, Reportable, Sorted, Translate, method_name
+from docmining.reports.common import GENERATOR, Reportable, Sorted, Translate, method_name
 from docmining.reports.documents_table import documents_table
 from docmining.reports.excel import (
     CENTRED,

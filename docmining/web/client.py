@@ -9,7 +9,7 @@ import httpx
 
 from docmining import limits
 from docmining.errors import DocminingError
-from docmining.reading.long_paths import extended
+from docmining.files import extended
 from docmining.workspace.intake import TooLargeError
 
 _BATCH_FILES = 100  # they are open at once

@@ -4,13 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import repeat
+from itertools import repeat, starmap
 from typing import Any
 
 from docmining.errors import ConflictError
+from docmining.files import Names
 from docmining.pipeline import Segmented, segment_batch
 from docmining.reading import Reading, scans
-from docmining.reading.items import Names
+from docmining.reading.items import split_suffix
 from docmining.values.documents import Document, Origin, Skipped
 from docmining.values.progress import Progress
 from docmining.workspace import jobs, originals, texts
@@ -193,7 +194,7 @@ def claim(names: set[str], folder: str, name: str) -> str:
     if name in names and folder and f"{folder}/{name}" not in names:
         name = f"{folder}/{name}"
     elif name in names:
-        name = next(one for one in map(Names().unique, repeat(name)) if one not in names)
+        name = next(one for one in starmap(Names(key=str).claim, repeat(split_suffix(name))) if one not in names)
     names.add(name)
     return name
 

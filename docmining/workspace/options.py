@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from docmining.errors import UsageError, require_one_of
-from docmining.reading.links.sites import DEFAULT_ARTICLES, Sites, typed_day
+from docmining.reading.links.selection import DEFAULT_ARTICLES, Sites, typed_day
 from docmining.values.options import GroupingOptions
 
 

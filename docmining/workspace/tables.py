@@ -112,7 +112,7 @@ def sources(collection: Collection, job: jobs.Job, files: Sequence[File], folder
 
 def cut_out(collection: Collection, leaving: list[int]) -> None:
     """Give each table that loses some of these rows a file without them. Where that fails, erasing drops its file."""
-    from docmining.reading.tables.files import without_rows
+    from docmining.reading.tables.table_reader import without_rows
 
     for id in collection.column(f"SELECT DISTINCT table_id FROM documents WHERE id {AMONG}", id_list(leaving)):
         query = "SELECT id FROM documents WHERE table_id = ? AND NOT is_parked"
@@ -177,7 +177,7 @@ def _source(
 
 
 def _reading(file: File, wanted: Wanted) -> Reading:
-    from docmining.reading.tables.files import list_rows
+    from docmining.reading.tables.table_reader import list_rows
 
     return Reading(partial(list_rows, file, wanted))
 

@@ -17,7 +17,7 @@ import numpy as np
 from docmining.errors import DocminingError
 from docmining.messages import Message
 from docmining.papers.opening import with_heading_and_record
-from docmining.reading.texts import checksum_of
+from docmining.reading.formats import checksum_of
 from docmining.values.arrangement import ANSWERED, TRAY, Node, Run
 from docmining.values.documents import Document, Origin
 from docmining.values.options import GroupingOptions

@@ -10,9 +10,9 @@ from reading import made
 from reading.made import FILES, LINES, outcomes, saved
 
 from docmining import limits, read
+from docmining.files import extended
 from docmining.reading import original, read_labelled
 from docmining.reading.containers import solid_archives
-from docmining.reading.long_paths import extended
 
 MEMBERS = dict(zip(["Văn bản/Báo cáo.txt", "b.txt", "c.txt"], LINES, strict=False))
 

@@ -16,7 +16,7 @@ from reading.made import LINES, TEXT, outcomes, saved
 import docmining
 from docmining import limits, read
 from docmining.errors import DocminingError, UsageError
-from docmining.reading import remote, stream
+from docmining.reading import dask_cluster, stream
 
 distributed = pytest.importorskip("distributed")
 
@@ -86,7 +86,7 @@ def test_a_crash_or_a_hang_costs_one_file_and_no_worker(cluster, tmp_path, monke
 
 def test_another_version_on_a_worker_is_refused(cluster, samples, monkeypatch):
     ours = os.getpid()
-    monkeypatch.setattr(remote, "version", lambda _: "1" if os.getpid() == ours else "2")
+    monkeypatch.setattr(dask_cluster, "version", lambda _: "1" if os.getpid() == ours else "2")
     with pytest.raises(DocminingError, match="does not have docmining 1"):
         list(read(samples, scheduler=cluster[0]))
 
@@ -108,7 +108,7 @@ def test_a_worker_killed_mid_run_changes_nothing(cluster, samples, monkeypatch):
 
 
 def test_a_cluster_without_workers_or_that_dies_is_explained(tmp_path, samples, monkeypatch):
-    monkeypatch.setattr(remote, "CONNECT_SECONDS", 3)
+    monkeypatch.setattr(dask_cluster, "CONNECT_SECONDS", 3)
     with scheduler(tmp_path) as (address, process):
         with monkeypatch.context() as patch:
             patch.setattr(limits, "CLUSTER_WAIT_SECONDS", 0)
@@ -124,7 +124,7 @@ def test_a_cluster_without_workers_or_that_dies_is_explained(tmp_path, samples, 
 
 
 def test_a_wrong_address_is_explained(samples, monkeypatch):
-    monkeypatch.setattr(remote, "CONNECT_SECONDS", 1)
+    monkeypatch.setattr(dask_cluster, "CONNECT_SECONDS", 1)
     with socket.socket() as silent:
         silent.bind(("127.0.0.1", 0))
         with pytest.raises(DocminingError, match="No Dask scheduler answers"):

@@ -9,9 +9,9 @@ from reading.made import LINES, TCVN3, TEXT, outcomes, saved, zipped
 import docmining
 from docmining import read, read_labelled, reports
 from docmining.errors import DocminingError, UsageError
+from docmining.files import reachable
 from docmining.reading import as_reading, original, read_uploads
 from docmining.reading.listing import printable
-from docmining.reading.long_paths import reachable
 
 
 def test_a_folder_is_listed_in_order_without_what_the_system_leaves(tmp_path):

@@ -17,8 +17,8 @@ from reading.servers import PRIVATE, PUBLIC, fetched, redirect, reply
 from docmining import limits, read
 from docmining.errors import DocminingError
 from docmining.reading import links_in, read_links
-from docmining.reading.links.addresses import is_public, is_public_name
-from docmining.reading.links.compression import inflate
+from docmining.reading.links.fetching import inflate
+from docmining.reading.links.routes import is_public, is_public_name
 
 pytestmark = pytest.mark.usefixtures("names")
 

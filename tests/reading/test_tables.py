@@ -15,7 +15,7 @@ from reading.made import LINES, outcomes, saved
 from docmining import Document, read, read_labelled
 from docmining.errors import UsageError
 from docmining.reading import Reading
-from docmining.reading.named import list_named
+from docmining.reading.inputs import list_named
 from docmining.reading.tables.columns import Wanted
 from docmining.values.tables import preview
 

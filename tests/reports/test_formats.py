@@ -17,10 +17,10 @@ from reports.made import blobs, categories, comparison, grouping, levels, render
 
 from docmining import reports
 from docmining.errors import DocminingError
+from docmining.files import Names
 from docmining.messages import Message
 from docmining.reading.own_outputs import is_marked
 from docmining.reports import docx_file, excel, html_file, xlsx_file
-from docmining.reports.common import Names
 from docmining.translations import translations
 from docmining.values.documents import Document, Origin, Skipped
 from docmining.values.records import Record

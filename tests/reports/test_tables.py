@@ -17,7 +17,7 @@ from reports.made import alternating, rendered
 from docmining import Document, read, reports
 from docmining.errors import UsageError
 from docmining.reading import Reading
-from docmining.reading.named import list_named
+from docmining.reading.inputs import list_named
 from docmining.reading.tables.columns import Wanted
 
 # Model-written.

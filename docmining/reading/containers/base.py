@@ -10,8 +10,9 @@ from typing import IO
 
 from docmining import limits
 from docmining.errors import UnreadableError
+from docmining.files import Names
 from docmining.messages import Message
-from docmining.reading.items import Names
+from docmining.reading.items import split_suffix
 
 Source = str | bytes  # a container's path, or its content
 # A line of "From", with a sender and a time or with nothing, and then the first header of a message.
@@ -41,8 +42,8 @@ class Container(ABC):
     def __init__(self, entries: Sequence[tuple[str, int]], allowance: Allowance) -> None:
         """`entries` are the name and the size of each member as it is stored."""
         allowance.spend(sum(size for _, size in entries), len(entries))
-        names = Names()
-        self._places = {names.unique(_as_path(name)): place for place, (name, _) in enumerate(entries)}
+        names = Names(key=str)
+        self._places = {names.claim(*split_suffix(_as_path(name))): place for place, (name, _) in enumerate(entries)}
         self._sizes = [size for _, size in entries]
 
     def __contains__(self, member: str) -> bool:

@@ -17,8 +17,8 @@ from docmining.errors import UnreadableError
 from docmining.reading import formats
 from docmining.reading.containers.base import MAILBOX_ENTRY, Allowance, Container, Source, opened
 from docmining.reading.dates import day_in
-from docmining.reading.decoding import decode
 from docmining.reading.parsing import CUT_OFF, Content, Options
+from docmining.reading.plain_text import decode
 from docmining.values.documents import DATE_FIELD, SENDER_FIELD
 
 LOGO_BYTES = 60_000  # a larger picture within a message's text may be a photographed page
@@ -50,7 +50,7 @@ def read_mail(data: bytes, options: Options) -> Content:
 
 
 def _is_cut(message: EmailMessage) -> bool:
-    """Parts close with a mark. A message of one part has none, so only its encoding can show a cut."""
+    """A multipart message ends with a closing boundary. Any other shows a cut only if that breaks its encoding."""
     if not isinstance(payload := message.get_payload(), str):
         return any(isinstance(defect, errors.CloseBoundaryNotFoundDefect) for defect in message.defects)
     if not payload or payload.endswith(("\n", "\r")):
@@ -171,7 +171,7 @@ def _text(part: EmailMessage) -> str:
     text = decode(content, part.get_content_charset()) if (content := _content(part)) else ""
     if part.get_content_subtype() != "html":
         return text
-    from docmining.reading.pages.markup import parse_page, visible, whole_text
+    from docmining.reading.markup import parse_page, visible, whole_text
 
     return "\n".join(whole_text(visible(parse_page(text))))
 
@@ -185,7 +185,7 @@ def _content(part: EmailMessage) -> bytes:
         part.replace_header("content-transfer-encoding", encoding)
     content = part.get_payload(decode=True)
     if any(isinstance(defect, errors.InvalidBase64LengthDefect) for defect in part.defects):
-        # One character into a group of four, which Python answers by decoding nothing.
+        # The base64 was cut one character into a group of four, and Python then decodes none of it.
         return base64.b64decode(re.sub("[^A-Za-z0-9+/]", "", str(part.get_payload()))[:-1])
     return content if isinstance(content, bytes) else b""
 

@@ -12,11 +12,11 @@ from functools import lru_cache
 from typing import IO
 
 from docmining.errors import UnreadableError
+from docmining.files import reachable
 from docmining.reading.containers.base import MAILBOX_ENTRY, Allowance, Container, Source, opened
 from docmining.reading.containers.zips import Zip
 from docmining.reading.formats import KNOWN, OLE_SIGNATURE, cannot_open, is_worth_opening
 from docmining.reading.items import File
-from docmining.reading.long_paths import reachable
 from docmining.values.documents import Origin
 
 SOLID_SIGNATURES = (b"Rar!\x1a\x07", b"7z\xbc\xaf")

@@ -10,9 +10,9 @@ from email.utils import format_datetime
 import olefile
 
 from docmining.errors import UnreadableError
-from docmining.reading.decoding import decode
 from docmining.reading.formats import parse
 from docmining.reading.parsing import DEFAULT_OPTIONS
+from docmining.reading.plain_text import decode
 
 _CLASS, _SUBJECT, _PLAIN, _HTML, _RTF = "001A", "0037", "1000", "1013", "1009"
 _SENDER_ADDRESS, _SENDER_NAME, _SENDER_OWN_ADDRESS = "5D01", "0C1A", "0C1F"

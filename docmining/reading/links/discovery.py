@@ -15,11 +15,12 @@ from docmining.reading.formats import guarded
 from docmining.reading.links import feeds
 from docmining.reading.links.feeds import Entry, Listing
 from docmining.reading.links.fetching import Fetcher, Reply
-from docmining.reading.links.sites import Sites
+from docmining.reading.links.selection import Sites
 from docmining.reading.pages import urls
 
 FRUITLESS_LISTS = 3  # undated lists in a row with nothing newer, after which the rest are taken to be older too
-SEEN_SHARE = 1 / 3  # of a page's articles; fewer may only be pinned to it, with new ones still to come on the next
+# A page that has this share of known articles is where the last reading began. A few known ones may just be pinned.
+SEEN_SHARE = 1 / 3
 
 
 @dataclass(frozen=True)

@@ -17,8 +17,7 @@ from docmining.reading.items import Download, File, Item, skip, suffix_of
 from docmining.reading.links.discovery import Earlier, Found, find_articles
 from docmining.reading.links.feeds import Entry
 from docmining.reading.links.fetching import Fetcher, Reply
-from docmining.reading.links.lists import BARE_LINK
-from docmining.reading.links.sites import DEFAULT_ARTICLES, Sites
+from docmining.reading.links.selection import BARE_LINK, DEFAULT_ARTICLES, Sites
 from docmining.reading.pages import urls
 from docmining.values.documents import Skipped
 from docmining.workers import WAKE_SECONDS
@@ -126,8 +125,8 @@ async def _article(fetcher: Fetcher, entry: Entry, allow_private: bool, sites: S
 
 
 def _published(reply: Reply) -> date | None:
-    from docmining.reading.pages.facts import published
-    from docmining.reading.pages.markup import parse_page
+    from docmining.reading.markup import parse_page
+    from docmining.reading.pages.metadata import published
 
     return published(formats.guarded(parse_page, reply.text()))
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from lxml import etree
 
 from docmining.reading.dates import day_in
-from docmining.reading.loose_xml import parse_xml
+from docmining.reading.markup import parse_xml
 from docmining.reading.pages import urls
 
 _START = re.compile(

@@ -3,6 +3,7 @@
 import asyncio
 import re
 import time
+import zlib
 from dataclasses import dataclass, field, replace
 from email.utils import mktime_tz, parsedate_tz
 from importlib.metadata import version
@@ -12,9 +13,8 @@ from protego import Protego
 
 from docmining import limits
 from docmining.errors import UnreadableError
-from docmining.reading.decoding import decode
-from docmining.reading.links.compression import GZIP_SIGNATURE, inflate
 from docmining.reading.links.routes import Route, find_route
+from docmining.reading.plain_text import decode
 
 AGENT = "docmining"
 ATTEMPTS = 3
@@ -22,6 +22,11 @@ _BUSY = (429, 503)
 _REDIRECTS = (301, 302, 303, 307, 308)
 _PROXY_WANTS_PASSWORD = 407
 _AGENT_LINE = re.compile(r"(?im)^[ \t]*user[ -]?agent[ \t]*:[ \t]*([a-z_-]+)[^\r\n]*")
+
+
+GZIP_SIGNATURE = b"\x1f\x8b"
+_STEP = 1 << 12  # bytes given to zlib at a time; damage costs what the last step would have given
+_WITH_HEADER = zlib.MAX_WBITS | 32  # either gzip's or zlib's
 
 
 @dataclass(frozen=True)
@@ -44,7 +49,7 @@ class Reply:
 
     def text(self) -> str:
         """A page's markup. The header's charset outranks the page's own."""
-        from docmining.reading.pages.markup import decode_page
+        from docmining.reading.markup import decode_page
 
         return decode(self.body, self.charset) if self.charset else decode_page(self.body)
 
@@ -89,7 +94,7 @@ class Fetcher:
             site = await asyncio.shield(self._site(url))
             if site.route.is_private and not allow_private:
                 raise UnreadableError("private_address")
-            allow_private = site.route.is_private  # once a public site has a say, nothing private is reached
+            allow_private = site.route.is_private  # a public site must not redirect us to a private address
             site.users += 1
             sitemaps: tuple[str, ...] = ()
             try:
@@ -129,7 +134,7 @@ class Fetcher:
         if _is_fault(reply):
             raise UnreadableError("site_failed", status=reply.status)
         text = reply.body[: limits.MB // 2].decode("utf-8-sig", "replace")
-        # Protego would take "doc" for our name too, but only the whole name counts.
+        # Protego would apply the rules for an agent named "doc" to "docmining" too, so other names are masked.
         rules = Protego.parse(
             _AGENT_LINE.sub(lambda line: f"User-agent: {AGENT if line[1].lower() == AGENT else 'other'}", text)
         )
@@ -219,3 +224,24 @@ async def _body(response: httpx.Response) -> tuple[bytes, bool]:
     if not is_whole and not body:
         raise httpx.ReadError("nothing usable arrived")
     return body, is_whole
+
+
+def inflate(data: bytes, limit: int) -> tuple[bytes, bool]:
+    """Expand gzip or deflate to at most `limit` + 1 bytes, and tell whether the stream came to its end."""
+    has_header = data.startswith(GZIP_SIGNATURE) or (
+        int.from_bytes(data[:2]) % 31 == 0 and data[:1] in b"\x08\x18(8HXhx"
+    )
+    inflater = zlib.decompressobj(_WITH_HEADER if has_header else -zlib.MAX_WBITS)
+    expanded, at = bytearray(), 0
+    while at < len(data) and len(expanded) <= limit:
+        if inflater.eof:
+            if not data.startswith(GZIP_SIGNATURE, at):
+                break
+            inflater = zlib.decompressobj(_WITH_HEADER)  # a gzip file may have several members
+        step = data[at : at + _STEP]
+        try:
+            expanded += inflater.decompress(step, limit + 1 - len(expanded))
+        except zlib.error:
+            break
+        at += len(step) - len(inflater.unused_data)
+    return bytes(expanded), inflater.eof or not data

@@ -11,6 +11,7 @@ import ssl
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
+from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from urllib.request import getproxies, proxy_bypass
 
 import httpx
@@ -18,9 +19,28 @@ import truststore
 
 from docmining import limits
 from docmining.errors import UnreadableError
-from docmining.reading.links.addresses import is_public, is_public_name
 
 CONNECT_SECONDS = 8  # for each address of a site
+
+
+_GLOBAL_UNICAST = ip_network("2000::/3")
+_NAT64 = ip_network("64:ff9b::/96")
+# Special ranges that `is_global` accepts in some Python versions, and a cloud's host agent at a public-looking address.
+_SPECIAL = [
+    ip_network(text) for text in ("192.0.0.0/24", "192.88.99.0/24", "168.63.129.16/32", "2001::/23", "2002::/16")
+]
+_OFFICE_ENDINGS = {
+    "localhost",
+    "local",
+    "localdomain",
+    "internal",
+    "intranet",
+    "lan",
+    "corp",
+    "home",
+    "private",
+    "arpa",
+}
 
 
 @dataclass
@@ -107,3 +127,18 @@ def certificates(extra_file: str | None) -> ssl.SSLContext:
         with suppress(OSError):  # a setting left behind by a program that is gone
             context.load_verify_locations(extra_file)
     return context
+
+
+def is_public(text: str) -> bool:
+    address = ip_address(text)
+    if address in _NAT64:  # how an IPv6-only network reaches IPv4 sites: judge the address inside
+        address = IPv4Address(address.packed[-4:])
+    if isinstance(address, IPv6Address) and address not in _GLOBAL_UNICAST:
+        return False
+    return address.is_global and not address.is_multicast and not any(address in special for special in _SPECIAL)
+
+
+def is_public_name(host: str) -> bool:
+    """For a name that only a proxy can resolve. One word, a number in any notation, or an office's ending is not."""
+    rest, _, ending = host.lower().rstrip(".").rpartition(".")
+    return bool(rest) and ending[:1].isalpha() and ending not in _OFFICE_ENDINGS

@@ -6,10 +6,9 @@ from collections.abc import Iterable, Iterator
 from lxml.html import HtmlElement
 
 from docmining.reading.links.feeds import Entry, Listing
+from docmining.reading.markup import parse_page, tidy, visible
 from docmining.reading.pages import urls
-from docmining.reading.pages.markup import parse_page, tidy, visible
-from docmining.reading.pages.parser import is_article
-from docmining.reading.pages.teasers import headline_links
+from docmining.reading.pages.page_reader import headline_links, is_article
 
 NUMBERED_SHARE = 0.75  # where so many links carry an article's number, the others lead to a login or to terms of use
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from lxml import etree
 
-from docmining.reading.loose_xml import parse_xml
+from docmining.reading.markup import parse_xml
 from docmining.reading.office import packages
 from docmining.reading.office.blocks import read_blocks
 from docmining.reading.office.prominence import (

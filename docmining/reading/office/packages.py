@@ -107,7 +107,7 @@ def _mended(content: bytes) -> tuple[bytes, bool]:
     """Well-formed XML, and whether only stray characters were wrong."""
     from lxml import etree
 
-    from docmining.reading.loose_xml import escaped, parse_xml
+    from docmining.reading.markup import escaped, parse_xml
 
     if _is_well_formed(content := escaped(content)):
         return content, True

@@ -61,7 +61,7 @@ def _too_many_cells() -> UnreadableError:
 
 def _all_sheets(data: bytes, with_looks: bool) -> list[Sheet]:
     if EXCEL_XML.search(data, 0, 2048):
-        from docmining.reading.loose_xml import parse_xml
+        from docmining.reading.markup import parse_xml
         from docmining.reading.sheets.excel_xml import read_excel_xml
 
         is_cut = b"Workbook>" not in data[-1024:]

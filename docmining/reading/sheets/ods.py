@@ -6,7 +6,7 @@ from zipfile import ZipFile
 
 from lxml import etree
 
-from docmining.reading.loose_xml import true_encoding
+from docmining.reading.markup import true_encoding
 from docmining.reading.sheets.grid import COLUMNS, LAST_ROW, Line, Merge, Sheet
 from docmining.reading.sheets.number_formats import GENERAL, as_number
 from docmining.values.rows import Number

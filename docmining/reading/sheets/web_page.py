@@ -1,7 +1,7 @@
 """A web page's tables, which many programs export under the name .xls."""
 
 from docmining.errors import UnreadableError
-from docmining.reading.pages.markup import decode_page, parse_page, tidy, visible
+from docmining.reading.markup import decode_page, parse_page, tidy, visible
 from docmining.reading.sheets.grid import COLUMNS, Line, Merge, Sheet
 
 

@@ -14,7 +14,7 @@ from zipfile import ZipFile
 from lxml import etree
 
 from docmining.messages import Message
-from docmining.reading.loose_xml import true_encoding
+from docmining.reading.markup import true_encoding
 from docmining.reading.sheets.grid import COLUMNS, Line, Looks, Merge, Sheet
 from docmining.reading.sheets.number_formats import BUILT_IN, GENERAL, as_number, show, since_1904
 from docmining.reading.sheets.xlsx_styles import cell_styles

@@ -9,8 +9,8 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from docmining import limits
-from docmining.reading.decoding import decode
 from docmining.reading.parsing import Content, Options
+from docmining.reading.plain_text import decode
 
 SEPARATORS = "\t;,|"
 NO_SEPARATOR = "\x1f"

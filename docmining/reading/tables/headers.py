@@ -8,7 +8,7 @@ from itertools import pairwise, takewhile
 from statistics import median
 
 from docmining.reading.sheets.grid import Line, letter
-from docmining.reading.tables.column_names import is_heading, is_question, opens_with_heading, plain, position_of
+from docmining.reading.tables.columns import is_heading, is_question, opens_with_heading, plain, position_of
 
 TITLE_ROWS = 20  # a letterhead and a title take no more
 TIER_MARK = " – "
@@ -87,7 +87,7 @@ def _likeliest(lines: Sequence[Line]) -> Header:
             continue
         is_clear = sum(votes) >= _CLEAR and max(votes) >= _CLEAR and (is_named or not is_lone)
         is_possible = len(line.cells) > 1 and min(votes) >= 0 and all(map(_is_brief, line.cells.values()))
-        # Rows are given up as a title only to a header that is beyond doubt.
+        # Rows above a header are skipped as its title, so a header below the first row must name a known column.
         may_start = rows_seen == 0 or (is_named and (len(usual) > 1 or line.number > lines[at - 1].number + 1))
         if may_start and (is_clear or is_possible) and (best is None or sum(votes) > best[0]):
             best = sum(votes), at, not is_clear
@@ -188,7 +188,8 @@ def _vote(cell: str, column: list[str], alone: bool) -> int:
         return -_SLIGHT if not _is_brief(cell) else 0 if alone else _SLIGHT
     if not alone and not _is_brief(cell) and all(map(_is_brief, column)) and opens_with_heading(cell):
         return _NAMES_A_COLUMN
-    return _SLIGHT if not alone and 2 * len(set(column)) <= len(column) else 0  # none of a few values that repeat
+    # A column that repeats a few values, none of which is this cell.
+    return _SLIGHT if not alone and 2 * len(set(column)) <= len(column) else 0
 
 
 def _kind(cell: str) -> str:

@@ -1,4 +1,4 @@
-"""What is kept of a table's file once rows are erased from it: the other cells and their looks."""
+"""A remnant replaces an uploaded table once rows are erased from it. It holds the other cells and their looks."""
 
 import json
 from collections.abc import Collection, Iterable, Iterator, Mapping

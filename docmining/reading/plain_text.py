@@ -1,13 +1,17 @@
-"""Bytes to text."""
+"""Plain text: bytes in any encoding become a string."""
 
 import codecs
 from contextlib import suppress
 
 from docmining.errors import UnreadableError
+from docmining.reading.parsing import CUT_OFF, Content, Options
 
 SAMPLE_BYTES = 1 << 16
 _WIDE = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 _CONTROLS = bytes([*range(0x00, 0x09), *range(0x0E, 0x1A)])
+
+
+_UNFILLED = "\0" * 16  # an interrupted copy or download leaves the end of a file filled with zeros
 
 
 def decode(data: bytes, declared: str | None = None) -> str:
@@ -17,7 +21,7 @@ def decode(data: bytes, declared: str | None = None) -> str:
             return data.decode().removeprefix("\ufeff")
     if declared and not data.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         with suppress(LookupError, ValueError):
-            # Text in the old fonts claims any of these.
+            # Text in the old fonts is often declared as one of these, so they are not believed.
             if not codecs.lookup(declared).name.startswith(("utf", "iso8859-1", "cp1258")):
                 return data.decode(declared)
     return data.decode(encoding_of(data), "replace").removeprefix("\ufeff")
@@ -43,3 +47,18 @@ def encoding_of(data: bytes) -> str:
     broken = text.count("\ufffd")
     # A cut-off letter or a stray byte does not make a UTF-8 file something else.
     return "utf-8" if 4 * broken <= len(data) - len(text) else "cp1252"
+
+
+def read_plain(data: bytes, options: Options) -> Content:
+    text = decode(data)
+    stops_in_a_letter = text.endswith("\ufffd") and not data.endswith("\ufffd".encode())
+    is_cut = stops_in_a_letter or text.endswith(_UNFILLED)
+    return Content(text.rstrip("\0\ufffd"), warnings=(CUT_OFF,)) if is_cut else Content(text)
+
+
+def read_misnamed_text(data: bytes, options: Options) -> Content:
+    """Word and Excel open plain text that is named .doc or .xls, so programs export it under those names."""
+    try:
+        return read_plain(data, options)
+    except UnreadableError as error:
+        raise UnreadableError("damaged") from error

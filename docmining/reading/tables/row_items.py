@@ -1,25 +1,81 @@
-"""The lines of one sheet become items: a text for each row of a table, and a reason for every other line."""
+"""The lines of a sheet or a data frame become items: a text for each row of a table, else a reason to skip."""
 
+import math
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from datetime import date, time, timedelta
 from itertools import chain, islice
+from numbers import Real
+from typing import Any
 
 from docmining.errors import UsageError
-from docmining.language.legacy_fonts import Fonts, fonts_around
+from docmining.files import Names
+from docmining.language.legacy_fonts import Fonts, fonts_around, repair
 from docmining.messages import Message
 from docmining.reading.items import Item, Text, skip
 from docmining.reading.sheets.grid import Line, Merge, Sheet, letter
-from docmining.reading.tables.column_names import TEXT_NAME, plain
-from docmining.reading.tables.columns import Wanted
+from docmining.reading.sheets.number_formats import as_number, show
+from docmining.reading.tables.columns import TEXT_NAME, Wanted, choose_columns, plain
 from docmining.reading.tables.headers import BRIEF, TITLE_ROWS
-from docmining.reading.tables.layout import Body, split_tables
-from docmining.reading.tables.row_maker import RowMaker
+from docmining.reading.tables.regions import Body, split_tables
 from docmining.values.documents import Skipped
-from docmining.values.rows import Number, SourceTable
+from docmining.values.rows import Number, Row, SourceTable
 
 SAMPLE_ROWS = 1000
 _SAMPLE_CHARACTERS = 100_000
+
+
+# A row lists its blank cells too, so that columns keep their order, unless the column is seldom filled and is
+# either unnamed or one of very many.
+_WIDE = 100
+_COMMON = 0.05
+
+
+_MISSING = ("None", "nan", "NaT", "<NA>")
+_EXACT = 10**15  # a longer number, such as an id, would lose digits in Excel
+
+
+class RowMaker:
+    """Makes the item of each row of one table, having chosen its columns from a sample."""
+
+    def __init__(
+        self, table: SourceTable, names: Mapping[int, str], sample: Sequence[Line], wanted: Wanted, fonts: Fonts
+    ) -> None:
+        filled = Counter(at for line in sample for at in line.cells)
+        self._names = Names(key=str)
+        self._columns = {at: self._names.claim(repair(names.get(at) or letter(at))) for at in sorted({*names, *filled})}
+        self.text, self._label = choose_columns(table.name, self._columns, sample, wanted)
+        self._blank = {
+            column: ""
+            for at, column in self._columns.items()
+            if at != self.text and ((at in names and len(names) <= _WIDE) or filled[at] >= _COMMON * len(sample))
+        }
+        before = sum(at < self.text and column in self._blank for at, column in self._columns.items())
+        self.table = replace(table, column=self._columns[self.text], position=before)
+        self._fonts = fonts
+
+    def name_column(self, at: int, name: str) -> None:
+        if at not in self._columns:
+            self._columns[at] = self._names.claim(repair(name))
+
+    def item(self, name: str, line: Line) -> Item:
+        if self.text not in line.cells:
+            return skip(name, "blank_row", column=self.table.column)
+        columns, fields = self._columns, self._blank.copy()
+        for at, cell in line.cells.items():
+            if at not in columns:
+                self.name_column(at, letter(at))
+            fields[columns[at]] = cell
+        text = fields.pop(self.table.column)
+        label = None
+        if self._label is not None and not (label := " ".join(line.cells.get(self._label, "").split())):
+            return skip(name, "no_label", column=columns[self._label])
+        numbers = None
+        if line.numbers is not None:
+            numbers = {columns[at]: number for at, number in line.numbers.items() if at in line.cells}
+        return Text(name, text, fields, label, self._fonts, row=Row(self.table, line.number, numbers))
 
 
 def list_sheet(sheet: Sheet, source: SourceTable, prefix: str, wanted: Wanted) -> Iterator[Item]:
@@ -119,3 +175,29 @@ def _merged_cells(merges: list[Merge], text: int) -> Callable[[Line], Line]:
         return Line(line.number, cells | line.cells, numbers | (line.numbers or {}))
 
     return spread if tall else lambda line: line
+
+
+def list_frame(frame: Any, wanted: Wanted) -> Iterator[Item]:
+    """An item for every row of a pandas or Polars frame, blank ones too, named by its position from 1."""
+    rows = frame.itertuples(index=False, name=None) if hasattr(frame, "itertuples") else frame.iter_rows()
+    lines = (_frame_line(number, row) for number, row in enumerate(rows, 1))
+    sample = list(islice(lines, SAMPLE_ROWS))
+    if not sample or not len(frame.columns):
+        return
+    names = dict(enumerate(map(str, frame.columns)))
+    maker = RowMaker(SourceTable("DataFrame", ""), names, sample, wanted, fonts_of(sample))
+    yield from (maker.item(str(line.number), line) for line in chain(sample, lines))
+
+
+def _frame_line(number: int, row: tuple[Any, ...]) -> Line:
+    cells, numbers = {}, {}
+    for at, value in enumerate(row):
+        if not isinstance(value, str) and str(value) in _MISSING:
+            continue
+        is_number = isinstance(value, Real) and not isinstance(value, bool) and math.fabs(value) < _EXACT
+        if is_number or isinstance(value, date | time | timedelta):
+            numbers[at] = as_number(value)
+            cells[at] = show(*numbers[at])
+        elif text := str(value).strip():
+            cells[at] = text
+    return Line(number, cells, numbers)

@@ -1,18 +1,27 @@
-"""HTML as a tree, and the plain text of its parts."""
+"""HTML and XML as programs really write them: a tree of as much as can be read, and the plain text of its parts."""
 
+import io
 import re
+from typing import IO
 
 import lxml.html
 from lxml import etree
 from lxml.html import HtmlElement, defs
 
-from docmining.reading.decoding import decode
+from docmining.errors import UnreadableError
+from docmining.reading.plain_text import decode
 
 _CHARSET = re.compile(rb"<meta[^>]+charset\s*=\s*[\"']?([\w-]+)", re.IGNORECASE)
 _NEWER_BLOCKS = {"article", "aside", "figcaption", "footer", "header", "main", "section", "summary"}
 _BLOCKS = defs.block_tags - {"ins"} | _NEWER_BLOCKS | {"br"}  # lxml knows those of HTML 4
 _UNSEEN = ("script", "style", "template", "noscript", "svg", "select", "del")
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f]")
+
+
+_CONTROL_BYTES = bytes(code for code in range(32) if code not in b"\t\n\r")
+_BARE_AMPERSAND = re.compile(rb"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!(?:amp|lt|gt|quot|apos|#\w+);)", re.DOTALL)
+# Programs declare UTF-16 and then save as UTF-8. A true declaration could not be read byte by byte.
+_FALSE_UTF_16 = re.compile(rb"(?i)\A((?:\xef\xbb\xbf)?<\?xml[^>]*encoding=.)(?:utf-?16|unicode)")
 
 
 def decode_page(data: bytes) -> str:
@@ -45,3 +54,27 @@ def meta(page: HtmlElement, name: str) -> str:
 
 def tidy(text: str) -> str:
     return re.sub(r"[ \t\r\n\f]+", " ", text).strip(" \xa0")
+
+
+def true_encoding(stream: IO[bytes]) -> str | None:
+    """The encoding to parse with, where the declared one is wrong."""
+    start = stream.read(100)
+    stream.seek(0)
+    return "utf-8" if _FALSE_UTF_16.match(start) else None
+
+
+def escaped(data: bytes) -> bytes:
+    """XML that a template pasted together often has a stray & or control character, or a blank first line."""
+    if b"\0" in data[:4]:  # UTF-16
+        return data
+    data = data.rstrip(bytes(range(0x80, 0x100)))  # on Windows, lxml refuses a file that is cut off inside a letter
+    data = _FALSE_UTF_16.sub(rb"\1utf-8", data.translate(None, _CONTROL_BYTES).lstrip())
+    return _BARE_AMPERSAND.sub(lambda found: found[1] or b"&amp;", data)
+
+
+def parse_xml(data: bytes) -> etree._Element:
+    parser = etree.XMLParser(resolve_entities=False, recover=True, huge_tree=True)
+    root = etree.parse(io.BytesIO(escaped(data)), parser).getroot()
+    if root is None:
+        raise UnreadableError("damaged")
+    return root

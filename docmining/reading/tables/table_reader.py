@@ -1,4 +1,4 @@
-"""A table as documents, one a row."""
+"""A table's file as documents, one a row: its format, which of its sheets count, and reopening it for a copy."""
 
 import hashlib
 import io
@@ -12,22 +12,21 @@ from typing import IO
 
 from docmining import limits
 from docmining.errors import UnreadableError, UsageError
+from docmining.files import reachable
 from docmining.language.legacy_fonts import repair
 from docmining.messages import Message
 from docmining.reading import formats, own_outputs
 from docmining.reading.containers import opening
 from docmining.reading.containers.base import opened
 from docmining.reading.containers.zips import open_zip
-from docmining.reading.decoding import encoding_of
 from docmining.reading.items import File, Item, Text, skip, skipped, suffix_of
-from docmining.reading.long_paths import reachable
 from docmining.reading.office.spreadsheets import is_binary, read_sheets
+from docmining.reading.plain_text import encoding_of
 from docmining.reading.sheets.grid import Line, Sheet, text_lines
 from docmining.reading.tables import remnants
 from docmining.reading.tables.columns import Wanted
 from docmining.reading.tables.delimited import json_rows, separated_rows
-from docmining.reading.tables.row_maker import RowMaker
-from docmining.reading.tables.rows import SAMPLE_ROWS, fonts_of, list_sheet, names_documents
+from docmining.reading.tables.row_items import SAMPLE_ROWS, RowMaker, fonts_of, list_sheet, names_documents
 from docmining.translations import in_every_language
 from docmining.values.documents import Origin, Skipped
 from docmining.values.rows import Row, SourceTable

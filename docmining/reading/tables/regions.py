@@ -7,7 +7,7 @@ from itertools import islice
 
 from docmining.language.legacy_fonts import Fonts, repair
 from docmining.reading.sheets.grid import Line
-from docmining.reading.tables.column_names import is_heading
+from docmining.reading.tables.columns import is_heading
 from docmining.reading.tables.headers import ROWS_COMPARED, TITLE_ROWS, Header, first_header, next_header
 
 # A line, and the code of the reason why it is passed over, or None for a row of the table.
@@ -72,7 +72,7 @@ def _body(ahead: _Ahead, header: list[Line]) -> Body:
         first = next(iter(line.cells.values()))
         if line.cells in headings:
             role = "header_row"
-        elif first[0].isdigit() and not after_gap:  # most rows, at no cost
+        elif first[0].isdigit() and not after_gap:  # a quick way out for most rows, which start with a serial number
             role = None
         else:
             is_short = len(first) <= _LONGEST_FORMULA

@@ -18,7 +18,7 @@ from contextlib import suppress
 from importlib.metadata import distributions, version
 from pathlib import Path
 
-from docmining.reading.scans import model
+from docmining.reading.scans import tesseract
 
 PYTHON = "3.11.9"
 HERE = Path(__file__).resolve().parent
@@ -80,13 +80,13 @@ def add_libraries(folder: Path, licences: Path) -> None:
 
 
 def add_model(folder: Path) -> None:
-    if not model.model_folder():
-        model.download_model()
-    data = Path(model.model_folder() or "", model.FILE_NAME).read_bytes()
-    if hashlib.sha256(data).hexdigest() != model.SHA256:
-        sys.exit(f"This machine's {model.FILE_NAME} is not the published one.")
+    if not tesseract.model_folder():
+        tesseract.download_model()
+    data = Path(tesseract.model_folder() or "", tesseract.FILE_NAME).read_bytes()
+    if hashlib.sha256(data).hexdigest() != tesseract.SHA256:
+        sys.exit(f"This machine's {tesseract.FILE_NAME} is not the published one.")
     folder.mkdir(parents=True)
-    (folder / model.FILE_NAME).write_bytes(data)
+    (folder / tesseract.FILE_NAME).write_bytes(data)
 
 
 def is_licence(path: str) -> bool:

@@ -237,7 +237,7 @@ def _as_line(text: str, fonts: Fonts) -> str:
 def _parser(suffix: str, data: bytes) -> Parser:
     """Content decides before the suffix, which often lies."""
     if _RTF_START.match(data):
-        return _lazy("office.parser", "read_rtf")
+        return _lazy("office.office_reader", "read_rtf")
     if _PICTURE_START.match(data):
         return _lazy("scans.pictures", "read_picture")
     if suffix in MAIL:
@@ -245,9 +245,9 @@ def _parser(suffix: str, data: bytes) -> Parser:
     if suffix in PLAIN and not data.startswith(BINARY_SIGNATURES):
         return _lazy("tables.delimited", "read_json_lines") if suffix == ".jsonl" else read_plain
     if data.startswith((ZIP_SIGNATURE, OLE_SIGNATURE)):
-        return _lazy("office.parser", "read_office")
+        return _lazy("office.office_reader", "read_office")
     if data.startswith(b"%PDF-") or (suffix not in PAGES and b"%PDF-" in data[:1024]):
-        return _lazy("pdf.parser", "read_pdf")
+        return _lazy("pdf.pdf_reader", "read_pdf")
     if data[:13].lower() == b"mime-version:" or suffix in (".mht", ".mhtml"):
         return _lazy("pages.page_reader", "read_web_archive")
     if _WORD_XML.search(data, 0, 1024):

@@ -15,7 +15,7 @@ from docmining.files import PathLike, reachable
 from docmining.language.normalise import clean
 from docmining.messages import Message
 from docmining.reading import formats
-from docmining.reading.containers.base import Allowance
+from docmining.reading.containers import Allowance
 from docmining.reading.containers.opening import open_container
 from docmining.reading.items import File, Item, Text, skip, skipped, suffix_of
 from docmining.reading.links.selection import DEFAULT_SITES, Sites, links_in

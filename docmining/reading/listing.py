@@ -11,8 +11,7 @@ from docmining.errors import UnreadableError
 from docmining.files import reachable
 from docmining.messages import Message
 from docmining.reading import formats, own_outputs
-from docmining.reading.containers import opening
-from docmining.reading.containers.base import Allowance
+from docmining.reading.containers import Allowance, opening
 from docmining.reading.items import File, Item, skip, skipped, suffix_of
 from docmining.values.documents import Skipped
 

@@ -17,9 +17,8 @@ from docmining.reading.formats import Parsed, Scan
 from docmining.reading.items import File, Item, Text, skipped, split_suffix
 from docmining.reading.listing import without_page_parts
 from docmining.reading.parsing import DEFAULT_OPTIONS, Options, ScanOptions
-from docmining.reading.scans.documents import finished, is_appendix
-from docmining.reading.scans.model import model_state
-from docmining.reading.scans.scheduling import Unfinished, with_scans_finished
+from docmining.reading.scans.scheduling import Unfinished, finished, is_appendix, with_scans_finished
+from docmining.reading.scans.tesseract import model_state
 from docmining.values.documents import Document, Skipped
 from docmining.values.progress import Progress, no_progress
 from docmining.workers import Failure, cores, process_map

@@ -8,8 +8,8 @@ from math import isfinite
 from typing import Any
 
 from docmining.files import Names
-from docmining.reading.sheets.grid import COLUMNS, LAST_ROW
 from docmining.reading.sheets.number_formats import DAY, GENERAL, as_number
+from docmining.reading.sheets.sparse_grid import COLUMNS, LAST_ROW
 from docmining.reports.common import Translate, one_line, printable, shorten
 from docmining.reports.figures.drawing import rgb
 from docmining.reports.tables_and_charts import SHADE, Bars, Cell, Formatted, Link, Table, cell_text

@@ -13,7 +13,7 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from docmining.files import Names
-from docmining.reading.sheets.grid import COLUMNS, LAST_ROW, Looks, Merge, Sheet, Style
+from docmining.reading.sheets.sparse_grid import COLUMNS, LAST_ROW, Looks, Merge, Sheet, Style
 from docmining.reading.tables.table_reader import reopen
 from docmining.reports.common import Sorted, Translate, basis_of
 from docmining.reports.documents_table import topic_flags

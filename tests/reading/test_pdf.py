@@ -6,7 +6,7 @@ from reading.printed import LEFT, LETTERHEAD, NOTICE, RIGHT, SIGNATURE, pdf, pla
 
 from docmining.language.normalise import fold
 from docmining.reading.parsing import DEFAULT_OPTIONS
-from docmining.reading.pdf.parser import read_pdf
+from docmining.reading.pdf.pdf_reader import read_pdf
 
 PAPER = Image.new("L", (8, 8), 255)
 

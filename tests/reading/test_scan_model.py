@@ -13,9 +13,9 @@ from reading.printed import NOTICE, SIGNATURE, encoded, needs_model, pdf, pictur
 
 from docmining.errors import DocminingError, UsageError
 from docmining.reading import scans
-from docmining.reading.scans import model
+from docmining.reading.scans import tesseract
 
-INSTALLED = model.model_folder()
+INSTALLED = tesseract.model_folder()
 PAPER = Image.new("L", (8, 8), 255)
 
 
@@ -25,19 +25,19 @@ def served(tmp_path, monkeypatch):
     (tmp_path / "site").mkdir()
     with HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path / "site")) as server:
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        monkeypatch.setattr(model, "ADDRESS", f"http://127.0.0.1:{server.server_port}/{model.FILE_NAME}")
-        monkeypatch.setattr(model, "SYSTEM_FOLDERS", ())
-        monkeypatch.setattr(model, "download_folder", lambda: tmp_path / "Tài liệu")
+        monkeypatch.setattr(tesseract, "ADDRESS", f"http://127.0.0.1:{server.server_port}/{tesseract.FILE_NAME}")
+        monkeypatch.setattr(tesseract, "SYSTEM_FOLDERS", ())
+        monkeypatch.setattr(tesseract, "download_folder", lambda: tmp_path / "Tài liệu")
         monkeypatch.delenv("TESSDATA_PREFIX", raising=False)
         monkeypatch.setenv("no_proxy", "127.0.0.1")
-        yield tmp_path / "site" / model.FILE_NAME
+        yield tmp_path / "site" / tesseract.FILE_NAME
         server.shutdown()
 
 
 @needs_model
 def test_one_yes_downloads_the_model_for_good(served):
-    published = Path(INSTALLED, model.FILE_NAME).read_bytes()
-    if hashlib.sha256(published).hexdigest() != model.SHA256:
+    published = Path(INSTALLED, tesseract.FILE_NAME).read_bytes()
+    if hashlib.sha256(published).hexdigest() != tesseract.SHA256:
         pytest.skip("the installed model is another edition")
     served.write_bytes(published)
     questions, page = [], encoded(picture(placed(NOTICE[:1])))
@@ -55,7 +55,7 @@ def test_nothing_is_kept_of_a_failed_download(served, content, code):
         served.write_bytes(content)
     with pytest.raises(DocminingError) as raised:
         scans.download_model()
-    assert (raised.value.message.code, model.model_folder()) == (code, None)
+    assert (raised.value.message.code, tesseract.model_folder()) == (code, None)
 
 
 def test_nobody_is_asked_unless_a_page_needs_the_model(served):
@@ -65,7 +65,7 @@ def test_nobody_is_asked_unless_a_page_needs_the_model(served):
 
 @pytest.mark.parametrize("lacking", ["model", "engine"])
 def test_without_recognition_every_unread_page_is_named(served, monkeypatch, lacking):
-    monkeypatch.setattr(model, "find_spec", lambda _: lacking == "model" or None)
+    monkeypatch.setattr(tesseract, "find_spec", lambda _: lacking == "model" or None)
     files = {
         "cover.pdf": pdf(placed(NOTICE), *[[PAPER]] * 5),
         "signed.pdf": pdf([PAPER, *placed(SIGNATURE)], [PAPER]),
@@ -82,7 +82,7 @@ def test_a_named_folder_must_hold_a_real_model(tmp_path):
     files = {"a.pdf": pdf([PAPER])}
     with pytest.raises(UsageError, match="has no file"):
         list(reading(files, model_folder=tmp_path))
-    (tmp_path / model.FILE_NAME).write_bytes(b"")
+    (tmp_path / tesseract.FILE_NAME).write_bytes(b"")
     with pytest.raises(DocminingError, match="not a model"):
         list(reading(files, model_folder=tmp_path))
 

@@ -15,19 +15,19 @@ from docmining import limits
 from docmining.errors import UnreadableError
 from docmining.language.normalise import fold
 from docmining.reading import read_whole, scans
-from docmining.reading.office.pasted import with_pasted_pages
+from docmining.reading.office.pasted_scans import with_pasted_pages
 from docmining.reading.parsing import Content
-from docmining.reading.scans import model, scheduling, voting
-from docmining.reading.scans.engine import Letters, Word, load_engine
-from docmining.reading.scans.recognising import recognise_page
-from docmining.reading.scans.tones import mend_tones
+from docmining.reading.scans import postcorrection, scheduling, tesseract
+from docmining.reading.scans.postcorrection import mend_tones
+from docmining.reading.scans.recognition import recognise_page
+from docmining.reading.scans.tesseract import Letters, Word, load_engine
 from docmining.workers import Failure
 
 PLACES = ["Nghệ An", "Quảng Nam", "Long An", "Cao Bằng", "Nam Định"]
 
 
 def recognised(data):
-    return recognise_page(data, 1, load_engine(model.model_folder())).text
+    return recognise_page(data, 1, load_engine(tesseract.model_folder())).text
 
 
 def likeness(text, lines):
@@ -98,7 +98,7 @@ def test_a_letterhead_is_read_half_by_half_and_a_receipt_stamp_is_left_out():
 def test_two_pages_on_a_sheet_are_read_one_after_the_other():
     pages = picture([*LETTERHEAD, *placed(NOTICE)]), picture(placed(LEFT + RIGHT, y=70))
     sheet = encoded(Image.fromarray(np.hstack(pages)))
-    page = recognise_page(sheet, 1, load_engine(model.model_folder()))
+    page = recognise_page(sheet, 1, load_engine(tesseract.model_folder()))
     halves = [text for _, _, text in LETTERHEAD[::2] + LETTERHEAD[1::2]]
     assert likeness(fold(page.text), map(fold, halves + NOTICE + LEFT + RIGHT)) >= 0.95
     assert (fold(page.opening[1].text), page.opening[1].left) == (fold(halves[3]), pytest.approx(270 / 595, abs=0.02))
@@ -137,7 +137,7 @@ def test_the_top_of_a_page_is_shown_the_right_way_up(degrees):
 
 def test_a_figure_in_doubt_has_a_likeliest_reading():
     readings = [Letters(text, [95] * len(text)) for text in ("Số: 2Š/TB-PNV", "Số: 28/TB-PNV", "Số: 2Š/TB-PNV")]
-    assert voting.settled(readings) == ("Số: …/TB-PNV", "Số: 28/TB-PNV")
+    assert postcorrection.vote_on_figures(readings) == ("Số: …/TB-PNV", "Số: 28/TB-PNV")
 
 
 @pytest.mark.parametrize(
@@ -155,7 +155,7 @@ def test_a_figure_in_doubt_has_a_likeliest_reading():
     ],
 )
 def test_a_figure_counts_only_if_it_is_read_surely_and_more_than_once(readings, confidence, line):
-    settled = voting.settled([Letters(text, [confidence] * len(text)) for text in readings])
+    settled = postcorrection.vote_on_figures([Letters(text, [confidence] * len(text)) for text in readings])
     assert (settled and settled[0]) == line
 
 

@@ -15,7 +15,7 @@ from reading.made import as_html
 from web.browsing import download, export, follow, go, press
 from web.running import serve
 
-from docmining.reading.scans import model
+from docmining.reading.scans import tesseract
 
 
 def choose(page, menu, value):
@@ -144,15 +144,15 @@ def test_a_feed_is_read_and_refresh_adds_only_what_is_new(browser, site, few, tm
 # Run by the server and by its workers as they start: a computer without the model, and a local place to get it from.
 WITHOUT_THE_MODEL = """
 from pathlib import Path
-from docmining.reading.scans import model
-model.ADDRESS, model.SYSTEM_FOLDERS, model.download_folder = {address!r}, (), lambda: Path({folder!r})
+from docmining.reading.scans import tesseract
+tesseract.ADDRESS, tesseract.SYSTEM_FOLDERS, tesseract.download_folder = {address!r}, (), lambda: Path({folder!r})
 """
 
 
 @printed.needs_model
 def test_one_yes_fetches_the_model_and_reads_the_scan(browser, site, tmp_path, monkeypatch):
-    shutil.copy(Path(model.model_folder(), model.FILE_NAME), site.folder)
-    start = WITHOUT_THE_MODEL.format(address=f"{site.address}/{model.FILE_NAME}", folder=str(tmp_path / "model"))
+    shutil.copy(Path(tesseract.model_folder(), tesseract.FILE_NAME), site.folder)
+    start = WITHOUT_THE_MODEL.format(address=f"{site.address}/{tesseract.FILE_NAME}", folder=str(tmp_path / "model"))
     (tmp_path / "sitecustomize.py").write_text(start, "utf-8")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
     monkeypatch.setenv("no_proxy", "127.0.0.1")

@@ -2,7 +2,7 @@ import pytest
 from reading.printed import LETTERHEAD, NOTICE, encoded, needs_model, pdf, picture, placed
 from workspace.driving import add, by_name, give, work
 
-from docmining.reading.scans import model
+from docmining.reading.scans import tesseract
 from docmining.values.progress import no_progress
 from docmining.workspace import background, browsing, erasing, jobs, scans, search, tasks
 from docmining.workspace.documents import outlines
@@ -64,8 +64,8 @@ def test_erasing_a_half_read_scan_takes_its_pages_too(workspace, half_read):
 
 def test_scans_that_were_skipped_are_read_once_the_model_is_there(workspace, collection, monkeypatch, tmp_path):
     with monkeypatch.context() as patched:
-        patched.setattr(model, "SYSTEM_FOLDERS", ())
-        patched.setattr(model, "download_folder", lambda: tmp_path)
+        patched.setattr(tesseract, "SYSTEM_FOLDERS", ())
+        patched.setattr(tesseract, "download_folder", lambda: tmp_path)
         patched.delenv("TESSDATA_PREFIX", raising=False)
         add(workspace, collection, {"Quét/a.png": encoded(page(PLACES[0])), "Quét/rỗng.txt": ""})
         assert scans.count_waiting(collection) == 1

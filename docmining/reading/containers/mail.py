@@ -15,7 +15,7 @@ from itertools import pairwise
 from docmining import limits
 from docmining.errors import UnreadableError
 from docmining.reading import formats
-from docmining.reading.containers.base import MAILBOX_ENTRY, Allowance, Container, Source, opened
+from docmining.reading.containers import MAILBOX_ENTRY, Allowance, Container, Source, opened
 from docmining.reading.dates import day_in
 from docmining.reading.parsing import CUT_OFF, Content, Options
 from docmining.reading.plain_text import decode

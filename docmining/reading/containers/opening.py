@@ -13,7 +13,7 @@ from typing import IO
 
 from docmining.errors import UnreadableError
 from docmining.files import reachable
-from docmining.reading.containers.base import MAILBOX_ENTRY, Allowance, Container, Source, opened
+from docmining.reading.containers import MAILBOX_ENTRY, Allowance, Container, Source, opened
 from docmining.reading.containers.zips import Zip
 from docmining.reading.formats import KNOWN, OLE_SIGNATURE, cannot_open, is_worth_opening
 from docmining.reading.items import File

@@ -18,7 +18,7 @@ from docmining import limits
 from docmining.errors import UnreadableError
 from docmining.messages import Message
 from docmining.reading import formats
-from docmining.reading.containers.base import Allowance, Container, Source, opened
+from docmining.reading.containers import Allowance, Container, Source, opened
 from docmining.workers import Failure, Pool
 
 HELD_BYTES = 128 * limits.MB  # unpacked in one pass; each further pass may have to decompress all before it again

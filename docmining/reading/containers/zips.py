@@ -11,7 +11,7 @@ from typing import Any
 from docmining import limits
 from docmining.errors import UnreadableError
 from docmining.language.orthography import rank_text
-from docmining.reading.containers.base import Allowance, Container, Source
+from docmining.reading.containers import Allowance, Container, Source
 
 DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError)
 _ENCRYPTED_FLAG = 0x1

@@ -11,12 +11,12 @@ from lxml import etree
 
 from docmining.reading.markup import parse_xml
 from docmining.reading.office import packages
-from docmining.reading.office.blocks import read_blocks
-from docmining.reading.office.prominence import (
+from docmining.reading.office.structure import (
     STYLE_DEPTH,
     TITLE_LEVEL,
     Paragraph,
     opening_of,
+    read_blocks,
     stated_pages,
     with_opening,
 )

@@ -10,7 +10,7 @@ from docmining.reading.containers.zips import open_zip
 from docmining.reading.formats import BINARY_SIGNATURES, EXCEL_XML, ZIP_SIGNATURE
 from docmining.reading.office.packages import kind_of
 from docmining.reading.parsing import CUT_OFF, PART_DAMAGED, Content, Options
-from docmining.reading.sheets.grid import Line, Sheet
+from docmining.reading.sheets.sparse_grid import Line, Sheet
 
 _TABS_PER_CELL = 20  # an empty cell costs only its tab, so a sheet's text may hold many more of those
 _BREAKS = str.maketrans("\t\r\n", "   ")  # within a cell, they would move the cells after it
@@ -62,12 +62,12 @@ def _too_many_cells() -> UnreadableError:
 def _all_sheets(data: bytes, with_looks: bool) -> list[Sheet]:
     if EXCEL_XML.search(data, 0, 2048):
         from docmining.reading.markup import parse_xml
-        from docmining.reading.sheets.excel_xml import read_excel_xml
+        from docmining.reading.sheets.exported_xls import read_excel_xml
 
         is_cut = b"Workbook>" not in data[-1024:]
         return read_excel_xml(parse_xml(data)) + [Sheet("", [], fault=CUT_OFF)] * is_cut
     if not data.startswith(BINARY_SIGNATURES):  # a web page, which many programs export as .xls
-        from docmining.reading.sheets.web_page import read_web_page
+        from docmining.reading.sheets.exported_xls import read_web_page
 
         return [read_web_page(data)]
     kind = kind_of(data)
@@ -85,11 +85,11 @@ def is_binary(package: ZipFile) -> bool:
 
 
 def _binary_sheets(data: bytes, with_looks: bool) -> list[Sheet]:
-    from docmining.reading.sheets import as_shown, xls
+    from docmining.reading.sheets import xls
 
     try:
         sheets = xls.read_xls(data, with_looks)
     except Exception:  # .xlsb, an .xls that xlrd finds fault with, or a password, which anydoc will name
-        sheets = as_shown.read_as_shown(data)
+        sheets = xls.read_as_shown(data)
     is_whole = data.startswith(ZIP_SIGNATURE) or xls.is_whole(data)
     return sheets if is_whole else [*sheets, Sheet("", [], fault=PART_DAMAGED)]

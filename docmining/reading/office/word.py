@@ -17,7 +17,7 @@ from docmining.reading import formats
 from docmining.reading.containers import zips
 from docmining.reading.items import suffix_of
 from docmining.reading.office import packages
-from docmining.reading.office.prominence import (
+from docmining.reading.office.structure import (
     STYLE_DEPTH,
     TITLE_LEVEL,
     Paragraph,

@@ -7,13 +7,13 @@ from collections.abc import Callable, Iterator
 import pypdfium2
 from pypdfium2 import raw
 
-from docmining.reading.pdf.layout import CAPITAL_HEIGHT, Piece
+from docmining.reading.pdf.page_layout import CAPITAL_HEIGHT, Piece
 from docmining.reading.pdf.text_layer import TypedPage
 
 FIELD_LINE_POINTS = 16  # the first line of a taller field
 STAMP_POINTS = 45  # the height of a stamp or a digital signature that fills in a paper's number or day, at most
-TOP_MARGIN = 0.07  # of the page's height; seals stand there, and no figures
-FIGURE_POINTS = (90, 30)  # the width and height of one that can hold nothing more
+TOP_MARGIN = 0.07  # of the page's height; only signatures stand so high, never a paper's number or day
+FIGURE_POINTS = (90, 30)  # the width and height of a stamp so small that it can only hold a figure
 
 _TYPED_FIELDS = (raw.FPDF_FORMFIELD_TEXTFIELD, raw.FPDF_FORMFIELD_COMBOBOX, raw.FPDF_FORMFIELD_LISTBOX)
 _TICKED_FIELDS = (raw.FPDF_FORMFIELD_CHECKBOX, raw.FPDF_FORMFIELD_RADIOBUTTON)
@@ -22,8 +22,8 @@ _FIGURES = re.compile(r"\d[\w/.-]*")
 Rectangle = tuple[float, float, float, float]  # left, bottom, right and top
 
 
-def entries(pdf: pypdfium2.PdfDocument, page: pypdfium2.PdfPage, index: int) -> Iterator[Piece]:
-    """What was filled in on the page, each where it stands."""
+def added_entries(pdf: pypdfium2.PdfDocument, page: pypdfium2.PdfPage, index: int) -> Iterator[Piece]:
+    """What was added to the page after it was made, each where it stands: form fields, typed notes and stamps."""
     stamps = []
     for annotation, kind, box in _annotations(page):
         subtype = raw.FPDFAnnot_GetSubtype(annotation)
@@ -67,7 +67,7 @@ def _is_figure_sized(box: Rectangle) -> bool:
 
 
 def _stamped_figures(pdf: pypdfium2.PdfDocument, index: int, boxes: list[Rectangle]) -> dict[Rectangle, list[Piece]]:
-    """A clerk's software stamps the number and the day as signatures. A stamp that has words is a seal instead."""
+    """Office software fills in a paper's number and day as small digital signatures. One with words is a seal."""
     margin = (1 - TOP_MARGIN) * pdf.get_page_size(index)[1] if boxes else 0
     boxes = [box for box in boxes if 0 < box[3] - box[1] <= STAMP_POINTS and box[1] < margin]
     words = _shown_by_annotations(pdf, index) if boxes else []

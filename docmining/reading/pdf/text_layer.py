@@ -13,7 +13,7 @@ from itertools import accumulate, groupby
 import pypdfium2
 from pypdfium2 import raw
 
-from docmining.reading.pdf.layout import (
+from docmining.reading.pdf.page_layout import (
     CAPITAL_HEIGHT,
     HEAD_ROWS,
     OPENING_ROWS,
@@ -119,11 +119,11 @@ class TypedPage:
         return sorted(self._lines, key=lambda span: round(self._origin(self._ends(span)[0])[1]))
 
     def _may_have_strays(self) -> bool:
-        """Figures that belong in a blank of another line."""
+        """Whether a line of bare figures may belong in the blank that another line has for a number or a day."""
         return bool(_BLANK.search(self._text)) and any(line.replace(" ", "").isdigit() for _, line in self._lines)
 
     def _may_have_columns(self) -> bool:
-        """A glance at the runs of one font in a few lines."""
+        """A cheap test: whether any of a few long lines has a gap as wide as that between columns."""
         long = [span for span in self._lines if span[1][0].islower() and len(span[1]) >= TWO_COLUMN_LINE]
         step = len(long) // SAMPLE_LINES + 1
         return any(has_gutter(self._runs(span)) for span in long[step // 2 :: step])

@@ -7,7 +7,7 @@ from PIL import Image, ImageOps
 
 from docmining.errors import UnreadableError
 from docmining.reading.formats import OLE_SIGNATURE, ZIP_SIGNATURE
-from docmining.reading.office.pasted import pasted_pages
+from docmining.reading.office.pasted_scans import pasted_pages
 from docmining.reading.parsing import Content, Options, check_pixels, open_picture
 
 ICON_PIXELS = 300  # a picture whose longer side is shorter holds no document

@@ -1,35 +1,102 @@
-"""The second step of reading: the pages that the parsers found to be scanned are shared among the workers.
+"""The second step of reading: scanned pages are shared among the workers, and their text completes each Document.
 
 It is steered from the caller's process, so that one long file uses every core, each page has its own time limit
 and counts as progress, and the user is asked about the model only if a page needs it.
 """
 
 import json
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
+from dataclasses import replace
 from functools import cached_property
-from itertools import islice
+from itertools import groupby, islice
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from docmining import limits
 from docmining.errors import UnreadableError
 from docmining.files import explaining
+from docmining.messages import Message
 from docmining.reading import formats
-from docmining.reading.formats import Scan
-from docmining.reading.items import File
-from docmining.reading.parsing import ScanOptions
-from docmining.reading.scans import model
-from docmining.reading.scans.documents import Page, PageText, Recognised, finished, has_typed_text, texts_of
+from docmining.reading.formats import Scan, as_document
+from docmining.reading.items import File, skipped
+from docmining.reading.parsing import TELLING_CHARACTERS, ScanOptions
+from docmining.reading.pdf.paragraphs import as_text
+from docmining.reading.scans import tesseract
+from docmining.reading.scans.tesseract import PageText, load_engine
 from docmining.values.documents import Document, Skipped
 from docmining.values.progress import Progress
 from docmining.values.records import Line
 from docmining.workers import Failure, process_map
 
+Page = PageText | Failure | None  # None where it could not be made out
+Recognised = Mapping[int, Page]  # by page number
+
+# By the state of the model.
+_UNREAD_PAGES = {"ready": "pages_unread", "missing": "pages_need_model", "unavailable": "pages_need_engine"}
+_UNREAD_FILE = {"ready": "picture", "missing": "scan_needs_model", "unavailable": "scan_needs_engine"}
+
+
 Digest = TypeVar("Digest")
 
 FIRST_PAGES = 3  # most papers have no more, and a longer one has shown its subject by then
 HELD_BYTES = 256 * limits.MB  # of scans from zips, which wait in memory so that their pages can be counted
+
+
+def needs_model(message: Message) -> bool:
+    """Whether this reason for skipping, or this warning, would go away if the model were downloaded."""
+    return message.code in ("scan_needs_model", "pages_need_model")
+
+
+def has_unread_pages(warnings: Iterable[Message]) -> bool:
+    return any(warning.code in ("pages_unread", "pages_need_model") for warning in warnings)
+
+
+def _has_typed_text(scan: Scan) -> bool:
+    """Words on a scanned page do not count, as they may be a stamp of a kind that we do not know."""
+    content = scan.content
+    typed = (text for page, text in enumerate(content.typed_pages, 1) if page not in content.scanned_pages)
+    return any(map(str.strip, typed))
+
+
+def is_appendix(scan: Scan) -> bool:
+    """Whether enough is typed before the scanned pages to say what the file is."""
+    content = scan.content
+    return len(content.text) + sum(map(len, content.typed_pages[: content.scanned_pages[0] - 1])) >= TELLING_CHARACTERS
+
+
+def _texts_of(recognised: Recognised) -> dict[int, PageText]:
+    return {number: page for number, page in recognised.items() if isinstance(page, PageText) and page.text}
+
+
+def finished(scan: Scan, recognised: Recognised, state: str) -> Document | Skipped:
+    """A Document whose warnings name the pages that it lacks, or a Skipped. `state` is that of the model."""
+    content = scan.content
+    unread = [page for page in content.scanned_pages if page not in recognised]
+    illegible = sorted(page for page, text in recognised.items() if text is None)
+    failed = sorted(page for page, text in recognised.items() if isinstance(text, Failure))
+    texts = _texts_of(recognised)
+    if not (texts or _has_typed_text(scan) or content.text.strip()):
+        code = "scan_failed" if failed else "scan_illegible" if illegible else _UNREAD_FILE[state]
+        return skipped(scan.file, Message(code))
+    pages = [texts[page].text if page in texts else typed for page, typed in enumerate(content.typed_pages, 1)]
+    lacking = ((_UNREAD_PAGES[state], unread), ("pages_illegible", illegible), ("pages_failed", failed))
+    warnings = tuple(Message(code, {"pages": _ranges(numbers)}) for code, numbers in lacking if numbers)
+    text = f"{content.text}\n{as_text(pages)}".strip()
+    # The pictures in a Word file are numbered by themselves, and open it only if nothing is typed.
+    openings = () if content.text.strip() else (line for page in texts.values() for line in page.opening)
+    lines = tuple(sorted((*content.lines, *openings), key=lambda line: line.page))
+    try:
+        whole = replace(content, text=text, lines=lines, warnings=content.warnings + warnings)
+        return as_document(scan.file, whole, scan.checksum)
+    except UnreadableError as error:
+        return skipped(scan.file, error.message)
+
+
+def _ranges(numbers: Sequence[int]) -> str:
+    """As in "2, 4–9"."""
+    runs = ([number for _, number in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]))
+    return ", ".join(f"{run[0]}–{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
 
 
 class Unfinished(NamedTuple):
@@ -88,7 +155,7 @@ class _Recognition:
 
     def documents(self, scans: list[Scan]) -> Generator[Document | Skipped, None, None]:
         if self._model_folder is None:
-            yield from (finished(scan, {}, model.model_state()) for scan in scans)
+            yield from (finished(scan, {}, tesseract.model_state()) for scan in scans)
             return
         kept = _read_journal(self._options.journal)
         new = {scan.checksum: scan for scan in scans if scan.checksum not in self._known}
@@ -102,7 +169,7 @@ class _Recognition:
 
     def _until_legible(self, scan: Scan, recognised: dict[int, Page]) -> dict[int, Page]:
         """Blank or illegible first pages say nothing of the rest."""
-        while not texts_of(recognised) and not has_typed_text(scan) and (more := self._next_pages(scan, recognised)):
+        while not _texts_of(recognised) and not _has_typed_text(scan) and (more := self._next_pages(scan, recognised)):
             recognised.update(self._recognised([(scan, more)]))
         return recognised
 
@@ -126,10 +193,10 @@ class _Recognition:
     @cached_property
     def _model_folder(self) -> str | None:
         named, may_download = self._options.model_folder, self._options.may_download
-        state = model.model_state(named)
+        state = tesseract.model_state(named)
         if state == "missing" and may_download and may_download():
-            model.download_model()
-        return None if state == "unavailable" else model.model_folder(named)
+            tesseract.download_model()
+        return None if state == "unavailable" else tesseract.model_folder(named)
 
 
 def _read_journal(path: Path | None) -> dict[int, PageText | None]:
@@ -149,8 +216,7 @@ def _add_to_journal(path: Path | None, number: int, page: PageText | None) -> No
 
 
 def _recognise(task: _Task) -> PageText | None:
-    from docmining.reading.scans.engine import load_engine
-    from docmining.reading.scans.recognising import recognise_page
+    from docmining.reading.scans.recognition import recognise_page
 
     engine = load_engine(task.model_folder)
     try:

@@ -7,8 +7,8 @@ from zipfile import ZipFile
 from lxml import etree
 
 from docmining.reading.markup import true_encoding
-from docmining.reading.sheets.grid import COLUMNS, LAST_ROW, Line, Merge, Sheet
 from docmining.reading.sheets.number_formats import GENERAL, as_number
+from docmining.reading.sheets.sparse_grid import COLUMNS, LAST_ROW, Line, Merge, Sheet
 from docmining.values.rows import Number
 
 _OFFICE, _STYLE, _TABLE, _TEXT = (

@@ -1,15 +1,16 @@
-"""Excel's older binary format, .xls."""
+"""Excel's binary formats: the older .xls, and .xlsb."""
 
 import io
 import struct
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+import anydoc
 import olefile
 import xlrd
 
-from docmining.reading.sheets.grid import Line, Looks, Merge, Sheet, Style
 from docmining.reading.sheets.number_formats import BUILT_IN, GENERAL, show, since_1904
+from docmining.reading.sheets.sparse_grid import Line, Looks, Merge, Sheet, Style, text_lines
 from docmining.values.rows import Number
 
 _REGIONAL_DATES = (14, 22)  # xlrd gives these in their American form
@@ -109,3 +110,20 @@ def _style(book: Any, stated: Any) -> Style:
         **{side: getattr(stated.border, f"{side}_line_style") for side in ("left", "right", "top", "bottom")},
     }
     return {name: value for name, value in style.items() if value}
+
+
+def read_as_shown(data: bytes) -> list[Sheet]:
+    """Any other workbook, such as .xlsb, as the text of its visible cells. Hidden rows then have no numbers."""
+    sheets, title = [], ""
+    for block in anydoc.to_document(data).blocks:  # each sheet is a table, under its name if there are several
+        if block.table is None:
+            title = _block_text([block])
+        else:
+            rows = ([_block_text(slot.cell.blocks) if slot.cell else "" for slot in row] for row in block.table.grid)
+            sheets.append(Sheet(title, list(text_lines(rows))))
+    return sheets
+
+
+def _block_text(blocks: list[Any]) -> str:
+    lines = ("".join(inline.text or "\n" for inline in block.content or ()) for block in blocks)
+    return "\n".join(lines)

@@ -7,6 +7,7 @@ what is hidden. openpyxl tells what is hidden only when it holds every cell in m
 import posixpath
 import re
 from collections.abc import Iterator
+from colorsys import hls_to_rgb, rgb_to_hls
 from datetime import datetime
 from functools import cache
 from zipfile import ZipFile
@@ -15,14 +16,21 @@ from lxml import etree
 
 from docmining.messages import Message
 from docmining.reading.markup import true_encoding
-from docmining.reading.sheets.grid import COLUMNS, Line, Looks, Merge, Sheet
 from docmining.reading.sheets.number_formats import BUILT_IN, GENERAL, as_number, show, since_1904
-from docmining.reading.sheets.xlsx_styles import cell_styles
+from docmining.reading.sheets.sparse_grid import COLUMNS, Line, Looks, Merge, Sheet, Style
 from docmining.values.rows import Number
 
 _YES = ("1", "true")
 _FIGURES = "0123456789"
 _ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")  # as in _x000D_; an emoji takes two
+
+
+_THEME_ORDER = ("lt1", "dk1", "lt2", "dk2", *(f"accent{n}" for n in range(1, 7)), "hlink", "folHlink")
+_LINES = ("none", "thin", "medium", "dashed", "dotted", "thick", "double", "hair")  # XlsxWriter numbers them so
+_ALIGNMENTS = {"centerContinuous": "center_across", "general": None}
+_HEIGHTS = {"top": "top", "center": "vcenter"}
+# The first of the numbered colours, which workbooks that began as .xls still use.
+_PALETTE = dict(enumerate(("000000", "FFFFFF", "FF0000", "00FF00", "0000FF", "FFFF00", "FF00FF", "00FFFF") * 2))
 
 
 def read_xlsx(package: ZipFile, with_looks: bool = False) -> list[Sheet]:
@@ -43,7 +51,7 @@ class _Workbook:
         self._from_1904 = any(one.get("date1904") in _YES for one in self._book.iter("{*}workbookPr"))
 
     def sheets(self, with_looks: bool) -> Iterator[Sheet]:
-        styles = cell_styles(self._styles, self._whole(self._parts.get("theme", ""))) if with_looks else []
+        styles = _cell_styles(self._styles, self._whole(self._parts.get("theme", ""))) if with_looks else []
         for entry in self._book.iterfind("{*}sheets/*"):
             link = next(value for key, value in entry.items() if key.endswith("}id"))
             sheet = Sheet(entry.get("name", ""), [], entry.get("state", "visible") != "visible")
@@ -188,3 +196,67 @@ def _position(letters: str) -> int:
     if not re.fullmatch("[A-Za-z]{1,3}", letters):
         raise ValueError(letters)
     return sum((int(letter, 36) - 9) * 26**power for power, letter in enumerate(reversed(letters))) - 1
+
+
+def _cell_styles(styles: etree._Element, theme: etree._Element) -> list[Style]:
+    """The font, fill, borders and alignment of each style that a cell can name, for a copy that looks the same."""
+    entries = (theme.find(f".//{{*}}clrScheme/{{*}}{name}/*") for name in _THEME_ORDER)
+    colours = {at: one.get("lastClr") or one.get("val") for at, one in enumerate(entries) if one is not None}
+    parts = {
+        "fontId": [_font(font, colours) for font in styles.iterfind("{*}fonts/*")],
+        "fillId": [_fill(fill, colours) for fill in styles.iterfind("{*}fills/*")],
+        "borderId": [_borders(border) for border in styles.iterfind("{*}borders/*")],
+    }
+    found = []
+    for entry in styles.iterfind("{*}cellXfs/*"):
+        style = _alignment(_attributes(entry, "alignment"))
+        for key, choices in parts.items():
+            style |= choices[index] if (index := int(entry.get(key, 0))) < len(choices) else {}
+        found.append({name: value for name, value in style.items() if value})
+    return found
+
+
+def _attributes(parent: etree._Element, tag: str) -> dict[str, str]:
+    element = parent.find(f".//{{*}}{tag}")
+    return {} if element is None else {"val": "1", **element.attrib}
+
+
+def _font(font: etree._Element, colours: dict[int, str]) -> Style:
+    flags = {"bold": "b", "italic": "i", "underline": "u", "font_strikeout": "strike"}
+    return {
+        **{name: _attributes(font, tag).get("val", "0") not in ("0", "false", "none") for name, tag in flags.items()},
+        "font_name": _attributes(font, "name").get("val"),
+        "font_size": float(_attributes(font, "sz").get("val", 0)),
+        "font_color": _colour(_attributes(font, "color"), colours),
+    }
+
+
+def _fill(fill: etree._Element, colours: dict[int, str]) -> Style:
+    is_solid = _attributes(fill, "patternFill").get("patternType") == "solid"
+    return {"bg_color": is_solid and _colour(_attributes(fill, "fgColor"), colours)}
+
+
+def _borders(border: etree._Element) -> Style:
+    lines = {side: _attributes(border, side).get("style", "none") for side in ("left", "right", "top", "bottom")}
+    return {side: _LINES.index(line if line in _LINES else "thin") for side, line in lines.items()}
+
+
+def _alignment(stated: dict[str, str]) -> Style:
+    across = stated.get("horizontal", "general")
+    return {
+        "align": _ALIGNMENTS.get(across, across),
+        "valign": _HEIGHTS.get(stated.get("vertical", "")),
+        "text_wrap": stated.get("wrapText") in ("1", "true"),
+    }
+
+
+def _colour(stated: dict[str, str], colours: dict[int, str]) -> str | None:
+    code = (
+        stated.get("rgb") or colours.get(int(stated.get("theme", -1))) or _PALETTE.get(int(stated.get("indexed", -1)))
+    )
+    if not code or len(code) < 6:
+        return None
+    hue, light, saturation = rgb_to_hls(*(part / 255 for part in bytes.fromhex(code[-6:])))
+    tint = float(stated.get("tint", 0))
+    light += tint * (light if tint < 0 else 1 - light)
+    return "#" + bytes(round(255 * part) for part in hls_to_rgb(hue, light, saturation)).hex().upper()

@@ -9,7 +9,7 @@ from itertools import pairwise
 from docmining.errors import UsageError
 from docmining.language.legacy_fonts import repair
 from docmining.language.normalise import fold
-from docmining.reading.sheets.grid import Line
+from docmining.reading.sheets.sparse_grid import Line
 
 # What people call the columns of a table, in lower case and without accents.
 _TEXT = (

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import pairwise, takewhile
 from statistics import median
 
-from docmining.reading.sheets.grid import Line, letter
+from docmining.reading.sheets.sparse_grid import Line, letter
 from docmining.reading.tables.columns import is_heading, is_question, opens_with_heading, plain, position_of
 
 TITLE_ROWS = 20  # a letterhead and a title take no more

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from docmining.language.legacy_fonts import Fonts, repair
-from docmining.reading.sheets.grid import Line
+from docmining.reading.sheets.sparse_grid import Line
 from docmining.reading.tables.columns import is_heading
 from docmining.reading.tables.headers import ROWS_COMPARED, TITLE_ROWS, Header, first_header, next_header
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import msgspec
 
 from docmining.messages import Message
-from docmining.reading.sheets.grid import Line, Looks, Sheet
+from docmining.reading.sheets.sparse_grid import Line, Looks, Sheet
 from docmining.reading.tables.delimited import json_rows
 
 SIGNATURE = b"docmining sheets "  # then the checksum of the file that they came from, and a line of JSON

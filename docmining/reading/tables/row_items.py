@@ -15,8 +15,8 @@ from docmining.files import Names
 from docmining.language.legacy_fonts import Fonts, fonts_around, repair
 from docmining.messages import Message
 from docmining.reading.items import Item, Text, skip
-from docmining.reading.sheets.grid import Line, Merge, Sheet, letter
 from docmining.reading.sheets.number_formats import as_number, show
+from docmining.reading.sheets.sparse_grid import Line, Merge, Sheet, letter
 from docmining.reading.tables.columns import TEXT_NAME, Wanted, choose_columns, plain
 from docmining.reading.tables.headers import BRIEF, TITLE_ROWS
 from docmining.reading.tables.regions import Body, split_tables

@@ -16,13 +16,12 @@ from docmining.files import reachable
 from docmining.language.legacy_fonts import repair
 from docmining.messages import Message
 from docmining.reading import formats, own_outputs
-from docmining.reading.containers import opening
-from docmining.reading.containers.base import opened
+from docmining.reading.containers import opened, opening
 from docmining.reading.containers.zips import open_zip
 from docmining.reading.items import File, Item, Text, skip, skipped, suffix_of
 from docmining.reading.office.spreadsheets import is_binary, read_sheets
 from docmining.reading.plain_text import encoding_of
-from docmining.reading.sheets.grid import Line, Sheet, text_lines
+from docmining.reading.sheets.sparse_grid import Line, Sheet, text_lines
 from docmining.reading.tables import remnants
 from docmining.reading.tables.columns import Wanted
 from docmining.reading.tables.delimited import json_rows, separated_rows

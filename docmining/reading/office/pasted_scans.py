@@ -29,7 +29,7 @@ PAPER_SHARES = (0.7, 0.999)
 COLOUR, COLOURED_SHARE = 50, 0.04  # a red seal colours a hundredth of a page
 
 _PICTURE_START = re.compile(rb"\xff\xd8\xff[\xe0\xe1\xdb]|\x89PNG\r\n")
-_DRAWING_MARK, _DRAWING_HEAD = b" EMF", 44  # these take megabytes, and are never decoded
+_DRAWING_MARK, _DRAWING_HEAD = b" EMF", 44  # an EMF drawing may take megabytes and is no scan, so it is not unpacked
 _WORD_BODY = "word/document.xml"
 _SHOWN_IN_WORD = re.compile(rb'<(?:a:blip|v:imagedata) [^>]*?r:(?:embed|id)="([^"]*)"')
 _SHOWN_IN_OPEN_DOCUMENT = re.compile(rb'<draw:image [^>]*?href="([^"]*)"')
@@ -40,9 +40,9 @@ def with_pasted_pages(content: Content, data: bytes) -> Content:
     is_caption = len(content.text) < CAPTION_CHARACTERS
     try:
         are_pages = [is_caption or _may_be_page(picture) for picture in pasted_pages(data)]
-    except (OSError, *DAMAGE):  # which must not cost the file its text
+    except (OSError, *DAMAGE):  # a broken picture must not cost the file its text
         return replace(content, warnings=(PART_DAMAGED,))
-    except UnreadableError:  # nor must one huge map
+    except UnreadableError:  # a picture with too many pixels, which matters only if there is no text
         if is_caption:
             raise
         return content

@@ -13,8 +13,8 @@ from docmining.language.garbled import garbled_pages, has_lost_accents
 from docmining.language.legacy_fonts import repair
 from docmining.language.normalise import fold
 from docmining.reading.parsing import START_CHARACTERS, Content, Options, check_pixels
-from docmining.reading.pdf.annotations import entries
-from docmining.reading.pdf.layout import HEAD_ROWS, has_motto
+from docmining.reading.pdf.annotations import added_entries
+from docmining.reading.pdf.page_layout import HEAD_ROWS, has_motto
 from docmining.reading.pdf.paragraphs import as_text, tidied, without_number, without_stamps
 from docmining.reading.pdf.text_layer import TypedPage
 from docmining.values.records import Line
@@ -48,7 +48,7 @@ def read_pdf(data: bytes, options: Options) -> Content:
             for index, words in enumerate(own_words)
             if (words <= STAMP_WORDS or has_lost_accents(pages[index])) and _is_picture(pdf[index], words, is_bare)
         }
-        # A scanner's own reading of a letterhead has no doubts, even where a number was written by pen.
+        # A scanner's text layer does not mark its guesses, such as a handwritten number, so that page is read again.
         if is_scanners_text and has_motto(pages[0]):
             scanned.add(0)
     typed = tuple(line for line in lines if line.page - 1 not in scanned)
@@ -77,7 +77,7 @@ def _typed(pdf: pypdfium2.PdfDocument, start_is_enough: bool) -> _TextLayer:
     is_scanners_text = False
     paper_characters = 0  # since the last paper began
     for index, page in enumerate(pdf):
-        typed = TypedPage(page, list(entries(pdf, page, index)))
+        typed = TypedPage(page, list(added_entries(pdf, page, index)))
         pages.append(typed.text())
         if index == 0:
             prominent, is_scanners_text = _repaired(typed.prominent(), pages[0]), _lies_on_scan(page)
@@ -95,18 +95,18 @@ def _typed(pdf: pypdfium2.PdfDocument, start_is_enough: bool) -> _TextLayer:
 
 
 def _repaired(passages: tuple[str, ...], page: str) -> tuple[str, ...]:
-    """They are too short to show an old font without their page."""
+    """Repair the passages together with their page, since alone they are too short to prove an old font."""
     return passages and tuple(repair("\n".join((page, *passages))).split("\n")[-len(passages) :])
 
 
 def _has_letterhead(page: str) -> bool:
-    """That of a form to fill in has neither a number nor a date, and does not count."""
+    """A blank form that is attached to a paper has a letterhead too, but with no number or date it does not count."""
     head = "\n".join(page.split("\n", HEAD_ROWS)[:HEAD_ROWS]) if has_motto(page) else ""
     return has_motto(head) and bool(_NUMBER_OR_DATE.search(head))
 
 
 def _awaits_closing(pages: list[str], lines: list[Line]) -> bool:
-    """A law and a consolidated text have no date in their letterheads, but under their last articles."""
+    """Whether the paper's date is still to come: a law or a consolidated text is dated after its last article."""
     if not any(map(has_motto, pages[:2])) or any(_DATE_LINE.fullmatch(line.text) for line in lines if line.page <= 2):
         return False
     closing = _ATTESTATION if "hop nhat" in fold("".join(pages[:2])) else _ADOPTION

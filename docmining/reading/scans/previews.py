@@ -7,7 +7,7 @@ from docmining import limits
 from docmining.errors import UnreadableError
 from docmining.reading.formats import PICTURES
 from docmining.reading.items import suffix_of
-from docmining.reading.scans import model
+from docmining.reading.scans import tesseract
 from docmining.workers import Pool
 
 SHOWN_PIXELS = 2_000_000  # an A4 page about 1,200 pixels wide
@@ -33,20 +33,19 @@ def page_image(data: bytes, number: int, top: bool = False) -> bytes:
 
 
 def _model_folder() -> str | None:
-    return model.model_folder() if model.model_state() == "ready" else None
+    return tesseract.model_folder() if tesseract.model_state() == "ready" else None
 
 
 def _as_jpeg(task: tuple[bytes, int, bool, str | None]) -> bytes | None:
-    from docmining.reading.scans.engine import load_engine
     from docmining.reading.scans.pictures import page_picture
-    from docmining.reading.scans.recognising import first_page, upright
+    from docmining.reading.scans.recognition import first_page, upright
 
     data, number, top, model_folder = task
     image = io.BytesIO()
     try:
         picture = page_picture(data, number, SHOWN_PIXELS, for_recognition=False)
         if model_folder:
-            picture = upright(picture, load_engine(model_folder))
+            picture = upright(picture, tesseract.load_engine(model_folder))
         if top:
             picture = first_page(picture)
             picture = picture.crop((0, 0, picture.width, min(picture.height, round(TOP_SHAPE * picture.width))))

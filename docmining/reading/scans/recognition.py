@@ -11,7 +11,7 @@ import numpy as np
 from PIL import Image, ImageOps
 
 from docmining.language.normalise import fold
-from docmining.reading.pdf.layout import (
+from docmining.reading.pdf.page_layout import (
     Piece,
     in_reading_order,
     is_level,
@@ -21,13 +21,10 @@ from docmining.reading.pdf.layout import (
     split_letterhead,
 )
 from docmining.reading.pdf.paragraphs import tidied
-from docmining.reading.scans import voting
-from docmining.reading.scans.baselines import FEW_LETTERS, Line, cut_out, find_lines, page_slope
-from docmining.reading.scans.components import find_marks
-from docmining.reading.scans.documents import PageText
-from docmining.reading.scans.engine import Engine, Word, confidence
+from docmining.reading.scans.line_finding import FEW_LETTERS, Line, cut_out, find_lines, find_marks, page_slope
 from docmining.reading.scans.pictures import page_picture
-from docmining.reading.scans.tones import mend_tones
+from docmining.reading.scans.postcorrection import may_open_figures, mend_tones, vote_on_figures
+from docmining.reading.scans.tesseract import Engine, PageText, Word, confidence
 
 PAGE_PIXELS = 2_800_000  # an A4 page at 170 dots an inch; more reads no better
 SMALL_PRINT = 12  # pixels to a capital; a page with less is looked at twice as large
@@ -38,9 +35,9 @@ TILT = math.tan(math.radians(1.2))  # a page that slopes more is turned level, s
 TURNS = (0, 270, 90, 180)  # degrees
 TRIAL_LINES = 3
 LONG_LINE = 16  # letters
-PAPER_SHADE, PAPER_SHARE = 225, 0.7  # leaves and bricks form lines too, but with no blank paper between them
+PAPER_SHADE, PAPER_SHARE = 225, 0.7  # a page is mostly light paper; a photo's texture can form lines too
 LETTERHEAD_DEPTH = 0.3  # of the page's height
-FIGURE_GAP = 4  # in capitals; the blank that is left for a pen is no wider
+FIGURE_GAP = 4  # in capital heights; the widest gap within a number or a date that is filled in by hand
 
 # Tesseract's confidence, out of 100. Print gets over 90; print upside down, seals and pen get mostly under 50.
 CLEAN = 88
@@ -145,17 +142,17 @@ class _Page:
         """The paper's number and date, each read whole and several times. Their parts are taken out of `lines`."""
         for first in list(lines):
             start = self._piece(first)
-            if not (self._is_high(first) and first in lines and voting.may_open_figures(start.text)):
+            if not (self._is_high(first) and first in lines and may_open_figures(start.text)):
                 continue
             parts, whole = [first], first
             for line in lines[lines.index(first) + 1 :]:
                 part = self._piece(line)
                 is_next = is_level(start, part) and line.left - whole.right < FIGURE_GAP * first.height
-                if is_next and not voting.may_open_figures(part.text):
+                if is_next and not may_open_figures(part.text):
                     parts.append(line)
                     whole = replace(whole, right=max(whole.right, line.right))
             strips = (cut_out(self._marks, whole, height) for height in FIGURE_STRIP_HEIGHTS)
-            if texts := voting.settled([self._engine.letters(strip) for strip in strips]):
+            if texts := vote_on_figures([self._engine.letters(strip) for strip in strips]):
                 lines[:] = [line for line in lines if line not in parts]
                 sure, likely = texts
                 yield start._replace(text=sure, right=whole.right, guess=likely if likely != sure else None)

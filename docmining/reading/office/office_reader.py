@@ -12,8 +12,7 @@ import msgspec
 
 from docmining.language.legacy_fonts import fonts_in
 from docmining.reading.office import packages
-from docmining.reading.office.blocks import read_blocks
-from docmining.reading.office.prominence import in_outline, opening_of, stated_pages, with_opening
+from docmining.reading.office.structure import in_outline, opening_of, read_blocks, stated_pages, with_opening
 from docmining.reading.parsing import CUT_OFF, DISGUISE, PART_DAMAGED, TELLING_CHARACTERS, Content, Options
 
 _RTF_SOFT_HYPHEN = re.compile(rb"(\\\\)|\\u173 ?(?:\\'..|[?-])?|\\-|\\'[aA][dD]|\xad")
@@ -38,7 +37,7 @@ def read_office(data: bytes, options: Options) -> Content:
     content = _read_kind(kind, data, options)
     is_enough = options.start_is_enough and len(content.text) >= TELLING_CHARACTERS
     if not is_enough and any(sign in data for sign in _PICTURE_SIGNS.get(kind, ())):
-        from docmining.reading.office.pasted import with_pasted_pages
+        from docmining.reading.office.pasted_scans import with_pasted_pages
 
         return with_pasted_pages(content, data)
     return content
@@ -78,7 +77,7 @@ def _is_cut_rtf(data: bytes) -> bool:
 
 
 def _outlined(data: bytes, kind: Any) -> Content:
-    """With the number of slides, or of a text's sections, for its pages."""
+    """Read a file with office_oxide. `pages` is then the number of its slides, or of a text's sections."""
     import office_oxide
 
     with office_oxide.Document.from_bytes(data, kind) as document:
@@ -129,7 +128,7 @@ def _with_soft_hyphens(data: bytes) -> bytes:
 
 
 def _read_ppt(data: bytes) -> Content:
-    """The disguise of the soft hyphen must keep each record's length, so it is ¯, which the old fonts do not use."""
+    """As with DISGUISE, soft hyphens are hidden from the parsers. Records must keep their length, so ¯ stands in."""
     patched = bytearray(data)
     for record in _PPT_TEXT.finditer(data):
         text = slice(record.end(), record.end() + int.from_bytes(record[2], "little"))

@@ -1,4 +1,4 @@
-"""An office file's opening paragraphs: their places and styles, and those that are set off as a title is."""
+"""An office file's paragraphs with their places and styles, and those of its opening that are set off as a title is."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any, NamedTuple
 
-from docmining.reading.parsing import Content
+from docmining.reading.parsing import DISGUISE, Content
 from docmining.values.records import Line
 
 OPENING_PARAGRAPHS = 40  # room for a letterhead or a cover, and for enough of the text to show its size
@@ -91,3 +91,54 @@ def stated_pages(pages: int | None, characters: int | None, text: str) -> int | 
     if not pages or not characters or len(text) > FULLEST_PAGE * pages:
         return None
     return pages if characters / 2 <= len(text) <= 2 * characters else None
+
+
+def read_blocks(data: bytes, kind: Any) -> Content:
+    """The formats that anydoc parses into blocks: RTF, OpenDocument and the older PowerPoint."""
+    import anydoc
+
+    document = anydoc.to_document(data, kind)
+    blocks = [*document.blocks, *(block for note in document.notes for block in note.blocks)]
+    content = Content("\n".join(_block_lines(blocks)).replace(DISGUISE, "\xad"))
+    return with_opening(content, opening_of(_block_paragraphs(document.blocks)))
+
+
+def _block_paragraphs(blocks: list[Any]) -> Iterator[Paragraph]:
+    """The parser tells neither size nor alignment."""
+    for block in blocks:
+        if block.content is not None:
+            is_bold = all(one.style.bold for one in block.content if one.kind == "text" and one.text.strip())
+            text = _inline_text(block.content).replace(DISGUISE, "\xad")
+            yield Paragraph(text, level=block.level if block.kind == "heading" else None, is_bold=is_bold)
+        elif block.table is not None:
+            for row in block.table.grid:
+                yield from in_columns([_block_paragraphs(slot.cell.blocks) for slot in row if slot.cell])
+        else:
+            yield from (Paragraph(line.replace(DISGUISE, "\xad")) for line in _block_lines([block]))
+
+
+def _block_lines(blocks: list[Any]) -> Iterator[str]:
+    for block in blocks:
+        if block.content is not None:
+            yield _inline_text(block.content)
+        elif block.list is not None:
+            for item in block.list.items:
+                yield from _block_lines(item.blocks)
+        elif block.table is not None:
+            for row in block.table.grid:
+                yield "\t".join("\n".join(_block_lines(slot.cell.blocks)) for slot in row if slot.cell)
+        elif block.blocks is not None:
+            yield from _block_lines(block.blocks)
+        elif block.kind == "code_block":
+            yield block.text
+
+
+def _inline_text(inlines: list[Any]) -> str:
+    return "".join(
+        "\n"
+        if inline.kind == "line_break"
+        else inline.text
+        if inline.kind == "text"
+        else _inline_text(inline.content or [])
+        for inline in inlines
+    )

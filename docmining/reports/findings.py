@@ -7,16 +7,20 @@ from typing import Any
 
 import numpy as np
 
+from docmining.comments.lexicon import listed, reading
 from docmining.reports.common import Reportable, Translate, number, percent, printable
 from docmining.reports.documents_table import require_pandas
 from docmining.reports.outline import Outline, facts_of, notes_of
-from docmining.reports.quotes import Quote, choose_quotes
+from docmining.reports.quotes import Quote, choose_quotes, phrases
 from docmining.reports.significance import FEWEST, Span, differ, find_changes, latest_periods
 from docmining.reports.tables_and_charts import MOST_BARS, Bars, Column, Series, Table, share_cell
 from docmining.reports.topic_counts import Tagging, TopicCount, tagging_of
+from docmining.reports.user_columns import Classes
 from docmining.values.results import SUBJECT, Grouping
 
 _NAMED = 3  # topics in a sentence
+_RATING_WORDS = "sao", "điểm", "tích cực", "tiêu cực", "star", "stars", "positive", "negative"
+_LONGEST_RATING = 5  # syllables
 _MANY_REPEATS = 0.05  # of the comments; enough to bend the shares, so the reader is told
 _SAID_BY_MANY = 30  # characters; different people do write the same text if it is this short
 _ANY_COMPLAINT = None, True  # among the measures, which are each a topic's id and whether only its complaints count
@@ -97,10 +101,11 @@ def findings(tagging: Tagging, translate: Translate = str) -> Findings:
     complaint_quotes, praise_quotes = choose_quotes(tagging, topics)
     subjects = [one for one in topics if one.role == SUBJECT and one.comments]
     naming = tagging.flags(tagging.rows[np.isin(tagging.topics, [one.id or 0 for one in subjects])]).sum()
+    total = max(len(tagging), 1)
     opening = _("Of the {total} comments, {naming} name a topic and {complaining} hold a complaint.").format(
         total=number(len(tagging), _),
-        naming=percent(naming / len(tagging), _),
-        complaining=percent(complaining / len(tagging), _),
+        naming=percent(naming / total, _),
+        complaining=percent(complaining / total, _),
     )
     periods, changes = _changes(tagging, topics)
     said = [
@@ -108,8 +113,9 @@ def findings(tagging: Tagging, translate: Translate = str) -> Findings:
         _most_raised(subjects, _),
         _most_blamed(subjects, _),
         _most_praised(subjects, _),
+        _where_blamed(tagging, _),
+        _what_changed(periods, changes, topics, _) if periods else "",
     ]
-    said += [_where_blamed(tagging, _), _what_changed(periods, changes, topics, _) if periods else ""]
     sentences = list(filter(None, said))
     return Findings(
         sentences, len(tagging), complaining, topics, complaint_quotes, praise_quotes, periods, changes, tagging
@@ -140,7 +146,7 @@ def explain_counts(_: Translate) -> str:
 
 def _repeats(tagging: Tagging, _: Translate) -> str:
     texts = [one.text for one in tagging.columns.documents if len(one.text) > _SAID_BY_MANY]
-    if (share := (len(texts) - len(set(texts))) / len(tagging)) < _MANY_REPEATS:
+    if (share := (len(texts) - len(set(texts))) / max(len(tagging), 1)) < _MANY_REPEATS:
         return ""
     sentence = _("The counts include the {share} that repeat another comment word for word.")
     return " " + sentence.format(share=percent(share, _))
@@ -189,9 +195,25 @@ def _most_praised(subjects: Sequence[TopicCount], _: Translate) -> str:
     )
 
 
+def _circumstances(tagging: Tagging) -> dict[str, Classes]:
+    """The columns of names, such as branches. A rating in words is none: it follows from a complaint."""
+    verdicts = {*listed("praise"), *listed("blame"), *_RATING_WORDS}
+
+    def is_rating(value: str) -> bool:
+        syllables = reading(value).split()
+        return len(syllables) <= _LONGEST_RATING and not verdicts.isdisjoint(phrases(syllables))
+
+    named = {column: tagging.columns.classes(column) for column in tagging.columns.offered}
+    return {
+        column: classes
+        for column, classes in named.items()
+        if classes.kind == "text" and 2 * sum(map(is_rating, classes.order)) < len(classes.order)
+    }
+
+
 def _where_blamed(tagging: Tagging, _: Translate) -> str:
     """By the first column of names, such as branches."""
-    for column, classes in list(tagging.columns.of_names().items())[:1]:
+    for column, classes in list(_circumstances(tagging).items())[:1]:
         positions = classes.positions(classes.order)
         counts, totals = (
             np.bincount(some, minlength=len(classes.order) + 1)[:-1]
@@ -214,7 +236,7 @@ def _changes(tagging: Tagging, topics: Sequence[TopicCount]) -> tuple[tuple[Span
         if one.role == SUBJECT:
             measures[one.id, True] = tagging.flags(tagging.having(one.id, -1))[rows]
         measures[one.id, False] = tagging.flags(tagging.having(one.id))[rows]
-    mixes = {name: classes.positions(classes.order)[rows] for name, classes in tagging.columns.of_names().items()}
+    mixes = {name: classes.positions(classes.order)[rows] for name, classes in _circumstances(tagging).items()}
     voices = _voices(tagging, rows, days)
     measured, mixed = {key: one[voices] for key, one in measures.items()}, {k: one[voices] for k, one in mixes.items()}
     changes = [

@@ -20,9 +20,10 @@ _CANDIDATES = 50
 _LEADING_WORDS = 3  # of a topic; its rarer words more often mean something else
 _LENGTHS = range(35, 200)  # characters; shorter says little, and of a longer comment only the clause is quoted
 _LEAST_KNOWN = 0.8  # of its syllables, for it to be readable
+_MOST_PLAIN = 0.45  # of its syllables without accents; careful Vietnamese has about a fifth
 _MOST_SHARED = 0.5  # of two quotes' syllables
 _LONGEST_WORD = 4  # syllables of an entry in the word lists
-_UNTIDY = re.compile(r"…|([^\w\s])\1{3}|\([^)]*$")  # cut short, or padded with marks
+_UNTIDY = re.compile(r"…|([^\w\s])\1{3}|\([^)]*$|[\U0001f000-\U0001ffff]")  # cut short, padded, or with emoji
 _CONTACT = re.compile(r"(?:\d[ .-]?){9}|\w@\w|https?:|www\.")  # telephone and account numbers, and addresses
 
 
@@ -53,7 +54,8 @@ def choose_quotes(tagging: Tagging, topics: Sequence[TopicCount]) -> list[dict[i
             text = documents[row].text if is_plain and not is_enough else clause
             if (flaws := _flaws(text, clause, tone, stars[row], leading[topic])) is not None:
                 flawed[Quote(one_line(text), documents[row].name, row)] = flaws
-        return sorted(flawed, key=flawed.__getitem__)
+        nearly_best = min(flawed.values(), default=0) + 1
+        return sorted((quote for quote in flawed if flawed[quote] <= nearly_best), key=flawed.__getitem__)
 
     def choose(topic: TopicCount, tone: int) -> list[Quote]:
         if topic.id is None or topic.role == GIBBERISH:
@@ -74,7 +76,7 @@ def _flaws(text: str, clause: str, tone: int, stars: float, leading: set[str]) -
     """How much speaks against a quote, or None if it cannot be printed. No quote is better than a wrong one."""
     known, spelt = known_syllables(), as_term(text)
     read = read_term(spelt)
-    words = _phrases(read)
+    words = phrases(read)
     is_readable = sum(one in known or one.isdigit() for one in read) >= _LEAST_KNOWN * len(read)
     if not is_readable or len(text) >= 2 * _LENGTHS.stop or words & _unprintable() or _CONTACT.search(text):
         return None
@@ -85,20 +87,28 @@ def _flaws(text: str, clause: str, tone: int, stars: float, leading: set[str]) -
         return None
     if tone < 0 and (not (words & own or denies) or (praises and (stars > 0 or not (stars or denies)))):
         return None
-    of_clause = words if clause == text else _phrases(read_term(as_term(clause)))
+    written = _syllables(spelt)
+    is_unaccented = sum(map(str.isascii, written)) > _MOST_PLAIN * len(written)
+    of_clause = words if clause == text else phrases(read_term(as_term(clause)))
     grave = (
         len(text) < _LENGTHS.start,
-        text.isascii(),
+        is_unaccented,
         bool(stars * tone < 0),
         tone < 0 and praises,
         not of_clause & own,
     )
-    slight = text.isupper(), bool(_UNTIDY.search(text)), bool(leading) and not of_clause & leading, len(words & own) < 2
-    misspelt = sum(not one.isdigit() and (len(one) == 1 or one not in known) for one in _syllables(spelt))
+    slight = (
+        text.isupper(),
+        bool(_UNTIDY.search(text)),
+        bool(leading) and not of_clause & leading,
+        len(of_clause & own) < 2,
+    )
+    misspelt = sum(not one.isdigit() and (len(one) == 1 or one not in known) for one in written)
     return 2 * sum(grave) + sum(slight) + misspelt
 
 
-def _phrases(read: list[str]) -> set[str]:
+def phrases(read: list[str]) -> set[str]:
+    """Every run of these syllables that could be an entry in a word list."""
     return {" ".join(read[at : at + size]) for size in range(1, _LONGEST_WORD + 1) for at in range(len(read))}
 
 

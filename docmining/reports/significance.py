@@ -3,10 +3,10 @@
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from datetime import date
+from statistics import NormalDist
 from typing import NamedTuple, TypeVar
 
 import numpy as np
-from scipy import special
 
 Key = TypeVar("Key", bound=Hashable)
 
@@ -72,7 +72,9 @@ def find_changes(
     }
 
     def holds(key: Key, strata: np.ndarray) -> bool:
-        return np.sign(shifts[key]) * _mantel_haenszel(measures[key], is_latest, strata) > -special.ndtri(level / 2)
+        return np.sign(shifts[key]) * _mantel_haenszel(measures[key], is_latest, strata) > -NormalDist().inv_cdf(
+            level / 2
+        )
 
     found: dict[Key, str | None] = {}
     surer = np.zeros(len(is_latest), int)  # a bit for each change that is claimed
@@ -98,6 +100,8 @@ def differ(counts: np.ndarray, totals: np.ndarray) -> tuple[int, int] | None:
 
 def stand_out(counts: np.ndarray, totals: np.ndarray) -> np.ndarray:
     """For a table of counts out of each column's total: whether a cell's share is clearly above that of its row."""
+    from scipy import special  # late, since most runs have no comments
+
     usual = counts.sum(axis=1, keepdims=True) / max(totals.sum(), 1)
     chances = np.where(counts > 0, special.bdtrc(np.maximum(counts - 1, 0), totals, usual), 1)
     return (chances * counts.size < _FALSE_ALARMS) & (counts >= _LEAST_RATIO * usual * totals)
@@ -105,6 +109,8 @@ def stand_out(counts: np.ndarray, totals: np.ndarray) -> np.ndarray:
 
 def fisher(count: int, total: int, other_count: int, other_total: int) -> float:
     """Fisher's exact test that two shares are equal, as twice the smaller tail. scipy.stats is slow to import."""
+    from scipy import special
+
     both = count + other_count
     possible = np.arange(max(0, both - other_total), min(both, total) + 1)
     cells = possible, total - possible, both - possible, other_total - both + possible

@@ -79,7 +79,7 @@ class Tagging:
 
 
 def are_comments(result: Reportable) -> bool:
-    return isinstance(result, Grouping) and any(group.role for group in result.groups)
+    return isinstance(result, Grouping) and any(group.role for group in result.groups) and bool(result.documents)
 
 
 def tagging_of(result: Reportable) -> Tagging | None:

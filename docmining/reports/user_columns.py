@@ -184,10 +184,6 @@ class Columns:
     def reported(self) -> list[str]:
         return self.offered[:_MOST_REPORTED]
 
-    def of_names(self) -> dict[str, Classes]:
-        """Those that hold names, such as of branches, and not numbers or dates."""
-        return {column: classes for column in self.offered if (classes := self.classes(column)).kind == "text"}
-
     @cached_property
     def date_column(self) -> str | None:
         """The one that says when the documents were written. Of several it has the latest days, unlike birthdays."""

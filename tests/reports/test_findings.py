@@ -106,6 +106,16 @@ def test_a_shift_between_branches_is_no_change_unless_it_shows_within_them(worse
     assert worsens or found_in(comments).sentences[-1].endswith("only because the periods differ in “nơi”.")
 
 
+@pytest.mark.parametrize("ratings", [("Rất không hài lòng", "Hài lòng"), ("1 sao", "5 sao"), ("Tiêu cực", "Tích cực")])
+def test_a_rating_in_words_does_not_explain_a_change_away(ratings):
+    def rated(number, complaints):
+        blame, praise = ({"Ngày": f"9/{number}/2025", "Mức": rating} for rating in ratings)
+        return [("", {"Giá": "blame"}, blame)] * complaints + [("", {"Giá": "praise"}, praise)] * (200 - complaints)
+
+    assert ("Giá", True) in claims(rated(5, 20) + rated(6, 90))
+    assert "Mức" not in str(found_in(rated(5, 20) + rated(6, 90)))
+
+
 @pytest.mark.parametrize(("days", "expected"), [(1, []), (30, [("T15", True)])])
 def test_a_sentence_that_is_pasted_many_times_in_a_day_is_no_change(days, expected):
     random, text = np.random.default_rng(0), "Mọi người đừng mua ở đây, giá đắt gấp đôi chỗ khác"
@@ -178,7 +188,7 @@ def test_quotes_differ_and_have_their_topics_tone():
     cheap = "Giá rẻ, sinh viên tụi mình ăn cả tuần vẫn thấy thoải mái"
     comments = [(dear, {"Giá": "blame"}, {})] * 30 + [(dearer, {"Giá": "blame"}, {}), (cheap, {"Giá": "praise"}, {})]
     found = found_in(comments)
-    assert [[one.text for one in by[1]] for by in (found.complaint_quotes, found.praise_quotes)] == [
+    assert [sorted(one.text for one in by[1]) for by in (found.complaint_quotes, found.praise_quotes)] == [
         [dear, dearer],
         [cheap],
     ]
@@ -242,5 +252,6 @@ def test_findings_follow_the_users_corrections_and_only_comments_have_them(sampl
     assert corrected.to_frame().loc[PRICE, "complaints"] == len(blamed) - 1
     assert str(corrected).startswith("Trong tổng số 120 bình luận")
     assert result.findings().sentences[1] in result._repr_html_()
+    assert result.without(range(len(texts))).findings().comments == 0
     with pytest.raises(UsageError, match="Only comments"):
         docmining.cluster(docmining.read(samples), k=2).findings()

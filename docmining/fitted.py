@@ -146,7 +146,9 @@ class Fitted(Grouping):
             used = np.unique(hits.word[self.encoded.comments.clauses.row_of[hits.at] == row])
             return [words[word] for word in used[:count]]
         space, counts = self.encoded.encoder.space, self.encoded.counts[self.encoded.rows([document])]
-        pulls = np.log1p(counts.data) * (space.table[counts.indices] @ self.view.centre(group)[: space.table.shape[1]])
+        pulls = np.log1p(counts.data) * (
+            space.term_vectors[counts.indices] @ self.view.centre(group)[: space.term_vectors.shape[1]]
+        )
         terms = [space.terms[counts.indices[at]] for at in np.argsort(-pulls)[: 4 * count] if pulls[at] > 0]
         # The space also holds the syllables of words, which explain nothing beside the word itself.
         return [term for term in terms if not any(term != other and term in other.split() for other in terms)][:count]

@@ -43,7 +43,7 @@ _CHANGED_SHARE = 0.25  # a group that gains or loses more of its documents gets 
 
 
 @dataclass(frozen=True, eq=False)
-class _Saved:
+class SavedResult:
     encoded: Encoded
     arrangement: Arrangement
     inputs: int
@@ -288,10 +288,10 @@ class Result(Fitted):
     def save(self, path: PathLike, *, force: bool = False) -> None:
         """Write a .dresult file. It holds the documents' words, so share it as you would share them."""
         from docmining.outputs import originals, writing_output
-        from docmining.result_file import dump
+        from docmining.storage import dump
 
         with writing_output(path, originals(self.documents, self.skipped), force) as stream:
-            dump(_Saved(self.encoded.purged(), self.arrangement, self.inputs), stream)
+            dump(SavedResult(self.encoded.purged(), self.arrangement, self.inputs), stream)
 
     def _id(self, group: int | str) -> int:
         return (
@@ -328,11 +328,11 @@ class Result(Fitted):
 
 def load(path: PathLike) -> Result:
     """Open a result that `Result.save` wrote."""
-    from docmining.result_file import parse
+    from docmining.storage import parse
 
     try:
         with open(path, "rb") as stream:
-            saved = parse(_Saved, stream, str(path))
+            saved = parse(SavedResult, stream, str(path))
     except OSError as error:
         raise DocminingError("result_unreadable", name=str(path), cause=error.strerror or str(error)) from error
     return Result(saved.encoded, saved.arrangement, saved.inputs)

@@ -9,7 +9,7 @@ import numpy as np
 from docmining.categories.contents import Contents
 from docmining.categories.corrections import corrections_of
 from docmining.categories.labels import attach_labels, category_names
-from docmining.categories.storage import pack, unpack
+from docmining.categories.model_file import pack, unpack
 from docmining.files import PathLike
 from docmining.outputs import writing_output
 from docmining.values.documents import Document, Skipped

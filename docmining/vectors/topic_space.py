@@ -45,7 +45,7 @@ class TopicSpace:
     """The terms that count, and a vector for each. The fields are stored in saved results."""
 
     terms: list[str]
-    table: np.ndarray  # (terms, dimensions) float32
+    term_vectors: np.ndarray  # (terms, dimensions) float32
     # For each term, how likely it is to be what a text is about. Empty where that is not known.
     topicality: np.ndarray = field(default_factory=lambda: np.zeros(0, np.float32))
     breadth: float = 1.0  # from 0, for documents of one field, to 1, for those of many
@@ -79,13 +79,13 @@ class TopicSpace:
 
         table = own @ rotation[: widths[0]]
         table[at] += subjects @ rotation[widths[0] :]
-        return replace(self, table=table * weights[:, None], breadth=breadth)
+        return replace(self, term_vectors=table * weights[:, None], breadth=breadth)
 
     def select(self, columns: np.ndarray) -> "TopicSpace":
         """Keep only these terms. A document that uses none of the others keeps its vector."""
         terms = [self.terms[column] for column in columns.tolist()]
         topicality = self.topicality[columns] if len(self.topicality) else self.topicality
-        return replace(self, terms=terms, table=self.table[columns], topicality=topicality)
+        return replace(self, terms=terms, term_vectors=self.term_vectors[columns], topicality=topicality)
 
     def counts(self, corpus: Corpus) -> sparse.csr_array:
         """Return (documents, self.terms). A word in a heading, a file's name or an opening counts as several."""
@@ -94,7 +94,7 @@ class TopicSpace:
 
     def vectors(self, counts: sparse.csr_array) -> np.ndarray:
         """Return a unit vector for each document, or zeros for one that has none of the terms."""
-        return unit_rows(times(sublinear_tf(counts), self.table))
+        return unit_rows(times(sublinear_tf(counts), self.term_vectors))
 
     def term_weights(self, counts: sparse.csr_array) -> np.ndarray:
         """Return how well each term tells these documents apart: few of them use it, and it names a subject."""

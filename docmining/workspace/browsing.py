@@ -11,12 +11,13 @@ import numpy as np
 from docmining.errors import NotFoundError, require_one_of
 from docmining.language.normalise import fold
 from docmining.messages import Message
+from docmining.storage import from_json
 from docmining.values.documents import Document, Skipped
 from docmining.values.records import Record
 from docmining.values.results import BLAME, Mention
 from docmining.workspace import originals
 from docmining.workspace.collection import Collection
-from docmining.workspace.database import AMONG, from_json, id_list
+from docmining.workspace.database import AMONG, id_list
 from docmining.workspace.documents import TITLE, TITLE_SOURCE, outlines
 from docmining.workspace.marking import mark
 from docmining.workspace.snapshot import Snapshot, snapshot

@@ -4,8 +4,9 @@ import sqlite3
 from contextlib import suppress
 
 from docmining.errors import DocminingError
+from docmining.storage import from_json, to_json
 from docmining.workspace.collection import Collection
-from docmining.workspace.database import AMONG, from_json, id_list, to_json
+from docmining.workspace.database import AMONG, id_list
 from docmining.workspace.groups import present_titles
 from docmining.workspace.snapshot import TRAY
 from docmining.workspace.store import Workspace

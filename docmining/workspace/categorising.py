@@ -13,6 +13,7 @@ import numpy as np
 from docmining.categories import Model, built_in_model, categorise
 from docmining.errors import ConflictError, NotFoundError, require_one_of
 from docmining.result import Encoded, Result
+from docmining.storage import from_json, to_json
 from docmining.values.answers import Answer
 from docmining.values.arrangement import MOVED, TRAY, Arrangement, Node
 from docmining.values.documents import Document, Skipped
@@ -20,7 +21,7 @@ from docmining.values.progress import Progress, no_progress
 from docmining.workspace import documents, grouping, history, jobs
 from docmining.workspace.categories import offered, register, titles
 from docmining.workspace.collection import Collection
-from docmining.workspace.database import AMONG, from_json, id_list, to_json
+from docmining.workspace.database import AMONG, id_list
 from docmining.workspace.documents import TITLE, Stored
 from docmining.workspace.groups import shown_groups
 from docmining.workspace.importing import Import

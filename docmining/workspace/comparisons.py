@@ -1,26 +1,25 @@
 """Trying every method on a collection. The latest comparison is kept until the documents change."""
 
-import json
-from dataclasses import asdict, replace
+from dataclasses import replace
 from itertools import islice
-from typing import Any
 
 from docmining import comparing
-from docmining.comparing import Agreement, Comparison, Scores, Trial
+from docmining.comparing import Comparison, Scores, Trial
 from docmining.errors import ConflictError, UsageError
 from docmining.language.wordlists import parse_terms
-from docmining.messages import Message
+from docmining.storage import from_json, to_json
 from docmining.values.progress import Progress
 from docmining.workspace import jobs, schemes
 from docmining.workspace.browsing import details
 from docmining.workspace.collection import Collection
-from docmining.workspace.database import to_json
 from docmining.workspace.documents import Stored, analysing, shown_ids
 from docmining.workspace.options import Options
 
 FOLDERS = "/"  # in the place of a column's name: each document's label is its subfolder
 _MOST_LABELS = 100  # a column with more values than this holds no categories
 _ROWS_SEEN = 1000
+
+_Stored = tuple[Options, int, tuple[Trial, ...], dict[str, list[tuple[int, Scores]]], tuple[str, ...]]
 
 
 def label_sources(collection: Collection) -> list[str]:
@@ -57,11 +56,11 @@ def compare(collection: Collection, job: jobs.Job, progress: Progress) -> None:
         semantic=options.semantic,
         progress=analysing(progress),
     )
-    trials = [asdict(replace(trial, assignment=())) for trial in found.trials]
-    curves = {method: [(k, asdict(scores)) for k, scores in curve.items()] for method, curve in found.curves.items()}
+    trials = [replace(trial, assignment=()) for trial in found.trials]
+    curves = {method: list(curve.items()) for method, curve in found.curves.items()}
     with collection.writing():
         jobs.finish(collection, job.id)
-        stored = to_json([asdict(options), found.k, trials, curves, found.labels])
+        stored = to_json((options, found.k, trials, curves, found.labels), _Stored)
         collection.run("UPDATE collection SET comparison = ?", stored)
 
 
@@ -69,17 +68,8 @@ def latest(collection: Collection) -> tuple[Comparison, Options] | None:
     """The comparison, without its lines for each document, and the options that it ran with."""
     if not (stored := collection["comparison"]):
         return None
-    options, k, trials, curves, labels = json.loads(stored)
-    trials = tuple(
-        Trial(**trial | {"scores": _scores(trial["scores"]), "notes": [Message(**note) for note in trial["notes"]]})
-        for trial in trials
-    )
-    curves = {method: {k: _scores(scores) for k, scores in curve} for method, curve in curves.items()}
-    return Comparison(k, trials, curves, (), tuple(labels)), Options(**options)
-
-
-def _scores(stored: dict[str, Any]) -> Scores:
-    return replace(Scores(**stored), agreement=stored["agreement"] and Agreement(**stored["agreement"]))
+    options, k, trials, curves, labels = from_json(stored, _Stored)
+    return Comparison(k, trials, {method: dict(curve) for method, curve in curves.items()}, (), labels), options
 
 
 def _labels(collection: Collection, source: str) -> list[str | None]:

@@ -1,4 +1,4 @@
-"""Opening a collection's databases, and the forms in which values are stored."""
+"""Opening a collection's databases, and passing ids and arrays to them."""
 
 import io
 import sqlite3
@@ -6,16 +6,13 @@ from collections.abc import Iterable
 from contextlib import closing
 from importlib.resources import files
 from pathlib import Path
-from typing import Any, TypeVar
 from urllib.parse import quote
 
-import msgspec
 import numpy as np
 
 from docmining.errors import ConflictError, DocminingError
 from docmining.messages import Message
-
-Value = TypeVar("Value")
+from docmining.storage import to_json
 
 MAIN, BULK = "collection.sqlite", "texts.sqlite"
 VERSION = 3
@@ -63,18 +60,6 @@ def version_of(db: sqlite3.Connection) -> int:
 
 def _address(path: Path, mode: str) -> str:
     return f"file:{quote(str(path))}?mode={mode}"
-
-
-def to_json(value: Any) -> str:
-    return msgspec.json.encode(value, enc_hook=_plain).decode()
-
-
-def from_json(text: str, kind: type[Value]) -> Value:
-    return msgspec.json.decode(text, type=kind)
-
-
-def _plain(value: np.ndarray | np.generic) -> Any:
-    return value.tolist()
 
 
 def id_list(ids: Iterable[int] | np.ndarray) -> str:

@@ -5,11 +5,12 @@ from dataclasses import fields, replace
 from typing import Any
 
 from docmining.errors import NotFoundError
+from docmining.storage import from_json, to_json
 from docmining.values.documents import COMMENT_CHARACTERS, Document
 from docmining.values.progress import Progress
 from docmining.values.records import NO_RECORD, Paper, Record
 from docmining.workspace.collection import Collection
-from docmining.workspace.database import AMONG, from_json, id_list, to_json
+from docmining.workspace.database import AMONG, id_list
 from docmining.workspace.originals import origin_of
 
 # The column own_record: for each paper, by its first page, the fields that the user has set and these three keys.

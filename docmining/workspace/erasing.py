@@ -13,11 +13,12 @@ from docmining.errors import ConflictError, UsageError
 from docmining.language.normalise import fold, move_tones
 from docmining.reading.formats import MAIL
 from docmining.reading.items import suffix_of
+from docmining.storage import from_json, to_json
 from docmining.values.arrangement import Node
 from docmining.values.documents import Document, Origin
 from docmining.workspace import categories, importing, jobs, originals, sites, tables, texts
 from docmining.workspace.collection import Collection
-from docmining.workspace.database import AMONG, from_json, id_list, to_json
+from docmining.workspace.database import AMONG, id_list
 from docmining.workspace.documents import Stored
 from docmining.workspace.edits import SUBGROUP_MARK
 from docmining.workspace.options import Options
@@ -171,7 +172,7 @@ def _scrubbed(collection: Collection, is_theirs: Callable[[str], bool]) -> list[
         return kept if old.startswith(kept) else kept[0].upper() + kept[1:]
 
     def node(stored: str, id: int) -> str:
-        if (old := from_json(stored, Node | None)) is None:  # type: ignore[arg-type]
+        if (old := from_json(stored, Node | None)) is None:
             return stored
         terms = tuple(filter(is_kept, old.terms))
         weights = tuple(weight for term, weight in zip(old.terms, old.weights, strict=False) if term in terms)

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from docmining.messages import Message
+from docmining.storage import from_json
 from docmining.values.arrangement import TRAY as TRAY
 from docmining.values.results import Choice, Group, Tree
 from docmining.workspace.collection import Collection
-from docmining.workspace.database import from_json
 from docmining.workspace.options import Options
 from docmining.workspace.snapshot import snapshot
 

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from docmining.storage import from_json, to_json
 from docmining.values.arrangement import Arrangement, Node
 from docmining.workspace.collection import Collection
-from docmining.workspace.database import AMONG, from_array, from_json, id_list, to_json
+from docmining.workspace.database import AMONG, from_array, id_list
 from docmining.workspace.documents import TITLE
 from docmining.workspace.snapshot import Snapshot, store
 

@@ -12,11 +12,12 @@ from docmining.files import Names
 from docmining.pipeline import Segmented, segment_batch
 from docmining.reading import Reading, scans
 from docmining.reading.items import split_suffix
+from docmining.storage import to_json
 from docmining.values.documents import Document, Origin, Skipped
 from docmining.values.progress import Progress
 from docmining.workspace import jobs, originals, texts
 from docmining.workspace.collection import Collection
-from docmining.workspace.database import AMONG, id_list, to_json
+from docmining.workspace.database import AMONG, id_list
 from docmining.workspace.documents import Stored
 from docmining.workspace.options import Options
 from docmining.workspace.successors import Succession

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from docmining.errors import ConflictError, NotFoundError
 from docmining.messages import Message
+from docmining.storage import from_json, to_json
 from docmining.workspace.collection import Collection
-from docmining.workspace.database import from_json, to_json
 from docmining.workspace.options import Options
 
 # A job that was interrupted this often may be what brings the computer down, so it waits for the user.

@@ -12,9 +12,10 @@ from docmining.errors import UnreadableError
 from docmining.reading import original
 from docmining.reading.formats import MAIL, guarded
 from docmining.reading.items import suffix_of
+from docmining.storage import from_json, to_json
 from docmining.values.documents import Origin
 from docmining.workspace.collection import Collection
-from docmining.workspace.database import AMONG, from_json, to_json
+from docmining.workspace.database import AMONG
 
 JOURNAL = "pages-"  # before a scan's id
 

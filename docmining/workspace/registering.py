@@ -12,11 +12,11 @@ from docmining.papers.headings import shortened
 from docmining.papers.kinds import paper_title
 from docmining.papers.suggestions import with_suggestions
 from docmining.reading.scans import can_show
+from docmining.storage import from_json, to_json
 from docmining.values.documents import Document
 from docmining.values.records import NO_RECORD, Paper, Record
 from docmining.workspace import browsing, history
 from docmining.workspace.collection import Collection
-from docmining.workspace.database import from_json, to_json
 from docmining.workspace.documents import CHECKED, JOINED, OWN_TITLE, Corrections, outlines, papers_in
 from docmining.workspace.snapshot import snapshot
 

@@ -10,12 +10,13 @@ from docmining.papers.opening import with_heading_and_record
 from docmining.reading import read_whole, scans
 from docmining.reading.formats import OFFICE
 from docmining.reading.items import suffix_of
+from docmining.storage import from_json, to_json
 from docmining.values.documents import Document
 from docmining.values.progress import Progress
 from docmining.values.records import NO_RECORD, Record
 from docmining.workspace import originals, texts
 from docmining.workspace.collection import Collection
-from docmining.workspace.database import AMONG, from_json, id_list, to_json
+from docmining.workspace.database import AMONG, id_list
 from docmining.workspace.documents import OWN_TITLE, Stored, outlines, stored_record
 
 _AT_ONCE = 200  # documents; most of a large collection are texts that have no record

@@ -6,11 +6,12 @@ from dataclasses import replace
 from docmining.messages import Message
 from docmining.papers.opening import with_heading_and_record
 from docmining.reading import read_uploads, read_whole, scans
+from docmining.storage import from_json
 from docmining.values.documents import Document
 from docmining.values.progress import Progress
 from docmining.workspace import jobs, originals, texts
 from docmining.workspace.collection import Collection
-from docmining.workspace.database import AMONG, from_json, id_list
+from docmining.workspace.database import AMONG, id_list
 from docmining.workspace.documents import outlines, stored_record
 from docmining.workspace.groups import current_run
 from docmining.workspace.importing import Source

@@ -12,9 +12,10 @@ from docmining.errors import ConflictError
 from docmining.messages import Message
 from docmining.reading import Reading, Sites
 from docmining.reading.pages.urls import fingerprint
+from docmining.storage import from_json, to_json
 from docmining.workspace import jobs
 from docmining.workspace.collection import Collection
-from docmining.workspace.database import AMONG, from_json, to_json
+from docmining.workspace.database import AMONG
 from docmining.workspace.groups import current_run
 from docmining.workspace.importing import Source, names_in_use
 

@@ -9,13 +9,14 @@ from pathlib import Path
 
 import numpy as np
 
-from docmining import result_file
+from docmining import storage
 from docmining.errors import ConflictError, NotFoundError
 from docmining.result import Encoded, Result
+from docmining.storage import from_json, to_json
 from docmining.values.arrangement import TRAY, Arrangement, Node, Run
 from docmining.workspace import originals
 from docmining.workspace.collection import Collection
-from docmining.workspace.database import from_array, from_json, to_array, to_json
+from docmining.workspace.database import from_array, to_array
 from docmining.workspace.options import Options
 
 __all__ = ["TRAY", "Snapshot", "snapshot"]
@@ -160,7 +161,7 @@ def store_run(collection: Collection, options: Options, run: Run) -> None:
 def write_encoded(collection: Collection, encoded: Encoded) -> str:
     """Return the new file's name. It counts once a transaction has put it in the `collection` table."""
     with (path := originals.new_path(collection)).open("wb") as stream:
-        result_file.dump(encoded, stream)
+        storage.dump(encoded, stream)
         stream.flush()
         os.fsync(stream.fileno())
     return path.name
@@ -178,7 +179,7 @@ def _encoded(file: Path, ids: bytes) -> Encoded:
 def _read(file: Path) -> Encoded:
     try:
         with file.open("rb") as stream:
-            return result_file.parse(Encoded, stream)
+            return storage.parse(Encoded, stream)
     except FileNotFoundError as error:  # a job has replaced it since the request began
         raise ConflictError("collection_in_use") from error
 

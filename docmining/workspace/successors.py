@@ -6,12 +6,13 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from docmining.storage import from_json, to_json
 from docmining.values.arrangement import TRAY, Arrangement, Node
 from docmining.values.documents import Document
 from docmining.values.rows import Row
 from docmining.values.tables import cells_of
 from docmining.workspace.collection import Collection
-from docmining.workspace.database import AMONG, from_json, id_list, to_json
+from docmining.workspace.database import AMONG, id_list
 from docmining.workspace.documents import Stored
 from docmining.workspace.snapshot import Snapshot, stored_nodes
 
@@ -20,7 +21,7 @@ _MOST = 0.5  # of two tables' texts, or of two texts' words: sharing this much, 
 
 
 @dataclass(frozen=True)
-class _Past:
+class RowPast:
     """What a row had when it was last shown, to be given back if the user returns to an earlier column."""
 
     places: dict[str, int] = field(default_factory=dict)  # by the column that was read
@@ -93,14 +94,14 @@ class Succession:
             collection.run("DELETE FROM skipped WHERE table_id = ?", earlier)
             collection.run("DELETE FROM tables WHERE id = ?", earlier)
 
-    def _pasts(self, collection: Collection) -> dict[int, _Past]:
+    def _pasts(self, collection: Collection) -> dict[int, RowPast]:
         query = f"SELECT id, past, place, decided FROM documents LEFT JOIN placements USING (id) WHERE id {AMONG}"
         pasts = {}
         wanted = id_list([*self.predecessors.values(), *self.parked])
         for id, stored, place, decided in collection.rows(query, wanted):
-            past = from_json(stored, _Past) if stored else _Past()
+            past = from_json(stored, RowPast) if stored else RowPast()
             if place is not None:
-                past = _Past(past.places | {self.columns[id]: place}, decided)
+                past = RowPast(past.places | {self.columns[id]: place}, decided)
             pasts[id] = past
         return pasts
 

@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple, TypeVar
 
+from docmining.storage import to_json
 from docmining.values.documents import Document, Origin, Skipped
 from docmining.workspace.collection import Collection
-from docmining.workspace.database import AMONG, id_list, to_json
+from docmining.workspace.database import AMONG, id_list
 
 Words = TypeVar("Words")
 
@@ -99,4 +100,4 @@ def _portable(document: Document) -> Document:
 
 def _row(document: Document) -> Row:
     keywords = "\n".join([document.name, document.heading or "", *(document.fields or {}).values()])
-    return Row(len(document.text), to_json(vars(document) | {"text": ""}), keywords, document.text)
+    return Row(len(document.text), to_json(vars(document) | {"text": ""}, Document), keywords, document.text)

@@ -9,9 +9,10 @@ import numpy as np
 from docmining.errors import ConflictError, NotFoundError
 from docmining.language.wordlists import as_term
 from docmining.result import Result
+from docmining.storage import from_json
 from docmining.values.arrangement import TRAY, Node
 from docmining.workspace.collection import Collection
-from docmining.workspace.database import from_json, to_array
+from docmining.workspace.database import to_array
 from docmining.workspace.history import PARTS
 from docmining.workspace.snapshot import arranged, as_table, snapshot, store, stored_nodes
 
@@ -95,12 +96,12 @@ def _restore_nodes(collection: Collection, edit: int, nodes: dict[int, Node]) ->
     """Put back what the edit changed of each node. Return those that it made, removed or gave another parent."""
     reshaped = []
     for id, *sides in collection.rows("SELECT id, before, after FROM changes WHERE edit = ? AND part = 'node'", edit):
-        before, after = (from_json(side, Node | None) for side in sides)  # type: ignore[arg-type]
+        before, after = (from_json(side, Node | None) for side in sides)
         later = collection.rows(
             "SELECT before, after FROM changes WHERE edit > ? AND part = 'node' AND id = ?", edit, id
         )
         changed = _differing(before, after)
-        _require(not any(changed & _differing(*(from_json(side, Node | None) for side in row)) for row in later))  # type: ignore[arg-type]
+        _require(not any(changed & _differing(*(from_json(side, Node | None) for side in row)) for row in later))
         if before is None:
             nodes.pop(id, None)
             collection.run("UPDATE nodes SET node = NULL WHERE id = ?", id)

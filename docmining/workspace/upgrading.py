@@ -18,6 +18,7 @@ from docmining.errors import DocminingError
 from docmining.messages import Message
 from docmining.papers.opening import with_heading_and_record
 from docmining.reading.formats import checksum_of
+from docmining.storage import from_json, to_json
 from docmining.values.arrangement import ANSWERED, TRAY, Node, Run
 from docmining.values.documents import Document, Origin
 from docmining.values.options import GroupingOptions
@@ -26,7 +27,7 @@ from docmining.values.results import Choice
 from docmining.values.rows import Row, SourceTable
 from docmining.workspace import database, grouping, history, originals, rereading, sites, tables, texts
 from docmining.workspace.collection import Collection
-from docmining.workspace.database import BULK, MAIN, from_json, to_json
+from docmining.workspace.database import BULK, MAIN
 from docmining.workspace.documents import Stored, outlines, shown_ids, stored_record
 from docmining.workspace.groups import current_run
 from docmining.workspace.options import Options

@@ -19,8 +19,9 @@ from typing import Any, NamedTuple, TextIO
 import psutil
 
 from docmining.messages import Message
+from docmining.storage import from_json, to_json
 from docmining.values.progress import Progress
-from docmining.workspace.database import explain, from_json, to_json
+from docmining.workspace.database import explain
 
 _PROGRESS_SECONDS = 0.1
 

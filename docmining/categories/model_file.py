@@ -1,7 +1,6 @@
 """The model file: an uncompressed zip of JSON, text and raw numbers. docs/categorise.md describes it."""
 
 import io
-import json
 import zipfile
 from dataclasses import asdict
 from typing import Any
@@ -9,13 +8,12 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from docmining.categories.contents import Calibration, Confusion, Contents, Validation
+from docmining.categories.contents import Calibration, Contents, Validation
 from docmining.categories.corrections import Correction
 from docmining.categories.scope import Scope
 from docmining.errors import DocminingError
+from docmining.storage import MODEL_FILE, TooNewError, from_stored, open_member, read_facts, to_stored, write_archive
 
-VERSION = 1
-_KIND = "docmining model"
 _NUMBERS = "<f4"
 _LARGEST = 1e6  # far beyond any real weight, and small enough that no sum overflows
 _MOST_COUNTED = 1e12  # likewise, of examples or of a word's uses
@@ -24,17 +22,14 @@ _STEEPEST_LENGTH_POWER = 2
 
 def pack(model: Contents) -> bytes:
     facts = {
-        "kind": _KIND,
-        "version": VERSION,
         "categories": model.categories,
         "subjects": len(model.scope.profiles) if model.scope else 0,
         "examples": model.examples,
-        "calibration": asdict(model.calibration),
-        "validation": model.validation and asdict(model.validation),
-        "corrections": [asdict(correction) for correction in model.corrections],
+        "calibration": to_stored(model.calibration),
+        "validation": to_stored(model.validation),
+        "corrections": list(map(to_stored, model.corrections)),
     }
     members = {
-        "model.json": json.dumps(facts, ensure_ascii=False).encode(),
         "terms.txt": "\n".join(model.terms).encode(),
         "rarity.f32": model.rarity.astype(_NUMBERS).tobytes(),
         "weights.f32": model.weights.astype(_NUMBERS).tobytes(),
@@ -43,23 +38,18 @@ def pack(model: Contents) -> bytes:
         cells = model.scope.subjects.tocoo()
         members["subjects.f32"] = np.column_stack([cells.row, cells.col, cells.data]).astype(_NUMBERS).tobytes()
         members["profiles.f32"] = model.scope.profiles.astype(_NUMBERS).tobytes()
-    stream = io.BytesIO()
-    with zipfile.ZipFile(stream, "w") as package:
-        for name, data in members.items():
-            package.writestr(zipfile.ZipInfo(name), data)  # without a date, so that equal models give equal files
+    write_archive(stream := io.BytesIO(), MODEL_FILE, facts, members)
     return stream.getvalue()
 
 
 def unpack(data: bytes, name: str) -> Contents:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as package:
-            if "model.json" not in package.namelist():
+            if MODEL_FILE.member not in package.namelist():
                 raise DocminingError("not_a_model", name=name)
-            facts = json.loads(_member(package, "model.json"))
-            _require(facts["kind"] == _KIND and type(facts["version"]) is int and facts["version"] > 0)
-            if facts["version"] > VERSION:
-                raise DocminingError("model_too_new", name=name, version=facts["version"], known=VERSION)
-            return _checked(_model(package, facts))
+            return _checked(_model(package, read_facts(package, MODEL_FILE)))
+    except TooNewError as error:
+        raise DocminingError("model_too_new", name=name, version=error.args[0], known=MODEL_FILE.version) from error
     except (DocminingError, MemoryError):
         raise
     except Exception as error:  # damage shows as almost any error of zipfile, json or numpy
@@ -67,8 +57,8 @@ def unpack(data: bytes, name: str) -> Contents:
 
 
 def _member(package: zipfile.ZipFile, name: str) -> bytes:
-    _require(package.getinfo(name).compress_type == zipfile.ZIP_STORED)  # so nothing is larger than the file itself
-    return package.read(name)
+    with open_member(package, name) as member:
+        return member.read()
 
 
 def _numbers(package: zipfile.ZipFile, name: str, *shape: int) -> np.ndarray:
@@ -85,20 +75,16 @@ def _scope(package: zipfile.ZipFile, terms: int, subjects: int, categories: int)
 
 def _model(package: zipfile.ZipFile, facts: dict[str, Any]) -> Contents:
     terms = _member(package, "terms.txt").decode().split("\n")
-    report = facts["validation"]
-    if report is not None:
-        confusions = tuple(Confusion(**confusion) for confusion in report["confusions"])
-        report = Validation(**report | {"confusions": confusions, "sizes": tuple(report["sizes"])})
     return Contents(
         categories=tuple(facts["categories"]),
         terms=terms,
         rarity=_numbers(package, "rarity", len(terms)),
         weights=_numbers(package, "weights", len(terms), len(facts["categories"])),
-        calibration=Calibration(**facts["calibration"]),
+        calibration=from_stored(facts["calibration"], Calibration),
         scope=_scope(package, len(terms), facts["subjects"], len(facts["categories"])) if facts["subjects"] else None,
         examples=facts["examples"],
-        corrections=tuple(Correction(**correction) for correction in facts["corrections"]),
-        validation=report,
+        corrections=from_stored(facts["corrections"], tuple[Correction, ...]),
+        validation=facts["validation"] and from_stored(facts["validation"], Validation),
     )
 
 

@@ -1,6 +1,7 @@
 """Members' names, and .rar and .7z."""
 
 import io
+import random
 import struct
 import zipfile
 import zlib
@@ -19,7 +20,7 @@ MEMBERS = dict(zip(["Văn bản/Báo cáo.txt", "b.txt", "c.txt"], LINES, strict
 
 @pytest.fixture(params=[".rar", ".7z"])
 def archive(request, tmp_path):
-    pytest.importorskip({".rar": "archi", ".7z": "archive_r"}[request.param])
+    pytest.importorskip({".rar": "archi", ".7z": "py7zr"}[request.param])
     rar = made.rar({name: text.encode() for name, text in MEMBERS.items()})
     name = f"hồ sơ{request.param}"
     return saved(tmp_path, {name: rar if request.param == ".rar" else (FILES / "solid.7z").read_bytes()}) / name
@@ -61,8 +62,22 @@ def test_no_member_of_a_cut_archive_vanishes_silently(archive):
         assert set(own) <= {"damaged", "archive_cut", "empty", *LINES}
 
 
+def test_damage_in_a_7z_costs_only_the_members_from_there_on(tmp_path):
+    py7zr, draw = pytest.importorskip("py7zr"), random.Random(0)
+    texts = {f"{number}.txt": " ".join(draw.choices(LINES[0].split(), k=20_000)) for number in range(6)}
+    with py7zr.SevenZipFile(path := tmp_path / "a.7z", "w", filters=[{"id": py7zr.FILTER_COPY}]) as packed:
+        for name, text in (texts | {"rỗng.txt": ""}).items():
+            packed.writestr(text, name)
+    data = bytearray(path.read_bytes())
+    data[len(data) * 7 // 12] ^= 1
+    path.write_bytes(data)
+    found = outcomes(read(path))
+    assert [found[f"a.7z/{name}"] for name in texts] == [*list(texts.values())[:3], *["damaged"] * 3]
+    assert found["a.7z/rỗng.txt"] == "empty"
+
+
 def test_a_password_is_named():
-    pytest.importorskip("archive_r")
+    pytest.importorskip("py7zr")
     assert outcomes(read(FILES / "locked.7z")) == {"locked.7z/b.txt": "password"}
 
 

@@ -1,6 +1,6 @@
 """.rar and .7z, whose members can be unpacked only in order, and by native code that may crash.
 
-There are two bindings of libarchive: archi lacks 7z's compression on Windows, and archive_r lacks today's RAR format.
+archi, a binding of libarchive, reads .rar. On Windows it lacks 7z's compression, so py7zr reads those.
 """
 
 import locale
@@ -10,9 +10,11 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
+from itertools import accumulate
 from stat import S_ISREG
 from types import SimpleNamespace
 from typing import IO, NamedTuple
+from zlib import crc32
 
 from docmining import limits
 from docmining.errors import UnreadableError
@@ -127,53 +129,46 @@ def _in_rar(stream: IO[bytes]) -> Iterator[_Packed]:
 
 
 def _in_7z(stream: IO[bytes]) -> Iterator[_Packed]:
-    import archive_r
+    """py7zr hands over members only when it has finished with them, so each is unpacked with a run of the next."""
+    import py7zr
 
-    class Stream(archive_r.Stream):
-        def open_part(self, part: object) -> None:
-            stream.seek(0)
+    def unpack_from(place: int) -> None:
+        sizes = accumulate(file.uncompressed for file in files[place:])
+        names = {file.filename for file in files[place : place + max(1, sum(size <= HELD_BYTES for size in sizes))]}
+        outputs, fault = py7zr.io.BytesIOFactory(limits.FILE_BYTES), UnreadableError("damaged")
+        try:
+            archive.reset()
+            archive.extract(targets=names, factory=outputs)
+        except Exception as error:
+            fault = _explained(repr(error))
+        wanted = (at for at, file in enumerate(files) if file.filename in names)
+        for at, output in zip(wanted, outputs.products.values(), strict=False):
+            output.seek(0)
+            if len(content := output.read()) == files[at].uncompressed and files[at].crc32 in (None, crc32(content)):
+                held[at] = content
+        if place not in held:  # all that follows in its compressed block is lost with it
+            faults[files[place].folder] = fault
 
-        def close_part(self) -> None: ...
+    def read(place: int) -> bytes:
+        if place not in held and files[place].folder not in faults:
+            unpack_from(place)
+        if place not in held:
+            raise faults[files[place].folder]
+        return held.pop(place)
 
-        def read_part(self, size: int) -> bytes:
-            return stream.read(size)
-
-        def seek_part(self, offset: int, whence: int) -> int:
-            return stream.seek(offset, whence)
-
-        def part_size(self, part: object) -> int:
-            return length
-
-    def read() -> bytes:
-        content = bytearray()
-        with suppress(ValueError, RuntimeError):
-            while len(content) < entry.size and (more := entry.read(entry.size - len(content))):
-                content += more
-        if faults or len(content) < entry.size:
-            error = _explained(" ".join(faults))
-            faults.clear()
-            raise error
-        return bytes(content)
-
-    length = stream.seek(0, os.SEEK_END)
-    faults: list[str] = []
-    archive_r.on_fault(lambda fault: faults.append(fault["message"]))
-    archive_r.register_stream_factory(lambda hierarchy: Stream(hierarchy, supports_seek=True))
+    held: dict[int, bytes] = {}
+    faults: dict[object, UnreadableError] = {}
     try:
-        for entry in archive_r.Traverser("archive", formats=["7zip"], descend_archives=False):
-            if not entry.depth:
-                entry.set_descent(True)
-            elif entry.is_file:
-                yield _Packed(entry.path_hierarchy[-1], entry.size, read)
-    finally:  # or else the library aborts when the process ends
-        archive_r.on_fault(None)
-        archive_r.register_stream_factory(None)
-    if faults:
-        raise _explained(" ".join(faults))
+        archive = py7zr.SevenZipFile(stream)
+    except Exception as error:
+        raise _explained(repr(error)) from error
+    listed = [file for file in archive.files if not file.is_directory and not file.is_symlink]
+    files = [file for file in listed if not file.emptystream]
+    yield from (_Packed(file.filename, file.uncompressed, partial(read, at)) for at, file in enumerate(files))
+    yield from (_Packed(file.filename, 0, bytes) for file in listed if file.emptystream)
 
 
 def _explained(fault: str) -> UnreadableError:
-    fault = fault.lower()
-    return UnreadableError(
-        "password" if "encrypt" in fault else "archive_compression" if "support" in fault else "damaged"
-    )
+    if re.search("(?i)encrypt|password", fault):
+        return UnreadableError("password")
+    return UnreadableError("archive_compression" if "support" in fault.lower() else "damaged")

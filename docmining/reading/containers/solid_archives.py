@@ -163,9 +163,9 @@ def _in_7z(stream: IO[bytes]) -> Iterator[_Packed]:
     except Exception as error:
         raise _explained(repr(error)) from error
     listed = [file for file in archive.files if not file.is_directory and not file.is_symlink]
-    files = [file for file in listed if not file.emptystream]
+    files = [file for file in listed if file.uncompressed]
     yield from (_Packed(file.filename, file.uncompressed, partial(read, at)) for at, file in enumerate(files))
-    yield from (_Packed(file.filename, 0, bytes) for file in listed if file.emptystream)
+    yield from (_Packed(file.filename, 0, bytes) for file in listed if not file.uncompressed)
 
 
 def _explained(fault: str) -> UnreadableError:

@@ -17,7 +17,8 @@ from contextlib import suppress
 JOB = """
 import contextlib, signal
 signal.signal(signal.SIGINT, signal.default_int_handler)
-from docmining import cli, workers
+from docmining import cli
+from docmining import parallel
 {change}
 parse = cli.docmining.parse_args
 cli.docmining.parse_args = lambda *given: (print(flush=True), parse(*given))[1]
@@ -26,7 +27,7 @@ cli.main()
 CHANGES = {
     "all of it": "",
     "without repeating": "cli.heeding_ctrl_c = contextlib.nullcontext",
-    "without the mask": "workers._interrupts_masked = contextlib.nullcontext",
+    "without the mask": "parallel._interrupts_masked = contextlib.nullcontext",
 }
 STOPPED = b"docmining: Stopped at your request."
 ENDING_SECONDS = 30

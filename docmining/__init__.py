@@ -22,7 +22,7 @@ _HOMES = {
     "load_model": "categories",
     "Document": "values.documents",
     "Result": "result",
-    "TextClusterer": "estimator",
+    "TextClusterer": "text_clusterer",
     "Sites": "reading",
     "DocminingError": "errors",
 }

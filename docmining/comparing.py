@@ -6,7 +6,7 @@ from time import perf_counter
 
 import numpy as np
 
-from docmining.clustering import scores
+from docmining.clustering import validity
 from docmining.clustering.classical.methods import warm_up
 from docmining.clustering.partitions import cut
 from docmining.errors import UsageError, require_one_of
@@ -88,7 +88,8 @@ class _Judge:
     def score(self, groups: np.ndarray) -> Scores:
         """`groups` holds each document's group from 0, or -1."""
         own = self.vectors, groups[self.document_of]
-        return Scores(scores.sse(*own), scores.silhouette(*own), scores.davies_bouldin(*own), self._agreement(groups))
+        geometry = validity.sse(*own), validity.silhouette(*own), validity.davies_bouldin(*own)
+        return Scores(*geometry, self._agreement(groups))
 
     def _agreement(self, groups: np.ndarray) -> Agreement | None:
         if not self.labels:
@@ -101,7 +102,7 @@ class _Judge:
         confusion = tuple(map(tuple, table.tolist()))
         pair = self.truth[known], groups[known]
         nmi, ari = float(normalized_mutual_info_score(*pair)), float(adjusted_rand_score(*pair))
-        return Agreement(scores.purity(table), scores.entropy(table), nmi, ari, confusion)
+        return Agreement(validity.purity(table), validity.entropy(table), nmi, ari, confusion)
 
 
 def _timed(encoded: Encoded, k: int, method: str, linkage: str | None, space: str) -> tuple[Grouping, float]:

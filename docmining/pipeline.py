@@ -52,7 +52,7 @@ def cluster(
     if space == "tfidf" and (model or embeddings is not None):
         raise UsageError("embeddings_need_topics")
     if save is not None:
-        from docmining.outputs import check_output
+        from docmining.overwriting import check_output
 
         check_output(save, force=force)
 
@@ -88,7 +88,7 @@ def place_in_saved(
 
 def keep(result: Result, path: PathLike, force: bool, progress: Progress) -> None:
     """Save the whole result under a name that ends in .dresult, and under any other a model of its groups."""
-    from docmining.outputs import originals
+    from docmining.overwriting import originals
 
     if os.fspath(path).lower().endswith(RESULT_SUFFIX):
         result.save(path, force=force)

@@ -287,7 +287,7 @@ class Result(Fitted):
 
     def save(self, path: PathLike, *, force: bool = False) -> None:
         """Write a .dresult file. It holds the documents' words, so share it as you would share them."""
-        from docmining.outputs import originals, writing_output
+        from docmining.overwriting import originals, writing_output
         from docmining.storage import dump
 
         with writing_output(path, originals(self.documents, self.skipped), force) as stream:

@@ -15,7 +15,7 @@ from docmining import reports
 from docmining.categories import keyword_model
 from docmining.cli import categorise, cluster, organise, train
 from docmining.errors import DocminingError
-from docmining.outputs import check_output
+from docmining.overwriting import check_output
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs links and pipes")
 TEXTS = ["giá vàng tăng mạnh", "vàng miếng giảm giá", "đội tuyển bóng đá thắng", "cầu thủ bóng đá ghi bàn"]

@@ -12,9 +12,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from reading.made import have_ended
 
-from docmining import workers
+from docmining import parallel
 from docmining.errors import DocminingError
-from docmining.workers import Failure, blocks, process_map, thread_map
+from docmining.parallel import Failure, blocks, process_map, thread_map
 
 
 def outcomes(function, tasks, seconds=lambda _: 60):
@@ -36,7 +36,7 @@ def test_workers_do_not_load_joblib_once_the_caller_has():
 def test_tasks_are_taken_only_as_workers_come_free():
     tasks = iter(range(1000))
     assert next(process_map(abs, tasks, lambda _: 60)) == (0, 0)
-    assert next(tasks) <= 2 * workers.cores()
+    assert next(tasks) <= 2 * parallel.cores()
 
 
 def test_a_crash_or_a_hang_is_blamed_on_its_own_task():
@@ -49,7 +49,7 @@ def test_a_crash_or_a_hang_is_blamed_on_its_own_task():
 
 
 def test_a_slow_start_is_not_taken_for_a_hang(monkeypatch):
-    monkeypatch.setattr(workers, "_start_worker", lambda _: time.sleep(4))
+    monkeypatch.setattr(parallel, "_start_worker", lambda _: time.sleep(4))
     assert outcomes(abs, [-1], lambda _: 3) == [1]
 
 
@@ -59,7 +59,7 @@ def test_an_exception_reaches_the_caller():
 
 
 def test_workers_that_cannot_start_are_not_the_tasks_fault(monkeypatch):
-    monkeypatch.setattr(workers, "_start_worker", lambda _: os._exit(1))
+    monkeypatch.setattr(parallel, "_start_worker", lambda _: os._exit(1))
     with pytest.raises(DocminingError, match="cannot start"):
         outcomes(abs, [1, 2])
 
@@ -68,7 +68,7 @@ def test_a_script_needs_no_main_guard_and_killing_it_ends_its_workers(tmp_path):
     script = tmp_path / "script.py"
     script.write_text(
         "import time\n"
-        "from docmining.workers import process_map\n"
+        "from docmining.parallel import process_map\n"
         "print('once', flush=True)\n"
         "for task, _ in process_map(time.sleep, [0, 600, 600], lambda _: 600):\n"
         "    print(task, flush=True)\n"
@@ -85,7 +85,7 @@ def test_a_script_needs_no_main_guard_and_killing_it_ends_its_workers(tmp_path):
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no signal masks")
 def test_even_the_first_workers_start_deaf_to_ctrl_c():
     script = (
-        "import signal; from docmining.workers import process_map\n"
+        "import signal; from docmining.parallel import process_map\n"
         "[(_, mask)] = process_map(lambda _: signal.pthread_sigmask(signal.SIG_BLOCK, []), [0], lambda _: 60)\n"
         "print(*map(int, mask))"
     )

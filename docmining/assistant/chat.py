@@ -12,9 +12,9 @@ import msgspec
 
 from docmining import limits
 from docmining.errors import DocminingError, UsageError
-from docmining.reading.links.downloads import background_loop
+from docmining.parallel import WAKE_SECONDS
+from docmining.reading.links.link_listing import background_loop
 from docmining.reading.links.routes import CONNECT_SECONDS, certificates, proxy_for
-from docmining.workers import WAKE_SECONDS
 
 KEY_VARIABLE = "DOCMINING_ASSISTANT_KEY"
 _PATH = "/chat/completions"

@@ -7,10 +7,10 @@ import numpy as np
 from scipy import sparse
 
 from docmining.categories.features import content_words, weigh_counts
+from docmining.parallel import blocks
 from docmining.vectors.arrays import unit_rows
 from docmining.vectors.corpus import Corpus
 from docmining.vectors.tfidf import count_terms
-from docmining.workers import blocks
 
 # Cosines of content words. Articles on one subject reach about the first; reports of one event, the second.
 _UNLIKE, _ALIKE = 0.2, 0.5

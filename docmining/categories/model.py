@@ -11,7 +11,7 @@ from docmining.categories.corrections import corrections_of
 from docmining.categories.labels import attach_labels, category_names
 from docmining.categories.model_file import pack, unpack
 from docmining.files import PathLike
-from docmining.outputs import writing_output
+from docmining.overwriting import writing_output
 from docmining.values.documents import Document, Skipped
 from docmining.vectors.accents import Accents
 from docmining.vectors.corpus import Corpus, gather

@@ -96,7 +96,7 @@ def cluster_options(command: Command) -> Command:
 
 
 def run_clustering(options: dict[str, Any], tables: bool = True) -> Result:
-    from docmining.workers import keep_freed_memory, start_early
+    from docmining.parallel import keep_freed_memory, start_early
 
     if _needs_workers(options["inputs"]):
         start_early("docmining.vectors.batches")

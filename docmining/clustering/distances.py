@@ -7,8 +7,8 @@ from scipy import sparse
 
 from docmining.errors import DocminingError, UsageError, require_one_of
 from docmining.limits import GB
+from docmining.parallel import blocks, thread_map
 from docmining.vectors.arrays import Matrix, dense, squared_lengths, unit_rows
-from docmining.workers import blocks, thread_map
 
 METRICS = ("cosine", "euclidean", "manhattan", "minkowski", "jaccard", "tanimoto", "precomputed")
 BLOCK_CELLS = 2_000_000  # distances held at once by each thread

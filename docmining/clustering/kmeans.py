@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from docmining.parallel import thread_map
 from docmining.vectors.arrays import Matrix, dense, group_sums, squared_lengths, unit_rows
-from docmining.workers import thread_map
 
 SETTLED = 0.001  # a tolerance past which further rounds change no topic
 _THREADED_CELLS = 1_000_000  # on a smaller product of rows and centres, threads only wait for each other

@@ -9,11 +9,11 @@ from docmining.clustering.default_method import ROWS_A_GROUP, divide, find_group
 from docmining.clustering.merging import overlaps_of
 from docmining.clustering.partitions import renumber
 from docmining.clustering.reassignment import extend
+from docmining.parallel import thread_map
 from docmining.vectors.arrays import centred, sample, unit_rows
 from docmining.vectors.svd import svd_basis
 from docmining.vectors.tfidf import document_frequencies
 from docmining.vectors.topic_space import Points
-from docmining.workers import thread_map
 
 MOST_SUBGROUPS = 12
 # The fewest rows in a subgroup, interpolated between two sizes of collection. A smaller subgroup shares no phrase

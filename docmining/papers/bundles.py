@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from docmining.papers.checks import checked
-from docmining.papers.citations import cited_numbers
-from docmining.papers.reader import read_paper
+from docmining.papers.fields import checked, read_paper
 from docmining.papers.suggestions import with_name_hints
+from docmining.papers.symbols import cited_numbers
 from docmining.papers.tagger import Part, tagged
 from docmining.values.documents import Document
 from docmining.values.records import Paper, Record
@@ -22,7 +21,7 @@ def read_papers(document: Document, pages: Sequence[Sequence[Part]]) -> Document
         numbers = {one.record.number for one in (first, *later) if one} - {None}
         if paper and _is_issued(paper, parts) and paper.record.number not in numbers:
             later.append(replace(paper, first_page=parts[0].line.page))
-    if first and later:  # the file's foot is not the first paper's
+    if first and later:  # read it again without the end of the file, which belongs to a later paper
         first = _paper(pages[0], _text_of(pages[0]))
     elif later and later[0].first_page == 2:  # under a cover
         first = replace(later.pop(0), first_page=1)
@@ -34,7 +33,7 @@ def read_papers(document: Document, pages: Sequence[Sequence[Part]]) -> Document
     is_scan = any(part.is_scanned for part in pages[0])
     if document.origin:
         first = with_name_hints(first, document.name, cites, is_scan)
-    if not is_scan and "…" in (first.suggested.number or ""):  # it is blank, and not unread
+    if not is_scan and "…" in (first.suggested.number or ""):  # in a typed file the number is simply blank
         first = replace(first, suggested=replace(first.suggested, number=None))
     if document.pages:
         spans = pairwise([1, *(paper.first_page for paper in later), document.pages + 1])

@@ -9,7 +9,7 @@ from typing import Any
 
 from docmining.errors import UsageError
 from docmining.language.normalise import clean, move_tones
-from docmining.papers.citations import issuer_key
+from docmining.papers.symbols import issuer_key
 from docmining.values.records import FIELDS, YEARS, Record
 
 LONGEST_VALUE = 1000  # characters

@@ -58,7 +58,7 @@ def _dated(found: re.Match[str] | None) -> Dated:
 
 
 def _figure(written: str) -> int | None:
-    """Dots around figures are a form's, but a lone … is a figure that was not read."""
+    """Dots around the figures are a form's blank, and are dropped. A lone … is a figure that a scan could not read."""
     figures = written.strip(" \n\t.…_")
     is_partial = written.count("…") == 1 and ".." not in written and len(figures) == 1
     return int(figures) if figures.isdecimal() and len(figures) <= len("2024") and not is_partial else None

@@ -35,8 +35,8 @@ _USUAL = (
 )  # fmt: skip
 _BY_FOLDED_NAME = {fold(name): name for name in reversed(_USUAL)}
 _LONGEST_USUAL = max(name.count(" ") for name in _USUAL) + 1
-_ALIKE = 0.88  # of their letters: a scan's slips, but not another body of a similar name
-_INNER_BODY = re.compile(  # which any parent may have
+_ALIKE = 0.88  # the share of equal letters that allows a scan's slips, but not another body of a similar name
+_INNER_BODY = re.compile(  # a part of another body, whose name alone says nothing
     r"(?i)văn phòng(?: thường trực)?|ban (?:thường vụ|chấp hành|thường trực|tổ chức|giám hiệu)|hội đồng quản trị"
 )
 _PARTY_COMMITTEE = re.compile(r"(?:Tỉnh|Thành|Huyện|Quận|Thị|Đảng) ủy .+|(?<=^Ban Chấp hành )Trung ương.*")

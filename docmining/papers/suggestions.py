@@ -8,11 +8,10 @@ from difflib import get_close_matches
 
 from docmining.language.casing import is_syllable
 from docmining.language.normalise import fold
-from docmining.papers.citations import issuer_key
 from docmining.papers.dates import Dated
 from docmining.papers.issuers import BY_CODE, initials
 from docmining.papers.kinds import BY_ABBREVIATION, LETTER
-from docmining.papers.symbols import codes_of, mended
+from docmining.papers.symbols import codes_of, issuer_key, mended
 from docmining.values.documents import Document
 from docmining.values.records import Paper, Record
 
@@ -32,7 +31,7 @@ _CODES = {fold(code): code for code in (*BY_ABBREVIATION, *BY_CODE, "UBND", "HĐ
 def with_name_hints(paper: Paper, name: str, cited: Sequence[str], is_scan: bool) -> Paper:
     """A clerk names a file after the number that a pen or a stamp gave it.
 
-    A weak reading that the name bears out is sure, and a scan's number that the name contradicts is not.
+    So a doubtful number is filled in if the name agrees, and a scan's number is only suggested if it disagrees.
     """
     record, suggested = paper.record, paper.suggested
     name = fold(name.rpartition("/")[2])

@@ -1,4 +1,7 @@
-"""A paper's number, which is a serial and a symbol: 17/2024/QĐ-UBND. A … stands for what is blank or was not read."""
+"""A paper's number, which is a serial and a symbol (17/2024/QĐ-UBND), and the numbers by which it cites others.
+
+A … stands for what is blank or was not read.
+"""
 
 import re
 from collections.abc import Sequence
@@ -12,6 +15,15 @@ _SEGMENT = r"(?:qh \d\d?\b|[a-z\d&]+(?:[.,][a-z\d]+)*|[.…_]+)"
 NUMBER = rf"(?P<number>{_SERIAL}(?: *[/–-] *{_SEGMENT})+|[a-z]{{0,4}}\d+)"
 
 
+_MOST_CITED = 200
+_SEARCHED_CHARACTERS = 200_000  # of a text that are searched; a paper's grounds stand at its start
+# It starts at the stroke, which makes searching many times as fast. The serial is then read backwards from there.
+_CITED_SYMBOL = re.compile(r"/(?:\d{4}/)?[A-ZĐ][A-ZĐa-z\d]*(?:[-/&][A-ZĐ][A-ZĐa-z\d]*)*|-[A-ZĐ]{2,4}/[A-ZĐ]{2,}\b")
+_CITED_SERIAL = re.compile(r"(?<![\w/.,])\d{1,6}[a-z]?$")
+_LONGEST_SERIAL = 8
+_SPELT_OUT = {"ubnd": "uy ban nhan dan", "hdnd": "hoi dong nhan dan", "tp": "thanh pho"}
+
+
 def number_in(found: re.Match[str] | None, text: str) -> str:
     """Return the number that NUMBER found in a text when it was folded, tidied. It is empty if there was none."""
     if not found or not (written := text[slice(*found.span("number"))]):
@@ -21,7 +33,7 @@ def number_in(found: re.Match[str] | None, text: str) -> str:
     number = re.sub(r"^\s*(?:…\s*(\d+)\s*…|\.?\s*(\d+)\s*\.?)\s*(?=[/-])", lambda whole: whole[1] or whole[2], number)
     number = re.sub(r"(?<=\d) +(?=\d)", "…", number)
     number = re.sub(r"(?<!\d) | (?![^\W\d])", "", number)
-    # A scan or an old keyboard takes the bar from Đ.
+    # Scans and old keyboards give D for Đ.
     number = re.sub(r"(?<![^\W\d])(N|Q)[DĐ][-.]", r"\1Đ-", number).replace("HDND", "HĐND")
     return "…" + number if number[0] in "/-" else number
 
@@ -55,3 +67,23 @@ def mended(number: str, expected: Sequence[str]) -> str:
             if sum(map(str.__ne__, fold(read), fold(code))) < min(2, len(code)):
                 number = number.replace(read, code, 1)
     return number
+
+
+def cited_numbers(text: str, own: str | None) -> tuple[str, ...]:
+    """Return each number with a symbol that a text holds, once, but for the paper's own."""
+    cited = {number_key(own or ""): ""}
+    for symbol in _CITED_SYMBOL.finditer(text, 0, _SEARCHED_CHARACTERS):
+        if serial := _CITED_SERIAL.search(text, max(symbol.start() - _LONGEST_SERIAL, 0), symbol.start()):
+            number = serial[0] + symbol[0]
+            cited.setdefault(number_key(number), number)
+    return tuple(filter(None, cited.values()))[:_MOST_CITED]
+
+
+def number_key(number: str) -> str:
+    """05/QĐ-UBND and 5/QD/UBND have one key. Many offices issue a 5/QĐ-UBND, and each does so every year."""
+    return "/".join(re.findall(r"[a-z\d]+", fold(number))).lstrip("0")
+
+
+def issuer_key(issuer: str) -> str:
+    """Case, accents, punctuation and the usual abbreviations aside, so that Uỷ ban nhân dân is UBND."""
+    return " ".join(_SPELT_OUT.get(word, word) for word in re.findall(r"\w+", fold(issuer)))

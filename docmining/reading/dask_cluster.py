@@ -17,7 +17,7 @@ from typing import Any
 
 from docmining import limits
 from docmining.errors import DocminingError, UsageError
-from docmining.workers import Failure, Outcome, Pool, Task
+from docmining.parallel import Failure, Outcome, Pool, Task
 
 CONNECT_SECONDS = 10
 IDLE_SECONDS = 20  # after which a Dask worker's reading process ends

@@ -15,13 +15,13 @@ from docmining.files import reachable
 from docmining.language.garbled import is_garbled, is_in_unknown_font
 from docmining.language.legacy_fonts import Fonts, fonts_around, repair
 from docmining.papers.opening import with_papers
+from docmining.parallel import Failure
 from docmining.reading import own_outputs
 from docmining.reading.items import Download, File, Item, Text, skipped
 from docmining.reading.parsing import CUT_OFF, DEFAULT_OPTIONS, Content, Options, Parser
 from docmining.reading.plain_text import read_misnamed_text, read_plain
 from docmining.values.documents import DATE_FIELD, SITE_FIELD, Document, Skipped
 from docmining.values.records import Line
-from docmining.workers import Failure
 
 Given = ParamSpec("Given")
 Outcome = TypeVar("Outcome")
@@ -251,7 +251,7 @@ def _parser(suffix: str, data: bytes) -> Parser:
     if data[:13].lower() == b"mime-version:" or suffix in (".mht", ".mhtml"):
         return _lazy("pages.page_reader", "read_web_archive")
     if _WORD_XML.search(data, 0, 1024):
-        return _lazy("office.word", "read_word_xml")
+        return _lazy("office.word_xml", "read_word_xml")
     if EXCEL_XML.search(data, 0, 2048):
         return _lazy("office.spreadsheets", "read_spreadsheet")
     if suffix in _MAYBE:

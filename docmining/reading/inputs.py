@@ -16,7 +16,7 @@ from docmining.language.normalise import clean
 from docmining.messages import Message
 from docmining.reading import formats
 from docmining.reading.containers import Allowance
-from docmining.reading.containers.opening import open_container
+from docmining.reading.containers.unpacking import open_container
 from docmining.reading.items import File, Item, Text, skip, skipped, suffix_of
 from docmining.reading.links.selection import DEFAULT_SITES, Sites, links_in
 from docmining.reading.listing import comparable, is_hidden, list_file, list_folder, printable
@@ -82,7 +82,7 @@ def read_links(
 
     Links in `known` are neither fetched nor listed, so that reading a site again gives only what is new.
     """
-    from docmining.reading.links.downloads import list_links
+    from docmining.reading.links.link_listing import list_links
 
     links = list(dict.fromkeys(filter(None, map(str.strip, [urls] if isinstance(urls, str) else urls))))
     return Reading(partial(list_links, links, allow_private, sites, known), len(links))

@@ -11,7 +11,7 @@ from docmining.errors import UnreadableError
 from docmining.files import reachable
 from docmining.messages import Message
 from docmining.reading import formats, own_outputs
-from docmining.reading.containers import Allowance, opening
+from docmining.reading.containers import Allowance, unpacking
 from docmining.reading.items import File, Item, skip, skipped, suffix_of
 from docmining.values.documents import Skipped
 
@@ -94,7 +94,7 @@ def list_file(name: str, path: str, status: os.stat_result, named: bool = False)
     if not stat.S_ISREG(status.st_mode):
         yield skip(name, "not_a_file")
         return
-    file = opening.with_mailbox_suffix(File(name, suffix_of(name), status.st_size, path, named=named))
+    file = unpacking.with_mailbox_suffix(File(name, suffix_of(name), status.st_size, path, named=named))
     if file.suffix in _CONTAINERS:
         yield from _list_container(file, Allowance())
     else:
@@ -144,7 +144,7 @@ def _list_container(file: File, allowance: Allowance, archives_around: int = 0) 
             raise UnreadableError("archive_too_deep", levels=len(file.members))
         if not file.size:
             raise UnreadableError("empty")
-        container = opening.open_container(reachable(file.path) if file.data is None else file.data, allowance)
+        container = unpacking.open_container(reachable(file.path) if file.data is None else file.data, allowance)
     except UnreadableError as error:
         yield skipped(file, error.message)
         return
@@ -161,7 +161,7 @@ def _list_container(file: File, allowance: Allowance, archives_around: int = 0) 
             yield refused
             continue
         try:
-            inner = opening.with_mailbox_suffix(inner._replace(data=opening.read_from(container, member)))
+            inner = unpacking.with_mailbox_suffix(inner._replace(data=unpacking.read_from(container, member)))
         except UnreadableError as error:
             yield skipped(inner, error.message)
             continue

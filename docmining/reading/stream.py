@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 
 from docmining import limits
 from docmining.files import Names
+from docmining.parallel import Failure, cores, process_map
 from docmining.reading import formats
 from docmining.reading.formats import Parsed, Scan
 from docmining.reading.items import File, Item, Text, skipped, split_suffix
@@ -21,7 +22,6 @@ from docmining.reading.scans.scheduling import Unfinished, finished, is_appendix
 from docmining.reading.scans.tesseract import model_state
 from docmining.values.documents import Document, Skipped
 from docmining.values.progress import Progress, no_progress
-from docmining.workers import Failure, cores, process_map
 
 Digest = TypeVar("Digest")
 Digester = Callable[[list[Document | Skipped]], Digest]

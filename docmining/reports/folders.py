@@ -16,7 +16,7 @@ from typing import BinaryIO
 
 from docmining.errors import DocminingError, UnreadableError
 from docmining.files import Names, PathLike, check_folder, explaining, reachable, writing
-from docmining.outputs import check_output
+from docmining.overwriting import check_output
 from docmining.reading import original
 from docmining.reading.own_outputs import FOLDER_MARK
 from docmining.reports.common import Sorted, Translate, one_line

@@ -8,7 +8,7 @@ from typing import Any, BinaryIO
 
 from docmining.errors import UsageError
 from docmining.files import PathLike
-from docmining.outputs import check_output, originals, writing_output
+from docmining.overwriting import check_output, originals, writing_output
 from docmining.reading.formats import KNOWN
 from docmining.reading.own_outputs import OFFICE_SUFFIXES, seal
 from docmining.reports.common import Reportable, Sorted, Translate

@@ -6,11 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
+from docmining.parallel import blocks, thread_map
 from docmining.stages.encoded import Encoded
 from docmining.stages.tagging import Tags
 from docmining.values.arrangement import TRAY, Arrangement
 from docmining.vectors.arrays import group_sums, one_blas_thread, unit_rows
-from docmining.workers import blocks, thread_map
 
 _ROWS_AT_ONCE = 4096  # so that the cosines with all groups are never held for all documents
 

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 from threadpoolctl import ThreadpoolController
 
-from docmining.workers import blocks, thread_map
+from docmining.parallel import blocks, thread_map
 
 Matrix = Any  # a numpy array or a scipy CSR array; they share no useful type
 _THREADED_CELLS = 200_000  # on fewer, starting threads costs more than they save

@@ -13,11 +13,11 @@ from docmining.errors import DocminingError
 from docmining.language.lookups import KeyNumbers, phrase_keys, places_of, scramble, spans
 from docmining.language.normalise import move_tones
 from docmining.papers.suggestions import with_suggestions
+from docmining.parallel import thread_map
 from docmining.reading import Reading, as_reading
 from docmining.values.documents import Document, Skipped
 from docmining.values.progress import Progress, no_progress
 from docmining.vectors.batches import Batch, segment_batch
-from docmining.workers import thread_map
 
 NO_TERM = -1
 

@@ -8,10 +8,10 @@ from importlib.util import find_spec
 import numpy as np
 
 from docmining.errors import DocminingError
+from docmining.parallel import blocks
 from docmining.values.progress import Progress
 from docmining.vectors.arrays import CENTRING, unit_rows
 from docmining.vectors.svd import principal_axes
-from docmining.workers import blocks
 
 WEIGHT = 0.6  # against 1 for the topic space
 _DIMENSIONS = 50  # whitening would turn the weaker axes into noise

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
+from docmining.parallel import blocks, thread_map
 from docmining.vectors.arrays import sample, times, unit_rows
-from docmining.workers import blocks, thread_map
 
 MOST_NEIGHBOURS = 20  # with far fewer, one topic falls into several groups
 _LEAST_NEIGHBOURS = 4  # with fewer, the graph falls into pairs

@@ -6,9 +6,9 @@ For the latter, MinHash over pairs of neighbouring words proposes candidates, an
 import numpy as np
 
 from docmining.language.lookups import distinct, scramble
+from docmining.parallel import blocks
 from docmining.vectors.corpus import Corpus
 from docmining.vectors.tfidf import count_terms
-from docmining.workers import blocks
 
 _BINS = 32  # a power of two
 _BAND = 4  # bins that must all agree for two documents to meet

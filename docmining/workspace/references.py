@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from docmining.papers.citations import issuer_key, number_key
 from docmining.papers.kinds import paper_title
+from docmining.papers.symbols import issuer_key, number_key
 from docmining.values.documents import Document
 from docmining.values.records import Record
 from docmining.workspace import browsing

@@ -20,7 +20,7 @@ from docmining.workspace.groups import current_run
 from docmining.workspace.importing import Source, names_in_use
 
 if TYPE_CHECKING:  # the server need not wait for the libraries that download
-    from docmining.reading.links.discovery import Earlier, Found
+    from docmining.reading.links.crawling import Earlier, Found
 
 _NO_FAILURES = ("more_listed", "nothing_since")  # these only say what the user's own choice has left out
 
@@ -99,7 +99,7 @@ def _read(
     collection: Collection, job: int, links: list[str], wanted: Sites, allow_private: bool, known: _Known
 ) -> Generator[Source, None, list[Found]]:
     """Give the links' items, and return the lists among them."""
-    from docmining.reading.links.downloads import list_links
+    from docmining.reading.links.link_listing import list_links
 
     earlier = {link: _earlier(collection, link, known) for link in followed(collection) if link in links}
     with collection.writing():
@@ -112,7 +112,7 @@ def _read(
 
 
 def _earlier(collection: Collection, link: str, known: _Known) -> Earlier:
-    from docmining.reading.links.discovery import Earlier
+    from docmining.reading.links.crawling import Earlier
 
     rows = collection.rows("SELECT address, guid, read_until, job FROM listed WHERE site = ?", link)
     whole = [row for row in rows if row["read_until"] and row["job"] is None]

@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose
 from scipy import sparse
 from sklearn.cluster import KMeans
 
-from docmining import workers
+from docmining import parallel
 from docmining.clustering.kmeans import kmeans
 
 
@@ -46,7 +46,7 @@ def test_threads_do_not_matter(blobs, monkeypatch):
     rows, _ = blobs(3000, 8, 50, spread=0.4)
     found = []
     for cores in 1, 4:
-        monkeypatch.setattr(workers, "cores", lambda cores=cores: cores)
+        monkeypatch.setattr(parallel, "cores", lambda cores=cores: cores)
         found.append(kmeans(rows, 8).labels.tolist())
     assert found[0] == found[1]
 

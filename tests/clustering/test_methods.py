@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from scipy import sparse
 
-from docmining import workers
+from docmining import parallel
 from docmining.clustering.classical import dbscan, kmedoids, methods
 from docmining.clustering.classical.methods import partition
 from docmining.clustering.partitions import cut
@@ -63,7 +63,7 @@ def test_runs_and_threads_do_not_matter(method, blobs, monkeypatch):
     monkeypatch.setattr("docmining.clustering.distances.BLOCK_CELLS", 10_000)
     found = []
     for cores in 1, 4:
-        monkeypatch.setattr(workers, "cores", lambda cores=cores: cores)
+        monkeypatch.setattr(parallel, "cores", lambda cores=cores: cores)
         found.append(partition(rows, 6, method).labels.tolist())
     assert found[0] == found[1]
 

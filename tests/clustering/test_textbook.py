@@ -7,7 +7,7 @@ from scipy.spatial.distance import squareform
 
 from docmining.clustering import Agnes, KMeans
 from docmining.clustering.distances import Metric
-from docmining.clustering.scores import sse
+from docmining.clustering.validity import sse
 
 SIX_DISTANCES = squareform([0.23, 0.22, 0.37, 0.34, 0.24, 0.15, 0.19, 0.14, 0.24, 0.16, 0.29, 0.10, 0.28, 0.22, 0.39])
 EIGHT_POINTS = np.array([(2, 10), (2, 5), (8, 4), (5, 8), (7, 5), (6, 4), (1, 2), (4, 9)])

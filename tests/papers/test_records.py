@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 import docmining
 from docmining.language.normalise import fold
-from docmining.papers.citations import issuer_key, number_key
 from docmining.papers.opening import with_heading_and_record
+from docmining.papers.symbols import issuer_key, number_key
 from docmining.values.documents import Document
 from docmining.values.records import NO_RECORD, Record, has_papers
 

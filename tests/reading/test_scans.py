@@ -14,6 +14,7 @@ from reading.printed import LEFT, LETTERHEAD, NOTICE, RIGHT, encoded, needs_mode
 from docmining import limits
 from docmining.errors import UnreadableError
 from docmining.language.normalise import fold
+from docmining.parallel import Failure
 from docmining.reading import read_whole, scans
 from docmining.reading.office.pasted_scans import with_pasted_pages
 from docmining.reading.parsing import Content
@@ -21,7 +22,6 @@ from docmining.reading.scans import postcorrection, scheduling, tesseract
 from docmining.reading.scans.postcorrection import mend_tones
 from docmining.reading.scans.recognition import recognise_page
 from docmining.reading.scans.tesseract import Letters, Word, load_engine
-from docmining.workers import Failure
 
 PLACES = ["Nghệ An", "Quảng Nam", "Long An", "Cao Bằng", "Nam Định"]
 

@@ -10,8 +10,8 @@ from reading.servers import PRIVATE, PUBLIC, fetched, redirect, reply
 
 from docmining.errors import UsageError
 from docmining.reading import Sites, read_links
-from docmining.reading.dates import day_in
-from docmining.reading.links import downloads
+from docmining.reading.links import link_listing
+from docmining.reading.timestamps import day_in
 
 DAYS = range(12, 0, -1)  # one article on each of these days of March 2024
 
@@ -133,7 +133,7 @@ def test_a_list_says_why_it_gave_nothing_or_less(site, monkeypatch):
     assert fetched(f"{site.url}/sitemap.xml")[6:] == ["list_in_part"]
     late = Sites(follow=True, since="1/1/2025")
     assert set(outcomes(read_links([f"{site.url}/rss", f"{site.url}/tin"], sites=late)).values()) == {"nothing_since"}
-    monkeypatch.setattr(downloads, "DEFAULT_ARTICLES", 2)
+    monkeypatch.setattr(link_listing, "DEFAULT_ARTICLES", 2)
     assert outcomes(read_links(f"{site.url}/rss", sites=Sites(articles=2)))[f"{site.url}/rss"] == "more_listed"
     with pytest.raises(UsageError, match="between 1 and"):
         Sites(articles=0)

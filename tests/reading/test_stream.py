@@ -62,7 +62,7 @@ def test_cancelling_ends_the_workers_while_the_exception_lives(tmp_path):
 def test_a_long_table_is_streamed(tmp_path, monkeypatch):
     monkeypatch.setattr(stream, "BATCH_EFFORT", 200_000)
     monkeypatch.setattr(stream, "cores", lambda: 2)
-    monkeypatch.setattr("docmining.workers.cores", lambda: 2)
+    monkeypatch.setattr("docmining.parallel.cores", lambda: 2)
     path = saved(tmp_path, {"a.csv": "id;text\n" + f"1;{LINES[1] * 10}\n" * 50_000}) / "a.csv"
     tracemalloc.start()
     try:

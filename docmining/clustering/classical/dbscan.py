@@ -9,9 +9,9 @@ from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import squareform
 
 from docmining.clustering.distances import COSINE, Metric, row_blocks
-from docmining.clustering.scores import silhouette_widths
+from docmining.clustering.validity import silhouette_widths
+from docmining.parallel import thread_map
 from docmining.vectors.arrays import Matrix, group_sums, sample
-from docmining.workers import thread_map
 
 DBSCAN_ROWS = 3_000  # choosing the radius is quadratic, so past this many it works on a sample
 _CORE_DIVISOR = 3  # a core needs sqrt(rows) / this many neighbours, which even a small topic can supply

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from docmining.clustering.kmeans import SETTLED, kmeans
-from docmining.clustering.scores import sse
+from docmining.clustering.validity import sse
 from docmining.vectors.arrays import group_sums
 
 

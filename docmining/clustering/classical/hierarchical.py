@@ -9,9 +9,9 @@ from scipy import sparse
 from docmining.clustering.distances import COSINE, EUCLIDEAN, Metric, require_free_memory, row_blocks
 from docmining.clustering.partitions import sort_merges
 from docmining.errors import require_one_of
+from docmining.parallel import thread_map
 from docmining.values.options import LINKAGES
 from docmining.vectors.arrays import Matrix, dense, squared_lengths, unit_rows
-from docmining.workers import thread_map
 
 GEOMETRIC_LINKAGES = ("ward", "centroid", "median")  # defined through groups' centres, so by Euclidean distance
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from docmining.parallel import thread_map
 from docmining.vectors.arrays import Matrix, dense, group_sums, squared_lengths, unit_rows
-from docmining.workers import thread_map
 
 LAST_RADIUS = 0.2  # so small that each cell ends at the centre of its own rows
 

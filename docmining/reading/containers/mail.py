@@ -16,9 +16,9 @@ from docmining import limits
 from docmining.errors import UnreadableError
 from docmining.reading import formats
 from docmining.reading.containers import MAILBOX_ENTRY, Allowance, Container, Source, opened
-from docmining.reading.dates import day_in
 from docmining.reading.parsing import CUT_OFF, Content, Options
 from docmining.reading.plain_text import decode
+from docmining.reading.timestamps import day_in
 from docmining.values.documents import DATE_FIELD, SENDER_FIELD
 
 LOGO_BYTES = 60_000  # a larger picture within a message's text may be a photographed page

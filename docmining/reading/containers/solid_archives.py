@@ -19,9 +19,9 @@ from zlib import crc32
 from docmining import limits
 from docmining.errors import UnreadableError
 from docmining.messages import Message
+from docmining.parallel import Failure, Pool
 from docmining.reading import formats
 from docmining.reading.containers import Allowance, Container, Source, opened
-from docmining.workers import Failure, Pool
 
 HELD_BYTES = 128 * limits.MB  # unpacked in one pass; each further pass may have to decompress all before it again
 IDLE_SECONDS = 5  # long enough for one process to serve a folder of archives

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from docmining.reading.dates import day_in
 from docmining.reading.markup import parse_xml
 from docmining.reading.pages import urls
+from docmining.reading.timestamps import day_in
 
 _START = re.compile(
     rb"(?:\xef\xbb\xbf|\s|<\?[^>]*+>|<!--.*?-->|<!DOCTYPE (?:rss|rdf)[^>]*+>)*+"

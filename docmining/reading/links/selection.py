@@ -45,7 +45,7 @@ DEFAULT_SITES = Sites()
 
 def typed_day(text: str) -> date:
     """A day as a user writes it: the year first, or as in Vietnam the day first."""
-    from docmining.reading.dates import day_in
+    from docmining.reading.timestamps import day_in
 
     if day := day_in(text):
         return day

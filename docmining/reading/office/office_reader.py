@@ -45,7 +45,7 @@ def read_office(data: bytes, options: Options) -> Content:
 
 def _read_kind(kind: Any, data: bytes, options: Options) -> Content:
     if kind == "docx":
-        from docmining.reading.office.word import read_docx
+        from docmining.reading.office.word_xml import read_docx
 
         return read_docx(data, options)
     if kind in ("xlsx", "ods"):

@@ -10,9 +10,9 @@ from typing import Any
 
 from lxml.html import HtmlElement
 
-from docmining.reading.dates import day_in
 from docmining.reading.markup import meta, parse_page, tidy, visible, whole_text
 from docmining.reading.pages import urls
+from docmining.reading.timestamps import day_in
 from docmining.values.documents import DATE_FIELD, SITE_FIELD
 
 DATELINE_CHARACTERS = 80  # a longer text is a sentence that mentions some day

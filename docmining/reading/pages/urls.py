@@ -7,7 +7,7 @@ from contextlib import suppress
 from datetime import date
 from urllib.parse import SplitResult, unquote, urljoin, urlsplit
 
-from docmining.reading.dates import day_in
+from docmining.reading.timestamps import day_in
 
 SLUG_WORDS = 5  # an address with so many words spells a headline, not the name of a section
 _ID = re.compile(r"\d{5}")

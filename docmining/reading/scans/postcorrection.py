@@ -152,11 +152,7 @@ def _alike() -> dict[str, list[str]]:
 
 def may_open_figures(line: str) -> bool:
     """Whether a line may be the first part of a number or a date that gaps have broken up."""
-    return bool(_OPENING.match(fold(line))) or _has_figures(line)
-
-
-def _has_figures(line: str) -> bool:
-    return bool(_NUMBER.fullmatch(fold(line)) or _DATE.fullmatch(fold(line)))
+    return bool(_OPENING.match(bare := fold(line)) or _NUMBER.fullmatch(bare) or _DATE.fullmatch(bare))
 
 
 def vote_on_figures(readings: Sequence[Letters]) -> tuple[str, str] | None:

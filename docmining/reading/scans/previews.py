@@ -5,10 +5,10 @@ import threading
 
 from docmining import limits
 from docmining.errors import UnreadableError
+from docmining.parallel import Pool
 from docmining.reading.formats import PICTURES
 from docmining.reading.items import suffix_of
 from docmining.reading.scans import tesseract
-from docmining.workers import Pool
 
 SHOWN_PIXELS = 2_000_000  # an A4 page about 1,200 pixels wide
 TOP_SHAPE = 0.56  # height over width: a letterhead, a title and a subject of several lines

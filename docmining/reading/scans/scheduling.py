@@ -17,6 +17,7 @@ from docmining import limits
 from docmining.errors import UnreadableError
 from docmining.files import explaining
 from docmining.messages import Message
+from docmining.parallel import Failure, process_map
 from docmining.reading import formats
 from docmining.reading.formats import Scan, as_document
 from docmining.reading.items import File, skipped
@@ -27,7 +28,6 @@ from docmining.reading.scans.tesseract import PageText, load_engine
 from docmining.values.documents import Document, Skipped
 from docmining.values.progress import Progress
 from docmining.values.records import Line
-from docmining.workers import Failure, process_map
 
 Page = PageText | Failure | None  # None where it could not be made out
 Recognised = Mapping[int, Page]  # by page number

@@ -15,8 +15,9 @@ from docmining.errors import UnreadableError, UsageError
 from docmining.files import reachable
 from docmining.language.legacy_fonts import repair
 from docmining.messages import Message
+from docmining.parallel import Failure, process_map
 from docmining.reading import formats, own_outputs
-from docmining.reading.containers import opened, opening
+from docmining.reading.containers import opened, unpacking
 from docmining.reading.containers.zips import open_zip
 from docmining.reading.items import File, Item, Text, skip, skipped, suffix_of
 from docmining.reading.office.spreadsheets import is_binary, read_sheets
@@ -29,7 +30,6 @@ from docmining.reading.tables.row_items import SAMPLE_ROWS, RowMaker, fonts_of, 
 from docmining.translations import in_every_language
 from docmining.values.documents import Origin, Skipped
 from docmining.values.rows import Row, SourceTable
-from docmining.workers import Failure, process_map
 
 _START_BYTES = 4 * limits.MB  # these tell the format and the encoding
 _CHECKSUM_LENGTH = 16
@@ -56,7 +56,7 @@ def reopen(table: SourceTable) -> dict[str, Sheet]:
     if table.path is None or suffix_of(table.name) == ".jsonl":
         return {}
     try:
-        with opening.original(Origin(table.path, table.members)) as stream:
+        with unpacking.original(Origin(table.path, table.members)) as stream:
             if _checksum(stream) != table.checksum:
                 return {}
             sheets = _with_looks(stream.read())

@@ -110,7 +110,7 @@ def _listing(reply: Reply) -> Listing | None:
         return guarded(feeds.read_feed, reply.body, str(reply.url))
     if "html" not in reply.kind:
         return None
-    from docmining.reading.links.sections import read_section
+    from docmining.reading.links.section_pages import read_section
 
     return guarded(read_section, reply.text(), str(reply.url), reply.sitemaps)
 

@@ -132,7 +132,7 @@ class Pool:
             atexit.register(self.stop)
 
     def submit(self, function: Callable[[Task], Outcome], task: Task) -> Future[Outcome]:
-        if self._executor is None:  # not masked, as loky would lift the mask on starting its own tracker
+        if self._executor is None:  # outside `_interrupts_masked`, as loky unblocks Ctrl-C when it starts its tracker
             self._executor = loky.ProcessPoolExecutor(
                 self._size,
                 context=LokyContext(),  # scikit-learn's copy of loky takes over the default, and is slower to start
@@ -198,7 +198,7 @@ def _start_worker(parent: int) -> None:
     gc.set_threshold(100_000)  # reading makes many objects and hardly any cycles
     keep_freed_memory()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches every process; the parent decides
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)  # a dying parser's last words would only alarm the user
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)  # what a crashing parser prints would only alarm the user
     threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
 
 

@@ -11,16 +11,16 @@ from typing import Any, TypeVar
 
 from docmining.errors import UnreadableError
 from docmining.messages import Message
+from docmining.parallel import WAKE_SECONDS
 from docmining.reading import formats
-from docmining.reading.containers.opening import SOLID_SIGNATURES
+from docmining.reading.containers.unpacking import SOLID_SIGNATURES
 from docmining.reading.items import Download, File, Item, skip, suffix_of
-from docmining.reading.links.discovery import Earlier, Found, find_articles
+from docmining.reading.links.crawling import Earlier, Found, find_articles
 from docmining.reading.links.feeds import Entry
 from docmining.reading.links.fetching import Fetcher, Reply
 from docmining.reading.links.selection import BARE_LINK, DEFAULT_ARTICLES, Sites
 from docmining.reading.pages import urls
 from docmining.values.documents import Skipped
-from docmining.workers import WAKE_SECONDS
 
 Outcome = TypeVar("Outcome")
 

@@ -1,17 +1,25 @@
-"""Read a paper's fields from its tagged opening, as Nghị định 30/2020/NĐ-CP and older rules lay them out."""
+"""Read a paper's fields from its tagged opening, as Nghị định 30/2020/NĐ-CP and older rules lay it out.
+
+Each is then checked, since a clerk is better served by an empty field than by a wrong one.
+"""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import takewhile
+from typing import Any
 
-from docmining.language.normalise import fold
+from docmining.language.casing import is_syllable
+from docmining.language.normalise import fold, move_tones
 from docmining.papers import cues, kinds, symbols
+from docmining.papers.cues import SENTENCE_BREAK, key_of
 from docmining.papers.dates import DAY, Dated, date_in, date_in_body
-from docmining.papers.issuers import find_issuer, initials
-from docmining.papers.subjects import COLUMN_END, heading_parts, is_capitals, is_in_margin, tidy_subject
+from docmining.papers.issuers import BY_CODE, as_written, find_issuer, initials, place_in, usual_names
+from docmining.papers.kinds import BY_ABBREVIATION, LAW, LETTER
+from docmining.papers.subject_line import COLUMN_END, heading_parts, is_capitals, is_in_margin, tidy_subject
 from docmining.papers.tagger import OPENING_CHARACTERS, Part, has_letterhead, tagged, with_short_blanks
-from docmining.values.records import Line
+from docmining.values.records import Line, Paper, Record
 
 _FOOT_CHARACTERS = 1500
 _ATTESTATION_CHARACTERS = 150  # before and after the number of a consolidated text
@@ -33,8 +41,14 @@ _CITATION = re.compile(
 )
 
 
+_SURE_READING = 0.8  # the confidence in a scanned line's weakest word
+_DOUBTFUL_SHARE = 0.08  # of a subject's words
+_SPECK = re.compile(r"(?<=[a-zà-ỹ]{2})[.':](?=[\da-zà-ỹ]{2})| [.'‘]+ ?")  # on a scan, between two words
+_PAIR = re.compile(r"\b(?=([^\W\d]+ [^\W\d]+))")
+
+
 @dataclass
-class Reading:
+class Unchecked:
     """What a paper seems to say, and the parts that say it."""
 
     opening: str
@@ -49,7 +63,7 @@ class Reading:
     doubts: set[str] = field(default_factory=set)  # the fields whose place on the page is in doubt
 
 
-def read_paper(parts: Sequence[Part], text: str) -> Reading | None:
+def read_paper(parts: Sequence[Part], text: str) -> Unchecked | None:
     """Return None for a text that is not laid out as a paper."""
     head = list(takewhile(lambda part: part.role not in ("addressee", "body"), parts))
     start, opening = _kind_line(head), with_short_blanks(text[:OPENING_CHARACTERS])
@@ -59,7 +73,7 @@ def read_paper(parts: Sequence[Part], text: str) -> Reading | None:
     heading = [] if first is None else heading_parts(parts, first, is_letter=start is None)
     letterhead = [part for part in head[:start] if part not in heading]
     under = [] if start is None else parts[start + 1 : parts.index(heading[-1]) + 1 + _PARTS_UNDER_HEADING]
-    read = Reading(opening, heading, parts[0].is_scanned)
+    read = Unchecked(opening, heading, parts[0].is_scanned)
     _read_letterhead(read, letterhead, under)
     lines = _read_letter(read, parts) if start is None else _read_heading(read)
     labelled = dict(reversed(_LABELLED.findall(opening)))  # as a catalogue's page has them
@@ -81,8 +95,8 @@ def read_paper(parts: Sequence[Part], text: str) -> Reading | None:
     return read
 
 
-def _is_bill(read: Reading) -> bool:
-    """A legal act is numbered when it is passed. On a printed page, though, the number may be a stamp's or a pen's."""
+def _is_bill(read: Unchecked) -> bool:
+    """An act with a blank number is still a draft, unless the page is a printed one, where it may be handwritten."""
     is_typed = bool(read.heading) and read.heading[0].line.top is None
     is_act = (read.kind == kinds.LAW and not read.is_scan) or (is_typed and bool(symbols.year_of(read.number)))
     return is_act and read.number.startswith("…") and not (read.dated and read.dated.iso)
@@ -106,7 +120,7 @@ def _kind_line(head: Sequence[Part]) -> int | None:
 
 
 def _is_in_brackets(head: Sequence[Part], at: int) -> bool:
-    """As is the wrapped note that says which decision an attachment belongs to, or which circular prescribed a form."""
+    """Whether it is inside a note in brackets, such as "(Kèm theo Quyết định …)", which may wrap."""
     before = "".join(part.text for part in head[max(at - 2, 0) : at])
     return before.rfind("(") > before.rfind(")") and ")" in "".join(part.text for part in head[at : at + 3])
 
@@ -115,7 +129,7 @@ def _is_paper_without_letterhead(head: Sequence[Part], start: int | None, openin
     if start is None or not (named := kinds.named_kind(head[start].text)):
         return any(part.bare.startswith("trich yeu") and ":" in part.bare for part in head)
     above = [part for part in head[:start] if part.role == "text" and cues.WORD.search(part.text)]
-    line, is_spelt = head[start].text, cues.KIND.match(head[start].key[: named[1]])  # BÀN ĂN is no bản án
+    line, is_spelt = head[start].text, cues.KIND.match(head[start].key[: named[1]])  # BÀN ĂN is not Bản án
     if not is_spelt or (above and not any(cues.names_body(part.key) for part in above)):
         return False
     is_set_apart = line[: named[1]].isupper() or named[1] == len(line)
@@ -135,7 +149,7 @@ def _letters_subject(parts: Sequence[Part], head: Sequence[Part]) -> int | None:
     )
 
 
-def _read_letterhead(read: Reading, letterhead: Sequence[Part], under: Sequence[Part]) -> None:
+def _read_letterhead(read: Unchecked, letterhead: Sequence[Part], under: Sequence[Part]) -> None:
     around = [*letterhead, *under]
     own = [part for at, part in enumerate(around) if not _is_in_brackets(around, at)]
     numbers, dates, mottoes = ([part for part in own if part.role == role] for role in ("number", "date", "motto"))
@@ -153,7 +167,7 @@ def _read_letterhead(read: Reading, letterhead: Sequence[Part], under: Sequence[
     above = takewhile(lambda part: part not in ([number] if number in letterhead else end), letterhead)
     read.issuer_lines = [part.text for part in above if part in own and _may_name_issuer(part)]
     if read.is_scan and mottoes and mottoes[0].line.is_centred and not number:
-        read.doubts.add("issuer")  # a centred motto leaves no room for one, so any name is a stamp's
+        read.doubts.add("issuer")  # a centred motto leaves no room for an issuer, so the name is from a stamp
 
 
 def _may_name_issuer(part: Part) -> bool:
@@ -165,7 +179,7 @@ def _is_on_right(part: Part) -> bool:
     return part.line.top is not None and part.line.left + part.line.right > 2 * COLUMN_END
 
 
-def _read_heading(read: Reading) -> list[str]:
+def _read_heading(read: Unchecked) -> list[str]:
     """Return the subject's lines, less the number, the date and the issuer that a gazette prints before them."""
     written = re.sub(r"(?<=[-–])\n", " ", "\n".join(part.text for part in read.heading))
     read.kind, end = kinds.named_kind(written) or (None, 0)
@@ -185,7 +199,7 @@ def _read_heading(read: Reading) -> list[str]:
     return written[found.end() :].splitlines()
 
 
-def _read_letter(read: Reading, parts: Sequence[Part]) -> list[str]:
+def _read_letter(read: Unchecked, parts: Sequence[Part]) -> list[str]:
     """Return the subject's lines, for a paper that has no line for a known kind."""
     lines = [re.sub(r"(?i)^trích yếu[^:]*: *", "", part.text) for part in read.heading]
     is_about = bool(lines) and bool(cues.ABOUT.match(read.heading[0].bare))
@@ -197,7 +211,7 @@ def _read_letter(read: Reading, parts: Sequence[Part]) -> list[str]:
     by_symbol = symbols.kind_of(read.number)
     own_code = initials(find_issuer(read.issuer_lines, read.number)[0] or "")
     if by_symbol and own_code.startswith(symbols.codes_of(read.number)[0]):
-        by_symbol = None  # CT is the Cục Thuế, and no chỉ thị
+        by_symbol = None  # the code is the issuer's own: CT for Cục Thuế, and not for the kind Chỉ thị
     if not read.kind and by_symbol not in (None, kinds.LETTER) and (is_about or is_titled):
         read.doubts.add("kind")
     is_addressed = read.number and not is_titled and any(part.role == "addressee" for part in parts)
@@ -207,7 +221,7 @@ def _read_letter(read: Reading, parts: Sequence[Part]) -> list[str]:
     return lines if is_about or is_titled or read.kind == kinds.LETTER else []
 
 
-def _read_attestation(read: Reading, text: str, opening: str) -> None:
+def _read_attestation(read: Unchecked, text: str, opening: str) -> None:
     """A consolidated text keeps the heading of the act that it restates. Its own number and date follow that act."""
     is_numbered = symbols.kind_of(read.number) == kinds.CONSOLIDATED
     at = -1 if is_numbered else text.find("VBHN-")
@@ -223,3 +237,86 @@ def _read_attestation(read: Reading, text: str, opening: str) -> None:
     if read.kind in kinds.NAMED_ACTS:
         read.subject = kinds.full_title(read.kind, read.subject)
     read.kind = kinds.CONSOLIDATED
+
+
+def checked(read: Unchecked) -> Paper:
+    """Fill in each field that passes its check, and only suggest one that is in doubt.
+
+    On a scan, a suggested number may hold a … and a suggested date may lack its day.
+    """
+    kind, number, dated, doubts = read.kind, read.number, read.dated or Dated(), set(read.doubts)
+    subject, lines, pairs = read.subject, read.issuer_lines, _pairs_in(read.opening) if read.is_scan else Counter()
+    if read.is_scan:
+        subject, lines = (
+            subject and _respelt(_SPECK.sub(" ", subject).strip(), pairs, 2),
+            [_respelt(line, pairs, 1) for line in lines],
+        )
+    issuer, is_sound = find_issuer(lines, number, is_joint=" liên " in f"{kind} {symbols.kind_of(number)}")
+    if kind == LAW:
+        issuer, is_sound = BY_CODE["QH"], True
+    day, year, symbols_year = dated.iso, dated.year or symbols.year_of(number), symbols.year_of(number)
+    if read.is_scan:
+        expected = [
+            code for code, name in (BY_ABBREVIATION | BY_CODE).items() if name in (kind, issuer) and name != LETTER
+        ]
+        number = symbols.mended(number, [*expected, initials(issuer or ""), "UBND", "HĐND"])
+        day = day or (f"{dated.year}-{dated.month:02}" if dated.year and dated.month else None)
+    # Tesseract reads a handwritten 1 as a 4 with full confidence, and may miss one of a day's two figures.
+    may_be_misread = fold(number) != fold(read.number) or not symbols.codes_of(number) or number.startswith("4")
+    may_be_misread |= kind != LETTER and symbols.kind_of(number) not in (None, kind)
+    years_differ = year and symbols_year and abs(year - symbols_year) > 1
+    fails = {
+        "number": years_differ or not symbols.is_whole(number) or (read.is_scan and may_be_misread),
+        "date": years_differ or not dated.iso or (read.is_scan and not dated.is_padded),
+        "year": years_differ,
+        "issuer": not is_sound or (read.is_scan and not _is_borne_out(issuer or "", pairs)),
+        "subject": subject and _is_misread(subject, read.heading),
+    }
+    doubts |= {name for name, has_failed in fails.items() if has_failed}
+    values: dict[str, Any] = {"kind": kind, "date": day, "year": year, "subject": subject}
+    values["issuer"] = issuer and as_written(issuer, read.opening)
+    values["number"] = number if symbols.codes_of(number) or symbols.is_whole(number) else None
+    sure = {name: value for name, value in values.items() if name not in doubts}
+    return Paper(Record(**sure, draft=read.is_draft), Record(**{name: values[name] for name in doubts}))
+
+
+def _pairs_in(text: str) -> Counter[str]:
+    """How often each two syllables stand together in small letters, whose accents a scan reads best."""
+    return Counter(pair.lower() for pair in _PAIR.findall(move_tones(" ".join(text.split()))) if not pair.isupper())
+
+
+def _respelt(line: str, pairs: Counter[str], least: int) -> str:
+    """Give two syllables the accents that the paper's text gives them, at least so often and twice as often."""
+    commonest = {fold(pair): pair for pair, count in reversed(pairs.most_common()) if count >= least}
+    for found in _PAIR.finditer(key_of(line)):
+        if (other := commonest.get(fold(found[1]))) and pairs[other] >= 2 * pairs[found[1]] and other != found[1]:
+            start, end = found.span(1)
+            letters = (new.upper() if old.isupper() else new for old, new in zip(line[start:end], other, strict=False))
+            line = line[:start] + "".join(letters) + line[end:]
+    return line
+
+
+def _is_borne_out(issuer: str, pairs: Counter[str]) -> bool:
+    """A scan often gets the accents of capitals wrong, so each syllable must be of a usual name or of the text."""
+    known = " ".join([*(name for _, name in usual_names(issuer)), *filter(pairs.get, _PAIR.findall(key_of(issuer)))])
+    if issuer.startswith("Sở ") and not place_in(issuer):  # the line of its province was not read
+        return False
+    return set(re.findall(r"\w+", key_of(known))).issuperset(
+        word for word in re.findall(r"\w+", key_of(issuer)) if is_syllable(word)
+    )
+
+
+def _is_misread(subject: str, heading: list[Part]) -> bool:
+    """Whether it runs on into the text, or too many of its words may be wrong. A PDF may hold another's recognition."""
+    if SENTENCE_BREAK.search(subject):
+        return True
+    if not heading or heading[0].line.top is None:
+        return False
+    words = [word.strip(".,;:()“”\"'") for word in subject.split()]
+    odd = sum(
+        bool(re.search(r"[^\w/&%.,+–-]", word)) or (word.isalpha() and word.islower() and not is_syllable(word))
+        for word in words
+    )
+    allowed = _DOUBTFUL_SHARE * len(words) + (not heading[0].is_scanned)  # typed, a foreign word is just that
+    weak = sum(part.is_scanned and (part.line.confidence or 0) < _SURE_READING for part in heading)
+    return odd + weak > allowed or (subject.isascii() and len(words) > 1)

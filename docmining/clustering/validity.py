@@ -1,4 +1,4 @@
-"""How good a grouping is, by its own geometry and against known labels.
+"""Validity indices: how good a grouping is, by its own geometry and against known labels.
 
 Rows labelled -1 count as one more group, so that a method gains nothing by leaving the hard ones out.
 """

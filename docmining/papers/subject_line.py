@@ -44,7 +44,7 @@ def heading_parts(parts: Sequence[Part], start: int, is_letter: bool) -> list[Pa
 
 
 def _is_beside(first: Part, part: Part) -> bool:
-    """As the motto's column is beside a letter's subject, and a stamp of receipt beside a heading."""
+    """Whether it is in another column: the motto beside a letter's subject, or a stamp beside a heading."""
     return (part.line.left >= first.line.right > 0 and first.line.right < COLUMN_END) or is_in_margin(part)
 
 
@@ -53,7 +53,7 @@ def is_in_margin(part: Part) -> bool:
 
 
 def _ends_with_decider(block: Sequence[Part]) -> bool:
-    """Whoever stands last above the grounds of a decision is the one who decides, in whatever letters."""
+    """Whether the last line names who decides, as the line just above a decision's "Căn cứ" does."""
     is_named = cues.HEAD.match(block[-1].bare) or cues.STATE_BODY.fullmatch(block[-1].bare)
     return len(block) > 2 and bool(is_named) and not cues.UNFINISHED.search(block[-2].key)
 
@@ -120,7 +120,7 @@ def _goes_on(block: Sequence[Part], part: Part) -> bool:
 
 
 def _is_note(part: Part) -> bool:
-    """As of the decision that a paper is attached to. A subject in capitals may name another paper's attachment."""
+    """Whether it is a note such as "(Kèm theo Quyết định …)". In capitals, those words may be part of a subject."""
     return part.role == "detail" and (
         ":" in part.text or (" theo" in part.key and (part.text[0] == "(" or not is_capitals(part.text)))
     )
@@ -155,7 +155,7 @@ def _is_set_as_heading(block: Sequence[Part], part: Part) -> bool | None:
 
 
 def _decides(block: Sequence[Part], part: Part) -> bool:
-    """Under the subject of a decision stands the one who decides."""
+    """Whether this line names who decides, which in a decision stands under the subject and ends it."""
     if not cues.names_body(part.bare):
         return False
     if is_capitals(part.text):

@@ -124,10 +124,5 @@ def group(
     return blank.regrouped(k, method=method, linkage=linkage, space=space, progress=progress).renumbered()
 
 
-def adopt(encoded: Encoded, labels: Sequence[str | None], titles: Sequence[str]) -> Result:
-    """Take groups as they are given: each document in that of its label. Group i + 1 has title i."""
-    return Result(encoded, schemes.from_labels(labels, titles))
-
-
 def _model_name(semantic: bool | str) -> str | None:
     return SEMANTIC_MODEL if semantic is True else os.fspath(semantic or "") or None

@@ -1,6 +1,8 @@
 """Learning from answers and moves."""
 
 import random
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -167,6 +169,23 @@ def test_a_name_that_matches_nothing_stays_empty_and_says_so(result, name):
     named = result.with_names([name])
     assert named.labels == result.labels
     assert [note.params["title"] for note in named.notes] == [name]
+
+
+def test_the_command_line_takes_names(samples):
+    command = [
+        sys.executable,
+        "-m",
+        "docmining",
+        "cluster",
+        str(samples),
+        "--name",
+        "1. Ngân hàng",
+        "--name",
+        "Khảo cổ",
+    ]
+    said = subprocess.run(command, capture_output=True, encoding="utf-8", check=True).stdout
+    assert "1. Ngân hàng (13)" in said
+    assert "No document is about “Khảo cổ”" in said
 
 
 def test_documents_that_fit_no_group_are_offered_together(topics):

@@ -34,7 +34,7 @@ _FIRST_TRUST, _ACCEPTED_TRUST, _LEAST_TRUST = 0.33, 0.2, 0.01
 _ANCHORS, _ANCHOR_NOISE = 6, 0.5
 _LEAST_EVIDENCE, _MOST_UNASKED = 2, 0.5  # answers, without which at most this share of a group leaves it
 _WAITING = 1.5  # the weight of a document that only waits for such an answer, against 1 for one in full doubt
-_STRAY_TRUST = 0.4  # for such a user, the score that takes a document out of the tray, where no anchor holds it
+_STRAY_TRUST = 0.4  # for such a user, the score that takes a document out of the tray
 _NEARNESS = 0.5  # its weight in ranking guesses, against 1 for the scores
 _DOUBT = 3  # how fast a document's weight falls with the lead of its best group
 _POOL = 1500  # documents that questions are drawn from, which bounds time and memory
@@ -174,7 +174,7 @@ class Learner:
         """The fitted model: a row and its weights for each answer or average of answers, and for each anchor."""
         answered = self.answered[np.lexsort((self.found[self.answered], self.answers[self.answered]))]
         count, anchors = min(len(answered), _MOST_LESSONS), np.zeros(0, int)
-        for label in range(len(self.siblings) if self.acceptance else 0):
+        for label in range(-1, len(self.siblings)) if self.acceptance else ():  # the tray too
             members = np.flatnonzero((self.found == label) & (self.answers < 0))
             anchors = np.append(anchors, members[sample(len(members), _ANCHORS)])
         lesson_of = np.append(

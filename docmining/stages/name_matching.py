@@ -36,6 +36,7 @@ _CLEAR, _FAINT = 0.57, 0.3  # the evidence over which a document starts under a 
 _CLEAR_SLOPE, _FAINT_SLOPE = 1, 2
 _LEAST_REST = 0.35  # of a found group that must be faint for it to be a topic of its own
 _ROUNDS = 2
+_WEAKEST, _LONG_TEXT = 0.66, 150  # from this many words on, no name is asked for less than one with this support
 _LEAST_SUPPORT = 0.4  # in the texts that a name takes from a group, against that in its best ones
 _WORDS, _AVERAGED, _EVIDENCE = 5, 2, 0.5  # weights in a document's closeness to a name, against 1 for its own vector
 
@@ -87,7 +88,9 @@ def _evidence(encoded: Encoded, names: Sequence[str]) -> tuple[np.ndarray, np.nd
     usual = np.take_along_axis(support, best, axis=0).mean(axis=0)
     evidence *= np.interp(usual, _SUPPORTS, (0, 1)) / np.sqrt(np.maximum(core, 1e-3))
     # The square asks more of a name that its best texts spell out than of a heading that none does.
-    return evidence, support / np.maximum(usual, 1e-3) ** 2
+    # A long text has room to name its subject, so there the demand has a floor.
+    weakest = _WEAKEST * min(np.median(bodies.ends - bodies.starts).item() / _LONG_TEXT, 1)
+    return evidence, support / np.maximum(usual, max(weakest, 1e-3)) ** 2
 
 
 def _words_of(encoded: Encoded, names: Sequence[str]) -> list[list[str]]:

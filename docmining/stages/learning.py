@@ -174,7 +174,7 @@ class Learner:
         """The fitted model: a row and its weights for each answer or average of answers, and for each anchor."""
         answered = self.answered[np.lexsort((self.found[self.answered], self.answers[self.answered]))]
         count, anchors = min(len(answered), _MOST_LESSONS), np.zeros(0, int)
-        for label in range(-1, len(self.siblings)) if self.acceptance else ():  # the tray too
+        for label in range(len(self.siblings) if self.acceptance else 0):
             members = np.flatnonzero((self.found == label) & (self.answers < 0))
             anchors = np.append(anchors, members[sample(len(members), _ANCHORS)])
         lesson_of = np.append(

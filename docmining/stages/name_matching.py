@@ -36,7 +36,7 @@ _CLEAR, _FAINT = 0.57, 0.3  # the evidence over which a document starts under a 
 _CLEAR_SLOPE, _FAINT_SLOPE = 1, 2
 _LEAST_REST = 0.35  # of a found group that must be faint for it to be a topic of its own
 _ROUNDS = 2
-_WEAKEST, _LONG_TEXT = 0.66, 150  # from this many words on, no name is asked for less than one with this support
+_WEAKEST, _LONG_TEXT = 0.62, 150  # from this many words on, no name is asked for less than one with this support
 _LEAST_SUPPORT = 0.4  # in the texts that a name takes from a group, against that in its best ones
 _WORDS, _AVERAGED, _EVIDENCE = 5, 2, 0.5  # weights in a document's closeness to a name, against 1 for its own vector
 

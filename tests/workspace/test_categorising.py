@@ -49,7 +49,7 @@ def test_a_tables_column_can_be_the_right_answers(workspace, create, texts):
     assert comparisons.label_sources(collection) == ["mục"]
     start(workspace, collection, "compare", k=2, labels="mục")
     comparison, _ = comparisons.latest(collection)
-    assert comparison.trials[0].scores.agreement.confusion in ([[13, 0], [0, 13]], [[0, 13], [13, 0]])
+    assert comparison.trials[0].scores.agreement.confusion in (((13, 0), (0, 13)), ((0, 13), (13, 0)))
     start(workspace, collection, "regroup", k=2)
     assert comparisons.latest(collection)[0].k == 2  # adopting one row leaves the others to try
 

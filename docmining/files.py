@@ -12,7 +12,6 @@ from docmining.errors import DocminingError
 
 PathLike = str | os.PathLike[str]
 
-
 LONGEST_PLAIN = 240  # under Windows' limit for a folder, which leaves room for a short name inside it
 _EXTENDED = "\\\\?\\"
 

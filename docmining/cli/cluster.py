@@ -23,7 +23,6 @@ if TYPE_CHECKING:
     from docmining.reading import Reading
     from docmining.result import Result
 
-
 _MANY_FILES = 3000  # even as plain text, these are too many to read in one process
 _GROUPING = "k", "method", "linkage", "space"
 _READING = "examples", "seeded", "semantic", "text_column", "all_pages"

@@ -15,7 +15,6 @@ from docmining.cli.localisation import gettext as _
 if TYPE_CHECKING:
     from docmining.reading import Reading, Sites, scans
 
-
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 

@@ -13,7 +13,7 @@ from docmining.vectors.neighbours import MOST_NEIGHBOURS
 from docmining.vectors.topic_space import Points
 
 MOST_GROUPS = 20  # when their number is chosen: a list that fits on one screen
-_MOST_GROUPS_OF_SHORT, _SHORT_TERMS = 15, 25  # short texts can be divided without end, by each way of wording one thing
+_MOST_GROUPS_OF_SHORT, _SHORT_TERMS = 15, 25  # short texts would go on dividing by their wording alone
 # A number of groups k scores its contrast / k**price, so doubling k must raise the contrast by about a tenth.
 _GROUP_PRICE = 0.13
 # Small groups look tight by chance, so the price rises by this much / rows. It is less for texts of many terms.
@@ -28,7 +28,6 @@ _ROWS_A_PIECE = 3  # at least, or a piece has no pairs to be judged by
 _MOST_MERGED_GROUPS = 100  # merging takes cubic time, and so many groups are even enough for k-means
 ROWS_A_GROUP = 30  # that a sample must hold to show the group
 _LEAST_AVERAGED_WEIGHT = 0.3  # of neighbour-averaged vectors against plain ones, in a collection of many fields
-
 
 # Among so few documents, a neighbour is too often of another topic to average with, so `_group_few` takes over.
 _FEW_ROWS = 19

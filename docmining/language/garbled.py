@@ -5,10 +5,9 @@ import re
 from docmining.language.legacy_fonts import repair
 from docmining.language.orthography import POSSIBLE, rank
 
-SAMPLE_CHARACTERS = 6000
-GLANCE_CHARACTERS = 400
-BROKEN_SHARE = 0.15
-FEWEST_BROKEN = 5
+SAMPLE_CHARACTERS = 6000  # from the middle of a text, clear of its letterhead
+GLANCE_CHARACTERS = 400  # a text that has ten Vietnamese letters within these is sound
+BROKEN_SHARE, FEWEST_BROKEN = 0.15, 5  # of its words; formulas and addresses give a sound text a few
 
 _VIETNAMESE = re.compile("(?:[^Ạ-ỹ]*+[Ạ-ỹ]){10}")
 _BROKEN_WORD = re.compile(
@@ -28,7 +27,6 @@ _VIETNAMESE_LETTER = re.compile("[Ạ-ỹ]")  # not ă, ơ or ư, which the mino
 _STUMP = re.compile(r"(?<!\S)(?:ng|nh|ch|th|tr|ph|kh)(?!\S)")  # what is left of a syllable that lost its vowel
 _COMMON = re.compile(r"\b(?:cua|cac|trong|theo|cho|nam|khi|quy|dinh|nhan|cong|hanh|ngay|thanh)\b")
 _MISREAD_WORD = re.compile(r"[a-z][\d~\\{}<>!]+[a-z]|^[a-z]{1,3}[\d~]$")
-
 
 # For the pages of a PDF.
 PAGE_GLANCE, PAGE_SAMPLE = 800, 2000  # characters: for a quick look, and for a close one

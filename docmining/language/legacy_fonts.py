@@ -48,7 +48,6 @@ _REFERENCE = re.compile(r"&#?\w{2,8};")
 _SYMBOL_WORD = re.compile("[\uf020-\uf0ff]+")
 _SYMBOL_TABLE = {0xF000 + code: code for code in range(0x20, 0x100)}
 
-
 PROOF = 3  # points that prove a font; "ThÓ thao", which is "Thể thao" in TCVN3, has just enough
 VIETNAMESE_SHARE = 0.6  # of a stretch's words must be syllables once decoded
 SAMPLE_WORDS = 200

@@ -13,9 +13,7 @@ from docmining.language.normalise import as_points
 
 _ODD = np.uint64(0x9E3779B97F4A7C15)  # 2**64 over the golden ratio
 
-
 _BASE = np.uint64(0xD1342543DE82EF95)  # any odd number with well-mixed bits would do
-
 
 UNKNOWN = -1  # a unit that is part of no phrase
 _SIEVE_BITS = 32

@@ -17,8 +17,8 @@ LISTED = 2
 
 _WITHOUT_TONES = dict.fromkeys(map(ord, TONES))
 
-
-# Sound text has a hint of a tear now and then. A closer look is taken at so many, or at two within so many characters.
+# A tear is a space inside a syllable. Sound text has a false hint of one now and then, so it is searched only if it
+# has so many hints, or two within so many characters.
 MANY_TEARS, CLOSE_TEARS = 8, 60
 
 _LOOSE = {"´": "\u0301", "ˊ": "\u0301", "`": "\u0300", "ˋ": "\u0300", "˜": "\u0303"} | {tone: tone for tone in TONES}
@@ -32,15 +32,14 @@ _OPENING_QUOTE = re.compile(r"(?<!\w)[`´]")
 _EXCEPTIONS = ("gịa", "i`m", "i´m")  # as in "giặt gịa"; and an accent for an apostrophe
 _LONGEST_TYPED = 8  # "nghiêng" with a loose accent
 
-
-# Pieces can also meet by chance: "là m" in algebra, "có ng" in a text message. So a text or a line counts as torn only
-# if it has joins that nothing else explains: so many different ones, which make up this share of its words.
+# What looks torn may not be: "là m" in algebra, "có ng" in a text message. So a text or a line counts as torn only if
+# it has sure joins, which nothing else explains: so many different ones, which make up this share of its words.
 PROOFS = ((3, 0.05), (2, 0.3))
-SPARSE_PROOF = (12, 0.005)  # this proves only the sure joins themselves
+SPARSE_PROOF = (12, 0.005)  # with this weaker evidence, only the sure joins are made
 _LONGEST_SYLLABLE = 7  # nghiêng
 GLANCES, GLANCE_CHARACTERS = 40, 12  # the hints that are looked at before the whole text is, and how far around each
 
-# What a reading costs for each of these. The cheapest wins.
+# Of the ways to join a run's pieces, the cheapest wins. These are the costs.
 SYLLABLE_COST = 4
 STRAY_COST = 12  # a piece that is no syllable
 UNLISTED_COST = 3  # more, for a syllable that only names have

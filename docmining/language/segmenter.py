@@ -34,7 +34,6 @@ _TOKEN = re.compile(
 _OTHER_SPACE = re.compile(r"[^\S\n\t ]")
 _LOW_BYTES = np.array([(1 << 8 * size) - 1 for size in range(9)], np.uint64)
 
-
 _LISTED_PAIR, _STARTS_TRIPLE = 1, 2
 _NEVER_JOINS, _SMALL, _CAPITAL = 0, 1, 2
 _MOST_SYLLABLES = 1_000_000  # past this many distinct ones a segmenter is replaced, to bound its memory

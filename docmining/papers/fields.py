@@ -40,7 +40,6 @@ _CITATION = re.compile(
     rf"(?:cua\s{_BY.format('then')})?"
 )
 
-
 _SURE_READING = 0.8  # the confidence in a scanned line's weakest word
 _DOUBTFUL_SHARE = 0.08  # of a subject's words
 _SPECK = re.compile(r"(?<=[a-zà-ỹ]{2})[.':](?=[\da-zà-ỹ]{2})| [.'‘]+ ?")  # on a scan, between two words

@@ -14,7 +14,6 @@ _SERIAL = r"(?:[a-z]{1,6}\d*(?=[/-]\d)|[\d.…_ ]*(?:[a-z]\b|(?<=\d )[a-z]{2,6}(
 _SEGMENT = r"(?:qh \d\d?\b|[a-z\d&]+(?:[.,][a-z\d]+)*|[.…_]+)"
 NUMBER = rf"(?P<number>{_SERIAL}(?: *[/–-] *{_SEGMENT})+|[a-z]{{0,4}}\d+)"
 
-
 _MOST_CITED = 200
 _SEARCHED_CHARACTERS = 200_000  # of a text that are searched; a paper's grounds stand at its start
 # It starts at the stroke, which makes searching many times as fast. The serial is then read backwards from there.

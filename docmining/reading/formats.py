@@ -52,7 +52,6 @@ _PAGE_START = re.compile(
     r"(?i)\s*(<\?xml[^>]*>\s*)?<(!doctype html|!--|html|head|body|meta|title|style|table|div|span|font|center|p|h\d)"
 )
 
-
 _ONLY_LINKS = re.compile(r"\s*+(?:#.*+\s*+)*+https?://\S++\s*+(?:(?:https?://\S++|#.*+)\s*+)*+")
 _CELL_MARKUP = re.compile(r"(?i)<(p|div|span|h\d|ul|table|figure|article|section)[\s>]")
 _LETTER = re.compile(r"[^\W_]")
@@ -272,9 +271,9 @@ def _read_text(row: Text) -> Document:
     """A table's row or a caller's string."""
     text = row.text
     if row.fields is not None and _CELL_MARKUP.match(text) and text.endswith(">"):  # as web sites export articles
-        from docmining.reading.markup import parse_page, visible, whole_text
+        from docmining.reading.markup import lines_of
 
-        text = "\n".join(whole_text(visible(parse_page(text))))
+        text = "\n".join(lines_of(text))
     text = _usable(repair(text, row.fonts), "blank_text")
     if _ONLY_LINKS.fullmatch(text):
         raise UnreadableError("only_links")

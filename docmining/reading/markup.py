@@ -17,7 +17,6 @@ _BLOCKS = defs.block_tags - {"ins"} | _NEWER_BLOCKS | {"br"}  # lxml knows those
 _UNSEEN = ("script", "style", "template", "noscript", "svg", "select", "del")
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f]")
 
-
 _CONTROL_BYTES = bytes(code for code in range(32) if code not in b"\t\n\r")
 _BARE_AMPERSAND = re.compile(rb"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!(?:amp|lt|gt|quot|apos|#\w+);)", re.DOTALL)
 # Programs declare UTF-16 and then save as UTF-8. A true declaration could not be read byte by byte.
@@ -46,6 +45,11 @@ def whole_text(page: HtmlElement) -> list[str]:
     for event, element in etree.iterwalk(page, events=("start", "end")):
         parts += "\0" * (element.tag in _BLOCKS), (element.text if event == "start" else element.tail) or ""
     return list(filter(None, map(tidy, "".join(parts).split("\0"))))
+
+
+def lines_of(markup: str) -> list[str]:
+    """The text that a piece of HTML shows, a block a line."""
+    return whole_text(visible(parse_page(markup)))
 
 
 def meta(page: HtmlElement, name: str) -> str:

@@ -10,7 +10,6 @@ SAMPLE_BYTES = 1 << 16
 _WIDE = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 _CONTROLS = bytes([*range(0x00, 0x09), *range(0x0E, 0x1A)])
 
-
 _UNFILLED = "\0" * 16  # an interrupted copy or download leaves the end of a file filled with zeros
 
 

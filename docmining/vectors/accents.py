@@ -24,11 +24,9 @@ _MOST_ACCENTED = 0.15  # of the words; Vietnamese has accents on about nine in t
 _LEAST_VIETNAMESE = 0.7  # of the words; about a third of English words could be Vietnamese syllables
 _COUNTED_DOCUMENTS, _COUNTED_WORDS = 2_500, 1_000  # enough to tell which reading of a word is the common one
 
-
 # The votes for one reading of a word. A single use in the collection outweighs any word list.
 _PER_USE, _AS_STOP_WORD, _IN_THESAURUS, _IN_DICTIONARY = 10, 5, 4, 1
 _LONGEST_WORD = 4  # syllables in a restored word
-
 
 Readings = Mapping[str, tuple[str, float]]  # for each unaccented word, its likeliest term and that one's votes
 

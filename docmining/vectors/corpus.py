@@ -21,7 +21,6 @@ from docmining.vectors.batches import Batch, segment_batch
 
 NO_TERM = -1
 
-
 Outcome = TypeVar("Outcome")
 _BLOCK_WORDS = 250_000
 _SLICED_WORDS = 50  # past this length, copying each document whole beats indexing its words

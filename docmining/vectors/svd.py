@@ -11,7 +11,6 @@ from docmining.vectors.arrays import Matrix, dense, sample, times
 _POWER_STEPS = 2  # further steps only refine the weakest axes, which changes no group
 _ROUNDING = 1e-10  # of the largest eigenvalue; what lies below is float32's noise
 
-
 _WIDEST = 500  # sparse rows with more columns are projected
 _PROJECTED_DIMENSIONS = 100  # as many as the topic space has
 _PROJECTION_SAMPLE = 5_000  # rows; a larger sample gives the same main axes

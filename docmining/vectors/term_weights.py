@@ -27,7 +27,6 @@ _LEAST_OF_A_KIND = 3  # papers; fewer cannot show which of their words are formu
 _FORMULA_POWER = 4  # halves a term's weight if the kind of paper explains a sixth of the variance in its use
 _FORMULA_WEIGHT = 0.15  # at least, for an office where each kind of paper has a matter of its own
 
-
 # Emphasis is a share of the whole text's weight, since a long text would drown any fixed number of extra uses.
 HEADING_SHARE = 0.6
 NAME_SHARE = 0.5

@@ -29,11 +29,11 @@ _LEAST_SAMPLE, _MOST_SAMPLE = 5_000, 30_000  # documents to learn from; between 
 # where the thesaurus puts all the documents under the same subject.
 _THESAURUS_WEIGHTS = 0.12, 1.0
 _LEAST_SPREAD = 0.5  # where the thesaurus barely tells the documents apart, as in English, that is not magnified
-# How much more of a news section neighbours share than any two documents do, at breadths 0 and 1.
+# Breadth is measured by how much more often neighbours share one of the thesaurus's news sections than any two
+# documents do. These values give breadths 0 and 1.
 _AGREEMENTS = 0.3, 0.5
 _BREADTH_SAMPLE = 1_000
 _TOO_FEW_TO_TELL = 6, 12  # documents: up to the first number they count as broad, and from the second it is measured
-
 
 _MOST_ACCENTED = 0.15  # of a foreign text's terms; Vietnamese has accents on about nine in ten
 _LEAST_TERMS = 8  # fewer may all be brands and loan words

@@ -40,7 +40,6 @@ _COUNTS = (
 )
 _AMOUNTS = ("eps", "threshold", "upper_threshold", "merge_threshold", "shrink")
 
-
 MEAN_METRICS = ("cosine", "euclidean")  # those under which a group's best centre is its mean
 
 

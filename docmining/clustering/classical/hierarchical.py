@@ -15,7 +15,6 @@ from docmining.vectors.arrays import Matrix, dense, squared_lengths, unit_rows
 
 GEOMETRIC_LINKAGES = ("ward", "centroid", "median")  # defined through groups' centres, so by Euclidean distance
 
-
 UNKNOWN = -1
 
 _FEW_SEARCHES = 64  # for fewer, converting the rows costs more than single precision saves

@@ -171,9 +171,9 @@ def _text(part: EmailMessage) -> str:
     text = decode(content, part.get_content_charset()) if (content := _content(part)) else ""
     if part.get_content_subtype() != "html":
         return text
-    from docmining.reading.markup import parse_page, visible, whole_text
+    from docmining.reading.markup import lines_of
 
-    return "\n".join(whole_text(visible(parse_page(text))))
+    return "\n".join(lines_of(text))
 
 
 def _encoding(part: EmailMessage) -> str:

@@ -29,7 +29,6 @@ IDLE_SECONDS = 5  # long enough for one process to serve a folder of archives
 _pool = Pool(1, IDLE_SECONDS)
 _turn = threading.Lock()
 
-
 _RAR_END = re.compile(rb"(?s)\x03\x05[\0\4]\0\0*\Z|\x7b..[\x07-\x14]\0.{0,13}\0*\Z")  # in RAR 5, and before it
 
 

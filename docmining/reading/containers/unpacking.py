@@ -4,8 +4,6 @@ import io
 import os
 import re
 import struct
-import zipfile
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import lru_cache
@@ -14,7 +12,7 @@ from typing import IO
 from docmining.errors import UnreadableError
 from docmining.files import reachable
 from docmining.reading.containers import MAILBOX_ENTRY, Allowance, Container, Source, opened
-from docmining.reading.containers.zips import Zip
+from docmining.reading.containers.zips import DAMAGE, Zip
 from docmining.reading.formats import KNOWN, OLE_SIGNATURE, cannot_open, is_worth_opening
 from docmining.reading.items import File
 from docmining.values.documents import Origin
@@ -22,7 +20,7 @@ from docmining.values.documents import Origin
 SOLID_SIGNATURES = (b"Rar!\x1a\x07", b"7z\xbc\xaf")
 _START_BYTES = 500
 _MAIL_START = re.compile(rb"(\xef\xbb\xbf)?\s*([\w-]+:|From )")
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError, struct.error, OverflowError)
+_DAMAGE = (*DAMAGE, ValueError, NotImplementedError, struct.error, OverflowError)
 
 
 def open_container(source: Source, allowance: Allowance) -> Container:

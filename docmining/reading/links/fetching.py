@@ -23,7 +23,6 @@ _REDIRECTS = (301, 302, 303, 307, 308)
 _PROXY_WANTS_PASSWORD = 407
 _AGENT_LINE = re.compile(r"(?im)^[ \t]*user[ -]?agent[ \t]*:[ \t]*([a-z_-]+)[^\r\n]*")
 
-
 GZIP_SIGNATURE = b"\x1f\x8b"
 _STEP = 1 << 12  # bytes given to zlib at a time; damage costs what the last step would have given
 _WITH_HEADER = zlib.MAX_WBITS | 32  # either gzip's or zlib's

@@ -22,7 +22,6 @@ from docmining.errors import UnreadableError
 
 CONNECT_SECONDS = 8  # for each address of a site
 
-
 _GLOBAL_UNICAST = ip_network("2000::/3")
 _NAT64 = ip_network("64:ff9b::/96")
 # Special ranges that `is_global` accepts in some Python versions, and a cloud's host agent at a public-looking address.

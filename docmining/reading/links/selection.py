@@ -9,7 +9,6 @@ from docmining.errors import UsageError
 
 DEFAULT_ARTICLES = 100  # a few days of a newspaper's section, read in well under a minute
 
-
 _LINK = re.compile(r'https?://(?:(?![,;]https?://)[^\s<>"“”|])+', re.IGNORECASE)
 BARE_LINK = re.compile(r"[\w-]+(\.[\w-]+)*\.[^\W\d_]{2,}(:\d+)?([/?]\S*)?")  # as typed: vnexpress.net/the-thao
 # Among other words, "TP.HCM" and "a.txt" are no links.

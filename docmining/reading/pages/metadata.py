@@ -10,7 +10,7 @@ from typing import Any
 
 from lxml.html import HtmlElement
 
-from docmining.reading.markup import meta, parse_page, tidy, visible, whole_text
+from docmining.reading.markup import lines_of, meta, tidy
 from docmining.reading.pages import urls
 from docmining.reading.timestamps import day_in
 from docmining.values.documents import DATE_FIELD, SITE_FIELD
@@ -38,7 +38,7 @@ def stated_body(page: HtmlElement) -> list[str]:
     bodies = set(_stated(page, "articleBody"))
     if len(bodies) != 1:
         return []
-    return whole_text(visible(parse_page("<p>" + unescape(bodies.pop()).replace("\n", "<br>"))))
+    return lines_of("<p>" + unescape(bodies.pop()).replace("\n", "<br>"))
 
 
 def _stamps(page: HtmlElement) -> Iterator[str]:

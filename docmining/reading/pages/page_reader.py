@@ -19,7 +19,6 @@ from docmining.values.documents import DATE_FIELD
 with warnings.catch_warnings(action="ignore"):  # its own downloader, which we do not use, warns of optional parts
     import trafilatura
 
-
 FEWEST_HEADLINES = 5
 PROSE_WORDS = 20  # a line with fewer may be a caption or a form's prompt
 FULLER = 1.2  # the text in JSON-LD often lacks paragraphs, so it is used only if it has so many times the words
@@ -28,10 +27,8 @@ _SITE_NAME = re.compile(r"\s+[-|–—»]\s+[^-|–—»]*$")
 _FIRST_CLAUSE = re.compile(r".+?(?=[,:|]|\s[-–—»]\s|$)")
 _OFFICE_EXPORT = re.compile(r"(?i)<meta[^>]+content=\"?(Microsoft (Word|Excel)|LibreOffice|OpenOffice)")
 
-
 HEADLINE_WORDS = 5  # a link with fewer is a menu entry
 TEASER_CHARACTERS = 700
-
 
 NOTICE_WORDS = 150  # a box with more is the article, whatever the site calls it
 NOT_FOUND_WORDS = 80  # a page with more of its own is an article about something that was not found

@@ -13,10 +13,9 @@ from docmining.language.garbled import garbled_pages, has_lost_accents
 from docmining.language.legacy_fonts import repair
 from docmining.language.normalise import fold
 from docmining.reading.parsing import START_CHARACTERS, Content, Options, check_pixels
-from docmining.reading.pdf.annotations import added_entries
 from docmining.reading.pdf.page_layout import HEAD_ROWS, has_motto
 from docmining.reading.pdf.paragraphs import as_text, tidied, without_number, without_stamps
-from docmining.reading.pdf.text_layer import TypedPage
+from docmining.reading.pdf.text_layer import TypedPage, added_entries
 from docmining.values.records import Line
 
 START_MARGIN = 2000  # characters, for the running heads and page numbers that the text will lose

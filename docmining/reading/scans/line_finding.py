@@ -27,7 +27,6 @@ CELL_GRID = 4  # pixels; a table's cells are found on so coarse a grid, which cl
 
 _TOUCHING = np.ones((3, 3), bool)
 
-
 # Two marks are neighbours in a line if, measured by the taller one's height, they are alike, level and near.
 HEIGHT_RATIO = 2.1
 CENTRE_OFFSET = 0.42

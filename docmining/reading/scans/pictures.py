@@ -55,7 +55,7 @@ def _scaled(picture: Image.Image, pixels: float, mode: str) -> Image.Image:
 def _rendered(data: bytes, number: int, pixels: float, for_recognition: bool) -> Image.Image:
     import pypdfium2
 
-    from docmining.reading.pdf.annotations import hide_seals
+    from docmining.reading.pdf.text_layer import hide_seals
 
     with pypdfium2.PdfDocument(data) as pdf:
         pdf.init_forms()

@@ -29,7 +29,6 @@ _USUAL_SLIPS = {
 }
 _AFTER_CHI = ("tiết", "phí", "cục", "nhánh", "bộ", "hội", "đoàn")  # before these nouns, "chỉ" is a misread "chi"
 
-
 DOUBT = "…"
 SURE_LETTER = 98.5  # Tesseract's confidence in a single letter runs from about 80, for a guess, to 99.6
 

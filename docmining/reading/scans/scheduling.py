@@ -36,7 +36,6 @@ Recognised = Mapping[int, Page]  # by page number
 _UNREAD_PAGES = {"ready": "pages_unread", "missing": "pages_need_model", "unavailable": "pages_need_engine"}
 _UNREAD_FILE = {"ready": "picture", "missing": "scan_needs_model", "unavailable": "scan_needs_engine"}
 
-
 Digest = TypeVar("Digest")
 
 FIRST_PAGES = 3  # most papers have no more, and a longer one has shown its subject by then

@@ -16,7 +16,6 @@ from docmining.values.records import Line
 if TYPE_CHECKING:
     from PIL import Image
 
-
 FILE_NAME = "vie.traineddata"
 ADDRESS = f"https://raw.githubusercontent.com/tesseract-ocr/tessdata_fast/4.1.0/{FILE_NAME}"
 SHA256 = "79df64caf7bcfb2a27df5042ecb6121e196eada34da774956995747636d5bfa1"

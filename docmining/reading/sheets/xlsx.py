@@ -24,7 +24,6 @@ _YES = ("1", "true")
 _FIGURES = "0123456789"
 _ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")  # as in _x000D_; an emoji takes two
 
-
 _THEME_ORDER = ("lt1", "dk1", "lt2", "dk2", *(f"accent{n}" for n in range(1, 7)), "hlink", "folHlink")
 _LINES = ("none", "thin", "medium", "dashed", "dotted", "thick", "double", "hair")  # XlsxWriter numbers them so
 _ALIGNMENTS = {"centerContinuous": "center_across", "general": None}

@@ -47,7 +47,6 @@ _LONGEST_QUESTION = 500
 TEXT_NAME = rf"\b({_TEXT})\b"
 NOT_TEXT_NAME = rf"^({_NOT_TEXT})\b(?! (review|comment|feedback))"
 
-
 _ROWS_WEIGHED = 400
 _CHARACTERS_WEIGHED = 800  # of a cell: enough to tell an article from its summary
 _NAME_WEIGHT = 4  # a column named like "Ý kiến" wins even if it is mostly left blank

@@ -26,12 +26,10 @@ from docmining.values.rows import Number, Row, SourceTable
 SAMPLE_ROWS = 1000
 _SAMPLE_CHARACTERS = 100_000
 
-
 # A row lists its blank cells too, so that columns keep their order, unless the column is seldom filled and is
 # either unnamed or one of very many.
 _WIDE = 100
 _COMMON = 0.05
-
 
 _MISSING = ("None", "nan", "NaT", "<NA>")
 _EXACT = 10**15  # a longer number, such as an id, would lose digits in Excel

@@ -1,14 +1,17 @@
-"""A table's file as documents, one a row: its format, which of its sheets count, and reopening it for a copy."""
+"""A table's file: reading it as one document a row, reopening it for a copy, and erasing rows from it."""
 
 import hashlib
 import io
+import json
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from itertools import chain, islice
 from pathlib import Path
 from typing import IO
+
+import msgspec
 
 from docmining import limits
 from docmining.errors import UnreadableError, UsageError
@@ -22,8 +25,7 @@ from docmining.reading.containers.zips import open_zip
 from docmining.reading.items import File, Item, Text, skip, skipped, suffix_of
 from docmining.reading.office.spreadsheets import is_binary, read_sheets
 from docmining.reading.plain_text import encoding_of
-from docmining.reading.sheets.sparse_grid import Line, Sheet, text_lines
-from docmining.reading.tables import remnants
+from docmining.reading.sheets.sparse_grid import Line, Looks, Sheet, text_lines
 from docmining.reading.tables.columns import Wanted
 from docmining.reading.tables.delimited import json_rows, separated_rows
 from docmining.reading.tables.row_items import SAMPLE_ROWS, RowMaker, fonts_of, list_sheet, names_documents
@@ -35,6 +37,11 @@ _START_BYTES = 4 * limits.MB  # these tell the format and the encoding
 _CHECKSUM_LENGTH = 16
 _LOOKUP_SHARE = 0.25  # of the text on a workbook's main sheet; a list of branches or codes beside it has less
 _LIGHT_BYTES = 50 * limits.MB  # of XML: a few seconds' work, which needs no process of its own to guard it
+
+# A remnant replaces an uploaded table once rows are erased from it. After this signature come the checksum of the
+# original file, and a line of JSON with the other cells and their looks.
+_REMNANT_SIGNATURE = b"docmining sheets "
+Numbers = Mapping[str, Collection[int]]  # of rows, by their sheet's title
 
 
 def list_rows(file: File, wanted: Wanted) -> Iterator[Item]:
@@ -73,8 +80,8 @@ def without_rows(table: SourceTable, erased: Iterable[Row], staying: Iterable[Ro
     """The content of a file that reads as the table's own does, but for some rows."""
     data = Path(table.path or "").read_bytes()
     if suffix_of(table.name) == ".jsonl":
-        return remnants.json_remnant(_decoded(io.BytesIO(data), data[:_START_BYTES]), _numbers(erased)[""])
-    return remnants.remnant(_with_looks(data), table.checksum, _numbers(erased), _numbers(staying))
+        return _json_remnant(_decoded(io.BytesIO(data), data[:_START_BYTES]), _numbers(erased)[""])
+    return _remnant(_with_looks(data), table.checksum, _numbers(erased), _numbers(staying))
 
 
 def _numbers(rows: Iterable[Row]) -> defaultdict[str, set[int]]:
@@ -85,8 +92,8 @@ def _numbers(rows: Iterable[Row]) -> defaultdict[str, set[int]]:
 
 
 def _with_looks(data: bytes) -> list[Sheet]:
-    if data.startswith(remnants.SIGNATURE):
-        return formats.guarded(remnants.read_remnant, data)
+    if data.startswith(_REMNANT_SIGNATURE):
+        return formats.guarded(_read_remnant, data)
     if _is_workbook(data):
         return formats.guarded(read_sheets, data, with_looks=True)
     return [Sheet("", list(text_lines(separated_rows(_decoded(io.BytesIO(data), data[:_START_BYTES])))))]
@@ -102,7 +109,7 @@ def _list_file(file: File, stream: IO[bytes], wanted: Wanted) -> Iterator[Item]:
     if is_own and not file.named:
         raise UnreadableError("own_output")
     is_named_workbook = file.suffix in formats.SPREADSHEETS and _is_workbook(start)
-    if is_named_workbook or start.startswith((formats.ZIP_SIGNATURE, formats.OLE_SIGNATURE, remnants.SIGNATURE)):
+    if is_named_workbook or start.startswith((formats.ZIP_SIGNATURE, formats.OLE_SIGNATURE, _REMNANT_SIGNATURE)):
         sheets = _sheets(file._replace(data=stream.read()))
         sheets = _without_reports(sheets, wanted) if is_own else sheets
         yield from _list_sheets([sheet for sheet in sheets if not sheet.fault], source, wanted)
@@ -118,7 +125,7 @@ def _list_file(file: File, stream: IO[bytes], wanted: Wanted) -> Iterator[Item]:
 
 def _checksum(stream: IO[bytes]) -> str:
     """A remnant has that of the file that it stands for."""
-    if stream.read(len(remnants.SIGNATURE)) == remnants.SIGNATURE:
+    if stream.read(len(_REMNANT_SIGNATURE)) == _REMNANT_SIGNATURE:
         checksum = stream.read(_CHECKSUM_LENGTH).decode("ascii", "replace")
     else:
         stream.seek(0)
@@ -149,7 +156,7 @@ def _without_reports(sheets: list[Sheet], wanted: Wanted) -> list[Sheet]:
 
 
 def _sheets(file: File) -> list[Sheet]:
-    if file.data and file.data.startswith(remnants.SIGNATURE):
+    if file.data and file.data.startswith(_REMNANT_SIGNATURE):
         return _with_looks(file.data)
     if formats.guarded(_is_light, file.data or b""):
         return _read_sheets(file)
@@ -244,3 +251,43 @@ def _list_objects(source: SourceTable, text: Iterator[str], wanted: Wanted) -> I
         for key in cells:
             maker.name_column(positions[key], key)
         yield maker.item(f"{source.name}#{number}", row)
+
+
+@dataclass
+class _StoredSheet(Sheet):
+    lines: list[Line]
+
+
+def _read_remnant(data: bytes) -> list[Sheet]:
+    return list(msgspec.json.decode(data.partition(b"\n")[2], type=list[_StoredSheet]))
+
+
+def _remnant(sheets: Iterable[Sheet], checksum: str, erased: Numbers, staying: Numbers) -> bytes:
+    """A sheet without documents is dropped, as a summary or a report may repeat an erased row."""
+    kept = [
+        _without(sheet, erased.get(sheet.title, ()), staying[sheet.title])
+        if sheet.title in staying
+        else Sheet(sheet.title, [], fault=Message("sheet_not_kept"))
+        for sheet in sheets
+    ]
+    return _REMNANT_SIGNATURE + f"{checksum}\n".encode() + msgspec.json.encode(kept)
+
+
+def _json_remnant(lines: Iterator[str], erased: Collection[int]) -> bytes:
+    """An erased row leaves a blank line, so that the others keep their numbers."""
+    kept = {number: json.dumps(cells) if cells else "?" for number, cells in json_rows(lines) if number not in erased}
+    return "\n".join(kept.get(number, "") for number in range(1, max(kept, default=0) + 1)).encode()
+
+
+def _without(sheet: Sheet, erased: Collection[int], staying: Collection[int]) -> Sheet:
+    """An erased row goes as a hidden one does, so a cell that is merged down from it still holds for the rows below."""
+    merges = [m for m in sheet.merges if m.top not in erased or any(m.top < row <= m.bottom for row in staying)]
+    rest = Sheet(sheet.title, sheet.lines, hidden_rows=set(erased), merges=merges)
+    rest.drop_hidden()
+    looks = sheet.looks or Looks()
+    for number in erased:
+        looks.heights[number] = 0
+        looks.links.pop(number, None)
+        looks.notes.pop(number, None)
+    merges = [merge for merge in rest.merges if merge.top not in erased]
+    return replace(sheet, lines=list(rest.lines), merges=merges, looks=looks)

@@ -19,10 +19,10 @@ import numpy as np
 
 def vectors_of(folder, count):
     import docmining
-    from docmining.pipeline import prepare
+    from docmining.pipeline import encode
     from docmining.vectors.arrays import sample
 
-    rows = prepare(docmining.read(folder)).neighbours.averaged()
+    rows = encode(docmining.read(folder)).distinct_points.neighbours.averaged()
     return rows[sample(len(rows), count)].astype(np.float64)
 
 

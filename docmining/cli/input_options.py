@@ -65,7 +65,7 @@ def input_options(command: Command) -> Command:
             metavar="INPUT...",
             nargs=-1,
             type=typed_path,
-            callback=lambda _, __, paths: _expand_wildcards(paths),
+            callback=lambda _, __, paths: expand_wildcards(paths),
         ),
     ):
         command = option(command)
@@ -126,7 +126,7 @@ def typed_path(text: str) -> str:
     return os.path.expanduser(text.removesuffix('"') if text.count('"') == 1 else text)
 
 
-def _expand_wildcards(paths: tuple[str, ...]) -> tuple[str, ...]:
+def expand_wildcards(paths: tuple[str, ...]) -> tuple[str, ...]:
     """Expand * and ?, as the shells of Windows do not. Brackets are common in names, so they are no wildcards.
 
     A pattern that matches nothing is kept, to be reported as missing.

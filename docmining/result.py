@@ -178,9 +178,9 @@ class Result(Fitted):
         with one_blas_thread():
             return self._with(naming.name_all(self.encoded, arranging.cut_tree(self.encoded, self.arrangement, k)))
 
-    def renumbered(self) -> Result:
-        """Number the groups from 1, largest first."""
-        return self._with(editing.renumber(self.arrangement, list(self.view.sizes)))
+    def renumbered(self, order: Sequence[int] = ()) -> Result:
+        """Number the groups from 1: largest first, or in the `order` of all the groups' and subgroups' ids."""
+        return self._with(editing.renumber(self.arrangement, order or list(self.view.sizes)))
 
     # Learning
 

@@ -24,6 +24,7 @@ WORDINGS = {
     "signature_row": "This belongs to the signatures or notes under the table.",
     "tally_row": "This is in a small table of counts or short labels beside the documents.",
     "blank_row": "There is no text in the column “{column}”.",
+    "removed_row": "You removed this row from the earlier copy of the table, so it was left out again.",
     "hidden_row": "The row is hidden. To read it, unhide it or clear the filter.",
     "hidden_sheet": "The sheet is hidden. To read it, unhide it.",
     "no_breakdown_column": "The documents have no column called {column}. Their columns are: {columns}.",

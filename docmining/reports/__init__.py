@@ -8,7 +8,7 @@ from docmining.reports.findings import Findings, findings
 from docmining.reports.folders import check_destination, organise, zip_originals
 from docmining.reports.formats import MEDIA_TYPES, check_model_output, check_outputs, render, write
 from docmining.reports.json_file import as_json
-from docmining.reports.layouts import LAYOUT_FIELDS, check_layout
+from docmining.reports.layouts import LAYOUT_FIELDS, check_layout, worded_layout
 from docmining.reports.notebook import map_svg, notebook_html
 from docmining.reports.register import make_register
 from docmining.reports.skipped import skipped_runs
@@ -43,6 +43,7 @@ __all__ = [
     "skipped_runs",
     "summary",
     "to_frame",
+    "worded_layout",
     "write",
     "zip_originals",
 ]

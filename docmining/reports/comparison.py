@@ -48,8 +48,16 @@ def measures(comparison: Comparison, _: Translate) -> list[Measure]:
 
 def explain_measures(comparison: Comparison, _: Translate) -> str:
     shown = measures(comparison, _)
+    meanings = [
+        _("SSE is how far the documents lie from the centres of their groups."),
+        _("Silhouette is how much nearer a document is to its own group than to the next, from -1 to 1."),
+        _("Davies-Bouldin is how much neighbouring groups overlap."),
+    ]
+    if comparison.labels:
+        meanings.append(_("The other scores say how well the groups agree with the right answers."))
     higher, lower = (", ".join(m.heading for m in shown if m.higher_is_better is way) for way in (True, False))
-    return _("Higher is better: {higher}. Lower is better: {lower}.").format(higher=higher, lower=lower)
+    ways = _("Higher is better: {higher}. Lower is better: {lower}.").format(higher=higher, lower=lower)
+    return " ".join([*meanings, ways])
 
 
 def comparison_outline(comparison: Comparison, _: Translate) -> Outline:

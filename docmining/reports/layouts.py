@@ -7,13 +7,25 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from docmining.errors import UsageError
+from docmining.language.normalise import fold
 from docmining.reading.listing import is_hidden
 from docmining.reports.common import Translate, one_line
 from docmining.values.answers import Answer
-from docmining.values.records import FIELDS
 from docmining.values.results import Placement
 
-LAYOUT_FIELDS = ("group", "subgroup", "title", "name", *FIELDS)
+LAYOUT_FIELDS = {  # with their names in Vietnamese
+    "group": "nhóm",
+    "subgroup": "nhóm con",
+    "title": "tiêu đề",
+    "name": "tên tệp",
+    "kind": "loại",
+    "number": "số",
+    "date": "ngày",
+    "year": "năm",
+    "issuer": "cơ quan",
+    "subject": "trích yếu",
+    "pages": "số trang",
+}
 DEFAULT_LAYOUT = "{group}/{subgroup}/{name}"
 
 _NAMING_FIELDS = frozenset({"name", "title", "number", "subject"})  # only these tell one file from another
@@ -68,12 +80,19 @@ def split_name(name: str) -> tuple[str, str]:
     return (parts["stem"] + (parts["number"] or ""), parts["suffix"] or "") if parts else ("", "")
 
 
+def worded_layout(layout: str, language: str) -> str:
+    """With its fields in the reader's language. `check_layout` takes either."""
+    return _FIELD.sub(lambda field: f"{{{LAYOUT_FIELDS[field[1]]}}}", layout) if language == "vi" else layout
+
+
 def check_layout(layout: str | None) -> Layout:
     """Read a layout, or refuse it. Its last part names the file if it can tell files apart, and else is a folder."""
     layout = (layout or "").strip() or DEFAULT_LAYOUT
-    parts = [part.strip() for part in re.split(r"[/\\]", layout)]
-    if unknown := [field for field in _FIELD.findall(layout) if field not in LAYOUT_FIELDS]:
-        known = ", ".join(f"{{{field}}}" for field in LAYOUT_FIELDS)
+    meanings = {fold(word): field for field, word in LAYOUT_FIELDS.items()}
+    english = _FIELD.sub(lambda field: f"{{{meanings.get(fold(' '.join(field[1].split())), field[1])}}}", layout)
+    parts = [part.strip() for part in re.split(r"[/\\]", english)]
+    if unknown := [field for field in _FIELD.findall(english) if field not in LAYOUT_FIELDS]:
+        known = ", ".join(f"{{{field}}} = {{{word}}}" for field, word in LAYOUT_FIELDS.items())
         raise UsageError("layout_unknown_field", name=f"{{{unknown[0]}}}", fields=known)
     leaves_folder = not parts[0] or parts[0].endswith(":") or ".." in parts
     if (

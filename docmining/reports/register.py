@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
+from math import inf
 from typing import NamedTuple
 
 from docmining.papers.kinds import DRAFT, full_title
@@ -55,7 +56,7 @@ def make_register(result: Sorted, _: Translate = str, office: str = "", layout: 
 def filed_entries(result: Sorted, _: Translate, layout: str | None) -> Iterator[tuple[str, Entry]]:
     """Each document with the title of its dossier. A subgroup is no dossier of its own."""
     pattern, view = check_layout(layout), outline(result, _)
-    for section in view.sections:
+    for section in sorted(view.sections, key=lambda section: section.id or inf):  # a group's size changes monthly
         for entry in section.entries:
             values = layout_values(entry.document, section.title, "")
             yield " – ".join(pattern.folder_names(values, _)) or view.title, entry

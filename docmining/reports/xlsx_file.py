@@ -115,6 +115,7 @@ def _add_register(book: Book, registers: Sequence[Table], _: Translate) -> None:
     sheet = book.add_table(Table(_("Register"), columns, [row for rows in groups for row in rows]), ruled=True)
     sheet.set_h_pagebreaks([1 + end for end in accumulate(map(len, groups[:-1]))][:_MOST_PAGE_BREAKS])
     sheet.set_header("&C&B" + _("Register").upper())
+    sheet.activate()
 
 
 def _add_comparison(book: Book, result: Comparison, _: Translate) -> Outline:

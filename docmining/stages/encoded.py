@@ -42,6 +42,7 @@ class Encoded:
 
     @classmethod
     def fit(cls, texts: Texts, stop_words: frozenset[str], semantic: str | None) -> "Encoded":
+        texts = texts.with_shared_records()
         titles = _shared(title_documents(texts.corpus), texts)
         accents = Accents.fit(texts.corpus.select(_distinct_rows(texts)))
         texts = replace(texts, corpus=accents.restore(texts.corpus))
@@ -53,6 +54,7 @@ class Encoded:
         return replace(self, is_current=True, **_fitted(self.texts, stop_words))
 
     def joined(self, new: Texts) -> "Encoded":
+        new = new.with_shared_records(self.corpus.entries)
         titles = self.titles + title_documents(new.corpus)
         new = replace(new, corpus=self.accents.restore(new.corpus))
         bodies, points = self.encoder.transform(new.corpus, new.embeddings)

@@ -1,5 +1,6 @@
 """Documents as words, and which of them have the same words."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -7,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from docmining.stages.duplicates import find_originals
+from docmining.values.documents import Document
 from docmining.vectors.corpus import Corpus
 from docmining.vectors.versions import text_keys
 
@@ -43,6 +45,16 @@ class Texts:
     def joined(self, other: "Texts") -> "Texts":
         arrays = {name: np.concatenate([values, getattr(other, name)]) for name, values in self._arrays().items()}
         return replace(self, corpus=self.corpus.joined(other.corpus), **arrays)
+
+    def with_shared_records(self, earlier: Sequence[Document] = ()) -> "Texts":
+        """A record may take hints from a file's name. Copies get that of an earlier copy, or else of their original."""
+        entries = self.corpus.entries
+        records = {one.checksum: one.record for one in (*map(entries.__getitem__, self.originals), *earlier)}
+        shared = [
+            replace(one, record=records[one.checksum]) if one.checksum and one.record != records[one.checksum] else one
+            for one in entries
+        ]
+        return self if shared == entries else replace(self, corpus=replace(self.corpus, entries=shared))
 
     def _arrays(self) -> dict:
         names = "ids", "keys", "lengths", "embeddings"

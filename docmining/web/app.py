@@ -15,7 +15,7 @@ from docmining import limits
 from docmining.errors import ConflictError, DocminingError, NotFoundError
 from docmining.messages import Message
 from docmining.reading import Sites, scans
-from docmining.reports import LAYOUT_FIELDS, skipped_runs
+from docmining.reports import LAYOUT_FIELDS, skipped_runs, worded_layout
 from docmining.reports.common import shorten
 from docmining.reports.figures import colour_class
 from docmining.values.options import LINKAGES
@@ -69,6 +69,7 @@ def create_app(
         "has_semantic": find_spec("sentence_transformers") is not None,
         "scan_model_state": scans.model_state,
         "layout_fields": LAYOUT_FIELDS,
+        "worded_layout": worded_layout,
         "filter_argument": filters.argument,
     }
     app.jinja_env.filters |= {"colour": colour_class, "in_words": history.in_words, "skipped_runs": skipped_runs}

@@ -107,6 +107,7 @@ def options(base: Options) -> Options:
         "stop_words": lambda name: "\n".join(values(name)),
         "text_column": _text_or_none,
         "earlier_table": _text_or_none,
+        "mends": text,
         "semantic": flag,
         "names": lambda name: "\n".join(lines(name)),
         "from_folders": flag,

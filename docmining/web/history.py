@@ -75,6 +75,8 @@ def in_words(edit: Edit) -> str:
             return _("Used the assistant's draft: {after}.", **values)
         case "record" if not edit.after:
             return _("Saved the entry of {document}.", document=document)
+        case "record" if not any(edit.before):
+            return _("Filled in {after} in the entry of {document}.", document=document, **values)
         case "record":
             return _("Corrected the entry of {document} from {before} to {after}.", document=document, **values)
     now = ngettext("Grouped again, into {count} group.", "Grouped again, into {count} groups.", count)

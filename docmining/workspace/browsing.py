@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -71,6 +71,7 @@ def describe(collection: Collection, ids: Sequence[int]) -> list[Listed]:
     titles = {id: columns for id, *columns in collection.rows(query, id_list(ids))}
     copies = _pointing_at(now, now.originals, ids)
     versions = {latest: earlier for latest, *earlier in version_families(collection)}
+    later = latest_versions(collection)
     view, topics = (now.result.view, now.result.topics_of(ids)) if now.is_grouped else (None, {})
     listed = []
     for id, row in zip(ids, rows, strict=True):
@@ -85,7 +86,7 @@ def describe(collection: Collection, ids: Sequence[int]) -> list[Listed]:
                 by_assistant=bool(now.arrangement.by_assistant[row]),
                 duplicate_of=_or_none(now.originals[row]),
                 copies=tuple(copies[id]),
-                version_of=_or_none(now.version_of[row]),
+                version_of=later.get(id),
                 versions=tuple(versions.get(id, ())),
                 topics=topics.get(id, ()),
                 mentions=(others := tuple(one for one in topics.get(id, ()) if one.group != group)),
@@ -164,8 +165,24 @@ def with_copies(collection: Collection) -> list[int]:
 
 
 def version_families(collection: Collection) -> list[list[int]]:
-    """The ids in each, the latest first."""
-    return now.result.encoded.versions if (now := snapshot(collection)).is_grouped else []
+    """The ids in each, the latest first, going by the records as the user has corrected them."""
+
+    def find() -> list[list[int]]:
+        encoded = now.result.encoded
+        if corrected := outlines(collection, collection.column("SELECT id FROM documents WHERE own_record NOTNULL")):
+            pairs = zip(now.ids.tolist(), encoded.corpus.entries, strict=True)
+            entries = [replace(one, record=corrected[id].record) if id in corrected else one for id, one in pairs]
+            encoded = encoded.with_entries(entries, encoded.titles)
+        return encoded.versions
+
+    with collection.reading():
+        now = snapshot(collection)
+        return collection.remember("versions", collection["contents"], find) if now.is_grouped else []
+
+
+def latest_versions(collection: Collection) -> dict[int, int]:
+    """The id of the latest version, by that of each earlier one."""
+    return {id: latest for latest, *earlier in version_families(collection) for id in earlier}
 
 
 def count_duplicates(collection: Collection) -> int:

@@ -16,7 +16,7 @@ from docmining.reading.items import suffix_of
 from docmining.storage import from_json, to_json
 from docmining.values.arrangement import Node
 from docmining.values.documents import Document, Origin
-from docmining.workspace import categories, importing, jobs, originals, sites, tables, texts
+from docmining.workspace import categories, importing, jobs, originals, sites, successors, tables, texts
 from docmining.workspace.collection import Collection
 from docmining.workspace.database import AMONG, id_list
 from docmining.workspace.documents import Stored
@@ -54,15 +54,16 @@ def remove(collection: Collection, documents: Sequence[int], with_copies: bool =
         collection.run(f"DELETE FROM edits WHERE id IN ({of_them})", ids)
         collection.run(f"DELETE FROM changes WHERE part != 'node' AND id {AMONG}", ids)
         collection.run("UPDATE collection SET comparison = NULL")
+        successors.keep_out(collection, before.ids[is_removed].tolist())
         tables.drop_twins(collection, before.ids[is_removed].tolist())
         tables.drop_emptied(collection)
         collection.touch(contents=True)
         now = snapshot(collection)
         store(collection, now, now.arrangement.tidied(), emptied=now.arrangement.nodes)
         copies = before.ids[is_bereft & ~is_removed]
-        successors = copies[now.originals[now.rows(copies)] < 0].tolist() if len(copies) else []
+        heirs = copies[now.originals[now.rows(copies)] < 0].tolist() if len(copies) else []
         waiting = collection.value("SELECT id FROM jobs WHERE kind = 'erase' AND state = 'waiting'")
-        return Removal(waiting or jobs.create(collection, "erase", Options()), successors)
+        return Removal(waiting or jobs.create(collection, "erase", Options()), heirs)
 
 
 def erase(workspace: Workspace, collection: Collection, job: jobs.Job) -> None:

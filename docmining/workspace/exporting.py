@@ -18,6 +18,7 @@ from docmining.values.results import Grouping
 from docmining.workspace import browsing, categorising
 from docmining.workspace.collection import Collection
 from docmining.workspace.documents import TITLE_SOURCE, outlines, shown_ids
+from docmining.workspace.facets import facets
 from docmining.workspace.snapshot import snapshot
 from docmining.workspace.store import Workspace
 
@@ -67,13 +68,18 @@ def as_sorted(collection: Collection, with_files: bool = False) -> Sorted:
 
 
 def as_result(collection: Collection, with_files: bool = False) -> Grouping:
-    """The documents are in the order of their ids. Groups are numbered from 1, largest first, as in every report."""
-    plain = snapshot(collection).result.renumbered().grouping
-    rows = collection.rows(f"SELECT {TITLE_SOURCE} FROM placements JOIN documents USING (id) ORDER BY id")
+    """The documents are in the order of their ids."""
+    plain, latest = _numbered(collection).grouping, browsing.latest_versions(collection)
+    rows = collection.rows(f"SELECT id, {TITLE_SOURCE} FROM placements JOIN documents USING (id) ORDER BY id")
+    known = browsing.details(collection)
+    versions = {id: known[other].name for id, other in latest.items()}
     columns = zip(
         plain.documents, _documents(collection, with_files), browsing.all_titles(collection), rows, strict=True
     )
-    placements = (replace(one, document=new, title=title, title_source=source) for one, new, title, [source] in columns)
+    placements = (
+        replace(one, document=new, title=title, title_source=source, version_of=versions.get(id))
+        for one, new, title, (id, source) in columns
+    )
     return replace(
         plain,
         documents=tuple(placements),
@@ -87,15 +93,23 @@ def ids_by_number(collection: Collection) -> dict[int, int]:
     if collection["kind"] != "groups":
         return {}
     result = snapshot(collection).result
-    order = sorted(result.view.sizes, key=lambda id: result.arrangement.nodes[id].parent is not None)
-    return dict(enumerate(order, 1))
+    order = sorted(result.view.sizes) if facets(collection).has_papers else result.view.sizes
+    return dict(enumerate(sorted(order, key=lambda id: result.arrangement.nodes[id].parent is not None), 1))
+
+
+def _numbered(collection: Collection) -> Result:
+    """Groups are numbered from 1, largest first, as in every report.
+
+    With a register they go by age, since a dossier's number is printed and signed, and must outlast new papers.
+    """
+    return snapshot(collection).result.renumbered(list(ids_by_number(collection).values()))
 
 
 def as_fitted(collection: Collection) -> Result:
     """As if Python had grouped the documents, with the user's titles and records."""
     if collection["kind"] != "groups":
         raise ConflictError("wrong_kind")
-    result = snapshot(collection).result.renumbered()
+    result = _numbered(collection)
     texts, known = result.encoded.texts, _documents(collection, with_files=False)
     entries = [
         replace(old, record=new.record, suggested=new.suggested, later_papers=new.later_papers, warnings=new.warnings)

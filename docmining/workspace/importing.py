@@ -110,7 +110,8 @@ def clear(collection: Collection, job: int) -> None:
 
 
 def store(collection: Collection, job: jobs.Job, sources: Iterable[Source], progress: Progress) -> Import:
-    done, held = Import(job), Held(collection)
+    mended = collection.column("SELECT id FROM skipped WHERE name = ?", job.options.mends)
+    done, held = Import(job, superseded=mended), Held(collection)
     for source in sources:
         _store(collection, source, done, held, progress)
         has_rows = collection.value("SELECT 1 FROM documents WHERE table_id = ?", source.table)
@@ -123,6 +124,8 @@ def store(collection: Collection, job: jobs.Job, sources: Iterable[Source], prog
             done.succession.add_table(collection, source.table, source.earlier_table, column)
         if source.instead_of and has_rows:
             done.succession.replaced.append(source.instead_of)
+    if unwanted := set(done.succession.unwanted):  # never shown, so the job that follows erases them
+        done.ids, done.words = [id for id in done.ids if id not in unwanted], None
     return done
 
 

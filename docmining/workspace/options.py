@@ -18,6 +18,7 @@ class Options:
     # These are for one job only.
     text_column: str | None = None
     earlier_table: str | None = None  # for a table that looks like an earlier one: replace or add
+    mends: str | None = None  # the skipped file that the user says this upload stands for
     document: int | None = None  # a sheet that is to be read by row
     labels: str | None = None  # for comparing methods: one of comparisons.label_sources
     names: str = ""  # a filing scheme to start from, a name a line

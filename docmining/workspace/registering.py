@@ -103,7 +103,8 @@ def set_record(
             own[CHECKED] = checked
         if page == 1 and _TITLING.intersection(typed) and (new.subject or old.kind or "subject" in typed):
             own[OWN_TITLE] = shortened(paper_title(new)) or known.name  # the old one may hold what was struck out
-        before, after = ([str(getattr(side, name) or "") for name in changed if name != "draft"] for side in (old, new))
+        told = [name for name in changed if name != "draft" and (name != "year" or "date" not in changed)]
+        before, after = ([str(getattr(side, name) or "") for name in told] for side in (old, new))
         return _store(collection, document, corrections, before, after)
 
 

@@ -18,6 +18,7 @@ from docmining.workspace import originals, texts
 from docmining.workspace.collection import Collection
 from docmining.workspace.database import AMONG, id_list
 from docmining.workspace.documents import OWN_TITLE, Stored, outlines, stored_record
+from docmining.workspace.snapshot import snapshot
 
 _AT_ONCE = 200  # documents; most of a large collection are texts that have no record
 _READ_FIELDS = "record", "suggested", "later_papers", "cites"
@@ -53,18 +54,21 @@ def outdated(collection: Collection) -> list[int]:
 
 def read_again(collection: Collection, ids: list[int], progress: Progress) -> None:
     """Their texts, groups and corrections stay as they are."""
-    known = outlines(collection, ids, with_files=True)
+    known, now = outlines(collection, ids, with_files=True), snapshot(collection)
+    heads = dict(zip(now.ids.tolist(), now.originals.tolist(), strict=True))
     for id, stored in zip(ids, Stored(collection, ids), strict=True):
         progress("reading", 0, 0)
+        # Copies share one record, and a name may tell that a paper is a draft, so each goes by its original's.
+        name = collection.value("SELECT name FROM documents WHERE id = ?", heads.get(id)) or stored.name
         origin = known[id].origin
         # These formats tell where on the page a line stands, which the stored text does not.
-        if origin and (scans.can_show(stored.name) or suffix_of(stored.name) in OFFICE):
+        if origin and (scans.can_show(name) or suffix_of(name) in OFFICE):
             with suppress(OSError, UnreadableError):
                 journal = collection.files / f"{originals.JOURNAL}{id}"
-                read = read_whole(stored.name, originals.content(origin), journal, progress)
+                read = read_whole(name, originals.content(origin), journal, progress)
                 if isinstance(read, Document) and not any(map(scans.needs_model, read.warnings)):
                     _store(collection, id, stored, with_heading_and_record(read))
-        elif (read := with_heading_and_record(replace(stored, record=NO_RECORD))).record.is_paper:
+        elif (read := with_heading_and_record(replace(stored, name=name, record=NO_RECORD))).record.is_paper:
             _store(collection, id, stored, read)
     collection.run(f"UPDATE documents SET is_outdated = 0 WHERE id {AMONG}", id_list(ids))
 

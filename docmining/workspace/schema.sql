@@ -46,6 +46,13 @@ CREATE TABLE tables (
     checksum TEXT                                -- of its file, until a row is erased from that
 );
 
+-- The rows that the user removed from a table, which must not come back with a newer copy of it.
+CREATE TABLE removed_rows (
+    table_id INTEGER NOT NULL REFERENCES tables ON DELETE CASCADE,
+    columns TEXT NOT NULL,                       -- JSON: those that it had, since the newer copy may have more
+    hash BLOB NOT NULL                           -- of its cells in those
+);
+
 -- A document is shown only while it has a placement. Without one it is being added, is parked, or waits to be erased.
 CREATE TABLE documents (
     id INTEGER PRIMARY KEY AUTOINCREMENT,

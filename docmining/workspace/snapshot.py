@@ -84,10 +84,6 @@ class Snapshot:
         return self.result.encoded.duplicate_of if self.is_grouped else np.full(len(self.ids), -1)
 
     @cached_property
-    def version_of(self) -> np.ndarray:
-        return self.result.encoded.version_of if self.is_grouped else np.full(len(self.ids), -1)
-
-    @cached_property
     def folded(self) -> np.ndarray:
         """Whether a document is a copy in its original's place, and so listed under it."""
         return self.result.view.is_folded if self.is_grouped else np.zeros(len(self.ids), bool)

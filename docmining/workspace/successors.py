@@ -1,11 +1,13 @@
 """When a table is read anew, from another column or a later file: which row is which, and what each inherits."""
 
+import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from docmining.messages import Message
 from docmining.storage import from_json, to_json
 from docmining.values.arrangement import TRAY, Arrangement, Node
 from docmining.values.documents import Document
@@ -18,6 +20,7 @@ from docmining.workspace.snapshot import Snapshot, stored_nodes
 
 Rows = Mapping[int, Document]  # by their ids
 _MOST = 0.5  # of two tables' texts, or of two texts' words: sharing this much, one is the other amended
+_REMOVED = to_json(Message("removed_row"))
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,7 @@ class Succession:
     replaced: list[int] = field(default_factory=list)  # the documents that are no longer to be shown
     predecessors: dict[int, int] = field(default_factory=dict)  # by their successors
     parked: list[int] = field(default_factory=list)  # rows with no text in the new column, which wait unseen
+    unwanted: list[int] = field(default_factory=list)  # new rows that the user had removed from the earlier table
     columns: dict[int, str] = field(default_factory=dict)  # that each old and new row was read from
     tables: dict[int, int] = field(default_factory=dict)  # each new one's predecessor
 
@@ -45,6 +49,8 @@ class Succession:
         self.tables[table] = earlier
         self.replaced += old
         self.predecessors |= pairs
+        if pairs and (column or is_amended(recurring(old.values(), new.values()))):
+            self.unwanted += _removed_before(collection, earlier, {id: new[id] for id in new if id not in pairs})
         self.columns |= {id: _row(one).column for id, one in (old | new).items()}
         read = {_row(one).table.sheet: _row(one).column for one in new.values()}
         otherwise = column or next(iter(read.values()))
@@ -91,8 +97,11 @@ class Succession:
         many("UPDATE documents SET is_parked = 1, past = ? WHERE id = ?", parked)
         for table, earlier in self.tables.items():
             collection.run("UPDATE documents SET table_id = ? WHERE table_id = ? AND is_parked", table, earlier)
+            collection.run("UPDATE removed_rows SET table_id = ? WHERE table_id = ?", table, earlier)
             collection.run("DELETE FROM skipped WHERE table_id = ?", earlier)
             collection.run("DELETE FROM tables WHERE id = ?", earlier)
+        listed = "INSERT INTO skipped (job, name, folder, table_id, message) SELECT job, name, folder, table_id, ?"
+        collection.run(f"{listed} FROM documents WHERE id {AMONG}", _REMOVED, id_list(self.unwanted))
 
     def _pasts(self, collection: Collection) -> dict[int, RowPast]:
         query = f"SELECT id, past, place, decided FROM documents LEFT JOIN placements USING (id) WHERE id {AMONG}"
@@ -116,6 +125,36 @@ def _with_successors(node: Node, successors: Mapping[int, int]) -> Node:
         for some in (topic.complaints, topic.advised_complaints)
     )
     return replace(node, topic=replace(topic, answered=answered, complaints=own, advised_complaints=advised))
+
+
+def keep_out(collection: Collection, leaving: list[int]) -> None:
+    """Remember removed rows, without their words."""
+    query = f"SELECT id, table_id FROM documents WHERE id {AMONG} AND table_id NOTNULL"
+    tables = collection.mapping(query, id_list(leaving))
+    rows = zip(tables.values(), map(cells_of, Stored(collection, list(tables))), strict=True)
+    marks = ((table, to_json(list(cells)), _hash(cells, cells)) for table, cells in rows)
+    collection.db.executemany("INSERT INTO removed_rows VALUES (?, ?, ?)", marks)
+
+
+def _removed_before(collection: Collection, table: int, rows: Rows) -> Iterator[int]:
+    """Each removal accounts for one row only, since several people may say the same."""
+    removed = Counter(map(tuple, collection.rows("SELECT columns, hash FROM removed_rows WHERE table_id = ?", table)))
+    headers = {stored: from_json(stored, list) for stored in {stored for stored, _ in removed}}
+    for id, row in rows.items():
+        marks = ((stored, _hash(cells_of(row), columns)) for stored, columns in headers.items())
+        if mark := next((mark for mark in marks if removed[mark]), None):
+            removed[mark] -= 1
+            yield id
+
+
+def _hash(cells: Mapping[str, str], columns: Iterable[str]) -> bytes:
+    return hashlib.sha256(to_json(_without_serial(cells, columns)).encode()).digest()
+
+
+def _without_serial(cells: Mapping[str, str], columns: Iterable[str]) -> tuple[str | bool, ...]:
+    """Figures in the first column may only count the rows, and then change when a row is added above."""
+    first, *others = (cells.get(column, "") for column in columns)
+    return first.isdigit() or first, *others
 
 
 def rows_of(collection: Collection, table: int) -> dict[int, Document]:
@@ -161,8 +200,7 @@ def pair_rows(old: Rows, new: Rows) -> dict[int, int]:
         return row.table.checksum or id, row.table.sheet, row.number
 
     def renumbered(id: int) -> Hashable:
-        first, *others = (cells[id].get(column, "") for column in shared)
-        return first.isdigit() or first, *others
+        return _without_serial(cells[id], shared)
 
     def own_text(id: int) -> Hashable:
         return text_of(id) if uses[text_of(id)] == 1 else id

@@ -1,6 +1,7 @@
 // Forms and links marked data-in-place load the next page without leaving this one, so scroll and focus stay.
 import { capture, restore } from "./entries.js";
 import { on, whenShown } from "./events.js";
+import { focusAgain, focusPlace } from "./focus.js";
 
 let isLoading = false;
 
@@ -27,21 +28,6 @@ const complain = (text) => {
   document.querySelector(".notices").replaceChildren(toast);
 };
 
-// The ids of the element and of those around it, and of what follows them in case they go: where the focus can return.
-const anchors = (element) => {
-  const ids = [];
-  for (let around = element; around && around.id !== "content"; around = around.parentElement) {
-    if (around.id) ids.push(around.id, around.nextElementSibling?.id, around.previousElementSibling?.id);
-  }
-  return ids;
-};
-
-const focusAgain = (ids) => {
-  const control = ":is(button, a):not(:disabled, dialog *)";
-  const found = ids.map((id) => document.getElementById(id)).map((one) => (one?.matches(control) ? one : one?.querySelector(control)));
-  found.find(Boolean)?.focus({ preventScroll: true });
-};
-
 const load = async (url, options) => {
   if (isLoading) return; // a second key press would answer for a page that the reader has not seen
   isLoading = true;
@@ -50,13 +36,13 @@ const load = async (url, options) => {
     const response = await fetch(url, options);
     const page = new DOMParser().parseFromString(await response.text(), "text/html");
     const [entries, top] = [capture(), scrollY];
-    document.querySelector("dialog[open]")?.close(); // which gives the focus back to the button that opened it
-    const ids = anchors(document.activeElement);
+    document.querySelector("dialog[open]")?.close();
+    const place = focusPlace();
     if (response.redirected || !options) history.replaceState(null, "", response.url);
     for (const box of document.querySelectorAll("[data-stays-unticked]:not(:checked)")) page.getElementById(box.id)?.removeAttribute("checked");
     replace(page);
     scrollTo(0, top);
-    focusAgain(ids);
+    focusAgain(place);
     announce();
     if (!options || document.querySelector(".toast.error")) showErrorIn(restore(entries));
   } catch {

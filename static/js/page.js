@@ -1,6 +1,7 @@
 // Small behaviours that the templates ask for with data- attributes.
 import { capture, restore } from "./entries.js";
 import { on, whenShown } from "./events.js";
+import { keepFocus } from "./focus.js";
 import { showErrorIn } from "./in-place.js";
 import "./progress.js";
 import "./register.js";
@@ -86,6 +87,7 @@ on("submit", "form[method=post], form[data-exports]", (form, event) => {
   if (event.defaultPrevented) return;
   if (form.method === "post") form.setAttribute("aria-busy", "true");
   sessionStorage.setItem("place", JSON.stringify([location.pathname, scrollY, capture()]));
+  keepFocus();
 });
 const settle = () => {
   for (const form of document.forms) form.removeAttribute("aria-busy");

@@ -1,5 +1,6 @@
 // Follows the work that macros/jobs.html shows: a job, and an export that takes a while.
 import { number, on, pause } from "./events.js";
+import { keepFocus } from "./focus.js";
 
 const LEAST_TIMED = 5000; // milliseconds of a stage; a pace measured over less would jump about
 const EXPORT_PATIENCE = 700; // milliseconds; a quicker export needs no bar
@@ -34,11 +35,15 @@ const reporter = () => {
 };
 
 // Reloading would throw away whatever the reader is in the middle of, and stop a page that is on its way.
-const BUSY = "dialog[open], [name=documents]:checked, .upload, .review, .register, input:focus, textarea:focus";
+const BUSY = "dialog[open], [name=documents]:checked, .upload, .review, .register, input:not([type=checkbox]):focus, textarea:focus";
 const mayReload = () => !isLeaving && !document.querySelector(BUSY);
+const reload = () => {
+  keepFocus();
+  location.reload();
+};
 
 const end = (card, stopped) => {
-  if (card.dataset.job !== "background" && mayReload()) return location.reload();
+  if (card.dataset.job !== "background" && mayReload()) return reload();
   const words = wordsOf(card);
   show(card, stopped ? (stopped.error ?? words.cancelled) : words.finished);
   card.classList.toggle("stopped", Boolean(stopped));
@@ -67,7 +72,7 @@ setInterval(async () => {
   const card = document.querySelector("[data-stalled]");
   const answer = card && (await fetch(card.dataset.status).then((response) => response.json()).catch(() => null));
   const isStalled = (job) => String(job.id) === card.dataset.stalled && job.state === "failed";
-  if (answer?.jobs && !answer.jobs.some(isStalled) && mayReload()) location.reload();
+  if (answer?.jobs && !answer.jobs.some(isStalled) && mayReload()) reload();
 }, 2000);
 
 const followed = new Set();

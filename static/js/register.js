@@ -168,7 +168,7 @@ whenShown(() => {
   lines().flatMap(fieldsOf).forEach(restoreDraft);
   const [office, first] = lines();
   const isAsked = !location.search.match(/after=|document=/) && (isSuggested(office.elements.office) || !office.elements.office.value);
-  const start = document.querySelector(".line:has(.edited)") ?? (isAsked ? office : first);
+  const start = document.querySelector(".line:has(.edited)") ?? document.activeElement.closest(".line") ?? (isAsked ? office : first);
   if (start) queueMicrotask(() => enter(start)); // once page.js has scrolled to where the reader was
   addEventListener("scroll", drawPictures);
   drawPictures();

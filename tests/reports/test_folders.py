@@ -214,7 +214,15 @@ def test_a_layout_files_and_names_the_copies_in_a_folder_and_in_a_zip(papers, tm
         assert {name: archive.read(name) for name in archive.namelist() if not name.startswith(OURS)} == expected
 
 
-@pytest.mark.parametrize("layout", ["{nam}", "{year", "../{name}", "/{name}", "C:/{name}", "plain", "{name.__class__}"])
+@pytest.mark.parametrize("layout", ["{năm}/{cơ quan}/{số} {tiêu đề}", "{Nam}/{co\u00a0quan}/{so} {title}"])
+def test_a_layouts_fields_may_be_named_in_vietnamese(papers, tmp_path, layout):
+    english = reports.organise(papers, tmp_path, layout="{year}/{issuer}/{number} {title}", dry_run=True)
+    assert reports.organise(papers, tmp_path, layout=layout, dry_run=True) == english
+
+
+@pytest.mark.parametrize(
+    "layout", ["{month}", "{year", "../{name}", "/{name}", "C:/{name}", "plain", "{name.__class__}"]
+)
 def test_a_layout_that_cannot_be_followed_is_refused(papers, tmp_path, layout):
     with pytest.raises(UsageError, match=r"\{year\}"):
         reports.organise(papers, tmp_path / "out", layout=layout)

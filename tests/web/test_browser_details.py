@@ -95,9 +95,9 @@ def test_papers_are_filtered_sorted_and_filed_by_their_records(visit, papers):
 
     page.locator("summary", has_text="Export").click()
     page.get_by_text("Folders laid out your way").click()
-    page.get_by_label("The pattern").fill("{năm}")
+    page.get_by_label("The pattern").fill("{tháng}")
     press(page, "Export")
-    expect(page.locator("dialog[open] .problem")).to_contain_text("năm")
+    expect(page.locator("dialog[open] .problem")).to_contain_text("tháng")
     page.get_by_label("By kind, then by year").check()
     with zipfile.ZipFile(download(page, page.locator("dialog[open] .primary")).path()) as archive:
         assert sum("Thông báo/2024/" in name for name in archive.namelist()) == 4
@@ -170,3 +170,42 @@ def test_one_yes_fetches_the_model_and_reads_the_scan(browser, site, tmp_path, m
         page.locator(".typical a").click()
         expect(page.locator(".text")).to_contain_text("lịch tiếp công dân")
         expect(page.locator(".offer, .stopped")).to_have_count(0)
+
+
+def test_the_focus_stays_in_place_after_a_change(visit, url):
+    page, focused = visit(url), "*:focus"
+    pencil = page.locator("main [data-opens='rename-2']").first
+    pencil.press("Enter")
+    page.keyboard.type("Hồ sơ khác")
+    page.keyboard.press("Enter")
+    expect(page.locator(focused)).to_have_attribute("aria-label", re.compile("Hồ sơ khác"))
+    page.get_by_role("button", name="More groups").press("Enter")
+    expect(page.locator("main")).to_contain_text("4 groups")
+    expect(page.locator(focused)).to_have_text("More groups")
+
+    page.goto(f"{url}/groups/2")
+    ticks = page.locator("[name=documents]")
+    following = ticks.nth(2).get_attribute("value")
+    ticks.nth(1).check()
+    page.locator(".selection select").select_option("1")
+    page.locator(".selection").get_by_role("button", name="Move", exact=True).press("Enter")
+    expect(page.locator(focused)).to_have_value(following)
+
+
+def test_the_layout_dialog_names_its_fields_in_vietnamese(visit, url):
+    page = visit(url, locale="vi-VN")
+    page.locator("summary.primary").click()
+    page.locator("[data-opens=layout]").click()
+    page.locator("#layout [name=preset]").nth(1).check()
+    expect(page.locator("#layout [name=layout]")).to_have_value("{nhóm}/{nhóm con}/{tiêu đề}")
+    expect(page.locator("#layout")).not_to_contain_text("{title}")
+
+
+def test_a_mended_file_is_given_from_the_skipped_list(visit, server, few, tmp_path):
+    page = visit(server.run("/collections", few | {"đơn.pdf": b"%PDF-1.4 cut"}, k=3) + "/skipped")
+    follow(page, "Add the mended file")
+    (mended := tmp_path / "đơn.txt").write_text("Đơn xin cấp lại giấy khai sinh cho con", "utf-8")
+    page.locator("[name=files]").first.set_input_files(mended)
+    page.get_by_role("button", name="Add to the collection").click()
+    expect(page.locator("main")).to_contain_text("25 documents")
+    expect(page.locator("main")).not_to_contain_text("skipped")

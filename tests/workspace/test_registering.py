@@ -3,6 +3,7 @@ import zipfile
 from dataclasses import replace
 
 import docx
+import openpyxl
 import pytest
 from workspace.driving import add, by_name, work
 from workspace.notices import as_pdf, notice
@@ -166,3 +167,43 @@ def test_a_citation_is_told_from_its_namesakes_by_its_date(workspace, create):
     assert links("rõ.txt") == [[(ids["2023.txt"], True)], []]
     assert links("mờ.txt") == [[(ids["2024.txt"], True), (ids["2023.txt"], False)], []]
     assert links("2023.txt") == [[], [(ids["mờ.txt"], False), (ids["rõ.txt"], True)]]
+
+
+def test_a_dossier_keeps_its_number_when_another_outgrows_it(workspace, office):
+    def headings():
+        paragraphs = docx.Document(exported(workspace, office, ".docx", register=True)).paragraphs
+        return [one.text for one in paragraphs if "hồ sơ:" in one.text]
+
+    edits.move(office, [by_name(office)["đủ.pdf"].id], None, "Nước sạch")
+    before, later = headings(), {f"{n}.txt": notice(f"{n}/TB-UBND", n, f"cấp nước sạch đợt {n}") for n in range(11, 17)}
+    add(workspace, office, later)
+    edits.move(office, [by_name(office)[name].id for name in later], by_name(office)["đủ.pdf"].group)
+    assert headings() == before
+    assert [one.id for one in exporting.as_fitted(office).groups if one.title == "Nước sạch"] == [len(before) // 2]
+    assert openpyxl.load_workbook(exported(workspace, office, ".xlsx")).active.title == "Register"
+
+
+@pytest.mark.parametrize("is_later", [False, True])
+def test_a_draft_stays_one_beside_a_copy_whose_name_does_not_say_so(workspace, create, is_later):
+    text, name = notice("", "", "nạo vét kênh mương"), "Dự thảo thông báo nạo vét kênh.txt"
+    collection = add(workspace, create(), FILES | {name: text} | ({} if is_later else {"x1.txt": text}))
+    add(workspace, collection, {"x1.txt": text})
+    assert [entry(collection, one).record.draft for one in (name, "x1.txt")] == [True, True]
+    rereading.read_again(collection, [by_name(collection)[one].id for one in (name, "x1.txt")], lambda *_: None)
+    assert entry(collection, name).record.draft
+
+
+def test_papers_that_the_user_gives_different_numbers_are_no_longer_versions(workspace, create):
+    def versions():
+        shown = [one.name for one in by_name(collection).values() if one.version_of]
+        assert shown == [one.name for one in exporting.as_result(collection).documents if one.version_of]
+        return shown
+
+    text = notice("", "", "nạo vét kênh mương")
+    collection = add(workspace, create(), FILES | {"kênh 1.txt": text, "kênh 2.txt": text + "\n"})
+    assert versions() == ["kênh 1.txt"]
+    correct(collection, "kênh 1.txt", number="8/TB-UBND")
+    edit = correct(collection, "kênh 2.txt", number="9/TB-UBND")
+    assert versions() == []
+    undoing.undo(collection, edit)
+    assert versions() == ["kênh 1.txt"]

@@ -133,6 +133,26 @@ def test_rows_that_differ_only_in_their_number_keep_their_order_and_are_not_coun
     assert browsing.added_by(collection, job) == (4, 0, 0, 11)
 
 
+@pytest.mark.parametrize("kind", ["groups", "categories"])
+def test_removed_rows_stay_out_of_every_newer_copy(workspace, create, kind):
+    rows = [["wqname", SECRET, ""], *customers(0, 8), *[["", "Tốt", ""]] * 2]
+    collection = add(workspace, create(kind), {"a.csv": as_csv(rows)})
+    erasing.remove(collection, [by_name(collection)[name].id for name in ("a.csv#2", "a.csv#12")])
+    work(workspace, collection)
+    for new, more in (2, []), (4, ["Xử lý"]):
+        job = give(
+            workspace, collection, {"a.csv": as_csv(customers(8, 8 + new) + rows, more)}, earlier_table="replace"
+        )
+        work(workspace, collection)
+        assert browsing.added_by(collection, job)[:3] == (2, 0, 2)
+        left_out = [(item.name, item.message.code) for item in browsing.skipped(collection)]
+        assert left_out == [(f"a.csv#{new + row}", "removed_row") for row in (2, 12)]
+        assert (collection.size(), traces(workspace)) == (9 + new, [])
+    others = [[f"KH{n}", f"Chưa nhận được gói số {n}", ""] for n in range(40, 49)]
+    add(workspace, collection, {"a.csv": as_csv(others + rows[-2:])}, earlier_table="replace")
+    assert (collection.size(), browsing.skipped(collection)) == (11, [])
+
+
 def test_going_back_to_a_column_brings_back_named_groups_and_corrections(workspace, january):
     edits.rename_document(january, by_customer(january)["KH4"].id, "Không đề nghị gì")
     edits.rename_group(january, by_customer(january)["KH5"].group, "Chất vải")

@@ -124,3 +124,12 @@ def test_words_found_while_reading_are_those_of_the_stored_texts(workspace, crea
     again = grouping.encode(Stored(collection, ids), ids, Options(), no_progress)
     assert at_once.corpus.entries == again.corpus.entries
     assert (at_once.titles, at_once.texts.keys.tolist()) == (again.titles, again.texts.keys.tolist())
+
+
+def test_a_mended_file_that_is_given_for_a_skipped_one_takes_it_off_the_list(workspace, collection, texts):
+    for content in b"%PDF-1.4 one", b"%PDF-1.4 other":
+        add(workspace, collection, {"scan.pdf": content})
+    add(workspace, collection, {"vẫn hỏng.pdf": b"%PDF-1.4 third"}, mends="scan (2).pdf")
+    assert skipped(collection) == ["scan.pdf", "vẫn hỏng.pdf"]
+    add(workspace, collection, {"bản mới.txt": texts["du-lich-01.txt"]}, mends="vẫn hỏng.pdf")
+    assert (skipped(collection), "bản mới.txt" in by_name(collection)) == (["scan.pdf"], True)

@@ -27,7 +27,7 @@ def duplicates(collection: Collection) -> str:
 @get("/collections/<collection>/versions")
 def versions(collection: Collection) -> str:
     require_kind(collection, "groups")
-    ids = _version_ids(collection)
+    ids = list(browsing.latest_versions(collection))
     page = Page.asked(len(ids), _VERSIONS)
     listed = browsing.describe(collection, page.of(ids))
     latest = browsing.describe(collection, list(dict.fromkeys(one.version_of for one in listed if one.version_of)))
@@ -42,7 +42,8 @@ def versions(collection: Collection) -> str:
 
 
 def count_copies(collection: Collection) -> dict[str, int]:
-    return {"duplicate_count": browsing.count_duplicates(collection), "version_count": len(_version_ids(collection))}
+    versions = len(browsing.latest_versions(collection))
+    return {"duplicate_count": browsing.count_duplicates(collection), "version_count": versions}
 
 
 def copies_of(collection: Collection, documents: Sequence[Listed], most: int | None = None) -> dict[int, Listed]:
@@ -58,7 +59,3 @@ def what_differs(collection: Collection, version: Listed, most: int) -> tuple[li
     texts = (browsing.text_of(collection, id) for id in (version.version_of, version.id))
     found = list(islice(differences(*texts), most + 1))
     return found[:most], len(found) > most
-
-
-def _version_ids(collection: Collection) -> list[int]:
-    return [id for _, *earlier in browsing.version_families(collection) for id in earlier]

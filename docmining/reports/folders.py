@@ -22,7 +22,7 @@ from docmining.reading.own_outputs import FOLDER_MARK
 from docmining.reports.common import Sorted, Translate, one_line
 from docmining.reports.copies import Copy, has_file, plan_copies, with_documents
 from docmining.reports.formats import render
-from docmining.reports.ledger import files_under, read_ledger, update_ledger, write_ledger
+from docmining.reports.ledger import LEDGER_NAME, Ledger, files_under, read_ledger, update_ledger, write_ledger
 from docmining.reports.register import Register, make_register
 from docmining.reports.user_columns import are_papers
 from docmining.translations import LANGUAGES, translations
@@ -146,6 +146,8 @@ def zip_originals(
             for suffix in ".docx", ".xlsx":
                 render(linked, suffix, report := io.BytesIO(), _, register=register)
                 _add(archive, names.claim(_("Register"), suffix), report.getvalue())
+        if office or layout:  # so that `organise` adds to the unpacked zip in the same way
+            _add(archive, LEDGER_NAME, Ledger(office, layout).as_bytes())
         if missing:
             lines = "".join(f"{one_line(item.name)}: {one_line(item.message.text(_))}\r\n" for item in missing)
             _add(archive, names.claim(_("Not included"), ".txt"), lines.encode("utf-8-sig"))

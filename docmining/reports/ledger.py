@@ -29,7 +29,7 @@ from docmining.translations import LANGUAGES, translations
 from docmining.values.documents import Document, Skipped
 from docmining.values.results import Placement
 
-_NAME = ".docmining-register"
+LEDGER_NAME = ".docmining-register"
 
 
 @dataclass
@@ -40,6 +40,9 @@ class Ledger:
     layout: str | None = None
     dossiers: dict[str, str] = field(default_factory=dict)  # the title of each one's folder, the first made first
     papers: dict[str, list[RegisterLine]] = field(default_factory=dict)  # by checksum
+
+    def as_bytes(self) -> bytes:
+        return json.dumps(asdict(self)).encode()
 
 
 class _Filed(NamedTuple):
@@ -54,14 +57,14 @@ class _Filed(NamedTuple):
 def read_ledger(root: Path) -> Ledger:
     """Without one, the files that are there are read again."""
     try:
-        return msgspec.convert(json.loads((root / _NAME).read_bytes()), Ledger)
+        return msgspec.convert(json.loads((root / LEDGER_NAME).read_bytes()), Ledger)
     except (OSError, ValueError, msgspec.ValidationError):
         return Ledger()
 
 
 def write_ledger(ledger: Ledger, root: Path) -> None:
-    with writing(root / _NAME) as stream:
-        stream.write(json.dumps(asdict(ledger)).encode())
+    with writing(root / LEDGER_NAME) as stream:
+        stream.write(ledger.as_bytes())
 
 
 def update_ledger(

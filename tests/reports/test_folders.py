@@ -322,6 +322,14 @@ def test_an_unpacked_zip_is_added_to_as_well(january, tmp_path):
     assert openpyxl.load_workbook(into / "Register.xlsx")["Register"].max_row == 1 + 6
 
 
+def test_an_unpacked_zip_hands_on_its_layout_and_its_office(january, tmp_path):
+    reports.zip_originals(january, stream := io.BytesIO(), layout="{year}/{group}", office="Sở Y tế")
+    zipfile.ZipFile(stream).extractall(into := tmp_path / "unpacked")
+    done = reports.organise(january.place(month(tmp_path / "2", 2, [STAFF])), into, earlier=january)
+    assert (done.folders, done.register.office) == (("2024/Cán bộ",), "Sở Y tế")
+    assert numbers(into / "Register.docx") == [["11", "12", "13", "21"], ["14", "15"]]
+
+
 def test_a_register_in_another_language_is_brought_up_to_date(january, tmp_path):
     assert reports.organise(january, tmp_path / "sorted", translations("vi").gettext).register_name == "Register.docx"
 

@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+from collections import defaultdict
 from pathlib import Path
 
 import click
@@ -47,15 +48,40 @@ def test_links_lead_somewhere(page):
             assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
 
 
+def command_reference():
+    """What --help prints, except that an option which several commands share is described once, at the end."""
+    top = click.Context(docmining, info_name="docmining", terminal_width=110, **docmining.context_settings)
+    contexts = [click.Context(docmining.get_command(top, name), top, name) for name in COMMANDS]
+    users = defaultdict(list)
+    for context in contexts:
+        for option in context.command.params:
+            if isinstance(option, click.Option) and (record := option.get_help_record(context)):
+                users[record].append(context.info_name)
+    options = defaultdict(list)
+    for record, names in users.items():
+        options[tuple(names)].append(record)
+
+    text = ""
+    for context in contexts:
+        formatter = context.make_formatter()
+        context.command.format_usage(context, formatter)
+        context.command.format_help_text(context, formatter)
+        if own := options.pop((context.info_name,), None):
+            with formatter.section("Options"):
+                formatter.write_dl(own)
+        text += f"\n## {context.info_name}\n\n```text\n{formatter.getvalue()}```\n"
+    formatter = top.make_formatter()
+    for names, records in options.items():
+        with formatter.section(f"For {', '.join(names)}"):
+            formatter.write_dl(records)
+    return f"{text}\n## Shared options\n\n```text\n{formatter.getvalue()}```\n"
+
+
 def test_the_command_reference_is_current():
     """After changing an option, run this with DOCMINING_REWRITE_DOCS=1."""
     page = ROOT / "docs" / "commands.md"
-    top = click.Context(docmining, info_name="docmining", terminal_width=110, **docmining.context_settings)
     text = page.read_text(encoding="utf-8")
-    wanted = text.partition(f"\n## {COMMANDS[0]}\n")[0]
-    for name in COMMANDS:
-        context = click.Context(docmining.get_command(top, name), top, name)
-        wanted += f"\n## {name}\n\n```text\n{context.get_help()}\n```\n"
+    wanted = text.partition(f"\n## {COMMANDS[0]}\n")[0] + command_reference()
     if os.environ.get("DOCMINING_REWRITE_DOCS"):
         page.write_text(text := wanted, encoding="utf-8")
     assert text == wanted

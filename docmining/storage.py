@@ -56,7 +56,7 @@ FIELDS = {
     "Correction": "category words",
     # A collection.
     "Options": "k method linkage space stop_words semantic text_column earlier_table document labels names "
-    "from_folders follow most_articles since source",
+    "from_folders follow most_articles since source mends",
     "Sites": "follow articles since",
     "RowPast": "places decided",
     "Trial": "method sizes ungrouped seconds scores assignment titles notes",

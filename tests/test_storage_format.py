@@ -17,8 +17,8 @@ from docmining.categories.corrections import Correction
 from docmining.reading import Sites
 from docmining.result import SavedResult
 from docmining.values.comparisons import Trial
-from docmining.workspace.options import Options
-from docmining.workspace.successors import RowPast
+from docmining.workspace.adding.row_matching import RowPast
+from docmining.workspace.database.jobs import Options
 
 
 @dataclass(frozen=True)

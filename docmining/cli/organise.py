@@ -15,8 +15,8 @@ from docmining.cli.output_options import deliver, progress_bar
 from docmining.translations import translations
 
 if TYPE_CHECKING:
-    from docmining.reports.common import Translate
-    from docmining.reports.folders import Organised
+    from docmining.reports.filing.folders import Organised
+    from docmining.reports.formatting import Translate
 
 
 @click.command("organise")
@@ -41,9 +41,9 @@ def command(
     Each folder is named after its group's title. No file is ever moved, changed or overwritten.
     """
     from docmining.reports import check_destination, organise
-    from docmining.reports.folders import pointing_at
-    from docmining.reports.layouts import check_layout
-    from docmining.reports.terminal import list_skipped
+    from docmining.reports.content.layouts import check_layout
+    from docmining.reports.filing.folders import pointing_at
+    from docmining.reports.writers.terminal import list_skipped
     from docmining.result import load
 
     check_layout(layout)
@@ -91,7 +91,7 @@ def _is_sorted_copy(path: str, into: str) -> bool:
 
 
 def _plan_lines(done: Organised) -> Iterator[str]:
-    from docmining.reports.common import one_line
+    from docmining.reports.formatting import one_line
 
     places = sorted((*copy.path.rpartition("/")[::2], copy.name) for copy in done.copies)
     for folder, files in groupby(places, lambda place: place[0]):
@@ -100,7 +100,7 @@ def _plan_lines(done: Organised) -> Iterator[str]:
 
 
 def _totals(done: Organised, into: str, dry_run: bool, _: Translate) -> Iterator[str]:
-    from docmining.reports.common import number, one_line
+    from docmining.reports.formatting import number, one_line
 
     skipped = [copy.path for copy in done.copies if copy.is_skipped]
     told = (

@@ -15,8 +15,8 @@ from docmining.translations import translations
 from docmining.values.progress import Progress, no_progress
 
 if TYPE_CHECKING:
-    from docmining.reports.common import Reportable
-    from docmining.reports.register import Register
+    from docmining.reports.content.register import Register
+    from docmining.reports.formatting import Reportable
 
 out_option = click.option(
     "--out",

@@ -37,7 +37,7 @@ def command(
     """
     from docmining.categories import train
     from docmining.reports import check_model_output
-    from docmining.reports.terminal import list_skipped
+    from docmining.reports.writers.terminal import list_skipped
 
     examples = read_examples(labelled, label_column, text_column)
     check_model_output(save, [labelled], force)
@@ -50,7 +50,7 @@ def command(
 
 
 def _report(model: Model) -> Iterator[str]:
-    from docmining.reports.common import number, percent
+    from docmining.reports.formatting import number, percent
 
     learnt = _("Learnt {categories} categories from {examples} examples.")
     yield learnt.format(categories=number(len(model.categories), _), examples=number(model.examples, _))

@@ -1,20 +1,20 @@
 """Results as files: JSON, CSV, Excel, Word, HTML and sorted folders."""
 
-from docmining.reports.breakdowns import Breakdown, breakdown
-from docmining.reports.common import method_name
-from docmining.reports.copies import plan_copies
-from docmining.reports.documents_table import to_frame
-from docmining.reports.findings import Findings, findings
-from docmining.reports.folders import check_destination, organise, zip_originals
-from docmining.reports.formats import MEDIA_TYPES, check_model_output, check_outputs, render, write
-from docmining.reports.json_file import as_json
-from docmining.reports.layouts import LAYOUT_FIELDS, check_layout, worded_layout
-from docmining.reports.notebook import map_svg, notebook_html
-from docmining.reports.register import make_register
-from docmining.reports.skipped import skipped_runs
-from docmining.reports.terminal import remarks, summary
-from docmining.reports.topic_counts import Tagging
-from docmining.reports.user_columns import Columns, breakdown_columns, column_values
+from docmining.reports.content.breakdowns import Breakdown, breakdown
+from docmining.reports.content.documents_table import to_frame
+from docmining.reports.content.findings import Findings, findings
+from docmining.reports.content.layouts import LAYOUT_FIELDS, check_layout, worded_layout
+from docmining.reports.content.outline import skipped_runs
+from docmining.reports.content.register import make_register
+from docmining.reports.content.topic_counts import Tagging
+from docmining.reports.content.user_columns import Columns, breakdown_columns, column_values
+from docmining.reports.filing.copy_plan import plan_copies
+from docmining.reports.filing.folders import check_destination, organise, zip_originals
+from docmining.reports.formatting import method_name
+from docmining.reports.writers.json_file import as_json
+from docmining.reports.writers.suffixes import MEDIA_TYPES, check_model_output, check_outputs, render, write
+from docmining.reports.writers.svg_file import map_svg, notebook_html
+from docmining.reports.writers.terminal import remarks, summary
 
 __all__ = [
     "LAYOUT_FIELDS",

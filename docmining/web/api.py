@@ -11,25 +11,16 @@ from docmining.messages import Message
 from docmining.web import forms
 from docmining.web.context import UNGROUPED, Page, require_kind, runner, workspace
 from docmining.web.language import gettext, worded
-from docmining.web.pages import filters, grid
+from docmining.web.pages import grid, lists
 from docmining.web.pages.lists import topic_members
-from docmining.workspace import (
-    browsing,
-    categorising,
-    comment_topics,
-    comparisons,
-    exporting,
-    history,
-    review,
-    search,
-    sites,
-    summaries,
-    tables,
-)
-from docmining.workspace.collection import Collection
-from docmining.workspace.differences import differences
-from docmining.workspace.documents import shown_ids
-from docmining.workspace.groups import TRAY, current_run, shown_groups, size_of
+from docmining.workspace import categorising, comparisons, exporting, review, store
+from docmining.workspace.adding import sites, table_sources
+from docmining.workspace.database.collection import Collection
+from docmining.workspace.database.stored_documents import shown_ids
+from docmining.workspace.editing import comment_topics, history
+from docmining.workspace.queries import browsing, search
+from docmining.workspace.queries.group_lists import TRAY, current_run, shown_groups, size_of
+from docmining.workspace.queries.highlighting import differences
 
 Json = dict[str, Any]
 
@@ -42,7 +33,7 @@ _MOST_QUESTIONS, _MOST_DIFFERENCES = 50, 100
 
 @get("/collections")
 def collections() -> Json:
-    listed = summaries.summaries(workspace())
+    listed = store.summaries(workspace())
     return {"collections": [asdict(one) | {"error": one.error and worded(one.error)} for one in listed]}
 
 
@@ -91,10 +82,10 @@ def documents(collection: Collection) -> Json:
         ids = topic_members(collection, forms.as_group("topic", asked["topic"]), asked.get("order", "typical"))
     elif "group" in asked or "order" in asked:
         group = forms.as_group("group", asked["group"]) if "group" in asked else None
-        ids = filters.ordered(collection, group, asked.get("order", "typical"))
+        ids = lists.ordered(collection, group, asked.get("order", "typical"))
     else:
         ids = shown_ids(collection)
-    listing = filters.filtered(collection, ids)
+    listing = lists.filtered(collection, ids)
     return _paged(listing.page, counts=listing.counts, documents=_described(collection, listing.ids))
 
 
@@ -126,7 +117,7 @@ def find(collection: Collection) -> Json:
     counts, ids = search.count_by_group(collection, found.ids), found.ids
     if "group" in request.args:
         ids = search.in_group(collection, ids, forms.as_group("group", request.args["group"]))
-    listing = filters.filtered(collection, ids, filters.HITS)
+    listing = lists.filtered(collection, ids, lists.HITS)
     hits = _described(collection, listing.ids)
     for hit in hits:
         hit["excerpt"] = "".join(piece for piece, _ in found.excerpt(browsing.text_of(collection, hit["id"])))
@@ -143,7 +134,10 @@ def skipped(collection: Collection) -> Json:
 
 @get("/collections/<collection>/tables")
 def read_tables(collection: Collection) -> Json:
-    return {"tables": list(map(asdict, tables.listed(collection))), "whole": list(tables.read_whole(collection))}
+    return {
+        "tables": list(map(asdict, table_sources.listed(collection))),
+        "whole": list(table_sources.read_whole(collection)),
+    }
 
 
 @get("/collections/<collection>/breakdown")

@@ -16,17 +16,17 @@ from docmining.errors import ConflictError, DocminingError, NotFoundError
 from docmining.messages import Message
 from docmining.reading import Sites, scans
 from docmining.reports import LAYOUT_FIELDS, skipped_runs, worded_layout
-from docmining.reports.common import shorten
 from docmining.reports.figures import colour_class
+from docmining.reports.formatting import shorten
 from docmining.values.options import LINKAGES
-from docmining.web import actions, api, context, downloads, forms, history, language, pages, security
+from docmining.web import actions, api, context, downloads, forms, language, notices, pages, security
 from docmining.web import assistant as assistant  # for its routes
-from docmining.web.pages import filters
-from docmining.workspace.database import explain
-from docmining.workspace.groups import TRAY
-from docmining.workspace.intake import TooLargeError
-from docmining.workspace.options import Options
-from docmining.workspace.runner import Runner
+from docmining.web.pages import lists
+from docmining.workspace.adding.uploads import TooLargeError
+from docmining.workspace.database.collection import explain
+from docmining.workspace.database.jobs import Options
+from docmining.workspace.queries.group_lists import TRAY
+from docmining.workspace.running.runner import Runner
 from docmining.workspace.store import Workspace
 
 MOST_REQUEST_BYTES = limits.UPLOAD_BYTES + 32 * limits.MB  # with room for the parts' headers
@@ -70,9 +70,9 @@ def create_app(
         "scan_model_state": scans.model_state,
         "layout_fields": LAYOUT_FIELDS,
         "worded_layout": worded_layout,
-        "filter_argument": filters.argument,
+        "filter_argument": lists.argument,
     }
-    app.jinja_env.filters |= {"colour": colour_class, "in_words": history.in_words, "skipped_runs": skipped_runs}
+    app.jinja_env.filters |= {"colour": colour_class, "in_words": notices.in_words, "skipped_runs": skipped_runs}
 
     @app.before_request
     def start() -> None:

@@ -9,12 +9,13 @@ from werkzeug.wrappers import Response
 from docmining.assistant.chat import Assistant
 from docmining.errors import ConflictError
 from docmining.web import api, forms
-from docmining.web.actions.answering import done, edited, post
+from docmining.web.actions.responses import done, edited, post
 from docmining.web.context import require_kind
 from docmining.web.language import worded
 from docmining.web.pages.frame import get, show
-from docmining.workspace import browsing, drafts
-from docmining.workspace.collection import Collection
+from docmining.workspace.database.collection import Collection
+from docmining.workspace.editing import drafts
+from docmining.workspace.queries import browsing
 
 _EXAMPLES = 3  # documents of each group in the preview
 

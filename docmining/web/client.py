@@ -10,7 +10,7 @@ import httpx
 from docmining import limits
 from docmining.errors import DocminingError
 from docmining.files import extended
-from docmining.workspace.intake import TooLargeError
+from docmining.workspace.adding.uploads import TooLargeError
 
 _BATCH_FILES = 100  # they are open at once
 

@@ -10,9 +10,9 @@ from werkzeug.routing import BaseConverter
 from werkzeug.wrappers import Response
 
 from docmining.errors import ConflictError
-from docmining.workspace.collection import Collection
-from docmining.workspace.groups import TRAY
-from docmining.workspace.runner import Runner
+from docmining.workspace.database.collection import Collection
+from docmining.workspace.queries.group_lists import TRAY
+from docmining.workspace.running.runner import Runner
 from docmining.workspace.store import Workspace
 
 Item = TypeVar("Item")

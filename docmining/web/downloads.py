@@ -10,12 +10,12 @@ from werkzeug.wrappers import Response
 
 from docmining import reports
 from docmining.errors import ConflictError
-from docmining.reports.layouts import legal_name
+from docmining.reports.content.layouts import legal_name
 from docmining.web.context import runner, workspace
 from docmining.web.language import collection_name, gettext, language
-from docmining.workspace import browsing
-from docmining.workspace.collection import Collection
+from docmining.workspace.database.collection import Collection
 from docmining.workspace.exporting import FORMATS
+from docmining.workspace.queries import browsing
 
 blueprint = Blueprint("downloads", __name__)
 

@@ -15,9 +15,9 @@ from flask import Request, g, request
 from docmining.errors import UsageError
 from docmining.reading import links_in
 from docmining.web.context import UNGROUPED, workspace
-from docmining.workspace.groups import TRAY
-from docmining.workspace.intake import Batch
-from docmining.workspace.options import Options
+from docmining.workspace.adding.uploads import Batch
+from docmining.workspace.database.jobs import Options
+from docmining.workspace.queries.group_lists import TRAY
 
 
 class _Part(io.FileIO):

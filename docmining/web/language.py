@@ -7,7 +7,7 @@ from flask import Flask, redirect, request
 from werkzeug.wrappers import Response
 
 from docmining.messages import WORDINGS, Message
-from docmining.reports.common import number as write_number
+from docmining.reports.formatting import number as write_number
 from docmining.translations import LANGUAGES, translations
 from docmining.web.security import local_path
 

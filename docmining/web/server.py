@@ -28,8 +28,8 @@ from docmining.language.segmenter import segmenter
 from docmining.translations import LANGUAGES, translations
 from docmining.web.app import MOST_REQUEST_BYTES, create_app
 from docmining.web.security import Tickets
-from docmining.workspace.intake import TooLargeError
-from docmining.workspace.runner import Runner
+from docmining.workspace.adding.uploads import TooLargeError
+from docmining.workspace.running.runner import Runner
 from docmining.workspace.store import Workspace
 
 _THREADS = 16  # some of them only wait for a job or an export

@@ -1,32 +1,34 @@
-"""Lists: collections whose documents are put in given categories.
+"""Lists: collections whose documents are put in given categories, which may be another collection's groups.
 
-A model gives each row a first answer. The user's decisions are stored and learnt from as in any collection, with the
-model's sure answers in the part of the groups that were found.
+A model gives each row a first answer. The user's decisions are stored and learnt from as in any collection, where the
+model's sure answers play the part of the groups that were found.
 """
 
+import sqlite3
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
 
 from docmining.categories import Model, built_in_model, categorise
-from docmining.errors import ConflictError, NotFoundError, require_one_of
+from docmining.errors import ConflictError, DocminingError, NotFoundError, require_one_of
 from docmining.result import Encoded, Result
 from docmining.storage import from_json, to_json
 from docmining.values.answers import Answer
 from docmining.values.arrangement import MOVED, TRAY, Arrangement, Node
 from docmining.values.documents import Document, Skipped
 from docmining.values.progress import Progress, no_progress
-from docmining.workspace import documents, grouping, history, jobs
-from docmining.workspace.categories import offered, register, titles
-from docmining.workspace.collection import Collection
-from docmining.workspace.database import AMONG, id_list
-from docmining.workspace.documents import TITLE, Stored
-from docmining.workspace.groups import shown_groups
-from docmining.workspace.importing import Import
-from docmining.workspace.options import Options
-from docmining.workspace.snapshot import snapshot
+from docmining.workspace.adding import regrouping
+from docmining.workspace.adding.importing import Import
+from docmining.workspace.database import jobs, stored_documents
+from docmining.workspace.database.collection import AMONG, Collection, id_list
+from docmining.workspace.database.jobs import Options
+from docmining.workspace.database.snapshot import snapshot
+from docmining.workspace.database.stored_documents import TITLE, Stored
+from docmining.workspace.editing import history
+from docmining.workspace.queries.group_lists import present_titles, shown_groups
 from docmining.workspace.store import Workspace
 
 _ROWS = "answers JOIN placements USING (id)"
@@ -129,9 +131,9 @@ def add(workspace: Workspace, collection: Collection, new: Import, progress: Pro
     """The new rows follow the user's decisions at once. The others stay as they are."""
     source = collection["source"]
     categories, answers = _answer(workspace, collection, source, new.documents(collection), progress)
-    _prepare(collection, sorted({*documents.shown_ids(collection), *new.ids} - set(new.succession.replaced)))
+    _prepare(collection, sorted({*stored_documents.shown_ids(collection), *new.ids} - set(new.succession.replaced)))
     with collection.writing():
-        documents.show(collection, new.ids, [one.document for one in answers], [one.title for one in answers])
+        stored_documents.show(collection, new.ids, [one.document for one in answers], [one.title for one in answers])
         _store(collection, categories, dict(zip(new.ids, answers, strict=True)))
         new.finish(collection)
         _follow(collection, new.ids)
@@ -139,13 +141,13 @@ def add(workspace: Workspace, collection: Collection, new: Import, progress: Pro
 
 def categorise_again(workspace: Workspace, collection: Collection, job: jobs.Job, progress: Progress) -> None:
     """Ask the model of the list's source, or of a new one, again. All the rows then follow the user's decisions."""
-    ids, old_source = documents.shown_ids(collection), collection["source"]
+    ids, old_source = stored_documents.shown_ids(collection), collection["source"]
     source = old_source if job.options.source is None else job.options.source or None
     categories, answers = _answer(workspace, collection, source, Stored(collection, ids), progress)
     _prepare(collection, ids)
     with collection.writing():
         jobs.finish(collection, job.id)
-        fresh, ids = dict(zip(ids, answers, strict=True)), documents.shown_ids(collection)
+        fresh, ids = dict(zip(ids, answers, strict=True)), stored_documents.shown_ids(collection)
         before = verdicts(collection, ids)
         edit = history.record(collection, "recategorise", (), (), 0)
         for part in "guess", "correction":
@@ -231,7 +233,7 @@ def _prepare(collection: Collection, ids: list[int]) -> None:
 
 def _encoded(collection: Collection, ids: list[int]) -> Encoded:
     return collection.remember(
-        "encoded", ids, lambda: grouping.encode(Stored(collection, ids), ids, Options(), no_progress)
+        "encoded", ids, lambda: regrouping.encode(Stored(collection, ids), ids, Options(), no_progress)
     )
 
 
@@ -251,3 +253,54 @@ def _model_of_groups(workspace: Workspace, source: str) -> tuple[Model, dict[str
             raise ConflictError("source_needs_groups")
         model = collection.remember("model", now.revision, now.result.to_model)
         return model, {group.title: id for id, group in shown_groups(collection).items()}
+
+
+def titles(collection: Collection) -> dict[int, str]:
+    """The present title of every category. Those of groups that were merged have one title between them."""
+    stored = collection.mapping("SELECT id, title FROM categories ORDER BY abs(id)")
+    present = _of_source(collection, list(stored))
+    return present | {id: title for id, title in stored.items() if id not in present}
+
+
+def offered(collection: Collection) -> dict[str, int]:
+    """The id under which each title is stored from now on."""
+    ids: dict[str, int] = {}
+    for id, title in titles(collection).items():
+        ids.setdefault(title, id)
+    return ids
+
+
+def register(collection: Collection, wanted: dict[str, int | None]) -> dict[str, int]:
+    """Store categories by their titles, each with its group in the source if it has one, and return their ids."""
+    known, ids = offered(collection), {}
+    for title, group in wanted.items():
+        unused = collection.value("SELECT min(coalesce(min(id), ?1), ?1) - 1 FROM categories", TRAY)
+        ids[title] = group or known.get(title, unused)
+        collection.run("REPLACE INTO categories VALUES (?, ?)", ids[title], title)
+    return ids
+
+
+def keep_titles(workspace: Workspace, source: str, is_final: bool = False) -> None:
+    """Take a collection's past titles out of the lists that use it. If it `is_final`, its unused ones go too."""
+    for other in workspace.lists(source):
+        with other.writing():
+            used = set(other.column("SELECT category FROM answers UNION SELECT place FROM placements"))
+            stored = other.column("SELECT id FROM categories")
+            living = {} if is_final else _of_source(other, stored)
+            kept = {id: title for id, title in titles(other).items() if id in used or id in living or id < 0}
+            if gone := [id for id in stored if id not in kept]:
+                other.run(f"UPDATE answers SET runner_up = NULL WHERE runner_up {AMONG}", id_list(gone))
+                other.run("DELETE FROM edits")  # undoing could bring them back
+            other.run("DELETE FROM categories")
+            other.db.executemany("INSERT INTO categories VALUES (?, ?)", kept.items())
+            for edit, *sides in other.rows("SELECT id, before, after FROM edits"):
+                said = ([one if one in kept.values() else "…" for one in from_json(side, list)] for side in sides)
+                other.run("UPDATE edits SET before = ?, after = ? WHERE id = ?", *map(to_json, said), edit)
+        other.purge("main")
+
+
+def _of_source(collection: Collection, ids: list[int]) -> dict[int, str]:
+    if source := collection["source"]:
+        with suppress(DocminingError, sqlite3.Error), Collection(collection.folder.with_name(source)) as opened:
+            return present_titles(opened, ids)
+    return {}

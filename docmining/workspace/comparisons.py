@@ -9,11 +9,12 @@ from docmining.errors import ConflictError, UsageError
 from docmining.language.wordlists import parse_terms
 from docmining.storage import from_json, to_json
 from docmining.values.progress import Progress
-from docmining.workspace import jobs, schemes
-from docmining.workspace.browsing import details
-from docmining.workspace.collection import Collection
-from docmining.workspace.documents import Stored, analysing, shown_ids
-from docmining.workspace.options import Options
+from docmining.workspace.database import jobs
+from docmining.workspace.database.collection import Collection
+from docmining.workspace.database.jobs import Options
+from docmining.workspace.database.stored_documents import Stored, analysing, shown_ids
+from docmining.workspace.editing import own_scheme
+from docmining.workspace.queries.browsing import details
 
 FOLDERS = "/"  # in the place of a column's name: each document's label is its subfolder
 _MOST_LABELS = 100  # a column with more values than this holds no categories
@@ -75,5 +76,5 @@ def latest(collection: Collection) -> tuple[Comparison, Options] | None:
 def _labels(collection: Collection, source: str) -> list[str | None]:
     known = details(collection)
     if source == FOLDERS:
-        return list(map(schemes.subfolders(collection, list(known)).get, known))
+        return list(map(own_scheme.subfolders(collection, list(known)).get, known))
     return [(one.fields or {}).get(source, "").strip() or None for one in known.values()]

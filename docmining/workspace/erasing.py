@@ -16,14 +16,15 @@ from docmining.reading.items import suffix_of
 from docmining.storage import from_json, to_json
 from docmining.values.arrangement import Node
 from docmining.values.documents import Document, Origin
-from docmining.workspace import categories, importing, jobs, originals, sites, successors, tables, texts
-from docmining.workspace.collection import Collection
-from docmining.workspace.database import AMONG, id_list
-from docmining.workspace.documents import Stored
-from docmining.workspace.edits import SUBGROUP_MARK
-from docmining.workspace.options import Options
-from docmining.workspace.search import phrase_query
-from docmining.workspace.snapshot import snapshot, store, write_encoded
+from docmining.workspace import categorising
+from docmining.workspace.adding import importing, row_matching, sites, table_sources
+from docmining.workspace.database import jobs, originals, text_index
+from docmining.workspace.database.collection import AMONG, Collection, id_list
+from docmining.workspace.database.jobs import Options
+from docmining.workspace.database.snapshot import snapshot, store, write_encoded
+from docmining.workspace.database.stored_documents import Stored
+from docmining.workspace.editing.edits import SUBGROUP_MARK
+from docmining.workspace.queries.search import phrase_query
 from docmining.workspace.store import Workspace
 
 _TRIES, _PAUSE_SECONDS = 50, 0.2  # for files that are held open
@@ -54,9 +55,9 @@ def remove(collection: Collection, documents: Sequence[int], with_copies: bool =
         collection.run(f"DELETE FROM edits WHERE id IN ({of_them})", ids)
         collection.run(f"DELETE FROM changes WHERE part != 'node' AND id {AMONG}", ids)
         collection.run("UPDATE collection SET comparison = NULL")
-        successors.keep_out(collection, before.ids[is_removed].tolist())
-        tables.drop_twins(collection, before.ids[is_removed].tolist())
-        tables.drop_emptied(collection)
+        row_matching.keep_out(collection, before.ids[is_removed].tolist())
+        table_sources.drop_twins(collection, before.ids[is_removed].tolist())
+        table_sources.drop_emptied(collection)
         collection.touch(contents=True)
         now = snapshot(collection)
         store(collection, now, now.arrangement.tidied(), emptied=now.arrangement.nodes)
@@ -72,7 +73,7 @@ def erase(workspace: Workspace, collection: Collection, job: jobs.Job) -> None:
         for other in jobs.unfinished(collection):
             if other.kind == "reread":  # it has stopped, and has stored the same rows from another column
                 importing.clear(collection, other.id)
-        tables.cut_out(collection, ids)
+        table_sources.cut_out(collection, ids)
         originals.let_go(collection, ids)
         now, without_names = snapshot(collection), _rename_attachments(collection, ids)
         encoded = None
@@ -80,7 +81,7 @@ def erase(workspace: Workspace, collection: Collection, job: jobs.Job) -> None:
             purged = now.result.purged().encoded
             entries = [_renamed(one, without_names) for one in purged.corpus.entries]
             encoded = write_encoded(collection, purged.with_entries(entries, list(map(without_names, purged.titles))))
-        while texts.index_some(collection):
+        while text_index.index_some(collection):
             pass
         is_theirs = cache(partial(_is_only_in, collection, set(ids)))
         _scrubbed(collection, is_theirs)  # so that the slow look-ups are not made while others wait
@@ -89,13 +90,13 @@ def erase(workspace: Workspace, collection: Collection, job: jobs.Job) -> None:
                 collection.run(statement, *parameters)
             collection.run("UPDATE collection SET encoded = ?", encoded)
             collection.touch()
-        texts.forget(collection, ids)
+        text_index.forget(collection, ids)
         collection.run(f"DELETE FROM documents WHERE id {AMONG}", id_list(ids))
-    for index in texts.INDEXES:
+    for index in text_index.INDEXES:
         collection.run(f"INSERT INTO {index} ({index}) VALUES ('optimize')")
     collection.purge("bulk")
     collection.purge("main")
-    categories.keep_titles(workspace, collection.id)
+    categorising.keep_titles(workspace, collection.id)
     _delete_files(collection)
     with collection.writing():
         jobs.finish(collection, job.id)
@@ -118,8 +119,8 @@ def _rename_attachments(collection: Collection, leaving: list[int]) -> Callable[
 
     if gone:
         ids = [id for id, name in staying.items() if without_names(name) != name]
-        renamed = (texts.row_of(_renamed(one, without_names)) for one in Stored(collection, ids))
-        texts.store(collection, dict(zip(ids, renamed, strict=True)))
+        renamed = (text_index.row_of(_renamed(one, without_names)) for one in Stored(collection, ids))
+        text_index.store(collection, dict(zip(ids, renamed, strict=True)))
         collection.db.create_function("without_names", 1, lambda name: name and without_names(name))
         with collection.writing():
             for table, columns in _NAMES.items():
@@ -155,7 +156,7 @@ def _is_only_in(collection: Collection, documents: set[int], phrase: str) -> boo
         if id in documents:
             is_found = True
         else:
-            text = move_tones(texts.words_of(collection, id)).lower() if accented else ""
+            text = move_tones(text_index.words_of(collection, id)).lower() if accented else ""
             if all(syllable in text for syllable in accented):
                 return False
     return is_found

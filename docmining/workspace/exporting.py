@@ -9,17 +9,18 @@ import numpy as np
 from docmining import reports
 from docmining.errors import ConflictError
 from docmining.pipeline import RESULT_SUFFIX
-from docmining.reports.common import Sorted, Translate
+from docmining.reports.formatting import Sorted, Translate
 from docmining.result import Result
 from docmining.values.answers import Answer, Categorised
 from docmining.values.documents import Document, Skipped
 from docmining.values.progress import Progress, no_progress
 from docmining.values.results import Grouping
-from docmining.workspace import browsing, categorising
-from docmining.workspace.collection import Collection
-from docmining.workspace.documents import TITLE_SOURCE, outlines, shown_ids
-from docmining.workspace.facets import facets
-from docmining.workspace.snapshot import snapshot
+from docmining.workspace import categorising
+from docmining.workspace.database.collection import Collection
+from docmining.workspace.database.snapshot import snapshot
+from docmining.workspace.database.stored_documents import TITLE_SOURCE, outlines, shown_ids
+from docmining.workspace.queries import browsing
+from docmining.workspace.queries.facets import facets
 from docmining.workspace.store import Workspace
 
 _WITH_BREAKDOWNS = (".xlsx", ".docx", ".html", ".json")

@@ -10,11 +10,11 @@ from docmining.language.normalise import tidy_title
 from docmining.language.wordlists import as_term
 from docmining.result import Result
 from docmining.values.arrangement import ANSWERED, MOVED, Flow
-from docmining.workspace import categories, categorising, edits, schemes
-from docmining.workspace.collection import Collection
-from docmining.workspace.database import id_list
-from docmining.workspace.groups import every_group
-from docmining.workspace.snapshot import TRAY, snapshot
+from docmining.workspace import categorising
+from docmining.workspace.database.collection import Collection, id_list
+from docmining.workspace.database.snapshot import TRAY, snapshot
+from docmining.workspace.editing import edits, own_scheme
+from docmining.workspace.queries.group_lists import every_group
 
 _RECENT = 20  # answers that show how good the guesses have become
 _GUESSES = 3  # each has a key of its own on the page
@@ -43,7 +43,7 @@ class Recent:
 def choices(collection: Collection) -> dict[int, str]:
     """The titles of the groups and subgroups, or of a list's categories, by id."""
     if _is_list(collection):
-        return {id: title for title, id in categories.offered(collection).items()}
+        return {id: title for title, id in categorising.offered(collection).items()}
     return {id: group.title for id, group in every_group(collection).items()}
 
 
@@ -63,7 +63,7 @@ def answer(collection: Collection, document: int, choice: int | None, title: str
         if _is_list(collection):
             category = _category(collection, choice, title)
             edit = categorising.set_categories(collection, {document: category}, "answer", ANSWERED)
-            chosen = categories.offered(collection)[category]
+            chosen = categorising.offered(collection)[category]
         else:
             edit = edits.move(collection, [document], choice, title, "answer")
             now = snapshot(collection)
@@ -124,10 +124,10 @@ def strays(collection: Collection) -> list[int]:
 def start(collection: Collection, names: Sequence[str] = (), from_folders: bool = False) -> int:
     """Start from the names of a filing scheme, or from the folders that the documents came in."""
     with collection.writing():
-        folders = schemes.sorted_already(collection, snapshot(collection).ids.tolist()) if from_folders else {}
+        folders = own_scheme.sorted_already(collection, snapshot(collection).ids.tolist()) if from_folders else {}
         if not folders and not any(map(tidy_title, names)):
             raise UsageError("no_subfolders" if from_folders else "name_needed")
-        return schemes.start(collection, names, folders)
+        return own_scheme.start(collection, names, folders)
 
 
 def _is_list(collection: Collection) -> bool:
@@ -139,7 +139,7 @@ def _guesses(collection: Collection, document: int) -> tuple[int, ...]:
     result, choice_of = _learner(collection)
     guesses = [choice_of[group] for group in result.guesses(document, _GUESSES)]
     if _is_list(collection):
-        [row], ids = categorising.verdicts(collection, [document]), categories.offered(collection)
+        [row], ids = categorising.verdicts(collection, [document]), categorising.offered(collection)
         shown = [ids[title] for title in (row.category, row.runner_up) if title and row.confidence]
         guesses = [*(guesses[:1] if result.arrangement.by_user.any() else ()), *shown, *guesses]
     return tuple(dict.fromkeys(guesses))[:_GUESSES]

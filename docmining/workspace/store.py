@@ -1,4 +1,4 @@
-"""The data folder: the access token, and a folder for each collection."""
+"""The data folder: the access token, a folder for each collection, and a line about each for lists."""
 
 import os
 import re
@@ -8,19 +8,21 @@ import sqlite3
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 from docmining.errors import ConflictError, DocminingError, NotFoundError
 from docmining.files import explaining, writing
 from docmining.language.normalise import tidy_title
 from docmining.messages import Message
-from docmining.workspace import database
-from docmining.workspace.collection import Collection
-from docmining.workspace.database import explain
+from docmining.workspace.database import jobs
+from docmining.workspace.database.collection import BULK, MAIN, Collection, create_databases, explain
 from docmining.workspace.upgrading import upgrade
 
 _ID = re.compile("[0-9a-f]{10}")
 _TRIES, _PAUSE_SECONDS = 50, 0.1  # for files that are held open
+
+_GROUPS = "SELECT count(*) FROM nodes WHERE node NOTNULL AND NOT is_dormant AND json_extract(node, '$.parent') ISNULL"
 
 
 class Workspace:
@@ -102,7 +104,7 @@ class Workspace:
     def create(self, name: str = "", kind: str = "groups", source: str | None = None) -> Collection:
         draft = self.scratch()
         (draft / "files").mkdir(parents=True)
-        database.create(draft)
+        create_databases(draft)
         with Collection(draft) as new:
             values = kind, tidy_title(name), time.time(), source
             new.run("INSERT INTO collection (kind, name, created, source) VALUES (?, ?, ?, ?)", *values)
@@ -124,7 +126,43 @@ class Workspace:
 def _why_unreadable(folder: Path, error: Exception) -> Message:
     """Only what SQLite calls damage is damage. A full disk also keeps it from opening a healthy file."""
     name = getattr(error, "sqlite_errorname", "")
-    is_missing = name == "SQLITE_CANTOPEN" and not all((folder / f).exists() for f in (database.MAIN, database.BULK))
+    is_missing = name == "SQLITE_CANTOPEN" and not all((folder / f).exists() for f in (MAIN, BULK))
     if is_missing or name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
         return Message("collection_damaged", {"folder": str(folder)})
     return explain(error) or Message("job_fault", {"cause": type(error).__name__})
+
+
+@dataclass(frozen=True)
+class Summary:
+    id: str
+    name: str = ""
+    kind: str = "groups"
+    created: float = 0
+    documents: int = 0
+    groups: int = 0
+    state: str = "ready"  # or working, stopped (a job waits for the user), or unreadable
+    error: Message | None = None  # why it is unreadable
+
+
+def summaries(workspace: Workspace) -> list[Summary]:
+    """The newest first. A collection that cannot be opened is listed too, so that it never just vanishes."""
+    return sorted((summary(workspace, id) for id in workspace.ids()), key=lambda one: -one.created)
+
+
+def users_of(workspace: Workspace, id: str) -> list[Summary]:
+    """The lists whose categories are this collection's groups."""
+    return [summary(workspace, other.id) for other in workspace.lists(id)]
+
+
+def summary(workspace: Workspace, id: str) -> Summary:
+    try:
+        collection = workspace.open(id)
+    except DocminingError as error:
+        return Summary(id, state="unreadable", error=error.message)
+    with collection, collection.reading():
+        unfinished = jobs.unfinished(collection)
+        return Summary(
+            *(id, collection["name"], collection["kind"], collection["created"], collection.size()),
+            groups=collection.value(_GROUPS),
+            state="working" if any(job.is_active for job in unfinished) else "stopped" if unfinished else "ready",
+        )

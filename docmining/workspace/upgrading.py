@@ -25,13 +25,22 @@ from docmining.values.options import GroupingOptions
 from docmining.values.progress import no_progress
 from docmining.values.results import Choice
 from docmining.values.rows import Row, SourceTable
-from docmining.workspace import database, grouping, history, originals, rereading, sites, tables, texts
-from docmining.workspace.collection import Collection
-from docmining.workspace.database import BULK, MAIN
-from docmining.workspace.documents import Stored, outlines, shown_ids, stored_record
-from docmining.workspace.groups import current_run
-from docmining.workspace.options import Options
-from docmining.workspace.snapshot import snapshot, write_encoded
+from docmining.workspace.adding import regrouping, rereading, sites, table_sources
+from docmining.workspace.database import originals, text_index
+from docmining.workspace.database.collection import (
+    BULK,
+    MAIN,
+    Collection,
+    attach_texts,
+    create_databases,
+    open_file,
+    version_of,
+)
+from docmining.workspace.database.jobs import Options
+from docmining.workspace.database.snapshot import snapshot, write_encoded
+from docmining.workspace.database.stored_documents import Stored, outlines, shown_ids, stored_record
+from docmining.workspace.editing import history
+from docmining.workspace.queries.group_lists import current_run
 
 _AT_ONCE = 1000
 _ROW_NAME = re.compile(r"(?!https?://)(.+\.(?:csv|tsv|jsonl|xls[xmb]?|ods)(?:#.+)?)#(\d+)(?: \(\d+\))?", re.IGNORECASE)
@@ -69,13 +78,13 @@ UPDATE nodes SET node = json_set(node, '$.is_shaped', json('true'))
 
 def upgrade(folder: Path, draft: Path) -> None:
     """`draft` is an unused path on the same disk."""
-    with closing(database.open_file(folder / MAIN)) as old:
-        if (version := database.version_of(old)) not in (1, 2):
+    with closing(open_file(folder / MAIN)) as old:
+        if (version := version_of(old)) not in (1, 2):
             return
         old.execute("PRAGMA wal_checkpoint(TRUNCATE)")
     draft.mkdir()
     try:
-        database.create(draft)
+        create_databases(draft)
         with Collection(draft) as new:
             new.files = folder / "files"
             new.run("ATTACH ? AS old", str(folder / MAIN))
@@ -83,7 +92,7 @@ def upgrade(folder: Path, draft: Path) -> None:
                 _copy_schema_1(new)
             else:
                 new.run("DETACH bulk")
-                database.attach_texts(new.db, folder)
+                attach_texts(new.db, folder)
                 _copy_schema_2(new)
                 new.db.executescript(f"BEGIN; {_DECISIONS} COMMIT")
             new.run("DETACH old")
@@ -103,7 +112,7 @@ def _fill_in(new: Collection) -> None:
     rereading.prepare(new)
     _judge_duplicates(new)
     with new.writing():
-        tables.register_stored(new)
+        table_sources.register_stored(new)
     new.touch(contents=True)
 
 
@@ -169,7 +178,7 @@ def _copy_schema_1(new: Collection) -> None:
         _copy_last_ids(new)
     if new["kind"] == "groups" and (ids := shown_ids(new)):
         with suppress(DocminingError):  # none of them has a word
-            encoded = grouping.encode(Stored(new, ids), ids, current_run(new).options, no_progress)
+            encoded = regrouping.encode(Stored(new, ids), ids, current_run(new).options, no_progress)
             new.run("UPDATE collection SET encoded = ?", write_encoded(new, encoded))
             new.touch()
 
@@ -189,7 +198,7 @@ def _copy_texts(new: Collection) -> None:
     rows = new.db.execute("SELECT id, name, text, heading, fields, file FROM old.documents JOIN old.texts USING (id)")
     while some := list(islice(rows, _AT_ONCE)):
         documents = {id: _document(*columns) for id, *columns in some}
-        texts.store(new, {id: texts.row_of(document) for id, document in documents.items()})
+        text_index.store(new, {id: text_index.row_of(document) for id, document in documents.items()})
         found = [(stored_record(with_heading_and_record(one).record), id) for id, one in documents.items()]
         new.db.executemany("UPDATE documents SET record = ? WHERE id = ?", found)
     # The first release did not say when it had read a PDF in part, so each is read again.

@@ -16,7 +16,7 @@ from reading.made import LINES, outcomes, saved, unzipped, workbook, zipped
 
 from docmining import limits, read
 from docmining.reading.sheets.number_formats import show
-from docmining.reports.user_columns import types_of
+from docmining.reports.content.user_columns import types_of
 from docmining.values.tables import table_notes
 
 

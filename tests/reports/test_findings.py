@@ -15,8 +15,8 @@ from scipy import stats
 import docmining
 from docmining import reports
 from docmining.errors import UsageError
-from docmining.reports.significance import find_changes, fisher, latest_periods, stand_out
-from docmining.reports.topic_counts import tagging_of
+from docmining.reports.content.significance import find_changes, fisher, latest_periods, stand_out
+from docmining.reports.content.topic_counts import tagging_of
 from docmining.translations import translations
 
 USUAL = np.geomspace(0.3, 0.01, 16)  # the shares of sixteen topics

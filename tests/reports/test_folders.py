@@ -15,7 +15,7 @@ from docmining import reports
 from docmining.errors import DocminingError, UsageError
 from docmining.messages import Message
 from docmining.reading.listing import is_hidden
-from docmining.reports.layouts import legal_name
+from docmining.reports.content.layouts import legal_name
 from docmining.translations import translations
 from docmining.values.documents import Document, Origin, Skipped
 from docmining.values.records import Record

@@ -20,7 +20,7 @@ from docmining.errors import DocminingError
 from docmining.files import Names
 from docmining.messages import Message
 from docmining.reading.own_outputs import is_marked
-from docmining.reports import docx_file, excel, html_file, xlsx_file
+from docmining.reports.writers import docx_file, excel_style, html_file, xlsx_file
 from docmining.translations import translations
 from docmining.values.documents import Document, Origin, Skipped
 from docmining.values.records import Record
@@ -168,7 +168,7 @@ def test_excel_sheets_and_cell_types():
 
 @pytest.mark.parametrize(("rows", "sheets"), [(2, [2, 2, 1]), (5, [5])])
 def test_rows_past_excels_limit_go_on_further_sheets(monkeypatch, rows, sheets):
-    monkeypatch.setattr(excel, "SHEET_ROWS", rows)
+    monkeypatch.setattr(excel_style, "SHEET_ROWS", rows)
     assert [sheet.max_row - 1 for sheet in workbook(grouping()) if sheet.title.startswith("Documents")] == sheets
 
 

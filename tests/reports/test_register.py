@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 from reports.made import grouping, rendered
 
 from docmining import reports
-from docmining.reports.register import register_tables
-from docmining.reports.tables_and_charts import Link
-from docmining.reports.user_columns import are_papers
+from docmining.reports.content.register import register_tables
+from docmining.reports.content.user_columns import are_papers
+from docmining.reports.formatting import Link
 from docmining.values.documents import Document, Origin
 from docmining.values.records import Paper, Record
 from docmining.values.results import Group, Grouping, Placement

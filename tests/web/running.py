@@ -48,7 +48,7 @@ class Running:
         found = []
         for process in self.process.children(recursive=True):
             with suppress(psutil.NoSuchProcess):
-                if "docmining.workspace.worker" in process.cmdline():
+                if "docmining.workspace.running.worker" in process.cmdline():
                     found.append(process)
         assert found
         return found

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from web.browsing import follow, press, ready
 
 from docmining.web.app import create_app
-from docmining.workspace.runner import Runner
+from docmining.workspace.running.runner import Runner
 from docmining.workspace.store import Workspace
 
 MARKUP = "<img src=x onerror=alert(1)>"

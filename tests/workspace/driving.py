@@ -4,15 +4,18 @@ import io
 import zipfile
 
 from docmining.values.progress import no_progress
-from docmining.workspace import background, browsing, intake, jobs, tasks
-from docmining.workspace.documents import shown_ids
-from docmining.workspace.options import Options
+from docmining.workspace.adding import uploads
+from docmining.workspace.database import jobs
+from docmining.workspace.database.jobs import Options
+from docmining.workspace.database.stored_documents import shown_ids
+from docmining.workspace.queries import browsing
+from docmining.workspace.running import tasks
 
 
 def work(workspace, collection, progress=no_progress):
     while job := jobs.claim(collection):
         tasks.carry_out(workspace, collection, job.id, True, progress)
-    background.advance(collection, no_progress)
+    tasks.do_background_work(collection, no_progress)
 
 
 def give(workspace, collection, files=None, texts=(), links=(), **options):
@@ -20,7 +23,7 @@ def give(workspace, collection, files=None, texts=(), links=(), **options):
     stored = [(name, workspace.scratch()) for name in files or {}]
     for name, path in stored:
         path.write_bytes(files[name].encode() if isinstance(files[name], str) else files[name])
-    return intake.receive(collection, intake.Batch(stored, texts, links), Options(**options))
+    return uploads.receive(collection, uploads.Batch(stored, texts, links), Options(**options))
 
 
 def add(workspace, collection, files=None, texts=(), **options):

@@ -3,8 +3,10 @@ from workspace.driving import add, by_name, zipped
 
 from docmining.errors import DocminingError
 from docmining.messages import Message
-from docmining.workspace import browsing, edits, jobs
-from docmining.workspace.marking import pages
+from docmining.workspace.database import jobs
+from docmining.workspace.editing import edits
+from docmining.workspace.queries import browsing
+from docmining.workspace.queries.highlighting import pages
 
 
 def test_names_are_sorted_as_a_file_manager_does(workspace, create, texts):

@@ -4,11 +4,12 @@ import pytest
 from workspace.driving import add, by_name, start
 
 from docmining import reports
-from docmining.reports.documents_table import documents_table
-from docmining.reports.outline import outline
-from docmining.workspace import categorising, comparisons, edits, exporting, history, review, summaries, undoing
-from docmining.workspace.groups import shown_groups
-from docmining.workspace.runner import Runner
+from docmining.reports.content.documents_table import documents_table
+from docmining.reports.content.outline import outline
+from docmining.workspace import categorising, comparisons, exporting, review, store
+from docmining.workspace.editing import edits, history
+from docmining.workspace.queries.group_lists import shown_groups
+from docmining.workspace.running.runner import Runner
 
 
 def categories(collection):
@@ -86,7 +87,7 @@ def test_corrections_and_applying_them_can_be_undone(workspace, listed):
     categorising.correct(listed, 1, "C")
     start(workspace, listed, "recategorise")
     for _ in range(2):
-        undoing.undo(listed)
+        history.undo(listed)
     assert categorising.verdicts(listed, [1, 2, 3]) == before
 
 
@@ -109,7 +110,7 @@ def test_corrections_follow_a_merge_of_the_source_and_its_undoing(workspace, col
     edits.merge(collection, [group_called(collection, "A"), group_called(collection, "B")])
     assert (categories(listed), categorising.tally(listed)[0]) == (["A"] * 3, {"A": 3})
     assert [one.category for one in categorising.taught_model(workspace, collection.id)[0].corrections] == ["A"]
-    undoing.undo(collection)
+    history.undo(collection)
     assert categories(listed) == ["A", "B", "B"]
 
 
@@ -122,7 +123,7 @@ def test_corrections_follow_a_regrouping_of_the_source(workspace, create, collec
 
 
 def test_a_list_outlives_its_source(workspace, collection, listed):
-    assert [one.id for one in summaries.users_of(workspace, collection.id)] == [listed.id]
+    assert [one.id for one in store.users_of(workspace, collection.id)] == [listed.id]
     edits.rename_group(collection, group_called(collection, "A"), "Sân cỏ")
     collection.db.close()
     Runner(workspace).delete(collection.id)
@@ -174,7 +175,7 @@ def test_rows_that_followed_are_guesses_everywhere_and_do_not_teach(workspace, c
 
 def test_categorising_again_moves_what_the_preview_shows(workspace, followed):
     after = categories(followed)
-    undoing.undo(followed)
+    history.undo(followed)
     preview = review.followers(followed)
     start(workspace, followed, "recategorise")
     assert (history.edits(followed, 1)[0].count, categories(followed)) == (len(preview), after)

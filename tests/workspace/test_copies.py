@@ -3,7 +3,8 @@
 import pytest
 from workspace.driving import add, by_name, start, work
 
-from docmining.workspace import edits, erasing, exporting, registering, undoing
+from docmining.workspace import erasing, exporting
+from docmining.workspace.editing import edits, history, registering
 
 NAMES = "nau-an-01.txt", "Cách nấu canh chua.txt", "9f3c.txt"
 
@@ -41,6 +42,6 @@ def test_undoing_reaches_a_copy_that_came_later(workspace, collection, texts):
     edits.rename_document(collection, id, "Của mẹ")
     edits.move(collection, [id], by_name(collection)["bong-da-01.txt"].group)
     add(workspace, collection, {NAMES[2]: texts[NAMES[0]]})
-    undoing.undo(collection)
-    undoing.undo(collection)
+    history.undo(collection)
+    history.undo(collection)
     assert shared(collection) == before

@@ -14,9 +14,19 @@ from workspace.driving import add, start, work
 
 from docmining.errors import ConflictError, DocminingError
 from docmining.language.wordlists import as_term
-from docmining.workspace import edits, erasing, history, jobs, review, undoing
-from docmining.workspace.groups import TRAY, current_run, every_group, fewer_and_more, parents, shown_groups, tree
-from docmining.workspace.snapshot import snapshot
+from docmining.workspace import erasing, review
+from docmining.workspace.database import jobs
+from docmining.workspace.database.snapshot import snapshot
+from docmining.workspace.editing import edits, history
+from docmining.workspace.queries.group_lists import (
+    TRAY,
+    current_run,
+    every_group,
+    fewer_and_more,
+    parents,
+    shown_groups,
+    tree,
+)
 from docmining.workspace.store import Workspace
 
 SAMPLES = [path.read_text("utf-8") for path in sorted((files("docmining.corpora") / "samples").iterdir(), key=str)]
@@ -225,7 +235,7 @@ class Editing(RuleBasedStateMachine):
     @precondition(lambda self: self.past)
     @rule()
     def undo(self):
-        undoing.undo(self.collection)
+        history.undo(self.collection)
         self.decided, groups, titles, documents = self.past.pop()
         now = self.groups()
         if groups is not None:
@@ -241,7 +251,7 @@ class Editing(RuleBasedStateMachine):
         states = [decided for decided, *_ in self.past] + [self.decided]
         before, after = states[at], deepcopy(states[at + 1])
         with suppress(ConflictError):
-            undoing.undo(self.collection, history.edits(self.collection)[-1 - at].id)
+            history.undo(self.collection, history.edits(self.collection)[-1 - at].id)
             for later in states[at + 1 :]:
                 later.shaped -= after.shaped - before.shaped
                 for part in "names", "places":

@@ -1,6 +1,6 @@
 import random
 
-from docmining.workspace.differences import Difference, differences
+from docmining.workspace.queries.highlighting import Difference, differences
 
 
 def test_a_changed_number_is_shown_with_the_words_around_it():

@@ -8,10 +8,13 @@ from workspace.driving import add, by_name, start, work
 from docmining.clustering import partitions
 from docmining.errors import ConflictError, DocminingError
 from docmining.values.options import METHODS
-from docmining.workspace import browsing, edits, erasing, exporting, history, jobs, registering, undoing
-from docmining.workspace.groups import fewer_and_more, shown_groups
-from docmining.workspace.groups import tree as tree_of
-from docmining.workspace.snapshot import TRAY, snapshot
+from docmining.workspace import erasing, exporting
+from docmining.workspace.database import jobs
+from docmining.workspace.database.snapshot import TRAY, snapshot
+from docmining.workspace.editing import edits, history, registering
+from docmining.workspace.queries import browsing
+from docmining.workspace.queries.group_lists import fewer_and_more, shown_groups
+from docmining.workspace.queries.group_lists import tree as tree_of
 
 
 def state(collection):
@@ -39,7 +42,7 @@ def test_undoing_walks_back_through_every_state(workspace, collection, seed):
         assert state(collection) == states[-1]
     assert len(states) > 8
     for earlier in reversed(states[:-1]):
-        undoing.undo(collection)
+        history.undo(collection)
         assert state(collection) == earlier
 
 
@@ -48,10 +51,10 @@ def test_an_earlier_edit_can_go_unless_a_later_one_builds_on_it(collection):
     renamed = edits.rename_group(collection, 1, "Một")
     moved = edits.move(collection, [15], 3)
     edits.move(collection, [15], TRAY)
-    undoing.undo(collection, renamed)
+    history.undo(collection, renamed)
     assert shown_groups(collection)[1].title == title
     with pytest.raises(DocminingError, match="later change"):
-        undoing.undo(collection, moved)
+        history.undo(collection, moved)
 
 
 def test_splitting_a_merged_group_finds_its_subjects_again(collection):
@@ -147,7 +150,7 @@ def test_undoing_a_split_takes_later_documents_along(workspace, collection, text
     edits.merge(collection, [1, 2, 3])
     edits.split(collection, 1, 3)
     add(workspace, collection, {name: texts[name] for name in ("bong-da-11.txt", "nau-an-11.txt", "ngan-hang-11.txt")})
-    undoing.undo(collection)
+    history.undo(collection)
     assert [group.size for group in shown_groups(collection).values()] == [33]
 
 
@@ -174,7 +177,7 @@ def test_a_name_stays_with_its_documents_through_fewer_and_more_groups(workspace
             start(workspace, collection, "regroup", k=k)
             assert set(snapshot(collection).members(group)) == members
         while history.count_edits(collection):
-            undoing.undo(collection)
+            history.undo(collection)
 
 
 def test_a_proposed_title_gives_way_to_the_users(workspace, collection):
@@ -189,7 +192,7 @@ def test_a_proposed_title_gives_way_to_the_users(workspace, collection):
 def refuses(collection, edit):
     before = state(collection)
     with pytest.raises(DocminingError, match="later change"):
-        undoing.undo(collection, edit)
+        history.undo(collection, edit)
     return state(collection) == before
 
 
@@ -222,7 +225,7 @@ def test_undoing_a_merge_puts_a_later_document_in_its_own_half(workspace, collec
     football, kitchen = (by_name(collection)[name].group for name in ("bong-da-01.txt", "nau-an-01.txt"))
     edits.merge(collection, [football, kitchen])
     add(workspace, collection, {"later.txt": texts["nau-an-11.txt"]})
-    undoing.undo(collection)
+    history.undo(collection)
     assert by_name(collection)["later.txt"].group == kitchen
 
 
@@ -232,7 +235,7 @@ def test_undoing_fills_a_group_that_a_removal_had_emptied(workspace, collection)
     erasing.remove(collection, rest)
     work(workspace, collection)
     assert 1 not in shown_groups(collection)
-    undoing.undo(collection)
+    history.undo(collection)
     assert browsing.ordered(collection, 1) == [first]
 
 
@@ -263,7 +266,7 @@ def test_the_history_says_what_changed_from_what(collection):
 def test_a_corrected_record_is_exported_and_can_be_undone(collection):
     registering.set_record(collection, 1, {"date": "5/3/2024"})
     assert exporting.as_result(collection).documents[0].record.year == 2024
-    undoing.undo(collection)
+    history.undo(collection)
     assert browsing.details(collection)[1].record.date is None
 
 

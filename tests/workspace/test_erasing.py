@@ -7,9 +7,12 @@ from workspace.driving import add, by_name, give, start, work, zipped
 
 from docmining import read
 from docmining.values.documents import Document
-from docmining.workspace import browsing, categorising, edits, erasing, history, jobs, search, undoing
-from docmining.workspace.groups import shown_groups
-from docmining.workspace.runner import Runner
+from docmining.workspace import categorising, erasing
+from docmining.workspace.database import jobs
+from docmining.workspace.editing import edits, history
+from docmining.workspace.queries import browsing, search
+from docmining.workspace.queries.group_lists import shown_groups
+from docmining.workspace.running.runner import Runner
 
 # The indexes store only how a word differs from the one before it, so the search is for the words' ends.
 SECRET = "Hồ sơ Zyxquorb\nÔng Zyxquorb nợ kwyjibô 987650123 đồng. Zyxquorb giấu kwyjibô, và kwyjibô của Zyxquorb mất."
@@ -47,7 +50,7 @@ def test_a_removed_documents_words_are_in_no_file(workspace, create, texts, give
     assert traces(workspace) == []
 
     while history.count_edits(collection):
-        undoing.undo(collection)
+        history.undo(collection)
     assert len(by_name(collection)) == len(others)
     assert search.search(collection, "cầu thủ").ids
     if given_as in ("file", "zip"):

@@ -1,6 +1,6 @@
 from docmining.values.documents import Document
 from docmining.values.records import Record
-from docmining.workspace.facets import Facets
+from docmining.workspace.queries.facets import Facets
 
 RECORDS = [
     Record("Quyết định", "10/QĐ", "2024-03-05", 2024),

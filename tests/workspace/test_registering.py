@@ -11,8 +11,12 @@ from workspace.test_storage import named, unpacked
 
 from docmining.errors import UsageError
 from docmining.values.records import Record
-from docmining.workspace import browsing, edits, exporting, references, registering, rereading, search, texts, undoing
-from docmining.workspace.documents import Stored, stored_record
+from docmining.workspace import exporting
+from docmining.workspace.adding import rereading
+from docmining.workspace.database import text_index
+from docmining.workspace.database.stored_documents import Stored, stored_record
+from docmining.workspace.editing import edits, history, registering
+from docmining.workspace.queries import browsing, search
 
 FILES = {
     "đủ.pdf": as_pdf(notice("5/TB-UBND", 5, "cấp nước sạch")),
@@ -39,7 +43,7 @@ def correct(collection, name, page=1, checked=None, **typed):
 def read_as(collection, name, **changes):
     """As if the reader had found this."""
     id = by_name(collection)[name].id
-    texts.store(collection, {id: texts.row_of(replace(Stored(collection, [id])[0], **changes))})
+    text_index.store(collection, {id: text_index.row_of(replace(Stored(collection, [id])[0], **changes))})
     if "record" in changes:
         collection.run("UPDATE documents SET record = ? WHERE id = ?", stored_record(changes["record"]), id)
     collection.run("UPDATE documents SET is_outdated = 1 WHERE id = ?", id)
@@ -89,7 +93,7 @@ def test_a_corrected_subject_corrects_the_title_the_search_and_the_name_in_the_z
     assert search.search(office, "khoan gieng").ids == [before.id]
     with zipfile.ZipFile(exported(workspace, office, ".zip", layout="{number} {title}")) as archive:
         assert "5-TB-UBND Thông báo về việc khoan giếng.pdf" in archive.namelist()
-    undoing.undo(office)
+    history.undo(office)
     assert by_name(office)["đủ.pdf"] == before
     edits.rename_document(office, before.id, "Tên của tôi")
     correct(office, "đủ.pdf", subject="Về việc khoan giếng")
@@ -161,7 +165,7 @@ def test_a_citation_is_told_from_its_namesakes_by_its_date(workspace, create):
 
     def links(name):
         return [
-            [(one.document, one.is_sure) for one in side] for side in references.references_of(collection, ids[name])
+            [(one.document, one.is_sure) for one in side] for side in registering.references_of(collection, ids[name])
         ]
 
     assert links("rõ.txt") == [[(ids["2023.txt"], True)], []]
@@ -205,5 +209,5 @@ def test_papers_that_the_user_gives_different_numbers_are_no_longer_versions(wor
     correct(collection, "kênh 1.txt", number="8/TB-UBND")
     edit = correct(collection, "kênh 2.txt", number="9/TB-UBND")
     assert versions() == []
-    undoing.undo(collection, edit)
+    history.undo(collection, edit)
     assert versions() == ["kênh 1.txt"]

@@ -3,8 +3,10 @@ from workspace.driving import add, by_name
 
 import docmining
 from docmining.errors import ConflictError
-from docmining.workspace import browsing, categorising, exporting, history, review, undoing
-from docmining.workspace.groups import shown_groups
+from docmining.workspace import categorising, exporting, review
+from docmining.workspace.editing import history
+from docmining.workspace.queries import browsing
+from docmining.workspace.queries.group_lists import shown_groups
 
 SCHEME = {"bong-da": "Thể thao", "nau-an": "Bếp", "ngan-hang": "Tiền", "du-lich": "Đi xa"}
 
@@ -35,7 +37,7 @@ def test_the_others_follow_the_answers_as_previewed_and_as_one_edit(lumped):
     assert moved == {one.document: one.target for one in preview}
     assert share_right(lumped) >= 0.9
     assert (history.edits(lumped, 1)[0].count, review.followers(lumped)) == (len(preview), [])
-    undoing.undo(lumped)
+    history.undo(lumped)
     assert by_name(lumped) == before
 
 
@@ -56,7 +58,7 @@ def test_an_answer_can_be_skipped_and_undone_and_guesses_are_scored(collection):
     [second] = review.questions(collection)
     review.answer(collection, second.document, second.guesses[-1])
     assert review.recent(collection) == review.Recent(right=1, asked=2, answered=2)
-    undoing.undo(collection)
+    history.undo(collection)
     assert (review.questions(collection), review.recent(collection).asked) == ([second], 1)
 
 
@@ -91,7 +93,7 @@ def test_a_list_of_names_makes_groups_even_if_empty(lumped):
     review.start(lumped, ["Ngân hàng", "Thiên văn"])
     sizes = {group.title: group.size for group in shown_groups(lumped).values()}
     assert (sizes["Ngân hàng"] > 3, sizes["Thiên văn"]) == (True, 0)
-    undoing.undo(lumped)
+    history.undo(lumped)
     assert shown_groups(lumped) == before
 
 
@@ -133,5 +135,5 @@ def test_a_lists_unsure_rows_are_asked_about_and_follow(workspace, create, colle
     moved = categorising.verdicts(rows, [one.document for one in preview])
     assert sum(one.category == wanted[one.id] for one in moved) >= 0.8 * len(moved)
     assert categorising.tally(rows)[1] == before[1] - len(preview)
-    undoing.undo(rows)
+    history.undo(rows)
     assert categorising.tally(rows) == before

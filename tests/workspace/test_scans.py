@@ -4,9 +4,13 @@ from workspace.driving import add, by_name, give, work
 
 from docmining.reading.scans import tesseract
 from docmining.values.progress import no_progress
-from docmining.workspace import background, browsing, erasing, jobs, scans, search, tasks
-from docmining.workspace.documents import outlines
-from docmining.workspace.options import Options
+from docmining.workspace import erasing
+from docmining.workspace.adding import waiting_scans
+from docmining.workspace.database import jobs
+from docmining.workspace.database.jobs import Options
+from docmining.workspace.database.stored_documents import outlines
+from docmining.workspace.queries import browsing, search
+from docmining.workspace.running import tasks
 
 pytestmark = needs_model
 
@@ -29,8 +33,8 @@ def half_read(workspace, collection):
         if (stage, done) == ("recognising", 1):
             jobs.create(collection, "regroup", Options(k=3))
 
-    background.advance(collection, start_a_job)
-    assert background.is_due(collection)
+    tasks.do_background_work(collection, start_a_job)
+    assert tasks.has_background_work(collection)
     return collection
 
 
@@ -39,7 +43,7 @@ def test_a_scans_other_pages_are_read_afterwards_and_give_way_to_jobs(workspace,
     assert browsing.details(half_read)[31].warnings
     work(workspace, half_read)
     assert search.search(half_read, "tinh binh duong").ids == search.search(half_read, "tinh long an").ids == [31]
-    assert (browsing.details(half_read)[31].warnings, background.is_due(half_read)) == ((), False)
+    assert (browsing.details(half_read)[31].warnings, tasks.has_background_work(half_read)) == ((), False)
 
 
 def test_a_scanned_paper_behind_a_typed_one_is_read_afterwards(workspace, collection):
@@ -68,9 +72,9 @@ def test_scans_that_were_skipped_are_read_once_the_model_is_there(workspace, col
         patched.setattr(tesseract, "download_folder", lambda: tmp_path)
         patched.delenv("TESSDATA_PREFIX", raising=False)
         add(workspace, collection, {"Quét/a.png": encoded(page(PLACES[0])), "Quét/rỗng.txt": ""})
-        assert scans.count_waiting(collection) == 1
-    scans.read_again(collection)
+        assert waiting_scans.count_waiting(collection) == 1
+    waiting_scans.read_again(collection)
     work(workspace, collection)
     assert [item.name for item in browsing.skipped(collection)] == ["rỗng.txt"]
     assert "Danh sách" in browsing.text_of(collection, by_name(collection)["a.png"].id)
-    assert scans.count_waiting(collection) == 0
+    assert waiting_scans.count_waiting(collection) == 0

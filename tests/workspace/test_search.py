@@ -8,8 +8,11 @@ from workspace.driving import add, give
 
 from docmining.language.normalise import fold, move_tones
 from docmining.values.progress import no_progress
-from docmining.workspace import background, browsing, edits, jobs, registering, search, tasks, texts
-from docmining.workspace.marking import mark, paragraphs
+from docmining.workspace.database import jobs, text_index
+from docmining.workspace.editing import edits, registering
+from docmining.workspace.queries import browsing, search
+from docmining.workspace.queries.highlighting import mark, paragraphs
+from docmining.workspace.running import tasks
 
 TEXTS = ["Trường Đại học Bách khoa", "Dai hoc khong dau", "Học dài ngày", "Văn hóa và thuỷ lợi", "Dài học kỳ, đại hội"]
 
@@ -86,7 +89,7 @@ def test_going_through_the_texts_finds_what_the_index_does(workspace, create, mo
     collection = add(workspace, create(), texts=[*TEXTS, "ĐẠI\nHỌC, đại-học", "Hoán đổi 12 ngày", "Straße Москва"], k=2)
     queries = ["dai hoc", "đại học", "học đại", "hoá", "hoa", "thủy lợi", "oc", "12", "1", "москва", "straße", "vắng"]
     indexed = [search.search(collection, query, loose) for query in queries]
-    monkeypatch.setattr(texts, "is_far_behind", lambda collection: True)
+    monkeypatch.setattr(text_index, "is_far_behind", lambda collection: True)
     sifted = [search.search(collection, query, loose) for query in queries]
     assert [(set(one.ids), one.is_loose) for one in sifted] == [(set(one.ids), one.is_loose) for one in indexed]
     assert sifted[1].ids[0] == indexed[1].ids[0]
@@ -96,6 +99,6 @@ def test_search_is_whole_before_the_index_is(workspace, create):
     job = give(workspace, collection := create(), texts=TEXTS)
     jobs.claim(collection)
     tasks.carry_out(workspace, collection, job, False, no_progress)
-    assert background.is_due(collection)
+    assert tasks.has_background_work(collection)
     with collection.reading():
         assert search.search(collection, "bách khoa").ids == [1]

@@ -6,7 +6,11 @@ from workspace.driving import add, by_name, give, work
 
 from docmining.errors import DocminingError
 from docmining.values.progress import no_progress
-from docmining.workspace import browsing, erasing, jobs, sites, tasks
+from docmining.workspace import erasing
+from docmining.workspace.adding import sites
+from docmining.workspace.database import jobs
+from docmining.workspace.queries import browsing
+from docmining.workspace.running import tasks
 
 __all__ = ["names", "serve"]
 

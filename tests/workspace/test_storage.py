@@ -13,23 +13,14 @@ from pathlib import Path
 import pytest
 from workspace.driving import add, by_name, give, start, work
 
-from docmining.workspace import (
-    browsing,
-    categorising,
-    comparisons,
-    exporting,
-    history,
-    intake,
-    jobs,
-    search,
-    sites,
-    summaries,
-    tables,
-    undoing,
-)
-from docmining.workspace.groups import current_run, shown_groups
-from docmining.workspace.options import Options
-from docmining.workspace.runner import Runner
+from docmining.workspace import categorising, comparisons, exporting, store
+from docmining.workspace.adding import sites, table_sources, uploads
+from docmining.workspace.database import jobs
+from docmining.workspace.database.jobs import Options
+from docmining.workspace.editing import history
+from docmining.workspace.queries import browsing, search
+from docmining.workspace.queries.group_lists import current_run, shown_groups
+from docmining.workspace.running.runner import Runner
 from docmining.workspace.store import Workspace
 
 
@@ -69,7 +60,7 @@ def seen(collection):
 
 
 def named(workspace, name):
-    return workspace.open(next(one.id for one in summaries.summaries(workspace) if one.name == name))
+    return workspace.open(next(one.id for one in store.summaries(workspace) if one.name == name))
 
 
 def test_a_version_1_workspace_works(old):
@@ -77,7 +68,7 @@ def test_a_version_1_workspace_works(old):
         assert {g.title: g.size for g in shown_groups(collection).values()} == {"Sân cỏ": 3, "Tiền bạc": 1}
         assert [item.name for item in browsing.skipped(collection)] == ["rỗng.txt"]
         assert browsing.original_file(collection, *search.search(collection, "thu mon").ids)[1]
-        undoing.undo(collection)
+        history.undo(collection)
         work(old, collection)  # an upload was waiting
         start(old, collection, "regroup", k=2)
         assert {g.title: g.size for g in shown_groups(collection).values()} == {"Sân cỏ": 2, "Tiền bạc": 3}
@@ -95,7 +86,7 @@ def test_a_version_1_history_is_told_and_undone_step_by_step(edited):
         assert current_run(collection).options == Options(3, "agnes", "ward", stop_words="ngon")
         for state in before["states"][:0:-1]:
             assert seen(collection) == state
-            undoing.undo(collection)
+            history.undo(collection)
         assert seen(collection) == before["states"][0]
 
 
@@ -133,7 +124,7 @@ def test_a_version_2_collection_keeps_its_files_and_its_history(second):
         assert by_name(collection)["a1b2c3d4e5.txt"].record.number == "21/QĐ-UBND"
         for state in before["states"][:0:-1]:
             assert seen(collection) == state
-            undoing.undo(collection)
+            history.undo(collection)
         assert seen(collection) == before["states"][0]
 
 
@@ -160,7 +151,7 @@ def test_version_2_tables_sites_and_lists_open_whole(second):
         assert (seen(table), seen(site)) == (before["table"], before["site"])
         assert all(one.document.text and one.fields["Sao"] for one in exporting.as_result(table).documents)
         for column in "Đề nghị", "Ý kiến":
-            tables.reread(table, column)
+            table_sources.reread(table, column)
             work(workspace, table)
         assert (seen(table)["góp ý.xlsx#4"][2], seen(table)["góp ý.xlsx#8"]) == ("Khen vải", ["Nhân viên", True, None])
         assert len(sites.followed(site)) == 1
@@ -179,7 +170,7 @@ def test_a_failed_upgrade_leaves_the_old_collection_for_the_next_start(old, monk
     with monkeypatch.context() as patched:
         patched.setattr("docmining.workspace.upgrading.write_encoded", fail)
         with old.held():
-            assert [one.error.code for one in summaries.summaries(old) if one.error] == ["data_folder_failed"]
+            assert [one.error.code for one in store.summaries(old) if one.error] == ["data_folder_failed"]
     with old.held(), named(old, "Nhóm") as collection:
         assert (collection.size(), history.count_edits(collection) > 0) == (4, True)
 
@@ -189,13 +180,13 @@ def test_a_full_disk_is_not_damage(workspace, texts):
     with workspace.create("Đầy") as collection:
         add(workspace, collection, texts=list(texts.values())[:3])
     script = """import resource, signal, sys
-from docmining.workspace import store, summaries
+from docmining.workspace import store
 signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
 resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
-print(summaries.summaries(store.Workspace(sys.argv[1]))[0].error.code)"""
+print(store.summaries(store.Workspace(sys.argv[1]))[0].error.code)"""
     outcome = subprocess.run([sys.executable, "-c", script, workspace.folder], capture_output=True, text=True)
     assert outcome.stdout.strip() == "data_folder_failed"
-    assert summaries.summaries(workspace)[0].documents == 3
+    assert store.summaries(workspace)[0].documents == 3
 
 
 def test_a_failure_that_cannot_be_recorded_is_still_shown(workspace, create, monkeypatch):
@@ -216,7 +207,7 @@ def test_newer_and_damaged_collections_are_listed_with_the_cause(old):
         db.execute("PRAGMA user_version = 999")
     damaged.write_bytes(b"not a database" * 100)
     with old.held():
-        assert {one.error.code for one in summaries.summaries(old)} == {"collection_too_new", "collection_damaged"}
+        assert {one.error.code for one in store.summaries(old)} == {"collection_too_new", "collection_damaged"}
 
 
 def test_a_job_that_keeps_being_interrupted_waits_for_the_user(workspace, create):
@@ -228,6 +219,6 @@ def test_a_job_that_keeps_being_interrupted_waits_for_the_user(workspace, create
 def test_the_limit_on_bytes_holds_across_batches(workspace, create, monkeypatch):
     monkeypatch.setattr("docmining.limits.UPLOAD_BYTES", 10)
     collection = create()
-    job = intake.receive(collection, intake.Batch(texts=["sáu chữ"]), Options(), more=True)
-    with pytest.raises(intake.TooLargeError):
-        intake.receive(collection, intake.Batch(texts=["thêm nữa"]), Options(), job)
+    job = uploads.receive(collection, uploads.Batch(texts=["sáu chữ"]), Options(), more=True)
+    with pytest.raises(uploads.TooLargeError):
+        uploads.receive(collection, uploads.Batch(texts=["thêm nữa"]), Options(), job)

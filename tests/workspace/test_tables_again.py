@@ -14,8 +14,12 @@ from workspace.test_erasing import SECRET, traces
 
 from docmining.errors import DocminingError
 from docmining.values.tables import cells_of
-from docmining.workspace import browsing, categorising, comment_topics, edits, erasing, exporting, jobs, tables
-from docmining.workspace.groups import shown_groups
+from docmining.workspace import categorising, erasing, exporting
+from docmining.workspace.adding import table_sources
+from docmining.workspace.database import jobs
+from docmining.workspace.editing import comment_topics, edits
+from docmining.workspace.queries import browsing
+from docmining.workspace.queries.group_lists import shown_groups
 
 HEADER = ["STT", "Khách", "Ý kiến", "Đề nghị"]
 SAID = ["Giao hàng chậm mất mấy ngày", "Vải mềm và mặc rất mát", "Giá cao hơn ngoài chợ", "Nhân viên trả lời lịch sự"]
@@ -47,14 +51,14 @@ def by_customer(collection):
 
 
 def read_from(workspace, collection, column):
-    tables.reread(collection, column)
+    table_sources.reread(collection, column)
     work(workspace, collection)
 
 
 def state(collection):
     titles = {id: group.title for id, group in shown_groups(collection).items()}
     rows = {name: (one.title, titles.get(one.group), one.fields) for name, one in by_name(collection).items()}
-    return rows, browsing.skipped(collection), tables.listed(collection)
+    return rows, browsing.skipped(collection), table_sources.listed(collection)
 
 
 def excel_copy(workspace, collection, tmp_path):
@@ -101,7 +105,7 @@ def test_another_table_and_the_very_same_file_need_no_answer(workspace, january)
 def test_next_months_export_is_a_table_of_its_own(workspace, january):
     add(workspace, january, {"góp ý.csv": as_csv([*customers(28, 48), ["KH48", "", ""]])}, earlier_table="add")
     assert [item.name for item in browsing.skipped(january)] == ["góp ý (2).csv#22", "góp ý.csv#22"]
-    assert (january.size(), len({one.id for one in tables.listed(january)})) == (40, 2)
+    assert (january.size(), len({one.id for one in table_sources.listed(january)})) == (40, 2)
     read_from(workspace, january, "Đề nghị")
     read_from(workspace, january, "Ý kiến")
     assert (january.size(), corrected(january)) == (40, ["KH3"])
@@ -119,7 +123,7 @@ def test_a_newer_copy_keeps_each_row_once_and_in_its_place(workspace, january):
     add(workspace, january, {"góp ý.csv": as_csv(rows, ["Xử lý"])}, earlier_table="replace")
     add(workspace, january, {"góp ý.csv": as_csv(rows[::-1], ["Xử lý"])}, earlier_table="replace")
     after = by_customer(january)
-    assert (january.size(), len(tables.listed(january)), corrected(january)) == (24, 1, ["KH3"])
+    assert (january.size(), len(table_sources.listed(january)), corrected(january)) == (24, 1, ["KH3"])
     assert all(after[name].group == one.group for name, one in before.items())
 
 
@@ -184,7 +188,7 @@ def test_an_edit_while_the_column_is_read_keeps_the_earlier_ones(workspace, janu
         if stage == "saving":
             edits.rename_group(january, by_customer(january)["KH0"].group, "Giao nhận")
 
-    tables.reread(january, "Đề nghị")
+    table_sources.reread(january, "Đề nghị")
     work(workspace, january, edit)
     assert corrected(january) == ["KH3"]
 
@@ -204,10 +208,10 @@ def test_the_column_is_remembered_and_a_table_without_it_stays(workspace, create
         workspace, create(), {"b.csv": "STT,Đề nghị,Ý kiến\n1,,Giá vàng tăng mạnh\n2,,Đội tuyển thắng lớn\n"}
     )
     with pytest.raises(DocminingError, match="no text in the column"):
-        tables.reread(collection, "Đề nghị")
+        table_sources.reread(collection, "Đề nghị")
     read_from(workspace, add(workspace, collection, {"a.csv": as_csv(customers(0, 8))}), "Đề nghị")
     add(workspace, collection, {"c.csv": as_csv([["KH9", "Hàng đẹp hơn ảnh chụp", "Gói kỹ hơn"]] * 3)})
-    columns = {one.name: one.column for one in tables.listed(collection)}
+    columns = {one.name: one.column for one in table_sources.listed(collection)}
     assert columns == {"a.csv": "Đề nghị", "b.csv": "Ý kiến", "c.csv": "Đề nghị"}
 
 
@@ -223,8 +227,8 @@ def test_an_erased_row_leaves_its_file_and_the_column_can_still_be_changed(works
         "folder": {"Hồ sơ/a.zip": zipped({"a.csv": as_csv(rows)} | other)},
     }[given_as]
     collection = add(workspace, create(), files, text_column=None if given_as == "folder" else "Ý kiến")
-    for id in tables.read_whole(collection):
-        tables.read_rows(collection, id)
+    for id in table_sources.read_whole(collection):
+        table_sources.read_rows(collection, id)
         work(workspace, collection)
     erasing.remove(collection, [one.id for one in by_name(collection).values() if one.fields.get("Khách") == "wqname"])
     work(workspace, collection)
@@ -232,7 +236,7 @@ def test_an_erased_row_leaves_its_file_and_the_column_can_still_be_changed(works
     assert not {path.read_bytes() for path in collection.files.iterdir()} & set(files.values())  # which are packed
     read_from(workspace, collection, "Đề nghị")
     texts = [one.text for one in browsing.details(collection).values() if one.row]
-    assert (texts, tables.read_whole(collection)) == ([asked for _, _, asked in rows[1:] if asked], {})
+    assert (texts, table_sources.read_whole(collection)) == ([asked for _, _, asked in rows[1:] if asked], {})
 
 
 def test_a_row_that_was_parked_and_came_again_changed_is_erased_whole(workspace, create):
@@ -335,7 +339,7 @@ def test_each_row_is_there_once_and_keeps_its_own_corrections_whatever_is_done(w
             more = [f"Xử lý {step}"] * chance.randrange(2)
             job = give(workspace, collection, {name: as_csv(rows, more)}, earlier_table="replace")
         elif action == "column":
-            job = tables.reread(collection, column := HEADER[5 - HEADER.index(column)])
+            job = table_sources.reread(collection, column := HEADER[5 - HEADER.index(column)])
         else:
             one = chance.choice(list(by_name(collection).values()))
             name = one.name.partition("#")[0]

@@ -6,17 +6,13 @@ from workspace.driving import add, by_name, give, work, zipped
 
 from docmining.errors import DocminingError
 from docmining.values.progress import no_progress
-from docmining.workspace import (
-    browsing,
-    exporting,
-    grouping,
-    intake,
-    jobs,
-    search,
-)
-from docmining.workspace.documents import Stored, shown_ids
-from docmining.workspace.options import Options
-from docmining.workspace.snapshot import snapshot
+from docmining.workspace import exporting
+from docmining.workspace.adding import regrouping, uploads
+from docmining.workspace.database import jobs
+from docmining.workspace.database.jobs import Options
+from docmining.workspace.database.snapshot import snapshot
+from docmining.workspace.database.stored_documents import Stored, shown_ids
+from docmining.workspace.queries import browsing, search
 
 
 def table(texts, first=0, last=12):
@@ -35,7 +31,7 @@ def send(workspace, collection, files, job, more):
     paths = [(name, workspace.scratch()) for name in files]
     for name, path in paths:
         path.write_text(files[name], "utf-8")
-    return intake.receive(collection, intake.Batch(paths), Options(), job, more)
+    return uploads.receive(collection, uploads.Batch(paths), Options(), job, more)
 
 
 def test_an_unread_file_stays_listed_when_another_folder_has_its_name(workspace, collection, texts):
@@ -70,19 +66,19 @@ def test_adding_a_folder_again_stores_only_what_is_new_or_changed(workspace, cre
 
 def test_an_upload_that_another_tab_went_on_with_loses_nothing(workspace, create, texts):
     collection, (first, second) = create(), ({name: texts[name]} for name in ("bong-da-01.txt", "nau-an-01.txt"))
-    job = send(workspace, collection, first, intake.receive(collection, intake.Batch(), Options(), more=True), True)
+    job = send(workspace, collection, first, uploads.receive(collection, uploads.Batch(), Options(), more=True), True)
     jobs.retry(collection, job, Options())
     work(workspace, collection)
     rest = send(workspace, collection, second, job, True)
-    assert not intake.abandon(collection, job)
+    assert not uploads.abandon(collection, job)
     send(workspace, collection, {}, rest, False)
     work(workspace, collection)
     assert set(by_name(collection)) == {*first, *second}
 
 
 def test_a_batch_that_arrives_after_cancelling_creates_nothing(workspace, create):
-    job = intake.receive(collection := create(), intake.Batch(), Options(), more=True)
-    assert intake.abandon(collection, job)
+    job = uploads.receive(collection := create(), uploads.Batch(), Options(), more=True)
+    assert uploads.abandon(collection, job)
     with pytest.raises(DocminingError, match="already ended"):
         send(workspace, collection, {"muộn.txt": "Giá vàng"}, job, False)
 
@@ -121,7 +117,7 @@ def test_words_found_while_reading_are_those_of_the_stored_texts(workspace, crea
     collection = add(workspace, create(), {"hồ sơ.zip": zipped(texts | {"trống.txt": ""})})
     ids = shown_ids(collection)
     at_once = snapshot(collection).result.encoded
-    again = grouping.encode(Stored(collection, ids), ids, Options(), no_progress)
+    again = regrouping.encode(Stored(collection, ids), ids, Options(), no_progress)
     assert at_once.corpus.entries == again.corpus.entries
     assert (at_once.titles, at_once.texts.keys.tolist()) == (again.titles, again.texts.keys.tolist())
 

@@ -4,11 +4,10 @@ They need static/figures.css and nothing else: no script and no style attribute,
 security policy. Places are given in percent, so text keeps its size on any screen.
 """
 
-from docmining.reports.common import colour_class
-from docmining.reports.figures.charts import choice_chart
 from docmining.reports.figures.dendrogram import dendrogram
 from docmining.reports.figures.document_map import document_map, map_of, map_points
-from docmining.reports.figures.scores import confusion_table, curve_charts, score_bars, scores_table
+from docmining.reports.figures.score_charts import choice_chart, confusion_table, curve_charts, score_bars, scores_table
+from docmining.reports.formatting import colour_class
 
 __all__ = [
     "choice_chart",

@@ -8,8 +8,8 @@ import numpy as np
 from markupsafe import Markup
 
 from docmining.clustering import partitions
-from docmining.reports.common import Translate, colour_class
-from docmining.reports.figures.drawing import Lookup, template, ticks
+from docmining.reports.drawing import Lookup, template, ticks
+from docmining.reports.formatting import Translate, colour_class
 from docmining.values.results import Group, Tree
 
 _MOST_BRANCHES = 100

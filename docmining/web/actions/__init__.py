@@ -3,7 +3,7 @@
 Importing a module adds its routes to the one blueprint.
 """
 
-from docmining.web.actions import collections, documents, groups, review, sources  # noqa: F401
-from docmining.web.actions.answering import blueprint
+from docmining.web.actions import collection_changes, document_changes, group_changes  # noqa: F401
+from docmining.web.actions.responses import blueprint
 
 __all__ = ["blueprint"]

@@ -6,10 +6,13 @@ from flask import Blueprint, g, render_template
 
 from docmining.web import notices
 from docmining.web.context import runner, workspace
-from docmining.workspace import browsing, history, intake, registering, review, scans, sites, summaries, tables
-from docmining.workspace.collection import Collection
-from docmining.workspace.facets import facets
-from docmining.workspace.groups import TRAY, current_run, every_group, parents, shown_groups, size_of
+from docmining.workspace import review, store
+from docmining.workspace.adding import sites, table_sources, uploads, waiting_scans
+from docmining.workspace.database.collection import Collection
+from docmining.workspace.editing import history, registering
+from docmining.workspace.queries import browsing
+from docmining.workspace.queries.facets import facets
+from docmining.workspace.queries.group_lists import TRAY, current_run, every_group, parents, shown_groups, size_of
 
 blueprint = Blueprint("pages", __name__)
 get = blueprint.get
@@ -37,18 +40,18 @@ def show(template: str, **values: Any) -> str:
         jobs=unfinished,
         is_busy=any(job.is_active for job in unfinished),
         progress={job.id: runner().progress(collection.id, job.id) for job in unfinished},
-        received={job.id: intake.received(collection, job.id) for job in unfinished},
-        is_recognising=bool(scans.unfinished(collection)),
+        received={job.id: uploads.received(collection, job.id) for job in unfinished},
+        is_recognising=bool(waiting_scans.unfinished(collection)),
         last_edit=next(iter(history.edits(collection, 1)), None),
         count_followers=lambda: len(review.followers(collection)),  # only a notice needs it, and it takes a moment
         has_comparison=collection["comparison IS NOT NULL"],
         skipped_count=browsing.count_skipped(collection),
-        waiting_scans=scans.count_waiting(collection),
-        tables=tables.listed(collection),
-        whole_tables=tables.read_whole(collection),
+        waiting_scans=waiting_scans.count_waiting(collection),
+        tables=table_sources.listed(collection),
+        whole_tables=table_sources.read_whole(collection),
         sites=sites.followed(collection),
         failed_sites=sites.failures(collection),
         proposed_name=browsing.proposed_name(collection),
-        dependants=summaries.users_of(workspace(), collection.id),
+        dependants=store.users_of(workspace(), collection.id),
         **values,
     )

@@ -9,10 +9,11 @@ from docmining.reading import scans
 from docmining.web import forms
 from docmining.web.context import PAGE_SIZE
 from docmining.web.pages.frame import get, show
-from docmining.workspace import browsing, registering
-from docmining.workspace.collection import Collection
-from docmining.workspace.registering import Entry
-from docmining.workspace.snapshot import snapshot
+from docmining.workspace.database.collection import Collection
+from docmining.workspace.database.snapshot import snapshot
+from docmining.workspace.editing import registering
+from docmining.workspace.editing.registering import Entry
+from docmining.workspace.queries import browsing
 
 _OPENING_CHARACTERS = 900  # of a text that has no pages to show
 _MOST_CHOICES = 300  # of issuers, offered as the user types

@@ -1,22 +1,56 @@
-"""The lists of documents: a group's, everyone's and a search's."""
+"""The lists of documents (a group's, everyone's and a search's), with the filters and the order that are asked for."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from flask import redirect, request, url_for
 from werkzeug.wrappers import Response
 
 from docmining.web import forms, notices
-from docmining.web.context import require_kind
-from docmining.web.pages.copies import copies_of
-from docmining.web.pages.filters import HITS, filtered, ordered
+from docmining.web.context import PAGE_SIZE, Page, require_kind
+from docmining.web.pages.document_page import copies_of
 from docmining.web.pages.frame import get, show
-from docmining.workspace import browsing, comment_topics, search
-from docmining.workspace.collection import Collection
-from docmining.workspace.edits import MOST_PARTS
-from docmining.workspace.facets import facets
-from docmining.workspace.groups import TRAY, every_group, parents, size_of
+from docmining.workspace.database.collection import Collection
+from docmining.workspace.editing import comment_topics
+from docmining.workspace.editing.edits import MOST_PARTS
+from docmining.workspace.queries import browsing, search
+from docmining.workspace.queries.facets import RECORD_ORDERS, facets
+from docmining.workspace.queries.group_lists import TRAY, every_group, parents, size_of
+
+_PREFIX = "where."  # ?where.year=2024
+HITS = 20  # on a page; each needs an excerpt of its text
 
 _COPIES_SHOWN = 20  # under one document; its own page and the Duplicates page have them all
+
+
+@dataclass(frozen=True)
+class Listing:
+    """One page of a list, after the filters."""
+
+    page: Page
+    ids: list[int]
+    wanted: dict[str, str]  # by column
+    counts: dict[str, dict[str, int]]  # by column and value
+
+
+def argument(column: str) -> str:
+    return _PREFIX + column
+
+
+def filtered(collection: Collection, ids: Sequence[int], page_size: int = PAGE_SIZE) -> Listing:
+    known = facets(collection)
+    wanted = {key.removeprefix(_PREFIX): value for key, value in request.args.items() if key.startswith(_PREFIX)}
+    left = known.narrow(ids, wanted)
+    page = Page.asked(len(left), page_size)
+    return Listing(page, page.of(left), wanted, known.counts(ids, wanted))
+
+
+def ordered(collection: Collection, group: int | None, order: str) -> list[int]:
+    """A group's documents, or given None everyone's."""
+    if order in RECORD_ORDERS:
+        return facets(collection).sorted(browsing.ordered(collection, group, "name"), order)
+    return browsing.ordered(collection, group, order)
 
 
 @get("/collections/<collection>/groups/<group:group>")

@@ -1,0 +1,1 @@
+"""How documents come in: uploads, tables, sites and scans are read, stored and then grouped."""

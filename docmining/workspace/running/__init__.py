@@ -1,0 +1,1 @@
+"""Carrying out jobs, exports and background work in worker processes."""

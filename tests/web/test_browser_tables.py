@@ -22,7 +22,7 @@ def test_a_table_that_comes_again_is_asked_about(visit, table, tmp_path, answer,
     expect(page.locator(".offer")).to_contain_text("Of its 24 rows, 20 are in that table too.")
     press(page, answer)
     expect(page.locator("#content :is(.offer, .job)")).to_have_count(0)
-    expect(page.locator(".heading")).to_contain_text(f"{size} documents")
+    expect(page.locator(".heading")).to_contain_text(f"{size} comments")
 
 
 def test_a_program_answers_in_a_field(server, table):
@@ -42,7 +42,7 @@ def test_a_sheet_in_a_folder_offers_its_rows_and_a_skipped_file_can_be_dismissed
     page = visit(server.run("/collections", files))
     expect(page.locator(".heading")).to_contain_text("1 table read as one document")
     press(page, "Read its rows")
-    expect(page.locator(".heading")).to_contain_text("20 documents")
+    expect(page.locator(".heading")).to_contain_text("20 comments")
     follow(page, "2 skipped")
     page.get_by_role("button", name="Take off the list").first.click()
     expect(page.locator(".skipped strong")).to_have_text(["b.txt"])

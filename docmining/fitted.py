@@ -14,14 +14,13 @@ from docmining.comments import discovery
 from docmining.comments.lexicon import reading
 from docmining.errors import UsageError, require_one_of
 from docmining.messages import Message
-from docmining.stages import arranging, reporting
+from docmining.stages import arranging, view
 from docmining.stages.encoded import Encoded
 from docmining.stages.view import View
 from docmining.translations import LANGUAGES, translations
 from docmining.values.arrangement import TRAY, Arrangement
-from docmining.values.documents import Skipped
+from docmining.values.documents import Skipped, tables_of
 from docmining.values.results import Choice, Group, Grouping, Mention, Placement, Tree
-from docmining.values.tables import tables_of
 
 if TYPE_CHECKING:
     from docmining.reports import Findings, Tagging
@@ -45,11 +44,11 @@ class Fitted(Grouping):
 
     @cached_property
     def groups(self) -> tuple[Group, ...]:
-        return reporting.list_groups(self.view)
+        return view.list_groups(self.view)
 
     @cached_property
     def documents(self) -> tuple[Placement, ...]:
-        return reporting.list_placements(self.view)
+        return view.list_placements(self.view)
 
     @property
     def has_topics(self) -> bool:

@@ -11,8 +11,8 @@ from docmining.reading.own_outputs import RESULT_SUFFIX
 from docmining.result import Result, as_terms, index_of, load
 from docmining.stages import schemes
 from docmining.stages.encoded import Encoded
-from docmining.stages.encoding import Documents, only_labelled, read_texts
 from docmining.stages.naming import name_all
+from docmining.stages.texts import Documents, only_labelled, read_texts
 from docmining.values.arrangement import Arrangement
 from docmining.values.options import SEMANTIC_MODEL, GroupingOptions
 from docmining.values.progress import Progress, no_progress

@@ -16,21 +16,10 @@ from docmining.errors import DocminingError, UsageError
 from docmining.files import PathLike
 from docmining.fitted import Fitted
 from docmining.language.wordlists import as_term
-from docmining.stages import (
-    advising,
-    arranging,
-    editing,
-    learning,
-    naming,
-    placing,
-    schemes,
-    topic_editing,
-    topic_finding,
-)
+from docmining.stages import arranging, editing, learning, naming, placing, schemes, topic_editing, topic_finding
 from docmining.stages.encoded import Encoded
-from docmining.stages.encoding import Documents, read_texts
-from docmining.values.advice import Advice
-from docmining.values.arrangement import ANSWERED, MOVED, TRAY, Arrangement, Flow
+from docmining.stages.texts import Documents, read_texts
+from docmining.values.arrangement import ANSWERED, MOVED, TRAY, Advice, Arrangement, Flow
 from docmining.values.options import GroupingOptions
 from docmining.values.progress import Progress, no_progress
 from docmining.vectors.arrays import one_blas_thread
@@ -265,10 +254,10 @@ class Result(Fitted):
 
     def advised(self, advice: Advice) -> Result:
         with one_blas_thread():
-            return self._with(advising.file_as_advised(self.encoded, self.arrangement, advice))
+            return self._with(schemes.file_as_advised(self.encoded, self.arrangement, advice))
 
     def _prompt(self, wish: str) -> Prompt:
-        return Prompt(self._sample, len(self.encoded), self.has_topics, advising.users_folders(self.arrangement), wish)
+        return Prompt(self._sample, len(self.encoded), self.has_topics, schemes.users_folders(self.arrangement), wish)
 
     @cached_property
     def _sample(self) -> dict[int, str]:

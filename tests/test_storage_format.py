@@ -12,8 +12,8 @@ import pytest
 
 import docmining
 from docmining import storage
-from docmining.categories.contents import Calibration, Validation
 from docmining.categories.corrections import Correction
+from docmining.categories.model_file import Calibration, Validation
 from docmining.reading import Sites
 from docmining.result import SavedResult
 from docmining.values.comparisons import Trial

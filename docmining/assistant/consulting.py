@@ -7,7 +7,7 @@ from docmining.assistant.chat import Assistant
 from docmining.assistant.prompts import Prompt
 from docmining.assistant.replies import read_reply
 from docmining.errors import DocminingError
-from docmining.values.advice import Advice
+from docmining.values.arrangement import Advice
 from docmining.values.progress import Progress
 
 _SMALLEST_PART = 8  # documents; fewer show too little to draft a scheme from

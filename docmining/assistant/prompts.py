@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from docmining import limits
 from docmining.stages.encoded import Encoded
-from docmining.values.advice import Folder
+from docmining.values.arrangement import Folder
 
 MOST_DOCUMENTS = 300
 _SAMPLE_CHARACTERS = 52_000  # with the instructions, about what a chat page takes in one message

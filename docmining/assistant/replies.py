@@ -8,7 +8,7 @@ from docmining.errors import DocminingError
 from docmining.language.normalise import clean
 from docmining.language.wordlists import as_term, parse_terms
 from docmining.translations import tray_names
-from docmining.values.advice import Advice, Folder
+from docmining.values.arrangement import Advice, Folder
 
 _MOST_FOLDERS, _MOST_WORDS = 300, 60
 _LONGEST_TITLE, _LONGEST_DESCRIPTION = 120, 300  # characters

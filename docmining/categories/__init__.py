@@ -1,10 +1,9 @@
 """Category models: built in, from keywords, from examples or from a grouping, all in one format."""
 
 from docmining.categories.applying import categorise, categorise_corpus
-from docmining.categories.contents import Confusion, Validation
-from docmining.categories.keywords import built_in_model, keyword_model
-from docmining.categories.loading import load_model
+from docmining.categories.loading import built_in_model, keyword_model, load_model
 from docmining.categories.model import Model
+from docmining.categories.model_file import Confusion, Validation
 from docmining.categories.training import train, train_on
 
 __all__ = [

@@ -9,16 +9,14 @@ from scipy import sparse
 
 from docmining.categories.confidence import SURE, belonging, measure, shares
 from docmining.categories.corrections import Correction, nearest_corrections
-from docmining.categories.features import amounts, weigh_counts
-from docmining.categories.keywords import built_in_model
-from docmining.categories.loading import load_model
+from docmining.categories.features import Syllables, amounts, weigh_counts
+from docmining.categories.loading import built_in_model, load_model
 from docmining.categories.model import Model
-from docmining.categories.syllables import Syllables
 from docmining.language.wordlists import word_set
 from docmining.titles.documents import title_documents
-from docmining.values.answers import Answer, Categorised
 from docmining.values.documents import Document, Skipped
 from docmining.values.progress import Progress, no_progress
+from docmining.values.results import Answer, Categorised
 from docmining.vectors.corpus import Corpus, gather
 
 _WORDS = 5  # that are shown as the reason for an answer

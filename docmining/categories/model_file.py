@@ -1,16 +1,15 @@
-"""The model file: an uncompressed zip of JSON, text and raw numbers. docs/categorise.md describes it."""
+"""What a category model holds, and its file: an uncompressed zip that docs/categorise.md describes."""
 
 import io
 import zipfile
-from dataclasses import asdict
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from docmining.categories.contents import Calibration, Contents, Validation
+from docmining.categories.confidence import Scope
 from docmining.categories.corrections import Correction
-from docmining.categories.scope import Scope
 from docmining.errors import DocminingError
 from docmining.storage import MODEL_FILE, TooNewError, from_stored, open_member, read_facts, to_stored, write_archive
 
@@ -18,6 +17,46 @@ _NUMBERS = "<f4"
 _LARGEST = 1e6  # far beyond any real weight, and small enough that no sum overflows
 _MOST_COUNTED = 1e12  # likewise, of examples or of a word's uses
 _STEEPEST_LENGTH_POWER = 2
+
+
+@dataclass(frozen=True)
+class Confusion:
+    category: str
+    taken_for: str
+    count: int
+
+
+@dataclass(frozen=True)
+class Validation:
+    """How the examples fared when each was held out of training."""
+
+    examples: int
+    accuracy: float
+    confusions: tuple[Confusion, ...]  # commonest first
+    folds: int
+    sizes: tuple[int, ...]  # each category's examples
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """What turns scores into a confidence."""
+
+    sharpness: float  # the log odds that a lead of 1 in score is worth
+    usual_density: float  # of the evidence in a document that belongs to its category
+    length_power: float = 1.0  # a score is the evidence over this power of the document's length
+
+
+@dataclass(frozen=True, eq=False)
+class Contents:
+    categories: tuple[str, ...]
+    terms: list[str] = field(repr=False)  # runs of syllables
+    rarity: np.ndarray = field(repr=False)  # (terms,) float32 inverse document frequencies
+    weights: np.ndarray = field(repr=False)  # (terms, categories) float32
+    calibration: Calibration = field(repr=False)
+    scope: Scope | None = field(default=None, repr=False)  # only from examples
+    examples: int = 0  # how many it was trained on
+    corrections: tuple[Correction, ...] = field(default=(), repr=False)
+    validation: Validation | None = None  # only from `train`
 
 
 def pack(model: Contents) -> bytes:

@@ -6,19 +6,9 @@ Each module here holds one area's English wordings. A wording names the cause an
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
-from docmining.messages import assistant, categories, clustering, grouping, output, reading, scans, tables, workspace
+from docmining.messages import grouping, output, reading, workspace
 
-WORDINGS = {
-    **reading.WORDINGS,
-    **tables.WORDINGS,
-    **scans.WORDINGS,
-    **clustering.WORDINGS,
-    **grouping.WORDINGS,
-    **categories.WORDINGS,
-    **output.WORDINGS,
-    **workspace.WORDINGS,
-    **assistant.WORDINGS,
-}
+WORDINGS = reading.WORDINGS | grouping.WORDINGS | output.WORDINGS | workspace.WORDINGS
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,8 @@
-"""Wordings about inputs: why a file or a link was skipped, or read only in part."""
+"""Wordings about inputs: why a file, a link or a row was skipped, or read only in part."""
+
+_GET_MODEL = "Allow its download when docmining asks, or give --download-model."
+_TRY_AGAIN = "Close other programs and try again."
+_GET_ENGINE = "Install the package tesserocr, or run the file through another program's text recognition (OCR)."
 
 WORDINGS = {
     # The request
@@ -86,4 +90,59 @@ WORDINGS = {
     "sheet_missing": "The sheet “{name}” is missing from the file. Get a whole copy.",
     "download_cut": "The download broke off, so its end is missing. Try again later.",
     "subscribers_only": "The rest of the article is only for subscribers. Sign in, save the page and give the file.",
+    # Tables and their rows
+    "column_read": "{name}: the text was read from the column “{column}”.",
+    "hidden_rows": "{name}: hidden rows were left out ({count}). To read them, unhide them or clear the filter.",
+    "hidden_columns": "{name}: hidden columns were left out ({columns}).",
+    "no_rows": "The table has a header but no rows.",
+    "note_sheet": "The sheet holds a note, not a table of documents. To read it, save it as a file of its own.",
+    "lookup_sheet": "The sheet seems to be a small list beside the documents. To read it, name its text column.",
+    "report_sheet": "docmining wrote this sheet as a part of its report.",
+    "sheet_not_kept": "The sheet had no documents, and was not kept when rows were removed from its file.",
+    "table_again": (
+        "“{name}” looks like “{earlier}”, which is here already. Of its {rows} rows, {same} are in that table too."
+        " Does it replace that table, or add to it?"
+    ),
+    "not_a_table": "The document is not a table, so it has no rows.",
+    "no_label": "The row has no category. Fill in its cell under {column}.",
+    "bad_json_line": "The line is not valid JSON. Each line must be one whole object.",
+    "no_such_column": "{name} has no column called {column}. Its columns are: {columns}.",
+    "which_label_column": "Say which column of {name} holds the categories, with --label-column: {columns}.",
+    "above_table": "This stands above the table's header, as a title does.",
+    "header_row": "This was taken for the names of the columns.",
+    "total_row": "This is a total.",
+    "signature_row": "This belongs to the signatures or notes under the table.",
+    "tally_row": "This is in a small table of counts or short labels beside the documents.",
+    "blank_row": "There is no text in the column “{column}”.",
+    "removed_row": "You removed this row from the earlier copy of the table, so it was left out again.",
+    "hidden_row": "The row is hidden. To read it, unhide it or clear the filter.",
+    "hidden_sheet": "The sheet is hidden. To read it, unhide it.",
+    "no_breakdown_column": "The documents have no column called {column}. Their columns are: {columns}.",
+    "no_columns": "The documents have no columns, so they cannot be counted by {column}. Read a table with several.",
+    "unknown_period": "Dates cannot be counted by {period}. Choose day, month or year.",
+    "pandas_missing": "A data frame needs pandas. Install it with: pip install pandas",
+    "map_needs_groups": "Only groups have a map. Write this result as .html or .xlsx.",
+    # PDFs, scans and pictures
+    # Why a file is skipped
+    "picture": "No text was found in the picture.",
+    "picture_too_big": "The picture has more than {millions} million pixels. Save a smaller copy.",
+    "picture_format": "Pictures of this kind cannot be read. Save it as JPEG or PNG.",
+    "scan_illegible": "The writing cannot be made out. If it is print, scan it again, flat and in good light.",
+    "scan_failed": f"Text recognition took too long on it, or stopped. {_TRY_AGAIN}",
+    "scan_needs_model": f"It must be read by text recognition, which needs the Vietnamese model. {_GET_MODEL}",
+    "scan_needs_engine": f"It must be read by text recognition, which is not installed. {_GET_ENGINE}",
+    # What a document lacks
+    "pages_unread": "Scanned pages not read yet: {pages}. The web pages read them later; commands need --all-pages.",
+    "pages_illegible": "Pages whose writing cannot be made out: {pages}. If it is print, scan them again.",
+    "pages_failed": f"Pages on which text recognition took too long, or stopped: {{pages}}. {_TRY_AGAIN}",
+    "pages_need_model": f"Pages not read: {{pages}}. Text recognition needs the Vietnamese model. {_GET_MODEL}",
+    "pages_need_engine": f"Pages not read: {{pages}}. Text recognition is not installed. {_GET_ENGINE}",
+    # The model
+    "ocr_model_not_there": "{name} has no file vie.traineddata. Name the folder that holds that file.",
+    "ocr_model_damaged": "The file vie.traineddata in {name} is not a model. Delete it, or replace it.",
+    "ocr_model_not_downloaded": "The model could not be downloaded. Try again, or save {address} into {folder}.",
+    "ocr_model_altered": "What came is not the model. On another network, fetch {address} and save it into {folder}.",
+    # Stored workspaces hold these reasons
+    "scan": "The PDF is a scan that was not read. Add it again to have its text recognised.",
+    "bad_ocr": "The PDF is a scan whose text layer is not Vietnamese. Add it again to have its text recognised.",
 }

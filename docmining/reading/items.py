@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from docmining.language.legacy_fonts import Fonts
 from docmining.messages import Message
-from docmining.values.documents import Document, Origin, Skipped
-from docmining.values.rows import Row
+from docmining.values.documents import Document, Origin, Row, Skipped
 
 _ENDING = re.compile(r"(?<=[^/.])\.(?:[A-Za-z][A-Za-z0-9]{1,7}|7z)\Z")
 

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from datetime import date
 from typing import NamedTuple
 
-from docmining.values.answers import Answer, Categorised
 from docmining.values.comparisons import Comparison
-from docmining.values.results import Grouping
+from docmining.values.results import Answer, Categorised, Grouping
 
 Sorted = Grouping | Categorised
 Reportable = Sorted | Comparison

@@ -13,7 +13,7 @@ import numpy as np
 from scipy import sparse
 
 from docmining.clustering.reassignment import cosines_without_self
-from docmining.stages import topic_learning
+from docmining.stages import topic_editing
 from docmining.stages.encoded import Encoded
 from docmining.stages.placing import by_document, by_point, into_subgroups
 from docmining.stages.tagging import Tags
@@ -231,7 +231,7 @@ class Learner:
 def follow(encoded: Encoded, arrangement: Arrangement, rows: np.ndarray | None = None) -> Arrangement:
     """Move documents, or only these, to the groups and subgroups that the answers point to. It is not tidied."""
     if arrangement.has_topics:
-        return topic_learning.follow(encoded, arrangement) if rows is None else arrangement
+        return topic_editing.follow(encoded, arrangement) if rows is None else arrangement
     is_free = ~arrangement.by_user & (encoded.texts.distinct.point_of >= 0)
     if rows is not None:
         is_free &= np.isin(np.arange(len(encoded)), rows)
@@ -262,7 +262,7 @@ def choose_questions(
     is_open = (from_end >= 0) & (by_point(encoded, is_closed.astype(int)) < 1)
     if not is_open.any():
         return []
-    chosen = topic_learning.questions(tags, count, is_open) if tags else learner.questions(count, is_open)
+    chosen = topic_editing.questions(tags, count, is_open) if tags else learner.questions(count, is_open)
     return ids[len(ids) - from_end[chosen]].tolist()
 
 

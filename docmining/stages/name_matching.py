@@ -10,7 +10,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from docmining.categories.syllables import Syllables, as_phrase
+from docmining.categories.features import Syllables, as_phrase
 from docmining.clustering.reassignment import cosines_with_groups, cosines_without_self
 from docmining.language.normalise import fold
 from docmining.language.thesaurus import thesaurus

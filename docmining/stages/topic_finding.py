@@ -8,7 +8,7 @@ import numpy as np
 from docmining.comments.discovery import BARE_VERDICT, collection_title, discover, divide
 from docmining.comments.lexicon import reading
 from docmining.comments.matcher import Comments
-from docmining.comments.proposals import is_general, words_for
+from docmining.comments.topic_words import is_general, words_for
 from docmining.errors import ConflictError, UsageError
 from docmining.messages import Message
 from docmining.stages.arranging import without_tray

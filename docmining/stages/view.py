@@ -1,7 +1,7 @@
-"""What follows from an arrangement: sizes, fits and nearest groups, as arrays with a row for each document."""
+"""What follows from an arrangement: sizes, fits and nearest groups, as arrays and as the values that users see."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -10,6 +10,7 @@ from docmining.parallel import blocks, thread_map
 from docmining.stages.encoded import Encoded
 from docmining.stages.tagging import Tags
 from docmining.values.arrangement import TRAY, Arrangement
+from docmining.values.results import SUBJECT, Group, Placement
 from docmining.vectors.arrays import group_sums, one_blas_thread, unit_rows
 
 _ROWS_AT_ONCE = 4096  # so that the cosines with all groups are never held for all documents
@@ -91,3 +92,44 @@ class View:
     def centre(self, id: int) -> np.ndarray:
         self.arrangement.node(id)
         return unit_rows(self.encoded.vectors[self.arrangement.members(id)].sum(axis=0, keepdims=True))[0]
+
+
+def list_groups(view: View, parent: int | None = None) -> tuple[Group, ...]:
+    groups = []
+    for id, size in view.sizes.items():
+        if (node := view.arrangement.nodes[id]).parent == parent:
+            others = tuple(
+                title for title in dict.fromkeys((node.title, *node.alternatives)) if title not in ("", node.shown)
+            )
+            parts = list_groups(view, id) if parent is None else ()
+            by_assistant = node.is_advised and not node.own_title
+            group = Group(id, node.shown, node.terms, size, others, parts, node.weights, by_assistant, node.description)
+            if node.topic:
+                group = replace(group, role=node.topic.role, words=node.topic.words)
+            groups.append(replace(group, role=group.role or SUBJECT) if view.arrangement.has_topics else group)
+    return tuple(groups)
+
+
+def list_placements(view: View) -> tuple[Placement, ...]:
+    encoded, entries = view.encoded, view.encoded.corpus.entries
+    topics = view.tags.mentions(np.arange(len(encoded)))
+    names = dict(zip(encoded.ids.tolist(), (entry.name for entry in entries), strict=True))
+    arrays = encoded.ids, view.groups, view.arrangement.places, view.fits, view.seconds
+    columns = (array.tolist() for array in (*arrays, encoded.duplicate_of, encoded.version_of))
+    return tuple(
+        Placement(
+            document=entry,
+            group=None if group == TRAY else group,
+            title=title,
+            title_source="heading" if entry.heading else "proposed",
+            fit=fit,
+            duplicate_of=names.get(original),
+            second_group=None if second == TRAY else second,
+            subgroup=None if place == group else place,
+            version_of=names.get(version),
+            topics=topics.get(id, ()),
+        )
+        for entry, title, id, group, place, fit, second, original, version in zip(
+            entries, encoded.titles, *columns, strict=True
+        )
+    )

@@ -1,4 +1,7 @@
-"""Which document is in which group, and what the user has decided. All of it goes by ids that never change."""
+"""Which document is in which group, what the user has decided, and what a language model advises.
+
+All of it goes by ids that never change.
+"""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
@@ -193,3 +196,25 @@ class Arrangement:
 
 
 _BY_ROW = ("places", "found", "decided", "leaves")
+
+
+@dataclass(frozen=True)
+class Folder:
+    """A group, a subgroup or a topic of comments. Its title and its parent's say which one it is."""
+
+    title: str
+    parent: str | None = None
+    description: str = field(default="", compare=False)
+    words: tuple[str, ...] = field(default=(), compare=False)  # of a topic
+
+
+@dataclass(frozen=True)
+class Advice:
+    folders: tuple[Folder, ...] = ()  # each after its parent
+    # By document id. A document has one folder, a comment several, and one that fits nowhere none.
+    filed: Mapping[int, tuple[Folder, ...]] = field(default_factory=dict)
+    complaints: Mapping[int, tuple[Folder, ...]] = field(default_factory=dict)
+
+    def joined(self, later: "Advice") -> "Advice":
+        folders = tuple(dict.fromkeys(self.folders + later.folders))
+        return Advice(folders, {**self.filed, **later.filed}, {**self.complaints, **later.complaints})

@@ -1,11 +1,14 @@
-"""A document as it was read, or the reason why it was not."""
+"""A document as it was read, or the reason why it was not, and the tables whose rows are documents."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from itertools import islice
 
 from docmining.messages import Message
 from docmining.values.records import NO_RECORD, Paper, Record
-from docmining.values.rows import Row
+
+# A number with the Excel format that it is shown in. A date is a number of days, as Excel counts them.
+Number = tuple[float, str]
 
 # The keys of `Document.fields` for a page or an e-mail.
 DATE_FIELD = "date"  # YYYY-MM-DD
@@ -13,6 +16,44 @@ SITE_FIELD = "site"
 SENDER_FIELD = "sender"
 
 COMMENT_CHARACTERS = 600  # a text up to this long may be a comment, and is kept whole for reports to quote
+
+
+@dataclass(frozen=True, slots=True)
+class SourceTable:
+    """A table that was read by row. Its rows share this one value."""
+
+    name: str  # the file's, then # and the sheet's if the file has several
+    column: str  # the one that the text was read from
+    position: int = 0  # how many of a row's other columns stand before that one
+    sheet: str = ""  # its name in the workbook
+    header: tuple[int, ...] = ()  # the numbers of the rows that name the columns
+    hidden_rows: int = 0
+    hidden_columns: tuple[str, ...] = ()  # their letters
+    # The Excel report copies the sheet from this file, if the checksum shows that it is still the same.
+    path: str | None = None
+    members: tuple[str, ...] = ()  # its name in each zip on the way down
+    checksum: str = ""
+
+    @property
+    def notes(self) -> tuple[Message, ...]:
+        """Which column was read, and what was left out."""
+        notes = [Message("column_read", {"name": self.name, "column": self.column})]
+        if self.hidden_rows:
+            notes.append(Message("hidden_rows", {"name": self.name, "count": self.hidden_rows}))
+        if self.hidden_columns:
+            notes.append(Message("hidden_columns", {"name": self.name, "columns": ", ".join(self.hidden_columns)}))
+        return tuple(notes)
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    table: SourceTable
+    number: int  # as a spreadsheet shows it
+    numbers: Mapping[str, Number] | None = None  # by column; None if the format knows only text, as CSV does
+
+    @property
+    def column(self) -> str:
+        return self.table.column
 
 
 @dataclass(frozen=True)
@@ -89,3 +130,41 @@ class Skipped:
     @property
     def reason(self) -> str:
         return self.message.text()
+
+
+@dataclass(frozen=True)
+class Preview:
+    """The top of a table, from which a user can tell whether the right column was read."""
+
+    table: SourceTable
+    columns: tuple[str, ...]  # all that the text could be read from, in the table's order
+    rows: tuple[tuple[str, ...], ...]
+
+
+def tables_of(documents: Iterable[Document]) -> tuple[SourceTable, ...]:
+    return tuple(dict.fromkeys(document.row.table for document in documents if document.row))
+
+
+def table_notes(documents: Iterable[Document]) -> tuple[Message, ...]:
+    """Which column each table was read from, and what was hidden in it."""
+    notes = (note for table in tables_of(documents) for note in table.notes)
+    return tuple({note.text(): note for note in notes}.values())  # two tables on one sheet say the same
+
+
+def cells_of(document: Document) -> dict[str, str]:
+    """A row's cells by column, with its text in its place among them."""
+    cells = list((document.fields or {}).items())
+    if document.row:
+        cells.insert(document.row.table.position, (document.row.column, document.text))
+    return dict(cells)
+
+
+def preview(documents: Iterable[Document | Skipped], count: int = 5) -> Preview | None:
+    """The first rows of the first table among the documents, or None if there is no table."""
+    rows = list(islice(((one.row.table, one) for one in documents if isinstance(one, Document) and one.row), count))
+    if not rows:
+        return None
+    first = rows[0][0]
+    cells = [cells_of(document) for table, document in rows if table == first]
+    columns = tuple(dict.fromkeys(column for row in cells for column in row))
+    return Preview(first, columns, tuple(tuple(row.get(column, "") for column in columns) for row in cells))

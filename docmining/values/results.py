@@ -1,4 +1,4 @@
-"""Groups, and where each document went."""
+"""Where each document went: into groups that were found, or into given categories."""
 
 from __future__ import annotations
 
@@ -118,3 +118,31 @@ class Grouping:
     # (documents, dimensions) float32: each document's own unit vector in the topic space, zero if it has no terms.
     vectors: np.ndarray | None = field(default=None, repr=False, compare=False)
     title: str = ""  # proposed for the whole collection
+
+
+@dataclass(frozen=True)
+class Answer(AboutDocument):
+    """The category of one document."""
+
+    document: Document
+    category: str  # always the best guess
+    confidence: float | None  # None if it followed
+    unsure: bool
+    runner_up: str | None
+    words: tuple[str, ...]  # those that decided it
+    title: str
+    corrected: bool = False  # in a list, the user gave it this category
+    followed: bool = False  # or we guess it from their answers about other documents
+
+    @property
+    def guesses(self) -> tuple[str, ...]:
+        """The categories worth offering to someone who is to decide. A text that points to none has none."""
+        return tuple(filter(None, (self.category, self.runner_up))) if self.confidence else ()
+
+
+@dataclass(frozen=True)
+class Categorised:
+    categories: tuple[str, ...]
+    documents: tuple[Answer, ...]
+    skipped: tuple[Skipped, ...] = ()
+    title: str = ""  # a list's name

@@ -16,10 +16,10 @@ from docmining.categories import Model, built_in_model, categorise
 from docmining.errors import ConflictError, DocminingError, NotFoundError, require_one_of
 from docmining.result import Encoded, Result
 from docmining.storage import from_json, to_json
-from docmining.values.answers import Answer
 from docmining.values.arrangement import MOVED, TRAY, Arrangement, Node
 from docmining.values.documents import Document, Skipped
 from docmining.values.progress import Progress, no_progress
+from docmining.values.results import Answer
 from docmining.workspace.adding import regrouping
 from docmining.workspace.adding.importing import Import
 from docmining.workspace.database import jobs, stored_documents

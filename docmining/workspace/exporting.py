@@ -11,10 +11,9 @@ from docmining.errors import ConflictError
 from docmining.pipeline import RESULT_SUFFIX
 from docmining.reports.formatting import Sorted, Translate
 from docmining.result import Result
-from docmining.values.answers import Answer, Categorised
 from docmining.values.documents import Document, Skipped
 from docmining.values.progress import Progress, no_progress
-from docmining.values.results import Grouping
+from docmining.values.results import Answer, Categorised, Grouping
 from docmining.workspace import categorising
 from docmining.workspace.database.collection import Collection
 from docmining.workspace.database.snapshot import snapshot

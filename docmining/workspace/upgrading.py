@@ -20,11 +20,10 @@ from docmining.papers.opening import with_heading_and_record
 from docmining.reading.formats import checksum_of
 from docmining.storage import from_json, to_json
 from docmining.values.arrangement import ANSWERED, TRAY, Node, Run
-from docmining.values.documents import Document, Origin
+from docmining.values.documents import Document, Origin, Row, SourceTable
 from docmining.values.options import GroupingOptions
 from docmining.values.progress import no_progress
 from docmining.values.results import Choice
-from docmining.values.rows import Row, SourceTable
 from docmining.workspace.adding import regrouping, rereading, sites, table_sources
 from docmining.workspace.database import originals, text_index
 from docmining.workspace.database.collection import (

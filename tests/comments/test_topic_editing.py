@@ -7,7 +7,7 @@ from comments.sheets import BOATS, PARKING, PRICE, STAFF, WIFI, found, made
 
 import docmining
 from docmining.errors import DocminingError
-from docmining.values.advice import Advice, Folder
+from docmining.values.arrangement import Advice, Folder
 
 TEXTS, TRUTHS = made()
 

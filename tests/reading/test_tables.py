@@ -17,7 +17,7 @@ from docmining.errors import UsageError
 from docmining.reading import Reading
 from docmining.reading.inputs import list_named
 from docmining.reading.tables.columns import Wanted
-from docmining.values.tables import preview
+from docmining.values.documents import preview
 
 HEADER = ["STT", "Nội dung", "Chủ đề"]
 ROWS = [[str(number), line, ["Lúa", "Tôm"][number % 2]] for number, line in enumerate(LINES, 1)]

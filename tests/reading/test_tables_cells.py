@@ -17,7 +17,7 @@ from reading.made import LINES, outcomes, saved, unzipped, workbook, zipped
 from docmining import limits, read
 from docmining.reading.sheets.number_formats import show
 from docmining.reports.content.user_columns import types_of
-from docmining.values.tables import table_notes
+from docmining.values.documents import table_notes
 
 
 @pytest.mark.parametrize(

@@ -8,11 +8,21 @@ from scipy.cluster.hierarchy import linkage
 
 from docmining import reports
 from docmining.messages import Message
-from docmining.values.answers import Answer, Categorised
 from docmining.values.comparisons import Agreement, Comparison, Scores, Trial
-from docmining.values.documents import Document, Skipped
-from docmining.values.results import GENERAL, GIBBERISH, SUBJECT, Choice, Group, Grouping, Mention, Placement, Tree
-from docmining.values.rows import Row, SourceTable
+from docmining.values.documents import Document, Row, Skipped, SourceTable
+from docmining.values.results import (
+    GENERAL,
+    GIBBERISH,
+    SUBJECT,
+    Answer,
+    Categorised,
+    Choice,
+    Group,
+    Grouping,
+    Mention,
+    Placement,
+    Tree,
+)
 
 SHEET = SourceTable("a.csv", "Góp ý")
 SKIPPED = (Skipped("trống.txt", Message("empty")),)

@@ -4,8 +4,7 @@ from hypothesis import strategies as st
 
 from docmining.titles.documents import title_documents
 from docmining.titles.openings import first_section
-from docmining.values.documents import Document, Origin
-from docmining.values.rows import Row
+from docmining.values.documents import Document, Origin, Row
 from docmining.vectors.corpus import gather
 
 MORE = " Việc này đã được bàn từ lâu, nhưng đến nay mới làm được vì còn thiếu nhiều thứ." * 3

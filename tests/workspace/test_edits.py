@@ -286,8 +286,8 @@ def test_sentence_embeddings_serve_added_documents_and_can_be_turned_off(workspa
         """Stands in for a model, which tests/test_semantic.py tries. It knows that two words mean the same."""
         return np.array([[1, "mèo" in text or "cat" in text, "bão" in text or "storm" in text] for text in some], float)
 
-    monkeypatch.setattr("docmining.stages.encoding.embed", embed)
-    monkeypatch.setattr("docmining.stages.encoding.require_semantic", lambda: None)
+    monkeypatch.setattr("docmining.stages.texts.embed", embed)
+    monkeypatch.setattr("docmining.stages.texts.require_semantic", lambda: None)
     given = ["Con mèo nằm ngủ", "My cat likes fish", "Cơn bão đổ bộ", "A storm comes"]
     collection = add(workspace, create(), texts=given, k=2, semantic=True)
     add(workspace, collection, texts=["A cat comes"])

@@ -13,7 +13,7 @@ from workspace.driving import add, by_name, give, work, zipped
 from workspace.test_erasing import SECRET, traces
 
 from docmining.errors import DocminingError
-from docmining.values.tables import cells_of
+from docmining.values.documents import cells_of
 from docmining.workspace import categorising, erasing, exporting
 from docmining.workspace.adding import table_sources
 from docmining.workspace.database import jobs

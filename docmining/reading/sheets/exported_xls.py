@@ -10,7 +10,7 @@ from docmining.errors import UnreadableError
 from docmining.reading.markup import decode_page, parse_page, tidy, visible
 from docmining.reading.sheets.number_formats import GENERAL, as_number, is_date, show
 from docmining.reading.sheets.sparse_grid import COLUMNS, LAST_ROW, Line, Merge, Sheet
-from docmining.values.rows import Number
+from docmining.values.documents import Number
 
 _SS = "{urn:schemas-microsoft-com:office:spreadsheet}"
 _NAMED_FORMATS = {"Percent": "0.00%", "Fixed": "0.00", "Standard": "#,##0.00"}

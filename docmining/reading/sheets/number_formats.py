@@ -9,7 +9,7 @@ from functools import lru_cache, partial
 from itertools import takewhile
 from typing import NamedTuple
 
-from docmining.values.rows import Number
+from docmining.values.documents import Number
 
 GENERAL = "General"
 # Excel shows its standard date as the computer's region does, and ours put the day first.

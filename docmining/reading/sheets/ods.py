@@ -9,7 +9,7 @@ from lxml import etree
 from docmining.reading.markup import true_encoding
 from docmining.reading.sheets.number_formats import GENERAL, as_number
 from docmining.reading.sheets.sparse_grid import COLUMNS, LAST_ROW, Line, Merge, Sheet
-from docmining.values.rows import Number
+from docmining.values.documents import Number
 
 _OFFICE, _STYLE, _TABLE, _TEXT = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{part}:1.0}}" for part in ("office", "style", "table", "text")

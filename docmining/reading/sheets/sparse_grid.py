@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from docmining.messages import Message
-from docmining.values.rows import Number
+from docmining.values.documents import Number
 
 LAST_ROW, COLUMNS = 1_048_576, 16_384  # Excel's own limits
 Style = dict[str, Any]  # a cell's font, fill, borders and alignment, in XlsxWriter's words

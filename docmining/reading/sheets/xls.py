@@ -11,7 +11,7 @@ import xlrd
 
 from docmining.reading.sheets.number_formats import BUILT_IN, GENERAL, show, since_1904
 from docmining.reading.sheets.sparse_grid import Line, Looks, Merge, Sheet, Style, text_lines
-from docmining.values.rows import Number
+from docmining.values.documents import Number
 
 _REGIONAL_DATES = (14, 22)  # xlrd gives these in their American form
 _ALIGNMENTS = {1: "left", 2: "center", 3: "right", 5: "justify", 6: "center_across"}

@@ -18,7 +18,7 @@ from docmining.messages import Message
 from docmining.reading.markup import true_encoding
 from docmining.reading.sheets.number_formats import BUILT_IN, GENERAL, as_number, show, since_1904
 from docmining.reading.sheets.sparse_grid import COLUMNS, Line, Looks, Merge, Sheet, Style
-from docmining.values.rows import Number
+from docmining.values.documents import Number
 
 _YES = ("1", "true")
 _FIGURES = "0123456789"

@@ -20,8 +20,7 @@ from docmining.reading.sheets.sparse_grid import Line, Merge, Sheet, letter
 from docmining.reading.tables.columns import TEXT_NAME, Wanted, choose_columns, plain
 from docmining.reading.tables.headers import BRIEF, TITLE_ROWS
 from docmining.reading.tables.regions import Body, split_tables
-from docmining.values.documents import Skipped
-from docmining.values.rows import Number, Row, SourceTable
+from docmining.values.documents import Number, Row, Skipped, SourceTable
 
 SAMPLE_ROWS = 1000
 _SAMPLE_CHARACTERS = 100_000

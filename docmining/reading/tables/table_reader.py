@@ -30,8 +30,7 @@ from docmining.reading.tables.columns import Wanted
 from docmining.reading.tables.delimited import json_rows, separated_rows
 from docmining.reading.tables.row_items import SAMPLE_ROWS, RowMaker, fonts_of, list_sheet, names_documents
 from docmining.translations import in_every_language
-from docmining.values.documents import Origin, Skipped
-from docmining.values.rows import Row, SourceTable
+from docmining.values.documents import Origin, Row, Skipped, SourceTable
 
 _START_BYTES = 4 * limits.MB  # these tell the format and the encoding
 _CHECKSUM_LENGTH = 16

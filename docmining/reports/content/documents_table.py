@@ -12,8 +12,7 @@ from docmining.reports.content.outline import listed_titles, titles_of
 from docmining.reports.content.topic_counts import are_comments, tagging_of
 from docmining.reports.content.user_columns import are_papers, heading_of, is_code, user_columns
 from docmining.reports.formatting import Cell, Column, Formatted, Sorted, Table, Translate, basis_of
-from docmining.values.answers import Answer
-from docmining.values.results import Grouping, Placement
+from docmining.values.results import Answer, Grouping, Placement
 
 # A column, and how to get its cell from a Placement or an Answer.
 Field = tuple[Column, Callable[[Any], Cell]]

@@ -10,8 +10,7 @@ from docmining.errors import UsageError
 from docmining.language.normalise import fold
 from docmining.reading.listing import is_hidden
 from docmining.reports.formatting import Translate, one_line
-from docmining.values.answers import Answer
-from docmining.values.results import Placement
+from docmining.values.results import Answer, Placement
 
 LAYOUT_FIELDS = {  # with their names in Vietnamese
     "group": "nhóm",

@@ -27,11 +27,9 @@ from docmining.reports.formatting import (
     share_cell,
     shorten,
 )
-from docmining.values.answers import Answer, Categorised
-from docmining.values.documents import Document, Skipped
+from docmining.values.documents import Document, Skipped, table_notes
 from docmining.values.options import METHODS
-from docmining.values.results import Choice, Group, Grouping, Placement
-from docmining.values.tables import table_notes
+from docmining.values.results import Answer, Categorised, Choice, Group, Grouping, Placement
 
 LONGEST_TEXT = 2000  # characters of a row in a report that is read; a row may be a whole article
 _QUOTE_LENGTHS = range(40, 250)  # shorter says little, and longer does not fit a summary

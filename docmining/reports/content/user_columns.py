@@ -19,10 +19,8 @@ from docmining.language.normalise import move_tones
 from docmining.reading.sheets.number_formats import GENERAL, as_moment, as_number, is_date
 from docmining.reading.tables.columns import SERIAL_NAME, plain, position_of
 from docmining.reports.formatting import Cell, Formatted, Translate
-from docmining.values.documents import COMMENT_CHARACTERS, SITE_FIELD, AboutDocument, Document
+from docmining.values.documents import COMMENT_CHARACTERS, SITE_FIELD, AboutDocument, Document, Number, cells_of
 from docmining.values.records import NO_RECORD, has_papers
-from docmining.values.rows import Number
-from docmining.values.tables import cells_of
 
 MOSTLY = 0.8  # of a column's different values; the others are remarks such as "không rõ"
 YEARS_AHEAD = 10  # a year of two figures may be a deadline this far off; any later one lies in the past

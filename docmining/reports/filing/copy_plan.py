@@ -15,9 +15,8 @@ from docmining.reports.content.layouts import Layout, check_layout, layout_value
 from docmining.reports.content.outline import outline
 from docmining.reports.formatting import Sorted, Translate
 from docmining.reports.writers.suffixes import render
-from docmining.values.answers import Answer
 from docmining.values.documents import Origin, Skipped
-from docmining.values.results import Placement
+from docmining.values.results import Answer, Placement
 
 _PATH_LENGTH = 245  # Windows allows 259 characters in a whole path, which must leave room for a " (2)" or two
 _USUAL_ROOT_LENGTH = 50  # of the folder that a zip will be unpacked into

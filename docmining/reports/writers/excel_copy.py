@@ -20,9 +20,8 @@ from docmining.reports.content.outline import listed_titles, titles_of
 from docmining.reports.content.user_columns import types_of, user_columns
 from docmining.reports.formatting import Cell, Formatted, Sorted, Translate, basis_of, cell_text, share_cell
 from docmining.reports.writers.excel_style import HEADER, RULED, WRAPPED, Book, fit_row
-from docmining.values.answers import Answer
-from docmining.values.results import Grouping, Placement
-from docmining.values.rows import SourceTable
+from docmining.values.documents import SourceTable
+from docmining.values.results import Answer, Grouping, Placement
 
 MOST_COPIES = 30  # sheets; with more, the list of documents is the better place to look
 _ROW_NAME = re.compile(r"(.*)[#!](\d+)")

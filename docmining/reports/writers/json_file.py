@@ -13,12 +13,10 @@ from docmining.reports.content.findings import Findings, findings_of
 from docmining.reports.content.method_tables import measures
 from docmining.reports.content.outline import notes_of, outline
 from docmining.reports.formatting import GENERATOR, Reportable, Sorted, Translate
-from docmining.values.answers import Answer, Categorised
 from docmining.values.comparisons import Comparison, Scores
-from docmining.values.documents import Document
+from docmining.values.documents import Document, tables_of
 from docmining.values.records import Paper
-from docmining.values.results import Choice, Group, Grouping, Placement
-from docmining.values.tables import tables_of
+from docmining.values.results import Answer, Categorised, Choice, Group, Grouping, Placement
 
 Json = dict[str, Any]
 

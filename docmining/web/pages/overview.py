@@ -5,7 +5,7 @@ from typing import Any
 from flask import render_template, request
 
 from docmining.reports.content.findings import Findings, explain_counts, findings
-from docmining.values.tables import table_notes
+from docmining.values.documents import table_notes
 from docmining.web.context import Page, runner, workspace
 from docmining.web.language import gettext, language
 from docmining.web.pages.document_page import count_copies

@@ -10,9 +10,7 @@ import numpy as np
 from docmining.messages import Message
 from docmining.storage import from_json, to_json
 from docmining.values.arrangement import TRAY, Arrangement, Node
-from docmining.values.documents import Document
-from docmining.values.rows import Row
-from docmining.values.tables import cells_of
+from docmining.values.documents import Document, Row, cells_of
 from docmining.workspace.database.collection import AMONG, Collection, id_list
 from docmining.workspace.database.snapshot import Snapshot, stored_nodes
 from docmining.workspace.database.stored_documents import Stored

@@ -13,9 +13,7 @@ from docmining.errors import ConflictError, NotFoundError, UnreadableError, Usag
 from docmining.reading import TABLES, Reading
 from docmining.reading.items import File, suffix_of
 from docmining.reading.tables.columns import Wanted
-from docmining.values.documents import Document
-from docmining.values.rows import SourceTable
-from docmining.values.tables import cells_of, preview
+from docmining.values.documents import Document, SourceTable, cells_of, preview
 from docmining.workspace.adding import importing, row_matching
 from docmining.workspace.adding.importing import Source
 from docmining.workspace.database import jobs, originals

@@ -13,7 +13,7 @@ from docmining.assistant.chat import Assistant
 from docmining.errors import ConflictError, DocminingError
 from docmining.messages import Message
 from docmining.result import Result
-from docmining.values.advice import Advice
+from docmining.values.arrangement import Advice
 from docmining.values.progress import Report
 from docmining.workspace.database.collection import Collection
 from docmining.workspace.database.snapshot import snapshot

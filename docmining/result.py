@@ -111,7 +111,7 @@ class Result(Fitted):
     def moved(self, documents: int | Iterable[int], to: int | str | None, *, as_answer: bool = False) -> Result:
         """Move documents to a group, by its id or its title, or with None to the tray. A new title makes a group."""
         rows = self.encoded.rows(documents if isinstance(documents, Iterable) else [documents])
-        moved = editing.move(self.encoded, self.arrangement, rows, to, ANSWERED if as_answer else MOVED)
+        moved = self._editing.move(self.encoded, self.arrangement, rows, to, ANSWERED if as_answer else MOVED)
         return self._retitled(moved, only_new=True)
 
     def merged(self, *groups: int | str) -> Result:

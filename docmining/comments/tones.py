@@ -22,7 +22,9 @@ _NEXT_CLAUSE = 0.5  # the weight of a clause that names no topic, for the topic 
 _STARS_COLUMN = re.compile(r"\b(sao|stars?|rating|rate|score|diem|danh gia|hai long)\b")
 _STARS_CELL = re.compile(r"\s*(10|\d(?:[.,]\d+)?)\s*(?:/\s*(?:5|10)|sao|stars?|điểm|\*)?\s*", re.IGNORECASE)
 _LEAST_RATED = 0.9  # of a column's filled cells
-_LEAST_AGREEMENT = 0.2  # the correlation with the words, under which the numbers rate something else
+# How much better the words must be at the top of the scale than at its foot, where blame is -1 and praise 1. Under it
+# the numbers rate something else. A correlation would not do: it is small wherever nearly everyone gives five stars.
+_LEAST_AGREEMENT = 0.5
 _FEW_RATINGS = 30  # too few to measure that
 # What one to five stars weigh. One cancels a word of praise, and five cancel hints but not a word of blame.
 _STARS_WEIGHTS = -1.2, -0.9, -0.4, 0.2, 1.0
@@ -104,7 +106,7 @@ def read_stars(entries: Sequence[Document], tones: np.ndarray) -> np.ndarray:
 def _agree(numbers: np.ndarray, tones: np.ndarray) -> bool:
     if len(numbers) < _FEW_RATINGS or not numbers.std() or not np.sign(tones).std():
         return True
-    return bool(np.corrcoef(numbers, np.sign(tones))[0, 1] >= _LEAST_AGREEMENT)
+    return bool(np.polyfit(numbers, np.sign(tones), 1)[0] * np.ptp(numbers) >= _LEAST_AGREEMENT)
 
 
 def _previous(values: np.ndarray, first: int = 0) -> np.ndarray:

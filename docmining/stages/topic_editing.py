@@ -73,6 +73,18 @@ def answer(
     return _listed_under(encoded, arrangement, rows, ids) if arrangement.has_topics else arrangement
 
 
+def move(encoded: Encoded, before: Arrangement, rows: np.ndarray, to: int | str | None, how: int) -> Arrangement:
+    """Where an answer listed a comment's topics, its new main topic takes the place of the old one in that list."""
+    after, rows = editing.move(encoded, before, rows, to, how), encoded.with_copies(rows)
+    rows = rows[Tags(encoded, before).is_answered_in_full[rows] & (before.places[rows] != TRAY)]
+    comments, left, joined = encoded.ids[rows], before.groups()[rows], after.groups()[rows]
+    for id, topic in topics_of(after).items():
+        listed = set(topic.answered).difference(comments[left == id].tolist()).union(comments[joined == id].tolist())
+        if listed != set(topic.answered):
+            after = after.with_node(id, topic=replace(topic, answered=tuple(sorted(listed))))
+    return after
+
+
 def _listed_under(encoded: Encoded, arrangement: Arrangement, rows: np.ndarray, ids: Sequence[int]) -> Arrangement:
     comments = set(encoded.ids[encoded.with_copies(rows)].tolist())
     for id, topic in topics_of(arrangement).items():
@@ -136,8 +148,11 @@ def split(encoded: Encoded, arrangement: Arrangement, id: int, count: int) -> Ar
 
 
 def file_as_advised(encoded: Encoded, before: Arrangement, advice: Advice) -> Arrangement:
-    """A model's topics take the place of ours. The user's stay, with their words and answers."""
-    theirs, ids = users_topics(before), {}
+    """A model's topics take the place of ours. The user's stay, with their words and answers.
+
+    The model takes no comment out of a topic of theirs that it did not use, or where they corrected the complaint.
+    """
+    theirs, ids, pairs = users_topics(before), {}, Tags(encoded, before).pairs
     after = without_groups(before, {id for id, topic in topics_of(before).items() if id not in theirs and topic.words})
     after = after.with_decided(np.flatnonzero(after.by_assistant), 0)
     proposals = words_for(encoded.survey, [folder.title for folder in advice.folders])
@@ -150,11 +165,15 @@ def file_as_advised(encoded: Encoded, before: Arrangement, advice: Advice) -> Ar
         told = {comment: folder in advice.complaints.get(comment, ()) for comment in advice.filed}
         told = {comment: verdict for comment, verdict in told.items() if folder in advice.filed[comment]}
         after = with_topic(encoded, after, id, replace(topic, words=topic.words + words, advised_complaints=told))
+    used = {ids[folder] for folders in advice.filed.values() for folder in folders}
+    topics = {id: topic for id, topic in topics_of(before).items() if id in theirs and topic.role == SUBJECT}
     for comment, folders in advice.filed.items():
         rows = encoded.with_copies(encoded.rows([comment]))
         if folders and not before.by_user[rows].any():
+            had = topics.keys() & pairs.topics[pairs.rows == rows[0]].tolist()
+            kept = [id for id in had if id not in used or topics[id].complaints.keys() & encoded.ids[rows].tolist()]
             after = after.with_places(rows, ids[folders[0]]).with_decided(rows, ADVISED)
-            after = _listed_under(encoded, after, rows, [ids[folder] for folder in folders])
+            after = _listed_under(encoded, after, rows, [*(ids[folder] for folder in folders), *kept])
     return follow(encoded, refreshed(encoded, after))
 
 

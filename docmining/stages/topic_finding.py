@@ -19,7 +19,7 @@ from docmining.stages.placing import by_document, by_point
 from docmining.stages.tagging import by_words, topics_of, with_general_groups, with_topic
 from docmining.values.arrangement import TRAY, Arrangement, Node, Run
 from docmining.values.options import GroupingOptions
-from docmining.values.results import BLAME, GENERAL, GIBBERISH, PRAISE, TONES, Topic
+from docmining.values.results import BLAME, GENERAL, GIBBERISH, PRAISE, SUBJECT, TONES, Topic
 from docmining.vectors.arrays import sample
 
 _MOST_WORDS, _LONGEST_WORD = 200, 80  # that are given at once; in characters
@@ -53,9 +53,14 @@ def find_topics(encoded: Encoded, before: Arrangement, options: GroupingOptions)
     after = _with_proposed_words(encoded, without_groups(after, set(before.children(None)) - set(theirs)))
     taken = {word for topic in topics_of(after).values() for word in (*topic.words, *topic.struck)}
     room = max((options.k or _MOST_TOPICS) - len(theirs), 0)
+    # Asking for a few groups more or fewer changes the subjects, and leaves the general groups as they are.
+    general = sum(topic.role != SUBJECT for id, topic in topics_of(before).items() if id not in theirs)
+    room -= general if options.k and room > 2 * general else 0
     offers = [one for one in discover(survey, taken, options.k is not None) if titled(after, one.title, theirs) is None]
     if not offers and not theirs and np.median(encoded.comments.lengths) > BARE_VERDICT:
         return None
+    if options.k:
+        offers.sort(key=lambda one: titled(before, one.title, before.children(None)) is None)  # the present ones first
     for found in offers[:room]:
         # A topic that is found again keeps its id, and so its links and its colour.
         if (id := titled(before, found.title, set(before.children(None)) - set(after.nodes))) is None:

@@ -30,7 +30,9 @@ def assistant(collection: Collection) -> str:
     after = drafts.preview(collection)
     examples = {id: browsing.describe(collection, ids) for id, ids in drafts.examples(collection, _EXAMPLES).items()}
     left_out = collection.size() - sum(group.size for group in after.groups)
-    return show("draft", after=after, examples=examples, left_out=left_out)
+    counts = {one.id: one.comments for one in after.tagging.counts()} if after.has_topics else {}
+    theirs = after.arrangement.users_groups()
+    return show("draft", after=after, examples=examples, left_out=left_out, counts=counts, theirs=theirs)
 
 
 @api.get("/collections/<collection>/assistant/prompt")

@@ -126,7 +126,7 @@ def test_advice_is_never_taken_for_the_users(result):
     mine, theirs = only(WIFI)[:2]
     advice = Advice((staff, cost), {mine: (cost,), theirs: (staff, cost)}, {theirs: (cost,)})
     advised = result.answered({mine: [WIFI]}).advised(advice)
-    assert (list(found(advised)[mine]), found(advised)[theirs].keys()) == ([WIFI], {"Đội ngũ", "Chi phí"})
+    assert (list(found(advised)[mine]), found(advised)[theirs].keys()) == ([WIFI], {"Đội ngũ", "Chi phí", WIFI})
     assert (found(advised)[theirs]["Chi phí"], advised.arrangement.by_user.sum()) == (True, 1)
     assert having(advised, "Đội ngũ") == sorted({theirs, *having(result, STAFF)})
 
@@ -150,3 +150,23 @@ def test_what_the_user_said_outlasts_any_later_edits(result, seed):
         assert {at: set(found(now)[at]) for at in said} == {at: set(titles) for at, titles in said.items()}
         assert all(one.group == (one.topics[0].group if one.topics else None) for one in now.documents)
         assert len({group.title for group in now.groups}) == len(now.groups)
+
+
+def test_advice_keeps_a_corrected_complaint_and_a_topic_of_the_users_that_it_does_not_use(result):
+    corrected = only(WIFI)[0]
+    is_blamed = not TRUTHS[corrected][WIFI]
+    mine = result.with_complaint(corrected, WIFI, is_blamed).renamed(PRICE, "Tiền nong")
+    cost, wifi = Folder("Chi phí", words=("giá", "rẻ")), Folder(WIFI)
+    filed = {**dict.fromkeys([corrected, *only(PRICE)], (cost,)), only(WIFI)[1]: (wifi,)}
+    advised = mine.advised(Advice((cost, wifi), filed))
+    for later in advised, advised.followed():
+        assert found(later)[corrected][WIFI] == is_blamed
+        assert having(later, "Tiền nong") == having(result, PRICE)
+
+
+def test_a_moved_comment_loses_the_topic_that_it_left_though_an_answer_listed_it(result):
+    at, staff, price = only(WIFI)[0], Folder(STAFF), Folder(PRICE)
+    advised = result.advised(Advice((staff, price), {at: (staff, price)}))
+    for answered in result.with_topics(at, [STAFF, PRICE]), advised:
+        assert list(found(answered.moved(at, "Bãi tắm"))[at]) == ["Bãi tắm", PRICE]
+        assert list(found(answered.moved(at, PRICE))[at]) == [PRICE]

@@ -132,3 +132,28 @@ def test_a_name_with_words_has_just_those(result):
     assert (words["Chi tiêu"], words["Đi thuyền thúng"]) == (("giá", "đắt"), ("thuyền thúng",))
     assert not {PRICE, BOATS} & words.keys()
     assert ["Chi tiêu" in one for one in found(named)] == [any(w in t.lower() for w in ("giá", "đắt")) for t in TEXTS]
+
+
+@pytest.mark.parametrize("is_related", [True, False])
+def test_stars_are_read_where_nearly_everyone_gives_five(tmp_path, is_related):
+    texts, truths = made(600)
+    angry = [at for at, truth in enumerate(truths) if all(one == is_related for one in truth.values())][:5]
+    stars = [1 if at in angry else 5 for at in range(len(texts))]
+    (tmp_path / "ý kiến.csv").write_bytes(as_csv([*texts, "về chuyện wifi"], sao=[*stars, 1]))
+    assert found(docmining.cluster(docmining.read(tmp_path / "ý kiến.csv")))[-1] == {WIFI: is_related}
+
+
+def test_fewer_groups_drops_subjects_and_keeps_the_general_groups():
+    more = ["đồ ăn ngon", "vị trí thuận tiện", "giường êm", "hồ bơi đẹp", "ok", "tệ"]
+    result = docmining.cluster([*TEXTS, *(f"{clause} ({n})" for clause in more for n in range(12))])
+    before, after = (
+        {group.title for group in one.groups} for one in (result, result.regrouped(len(result.groups) - 1))
+    )
+    assert {"Khen chung", "Chê chung"} < after < before
+
+
+def test_a_column_of_freely_typed_headings_gets_no_breakdown_unasked(tmp_path):
+    headings = [f"Chuyến đi thứ {at}" if at < 12 else "Rất hài lòng" for at in range(len(TEXTS))]
+    branches = [("Hội An", "Huế")[at % 2] for at in range(len(TEXTS))]
+    (tmp_path / "ý kiến.csv").write_bytes(as_csv(TEXTS, **{"Tiêu đề": headings, "Cơ sở": branches}))
+    assert docmining.cluster(docmining.read(tmp_path / "ý kiến.csv")).tagging.columns.reported == ["Cơ sở"]

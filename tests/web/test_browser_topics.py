@@ -109,6 +109,18 @@ def test_review_by_keyboard_alone(visit, server, url, size):
     assert page.evaluate("document.documentElement.scrollWidth") == size[0]
 
 
+def test_a_draft_shows_the_counts_that_it_will_give_and_calls_only_the_users_topics_theirs(visit, server):
+    url = server.run("/collections", {"góp ý.csv": as_csv([*TEXTS, "ok", "tệ quá"])})
+    server.post(f"{url}/groups/{ids(server, url)[WIFI]}/rename", title="Mạng").raise_for_status()
+    code = server.get(f"{url}/assistant/prompt")["prompt"].split()[1]
+    server.post(f"{url}/assistant/reply", reply=f"REPLY {code}\nF1 | Chi phí | Tiền | giá, rẻ, đắt\n1: F1\nEND")
+    page = visit(f"{url}/assistant")
+    expect(page.locator(".group", has_text="Your group").locator("h2")).to_have_text(["Mạng"])
+    shown = page.locator(".group", has_text="Chi phí").locator(".size").inner_text()
+    server.post(f"{url}/assistant/accept").raise_for_status()
+    assert shown.strip() == f"{tally(server, url, 'Chi phí')['comments']} comments"
+
+
 def test_the_api(server, url):
     topic = ids(server, url)[STAFF]
     blaming = server.get(f"{url}/documents", topic=topic, tone="blame")

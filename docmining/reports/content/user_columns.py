@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from functools import cached_property
+from itertools import filterfalse, islice
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -179,7 +180,13 @@ class Columns:
 
     @property
     def reported(self) -> list[str]:
-        return self.offered[:_MOST_REPORTED]
+        """Without a column that people typed freely, such as a review's heading: most of its values come once."""
+
+        def is_typed_freely(column: str) -> bool:
+            kind, values, *_ = self.classes(column)
+            return kind == "text" and column not in RECORD_COLUMNS and np.median(list(Counter(values).values())) == 1
+
+        return list(islice(filterfalse(is_typed_freely, self.offered), _MOST_REPORTED))
 
     @cached_property
     def date_column(self) -> str | None:

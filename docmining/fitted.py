@@ -18,7 +18,7 @@ from docmining.stages import arranging, view
 from docmining.stages.encoded import Encoded
 from docmining.stages.view import View
 from docmining.translations import LANGUAGES, translations
-from docmining.values.arrangement import TRAY, Arrangement
+from docmining.values.arrangement import UNGROUPED, Arrangement
 from docmining.values.documents import Skipped, tables_of
 from docmining.values.results import Choice, Group, Grouping, Mention, Placement, Tree
 
@@ -80,9 +80,9 @@ class Fitted(Grouping):
     @property
     def labels(self) -> list[int | None]:
         """A group's id, or None, for every input."""
-        labels = np.full(self.inputs, TRAY)
+        labels = np.full(self.inputs, UNGROUPED)
         labels[self.encoded.ids] = self.view.groups
-        return [None if label == TRAY else label for label in labels.tolist()]
+        return [None if label == UNGROUPED else label for label in labels.tolist()]
 
     @property
     def skipped(self) -> tuple[Skipped, ...]:

@@ -19,7 +19,7 @@ from docmining.language.wordlists import as_term
 from docmining.stages import arranging, editing, learning, naming, placing, schemes, topic_editing, topic_finding
 from docmining.stages.encoded import Encoded
 from docmining.stages.texts import Documents, read_texts
-from docmining.values.arrangement import ANSWERED, MOVED, TRAY, Advice, Arrangement, Flow
+from docmining.values.arrangement import ANSWERED, MOVED, UNGROUPED, Advice, Arrangement, Flow
 from docmining.values.options import GroupingOptions
 from docmining.values.progress import Progress, no_progress
 from docmining.vectors.arrays import one_blas_thread
@@ -109,7 +109,7 @@ class Result(Fitted):
         return self._with(naming.rename(self.arrangement, self._id(group), title))
 
     def moved(self, documents: int | Iterable[int], to: int | str | None, *, as_answer: bool = False) -> Result:
-        """Move documents to a group, by its id or its title, or with None to the tray. A new title makes a group."""
+        """Move documents to a group, by its id or its title. A new title makes a group, and None ungroups them."""
         rows = self.encoded.rows(documents if isinstance(documents, Iterable) else [documents])
         moved = self._editing.move(self.encoded, self.arrangement, rows, to, ANSWERED if as_answer else MOVED)
         return self._retitled(moved, only_new=True)
@@ -271,7 +271,7 @@ class Result(Fitted):
         from docmining.categories.training import train_on
 
         titles = {group.id: group.title for group in self.groups}
-        taught = np.where(self.view.is_folded, TRAY, self.view.groups).tolist()
+        taught = np.where(self.view.is_folded, UNGROUPED, self.view.groups).tolist()
         return train_on(self.encoded.corpus, [titles.get(group) for group in taught], progress)
 
     def save(self, path: PathLike, *, force: bool = False) -> None:
@@ -284,7 +284,9 @@ class Result(Fitted):
 
     def _id(self, group: int | str) -> int:
         return (
-            (naming.titled(self.arrangement, group, self.view.group_ids) or TRAY) if isinstance(group, str) else group
+            (naming.titled(self.arrangement, group, self.view.group_ids) or UNGROUPED)
+            if isinstance(group, str)
+            else group
         )
 
     def _with(self, arrangement: Arrangement) -> Result:

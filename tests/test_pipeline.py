@@ -49,7 +49,7 @@ def test_twelve_documents_on_three_topics(topics):
         assert adjusted_rand_score(np.arange(12) // 4, groups_of(docmining.cluster(twelve, 3))) == 1
 
 
-def test_strays_and_near_empty_texts_wait_in_the_tray_unless_k_is_given(texts):
+def test_strays_and_near_empty_texts_stay_ungrouped_unless_k_is_given(texts):
     documents = [*texts, STRAY, "Video: BBC", "Video: CNN", "Ảnh: AP"]
     chosen, given = docmining.cluster(documents), docmining.cluster(documents, 8)
     assert [number for number, group in enumerate(groups_of(chosen)) if not group] == [104, 105, 106, 107]

@@ -12,7 +12,7 @@ import pytest
 
 import docmining
 from docmining import storage
-from docmining.categories.corrections import Correction
+from docmining.categories.corrected_examples import Correction
 from docmining.categories.model_file import Calibration, Validation
 from docmining.reading import Sites
 from docmining.result import SavedResult

@@ -7,7 +7,7 @@ from docmining import limits
 from docmining.errors import DocminingError
 from docmining.language.normalise import clean
 from docmining.language.wordlists import as_term, parse_terms
-from docmining.translations import tray_names
+from docmining.translations import ungrouped_names
 from docmining.values.arrangement import Advice, Folder
 
 _MOST_FOLDERS, _MOST_WORDS = 300, 60
@@ -55,7 +55,7 @@ def _folders(lines: list[str]) -> dict[str, Folder]:
     """By key. A subfolder of an unknown folder is left out, and a name that comes twice is one folder."""
     folders: dict[str, Folder] = {}
     by_name: dict[tuple[str | None, str], Folder] = {}
-    reserved = {"", *map(as_term, tray_names())}
+    reserved = {"", *map(as_term, ungrouped_names())}
     for line in list(filter(None, map(_FOLDER.fullmatch, lines)))[:_MOST_FOLDERS]:
         key, (title, description, words, *_) = line[1].upper(), map(str.strip, [*line[2].split("|"), "", ""])
         parent = folders.get(key.partition(".")[0]) if "." in key else None

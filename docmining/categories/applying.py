@@ -8,10 +8,10 @@ import numpy as np
 from scipy import sparse
 
 from docmining.categories.confidence import SURE, belonging, measure, shares
-from docmining.categories.corrections import Correction, nearest_corrections
-from docmining.categories.features import Syllables, amounts, weigh_counts
+from docmining.categories.corrected_examples import Correction, nearest_corrections
 from docmining.categories.loading import built_in_model, load_model
 from docmining.categories.model import Model
+from docmining.categories.term_counts import Syllables, amounts, weigh_counts
 from docmining.language.wordlists import word_set
 from docmining.titles.documents import title_documents
 from docmining.values.documents import Document, Skipped
@@ -41,7 +41,7 @@ def categorise_corpus(corpus: Corpus, model: Model | None = None) -> Categorised
     model = model or built_in_model()
     read = model.with_accents(corpus)
     counts, amount, calibration = Syllables.of(read).count(model.terms), amounts(read), model.calibration
-    scores, density = measure(counts, amount, model.rarity, model.weights, model.scope, calibration.length_power)
+    scores, density = measure(counts, amount, model.idf, model.weights, model.scope, calibration.length_power)
     chances, trust = shares(scores, calibration.sharpness), belonging(density / calibration.usual_density, amount)
     followed: dict[int, Correction] = {}
     if model.corrections:
@@ -56,7 +56,7 @@ def categorise_corpus(corpus: Corpus, model: Model | None = None) -> Categorised
 
     ranked = np.argsort(-chances, axis=1, kind="stable")[:, :2]
     confidences = (chances.max(axis=1) * trust).round(3).tolist()
-    words = list(_deciding_words(model, weigh_counts(counts, model.rarity), ranked[:, 0]))
+    words = list(_deciding_words(model, weigh_counts(counts, model.idf), ranked[:, 0]))
     for row, correction in followed.items():
         words[row] = _shared_words(read, row, correction)
     answers = (

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from docmining.categories.features import weigh_counts
+from docmining.categories.term_counts import weigh_counts
 from docmining.vectors.arrays import group_sums, squared_lengths, unit_rows
 
 _LEAST_FIT = 0.05  # so that in a field or language which the thesaurus lacks, all documents fit alike
@@ -52,16 +52,16 @@ def _profiles(counts: sparse.csr_array, subjects: sparse.csr_array) -> sparse.cs
 def measure(
     counts: sparse.csr_array,
     amount: np.ndarray,
-    rarity: np.ndarray,
+    idf: np.ndarray,
     weights: np.ndarray,
     scope: Scope | None,
     length_power: float = 1.0,
 ) -> tuple[np.ndarray, np.ndarray]:
     """Return (documents, categories) scores, and the density of each document's evidence for its best category.
 
-    Density is evidence for each word said. Unlike a cosine, it is about the same for a lead as for its article.
+    Density is evidence per word. Unlike a cosine, it is about the same for an article's opening as for all of it.
     """
-    rows = weigh_counts(counts, rarity)
+    rows = weigh_counts(counts, idf)
     evidence = (rows @ weights).astype(float)
     density = evidence.max(axis=1) / (amount + _UNSAID)
     if scope:

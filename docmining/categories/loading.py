@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from docmining import limits
-from docmining.categories.features import as_phrase, subjects
 from docmining.categories.model import Model, category_names
 from docmining.categories.model_file import Calibration
+from docmining.categories.term_counts import as_phrase, subjects
 from docmining.errors import DocminingError, UnreadableError
 from docmining.language.legacy_fonts import repair
 from docmining.language.normalise import clean
@@ -140,7 +140,7 @@ def _keyword_lists(text: str, name: str) -> dict[str, list[str]]:
 
 
 def _can_match(phrase: str) -> bool:
-    return len(phrase) > 1 or not phrase.isascii()  # what is left of C++ would match any °C
+    return len(phrase) > 1 or not phrase.isascii()  # C++ is reduced to the letter c, which would match any °C
 
 
 def _accented(words: list[str]) -> list[str]:

@@ -6,7 +6,7 @@ from itertools import compress
 
 import numpy as np
 
-from docmining.categories.corrections import corrections_of
+from docmining.categories.corrected_examples import corrections_of
 from docmining.categories.model_file import Contents, pack, unpack
 from docmining.errors import UsageError
 from docmining.files import PathLike
@@ -49,7 +49,7 @@ class Model(Contents):
 
     def with_accents(self, corpus: Corpus) -> Corpus:
         """Read unaccented documents by what the model knows, so that the rest of the batch has no say."""
-        seen_in = np.maximum((1 + self.examples) * np.exp(1 - self.rarity) - 1, _LEAST_COMMONNESS)
+        seen_in = np.maximum((1 + self.examples) * np.exp(1 - self.idf) - 1, _LEAST_COMMONNESS)
         # A term without accents may itself come from an unaccented keyword or example, so it proves nothing.
         is_kept = (seen_in > 1) | ~np.fromiter(map(str.isascii, self.terms), bool, len(self.terms))
         return Accents(list(compress(self.terms, is_kept.tolist())), seen_in[is_kept]).restore(corpus)

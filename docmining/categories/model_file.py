@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from docmining.categories.confidence import Scope
-from docmining.categories.corrections import Correction
+from docmining.categories.corrected_examples import Correction
 from docmining.errors import DocminingError
 from docmining.storage import MODEL_FILE, TooNewError, from_stored, open_member, read_facts, to_stored, write_archive
 
@@ -50,7 +50,7 @@ class Calibration:
 class Contents:
     categories: tuple[str, ...]
     terms: list[str] = field(repr=False)  # runs of syllables
-    rarity: np.ndarray = field(repr=False)  # (terms,) float32 inverse document frequencies
+    idf: np.ndarray = field(repr=False)  # (terms,) float32 inverse document frequencies
     weights: np.ndarray = field(repr=False)  # (terms, categories) float32
     calibration: Calibration = field(repr=False)
     scope: Scope | None = field(default=None, repr=False)  # only from examples
@@ -70,7 +70,7 @@ def pack(model: Contents) -> bytes:
     }
     members = {
         "terms.txt": "\n".join(model.terms).encode(),
-        "rarity.f32": model.rarity.astype(_NUMBERS).tobytes(),
+        "rarity.f32": model.idf.astype(_NUMBERS).tobytes(),
         "weights.f32": model.weights.astype(_NUMBERS).tobytes(),
     }
     if model.scope:
@@ -117,7 +117,7 @@ def _model(package: zipfile.ZipFile, facts: dict[str, Any]) -> Contents:
     return Contents(
         categories=tuple(facts["categories"]),
         terms=terms,
-        rarity=_numbers(package, "rarity", len(terms)),
+        idf=_numbers(package, "rarity", len(terms)),
         weights=_numbers(package, "weights", len(terms), len(facts["categories"])),
         calibration=from_stored(facts["calibration"], Calibration),
         scope=_scope(package, len(terms), facts["subjects"], len(facts["categories"])) if facts["subjects"] else None,
@@ -131,7 +131,7 @@ def _checked(model: Contents) -> Contents:
     """Refuse now whatever would fail, or give nonsense, in the middle of a job."""
     calibration = model.calibration
     _require(len(set(model.categories)) == len(model.categories) > 0 and bool("".join(model.categories).encode()))
-    _require(model.rarity.min() >= 0 and calibration.length_power <= _STEEPEST_LENGTH_POWER)
+    _require(model.idf.min() >= 0 and calibration.length_power <= _STEEPEST_LENGTH_POWER)
     _require(
         all(0 <= value < _LARGEST for value in asdict(calibration).values()) and 0 <= model.examples < _MOST_COUNTED
     )

@@ -13,9 +13,9 @@ import numpy as np
 from scipy import sparse
 
 from docmining.categories.confidence import Scope, fit_sharpness, measure
-from docmining.categories.features import Syllables, amounts, as_phrase, subjects, weigh_counts
 from docmining.categories.model import Model, attach_labels, category_names
 from docmining.categories.model_file import Calibration, Confusion, Validation
+from docmining.categories.term_counts import Syllables, amounts, as_phrase, subjects, weigh_counts
 from docmining.errors import DocminingError
 from docmining.language.wordlists import word_set
 from docmining.messages import Message
@@ -29,7 +29,7 @@ from docmining.vectors.tfidf import count_terms, document_frequencies, smoothed_
 _MOST_TERMS = 150_000  # the rarer ones would add more to a model's size than to its accuracy
 _MOST_WEIGHTS = 5_000_000  # terms times categories, so that hundreds of categories still make a small model
 _FRAGMENT_WEIGHT = 0.5  # for syllables and pairs of them that are not words
-# What we know beforehand is needed less as the examples of each category can speak for themselves.
+# The thesaurus and the stop words count for less as examples grow: for half, at this many examples a category.
 _EXAMPLES_TO_HALVE_NEED = 25
 _SUBJECT_WEIGHT = 0.5  # beside a document's own terms, in squared length
 _STOP_WORD_DOUBT = 0.7  # the share of its weight that a stop word loses
@@ -40,7 +40,7 @@ _TOLERANCE = 0.1  # the machine stops early, since which category wins is settle
 
 _MANY_EXAMPLES = 3_000  # from here on fewer folds tell as much
 _FOLDS, _FOLDS_OF_MANY = 5, 3
-_UNSEEN_DENSITY = 0.3  # of the examples' own, for a model that has too few of them to hold any out
+_UNSEEN_DENSITY = 0.3  # a new text's evidence, as a share of the examples' own, if none can be held out
 _LEAST_DENSITY = 1e-6  # it is a divisor
 
 
@@ -81,14 +81,14 @@ class Examples:
         return cls(terms, counts[:, kept], table, is_stop_word, is_word)
 
     def learn(self, rows: np.ndarray, labels: np.ndarray, categories: int) -> tuple[np.ndarray, np.ndarray, Scope]:
-        """Return rarity, weights and scope from some of the examples, among which is one of each category."""
+        """Return idf, weights and scope from some of the examples, among which is one of each category."""
         counts = self.counts[rows]
         frequencies = document_frequencies(counts)
-        rarity = smoothed_idf(frequencies, len(rows))
-        rarity[(frequencies == 0) & (np.diff(self.subjects.indptr) == 0)] = 0
+        idf = smoothed_idf(frequencies, len(rows))
+        idf[(frequencies == 0) & (np.diff(self.subjects.indptr) == 0)] = 0
         need = 1 / (1 + len(rows) / categories / _EXAMPLES_TO_HALVE_NEED)
         emphasis = np.where(self.is_word, 1, _FRAGMENT_WEIGHT) * (1 - _STOP_WORD_DOUBT * need * self.is_stop_word)
-        vectors = unit_rows(weigh_counts(counts, rarity * emphasis))
+        vectors = unit_rows(weigh_counts(counts, idf * emphasis))
         profiles = vectors @ self.subjects
         scale = np.float32(np.sqrt(_SUBJECT_WEIGHT * need / max(squared_lengths(profiles).mean(), _LEAST_PROFILE)))
         found = _separate(sparse.hstack([vectors, profiles * scale], "csr"), labels, categories)
@@ -97,7 +97,7 @@ class Examples:
         if categories == 1:
             weights[self.is_stop_word] = 0
         return (
-            rarity,
+            idf,
             np.ascontiguousarray(weights * emphasis[:, None], np.float32),
             Scope.of(self.subjects, counts, labels),
         )
@@ -175,13 +175,13 @@ def _fit(
         learnt = examples.learn(taught, labels[taught], len(categories))
         scores[held], density[held] = measure(examples.counts[held], amount[held], *learnt)
     progress("grouping", rounds, rounds + 1)
-    rarity, weights, scope = examples.learn(order, labels[order], len(categories))
+    idf, weights, scope = examples.learn(order, labels[order], len(categories))
 
     held = folds >= 0
-    own = measure(examples.counts, amount, rarity, weights, scope)[1]
+    own = measure(examples.counts, amount, idf, weights, scope)[1]
     usual = max(_UNSEEN_DENSITY * np.median(own), np.median(density[held]) if held.any() else 0, _LEAST_DENSITY)
     calibration = Calibration(fit_sharpness(scores[held], labels[held]), float(usual))
-    model = Model(tuple(categories), examples.terms, rarity, weights, calibration, scope, len(labels))
+    model = Model(tuple(categories), examples.terms, idf, weights, calibration, scope, len(labels))
     if validate and held.any():
         return replace(model, validation=_validation(categories, labels, scores.argmax(axis=1), folds))
     return model
@@ -190,7 +190,7 @@ def _fit(
 def _deal(counts: sparse.csr_array, labels: np.ndarray, folds: int) -> tuple[np.ndarray, np.ndarray]:
     """Return an order of the examples that their content decides, and each one's fold, or -1 if it must stay in.
 
-    Each category is dealt round the folds. Copies of one text go together, as they would vouch for each other.
+    Each category is dealt round the folds. Copies of one text share a fold, or they would inflate the accuracy.
     """
     marks = counts @ np.random.default_rng(0).random(counts.shape[1])
     dealt = np.full(len(labels), -1)

@@ -13,7 +13,7 @@ from docmining.language.normalise import fold
 from docmining.vectors.corpus import Corpus
 
 _CLAUSE_MARKS = frozenset(".,;!?\n…|•")
-_MOSTLY = 0.8  # of the text without accents
+_MOSTLY = 0.8  # with this share of the text unaccented, even single syllables get their accents from our lists
 _QUOTED_WORDS = 14  # on each side of a topic's word, in a clause that runs on
 
 
@@ -101,7 +101,7 @@ class Clauses:
         return Hits(kept[hits.at], kept[hits.end - 1] + 1, hits.word)
 
     def whole(self, hits: Hits, words: Sequence[str], means_the_same: Callable[[str, str], bool]) -> Hits:
-        """Drop the syllables that are only part of a compound, unless that means the same: giá cả, but not vô giá."""
+        """Drop a syllable inside a compound of another meaning: giá (price) is in giá cả, not in vô giá (priceless)."""
         terms = self.term_of[hits.at]
         inside = np.flatnonzero((hits.end - hits.at == 1) & self.is_compound[terms])
         pairs, same = np.unique(hits.word[inside] * len(self.terms) + terms[inside], return_inverse=True)
@@ -149,7 +149,7 @@ def _add_accents(syllables: np.ndarray, numbers: dict[str, int], is_plain: np.nd
 
 
 def _is_word(term: str) -> bool:
-    """In a comment, phòng không is a room that is not something, and never air defence."""
+    """No word ends in a negation: in a comment, phòng không is "the room is not", and never "air defence"."""
     return term in dictionary() and term.rpartition(" ")[2] not in listed("negation")
 
 

@@ -9,27 +9,27 @@ import numpy as np
 from docmining.comments.lexicon import Aspect, aspects, aspects_by_word, reading
 from docmining.comments.survey import LEAST_COMMENTS, Survey, is_telling, may_name
 
-_UNEXPECTED = 2  # times as many comments must raise a subject from outside the collection's fields
+_UNEXPECTED = 2  # a subject from outside the collection's fields needs this many times the usual comments
 _LEAST_NEW_COMMENTS = 4  # that use a word which no list vouches for
-_MOST_LIKELY = 4  # times as common as an aspect's sure words; a word that is commoner still means something else
-_ONE_TOPIC = 0.33  # of the clauses of an aspect also hold a larger one of its kind, as with food and a canteen
+_MOST_LIKELY = 4  # an ambiguous word over this many times as common as an aspect's sure ones means something else
+_ONE_TOPIC = 0.33  # related aspects, such as food and canteen, are joined if they share this much of the clauses
 # A word's closeness to a topic is the share of its clauses that have the topic, plus its likeness to the topic.
 _VOUCHED, _OFFERED, _BELONGING = 0.45, 0.6, 0.9  # for a word of an aspect's list, one to offer, and any other
 _SYNONYM = 0.4  # the likeness from which a subject is another name of a topic
 _LEAST_SUBJECTHOOD, _LEAST_OF_COMPOUND = 0.4, 0.2  # a lone syllable has more meanings, and must show more
-_CLEAR_SUBJECTHOOD = 0.3  # from which an aspect of any field, such as price, counts in full
-_MOST_COVERED = 0.6  # of a subject's clauses may have another topic
-# Until this share of the comments with something to say have a topic, a subject needs to show only so much.
+_CLEAR_SUBJECTHOOD = 0.3  # from this subjecthood on, an aspect common to all fields, such as price, counts in full
+_MOST_COVERED = 0.6  # a new subject is dropped if more than this share of its clauses have a topic already
+# Until the first share of the longer comments have a topic, the thresholds for a new subject are scaled by the second.
 _ENOUGH_COVERED, _LENIENCE = 0.65, 0.6
-BARE_VERDICT = 5  # syllables, at most
-_TITLE_PART = 0.05  # of a topic's comments must use a part of its title
+BARE_VERDICT = 5  # a comment of at most this many syllables is a mere verdict, such as "very good"
+_TITLE_PART = 0.05  # a half of a title "A và B" is kept only if this share of the topic's comments use it
 _MOST_OFFERS = 8
 
 
 class Found(NamedTuple):
     title: str
     words: tuple[str, ...]  # the commonest first
-    weight: float = 0  # its comments; if no list knows it, without those that name it only in passing
+    weight: float = 0  # its number of comments; for an unlisted subject, discounted for passing mentions
 
 
 def discover(survey: Survey, taken: Collection[str], is_eager: bool = False) -> list[Found]:
@@ -43,6 +43,7 @@ def discover(survey: Survey, taken: Collection[str], is_eager: bool = False) -> 
 
 
 def collection_title(survey: Survey) -> str:
+    """Goods (hàng), device (máy) and things (đồ) are too vague to name a collection."""
     return f"Ý kiến về {survey.whole}" if survey.whole not in (None, "hàng", "máy", "đồ") else "Ý kiến phản hồi"
 
 
@@ -143,7 +144,7 @@ def _weight(survey: Survey, aspect: Aspect | None, words: Sequence[str]) -> floa
 
 
 def _joined(survey: Survey, found: dict[Aspect, list[str]]) -> dict[Aspect, list[str]]:
-    """Join the aspects that share a name, where these comments speak of them in one breath."""
+    """Join the aspects that share a name, if they often stand in the same clause."""
     joined: dict[Aspect, list[str]] = {}
     for aspect in sorted(found, key=lambda aspect: -survey.size(aspect.sure)):
         own = survey.holding(survey.by_clause, found[aspect])
@@ -151,7 +152,7 @@ def _joined(survey: Survey, found: dict[Aspect, list[str]]) -> dict[Aspect, list
         same = next(
             (one for one in kin if survey.holding(survey.by_clause, joined[one])[own].mean() >= _ONE_TOPIC), aspect
         )
-        wider = aspect if aspect.names[0] in same.names else same  # the teachers, and not only how they teach
+        wider = aspect if aspect.names[0] in same.names else same  # the wider one names both, as teachers does teaching
         joined[wider] = joined.pop(same, []) + found[aspect]
     return joined
 

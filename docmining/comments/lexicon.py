@@ -72,7 +72,7 @@ def by_plain_spelling() -> dict[str, str]:
     words = [word for aspect in aspects() for word in aspect.sure]
     words += [word for section in sections for word in listed(section)]
     common = word_set("stopwords-vi")
-    taken = set(map(fold, common))  # toi is nearly always tôi, and not tồi
+    taken = set(map(fold, common))  # toi is nearly always tôi (I), and not tồi (bad)
     return {fold(word): word for word in reversed(words) if word in common or fold(word) not in taken}
 
 
@@ -95,7 +95,7 @@ def _read_syllable(written: str) -> tuple[str, ...]:
     if _SUM.fullmatch(written):
         return (_ANY_SUM,)
     if written not in spellings and _DRAWN_OUT.search(written) and written not in known_syllables():
-        short = _DRAWN_OUT.sub(r"\1", written)  # đẹpppp
+        short = _DRAWN_OUT.sub(r"\1", written)  # as in đẹpppp (niiice)
         written = short if short in spellings or short in known_syllables() else written
     return spellings.get(written, (written,))
 

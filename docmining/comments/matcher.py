@@ -14,12 +14,12 @@ from docmining.language.wordlists import word_set
 from docmining.values.results import GIBBERISH, TONES, Topic
 from docmining.vectors.corpus import Corpus
 
-# Opinions, negations and words of degree, for each syllable. News, laws and names of products have at most two thirds
-# of this, and comments half as many again.
+# Texts are opinions if they have this many judging words, negations and words of degree per syllable. News, laws and
+# names of products have under 0.065, and comments about 0.14.
 _LEAST_JUDGING = 0.095
 _REST_WEIGHT = 0.2  # of the whole comment's tone, for a topic that is named and not judged
-_LEAST_TONE = 0.35  # less than the slightest hint
-_LEAST_KNOWN = 0.5  # of a comment's letters, in syllables that exist
+_LEAST_TONE = 0.35  # a weaker score is neither praise nor blame; the weakest listed word passes it
+_LEAST_KNOWN = 0.5  # a comment is gibberish unless more than this share of its letters are in real syllables
 _LEAST_USERS = 3  # comments that use a spelling which no list has, before it counts as a word
 
 
@@ -113,7 +113,7 @@ class Comments:
 
     @cached_property
     def is_gibberish(self) -> np.ndarray:
-        """Whether a comment is keys struck at random or text to earn coins with, and judges nothing."""
+        """Whether a comment is random keys, or padding typed to earn a shop's reward coins, and judges nothing."""
         clauses, spellings = self.clauses, list(self.clauses.numbers)
         places = np.arange(len(clauses.syllables))
         users = np.diff(clauses.by_comment(Hits(places, places, clauses.syllables), len(spellings)).indptr)
@@ -134,7 +134,7 @@ class Comments:
 
     @cached_property
     def _is_for_coins(self) -> np.ndarray:
-        """For each clause."""
+        """Whether each clause says that it was written only to earn a shop's reward coins."""
         found = self.clauses.clause_of[self.clauses.find(listed("coins")).at]
         return np.bincount(found, minlength=len(self.clauses)) > 0
 

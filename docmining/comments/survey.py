@@ -17,13 +17,13 @@ from docmining.vectors.arrays import unit_rows
 MOST_WORDS = 30  # that we propose for a topic
 LEAST_COMMENTS, _LEAST_SHARE = 2, 0.005  # that make a topic
 _CANDIDATES = 400  # of the commonest words that no list has
-_CONTEXTS = 600  # of the commonest words of any kind, by whose company two words are compared
-_BOUND = 0.5  # of a syllable's uses are in one pair, so that the pair is the word: vân tay
-_JUDGED_WITHIN = 2  # syllables after a word
+_CONTEXTS = 600  # two words are compared by how often they share a clause with this many commonest words
+_BOUND = 0.5  # two syllables are one word, as vân tay (fingerprint) is, if this share of one's uses are in the pair
+_JUDGED_WITHIN = 2  # an opinion within this many syllables after a word is about that word
 _OFTEN, _PASTED = 50, 0.9  # a word that nearly always goes on in one way comes from a sentence that people paste
-_FIELD_SHARE = 0.12  # of the comments raise the aspects of a field that the collection belongs to
-_WHOLE_SHARE = 0.15  # of the comments name the thing that all of them are about
-_WHOLE_COMPANY = 0.3  # of which so many go on to an aspect of it
+_FIELD_SHARE = 0.12  # a collection is in a field, such as hotels, if this share of it raises that field's aspects
+_WHOLE_SHARE = 0.15  # a thing such as an app is what all the comments are about if this share of them name it
+_WHOLE_COMPANY = 0.3  # and if this share of those also raise an aspect
 _VARIANT = 3  # a phrase is not listed beside a word of it that is this many times as common
 
 
@@ -91,7 +91,7 @@ class Survey:
 
     @cached_property
     def fields(self) -> set[str]:
-        """Those of the list of aspects that these comments belong to. Its first holds for any comments."""
+        """The fields of aspects.txt that these comments belong to. The first field there applies to all comments."""
         sure: dict[str, list[str]] = {}
         for aspect in aspects():
             sure.setdefault(aspect.field, []).extend(aspect.sure)

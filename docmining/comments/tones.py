@@ -12,11 +12,11 @@ from docmining.language.normalise import fold
 from docmining.language.pyvi_model import parts_of_speech
 from docmining.values.documents import Document
 
-# People praise in several words what they blame in one. The last three only hint that something is wrong.
+# Blame weighs more, since people heap up words of praise but blame with one. The last three only hint at a fault.
 _WEIGHTS = {"neutral": 0, "praise": 1, "blame": -1.5, "negation": -0.6, "wish": -0.7, "misfortune": -0.5}
 _NEUTRAL, _PRAISE, _BLAME, _NEGATION, _WISH, _MISFORTUNE = range(len(_WEIGHTS))
 _REACH = 2  # syllables that may stand between a negation and its praise, or between a hint and its topic
-_LISTED_FAULTS = 3  # that one negation covers: không giật lag đơ
+_LISTED_FAULTS = 3  # that one negation covers, as in không giật lag đơ ("no stutter, lag, freezing")
 _NEXT_CLAUSE = 0.5  # the weight of a clause that names no topic, for the topic before it
 
 _STARS_COLUMN = re.compile(r"\b(sao|stars?|rating|rate|score|diem|danh gia|hai long)\b")
@@ -78,7 +78,7 @@ def judge(clauses: Clauses, opinions: Opinions, hits: Hits) -> np.ndarray:
     clause, said_in = clauses.clause_of[hits.at], clauses.clause_of[opinions.at]
     after = np.searchsorted(hits.at, opinions.at, "right")
     before, after = np.maximum(after - 1, 0), np.minimum(after, len(clause) - 1)
-    leads = opinions.is_hint & (hits.at[after] - opinions.at <= _REACH + 1)  # không có wifi
+    leads = opinions.is_hint & (hits.at[after] - opinions.at <= _REACH + 1)  # as in "there is no wifi"
     owners = np.where((clause[after] == said_in) & (leads | (clause[before] != said_in)), after, before)
     own = np.bincount(owners, opinions.weights * (clause[owners] == said_in), len(clause))
     totals = np.bincount(said_in, opinions.weights, len(clauses) + 1)

@@ -21,20 +21,20 @@ _EXACT, _PART, _INSIDE = range(3)
 
 Ranks = dict[Aspect, tuple[int, int]]  # how each stands to a name, and which of its own names that is
 
-_LEAST_ANSWERS = 3  # that speak for a change; fewer are exceptions
-_LEAST_RIGHT = 0.7  # of the answered comments that new words would bring in
-_MAJORITY = 0.6  # of the answers about a found topic
-_MOST_RIGHT = 0.3  # of those that a word brought in, for it to be struck
+_LEAST_ANSWERS = 3  # a topic's words change only if this many answers agree; fewer are exceptions
+_LEAST_RIGHT = 0.7  # new words are added if this share of the answered comments that they bring in belong
+_MAJORITY = 0.6  # the share of the answers that must agree for a found topic to pass to another
+_MOST_RIGHT = 0.3  # a word is struck if at most this share of the answered comments that use it belong
 _CHANCE_OF_ASPECT, _CHANCE_OF_WORD = 0.4, 0.002  # there are far more words than aspects to be right by luck
 _MOST_ADDED = 5  # in one round
 _EASY_LENGTH = 40  # syllables; a longer comment takes longer to answer, and says less of each word
-_PLAIN = 2  # words of topics in a comment that is a plain example of one
+_PLAIN = 2  # a comment with about this many words of topics is a clear example to ask about
 _FADING = 3  # how fast the worth of asking about a topic falls after its second answer
 _UNCOVERED = 0.3  # the worth of asking about a word of no topic, against 1 for a topic's word
 
 
 def words_for(survey: Survey, names: Sequence[str], is_strict: bool = False) -> list[tuple[str, ...]]:
-    """An aspect goes to the closest name. If strict, it goes only to one of its very own."""
+    """Words for each name. An aspect's words go to the closest name, or if strict only to an exact one."""
     claims = [(rank, n, aspect) for n, name in enumerate(names) for aspect, rank in _meant(name).items()]
     claims.sort(key=lambda claim: claim[:2], reverse=True)
     owners = {aspect: n for (how, _), n, aspect in claims if how == _EXACT or not is_strict}
@@ -68,7 +68,7 @@ def _own_words(survey: Survey, name: str, is_strict: bool) -> list[str]:
     if is_strict or survey.comments.uses([whole])[0] > survey.least:
         return [whole]
     telling = [word for word in _longest(inside) if is_telling(word) and word not in listed("measures")]
-    # Of several, the rarest is what sets the name apart: bãi tắm, in "Bãi tắm cho trẻ em".
+    # Of several, the rarest is what sets the name apart: beach, in "Beach for children".
     common = [word for word in telling if survey.counts[word] > survey.least]
     return [whole, *sorted(common or telling, key=survey.counts.__getitem__)[:1]]
 
@@ -145,7 +145,7 @@ class Offers:
 
 
 def _chance_of(successes: np.ndarray, tries: np.ndarray | int, share: np.ndarray | float) -> np.ndarray:
-    """Of at least so many."""
+    """The binomial chance of at least so many successes."""
     from scipy.special import bdtrc  # slow to import, and the default run learns nothing
 
     return bdtrc(successes - 1, tries, share)

@@ -6,9 +6,9 @@ Each module here holds one area's English wordings. A wording names the cause an
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
-from docmining.messages import grouping, output, reading, workspace
+from docmining.messages import output, reading, sorting, workspace
 
-WORDINGS = reading.WORDINGS | grouping.WORDINGS | output.WORDINGS | workspace.WORDINGS
+WORDINGS = reading.WORDINGS | sorting.WORDINGS | output.WORDINGS | workspace.WORDINGS
 
 
 @dataclass(frozen=True)

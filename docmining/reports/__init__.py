@@ -1,4 +1,8 @@
-"""Results as files: JSON, CSV, Excel, Word, HTML and sorted folders."""
+"""Results as files: JSON, CSV, Excel, Word, HTML and sorted folders.
+
+content/ works out what a report says, figures/ draws it, writers/ puts it into each format, and filing/ makes the
+sorted folders. formatting.py and drawing.py hold what they share.
+"""
 
 from docmining.reports.content.breakdowns import Breakdown, breakdown
 from docmining.reports.content.documents_table import to_frame
@@ -7,7 +11,7 @@ from docmining.reports.content.layouts import LAYOUT_FIELDS, check_layout, worde
 from docmining.reports.content.outline import skipped_runs
 from docmining.reports.content.register import make_register
 from docmining.reports.content.topic_counts import Tagging
-from docmining.reports.content.user_columns import Columns, breakdown_columns, column_values
+from docmining.reports.content.user_columns import Columns, breakdown_columns
 from docmining.reports.filing.copy_plan import plan_copies
 from docmining.reports.filing.folders import check_destination, organise, zip_originals
 from docmining.reports.formatting import method_name
@@ -30,7 +34,6 @@ __all__ = [
     "check_layout",
     "check_model_output",
     "check_outputs",
-    "column_values",
     "findings",
     "make_register",
     "map_svg",

@@ -14,11 +14,12 @@ from docmining.messages import Message
 from docmining.stages.encoded import Encoded
 from docmining.stages.grouping import group_points
 from docmining.stages.placing import by_document, by_point, into_subgroups, strays
-from docmining.values.arrangement import TRAY, Arrangement, Node, Run
+from docmining.values.arrangement import UNGROUPED, Arrangement, Node, Run
 from docmining.values.options import GroupingOptions
 from docmining.vectors.arrays import group_sums, nearest, unit_rows
 
-# The share of a new group that an old one must make up to live on in it. A user's name must not wander off.
+# The share of a new group that must come from an old one for it to inherit that one's id and title. It is higher for
+# the user's groups, so that their names do not end up on other documents.
 _LEAST_INHERITED, _LEAST_INHERITED_FROM_USER = 0.25, 0.5
 _TREE_METHODS = "agnes", "diana"
 
@@ -78,7 +79,7 @@ def _grouped(encoded: Encoded, options: GroupingOptions, is_free: np.ndarray, k:
     labels[shaping] = found.labels
     if found.leaves is not None:
         leaves[shaping] = found.leaves
-    labels = with_tray(encoded, labels) if k is None else without_tray(encoded, labels, is_free)
+    labels = strays_ungrouped(encoded, labels) if k is None else all_grouped(encoded, labels, is_free)
     return _Found(labels, leaves, Run(options, found.notes, choice if is_free.all() else None, found.merges))
 
 
@@ -92,7 +93,7 @@ def _cut(encoded: Encoded, arrangement: Arrangement, is_free: np.ndarray, k: int
     branches = _branches(encoded, arrangement, is_free)
     level = np.searchsorted(branches, min(k, branches[-1])).item() + 1
     labels = np.where(is_free & (leaves >= 0), cut(run.merges, level)[leaves], -1)
-    return _Found(without_tray(encoded, labels, is_free), leaves, run)
+    return _Found(all_grouped(encoded, labels, is_free), leaves, run)
 
 
 def _branches(encoded: Encoded, arrangement: Arrangement, is_free: np.ndarray) -> np.ndarray:
@@ -106,8 +107,8 @@ def _branches(encoded: Encoded, arrangement: Arrangement, is_free: np.ndarray) -
     return np.cumsum([is_used[-1], *reversed(parts)])
 
 
-def with_tray(encoded: Encoded, labels: np.ndarray, is_fixed: np.ndarray | bool = False) -> np.ndarray:
-    """Label the strays -1, unless they are fixed or would leave a group empty."""
+def strays_ungrouped(encoded: Encoded, labels: np.ndarray, is_fixed: np.ndarray | bool = False) -> np.ndarray:
+    """Label the texts that fit no group -1, unless they are fixed or would leave a group empty."""
     if labels.max() < 0:
         return labels
     is_stray = strays(encoded.distinct_points, labels) & np.logical_not(is_fixed)
@@ -115,7 +116,8 @@ def with_tray(encoded: Encoded, labels: np.ndarray, is_fixed: np.ndarray | bool 
     return np.where(is_stray & (remaining[labels] > 0), -1, labels)
 
 
-def without_tray(encoded: Encoded, labels: np.ndarray, is_free: np.ndarray | bool = True) -> np.ndarray:
+def all_grouped(encoded: Encoded, labels: np.ndarray, is_free: np.ndarray | bool = True) -> np.ndarray:
+    """Give each free text that has no label that of the nearest group."""
     loose, labels = np.flatnonzero((labels < 0) & is_free), labels.copy()
     if len(loose) and labels.max() >= 0:
         vectors, used = encoded.distinct_points.vectors, np.unique(labels[labels >= 0])
@@ -149,7 +151,9 @@ def _adopt(encoded: Encoded, before: Arrangement, k: int | None, find: Find) -> 
     heirs |= zip(fresh, ids, strict=True)
 
     is_kept = np.isin(old, kept)
-    found = np.where(is_kept, before.places, np.array([heirs.get(n, TRAY) for n in range(new.max() + 1)] + [TRAY])[new])
+    found = np.where(
+        is_kept, before.places, np.array([heirs.get(n, UNGROUPED) for n in range(new.max() + 1)] + [UNGROUPED])[new]
+    )
     after = replace(after, places=found, found=found, leaves=by_document(encoded, leaves))
     after = with_subgroups(encoded, after, list(heirs.values()))
     moved = np.flatnonzero(before.by_user & ~is_kept & (after.groups() != old))
@@ -182,7 +186,7 @@ def with_subgroups(encoded: Encoded, arrangement: Arrangement, groups: list[int]
 
 def _heirs(old: np.ndarray, new: np.ndarray, theirs: set[int], kept: list[int]) -> dict[int, int]:
     """For each new label that carries on an old group, because it took the largest part of it, that group's id."""
-    shared = (old != TRAY) & (new >= 0) & ~np.isin(old, kept)
+    shared = (old != UNGROUPED) & (new >= 0) & ~np.isin(old, kept)
     sizes, largest_parts = np.bincount(new[new >= 0]), dict[int, tuple[int, int]]()
     for (was, now), size in Counter(zip(old[shared].tolist(), new[shared].tolist(), strict=True)).most_common():
         largest_parts.setdefault(was, (now, size))

@@ -11,9 +11,8 @@ from docmining.stages.arranging import with_subgroups
 from docmining.stages.encoded import Encoded
 from docmining.stages.naming import as_own_title, name_some, rename, titled, told_apart
 from docmining.stages.placing import by_document, into_subgroups
-from docmining.values.arrangement import TRAY, Arrangement, Node
-
-MOST_PARTS = 10
+from docmining.values.arrangement import UNGROUPED, Arrangement, Node
+from docmining.values.options import MOST_PARTS
 
 
 def move(encoded: Encoded, arrangement: Arrangement, rows: np.ndarray, to: int | str | None, how: int) -> Arrangement:
@@ -23,8 +22,8 @@ def move(encoded: Encoded, arrangement: Arrangement, rows: np.ndarray, to: int |
     rows = encoded.with_copies(rows)
     if isinstance(to, str):
         arrangement, to = group_titled(arrangement, to)
-    to = TRAY if to is None else to
-    if to != TRAY:
+    to = UNGROUPED if to is None else to
+    if to != UNGROUPED:
         if arrangement.node(to).parent is not None:
             arrangement = arrangement.with_node(to, is_shaped=True)
         # A document that is in the group already keeps its subgroup.
@@ -33,7 +32,7 @@ def move(encoded: Encoded, arrangement: Arrangement, rows: np.ndarray, to: int |
             bound, into_subgroups(encoded, arrangement, bound, np.full(len(bound), to))
         )
     else:
-        arrangement = arrangement.with_places(rows, TRAY)
+        arrangement = arrangement.with_places(rows, UNGROUPED)
     return arrangement.with_decided(rows, how)
 
 
@@ -48,7 +47,7 @@ def group_titled(arrangement: Arrangement, title: str) -> tuple[Arrangement, int
 
 def merge(encoded: Encoded, arrangement: Arrangement, ids: Sequence[int]) -> Arrangement:
     """Pour the others into the first. The first title that the user gave to any of them is kept."""
-    target, *sources = ids = list(dict.fromkeys(ids)) or [TRAY]
+    target, *sources = ids = list(dict.fromkeys(ids)) or [UNGROUPED]
     if not sources:
         raise UsageError("merge_needs_two")
     nodes = [arrangement.node(id) for id in ids]
@@ -121,7 +120,7 @@ def _kept_title(node: Node) -> str:
 def renumber(arrangement: Arrangement, order: Sequence[int]) -> Arrangement:
     """Number the groups from 1 in this order, and the subgroups after them."""
     order = sorted(order, key=lambda id: arrangement.nodes[id].parent is not None)
-    numbers = np.full(max([arrangement.last_id, *order]) + 2, TRAY)
+    numbers = np.full(max([arrangement.last_id, *order]) + 2, UNGROUPED)
     numbers[order] = np.arange(1, len(order) + 1)
     nodes = {
         numbers[id].item(): replace(node, parent=node.parent and numbers[node.parent].item())

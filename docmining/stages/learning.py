@@ -17,14 +17,14 @@ from docmining.stages import topic_editing
 from docmining.stages.encoded import Encoded
 from docmining.stages.placing import by_document, by_point, into_subgroups
 from docmining.stages.tagging import Tags
-from docmining.values.arrangement import MOVED, TRAY, Arrangement, Flow
+from docmining.values.arrangement import MOVED, UNGROUPED, Arrangement, Flow
 from docmining.vectors.arrays import Matrix, group_sums, sample, times, unit_rows
 from docmining.vectors.tfidf import tfidf_rows, unsmoothed_idf
 from docmining.vectors.topic_space import Points
 
 _OWN, _AVERAGED, _WORDS = 0.35, 0.5, 2  # the weights of three cosines in the likeness of two documents
-_LEAST_RARITY = 0.1  # so that a text of words that all others use keeps a direction
-_SECOND_OPINION = 0.8  # its weight, against 1 for the scores
+_LEAST_IDF = 0.1  # so that a text of only the commonest words does not become a zero vector
+_SECOND_OPINION = 0.8  # the weight of likeness to all the texts that a group has drawn, against 1 for the scores
 _NOISE = 0.3  # how far one answer may differ from those to documents just like it
 # How firmly documents hold to the group that they were found in, against 1 for an answer: until the user has been
 # asked about the groups, while they accept them, and once they have answered about all of them.
@@ -32,10 +32,10 @@ _FIRST_TRUST, _ACCEPTED_TRUST, _LEAST_TRUST = 0.33, 0.2, 0.01
 # For a user who accepts the groups, one placement must not drag a whole group along. So some documents of each then
 # count as weak answers that leave them where they are.
 _ANCHORS, _ANCHOR_NOISE = 6, 0.5
-_LEAST_EVIDENCE, _MOST_UNASKED = 2, 0.5  # answers, without which at most this share of a group leaves it
-_WAITING = 1.5  # the weight of a document that only waits for such an answer, against 1 for one in full doubt
-_STRAY_TRUST = 0.4  # for such a user, the score that takes a document out of the tray
-_NEARNESS = 0.5  # its weight in ranking guesses, against 1 for the scores
+_LEAST_EVIDENCE, _MOST_UNASKED = 2, 0.5  # with fewer answers than this, at most this share of a group leaves it
+_WAITING = 1.5  # a question's weight if its group needs only such an answer to move, against 1 for full doubt
+_STRAY_TRUST = 0.4  # for such a user, the score from which an ungrouped document joins a group
+_NEARNESS = 0.5  # the weight of nearness to a group's centre in ranking guesses, against 1 for the scores
 _DOUBT = 3  # how fast a document's weight falls with the lead of its best group
 _POOL = 1500  # documents that questions are drawn from, which bounds time and memory
 _MOST_LESSONS = 400  # past this many answers, alike ones are averaged, which bounds time and memory
@@ -56,7 +56,7 @@ class _Features:
         averaged = neighbours.averaged() if len(points) > 1 else neighbours.vectors
         dense = np.hstack([_OWN**0.5 * neighbours.vectors, _AVERAGED**0.5 * averaged], dtype=np.float32)
         # Plain IDF, without the space's view of which words name a subject: the user's scheme may rest on any.
-        return cls(dense, tfidf_rows(points.counts, unsmoothed_idf(points.counts) + np.float32(_LEAST_RARITY)))
+        return cls(dense, tfidf_rows(points.counts, unsmoothed_idf(points.counts) + np.float32(_LEAST_IDF)))
 
     def __getitem__(self, rows: np.ndarray) -> "_Features":
         """The rows rise. All of them need no copy."""
@@ -134,8 +134,8 @@ class Learner:
         """Each of these texts goes to a group that the user has put something in, or stays as it was found."""
         scores, found, answers = self.scores(rows), self.found[rows], self.answers[rows]
         taught = np.unique(self.answers[self.answered])
-        in_tray = max(self.trust, _STRAY_TRUST * self.acceptance)
-        staying = np.where(found >= 0, scores[np.arange(len(rows)), found], in_tray)
+        if_ungrouped = max(self.trust, _STRAY_TRUST * self.acceptance)
+        staying = np.where(found >= 0, scores[np.arange(len(rows)), found], if_ungrouped)
         scores = scores[:, taught]
         follows = scores.max(axis=1) > staying
         if self.acceptance < 1 and len(taught) > 1 and follows.any():
@@ -246,9 +246,9 @@ def follow(encoded: Encoded, arrangement: Arrangement, rows: np.ndarray | None =
             asked = np.flatnonzero(by_point(encoded, is_inside.astype(int)) > 0)
             best[asked] = learner.verdicts(asked)
         best = by_document(encoded, best)
-        has_place = (best >= 0) | ((arrangement.found == TRAY) & (parent is None))  # its found group may be gone
+        has_place = (best >= 0) | ((arrangement.found == UNGROUPED) & (parent is None))  # its found group may be gone
         moving = np.flatnonzero(is_free & is_inside & has_place & (best != labels))
-        places = into_subgroups(encoded, arrangement, moving, np.array([*siblings, TRAY])[best[moving]])
+        places = into_subgroups(encoded, arrangement, moving, np.array([*siblings, UNGROUPED])[best[moving]])
         arrangement = arrangement.with_places(moving, places)
     return arrangement
 
@@ -273,7 +273,7 @@ def flows(ids: np.ndarray, before: Arrangement, after: Arrangement) -> list[Flow
     moves = defaultdict(list)
     for row in np.flatnonzero(sources != targets).tolist():
         moves[sources[row].item(), targets[row].item()].append(ids[row].item())
-    emptied = {id for id, _ in moves if id != TRAY and not len(after.members(id))}
+    emptied = {id for id, _ in moves if id != UNGROUPED and not len(after.members(id))}
     found = (Flow(source, target, tuple(some), source in emptied) for (source, target), some in moves.items())
     return sorted(found, key=lambda flow: (-len(flow.documents), flow.source, flow.target))
 

@@ -10,7 +10,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from docmining.categories.features import Syllables, as_phrase
+from docmining.categories.term_counts import Syllables, as_phrase
 from docmining.clustering.reassignment import cosines_with_groups, cosines_without_self
 from docmining.language.normalise import fold
 from docmining.language.thesaurus import thesaurus
@@ -34,9 +34,9 @@ _CLEAR, _FAINT = 0.57, 0.3  # the evidence over which a document starts under a 
 # The more of a collection the names clearly cover, the likelier a doubtful document is theirs too. Both limits fall by
 # these multiples of the share that is covered beyond a half.
 _CLEAR_SLOPE, _FAINT_SLOPE = 1, 2
-_LEAST_REST = 0.35  # of a found group that must be faint for it to be a topic of its own
+_LEAST_REST = 0.35  # a found group competes with the names if this share of it has only faint evidence
 _ROUNDS = 2
-_WEAKEST, _LONG_TEXT = 0.62, 150  # from this many words on, no name is asked for less than one with this support
+_WEAKEST, _LONG_TEXT = 0.62, 150  # in texts of this many words, a name's usual support counts as at least this
 _LEAST_SUPPORT = 0.4  # in the texts that a name takes from a group, against that in its best ones
 _WORDS, _AVERAGED, _EVIDENCE = 5, 2, 0.5  # weights in a document's closeness to a name, against 1 for its own vector
 
@@ -119,7 +119,7 @@ def _word_evidence(bodies: Corpus, words: list[list[str]], is_plain: list[bool])
         weights = np.log((2 + len(uses)) / (1 + np.sum(uses >= 1, axis=0))) * list(some.values())
         saturated = uses / (uses + _HALF_COUNT * (lengths / lengths.mean())[:, None])  # as in BM25
         evidence[:, at] = np.sqrt(saturated @ weights)
-        # A syllable inside another word, as tài is in tài liệu, is too weak a sign to vouch for a name.
+        # A syllable inside another word, as tài (talent) is in tài liệu (document), does not count as the name's.
         is_used = np.where([" " in phrase for phrase in some], uses >= 1, as_words[:, columns].toarray() > 0)
         shares[:, at] = is_used @ weights / (weights.sum() or 1)
     return evidence, shares

@@ -14,19 +14,19 @@ from docmining.language.wordlists import as_term
 from docmining.stages.encoded import Encoded
 from docmining.stages.placing import by_point
 from docmining.titles.groups import Naming, title_groups, title_levels
-from docmining.translations import tray_names
+from docmining.translations import ungrouped_names
 from docmining.values.arrangement import Arrangement, Node
 from docmining.vectors.arrays import group_sums, unit_rows
 from docmining.vectors.corpus import Corpus
 
-# Below this breadth, subgroups without a name are given up. Above it a group is itself a field, and its parts are
-# topics even if they are hard to name.
+# A collection's breadth runs from 0 for one field, such as law, to 1 for many. Below this, a subgroup that gets no good
+# title is dropped. Above it each group is a field of its own, whose parts are real topics even if hard to name.
 _ONE_FIELD = 0.5
 _NOT_ADVISED: dict[str, Any] = {"is_advised": False, "description": ""}
 
 
 def as_own_title(text: str) -> str:
-    """Loose accents stay loose, so that a program finds its own label again as a group's title."""
+    """A title in decomposed Unicode is kept so, or a program would not find its own label among the titles."""
     title = tidy_title(text)
     return str(text) if unicodedata.normalize("NFC", text) == title else title
 
@@ -39,7 +39,7 @@ def titled(arrangement: Arrangement, title: str, among: Iterable[int]) -> int | 
 def rename(arrangement: Arrangement, id: int, title: str) -> Arrangement:
     """An empty title brings back the proposed one."""
     title, siblings = as_own_title(title), arrangement.children(arrangement.node(id).parent)
-    if title and as_term(title) in map(as_term, tray_names()):
+    if title and as_term(title) in map(as_term, ungrouped_names()):
         raise ConflictError("title_reserved", title=title)
     if title and titled(arrangement, title, set(siblings) - {id}) is not None:
         raise ConflictError("title_taken", title=title)

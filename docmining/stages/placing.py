@@ -1,15 +1,16 @@
-"""Putting documents into groups that exist: the nearest group and subgroup, or the tray."""
+"""Putting documents into groups that exist: the nearest group and subgroup, or none if they fit nowhere."""
 
 import numpy as np
 
 from docmining.clustering.reassignment import cosines_without_self
 from docmining.language.wordlists import word_set
 from docmining.stages.encoded import Encoded
-from docmining.values.arrangement import TRAY, Arrangement
+from docmining.values.arrangement import UNGROUPED, Arrangement
 from docmining.vectors.arrays import group_sums, sample, unit_rows
 from docmining.vectors.topic_space import Points
 
-# A stray's best fit is under these shares of the usual one: by its words, and in the topic space.
+# A stray is a document that fits no group: its best cosine is under these shares of the median one, both by its words
+# and in the topic space.
 _DOUBTFUL_FIT, _VOUCHING_FIT = 0.35, 0.45
 _WORDS_WEIGHT = 5  # against the topic space; cosines between sparse rows are far smaller than between dense ones
 _COMPARED = 500  # documents that show what share of its words the space usually knows
@@ -38,7 +39,7 @@ def closeness(points: Points, labels: np.ndarray, rows: np.ndarray, count: int) 
 
 def settle(encoded: Encoded, arrangement: Arrangement, rows: np.ndarray) -> Arrangement:
     """Place these rows among the groups as the others make them up. A copy goes where its text already is."""
-    arrangement = arrangement.with_places(rows, TRAY, as_found=True)
+    arrangement = arrangement.with_places(rows, UNGROUPED, as_found=True)
     groups, (firsts, _, point_of) = arrangement.children(None), encoded.texts.distinct
     labels = by_point(encoded, arrangement.labels(groups))
     worded = rows[point_of[rows] >= 0]
@@ -50,16 +51,16 @@ def settle(encoded: Encoded, arrangement: Arrangement, rows: np.ndarray) -> Arra
     usual = np.median(_known_share(encoded, firsts[usual[sample(len(usual), _COMPARED)]]))
     known[new] = np.minimum(_known_share(encoded, firsts[new]) / (usual or 1), 1)
     nearest = np.array(groups)[closeness(points, labels, new, len(groups)).argmax(axis=1)]
-    nearest[strays(points, labels, known)[new] | ~points.vectors[new].any(axis=1)] = TRAY
+    nearest[strays(points, labels, known)[new] | ~points.vectors[new].any(axis=1)] = UNGROUPED
     places = into_subgroups(encoded, arrangement, worded, nearest[np.searchsorted(new, point_of[worded])])
     of_text = by_point(encoded, arrangement.places)[point_of[worded]]
-    return arrangement.with_places(worded, np.where(of_text == TRAY, places, of_text), as_found=True)
+    return arrangement.with_places(worded, np.where(of_text == UNGROUPED, places, of_text), as_found=True)
 
 
 def into_subgroups(encoded: Encoded, arrangement: Arrangement, rows: np.ndarray, groups: np.ndarray) -> np.ndarray:
     """Return the places of rows that are bound for these groups: the nearest subgroup, where there are any."""
     places = groups.copy()
-    for group in np.unique(groups[groups != TRAY]).tolist():
+    for group in np.unique(groups[groups != UNGROUPED]).tolist():
         if parts := arrangement.children(group):
             labels = arrangement.labels(parts)
             members, bound = np.flatnonzero(labels >= 0), np.flatnonzero(groups == group)
@@ -85,7 +86,7 @@ def by_document(encoded: Encoded, values: np.ndarray) -> np.ndarray:
 
 
 def _known_share(encoded: Encoded, rows: np.ndarray) -> np.ndarray:
-    """The space lacks the very words that make a later document a stray."""
+    """The share of each row's content words that the topic space knows. A low one points to a new subject."""
     vocabulary = encoded.corpus.vocabulary
     is_telling = ~vocabulary.is_number & ~vocabulary.terms_in(word_set("stopwords-vi") | encoded.stop_words)
     words, lengths = encoded.bodies.flatten(rows)

@@ -7,14 +7,14 @@ import numpy as np
 
 from docmining.errors import DocminingError
 from docmining.stages import topic_editing
-from docmining.stages.arranging import with_subgroups, with_tray, without_tray
+from docmining.stages.arranging import all_grouped, strays_ungrouped, with_subgroups
 from docmining.stages.editing import group_titled
 from docmining.stages.encoded import Encoded
 from docmining.stages.grouping import seed_groups
 from docmining.stages.learning import follow
 from docmining.stages.naming import name_some, titled
 from docmining.stages.placing import by_document, by_point, into_subgroups
-from docmining.values.arrangement import ADVISED, TRAY, Advice, Arrangement, Folder, Node, Run
+from docmining.values.arrangement import ADVISED, UNGROUPED, Advice, Arrangement, Folder, Node, Run
 from docmining.values.options import GroupingOptions
 from docmining.vectors.arrays import sample
 
@@ -25,7 +25,7 @@ _COMPARED = 1000  # ungrouped documents, each with each
 def from_labels(labels: Sequence[str | None], titles: Sequence[str]) -> Arrangement:
     """Groups with these titles, and each document in that of its label."""
     ids = {title: id for id, title in enumerate(titles, 1)}
-    places = np.array([ids.get(label or "", TRAY) for label in labels], int)
+    places = np.array([ids.get(label or "", UNGROUPED) for label in labels], int)
     nodes = {id: Node(title, own_title=title, is_listed=True) for title, id in ids.items()}
     return replace(Arrangement.blank(len(places)), places=places, found=places, nodes=nodes, last_id=len(titles))
 
@@ -44,10 +44,12 @@ def from_examples(encoded: Encoded, first: int, options: GroupingOptions, seeded
     k, labels = options.k or len(titles), np.full(len(given), -1)
     points = encoded.distinct_points.select(shaping)
     labels[shaping] = seed_groups(points, given[shaping], k, seeded=seeded, on_words=options.space == "tfidf")
-    labels = without_tray(encoded, labels) if options.k else with_tray(encoded, labels, given >= 0)
+    labels = all_grouped(encoded, labels) if options.k else strays_ungrouped(encoded, labels, given >= 0)
     arrangement, _ = replace(arrangement, run=Run(options)).with_new_nodes(k - len(titles), Node())
     labels = by_document(encoded, labels)
-    arrangement = arrangement.with_places(np.arange(len(labels)), np.where(labels < 0, TRAY, labels + 1), as_found=True)
+    arrangement = arrangement.with_places(
+        np.arange(len(labels)), np.where(labels < 0, UNGROUPED, labels + 1), as_found=True
+    )
     return with_subgroups(encoded, arrangement, arrangement.children(None))
 
 
@@ -64,7 +66,7 @@ def from_names(encoded: Encoded, arrangement: Arrangement, names: Sequence[str])
     # The user's earlier names take part, so as to keep what is about them.
     rivals = list(dict.fromkeys([*ids, *(id for id in groups if arrangement.nodes[id].own_title)]))
     matches = match_names(encoded, [arrangement.nodes[id].shown for id in rivals], found)
-    targets, now = np.array([*rivals, TRAY])[by_document(encoded, matches)], arrangement.groups()
+    targets, now = np.array([*rivals, UNGROUPED])[by_document(encoded, matches)], arrangement.groups()
     is_fixed = np.isin(now, [node.parent or id for id, node in arrangement.nodes.items() if node.is_shaped])
     is_fixed |= by_document(encoded, by_point(encoded, arrangement.by_user.astype(int))) > 0
     rows = np.flatnonzero(np.isin(targets, ids) & (targets != now) & ~is_fixed)
@@ -75,7 +77,7 @@ def from_names(encoded: Encoded, arrangement: Arrangement, names: Sequence[str])
 def leftovers(encoded: Encoded, arrangement: Arrangement) -> np.ndarray:
     """Return the rows of the largest set of ungrouped documents that belong together, if there is one."""
     point_of = encoded.texts.distinct.point_of
-    rows = np.flatnonzero((arrangement.places == TRAY) & ~arrangement.by_user & encoded.vectors.any(axis=1))
+    rows = np.flatnonzero((arrangement.places == UNGROUPED) & ~arrangement.by_user & encoded.vectors.any(axis=1))
     texts = np.unique(point_of[rows])
     texts = texts[sample(len(texts), _COMPARED)]
     if len(texts) < _LEAST_LEFTOVERS:
@@ -112,10 +114,10 @@ def file_as_advised(encoded: Encoded, before: Arrangement, advice: Advice) -> Ar
     nodes = {id: node for id, node in before.nodes.items() if id in kept or node.own_title}
     free = np.flatnonzero(~stays)
     cleared = replace(before, nodes=nodes, found=before.places, run=Run(title=before.run.title))
-    after, ids = _with_folders(cleared.with_places(free, TRAY, as_found=True).with_decided(free, 0), advice)
+    after, ids = _with_folders(cleared.with_places(free, UNGROUPED, as_found=True).with_decided(free, 0), advice)
 
     rows = encoded.rows(advice.filed)
-    places = np.array([ids[folders[0]] if folders else TRAY for folders in advice.filed.values()], int)
+    places = np.array([ids[folders[0]] if folders else UNGROUPED for folders in advice.filed.values()], int)
     rows, places = rows[~stays[rows]], places[~stays[rows]]
     after = follow(encoded, after.with_places(rows, places).with_decided(rows, ADVISED), free)
     after = after.with_places(free, after.places[free], as_found=True).tidied()

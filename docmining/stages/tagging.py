@@ -9,7 +9,7 @@ import numpy as np
 from docmining.comments.matcher import Raised
 from docmining.stages.encoded import Encoded
 from docmining.stages.naming import told_apart
-from docmining.values.arrangement import MOVED, TRAY, Arrangement, Node
+from docmining.values.arrangement import MOVED, UNGROUPED, Arrangement, Node
 from docmining.values.results import BLAME, GIBBERISH, PRAISE, TONES, Mention, Topic
 
 GENERAL_TITLES = {PRAISE: "Khen chung", BLAME: "Chê chung", GIBBERISH: "Không có nội dung"}
@@ -38,7 +38,7 @@ def with_general_groups(arrangement: Arrangement) -> Arrangement:
 def by_words(encoded: Encoded, arrangement: Arrangement, rows: np.ndarray | None = None) -> Arrangement:
     """Put the comments that nobody has placed, or only these, under their main topics. It is not tidied."""
     topics, groups = topics_of(arrangement), arrangement.groups()
-    places = np.array([*topics, TRAY])[encoded.comments.main_topics(list(topics.values()))]
+    places = np.array([*topics, UNGROUPED])[encoded.comments.main_topics(list(topics.values()))]
     by_hand = [id for id in topics if arrangement.nodes[id].topic is None]
     is_free = (arrangement.decided == 0) & (places != groups) & ~np.isin(groups, by_hand)
     moving = np.flatnonzero(is_free) if rows is None else rows[is_free[rows]]
@@ -90,7 +90,7 @@ class Tags:
     @cached_property
     def is_answered_in_full(self) -> np.ndarray:
         """Whether somebody has listed all of a comment's topics, or has said that it has none."""
-        is_full = (self.arrangement.decided > 0) & (self.arrangement.places == TRAY)
+        is_full = (self.arrangement.decided > 0) & (self.arrangement.places == UNGROUPED)
         is_full[self._answers // max(len(self.arrangement.children(None)), 1)] = True
         return is_full
 
@@ -117,7 +117,7 @@ class Tags:
     def _answers(self) -> np.ndarray:
         """The pairs that were listed in answers which still stand, each as one number."""
         topics, arrangement = topics_of(self.arrangement), self.arrangement
-        stands = (arrangement.decided > 0) & (arrangement.places != TRAY)
+        stands = (arrangement.decided > 0) & (arrangement.places != UNGROUPED)
         rows = (self._rows(topic.answered) for topic in topics.values())
         codes = [some[stands[some]] * len(topics) + label for label, some in enumerate(rows)]
         return np.concatenate([np.zeros(0, int), *codes])

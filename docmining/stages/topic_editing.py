@@ -18,7 +18,8 @@ from docmining.stages.encoded import Encoded
 from docmining.stages.naming import titled, told_apart
 from docmining.stages.tagging import Tags, by_words, raised_in, topics_of, with_topic
 from docmining.stages.topic_finding import as_words, ceded, refreshed, users_topics, without_groups
-from docmining.values.arrangement import ADVISED, MOVED, TRAY, Advice, Arrangement, Node
+from docmining.values.arrangement import ADVISED, MOVED, UNGROUPED, Advice, Arrangement, Node
+from docmining.values.options import MOST_PARTS
 from docmining.values.results import SUBJECT, Topic
 
 # Answers that must agree before a found topic passes to another: to one that the user started, and to one of ours.
@@ -65,10 +66,10 @@ def answer(
     if to is None or isinstance(to, str) or not isinstance(to, Iterable):
         arrangement = editing.move(encoded, arrangement, rows, to, how)
     else:
-        for one in reversed(list(filter(None, to))[: None if arrangement.has_topics else 1] or [TRAY]):
+        for one in reversed(list(filter(None, to))[: None if arrangement.has_topics else 1] or [UNGROUPED]):
             arrangement = editing.move(encoded, arrangement, rows, one, how)
             ids.append(int(arrangement.groups()[rows[0]]))
-        for id in set(ids[:-1]) - {TRAY}:  # they must stay, though they may be no comment's main topic
+        for id in set(ids[:-1]) - {UNGROUPED}:  # they must stay, though they may be no comment's main topic
             arrangement = arrangement.with_node(id, is_listed=True)
     return _listed_under(encoded, arrangement, rows, ids) if arrangement.has_topics else arrangement
 
@@ -76,7 +77,7 @@ def answer(
 def move(encoded: Encoded, before: Arrangement, rows: np.ndarray, to: int | str | None, how: int) -> Arrangement:
     """Where an answer listed a comment's topics, its new main topic takes the place of the old one in that list."""
     after, rows = editing.move(encoded, before, rows, to, how), encoded.with_copies(rows)
-    rows = rows[Tags(encoded, before).is_answered_in_full[rows] & (before.places[rows] != TRAY)]
+    rows = rows[Tags(encoded, before).is_answered_in_full[rows] & (before.places[rows] != UNGROUPED)]
     comments, left, joined = encoded.ids[rows], before.groups()[rows], after.groups()[rows]
     for id, topic in topics_of(after).items():
         listed = set(topic.answered).difference(comments[left == id].tolist()).union(comments[joined == id].tolist())
@@ -104,7 +105,7 @@ def without_answers(arrangement: Arrangement) -> Arrangement:
 
 
 def settle(encoded: Encoded, arrangement: Arrangement, rows: np.ndarray) -> Arrangement:
-    return by_words(encoded, arrangement.with_places(rows, TRAY, as_found=True), rows)
+    return by_words(encoded, arrangement.with_places(rows, UNGROUPED, as_found=True), rows)
 
 
 def merge(encoded: Encoded, arrangement: Arrangement, ids: Sequence[int]) -> Arrangement:
@@ -134,7 +135,7 @@ def merge(encoded: Encoded, arrangement: Arrangement, ids: Sequence[int]) -> Arr
 def split(encoded: Encoded, arrangement: Arrangement, id: int, count: int) -> Arrangement:
     """Share out a topic's words. One with too few is split as any group is, and its new parts have none."""
     topic = arrangement.node(id).topic
-    parts = divide(encoded.survey, topic.words, count) if topic and 2 <= count <= editing.MOST_PARTS else []
+    parts = divide(encoded.survey, topic.words, count) if topic and 2 <= count <= MOST_PARTS else []
     if not topic or not parts:
         return editing.split(encoded, arrangement, id, count)
     node = arrangement.nodes[id]
@@ -190,7 +191,7 @@ def follow(encoded: Encoded, before: Arrangement) -> Arrangement:
 
 
 def questions(tags: Tags, count: int, is_open: np.ndarray) -> list[int]:
-    """`is_open` and the outcome go by distinct texts. Whoever gives one topic an answer is asked plainer questions."""
+    """`is_open` and the outcome go by distinct texts. A user who answers with single topics gets simpler comments."""
     encoded, answered = tags.encoded, np.flatnonzero(tags.arrangement.decided > 0)
     rows, _, point_of = encoded.texts.distinct
     if len(_single_answers(tags)) > np.count_nonzero(tags.is_answered_in_full):
@@ -261,9 +262,9 @@ def _holds(topic: Topic, found: Topic) -> bool:
 
 
 def _single_answers(tags: Tags) -> np.ndarray:
-    """The comments that were given one topic when asked about. Those moved by hand are our errors, and no sample."""
+    """The comments that were given one topic in Review. Moves by hand are left out, as they show only our errors."""
     decided, places = tags.arrangement.decided, tags.arrangement.places
-    return _distinct(tags.encoded, (decided > MOVED) & (places != TRAY) & ~tags.is_answered_in_full)
+    return _distinct(tags.encoded, (decided > MOVED) & (places != UNGROUPED) & ~tags.is_answered_in_full)
 
 
 def _distinct(encoded: Encoded, is_told: np.ndarray) -> np.ndarray:

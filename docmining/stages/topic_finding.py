@@ -11,13 +11,13 @@ from docmining.comments.matcher import Comments
 from docmining.comments.topic_words import is_general, words_for
 from docmining.errors import ConflictError, UsageError
 from docmining.messages import Message
-from docmining.stages.arranging import without_tray
+from docmining.stages.arranging import all_grouped
 from docmining.stages.editing import group_titled
 from docmining.stages.encoded import Encoded
 from docmining.stages.naming import as_own_title, titled, told_apart
 from docmining.stages.placing import by_document, by_point
 from docmining.stages.tagging import by_words, topics_of, with_general_groups, with_topic
-from docmining.values.arrangement import TRAY, Arrangement, Node, Run
+from docmining.values.arrangement import UNGROUPED, Arrangement, Node, Run
 from docmining.values.options import GroupingOptions
 from docmining.values.results import BLAME, GENERAL, GIBBERISH, PRAISE, SUBJECT, TONES, Topic
 from docmining.vectors.arrays import sample
@@ -27,7 +27,7 @@ _MOST_TOPICS = 17  # with the three general groups, a list that fits on one scre
 _MOST_ASKED_FOR = 40  # more groups than this would be single words, and are better found by wording
 _REST_TITLE = "Ý kiến chung"  # where the number of groups leaves room for only one general group
 _LEAST_COMMENTS = 20  # fewer are read at a glance, and show no topic by its count
-_LEAST_QUOTED = 0.8  # of the texts must be short or a table's rows
+_LEAST_QUOTED = 0.8  # the share of the texts that must be short, or a table's rows, for them to be comments
 _USUAL_LENGTH, _USUAL_LENGTH_IN_TABLE = 50, 200  # words, at most; long reviews come in a sheet
 _LEAST_LEFT = 2 / 3  # of its comments, for a topic to outlive the loss of its commonest word
 _STUDIED = 1000  # texts, to tell whether they are comments
@@ -85,7 +85,7 @@ def _exactly(encoded: Encoded, arrangement: Arrangement, k: int, theirs: list[in
         arrangement = more
     topics = topics_of(arrangement)
     room, verdicts = max(k - len(theirs), 0), [id for id in ours if topics[id].role == GENERAL]
-    kept = [id for id in ours if id not in verdicts[1:] or len(ours) <= room][:room]  # the first to give way
+    kept = [id for id in ours if id not in verdicts[1:] or len(ours) <= room][:room]  # bare verdicts give way first
     after = without_groups(arrangement, topics.keys() - {*theirs, *kept})
     general = [id for id in kept if topics[id].role == GENERAL]
     if len(general) == 1:
@@ -93,15 +93,15 @@ def _exactly(encoded: Encoded, arrangement: Arrangement, k: int, theirs: list[in
         rest = tuple(kind for kind in (*TONES, GIBBERISH) if kind not in taken)
         after = told_apart(after.with_node(general[0], title=_REST_TITLE, topic=Topic(takes=rest)), general)
     after, ids = by_words(encoded, after), after.children(None)
-    nearest = by_document(encoded, without_tray(encoded, by_point(encoded, after.labels(ids))))
-    loose = np.flatnonzero((after.places == TRAY) & (after.decided == 0) & (nearest >= 0))
+    nearest = by_document(encoded, all_grouped(encoded, by_point(encoded, after.labels(ids))))
+    loose = np.flatnonzero((after.places == UNGROUPED) & (after.decided == 0) & (nearest >= 0))
     return after.with_places(loose, np.array(ids)[nearest[loose]], as_found=True)
 
 
 def _by_size(arrangement: Arrangement, theirs: list[int]) -> list[int]:
     """Our groups that are the main topic of any comment, the largest first."""
     ids, sizes = np.unique(arrangement.groups(), return_counts=True)
-    return [id for id in ids[np.argsort(-sizes, kind="stable")].tolist() if id not in (TRAY, *theirs)]
+    return [id for id in ids[np.argsort(-sizes, kind="stable")].tolist() if id not in (UNGROUPED, *theirs)]
 
 
 def _divided(encoded: Encoded, arrangement: Arrangement, id: int) -> Arrangement:
@@ -125,7 +125,7 @@ def users_topics(arrangement: Arrangement) -> list[int]:
 
 def without_groups(arrangement: Arrangement, ids: set[int]) -> Arrangement:
     gone = [id for id, node in arrangement.nodes.items() if (node.parent or id) in ids]
-    return arrangement.with_decided(np.flatnonzero(np.isin(arrangement.places, gone)), 0).poured(gone, TRAY)
+    return arrangement.with_decided(np.flatnonzero(np.isin(arrangement.places, gone)), 0).poured(gone, UNGROUPED)
 
 
 def without_topics(arrangement: Arrangement) -> Arrangement:
@@ -157,7 +157,7 @@ def from_names(encoded: Encoded, arrangement: Arrangement, names: Iterable[str])
 
 
 def ceded(encoded: Encoded, arrangement: Arrangement, takers: Iterable[int]) -> Arrangement:
-    """Our topics give up the words that these have. One that is left with little was the same topic, and goes."""
+    """Take these topics' words out of the topics that we found. One that is left with few comments is dropped."""
     topics = topics_of(arrangement)
     taken = {word for id in takers for word in topics[id].words}
     for id in topics.keys() - {*takers, *users_topics(arrangement)}:
@@ -171,7 +171,7 @@ def ceded(encoded: Encoded, arrangement: Arrangement, takers: Iterable[int]) -> 
 
 
 def refreshed(encoded: Encoded, arrangement: Arrangement) -> Arrangement:
-    """After a change of words."""
+    """Place the comments again, after a change of the topics' words."""
     roomy = with_general_groups(arrangement) if arrangement.run.options.k is None else arrangement
     after = by_words(encoded, roomy).tidied()
     return replace(after, last_id=max([arrangement.last_id, *after.nodes]))

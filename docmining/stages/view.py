@@ -9,7 +9,7 @@ import numpy as np
 from docmining.parallel import blocks, thread_map
 from docmining.stages.encoded import Encoded
 from docmining.stages.tagging import Tags
-from docmining.values.arrangement import TRAY, Arrangement
+from docmining.values.arrangement import UNGROUPED, Arrangement
 from docmining.values.results import SUBJECT, Group, Placement
 from docmining.vectors.arrays import group_sums, one_blas_thread, unit_rows
 
@@ -45,7 +45,7 @@ class View:
         for id, size in zip(
             *map(np.ndarray.tolist, np.unique(self.arrangement.places, return_counts=True)), strict=True
         ):
-            if id != TRAY:
+            if id != UNGROUPED:
                 sizes.update(dict.fromkeys({id, nodes[id].parent or id}, size))
         return {id: sizes[id] for id in sorted(nodes, key=lambda id: (-sizes[id], nodes[id].shown))}
 
@@ -64,17 +64,17 @@ class View:
 
     @property
     def fits(self) -> np.ndarray:
-        """The cosine with the own group's centre; in the tray, with the nearest one."""
+        """The cosine with the own group's centre; for an ungrouped document, with the nearest one."""
         return self._nearness[0]
 
     @property
     def seconds(self) -> np.ndarray:
-        """The nearest group besides its own, or TRAY."""
+        """The nearest group besides its own, or UNGROUPED."""
         return self._nearness[1]
 
     @cached_property
     def _nearness(self) -> tuple[np.ndarray, ...]:
-        centres, ids = self.centres, np.array([*self.group_ids, TRAY])
+        centres, ids = self.centres, np.array([*self.group_ids, UNGROUPED])
 
         def search(block: slice) -> tuple[np.ndarray, np.ndarray]:
             vectors, labels = self.encoded.vectors[block], self.labels[block]
@@ -119,12 +119,12 @@ def list_placements(view: View) -> tuple[Placement, ...]:
     return tuple(
         Placement(
             document=entry,
-            group=None if group == TRAY else group,
+            group=None if group == UNGROUPED else group,
             title=title,
             title_source="heading" if entry.heading else "proposed",
             fit=fit,
             duplicate_of=names.get(original),
-            second_group=None if second == TRAY else second,
+            second_group=None if second == UNGROUPED else second,
             subgroup=None if place == group else place,
             version_of=names.get(version),
             topics=topics.get(id, ()),

@@ -22,7 +22,7 @@ def translations(language: str) -> gettext.NullTranslations:
     return gettext.GNUTranslations(io.BytesIO(compiled.getvalue()))
 
 
-def tray_names() -> set[str]:
+def ungrouped_names() -> set[str]:
     """What the documents without a group are listed under, in every language."""
     return in_every_language("Ungrouped")
 

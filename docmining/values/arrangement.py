@@ -14,7 +14,7 @@ from docmining.messages import Message
 from docmining.values.options import GroupingOptions
 from docmining.values.results import Choice, Topic
 
-TRAY = -1  # the place of a document that has no group
+UNGROUPED = -1  # the place of a document that has no group
 MOVED, ANSWERED = 1, 2  # by the user: by hand, or in answer to a question
 ADVISED = 3  # by a language model. It teaches as an answer does, but is a guess
 
@@ -37,7 +37,7 @@ class Node:
 
     @property
     def words(self) -> tuple[str, ...]:
-        """With any, it may be a topic of many comments and the place of none."""
+        """A node with words is kept even when empty, since it may be a second topic of many comments."""
         return self.topic.words if self.topic else ()
 
     @property
@@ -54,7 +54,7 @@ class Node:
 class Flow:
     """Documents that would follow the user's answers from one group or subgroup to another."""
 
-    source: int  # or TRAY
+    source: int  # or UNGROUPED
     target: int
     documents: tuple[int, ...]
     empties: bool  # whether nothing is left in the source once all the flows are accepted
@@ -75,7 +75,7 @@ class Run:
 class Arrangement:
     """Each array has a row for each document."""
 
-    places: np.ndarray  # the id of its subgroup, or else of its group, or TRAY
+    places: np.ndarray  # the id of its subgroup, or else of its group, or UNGROUPED
     found: np.ndarray  # its place before any move by hand, and before anything was learnt from those
     decided: np.ndarray  # MOVED, ANSWERED or ADVISED where somebody placed it, else 0
     leaves: np.ndarray  # in the run's tree, or -1
@@ -85,7 +85,7 @@ class Arrangement:
 
     @classmethod
     def blank(cls, count: int) -> "Arrangement":
-        return cls(np.full(count, TRAY), np.full(count, TRAY), np.zeros(count, int), np.full(count, -1), {})
+        return cls(np.full(count, UNGROUPED), np.full(count, UNGROUPED), np.zeros(count, int), np.full(count, -1), {})
 
     @property
     def by_user(self) -> np.ndarray:
@@ -103,7 +103,7 @@ class Arrangement:
         return replace(self, **{name: getattr(self, name)[rows] for name in _BY_ROW})
 
     def extended(self, count: int) -> "Arrangement":
-        """With some more documents, in the tray."""
+        """With some more documents, which are ungrouped."""
         more = Arrangement.blank(count)
         grown: dict[str, Any] = {name: np.append(getattr(self, name), getattr(more, name)) for name in _BY_ROW}
         return replace(self, **grown)
@@ -131,13 +131,13 @@ class Arrangement:
         return positions[places]
 
     def groups(self) -> np.ndarray:
-        """Each document's group, or TRAY."""
-        return np.array([*self.children(None), TRAY])[self.labels(self.children(None))]
+        """Each document's group, or UNGROUPED."""
+        return np.array([*self.children(None), UNGROUPED])[self.labels(self.children(None))]
 
     def users_groups(self) -> list[int]:
         """The groups that the user has named, shaped or put something in, or done so to a subgroup of."""
         made = {node.parent or id for id, node in self.nodes.items() if node.is_users}
-        return sorted(made | set(np.unique(self.groups()[self.by_user]).tolist()) - {TRAY})
+        return sorted(made | set(np.unique(self.groups()[self.by_user]).tolist()) - {UNGROUPED})
 
     def held_groups(self) -> list[int]:
         """Those of them that regrouping leaves whole. One that was only named or added to may grow and shrink."""
@@ -146,7 +146,7 @@ class Arrangement:
         return sorted(held | {node.parent for _, node in nodes if node.parent and node.own_title})
 
     def fewest_groups(self) -> int:
-        """That regrouping can give. The user's groups stay, and the other documents are not forced into them."""
+        """The fewest that regrouping can give: the user's groups, and one more for any other documents."""
         theirs = self.users_groups()
         return max(len(theirs) + (theirs != self.children(None)), 1)
 
@@ -180,8 +180,8 @@ class Arrangement:
         return replace(self, places=places, found=found, nodes=nodes)
 
     def tidied(self) -> "Arrangement":
-        """Drop our empty groups, and any subgroup of ours that has become the whole of its group."""
-        used = set(np.flatnonzero(np.bincount(self.places[self.places != TRAY])).tolist())
+        """Drop empty groups, and a subgroup that has become its whole group, unless they are the user's."""
+        used = set(np.flatnonzero(np.bincount(self.places[self.places != UNGROUPED])).tolist())
         tidy = self
         for id, node in self.nodes.items():
             if node.parent is not None and id not in used and not node.own_title:

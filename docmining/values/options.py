@@ -8,6 +8,7 @@ from docmining.errors import UsageError, require_one_of
 METHODS = ("kmeans", "agnes", "kmedoids", "diana", "birch", "cure", "sequential", "dbscan", "em", "som")
 LINKAGES = ("average", "ward", "single", "complete", "weighted", "centroid", "median")
 SPACES = ("topics", "tfidf")
+MOST_PARTS = 10  # into which a group can be split at once
 SEMANTIC_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 

@@ -8,18 +8,19 @@ from flask import Blueprint, request
 
 from docmining import reports
 from docmining.messages import Message
+from docmining.values.arrangement import UNGROUPED
 from docmining.web import forms
-from docmining.web.context import UNGROUPED, Page, require_kind, runner, workspace
+from docmining.web.context import UNGROUPED_WORD, Page, require_kind, runner, workspace
 from docmining.web.language import gettext, worded
 from docmining.web.pages import grid, lists
 from docmining.web.pages.lists import topic_members
-from docmining.workspace import categorising, comparisons, exporting, review, store
+from docmining.workspace import categorising, exporting, method_trials, review, store
 from docmining.workspace.adding import sites, table_sources
 from docmining.workspace.database.collection import Collection
 from docmining.workspace.database.stored_documents import shown_ids
 from docmining.workspace.editing import comment_topics, history
 from docmining.workspace.queries import browsing, search
-from docmining.workspace.queries.group_lists import TRAY, current_run, shown_groups, size_of
+from docmining.workspace.queries.group_lists import current_run, shown_groups, size_of
 from docmining.workspace.queries.highlighting import differences
 
 Json = dict[str, Any]
@@ -59,7 +60,7 @@ def overview(collection: Collection) -> Json:
         "proposed_name": browsing.proposed_name(collection),
         "groups": [asdict(group) for group in shown_groups(collection).values()],
         "topics": list(map(asdict, comment_topics.tallies(collection).values())),
-        "ungrouped": size_of(collection, TRAY),
+        "ungrouped": size_of(collection, UNGROUPED),
     }
 
 
@@ -121,7 +122,7 @@ def find(collection: Collection) -> Json:
     hits = _described(collection, listing.ids)
     for hit in hits:
         hit["excerpt"] = "".join(piece for piece, _ in found.excerpt(browsing.text_of(collection, hit["id"])))
-    by_group = {UNGROUPED if group == TRAY else str(group): count for group, count in counts.items()}
+    by_group = {UNGROUPED_WORD if group == UNGROUPED else str(group): count for group, count in counts.items()}
     return _paged(listing.page, loose=found.is_loose, groups=by_group, documents=hits)
 
 
@@ -176,7 +177,9 @@ def followers(collection: Collection) -> Json:
         for key, flow in review.flows(collection).items()
     ]
     return _paged(
-        page, flows=list(map(_without_tray, flows)), followers=[_without_tray(asdict(one)) for one in page.of(found)]
+        page,
+        flows=list(map(_ungrouped_as_null, flows)),
+        followers=[_ungrouped_as_null(asdict(one)) for one in page.of(found)],
     )
 
 
@@ -189,7 +192,7 @@ def edits(collection: Collection) -> Json:
 @get("/collections/<collection>/comparison")
 def comparison(collection: Collection) -> Json:
     require_kind(collection, "groups")
-    found, _ = comparisons.latest(collection) or (None, None)
+    found, _ = method_trials.latest(collection) or (None, None)
     trials = [
         {"method": t.method, "groups": t.groups, "ungrouped": t.ungrouped, "seconds": t.seconds, **asdict(t.scores)}
         for t in (found.trials if found else ())
@@ -208,8 +211,8 @@ def _described(collection: Collection, ids: list[int]) -> list[Json]:
     return [verdict | {name: one[name] for name in shared} for verdict, one in zip(verdicts, described, strict=True)]
 
 
-def _without_tray(move: Json) -> Json:
-    return {name: None if value == TRAY else value for name, value in move.items()}
+def _ungrouped_as_null(move: Json) -> Json:
+    return {name: None if value == UNGROUPED else value for name, value in move.items()}
 
 
 def _explained(message: Message) -> Json:

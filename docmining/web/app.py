@@ -18,6 +18,7 @@ from docmining.reading import Sites, scans
 from docmining.reports import LAYOUT_FIELDS, skipped_runs, worded_layout
 from docmining.reports.figures import colour_class
 from docmining.reports.formatting import shorten
+from docmining.values.arrangement import UNGROUPED
 from docmining.values.options import LINKAGES
 from docmining.web import actions, api, context, downloads, forms, language, notices, pages, security
 from docmining.web import assistant as assistant  # for its routes
@@ -25,7 +26,6 @@ from docmining.web.pages import lists
 from docmining.workspace.adding.uploads import TooLargeError
 from docmining.workspace.database.collection import explain
 from docmining.workspace.database.jobs import Options
-from docmining.workspace.queries.group_lists import TRAY
 from docmining.workspace.running.runner import Runner
 from docmining.workspace.store import Workspace
 
@@ -61,7 +61,7 @@ def create_app(
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True, "undefined": StrictUndefined}
     app.jinja_env.globals |= {
         "limits": limits,
-        "tray": TRAY,
+        "ungrouped_id": UNGROUPED,
         "too_large": TooLargeError().message,
         "linkages": LINKAGES,
         "default_options": Options(),

@@ -10,14 +10,14 @@ from werkzeug.routing import BaseConverter
 from werkzeug.wrappers import Response
 
 from docmining.errors import ConflictError
+from docmining.values.arrangement import UNGROUPED
 from docmining.workspace.database.collection import Collection
-from docmining.workspace.queries.group_lists import TRAY
 from docmining.workspace.running.runner import Runner
 from docmining.workspace.store import Workspace
 
 Item = TypeVar("Item")
 
-UNGROUPED = "ungrouped"  # stands for the tray wherever a group's id can
+UNGROUPED_WORD = "ungrouped"  # stands for UNGROUPED in addresses, forms and JSON
 PAGE_SIZE, _LARGEST_PAGE = 50, 1000
 
 
@@ -76,14 +76,14 @@ class _Id(BaseConverter):
     regex = "[0-9]{1,15}"  # what SQLite can hold
 
     def to_python(self, value: str) -> int:
-        return TRAY if value == UNGROUPED else int(value)
+        return UNGROUPED if value == UNGROUPED_WORD else int(value)
 
     def to_url(self, value: int) -> str:
-        return UNGROUPED if value == TRAY else str(value)
+        return UNGROUPED_WORD if value == UNGROUPED else str(value)
 
 
 class _GroupId(_Id):
-    regex = f"(?:{_Id.regex}|{UNGROUPED})"
+    regex = f"(?:{_Id.regex}|{UNGROUPED_WORD})"
 
 
 def install(app: Flask) -> None:

@@ -14,10 +14,10 @@ from flask import Request, g, request
 
 from docmining.errors import UsageError
 from docmining.reading import links_in
-from docmining.web.context import UNGROUPED, workspace
+from docmining.values.arrangement import UNGROUPED
+from docmining.web.context import UNGROUPED_WORD, workspace
 from docmining.workspace.adding.uploads import Batch
 from docmining.workspace.database.jobs import Options
-from docmining.workspace.queries.group_lists import TRAY
 
 
 class _Part(io.FileIO):
@@ -92,7 +92,7 @@ def as_integer(name: str, value: str) -> int:
 
 
 def as_group(name: str, value: str) -> int:
-    return TRAY if value == UNGROUPED else as_integer(name, value)
+    return UNGROUPED if value == UNGROUPED_WORD else as_integer(name, value)
 
 
 def destination() -> int | None:

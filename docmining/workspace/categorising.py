@@ -16,7 +16,7 @@ from docmining.categories import Model, built_in_model, categorise
 from docmining.errors import ConflictError, DocminingError, NotFoundError, require_one_of
 from docmining.result import Encoded, Result
 from docmining.storage import from_json, to_json
-from docmining.values.arrangement import MOVED, TRAY, Arrangement, Node
+from docmining.values.arrangement import MOVED, UNGROUPED, Arrangement, Node
 from docmining.values.documents import Document, Skipped
 from docmining.values.progress import Progress, no_progress
 from docmining.values.results import Answer
@@ -32,8 +32,10 @@ from docmining.workspace.queries.group_lists import present_titles, shown_groups
 from docmining.workspace.store import Workspace
 
 _ROWS = "answers JOIN placements USING (id)"
-_FOUND = f"iif(unsure, {TRAY}, category)"
-_SHOWN = f"iif(place = {TRAY}, {_FOUND}, place)"  # the category that a row counts under, or TRAY if we are unsure
+_FOUND = f"iif(unsure, {UNGROUPED}, category)"
+_SHOWN = (
+    f"iif(place = {UNGROUPED}, {_FOUND}, place)"  # the category that a row counts under, or UNGROUPED if we are unsure
+)
 
 
 @dataclass(frozen=True)
@@ -60,7 +62,7 @@ def verdicts(collection: Collection, ids: Sequence[int]) -> list[Verdict]:
     found, known = {}, titles(collection)
     for id, name, title, guess, sureness, unsure, second, words, place, how in collection.rows(query, id_list(ids)):
         category, words = known[guess], tuple(from_json(words, list))
-        if place == TRAY:
+        if place == UNGROUPED:
             runner_up = None if known.get(second) == category else known.get(second)
             found[id] = Verdict(id, name, title, category, round(sureness, 3), bool(unsure), runner_up, words)
         else:
@@ -74,8 +76,8 @@ def verdicts(collection: Collection, ids: Sequence[int]) -> list[Verdict]:
 def filtered(collection: Collection, category: str | None = None, unsure: bool = False) -> list[int]:
     """A row that we are unsure of is under its guess only when the unsure ones are asked for."""
     if category is None:
-        return collection.column(f"SELECT id FROM {_ROWS} WHERE NOT ? OR {_SHOWN} = {TRAY} ORDER BY id", unsure)
-    condition = f"{_SHOWN} = {TRAY} AND category" if unsure else _SHOWN
+        return collection.column(f"SELECT id FROM {_ROWS} WHERE NOT ? OR {_SHOWN} = {UNGROUPED} ORDER BY id", unsure)
+    condition = f"{_SHOWN} = {UNGROUPED} AND category" if unsure else _SHOWN
     ids = id_list(id for id, title in titles(collection).items() if title == category)
     return collection.column(f"SELECT id FROM {_ROWS} WHERE {condition} {AMONG} ORDER BY id", ids)
 
@@ -110,21 +112,21 @@ def set_categories(collection: Collection, chosen: Mapping[int, str | None], kin
 
 
 def as_result(collection: Collection) -> tuple[Result, dict[int, int]]:
-    """The list as a Result with a group for each category, and the category that each group or TRAY stands for."""
+    """The list as a Result with a group for each category, and the category that each group or UNGROUPED stands for."""
 
     def build() -> Result:
-        number_of = {id: list(ids).index(title) + 1 for id, title in known.items()} | {TRAY: TRAY}
+        number_of = {id: list(ids).index(title) + 1 for id, title in known.items()} | {UNGROUPED: UNGROUPED}
         rows = collection.rows(f"SELECT {_SHOWN}, {_FOUND}, decided FROM {_ROWS} ORDER BY id")
         places, found, decided = np.array([(number_of[a], number_of[b], how) for a, b, how in rows]).T
         nodes = {number: Node(title, own_title=title, is_listed=True) for number, title in enumerate(ids, 1)}
-        # The categories are given, so even an answer only corrects them, and must not draw rows as a new scheme would.
+        # Every decision counts as a move. An answer would teach a new scheme, and pull too many rows from the model's.
         arrangement = Arrangement(places, found, MOVED * (decided > 0), np.full(len(rows), -1), nodes, len(nodes))
         return Result(_encoded(collection, snapshot(collection).ids.tolist()), arrangement)
 
     with collection.reading():
         known, ids = titles(collection), offered(collection)
         result = collection.remember("result", (collection["revision"], known), build)
-    return result, dict(enumerate(ids.values(), 1)) | {TRAY: TRAY}
+    return result, dict(enumerate(ids.values(), 1)) | {UNGROUPED: UNGROUPED}
 
 
 def add(workspace: Workspace, collection: Collection, new: Import, progress: Progress) -> None:
@@ -211,10 +213,10 @@ def _store(collection: Collection, categories: dict[str, int | None], answers: d
 def _place(collection: Collection, chosen: Mapping[int, str | None], how: int | None = None) -> None:
     """Without `how`, the same rows stay the user's. One that follows to the model's own answer is the model's again."""
     ids = register(collection, dict.fromkeys(filter(None, chosen.values())))
-    rows = [(id, ids[title] if title else TRAY, how) for id, title in chosen.items()]
+    rows = [(id, ids[title] if title else UNGROUPED, how) for id, title in chosen.items()]
     collection.db.executemany("UPDATE placements SET place = ?2, decided = coalesce(?3, decided) WHERE id = ?1", rows)
     agreeing = f"SELECT id FROM {_ROWS} WHERE id {AMONG} AND NOT decided AND place = {_FOUND}"
-    collection.run(f"UPDATE placements SET place = {TRAY} WHERE id IN ({agreeing})", id_list(chosen))
+    collection.run(f"UPDATE placements SET place = {UNGROUPED} WHERE id IN ({agreeing})", id_list(chosen))
     collection.touch()
 
 
@@ -274,7 +276,7 @@ def register(collection: Collection, wanted: dict[str, int | None]) -> dict[str,
     """Store categories by their titles, each with its group in the source if it has one, and return their ids."""
     known, ids = offered(collection), {}
     for title, group in wanted.items():
-        unused = collection.value("SELECT min(coalesce(min(id), ?1), ?1) - 1 FROM categories", TRAY)
+        unused = collection.value("SELECT min(coalesce(min(id), ?1), ?1) - 1 FROM categories", UNGROUPED)
         ids[title] = group or known.get(title, unused)
         collection.run("REPLACE INTO categories VALUES (?, ?)", ids[title], title)
     return ids

@@ -9,11 +9,11 @@ from docmining.errors import ConflictError, NotFoundError, UsageError
 from docmining.language.normalise import tidy_title
 from docmining.language.wordlists import as_term
 from docmining.result import Result
-from docmining.values.arrangement import ANSWERED, MOVED, Flow
+from docmining.values.arrangement import ANSWERED, MOVED, UNGROUPED, Flow
 from docmining.workspace import categorising
 from docmining.workspace.database.collection import Collection, id_list
-from docmining.workspace.database.snapshot import TRAY, snapshot
-from docmining.workspace.editing import edits, own_scheme
+from docmining.workspace.database.snapshot import snapshot
+from docmining.workspace.editing import edits
 from docmining.workspace.queries.group_lists import every_group
 
 _RECENT = 20  # answers that show how good the guesses have become
@@ -29,7 +29,7 @@ class Question:
 @dataclass(frozen=True)
 class Follower:
     document: int
-    source: int  # among the choices, or TRAY
+    source: int  # among the choices, or UNGROUPED
     target: int
 
 
@@ -124,10 +124,10 @@ def strays(collection: Collection) -> list[int]:
 def start(collection: Collection, names: Sequence[str] = (), from_folders: bool = False) -> int:
     """Start from the names of a filing scheme, or from the folders that the documents came in."""
     with collection.writing():
-        folders = own_scheme.sorted_already(collection, snapshot(collection).ids.tolist()) if from_folders else {}
+        folders = edits.sorted_already(collection, snapshot(collection).ids.tolist()) if from_folders else {}
         if not folders and not any(map(tidy_title, names)):
             raise UsageError("no_subfolders" if from_folders else "name_needed")
-        return own_scheme.start(collection, names, folders)
+        return edits.start_from_scheme(collection, names, folders)
 
 
 def _is_list(collection: Collection) -> bool:
@@ -159,4 +159,4 @@ def _learner(collection: Collection) -> tuple[Result, dict[int, int]]:
     if _is_list(collection):
         return categorising.as_result(collection)
     result = snapshot(collection).result
-    return result, {id: id for id in (TRAY, *result.arrangement.nodes)}
+    return result, {id: id for id in (UNGROUPED, *result.arrangement.nodes)}

@@ -19,7 +19,7 @@ from docmining.messages import Message
 from docmining.papers.opening import with_heading_and_record
 from docmining.reading.formats import checksum_of
 from docmining.storage import from_json, to_json
-from docmining.values.arrangement import ANSWERED, TRAY, Node, Run
+from docmining.values.arrangement import ANSWERED, UNGROUPED, Node, Run
 from docmining.values.documents import Document, Origin, Row, SourceTable
 from docmining.values.options import GroupingOptions
 from docmining.values.progress import no_progress
@@ -68,7 +68,7 @@ UPDATE placements SET place = corrected, decided = {ANSWERED} FROM old.answers
 UPDATE placements SET decided = 0 WHERE id IN (SELECT row FROM (
     SELECT changes.id AS row, kind, max(edit) FROM changes JOIN edits ON edits.id = edit
     WHERE part = 'correction' GROUP BY row) WHERE kind = 'follow');
-UPDATE changes SET before = iif(json_extract(before, '$[0]') ISNULL, json_array({TRAY}, 0),
+UPDATE changes SET before = iif(json_extract(before, '$[0]') ISNULL, json_array({UNGROUPED}, 0),
     json_array(json_extract(before, '$[0]'), {ANSWERED})) WHERE part = 'correction';
 UPDATE nodes SET node = json_set(node, '$.is_shaped', json('true'))
     WHERE json_extract(node, '$.parent') NOTNULL AND id IN (SELECT place FROM placements WHERE decided);
@@ -220,7 +220,7 @@ def _copy_answers(new: Collection) -> None:
     used = new.column(
         "SELECT category FROM old.answers UNION SELECT corrected FROM old.answers WHERE corrected NOTNULL"
     )
-    ids = {title: groups.get(title) or TRAY - at for at, title in enumerate(dict.fromkeys([*groups, *used]), 1)}
+    ids = {title: groups.get(title) or UNGROUPED - at for at, title in enumerate(dict.fromkeys([*groups, *used]), 1)}
     new.db.executemany("REPLACE INTO categories VALUES (?, ?)", ((id, title) for title, id in ids.items()))
     for id, guess, confidence, unsure, second, words, own in new.rows("SELECT * FROM old.answers"):
         values = id, ids[guess], confidence, unsure, ids.get(second), words
@@ -242,7 +242,7 @@ def _copy_groups(new: Collection) -> None:
         for edit in takewhile(lambda edit: edit["kind"] != "regroup", edits[age:]):
             if edit["kind"] in ("merge", "split"):
                 shaped.update(new.column("SELECT id FROM old_groups WHERE edit = ?", edit["id"]))
-        ids = np.setdiff1d(table[table[:, 0] <= last_document, 1], TRAY).tolist()
+        ids = np.setdiff1d(table[table[:, 0] <= last_document, 1], UNGROUPED).tolist()
         return {id: replace(groups[id], is_shaped=id in shaped) for id in ids}
 
     new.db.executemany("UPDATE nodes SET node = ? WHERE id = ?", ((to_json(n), id) for id, n in shown(0).items()))

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from docmining.categories import built_in_model, categorise, train
-from docmining.categories.features import OPENING_BONUS, OPENING_WORDS, Syllables
+from docmining.categories.term_counts import OPENING_BONUS, OPENING_WORDS, Syllables
 from docmining.errors import DocminingError
 from docmining.language.normalise import fold
 from docmining.vectors.corpus import gather

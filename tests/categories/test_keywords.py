@@ -21,9 +21,7 @@ TYPED = {
 
 
 def weights(model):
-    return model.categories, dict(
-        zip(model.terms, (model.weights * model.rarity[:, None]).round(4).tolist(), strict=True)
-    )
+    return model.categories, dict(zip(model.terms, (model.weights * model.idf[:, None]).round(4).tolist(), strict=True))
 
 
 def best(text, model):

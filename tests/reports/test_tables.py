@@ -162,7 +162,7 @@ def test_groups_are_broken_down_by_any_column(survey, column, period, values, co
 
 def test_a_column_that_proves_it_has_the_month_first():
     documents = [Document(day, "", fields={"d": day}) for day in ("1/2/2024", "3/25/2024 1:05 PM", "")]
-    assert reports.column_values(documents, "d") == ["01/2024", "03/2024", ""]
+    assert reports.Columns(documents).classes("d").values == ["01/2024", "03/2024", ""]
 
 
 def test_a_missing_column_is_answered_with_those_that_exist(survey):

@@ -6,7 +6,7 @@ from workspace.driving import add, by_name, start
 from docmining import reports
 from docmining.reports.content.documents_table import documents_table
 from docmining.reports.content.outline import outline
-from docmining.workspace import categorising, comparisons, exporting, review, store
+from docmining.workspace import categorising, exporting, method_trials, review, store
 from docmining.workspace.editing import edits, history
 from docmining.workspace.queries.group_lists import shown_groups
 from docmining.workspace.running.runner import Runner
@@ -47,12 +47,12 @@ def test_a_tables_column_can_be_the_right_answers(workspace, create, texts):
         f'{n},{name[:4]},"{text.replace(chr(34), "")}"\n' for n, (name, text) in enumerate(list(texts.items())[:26])
     ]
     collection = add(workspace, create(), {"bảng.csv": "số,mục,tin\n" + "".join(rows)})
-    assert comparisons.label_sources(collection) == ["mục"]
+    assert method_trials.label_sources(collection) == ["mục"]
     start(workspace, collection, "compare", k=2, labels="mục")
-    comparison, _ = comparisons.latest(collection)
+    comparison, _ = method_trials.latest(collection)
     assert comparison.trials[0].scores.agreement.confusion in (((13, 0), (0, 13)), ((0, 13), (13, 0)))
     start(workspace, collection, "regroup", k=2)
-    assert comparisons.latest(collection)[0].k == 2  # adopting one row leaves the others to try
+    assert method_trials.latest(collection)[0].k == 2  # adopting one row leaves the others to try
 
 
 @pytest.fixture

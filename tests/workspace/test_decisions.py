@@ -14,12 +14,12 @@ from workspace.driving import add, start, work
 
 from docmining.errors import ConflictError, DocminingError
 from docmining.language.wordlists import as_term
+from docmining.values.arrangement import UNGROUPED
 from docmining.workspace import erasing, review
 from docmining.workspace.database import jobs
 from docmining.workspace.database.snapshot import snapshot
 from docmining.workspace.editing import edits, history
 from docmining.workspace.queries.group_lists import (
-    TRAY,
     current_run,
     every_group,
     fewer_and_more,
@@ -95,7 +95,7 @@ class Editing(RuleBasedStateMachine):
     @rule(chance=ANY)
     def move(self, chance):
         documents = chance.sample(list(self.groups()), chance.randint(1, 3))
-        target = chance.choice([*self.titles(), TRAY, None])
+        target = chance.choice([*self.titles(), UNGROUPED, None])
         assert self.edit(edits.move, documents, target)
         self.decided.places |= dict.fromkeys(documents, target or self.groups()[documents[0]])
 
@@ -181,7 +181,7 @@ class Editing(RuleBasedStateMachine):
         keys = [key for key in flows if chance.random() < 0.7]
         assert self.edit(review.follow, (), keys) == bool(keys)
         shown = {id: flows[key].target for key in keys for id in flows[key].documents}
-        assert self.groups() == before | {id: to for id, to in shown.items() if to in (TRAY, *self.titles())}
+        assert self.groups() == before | {id: to for id, to in shown.items() if to in (UNGROUPED, *self.titles())}
         if len(keys) == len(flows):
             assert not {flow.source for flow in flows.values() if flow.empties} & set(self.groups().values())
         assert not keys or not self.edit(review.follow, (), keys)  # that preview is out of date
@@ -240,7 +240,7 @@ class Editing(RuleBasedStateMachine):
         now = self.groups()
         if groups is not None:
             assert all(now[id] == group for id, group in groups.items() if id in now)
-            assert set(now.values()) <= {*titles, TRAY}
+            assert set(now.values()) <= {*titles, UNGROUPED}
             assert self.titles() == titles or list(now) != documents
 
     @precondition(lambda self: len(self.past) > 1)
@@ -283,7 +283,7 @@ class Editing(RuleBasedStateMachine):
         shown, above = every_group(self.collection), parents(self.collection)
         nodes = snapshot(self.collection).arrangement.nodes
         assert all(group.title and (group.size or nodes[id].is_users) for id, group in shown.items())
-        assert set(self.groups().values()) - {TRAY} <= set(self.titles())
+        assert set(self.groups().values()) - {UNGROUPED} <= set(self.titles())
         assert len({(above.get(id), as_term(group.title)) for id, group in shown.items()}) == len(shown)
 
 

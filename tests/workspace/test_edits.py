@@ -7,10 +7,11 @@ from workspace.driving import add, by_name, start, work
 
 from docmining.clustering import partitions
 from docmining.errors import ConflictError, DocminingError
+from docmining.values.arrangement import UNGROUPED
 from docmining.values.options import METHODS
 from docmining.workspace import erasing, exporting
 from docmining.workspace.database import jobs
-from docmining.workspace.database.snapshot import TRAY, snapshot
+from docmining.workspace.database.snapshot import snapshot
 from docmining.workspace.editing import edits, history, registering
 from docmining.workspace.queries import browsing
 from docmining.workspace.queries.group_lists import fewer_and_more, shown_groups
@@ -28,7 +29,7 @@ def test_undoing_walks_back_through_every_state(workspace, collection, seed):
         groups, documents = list(shown_groups(collection)), chance.sample(range(1, 31), 4)
         edit, *details = chance.choice(
             [
-                (edits.move, documents, chance.choice([*groups, TRAY, None])),
+                (edits.move, documents, chance.choice([*groups, UNGROUPED, None])),
                 (edits.merge, chance.choices(groups, k=2)),
                 (edits.split, chance.choice(groups), chance.randint(2, 3)),
                 (edits.rename_group, chance.choice(groups), f"Nhóm {step}"),
@@ -50,7 +51,7 @@ def test_an_earlier_edit_can_go_unless_a_later_one_builds_on_it(collection):
     title = shown_groups(collection)[1].title
     renamed = edits.rename_group(collection, 1, "Một")
     moved = edits.move(collection, [15], 3)
-    edits.move(collection, [15], TRAY)
+    edits.move(collection, [15], UNGROUPED)
     history.undo(collection, renamed)
     assert shown_groups(collection)[1].title == title
     with pytest.raises(DocminingError, match="later change"):
@@ -79,7 +80,7 @@ def test_clustering_again_keeps_names_and_placed_documents(workspace, collection
     football, stray = before["bong-da-01.txt"].group, before["nau-an-01.txt"].id
     edits.rename_group(collection, football, "Thể thao")
     edits.move(collection, [stray], football)
-    edits.move(collection, [before["nau-an-02.txt"].id], TRAY)
+    edits.move(collection, [before["nau-an-02.txt"].id], UNGROUPED)
     edits.move(collection, [before["ngan-hang-01.txt"].id], None, "Để sau")
     edits.rename_document(collection, stray, "Của tôi")
     for k in [None] if method == "dbscan" else [5, 1, 3]:
@@ -156,17 +157,17 @@ def test_undoing_a_split_takes_later_documents_along(workspace, collection, text
 
 def test_copies_move_with_their_original_and_outlive_it(workspace, collection, texts):
     add(workspace, collection, dict.fromkeys(["x.txt", "y.txt"], texts["bong-da-01.txt"]))
-    edits.move(collection, [1], TRAY)
-    assert len(snapshot(collection).members(TRAY)) == 3
+    edits.move(collection, [1], UNGROUPED)
+    assert len(snapshot(collection).members(UNGROUPED)) == 3
     erasing.remove(collection, [1])
     work(workspace, collection)
     after = by_name(collection)
     assert (after["x.txt"].duplicate_of, after["x.txt"].copies) == (None, (after["y.txt"].id,))
 
 
-def test_most_added_documents_on_a_new_subject_wait_in_the_tray(workspace, collection, texts):
+def test_most_added_documents_on_a_new_subject_stay_ungrouped(workspace, collection, texts):
     add(workspace, collection, {name: text for name, text in texts.items() if name.startswith("suc-khoe")})
-    assert len(snapshot(collection).members(TRAY)) > 13 / 2
+    assert len(snapshot(collection).members(UNGROUPED)) > 13 / 2
 
 
 def test_a_name_stays_with_its_documents_through_fewer_and_more_groups(workspace, collection):
@@ -273,7 +274,7 @@ def test_a_corrected_record_is_exported_and_can_be_undone(collection):
 def test_every_copy_is_listed_and_a_version_is_not_one(workspace, collection, texts):
     text = texts["bong-da-01.txt"]
     add(workspace, collection, {f"{n}.txt": text for n in range(25)} | {"sửa.txt": text.replace("3-2", "4-2")})
-    edits.move(collection, [31], TRAY)
+    edits.move(collection, [31], UNGROUPED)
     [original] = browsing.describe(collection, browsing.with_copies(collection))
     assert (original.id, len(original.copies), original.versions) == (1, 25, (by_name(collection)["sửa.txt"].id,))
     assert erasing.remove(collection, [1]).successors == [31]

@@ -144,9 +144,12 @@ def test_an_earlier_releases_records_are_read_again_and_the_corrections_stay(wor
 def test_the_upgrade_has_the_records_read_again(tmp_path):
     workspace = unpacked("version-2.zip", tmp_path / "old")
     with workspace.held(), named(workspace, "Hồ sơ") as collection, named(workspace, "Bảng") as table:
-        assert (len(rereading.outdated(collection)), rereading.outdated(table)) == (collection.size(), [])
+        assert (len(rereading.outdated_records(collection)), rereading.outdated_records(table)) == (
+            collection.size(),
+            [],
+        )
         work(workspace, collection)
-        assert (rereading.outdated(collection), by_name(collection)["a1b2c3d4e5.txt"].record.number) == (
+        assert (rereading.outdated_records(collection), by_name(collection)["a1b2c3d4e5.txt"].record.number) == (
             [],
             "21/QĐ-UBND",
         )
@@ -193,7 +196,7 @@ def test_a_draft_stays_one_beside_a_copy_whose_name_does_not_say_so(workspace, c
     collection = add(workspace, create(), FILES | {name: text} | ({} if is_later else {"x1.txt": text}))
     add(workspace, collection, {"x1.txt": text})
     assert [entry(collection, one).record.draft for one in (name, "x1.txt")] == [True, True]
-    rereading.read_again(collection, [by_name(collection)[one].id for one in (name, "x1.txt")], lambda *_: None)
+    rereading.read_records_again(collection, [by_name(collection)[one].id for one in (name, "x1.txt")], lambda *_: None)
     assert entry(collection, name).record.draft
 
 

@@ -5,7 +5,7 @@ from workspace.driving import add, by_name, give, work
 from docmining.reading.scans import tesseract
 from docmining.values.progress import no_progress
 from docmining.workspace import erasing
-from docmining.workspace.adding import waiting_scans
+from docmining.workspace.adding import rereading
 from docmining.workspace.database import jobs
 from docmining.workspace.database.jobs import Options
 from docmining.workspace.database.stored_documents import outlines
@@ -72,9 +72,9 @@ def test_scans_that_were_skipped_are_read_once_the_model_is_there(workspace, col
         patched.setattr(tesseract, "download_folder", lambda: tmp_path)
         patched.delenv("TESSDATA_PREFIX", raising=False)
         add(workspace, collection, {"Quét/a.png": encoded(page(PLACES[0])), "Quét/rỗng.txt": ""})
-        assert waiting_scans.count_waiting(collection) == 1
-    waiting_scans.read_again(collection)
+        assert rereading.count_waiting_scans(collection) == 1
+    rereading.start_recognising(collection)
     work(workspace, collection)
     assert [item.name for item in browsing.skipped(collection)] == ["rỗng.txt"]
     assert "Danh sách" in browsing.text_of(collection, by_name(collection)["a.png"].id)
-    assert waiting_scans.count_waiting(collection) == 0
+    assert rereading.count_waiting_scans(collection) == 0

@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 from workspace.driving import add, by_name, give, start, work
 
-from docmining.workspace import categorising, comparisons, exporting, store
+from docmining.workspace import categorising, exporting, method_trials, store
 from docmining.workspace.adding import sites, table_sources, uploads
 from docmining.workspace.database import jobs
 from docmining.workspace.database.jobs import Options
@@ -82,7 +82,7 @@ def test_a_version_1_history_is_told_and_undone_step_by_step(edited):
         assert told[1] == ("rename_group", ("Bóng đá của tôi",), ("Sân cỏ",))
         assert told[2][2] == ("Món của mẹ",)
         assert told[5] == ("move", ("Sân cỏ",), ("",))
-        assert comparisons.latest(collection)[0].k == 3
+        assert method_trials.latest(collection)[0].k == 3
         assert current_run(collection).options == Options(3, "agnes", "ward", stop_words="ngon")
         for state in before["states"][:0:-1]:
             assert seen(collection) == state

@@ -45,7 +45,7 @@ class Breakdown:
     groups: tuple[tuple[int | None, str], ...]  # each id and title; the id is None for ungrouped or unsure documents
     counts: tuple[tuple[int, ...], ...]  # by group, then by value; a comment counts under each of its topics
     totals: list[int]  # the documents that have each value
-    keys: tuple[str | None, ...]  # each value as column_values gives it: "" for a blank, None for the rare ones
+    keys: tuple[str | None, ...]  # each value as the documents have it: "" for a blank, None for the rare ones
     kind: str  # "dates", "numbers", "ranges" or "text"
     title: str
     complaining: tuple[int, ...] | None = None  # for comments: how many with each value blame anything

@@ -33,7 +33,7 @@ _NAMED = 3  # topics in a sentence
 _RATING_WORDS = "sao", "điểm", "tích cực", "tiêu cực", "star", "stars", "positive", "negative"
 _LONGEST_RATING = 5  # syllables
 _MANY_REPEATS = 0.05  # of the comments; enough to bend the shares, so the reader is told
-_SAID_BY_MANY = 30  # characters; different people do write the same text if it is this short
+_SAID_BY_MANY = 30  # characters; up to this length, equal texts may well be by different people
 _ANY_COMPLAINT = None, True  # among the measures, which are each a topic's id and whether only its complaints count
 
 
@@ -207,7 +207,7 @@ def _most_praised(subjects: Sequence[TopicCount], _: Translate) -> str:
 
 
 def _circumstances(tagging: Tagging) -> dict[str, Classes]:
-    """The columns of names, such as branches. A rating in words is none: it follows from a complaint."""
+    """The columns of names, such as branches. Ratings in words are left out, as they only repeat the tone."""
     verdicts = {*listed("praise"), *listed("blame"), *_RATING_WORDS}
 
     def is_rating(value: str) -> bool:
@@ -259,7 +259,7 @@ def _changes(tagging: Tagging, topics: Sequence[TopicCount]) -> tuple[tuple[Span
 
 
 def _voices(tagging: Tagging, rows: np.ndarray, days: np.ndarray) -> list[int]:
-    """Positions in `rows`. A sentence that was pasted many times on one day is one voice, and no trend."""
+    """Positions in `rows`. A text that was pasted many times on one day counts once, lest it fake a trend."""
     texts = (tagging.columns.documents[row].text for row in rows.tolist())
     said = (text if len(text) > _SAID_BY_MANY else at for at, text in enumerate(texts))
     return list({voice: at for at, voice in enumerate(zip(said, days[rows].tolist(), strict=True))}.values())

@@ -32,7 +32,7 @@ from docmining.values.options import METHODS
 from docmining.values.results import Answer, Categorised, Choice, Group, Grouping, Placement
 
 LONGEST_TEXT = 2000  # characters of a row in a report that is read; a row may be a whole article
-_QUOTE_LENGTHS = range(40, 250)  # shorter says little, and longer does not fit a summary
+_QUOTE_LENGTHS = range(40, 250)  # characters: a shorter quote says little, and a longer one does not fit
 _QUOTES_AMONG = 40  # of the most typical documents
 
 _ROW = re.compile(r"(.*[#!]|)(\d{1,9})")
@@ -64,7 +64,7 @@ class Entry(NamedTuple):
 
 @dataclass(frozen=True)
 class Section:
-    id: int | None  # None for the tray of ungrouped or unsure documents
+    id: int | None  # None for the ungrouped or unsure documents
     title: str
     terms: Sequence[str]
     entries: Sequence[Entry]  # those of its subsections too

@@ -17,11 +17,11 @@ from docmining.values.results import GIBBERISH
 _MOST_QUOTES = 3
 _RARE = 0.15  # of a topic's comments; a rarer view gets one quote, so that it does not seem as common
 _CANDIDATES = 50
-_LEADING_WORDS = 3  # of a topic; its rarer words more often mean something else
+_LEADING_WORDS = 3  # a quote should use one of a topic's commonest words, as rarer ones are less sure
 _LENGTHS = range(35, 200)  # characters; shorter says little, and of a longer comment only the clause is quoted
-_LEAST_KNOWN = 0.8  # of its syllables, for it to be readable
-_MOST_PLAIN = 0.45  # of its syllables without accents; careful Vietnamese has about a fifth
-_MOST_SHARED = 0.5  # of two quotes' syllables
+_LEAST_KNOWN = 0.8  # a quote is readable if this share of its syllables are in the dictionary
+_MOST_PLAIN = 0.45  # with more of its syllables unaccented it counts as sloppy; careful text has a fifth
+_MOST_SHARED = 0.5  # two quotes that share more of their syllables say the same
 _LONGEST_WORD = 4  # syllables of an entry in the word lists
 _UNTIDY = re.compile(r"…|([^\w\s])\1{3}|\([^)]*$|[\U0001f000-\U0001ffff]")  # cut short, padded, or with emoji
 _CONTACT = re.compile(r"(?:\d[ .-]?){9}|\w@\w|https?:|www\.")  # telephone and account numbers, and addresses

@@ -1,7 +1,7 @@
 """The columns that documents bring with them: a table's own, a page's date and site, an e-mail's sender.
 
 Their cells are text, as all of a CSV file is, so numbers and dates are recognised here. To be counted, a column's
-values become a few classes: stars stay stars, dates become months, and sums ranges.
+values become a few classes: ratings stay as they are, dates become months, and amounts become ranges.
 """
 
 import re
@@ -23,7 +23,7 @@ from docmining.reports.formatting import Cell, Formatted, Translate
 from docmining.values.documents import COMMENT_CHARACTERS, SITE_FIELD, AboutDocument, Document, Number, cells_of
 from docmining.values.records import NO_RECORD, has_papers
 
-MOSTLY = 0.8  # of a column's different values; the others are remarks such as "không rõ"
+MOSTLY = 0.8  # a column is numeric if this share of its values are; the rest are notes such as "unknown"
 YEARS_AHEAD = 10  # a year of two figures may be a deadline this far off; any later one lies in the past
 # Not a code with a leading zero, a long id, or 1.500, which is fifteen hundred in Vietnam.
 _NUMBER = re.compile(r"(-?(?:0|[1-9]\d{0,10})(?:\.(\d{1,2}|\d{4,15}))?)(%?)")
@@ -35,7 +35,7 @@ _DATE = re.compile(
 
 # JSON lines can have a new key on each row, and a column for each would make the report grow with the square.
 _MANY_COLUMNS = 200
-_RARE = 0.01
+_RARE = 0.01  # past that many columns, those in under this share of the rows are put together in one
 
 Period = Literal["day", "month", "year"]
 Kind = Literal["numbers", "text", "dates", "ranges"]
@@ -198,10 +198,6 @@ class Columns:
     @property
     def days(self) -> np.ndarray | None:
         return None if self.date_column is None else self.classes(self.date_column).days
-
-
-def column_values(documents: Sequence[Document], column: str, period: Period | None = None) -> list[str]:
-    return Columns(documents).classes(column, period).values
 
 
 def breakdown_columns(documents: Sequence[Document]) -> list[str]:

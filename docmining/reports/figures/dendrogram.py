@@ -110,7 +110,7 @@ def _describe(
     totals = Counter(membership[twigs >= 0].tolist())
     for branch in branches:
         counts = Counter(membership[np.isin(twigs, branch.twigs, kind="sort")].tolist())
-        if len(counts) > 1:  # those in the tray belong to no branch's group, and are not in another either
+        if len(counts) > 1:  # ungrouped documents neither name a branch nor count as strays
             del counts[-1]
         if counts:
             [(id, count)] = counts.most_common(1)

@@ -262,7 +262,7 @@ def _add(archive: zipfile.ZipFile, name: str, source: Origin | bytes) -> None:
     if not second:
         archive.writestr(entry, first, archive.compression, archive.compresslevel)
         return
-    with archive.open(entry, "w", force_zip64=True) as member:  # not deflated: large files are scans, and packed
+    with archive.open(entry, "w", force_zip64=True) as member:  # large files are scans, which do not deflate
         member.writelines(chain([first, second], blocks))
 
 

@@ -9,7 +9,7 @@ from docmining.web.actions.responses import done, post, started, wait_if_small
 from docmining.web.context import is_api, quit_soon, require_kind, runner, workspace
 from docmining.web.language import gettext as _
 from docmining.web.security import local_path
-from docmining.workspace.adding import sites, table_sources, uploads, waiting_scans
+from docmining.workspace.adding import rereading, sites, table_sources, uploads
 from docmining.workspace.database import jobs
 from docmining.workspace.database.collection import Collection
 from docmining.workspace.database.jobs import Options
@@ -121,7 +121,7 @@ def read_rows(collection: Collection, document: int) -> Response:
 @post("/collections/<collection>/scans")
 def read_scans(collection: Collection) -> Response:
     """This is the user's yes to downloading the recognition model, if it is missing."""
-    return started(collection, waiting_scans.read_again(collection), wait=False)
+    return started(collection, rereading.start_recognising(collection), wait=False)
 
 
 @post("/collections/<collection>/refresh")

@@ -11,17 +11,18 @@ from docmining import reports
 from docmining.reports import figures
 from docmining.reports.drawing import Lookup
 from docmining.translations import translations
+from docmining.values.arrangement import UNGROUPED
 from docmining.web.context import here, require_kind
 from docmining.web.language import gettext, language
 from docmining.web.pages import lists
 from docmining.web.pages.frame import get, show
-from docmining.workspace import comparisons, exporting, review
+from docmining.workspace import exporting, method_trials, review
 from docmining.workspace.database.collection import Collection
 from docmining.workspace.database.snapshot import snapshot
 from docmining.workspace.editing import comment_topics
 from docmining.workspace.queries import browsing
 from docmining.workspace.queries.facets import facets
-from docmining.workspace.queries.group_lists import TRAY, current_run, shown_groups, tree
+from docmining.workspace.queries.group_lists import current_run, shown_groups, tree
 
 
 @get("/collections/<collection>/map")
@@ -54,7 +55,7 @@ def breakdown(collection: Collection) -> str:
     def link(number: int | None, value: str) -> str:
         where: dict[str, Any] = {lists.argument(counted.column): value}
         if is_grouped:
-            return url_for("pages.group", group=TRAY if number is None else ids.get(number, number), **where)
+            return url_for("pages.group", group=UNGROUPED if number is None else ids.get(number, number), **where)
         return url_for("pages.overview", **where | ({"unsure": 1} if number is None else {"category": titles[number]}))
 
     return show("breakdown", column=counted.column, figure=counted.figure(link, gettext))
@@ -85,8 +86,8 @@ def regroup(collection: Collection) -> str:
 @get("/collections/<collection>/compare")
 def comparison(collection: Collection) -> str:
     require_kind(collection, "groups")
-    sources = comparisons.label_sources(collection)
-    if (latest := comparisons.latest(collection)) is None:
+    sources = method_trials.label_sources(collection)
+    if (latest := method_trials.latest(collection)) is None:
         return show("compare", comparison=None, label_sources=sources, labels=None)
     found, options = latest
     adopt = get_template_attribute("macros/forms.html", "adopt")

@@ -7,16 +7,17 @@ from typing import Any
 from flask import redirect, request, url_for
 from werkzeug.wrappers import Response
 
+from docmining.values.arrangement import UNGROUPED
+from docmining.values.options import MOST_PARTS
 from docmining.web import forms, notices
 from docmining.web.context import PAGE_SIZE, Page, require_kind
 from docmining.web.pages.document_page import copies_of
 from docmining.web.pages.frame import get, show
 from docmining.workspace.database.collection import Collection
 from docmining.workspace.editing import comment_topics
-from docmining.workspace.editing.edits import MOST_PARTS
 from docmining.workspace.queries import browsing, search
 from docmining.workspace.queries.facets import RECORD_ORDERS, facets
-from docmining.workspace.queries.group_lists import TRAY, every_group, parents, size_of
+from docmining.workspace.queries.group_lists import every_group, parents, size_of
 
 _PREFIX = "where."  # ?where.year=2024
 HITS = 20  # on a page; each needs an excerpt of its text
@@ -57,7 +58,7 @@ def ordered(collection: Collection, group: int | None, order: str) -> list[int]:
 def group(collection: Collection, group: int) -> str | Response:
     require_kind(collection, "groups")
     groups = every_group(collection)
-    if notices.is_after_a_change() and group not in (TRAY, *groups):
+    if notices.is_after_a_change() and group not in (UNGROUPED, *groups):
         return redirect(url_for(".overview"))
     order = request.args.get("order", "typical")
     members, values = ordered(collection, group, order), dict[str, Any]()
@@ -66,10 +67,10 @@ def group(collection: Collection, group: int) -> str | Response:
         members, values = topic_members(collection, group, order), {"tally": tally, "words": words, "offers": offers}
     listing = filtered(collection, members)
     documents = browsing.describe(collection, listing.ids)
-    if parent := groups.get(parents(collection).get(group, TRAY)):
+    if parent := groups.get(parents(collection).get(group, UNGROUPED)):
         siblings = [other for other in parent.subgroups if other.id != group]
     else:
-        siblings = [] if group == TRAY else [groups[other] for other in browsing.nearest_groups(collection, group)]
+        siblings = [] if group == UNGROUPED else [groups[other] for other in browsing.nearest_groups(collection, group)]
     return show(
         "topic" if tally else "group",
         group=groups.get(group),

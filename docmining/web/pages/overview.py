@@ -12,7 +12,7 @@ from docmining.web.pages.document_page import count_copies
 from docmining.web.pages.frame import get, show
 from docmining.web.pages.lists import filtered
 from docmining.workspace import categorising, store
-from docmining.workspace.adding import waiting_scans
+from docmining.workspace.adding import rereading
 from docmining.workspace.database.collection import Collection
 from docmining.workspace.database.stored_documents import shown_ids
 from docmining.workspace.editing import comment_topics, history
@@ -112,7 +112,7 @@ def read_in_part(collection: Collection) -> str:
 @get("/collections/<collection>/recognising")
 def recognising(collection: Collection) -> dict[str, Any]:
     """How far the reading of scans' remaining pages has come, in the form in which the API lists jobs."""
-    if not waiting_scans.unfinished(collection):
+    if not rereading.unfinished_scans(collection):
         return {"jobs": []}
     stage, done, total = runner().background(collection.id) or ("", 0, 0)
     counts = {"done": done, "total": total} if stage == "recognising" else {}

@@ -6,7 +6,7 @@ from flask import render_template, request
 
 from docmining.web.context import Page, here, require_kind
 from docmining.web.pages.frame import get, show
-from docmining.workspace import comparisons, review
+from docmining.workspace import method_trials, review
 from docmining.workspace.database.collection import Collection
 from docmining.workspace.editing import history
 from docmining.workspace.queries import browsing
@@ -74,7 +74,7 @@ def followers(collection: Collection) -> str:
 @get("/collections/<collection>/scheme")
 def scheme(collection: Collection) -> str:
     require_kind(collection, "groups")
-    return show("scheme", has_folders=comparisons.FOLDERS in comparisons.label_sources(collection))
+    return show("scheme", has_folders=method_trials.FOLDERS in method_trials.label_sources(collection))
 
 
 def _with_skips(skips: list[tuple[str, str]]) -> str:

@@ -27,10 +27,10 @@ class Source:
     reading: Reading
     folder: str = ""  # the uploaded folder that its names lie in
     unchanged: int = 0  # how many items were left out of it, since they are here already
-    files: Mapping[str, Origin] = field(default_factory=dict)  # a table's or an archive's are not its items
+    files: Mapping[str, Origin] = field(default_factory=dict)  # as given, before any is unpacked
     table: int | None = None  # if its items are the rows of one
     earlier_table: int | None = None  # the one that it replaces
-    instead_of: int | None = None  # the document that its file has been
+    instead_of: int | None = None  # the document that its file was, when it was read whole
 
 
 @dataclass
@@ -61,7 +61,7 @@ class Import:
             removed = (
                 f"SELECT 1 FROM documents WHERE id {AMONG} AND NOT is_parked AND id NOT IN (SELECT id FROM placements)"
             )
-            if collection.value(removed, id_list(replaced)):  # meanwhile, and its successor would bring it back
+            if collection.value(removed, id_list(replaced)):  # removed during the job, and must stay so
                 raise ConflictError("collection_in_use")
             collection.run("DELETE FROM edits")  # they are about texts that are gone
             self.succession.hand_over(collection)
@@ -132,7 +132,7 @@ def _store(collection: Collection, source: Source, done: Import, held: Held, pro
     skipped = collection.mapping(f"SELECT id, name FROM skipped WHERE id NOT {AMONG}", id_list(done.superseded))
     in_use = names_in_use(collection)
     names = in_use | set(skipped.values())
-    spare: set[str | None] = set()  # they hold a document that counts on another, so erasing would miss them
+    spare: set[str | None] = set()  # files with a document that is here already; erasing would miss that copy
 
     def supersede(name: str, origin: Origin | None) -> None:
         for id in held.skipped_before(source.folder, name, origin):
@@ -152,7 +152,9 @@ def _store(collection: Collection, source: Source, done: Import, held: Held, pro
                 supersede(item.name, item.origin)
                 new.append((item, row))
         done.unchanged += len(read) - len(new)
-        names -= {item.name for item, _ in new if source.table and not item.origin}  # their table's name is its own
+        names -= {
+            item.name for item, _ in new if source.table and not item.origin
+        }  # rows need no other name, as their table's is unique
         is_as_read = len(new) == len(read) and names.isdisjoint(item.name for item, _ in new)
         done.words = [*done.words, words] if is_as_read and done.words is not None else None
         done.ids += _insert(collection, done.job.id, source, new, names)

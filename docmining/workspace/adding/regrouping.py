@@ -19,7 +19,7 @@ from docmining.workspace.database.collection import Collection
 from docmining.workspace.database.jobs import Options
 from docmining.workspace.database.snapshot import Snapshot, snapshot, store, store_run, write_encoded
 from docmining.workspace.database.stored_documents import Stored, analysing
-from docmining.workspace.editing import history, own_scheme
+from docmining.workspace.editing import edits, history
 
 Change = Callable[[Result], Result]
 
@@ -123,4 +123,4 @@ def _commit(
             store_run(collection, new.job.options, arrangement.run)
             collection.run("UPDATE collection SET name = ? WHERE name = ''", tidy_title(arrangement.run.title))
         if new.ids:
-            own_scheme.start_with_upload(collection, new.job.options, new.ids)
+            edits.start_with_upload(collection, new.job.options, new.ids)

@@ -9,14 +9,14 @@ import numpy as np
 
 from docmining.messages import Message
 from docmining.storage import from_json, to_json
-from docmining.values.arrangement import TRAY, Arrangement, Node
+from docmining.values.arrangement import UNGROUPED, Arrangement, Node
 from docmining.values.documents import Document, Row, cells_of
 from docmining.workspace.database.collection import AMONG, Collection, id_list
 from docmining.workspace.database.snapshot import Snapshot, stored_nodes
 from docmining.workspace.database.stored_documents import Stored
 
 Rows = Mapping[int, Document]  # by their ids
-_MOST = 0.5  # of two tables' texts, or of two texts' words: sharing this much, one is the other amended
+_MOST = 0.5  # a table or a text is an amended form of another if they share this much of their texts or words
 _REMOVED = to_json(Message("removed_row"))
 
 
@@ -69,9 +69,9 @@ class Succession:
             if old := self.predecessors.get(id):
                 past, last = pasts[old], pasts[old].places[self.columns[old]]
                 place = last if past.decided else past.places.get(self.columns[id], last)
-                if place == TRAY or (place in known and (known[place].parent or place) in known):
+                if place == UNGROUPED or (place in known and (known[place].parent or place) in known):
                     places[row], decided[row] = place, past.decided
-        used = set(places.tolist()) - {TRAY}
+        used = set(places.tolist()) - {UNGROUPED}
         woken = {id: known[id] for place in used for id in (place, known[place].parent) if id}
         changed = np.flatnonzero(places != arrangement.places)
         successors = {old: new for new, old in self.predecessors.items()}
@@ -173,7 +173,7 @@ def is_amended(share: float) -> bool:
 
 
 def pair_rows(old: Rows, new: Rows) -> dict[int, int]:
-    """Each new row's predecessor. A row's number says nothing, since in another file it is another person's."""
+    """Each new row's predecessor. Numbers match only within one file, since rows may have been added or sorted."""
     cells = {id: cells_of(one) for id, one in {**old, **new}.items()}
     earlier = {column for id in old for column in cells[id]}
     shared = [column for column in dict.fromkeys(column for id in new for column in cells[id]) if column in earlier]

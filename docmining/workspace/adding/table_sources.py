@@ -125,7 +125,7 @@ def cut_out(collection: Collection, leaving: list[int]) -> None:
 
 
 def drop_twins(collection: Collection, leaving: list[int]) -> None:
-    """Let go of the rows, parked from an earlier file, that say what a leaving row says: they may be that very row."""
+    """Have hidden rows of an earlier file erased too if they have a leaving row's text, as they may be that row."""
     query = (
         f"SELECT id FROM documents WHERE is_parked AND table_id IN (SELECT table_id FROM documents WHERE id {AMONG})"
     )

@@ -30,7 +30,7 @@ class Options:
     earlier_table: str | None = None  # for a table that looks like an earlier one: replace or add
     mends: str | None = None  # the skipped file that the user says this upload stands for
     document: int | None = None  # a sheet that is to be read by row
-    labels: str | None = None  # for comparing methods: one of comparisons.label_sources
+    labels: str | None = None  # for comparing methods: one of method_trials.label_sources
     names: str = ""  # a filing scheme to start from, a name a line
     from_folders: bool = False  # the uploaded subfolders are that scheme
     follow: bool = False  # a link to a section page stands for its articles

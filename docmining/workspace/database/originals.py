@@ -108,7 +108,7 @@ def _holders(collection: Collection, leaving: list[int]) -> list[tuple[str, int]
 
 
 def _empty_out(collection: Collection, table: str, id: int) -> None:
-    """Let an e-mail's original lose its attachments, which have files of their own. An archive's is let go."""
+    """Store an e-mail again without its attachments, which have their own files now. An archive's file is dropped."""
     from docmining.reading.containers.mail import without_attachments
 
     for name, *columns in collection.rows(f"SELECT name, file, members FROM {table} WHERE id = ?", id):

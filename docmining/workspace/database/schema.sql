@@ -136,7 +136,7 @@ CREATE TABLE nodes (
 );
 CREATE TABLE placements (
     id INTEGER PRIMARY KEY REFERENCES documents,
-    place INTEGER NOT NULL DEFAULT -1,           -- -1 is the tray
+    place INTEGER NOT NULL DEFAULT -1,           -- -1 is ungrouped
     found INTEGER NOT NULL DEFAULT -1,
     decided INTEGER NOT NULL DEFAULT 0,          -- how the user placed it, if they did
     leaf INTEGER NOT NULL DEFAULT -1

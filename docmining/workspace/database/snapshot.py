@@ -13,12 +13,10 @@ from docmining import storage
 from docmining.errors import ConflictError, NotFoundError
 from docmining.result import Encoded, Result
 from docmining.storage import from_json, to_json
-from docmining.values.arrangement import TRAY, Arrangement, Node, Run
+from docmining.values.arrangement import UNGROUPED, Arrangement, Node, Run
 from docmining.workspace.database import originals
 from docmining.workspace.database.collection import Collection, from_array, to_array
 from docmining.workspace.database.jobs import Options
-
-__all__ = ["TRAY", "Snapshot", "snapshot"]
 
 _KEPT_IN_MEMORY = 3  # fitted parts, of about 5 kB a document
 
@@ -44,14 +42,14 @@ class Snapshot:
         return np.searchsorted(self.ids, ids)
 
     def members(self, group: int) -> np.ndarray:
-        """The rows of a group, a subgroup or the tray."""
-        if group != TRAY:
+        """The rows of a group, a subgroup or UNGROUPED."""
+        if group != UNGROUPED:
             self.arrangement.node(group)
         return self.arrangement.members(group)
 
     @cached_property
     def groups(self) -> np.ndarray:
-        """Each document's group at the top level, or TRAY."""
+        """Each document's group at the top level, or UNGROUPED."""
         return self.arrangement.groups()
 
     @cached_property
@@ -96,7 +94,7 @@ def snapshot(collection: Collection) -> Snapshot:
         table = np.array([np.fromstring(text or "", np.int64, sep=",") for text in row])
         table = table[:, np.argsort(table[0], kind="stable")].T
         if collection["kind"] != "groups":  # a list's places are categories, which are no nodes
-            table[:, 1] = TRAY
+            table[:, 1] = UNGROUPED
         file = collection["encoded"] and collection.files / collection["encoded"]
         arrangement = arranged(collection, table, stored_nodes(collection))
         return Snapshot(table[:, 0].copy(), arrangement, file, collection["revision"])
@@ -127,7 +125,7 @@ def arranged(collection: Collection, table: np.ndarray, nodes: dict[int, Node]) 
 def store(collection: Collection, now: Snapshot, new: Arrangement, emptied: Mapping[int, Node] = {}) -> np.ndarray:
     """Write what differs, and return the placements that changed, as they were.
 
-    Of the nodes that `new` lacks, those that are `emptied` stay dormant.
+    Of the groups that `new` lacks, those in `emptied` are kept hidden (dormant), so that an undo can bring them back.
     """
     before, after = as_table(now.ids, now.arrangement), as_table(now.ids, new)
     changed = (before != after).any(axis=1)
@@ -138,7 +136,7 @@ def store(collection: Collection, now: Snapshot, new: Arrangement, emptied: Mapp
             collection.run("REPLACE INTO nodes VALUES (?, ?, 0, NULL)", id, to_json(node))
     for id in now.arrangement.nodes.keys() - new.nodes.keys():
         taken = _counts(new.places[now.members(id)])
-        heir = max(taken.keys() - {TRAY}, key=taken.__getitem__, default=None)
+        heir = max(taken.keys() - {UNGROUPED}, key=taken.__getitem__, default=None)
         collection.run("REPLACE INTO nodes VALUES (?, NULL, 0, ?)", id, heir)
     for id in emptied.keys() - new.nodes.keys():
         collection.run("UPDATE nodes SET node = ?, is_dormant = 1 WHERE id = ?", to_json(emptied[id]), id)

@@ -14,7 +14,7 @@ Words = TypeVar("Words")
 _WORDS = "keywords || char(10) || text"
 INDEXES = {"search_plain": f"replace(replace({_WORDS}, 'đ', 'd'), 'Đ', 'D')", "search_accented": _WORDS}
 _AT_ONCE = 3000  # documents indexed in one transaction, which a kill or a user's job can follow
-_SIFTING_COST = 0.2  # of the time that indexing a text takes
+_SCANNING_COST = 0.2  # searching a text without the index takes this share of the time that indexing it does
 
 
 class Row(NamedTuple):
@@ -88,11 +88,11 @@ def all_words(collection: Collection) -> Iterable[tuple[int, str]]:
 def is_far_behind(collection: Collection) -> bool:
     """Whether indexing what is left would take longer than a moment, and than going through every text."""
     left = count_unindexed(collection)
-    return left > _AT_ONCE and left > _SIFTING_COST * collection.size()
+    return left > _AT_ONCE and left > _SCANNING_COST * collection.size()
 
 
 def _portable(document: Document) -> Document:
-    """Paths are left out, as the data folder may be moved. That it was a file stays, since its name is evidence."""
+    """Paths are left out, as the data folder may be moved. A stub origin stays, as titles may use a file's name."""
     row = document.row and replace(document.row, table=replace(document.row.table, path=None))
     return replace(document, origin=document.origin and Origin(document.name), row=row)
 

@@ -1,6 +1,6 @@
 """The topics of a collection of comments: what their pages show, and the user's corrections to them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,9 +9,10 @@ from docmining.errors import ConflictError, require_one_of
 from docmining.language.normalise import tidy_title
 from docmining.reports.content.topic_counts import Tagging, TopicCount
 from docmining.result import Result
+from docmining.values.arrangement import UNGROUPED
 from docmining.values.results import BLAME, TONES
 from docmining.workspace.database.collection import Collection
-from docmining.workspace.database.snapshot import TRAY, snapshot
+from docmining.workspace.database.snapshot import snapshot
 from docmining.workspace.editing import edits, history
 from docmining.workspace.queries.facets import facets
 
@@ -21,7 +22,7 @@ def tagging(collection: Collection) -> Tagging | None:
     now = snapshot(collection)
     if not now.arrangement.has_topics or not now.is_grouped:
         return None
-    return replace(now.result.tagging, columns=facets(collection).parsed)  # which outlasts edits
+    return replace(now.result.tagging, columns=facets(collection).parsed)  # cached, so edits need not parse them again
 
 
 def tallies(collection: Collection) -> dict[int | None, TopicCount]:
@@ -84,12 +85,7 @@ def answer(
 
     with collection.writing():
         now, new = edits.changed(collection, change)
-        before, after = (list(topics_in(one)) or [TRAY] for one in (now.result, Result(now.result.encoded, new)))
+        before, after = (list(topics_in(one)) or [UNGROUPED] for one in (now.result, Result(now.result.encoded, new)))
         edit = edits.log(collection, "answer", now, new, before, after, 1, [comment])
         collection.run("UPDATE edits SET was_foreseen = ? WHERE id = ?", set(before) == set(after), edit)
     return edit
-
-
-def names_with_words(lines: Iterable[str]) -> dict[str, list[str]]:
-    """A line holds a name, and after a colon any words for it."""
-    return {name.strip(): [words] for name, _, words in (line.partition(":") for line in lines)}

@@ -14,7 +14,7 @@ from docmining.errors import ConflictError, NotFoundError
 from docmining.language.wordlists import as_term
 from docmining.result import Result
 from docmining.storage import from_json, to_json
-from docmining.values.arrangement import TRAY, Arrangement, Node
+from docmining.values.arrangement import UNGROUPED, Arrangement, Node
 from docmining.workspace.database.collection import AMONG, Collection, from_array, id_list, to_array
 from docmining.workspace.database.snapshot import Snapshot, arranged, as_table, snapshot, store, stored_nodes
 from docmining.workspace.database.stored_documents import TITLE
@@ -39,7 +39,7 @@ class Edit:
     subject: str | None  # the first of `after`
     count: int
     made: float
-    before: tuple[str, ...]  # the titles that it concerned, as they were. "" is the tray
+    before: tuple[str, ...]  # the titles that it concerned, as they were. "" is ungrouped
     after: tuple[str, ...]
     document: str | None  # the present title of the document that it concerned, if only one
 
@@ -144,17 +144,17 @@ def _restore_arrangement(collection: Collection, own: sqlite3.Row, later: list[s
     table, nodes = as_table(now.ids, now.arrangement), stored_nodes(collection, with_dormant=True)
     reshaped = _restore_nodes(collection, own["id"], nodes)
     table[rows] = old
-    is_homeless = ~np.isin(table[:, _PLACE], [TRAY, *nodes])
+    is_homeless = ~np.isin(table[:, _PLACE], [UNGROUPED, *nodes])
     is_late = (now.ids > own["last_document"]) & ~is_moved_later
     _require(not moved or not (is_homeless & ~is_late).any())
-    # What came into a group after the edit had shaped it may belong in another of its parts. We place what we placed
-    # afresh, but cannot know what the user would have chosen.
+    # A document that joined a group after this edit merged or split it may now belong in another part. If we placed it,
+    # we place it afresh. If the user did, we cannot know their choice, and refuse.
     shaped = [*now.groups[rows], *now.groups[np.isin(now.arrangement.places, reshaped)]] if reshaped else []
-    is_affected = np.isin(now.groups, np.setdiff1d(shaped, TRAY))
+    is_affected = np.isin(now.groups, np.setdiff1d(shaped, UNGROUPED))
     _require(not (is_affected & is_moved_later).any())
     is_unsettled = is_late & is_affected & ~now.by_user
     is_unsettled |= is_homeless | (is_late & np.isin(np.arange(len(now.ids)), now.result.encoded.with_copies(rows)))
-    table[is_unsettled, _PLACE:_LEAF] = TRAY, TRAY, 0
+    table[is_unsettled, _PLACE:_LEAF] = UNGROUPED, UNGROUPED, 0
 
     if own["kind"] == "regroup":
         collection.run("UPDATE collection SET run = ?", own["old_run"])

@@ -210,7 +210,7 @@ def added_by(collection: Collection, job: int) -> Addition:
     """What the latest job that read documents has brought."""
     earlier = "SELECT 1 FROM documents JOIN placements USING (id) WHERE checksum = new.checksum AND id < new.id"
     query = f"SELECT count(*), total(EXISTS ({earlier})) FROM placements JOIN documents AS new USING (id) WHERE job = ?"
-    [(added, copies)] = collection.rows(f"{query} AND past ISNULL", job)  # a row with a past was here already
+    [(added, copies)] = collection.rows(f"{query} AND past ISNULL", job)  # others only replace earlier rows
     skipped = collection.value("SELECT count(*) FROM skipped WHERE job = ?", job)
     return Addition(added, int(copies), skipped, collection["unchanged"])
 

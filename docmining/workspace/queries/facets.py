@@ -72,7 +72,7 @@ def facets(collection: Collection) -> Facets:
         read_in_part = [id for id, document in details.items() if document.warnings]
         return Facets(details, _columns(documents, with_papers), with_papers, read_in_part)
 
-    return collection.remember("facets", (details,), find)  # a tuple compares by identity first
+    return collection.remember("facets", (details,), find)  # in a tuple, the same dict is equal at once
 
 
 def _columns(documents: Sequence[Document], with_papers: bool) -> list[str]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from docmining.messages import Message
 from docmining.storage import from_json
-from docmining.values.arrangement import TRAY as TRAY
+from docmining.values.arrangement import UNGROUPED
 from docmining.values.results import Choice, Group, Tree
 from docmining.workspace.database.collection import Collection
 from docmining.workspace.database.jobs import Options
@@ -67,7 +67,7 @@ def fewer_and_more(collection: Collection) -> tuple[int | None, int | None]:
     shown, step = len(now.sizes), max(len(now.sizes) // _STEPS, 1)
     fewer = max(shown - step, now.arrangement.fewest_groups())
     more = min(shown + step, int((now.originals < 0).sum()))
-    can_divide = len(now.arrangement.held_groups()) < shown or (now.groups == TRAY).any()
+    can_divide = len(now.arrangement.held_groups()) < shown or (now.groups == UNGROUPED).any()
     return fewer if fewer < shown else None, more if more > shown and can_divide else None
 
 

@@ -8,8 +8,8 @@ from contextlib import suppress
 
 from docmining.errors import DocminingError
 from docmining.values.progress import Progress
-from docmining.workspace import categorising, comparisons, erasing
-from docmining.workspace.adding import importing, regrouping, rereading, sites, table_sources, uploads, waiting_scans
+from docmining.workspace import categorising, erasing, method_trials
+from docmining.workspace.adding import importing, regrouping, rereading, sites, table_sources, uploads
 from docmining.workspace.database import jobs, originals, text_index
 from docmining.workspace.database.collection import Collection
 from docmining.workspace.queries import browsing
@@ -30,7 +30,7 @@ def _carry_out(
         progress("erasing", 0, 0)
         erasing.erase(workspace, collection, job)
     elif job.kind == "compare":
-        comparisons.compare(collection, job, progress)
+        method_trials.compare(collection, job, progress)
     elif job.kind in ("regroup", "cut"):
         regrouping.regroup(collection, job, progress)
     elif job.kind == "recategorise":
@@ -46,7 +46,7 @@ def _read(collection: Collection, job: jobs.Job, allow_private: bool, progress: 
     elif job.kind == "refresh":
         sources = sites.later_reading(collection, job, allow_private)
     elif job.kind == "recognise":
-        sources = waiting_scans.skipped_sources(collection)
+        sources = rereading.skipped_sources(collection)
     else:
         sources = uploads.sources(collection, job, allow_private)
     return importing.store(collection, job, sources, progress)
@@ -73,7 +73,9 @@ class _JobWaitsError(Exception):
 
 def has_background_work(collection: Collection) -> bool:
     return bool(
-        text_index.count_unindexed(collection) or waiting_scans.unfinished(collection) or rereading.outdated(collection)
+        text_index.count_unindexed(collection)
+        or rereading.unfinished_scans(collection)
+        or rereading.outdated_records(collection)
     )
 
 
@@ -85,11 +87,11 @@ def do_background_work(collection: Collection, progress: Progress) -> None:
 
     with suppress(_JobWaitsError):
         _index(collection, report)
-        for document in waiting_scans.unfinished(collection):
-            waiting_scans.read_rest(collection, document, report)
+        for document in rereading.unfinished_scans(collection):
+            rereading.read_rest(collection, document, report)
             _index(collection, report)
-        while outdated := rereading.outdated(collection):
-            rereading.read_again(collection, outdated, report)
+        while outdated := rereading.outdated_records(collection):
+            rereading.read_records_again(collection, outdated, report)
             _index(collection, report)
 
 

@@ -13,7 +13,7 @@ from docmining.workspace.database import jobs
 from docmining.workspace.database.collection import Collection
 from docmining.workspace.database.jobs import Options
 from docmining.workspace.database.stored_documents import Stored, analysing, shown_ids
-from docmining.workspace.editing import own_scheme
+from docmining.workspace.editing import edits
 from docmining.workspace.queries.browsing import details
 
 FOLDERS = "/"  # in the place of a column's name: each document's label is its subfolder
@@ -76,5 +76,5 @@ def latest(collection: Collection) -> tuple[Comparison, Options] | None:
 def _labels(collection: Collection, source: str) -> list[str | None]:
     known = details(collection)
     if source == FOLDERS:
-        return list(map(own_scheme.subfolders(collection, list(known)).get, known))
+        return list(map(edits.subfolders(collection, list(known)).get, known))
     return [(one.fields or {}).get(source, "").strip() or None for one in known.values()]

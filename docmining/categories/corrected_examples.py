@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from docmining.categories.features import content_words, weigh_counts
+from docmining.categories.term_counts import content_words, weigh_counts
 from docmining.parallel import blocks
 from docmining.vectors.arrays import unit_rows
 from docmining.vectors.corpus import Corpus

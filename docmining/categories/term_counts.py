@@ -20,7 +20,7 @@ from docmining.vectors.tfidf import count_terms
 
 # A text says what it is about in its first words, so a term counts three times there.
 OPENING_WORDS, OPENING_BONUS = 50, 2
-_CUTS_A_WORD = 0.3  # what a match counts for if it starts or ends inside a word, as bão does in bão hoà
+_CUTS_A_WORD = 0.3  # the weight of a match inside a word, such as bão (storm) in bão hoà (saturated)
 _SYLLABLE = re.compile(r"[^\W\d_]+|\d+")
 _JOINERS = ("-", "/", "&", ".", "'", "’")  # where no space is beside them, as in COVID-19 and TP.HCM
 _BREAK = 0
@@ -120,11 +120,11 @@ def _tally(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return np.unique(values, return_counts=True)
 
 
-def weigh_counts(counts: sparse.csr_array, rarity: np.ndarray | None = None) -> sparse.csr_array:
-    """Return log(1 + count), times each term's rarity."""
+def weigh_counts(counts: sparse.csr_array, idf: np.ndarray | None = None) -> sparse.csr_array:
+    """Return log(1 + count), times each term's IDF."""
     data = np.log1p(counts.data)
-    if rarity is not None:
-        data *= rarity.take(counts.indices)
+    if idf is not None:
+        data *= idf.take(counts.indices)
     return sparse.csr_array((data, counts.indices, counts.indptr), counts.shape)
 
 

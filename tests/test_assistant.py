@@ -90,7 +90,9 @@ def test_review_goes_on_from_a_draft_and_another_draft_replaces_it(result, reply
     assert sizes(answered).keys() == NAMES.keys()
     assert titles(answered)[question] == "Sân cỏ"
     assert "Sân cỏ" not in sizes(advised.with_reply(reply.replace("Sân cỏ", "Thể thao")))
-    assert not any(group.by_assistant for group in advised.regrouped().groups)
+    regrouped = advised.regrouped()
+    assert not any(group.by_assistant for group in regrouped.groups)
+    assert not regrouped.arrangement.by_assistant.any()
 
 
 @pytest.mark.parametrize(

@@ -157,7 +157,8 @@ def _adopt(encoded: Encoded, before: Arrangement, k: int | None, find: Find) -> 
     after = replace(after, places=found, found=found, leaves=by_document(encoded, leaves))
     after = with_subgroups(encoded, after, list(heirs.values()))
     moved = np.flatnonzero(before.by_user & ~is_kept & (after.groups() != old))
-    after = after.with_decided(np.flatnonzero(before.by_assistant & (after.groups() != old)), 0)
+    is_as_advised = (after.groups() == old) & np.isin(old, theirs)  # a model's own groups do not outlast this
+    after = after.with_decided(np.flatnonzero(before.by_assistant & ~is_as_advised), 0)
     after = after.with_places(moved, into_subgroups(encoded, after, moved, old[moved])).tidied()
     count, notes, asked = len(after.children(None)), run.notes, run.options.k
     if theirs and asked and asked != count:

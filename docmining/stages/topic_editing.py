@@ -77,7 +77,8 @@ def answer(
 def move(encoded: Encoded, before: Arrangement, rows: np.ndarray, to: int | str | None, how: int) -> Arrangement:
     """Where an answer listed a comment's topics, its new main topic takes the place of the old one in that list."""
     after, rows = editing.move(encoded, before, rows, to, how), encoded.with_copies(rows)
-    rows = rows[Tags(encoded, before).is_answered_in_full[rows] & (before.places[rows] != UNGROUPED)]
+    is_listed = Tags(encoded, before).is_answered_in_full[rows] & (before.places[rows] != UNGROUPED)
+    after, rows = _listed_under(encoded, after, rows[~is_listed], ()), rows[is_listed]  # a lapsed list must not revive
     comments, left, joined = encoded.ids[rows], before.groups()[rows], after.groups()[rows]
     for id, topic in topics_of(after).items():
         listed = set(topic.answered).difference(comments[left == id].tolist()).union(comments[joined == id].tolist())

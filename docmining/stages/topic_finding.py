@@ -50,6 +50,9 @@ def find_topics(encoded: Encoded, before: Arrangement, options: GroupingOptions)
         return None
     theirs, survey = users_topics(before), encoded.survey
     after = replace(before, leaves=np.full(len(encoded), -1), run=Run(title=collection_title(survey)))
+    # A model's lists of topics go with its topics, except where the user has corrected a complaint on one.
+    corrected = [comment for topic in topics_of(before).values() for comment in topic.complaints]
+    after = after.with_decided(np.flatnonzero(before.by_assistant & ~np.isin(encoded.ids, corrected)), 0)
     after = _with_proposed_words(encoded, without_groups(after, set(before.children(None)) - set(theirs)))
     taken = {word for topic in topics_of(after).values() for word in (*topic.words, *topic.struck)}
     room = max((options.k or _MOST_TOPICS) - len(theirs), 0)

@@ -170,3 +170,12 @@ def test_a_moved_comment_loses_the_topic_that_it_left_though_an_answer_listed_it
     for answered in result.with_topics(at, [STAFF, PRICE]), advised:
         assert list(found(answered.moved(at, "Bãi tắm"))[at]) == ["Bãi tắm", PRICE]
         assert list(found(answered.moved(at, PRICE))[at]) == [PRICE]
+
+
+def test_regrouping_drops_a_models_lists_of_topics(result):
+    at = next(at for at, truth in enumerate(TRUTHS) if list(truth) == [STAFF, WIFI])
+    staff, network = Folder("Đội ngũ"), Folder("Mạng")
+    mine = result.renamed(STAFF, staff.title)
+    regrouped = mine.advised(Advice((staff, network), {at: (staff, network)})).regrouped()
+    assert found(regrouped) == found(mine)
+    assert list(found(regrouped.moved(at, staff.title))[at]) == [staff.title, WIFI]

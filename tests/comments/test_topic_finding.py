@@ -157,3 +157,13 @@ def test_a_column_of_freely_typed_headings_gets_no_breakdown_unasked(tmp_path):
     branches = [("Hội An", "Huế")[at % 2] for at in range(len(TEXTS))]
     (tmp_path / "ý kiến.csv").write_bytes(as_csv(TEXTS, **{"Tiêu đề": headings, "Cơ sở": branches}))
     assert docmining.cluster(docmining.read(tmp_path / "ý kiến.csv")).tagging.columns.reported == ["Cơ sở"]
+
+
+def test_a_complaint_against_its_stars_is_not_quoted_on_a_topics_rare_word(tmp_path):
+    aside = "Tôi mắc sai lầm rất tệ là quên mang theo áo mưa"
+    texts = [*(text for text, truth in zip(TEXTS, TRUTHS, strict=True) if not truth.get(PRICE)), aside]
+    stars = [1 if any(truth.values()) else 5 for truth in TRUTHS if not truth.get(PRICE)]
+    (tmp_path / "ý kiến.csv").write_bytes(as_csv(texts, sao=[*stars, 5]))
+    result = docmining.cluster(docmining.read(tmp_path / "ý kiến.csv")).with_words(PRICE, add="mắc")
+    assert found(result)[-1] == {PRICE: True}
+    assert aside not in [quote.text for quotes in result.findings().complaint_quotes.values() for quote in quotes]

@@ -90,6 +90,9 @@ def _flaws(text: str, clause: str, tone: int, stars: float, leading: set[str]) -
     written = _syllables(spelt)
     is_unaccented = sum(map(str.isascii, written)) > _MOST_PLAIN * len(written)
     of_clause = words if clause == text else phrases(read_term(as_term(clause)))
+    is_aside = bool(leading) and not of_clause & leading
+    if is_aside and stars * tone < 0:  # both its topic and its tone are in doubt
+        return None
     grave = (
         len(text) < _LENGTHS.start,
         is_unaccented,
@@ -100,7 +103,7 @@ def _flaws(text: str, clause: str, tone: int, stars: float, leading: set[str]) -
     slight = (
         text.isupper(),
         bool(_UNTIDY.search(text)),
-        bool(leading) and not of_clause & leading,
+        is_aside,
         len(of_clause & own) < 2,
     )
     misspelt = sum(not one.isdigit() and (len(one) == 1 or one not in known) for one in written)

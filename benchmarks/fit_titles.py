@@ -104,12 +104,13 @@ def judged(groups, known):
 
 
 def loss(weights, data):
-    """Return the loss and its gradient: a logistic one for each title, and a softmax among each group's titles."""
+    """Return the loss and its gradient: a logistic one for each title, and one for each group's first choice."""
     scores, is_good = data.features @ weights, data.grades > 0
-    totals = np.bincount(data.groups, data.grades)
-    wanted = data.grades / np.maximum(totals, 1)[data.groups]
     chosen = np.exp(scores) / np.bincount(data.groups, np.exp(scores))[data.groups]
-    value = np.logaddexp(0, scores).sum() - scores @ is_good - CHOOSING * wanted @ np.log(chosen)
+    earned = chosen * data.grades / 2
+    totals = np.bincount(data.groups, earned)
+    value = np.logaddexp(0, scores).sum() - scores @ is_good - CHOOSING * np.log(totals[totals > 0]).sum()
+    wanted = earned / np.where(totals > 0, totals, 1)[data.groups]
     slope = expit(scores) - is_good + CHOOSING * (chosen * (totals > 0)[data.groups] - wanted)
     return value, slope @ data.features
 

@@ -9,6 +9,7 @@ from scipy import sparse
 from docmining.comments.clause_index import Hits
 from docmining.comments.lexicon import aspects, aspects_by_word, dictionary, listed, reading
 from docmining.comments.matcher import Comments
+from docmining.language.casing import is_syllable
 from docmining.language.normalise import fold
 from docmining.language.pyvi_model import parts_of_speech
 from docmining.language.wordlists import word_set
@@ -167,7 +168,8 @@ def is_telling(word: str) -> bool:
 def may_name(word: str) -> bool:
     """Whether a word could also be a topic's title."""
     is_noun = parts_of_speech().get(word, "N") in (("N", "V") if " " in word else ("N",))
-    return is_noun and is_telling(word) and word not in listed("measures")
+    is_whole = all(part.isascii() or is_syllable(part) for part in word.split())  # not two that were typed as one
+    return is_noun and is_whole and is_telling(word) and word not in listed("measures")
 
 
 def _is_known(word: str) -> bool:

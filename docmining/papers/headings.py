@@ -8,7 +8,7 @@ import re
 from collections.abc import Sequence
 
 from docmining.language.casing import capitalise
-from docmining.language.normalise import clean
+from docmining.language.normalise import clean, fold
 from docmining.papers import cues
 from docmining.papers.cues import ABOUT, CHAPTER, COURSE, HEADLINE_SYLLABLES, KIND, LABELLED, TITLED_CHAPTER
 from docmining.papers.tagger import Part
@@ -24,6 +24,12 @@ _FEWEST_COLUMNS = 4  # a letterhead can have three
 _SCRAPS, _SCRAP_CHARACTERS = 4, 7  # so many lines this short are the pieces of a drawing or of a torn cover page
 ARTICLE = re.compile(r"Điều \d[\w.]{0,20}[.:] [^.;:]{1,150}")  # of a law, filed on its own
 _EVENT = cues.Cue("hội thảo|hội nghị|diễn đàn|khóa họp|kỳ họp|kỷ yếu|tạp chí|seminar")
+# A form's field, a byline or an address anywhere in a line, or an English letterhead.
+_FIELD = re.compile(
+    r"\b(?:họ (?:và )?tên|mssv|tác giả|giảng viên|name)\b[^:]{0,12}:|\(chữ ký|\w@\w|://"
+    r"|\b(?:institute|university) of\b|^(?:faculty|department) ?:|^học k[ìỳ] ?/"
+)
+_LETTERED = re.compile(r"[a-e] ?[-–] ")  # a section: A - Mục đích
 
 Block = list[Part]
 
@@ -63,13 +69,20 @@ def _blocks(parts: Sequence[Part]) -> list[Block]:
     blocks: list[Block] = []
     is_open = False
     for at, part in enumerate(parts):
-        if part.role != "text" or cues.is_person(part.text):
+        if part.role != "text" or cues.is_person(part.text) or _FIELD.search(part.key) or _is_garbled(part.text):
             is_open = False
         elif is_open and len(blocks[-1]) < _MOST_LINES and _runs_on(blocks[-1], part):
             blocks[-1].append(part)
         elif is_open := not _is_sender(parts, at):
             blocks.append([part])
     return blocks
+
+
+def _is_garbled(text: str) -> bool:
+    """A broken font drops the letters that have accents, which leaves pieces without a vowel: CH NG TR NH."""
+    words = [word for word in fold(text).split() if word.isalpha()]
+    pieces = [word for word in words if len(word) == 1 or (len(word) == 2 and set(word).isdisjoint("aeiouy"))]
+    return len(pieces) >= max(_SCRAPS, len(words) / 2)
 
 
 def _is_sender(parts: Sequence[Part], at: int) -> bool:
@@ -84,6 +97,8 @@ def _is_sender(parts: Sequence[Part], at: int) -> bool:
 
 def _runs_on(block: Block, part: Part) -> bool:
     text, key, last, opener = part.text, part.key, block[-1], block[0].key
+    if _LETTERED.match(key):
+        return False
     if LABELLED.match(key) or CHAPTER.match(key) or (TITLED_CHAPTER.match(key) and not KIND.fullmatch(opener)):
         return False
     if CHAPTER.match(last.key):
@@ -101,6 +116,8 @@ def _runs_on(block: Block, part: Part) -> bool:
     is_wrapped = len(last.text) > _WRAPPED and text.isupper() == last.text.isupper()
     if is_bare_kind or (KIND.fullmatch(opener) and is_wrapped and not text.isupper() and text[-1] not in ".;"):
         return True  # the subject fills the lines below its kind
+    if is_wrapped and text.isupper() and LABELLED.match(opener):
+        return True
     is_tail = is_wrapped and key not in last.key and (text.isalpha() or (key.count(" ") == 1 and text.istitle()))
     return not KIND.match(key) and (text[0].islower() or (text.isupper() and last.text.isupper()) or is_tail)
 
@@ -153,7 +170,7 @@ def _best(blocks: list[Block], prominent: list[str]) -> str | None:
 
 def _as_heading(block: Block) -> str | None:
     text = _text(block)
-    if len(block) >= _SCRAPS and len(text) < _SCRAP_CHARACTERS * len(block):
+    if len(block) >= _SCRAPS and (len(text) < _SCRAP_CHARACTERS * len(block) or text.count(" ") <= len(block) + 1):
         return None
     text = text.rstrip(".:") if text.isupper() else text
     return text if cues.is_headline(text, text.lower()) else None

@@ -10,14 +10,16 @@ from docmining.language.normalise import fold
 from docmining.papers.cues import KIND, TITLED_CHAPTER
 from docmining.papers.opening import SHORT_COMMENT, is_comment
 from docmining.titles.clauses import best_clauses
-from docmining.titles.file_names import is_telling, stem_of
-from docmining.titles.name_titles import MANY, Names
-from docmining.titles.openings import below_heads, first_section, numbered_starts, sort_of_list
+from docmining.titles.file_names import is_telling, part_of, stem_of
+from docmining.titles.name_titles import Names
+from docmining.titles.openings import below_heads, first_section, numbered_starts
 from docmining.values.documents import Document
 from docmining.vectors.corpus import Corpus
 
+_MANY = 3  # documents; a line that this many share does not tell them apart
+_SLIGHT_SYLLABLES = 4  # a heading this short may be any stray line
 _BARE_CHARACTERS = 40  # no longer heading is just a kind or a number
-_ASIDE = re.compile(r"^\(.*\)$|\w@\w|://|\d:\d\d|\?$")  # a gloss, an address, a time or a question
+_ASIDE = re.compile(r"^\(.*\)$|\w@\w|://|\d[:/]\d\d|\?$")  # a gloss, an address, a time, a date or a question
 
 
 def title_documents(corpus: Corpus) -> list[str]:
@@ -28,20 +30,21 @@ def title_documents(corpus: Corpus) -> list[str]:
     lacking = [
         row
         for row, (title, entry) in enumerate(zip(titles, entries, strict=True))
-        if not title or (is_bare[row] if title == entry.heading else entry.heading and _is_bare(title, entry))
+        if not title or (is_bare[row] and title == entry.heading)
     ]
     bodies = below_heads(corpus.select(np.array(lacking, int)))
     starts = numbered_starts(bodies)
     for at, (row, clause) in enumerate(zip(lacking, best_clauses(bodies), strict=True)):
-        kind = titles[row] or names.hints(row, clause)[0]
+        kind = titles[row]
         if entries[row].prominent and not entries[row].heading:
             kind, clause = kind or f"Bảng {stem_of(entries[row])}".strip(), ", ".join(entries[row].prominent)
         elif at in starts and entries[row].origin:
-            kind, clause = kind or sort_of_list(starts[at]), first_section(starts[at]) or clause
+            clause = first_section(starts[at]) or clause
         titles[row] = _joined(kind, clause) or entries[row].name
-    for row in names.hinting:
-        if not _is_stated(entries[row]) and (hints := ", ".join(filter(None, names.hints(row, titles[row])))):
-            titles[row] += f" ({hints})"
+    shared = Counter(titles)
+    for row, entry in enumerate(entries):
+        if shared[titles[row]] > 1 and entry.origin and not _is_stated(entry) and (part := part_of(stem_of(entry))):
+            titles[row] += f" ({part})" * (not any(map(str.isdigit, titles[row])))
     return titles
 
 
@@ -65,24 +68,25 @@ def _heading_uses(corpus: Corpus) -> Counter[str]:
 def _title(entry: Document, is_bare: bool, uses: Counter[str], names: Names, row: int) -> str:
     heading, record = entry.heading, entry.record
     if not heading:
-        return _whole(entry.text) if is_comment(entry) else names.title(row, "", is_bare=True) or ""
+        return _whole(entry.text) if is_comment(entry) else names.title(row)
     sharing = uses[heading.lower()]
-    is_own = sharing < MANY and not is_bare
+    is_own = sharing < _MANY and not is_bare
     if is_own and _is_stated(entry):
         return heading
     if not is_own and record.kind and record.number:
         return f"{heading} số {record.number}"
-    own = [line for line in entry.prominent if uses[line.lower()] < max(sharing / 2, MANY) and not _ASIDE.search(line)]
+    own = [line for line in entry.prominent if uses[line.lower()] < max(sharing / 2, _MANY) and not _ASIDE.search(line)]
     telling = [line for line in own if not _is_bare(line, entry)]
     line = names.agreeing(row, [heading] * is_own + telling)
-    is_doubtful = heading.endswith("?") or heading.isascii()  # a first question, a logo's words or a line of code
-    if is_own and (line == heading or not (line or (is_doubtful and names.contradicts(row, heading)))):
+    is_doubtful = heading.endswith("?") or heading.isascii() or heading.count(" ") < _SLIGHT_SYLLABLES
+    if is_own and not line and is_doubtful and names.contradicts(row, heading):
+        return names.title(row, heading) or heading
+    if is_own and line in (None, heading):
         return heading
     if not line and not is_own and telling:
         line = telling[0]
-    line = line or names.title(row, heading, is_bare or is_own)
     if not line:  # even a bare line, such as Bài 1: Giới thiệu, tells it from the others
-        return " - ".join([heading, *own[:1]])
+        return names.title(row, heading, is_bare) or " - ".join([heading, *own[:1]])
     is_kind = KIND.match(heading.lower()) and not KIND.match(line.lower()) and not TITLED_CHAPTER.match(line.lower())
     return _joined(heading, line) if is_kind or (is_bare and line in own) else line
 

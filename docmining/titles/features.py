@@ -1,5 +1,6 @@
 """The features of a title, each from about 0 to 1. `ranking.WEIGHTS` says what each means and what it is worth."""
 
+import re
 from itertools import chain
 
 import numpy as np
@@ -18,12 +19,16 @@ from docmining.titles.words import OTHER, Words, dictionary
 Features = dict[str, np.ndarray]
 
 _HARDLY = 0.02  # of a group; a title that fits less is taken to fit this much
+_AS_OFTEN = 0.8  # a longer phrase with this share of the uses of its part is what the writers mean
 _SHORT_TEXT = 50  # words
 _FULL = 4  # syllables; a longer phrase is no more specific as a title
 _MOTTO = " cong hoa xa hoi chu nghia viet nam doc lap tu do hanh phuc "
 _BODIES = parse_terms("""
     cơ quan, tổ chức, đơn vị, ủy ban, ủy ban nhân dân, ubnd, hội đồng, bộ, cục, tổng cục, sở, ban, phòng, nhà nước,
-    chính phủ, quốc hội, thủ tướng, chủ tịch, giám đốc, chánh, thủ trưởng, bộ trưởng, thứ trưởng, cục trưởng""")
+    chính phủ, quốc hội, thủ tướng, chủ tịch, giám đốc, chánh, thủ trưởng, bộ trưởng, thứ trưởng, cục trưởng,
+    học viện, university, institute, faculty, department""")
+# Letters that a broken font has left without their vowel, or a code such as a student's number.
+_SCRAP = re.compile(r"\b[B-DF-HJ-NP-TV-XĐb-df-hj-np-tv-xđ][b-df-hj-np-tv-x]\b|[A-Za-z]\d{3}|\d[A-Za-z]+\d")
 
 
 def of_wording(sample: Sample, phrases: Phrases) -> Features:
@@ -35,34 +40,34 @@ def of_wording(sample: Sample, phrases: Phrases) -> Features:
 
     is_weak, is_long = words.is_weak | words.is_stop, words.syllables > 1
     is_empty = is_weak | words.among([*_BODIES, *LEAD_INS, *class_nouns()])
-    syllables = count(np.maximum(words.syllables, 2 * words.is_foreign))  # wifi says as much as điện thoại
     is_name = words.is_capitalised & is_long & ~words.is_upper
-    is_lone = (ends - starts == 1) & (syllables <= 2)
-    is_void = (count(~is_empty & words.is_wordlike) == 0) & ~((ends - starts > 1) & is_listed(phrases.keys))
+    is_lone = (ends - starts == 1) & (words.syllables[starts] <= 2)
+    is_term = (ends - starts > 1) & is_listed(phrases.keys)
     is_person = words.where(_is_person, is_name)
     bound = _commonest_neighbour(words, phrases, -1) ** 2 + _commonest_neighbour(words, phrases, 1) ** 2
     return {
         "fragment": bound + phrases.share(_cuts_term(words, phrases.starts) | _cuts_term(words, phrases.ends)),
-        "says_nothing": is_void,
+        "says_nothing": (count(~is_empty & words.is_wordlike) == 0) & ~is_term,
         "lone_word": is_lone,
-        "long": np.maximum(syllables - _FULL, 0) / _FULL,
         "has_term": count(words.where(thesaurus().rows.__contains__) & is_long & ~is_weak) > 0,
-        "weak_words": count(is_empty) / (ends - starts),
+        "weak_words": count(is_empty) / (ends - starts) * ~is_term,
         "in_short_text": (ends - starts == 1)
         * phrases.share((words.lengths <= _SHORT_TEXT)[sample.owner[phrases.starts]]),
         "proper_name": (count(is_name) > is_name[starts]) | is_person[starts],
-        "foreign": words.is_foreign[starts],
         "detail": phrases.share((sample.in_label & (words.place > 0))[phrases.starts]),
         "joined": words.total(words.is_stop | words.among(",-") & ~words.is_glue, starts + 1, ends) > 0,
     }
 
 
 def is_barred(sample: Sample, phrases: Phrases, texts: list[str], says_nothing: np.ndarray) -> np.ndarray:
-    """Mark what is never a title: a letterhead's words, a kind of paper with no subject, and a phrase said twice."""
+    """Mark what is never a title: a letterhead's words, a scrap, a kind with no subject, a phrase said twice."""
     words = sample.words
     offices = words.total(words.among(_BODIES) & words.is_capitalised, phrases.starts, phrases.ends)
     is_faulty = [
-        _is_letterhead(text, sample.issuers) or _repeats_itself(text) or (is_empty and _is_kind(text))
+        _is_letterhead(text, sample.issuers)
+        or bool(_SCRAP.search(text))
+        or _repeats_itself(text)
+        or (is_empty and _is_kind(text))
         for text, is_empty in zip(texts, says_nothing.tolist(), strict=True)
     ]
     return np.array(is_faulty, bool) | (phrases.share(offices > 0) > 1 / 2)
@@ -77,21 +82,26 @@ def syllable_table(texts: list[str]) -> np.ndarray:
     return table
 
 
-def among_rivals(syllables: np.ndarray, coverage: np.ndarray, is_inside: np.ndarray) -> Features:
-    """Judge a group's phrases by each other. `is_inside` tells for each phrase the longer ones that it is a part of."""
+def among_rivals(syllables: np.ndarray, coverage: np.ndarray, in_names: np.ndarray, is_within: np.ndarray) -> Features:
+    """Judge a group's phrases by each other. `is_within` tells for each phrase those that have all its syllables."""
+    is_inside = is_within & ~is_within.T
+    is_cut = (is_inside * in_names).max(axis=1) >= _AS_OFTEN * np.maximum(in_names, 1 - _AS_OFTEN)
     echo = syllables @ (coverage @ syllables) / syllables.sum(axis=1) - coverage
     return {
         "central": np.sqrt(echo.round(6).clip(0) / max(coverage.sum(), 1)),
+        "cut_name": in_names * is_cut * (syllables.sum(axis=1) < _FULL),
         "completed": np.minimum((is_inside * coverage).max(axis=1) / np.maximum(coverage, _HARDLY), 1) ** 2,
     }
 
 
-def of_fit(fits: np.ndarray, in_captions: np.ndarray, shares: np.ndarray) -> Features:
-    """Judge titles by two (titles, members) tables, and the share of the group that each member stands for."""
+def of_fit(fits: np.ndarray, in_names: np.ndarray, shares: np.ndarray) -> Features:
+    """Judge titles by (titles, members) tables, and the share of the group that each member stands for."""
     chance = 1 / max(len(shares), 2)  # one member's use of a phrase says nothing of the others
+    in_captions, in_folders = np.maximum(in_names @ shares - chance, 0)
     return {
         "coverage": np.log10(np.maximum(fits @ shares - chance, _HARDLY)),
-        "in_captions": np.sqrt(np.maximum(in_captions @ shares - chance, 0)),
+        "in_captions": np.sqrt(in_captions),
+        "in_folders": in_folders,
         "small_group": np.full(len(fits), len(shares) ** -0.5),
     }
 

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 
 from docmining.language.casing import capitalise, is_syllable
 from docmining.language.normalise import clean, fold
@@ -25,10 +26,11 @@ _GENERIC = (
     r"|microsoft|word|excel|presentation|download|index|page|data|test|cam ?scanner|screenshot|so|moi|anh"
     r"|on tap|mot so|vi du|tong hop|noi dung|gioi thieu(?: chung)?|mo dau|the|cua|va|cac|ve"
     r"|yeu cau|chung|mon hoc|hoc phan|cau hoi|khai niem(?: co ban)?|tong quan|nhom|mau|bt|ch"
-    r"|loi (?:cam on|cam doan|noi dau))\b"
+    r"|(?:nam|(?:hoc )?k[iy]|hk)(?= \d)|task|bai lam|ban (?:nhap|thao)|loi (?:cam on|cam doan|noi dau))\b"
 )
 _TELLING_WORD = re.compile(rf"{_GENERIC}|\b(?![ivx]+\b)([a-z]{{2,}})\b")  # in the group, or else generic
 _PARTS = {"bai": "bài", "chuong": "chương", "tuan": "tuần", "buoi": "buổi", "phan": "phần"}
+_PART = re.compile(rf"\b({'|'.join(_PARTS)}|chapter|lecture|lab) ?0?(\d\d?(?:\.\d)?)\b")
 _CHAPTER = re.compile(r"(?:chuong|chapter|ch|bai(?: thuc hanh)?|lecture|lab)(?: so)?[ _-]*(\d\d?)(?!\d)")
 
 
@@ -37,6 +39,17 @@ def stem_of(document: Document) -> str:
     name = document.name.rpartition("/")[2]
     suffix = _SUFFIX.search(name)
     return name[: suffix.start()] if suffix and document.row is None and "://" not in document.name else ""
+
+
+def folders_of(document: Document) -> list[str]:
+    """Return the readable names of a file's folders, but for those such as Tuần 3 that say nothing of a subject."""
+    folders = document.name.split("/")[:-1] if stem_of(document) else []
+    return list(filter(None, map(_folder_name, folders)))
+
+
+@lru_cache(maxsize=1024)
+def _folder_name(folder: str) -> str:
+    return name if is_telling(name := readable(folder.removesuffix(".zip"))) else ""
 
 
 def readable(stem: str) -> str:
@@ -59,6 +72,12 @@ def chapter_number(title: str) -> int | None:
     """3, for chuong03 and for Chương 3: Quan hệ."""
     found = _CHAPTER.match(fold(title))
     return int(found[1]) if found else None
+
+
+def part_of(stem: str) -> str:
+    """Tuần 3, for TT_tuan03."""
+    found = _PART.search(fold(readable(stem)))
+    return f"{_PARTS.get(found[1], found[1]).capitalize()} {found[2]}" if found else ""
 
 
 def spellings_of(words: Iterable[str]) -> dict[str, str]:

@@ -11,6 +11,7 @@ import numpy as np
 
 from docmining.language.casing import capitalise
 from docmining.language.normalise import fold
+from docmining.papers.cues import kind_length
 from docmining.titles.documents import title_documents
 from docmining.titles.ranking import MOST, Candidate, Ranker
 from docmining.titles.sample import Sample, draw_sample
@@ -20,13 +21,14 @@ from docmining.vectors.corpus import Corpus
 _TERMS, _ALTERNATIVES = 10, 4
 _MOST_VARIANTS = 3  # key terms that have a syllable in common
 _MOST_BEARERS = 2  # siblings whose titles may have one phrase in common
-_DOUBTFUL = -0.9  # a title with a lower score is wrong about as often as it is right
+_DOUBTFUL = -0.6  # a title with a lower score is wrong about as often as it is right
 _WORTH_A_FOLDER = -0.3  # the least score of a title that is sure enough to be a subgroup's reason for being
-_SHARED = -1.3  # the least score of a collection's name, which has no other documents to stand out from
+_SHARED = -1.7  # the least score of a collection's name, which has no other documents to stand out from
 _HARDLY_ANY = 0.2  # of a group; a title that fits no more says nothing of it, and one that adds no more is no better
 # Fewer named subgroups, or a larger share of the group left over, is not worth a level of folders.
 _LEAST_NAMED, _MOST_REST = 2, 2 / 3
-_IN_GENERAL, _IN_ENGLISH = "nói chung", "tài liệu tiếng Anh"
+_NEARLY_ALL = 0.7  # of a mixture must be in one language, or of one or two kinds, for it to go by that
+_IN_GENERAL, _IN_ENGLISH, _AND_OTHERS = "nói chung", "tài liệu tiếng Anh", "và chủ đề khác"
 _OTHERS = "Chủ đề khác", "Nội dung khác"  # for a group, and for a subgroup
 
 
@@ -87,7 +89,7 @@ def title_levels(
     nodes = [_Node.of(sample, own, candidates) for own, candidates in zip(members, ranked, strict=True)]
     children = [[at for at, its in enumerate(parents) if its == group] for group in range(k)]
     for node, parts in zip(nodes, children, strict=False):
-        node.offer(_main_parts(node, [nodes[at] for at in parts]) or _language(node, sample))
+        node.offer(_main_parts(node, [nodes[at] for at in parts]) or _mixture(node, sample, corpus))
     groups = _name_siblings(corpus, nodes[:k], taken)
     levels, taken = Levels(_shared_name(shared), groups, {}, {}), [*taken, *(one.title for one in groups)]
 
@@ -131,7 +133,7 @@ def title_groups(
     ranked = zip(members, Ranker(sample, stop_words).rank(members), strict=True)
     nodes = [_Node.of(sample, *each) for each in ranked]
     for node in nodes:
-        node.offer(_language(node, sample))
+        node.offer(_mixture(node, sample, corpus))
     return _name_siblings(corpus, nodes, taken, parent)
 
 
@@ -171,11 +173,23 @@ def _main_parts(group: _Node, parts: list[_Node]) -> tuple[str, ...]:
     return tuple(main) if len(main) > 1 and sum(main.values()) / group.size > own.coverage + _HARDLY_ANY else ()
 
 
-def _language(group: _Node, sample: Sample) -> tuple[str, ...]:
-    """A mixture in English, among Vietnamese documents, goes by its language."""
+def _mixture(group: _Node, sample: Sample, corpus: Corpus) -> tuple[str, ...]:
+    """A group with no likely subject goes by what is true of it: its language, its kinds, or its largest part."""
     if _best(group.candidates) >= _DOUBTFUL or not len(group.members):
         return ()
-    return (_IN_ENGLISH,) if sample.is_english[group.members].all() and sample.is_english.mean() < MOST else ()
+    if sample.is_english[group.members].mean() > _NEARLY_ALL and sample.is_english.mean() < MOST:
+        return (_IN_ENGLISH,)
+    if not group.candidates or group.candidates[0].coverage > MOST:
+        return ()
+    headings = [corpus.entries[row].heading or "" for row in sample.rows[group.members].tolist()]
+    kinds = Counter(filter(None, (heading[: kind_length(heading)].lower() for heading in headings)))
+    for main in dict(kinds.most_common(1)), dict(kinds.most_common(2)):
+        if sum(main.values()) > _NEARLY_ALL * len(headings):
+            return tuple(main)
+    if group.candidates[0].coverage <= _HARDLY_ANY:
+        return ()
+    parts = [f"{one.text} {_AND_OTHERS}" for one in group.candidates if "," not in one.text][:1]
+    return tuple(title for title in parts if len(title.split()) <= MOST_SYLLABLES)
 
 
 def _nameless(nodes: list[_Node], parts: list[int], parent: str) -> list[int]:

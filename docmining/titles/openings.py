@@ -7,7 +7,7 @@ import numpy as np
 
 from docmining.language.casing import capitalise
 from docmining.language.normalise import fold
-from docmining.papers.cues import CONTENTS, EXERCISE, is_headline, is_letterhead
+from docmining.papers.cues import CONTENTS, is_headline, is_letterhead
 from docmining.titles.file_names import is_telling
 from docmining.vectors.corpus import Corpus
 
@@ -23,7 +23,6 @@ _LABEL = re.compile(r" ?(?:[\d.]{1,5}|[IVX]+|-|(?i:bài|câu)(?: .*)?)")
 _NO_SUBJECT = re.compile(
     r"^(?:mục đích|mục tiêu|đặt vấn đề|lý do|sự cần thiết|phạm vi|căn cứ|đặc điểm)|\b(?:chung|gồm|sau|đây|là|có)$"
 )
-_QUESTION = re.compile(r"\W*câu(?: hỏi)? 0?1\b")
 
 
 def below_heads(corpus: Corpus) -> Corpus:
@@ -63,12 +62,6 @@ def first_section(start: str) -> str:
     key = name.lower()
     is_name = key.count(" ") < _SECTION_SYLLABLES and is_telling(name) and is_headline(capitalise(name), key)
     return capitalise(name) if is_name and not CONTENTS.match(key) and not _NO_SUBJECT.search(key) else ""
-
-
-def sort_of_list(start: str) -> str:
-    """Say what a text is if it starts with its first exercise or question."""
-    key = start.lower().lstrip()
-    return "Bài tập" if EXERCISE.match(key) else "Câu hỏi" if _QUESTION.match(key) else ""
 
 
 def _written(corpus: Corpus, ids: np.ndarray) -> str:

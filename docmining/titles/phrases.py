@@ -10,7 +10,7 @@ from scipy import sparse
 from docmining.language.lookups import phrase_keys, scramble, spans
 from docmining.language.wordlists import parse_terms
 from docmining.titles.runs import bring_together, run_numbers, run_starts
-from docmining.titles.sample import BODY, FILE_NAME, HEADING, Sample
+from docmining.titles.sample import BODY, FILE_NAME, FOLDER, HEADING, Sample
 from docmining.titles.subjects import is_listed
 from docmining.titles.words import MOST_SYLLABLES, NOUN, VERB, Words
 
@@ -81,7 +81,16 @@ def find_phrases(sample: Sample, stop_words: Collection[str]) -> Phrases:
     is_lead_in = words.among(LEAD_INS)
     is_cited = is_lead_in & (words.is_capitalised | (words.syllables > 1))  # thi hành Luật; but công ty luật
     goes_on = words.before((is_content | is_light | in_term | words.among(JOINERS) | is_dash) & ~is_cited)
-    can_end = (is_content | ends_term) & ~words.before(ends_term) & ~words.is_glue & ~words.before(words.is_glue)
+    # A caption shows where a name ends, even on a stop word: đơn xin việc, hệ thống số.
+    ends_caption = words.before(words.among(";"), at_edge=True) & (sample.source != BODY) & is_allowed
+    ends_caption &= words.is_accented & words.after(is_content | words.is_weak)
+    goes_on |= words.before(ends_caption)
+    can_end = (
+        (is_content | ends_term | ends_caption)
+        & ~words.before(ends_term)
+        & ~words.is_glue
+        & ~words.before(words.is_glue)
+    )
     is_inside_word = ~words.is_spaced & words.after(words.is_glue | (words.syllables > 0))
     # In a group too small to have two documents agree, a second use anywhere has to do.
     is_small = (np.bincount(sample.groups) <= _SMALL_GROUP)[sample.groups][sample.owner]
@@ -109,8 +118,8 @@ def find_phrases(sample: Sample, stop_words: Collection[str]) -> Phrases:
     return Phrases(starts[order], ends[order], run_numbers(firsts, len(order)), firsts, keys[order[firsts]])
 
 
-def support(sample: Sample, phrases: Phrases) -> tuple[sparse.csr_array, sparse.csr_array]:
-    """Return two (documents, phrases) tables from 0 to 1: how far a body is about a phrase, and if a caption has it."""
+def support(sample: Sample, phrases: Phrases) -> list[sparse.csr_array]:
+    """Return (documents, phrases) tables from 0 to 1: how far a body, a caption and a folder are about a phrase."""
     sources = sample.source[phrases.starts]
 
     def total(values: np.ndarray) -> sparse.csr_array:
@@ -120,9 +129,15 @@ def support(sample: Sample, phrases: Phrases) -> tuple[sparse.csr_array, sparse.
         table.data = np.minimum(table.data, 1)
         return table
 
-    # A file's name only vouches for what some document says, or every Scan and Copy would be a title.
-    in_name = (sources == FILE_NAME) & (phrases.share(sources == FILE_NAME) < 1)[phrases.phrase]
-    return total(_emphasis(sample)[phrases.starts]), total((sources == HEADING) | in_name)
+    in_caption = np.isin(sources, [HEADING, FILE_NAME])
+    return [total(_emphasis(sample)[phrases.starts]), total(in_caption), total(sources == FOLDER)]
+
+
+def is_vouched_for(sample: Sample, phrases: Phrases) -> np.ndarray:
+    """Mark what a document says, or a folder's name has with accents. Else every Scan and Copy would be a title."""
+    sources = sample.source[phrases.starts]
+    is_typed = (sources == FOLDER) & sample.words.is_accented[phrases.starts]
+    return phrases.share((sources < FILE_NAME) | is_typed) > 0
 
 
 def standing_alone(sample: Sample, phrases: Phrases) -> np.ndarray:

@@ -6,10 +6,12 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from docmining.language.lookups import places_of
+from docmining.language.casing import is_syllable
+from docmining.language.lookups import phrase_keys, places_of
+from docmining.language.normalise import fold
 from docmining.titles import features
 from docmining.titles.features import Features
-from docmining.titles.phrases import find_phrases, standing_alone, support, word_table
+from docmining.titles.phrases import find_phrases, is_vouched_for, standing_alone, support, word_table
 from docmining.titles.sample import Sample
 from docmining.titles.spelling import spell
 from docmining.titles.subjects import belonging, subjects
@@ -18,41 +20,43 @@ from docmining.titles.words import MOST_SYLLABLES
 # A title's score is the sum of its features times these weights. benchmarks/fit_titles.py fitted them to model-judged
 # titles of real collections, and each feature gains on collections that it was not fitted to.
 WEIGHTS = {
-    "prior": -2.07,  # the score before any evidence
+    "prior": -2.63,  # the score before any evidence
     # How well it fits the group
-    "coverage": 1.47,  # the logarithm of the share of the members that it fits
-    "in_captions": 0.8,  # members have it in their headings or file names
-    "elsewhere": -2.05,  # it fits the documents outside the group too
-    "word_lead": 3.11,  # its words are commoner in the group than in the collection
-    "central": 4.07,  # its syllables recur in the group's other phrases
-    "small_group": -2.52,  # a few documents share a phrase by chance more easily than many do
+    "coverage": 1.5,  # the logarithm of the share of the members that it fits
+    "in_captions": 1.92,  # members have it in their headings or file names
+    "in_folders": 2.13,  # or in the names of their folders
+    "elsewhere": -1.66,  # what it fits in the group, it fits outside it too
+    "word_lead": 3.79,  # its words are commoner in the group than in the collection
+    "central": 4.37,  # its syllables recur in the group's other phrases
+    "small_group": -3.02,  # a few documents share a phrase by chance more easily than many do
     # What the thesaurus says of it
-    "subject": 0.55,  # it is the name of a subject or a field
-    "header_part": -0.5,  # but only a part of that name: tín dụng, of ngân hàng và tín dụng
-    "unsaid": -1.04,  # the share of the members that belong to the subject and do not say its name
-    "has_term": 0.55,  # one of its words is a term of some subject
+    "subject": 1.41,  # it is the name of a subject or a field
+    "header_part": -0.38,  # but only a part of that name: tín dụng, of ngân hàng và tín dụng
+    "unsaid": -1.12,  # the share of the members that belong to the subject and do not say its name
+    "other_sense": -1.34,  # it is a short name that members use for something else: môi trường, of Windows
+    "has_term": 0.61,  # one of its words is a term of some subject
     # Whether it is whole
-    "fragment": -0.64,  # one and the same word stands before or after it, or it cuts a term in two
-    "completed": -0.8,  # the members that say it go on to a longer phrase
-    "detail": -1.54,  # it stands inside the name of a product, where sizes and colours do
-    "joined": 0.77,  # it has kept the comma or the joining word of a set phrase: khoa học và công nghệ
+    "fragment": -1.05,  # one and the same word stands before or after it, or it cuts a term in two
+    "completed": -1.09,  # the members that say it go on to a longer phrase
+    "cut_name": -1.64,  # it is short, and the captions or folders that have it go on to a longer phrase
+    "detail": -1.21,  # it stands inside the name of a product, where sizes and colours do
+    "joined": 0.91,  # it has kept the comma or the joining word of a set phrase: khoa học và công nghệ
     # How it reads
-    "says_nothing": -1.03,  # it has only weak words, bodies, and such classes of things as máy
-    "lone_word": -1.14,  # it is one plain word
-    "long": -0.61,  # it has over four syllables
-    "weak_words": -0.74,  # the share of its words that say little
-    "in_short_text": 0.48,  # it is one word of short texts, which have few phrases to offer
-    "proper_name": -0.59,  # it has the name of a place or a person
-    "foreign": 0.36,  # it starts with a foreign word, as the names of technical subjects do
+    "says_nothing": -0.38,  # it has only weak words, bodies, and such classes of things as máy
+    "lone_word": -1.2,  # it is one plain word
+    "weak_words": -2.02,  # the share of its words that say little
+    "in_short_text": 0.65,  # it is one word of short texts, which have few phrases to offer
+    "proper_name": -0.82,  # it has the name of a place or a person
     # For a pair of phrases, whose other features are the means of its halves
-    "overlap": -1.1,  # both fit the same members
-    "two_subjects": 0.72,  # both are names in the thesaurus
+    "overlap": -1.74,  # both fit the same members
+    "two_subjects": 0.87,  # both are names in the thesaurus
 }
 _WEIGHTS = np.array(list(WEIGHTS.values()))
 _PLACES = {name: at for at, name in enumerate(WEIGHTS)}
 
 _LENGTHS = 3  # in words; longer phrases are shortlisted as this long, and the thesaurus's names as of no length
 _SHORTLIST, _FROM_SUBGROUP = 12, 2  # phrases of each length, from a group's own documents and from each subgroup's
+_INITIALS = 3  # fewer letters are some phrase's initials by chance
 _PAIRED = 14  # of the best phrases are tried in pairs
 _LEAST_ADDED = 0.15  # of a group must each phrase of a pair fit, that the other does not
 _NAMED = 1 / 3  # of a subject's documents must use a part of its header, for that part to stand for the subject
@@ -80,16 +84,17 @@ class Ranker:
     def __init__(self, sample: Sample, stop_words: Collection[str]) -> None:
         self._sample = sample
         self._phrases = phrases = find_phrases(sample, stop_words)
-        in_body, in_caption = support(sample, phrases)
-        said = in_body.sqrt().maximum(in_caption)  # the root, as a title fits a text that is only partly about it
+        in_body, in_caption, in_folder = support(sample, phrases)
+        # The root, as a title fits a text that is only partly about it.
+        said = in_body.sqrt().maximum(in_caption).maximum(in_folder)
         implied = belonging(phrases.keys, in_body + in_caption, stop_words)
 
         count, named = len(phrases.keys), places_of(subjects().keys, phrases.keys)
         named[named < 0] = count + np.arange(np.count_nonzero(named < 0))
         shape = len(sample.rows), max(count, named.max() + 1)
         self._implied = sparse.csr_array((implied.data, named[implied.indices], implied.indptr), shape)
-        self._said, self._in_caption = (
-            sparse.csr_array((t.data, t.indices, t.indptr), shape) for t in (said, in_caption)
+        self._said, self._in_caption, self._in_folder = (
+            sparse.csr_array((t.data, t.indices, t.indptr), shape) for t in (said, in_caption, in_folder)
         )
         self._fits = self._said.maximum(self._implied)
         self._overall = sample.weights @ self._fits / sample.weights.sum()
@@ -97,6 +102,7 @@ class Ranker:
         starts, ends = phrases.first_uses
         self._name, self._length, self._alone = np.full(shape[1], -1), np.zeros(shape[1], int), np.ones(shape[1])
         self._length[:count], self._alone[:count] = np.minimum(ends - starts, _LENGTHS), standing_alone(sample, phrases)
+        self._alone[:count] *= is_vouched_for(sample, phrases)
         self._name[named], self._length[named], self._alone[named] = np.arange(len(named)), 0, 1
 
     def rank(self, groups: Sequence[np.ndarray], parents: Sequence[int] = ()) -> list[list[Candidate]]:
@@ -109,7 +115,7 @@ class Ranker:
         cells = np.concatenate(shares, dtype=np.float32), np.concatenate(groups), np.cumsum([0, *map(len, groups)])
         means = sparse.csr_array(cells, (len(groups), len(weights)))
         coverages = means @ self._fits
-        merits = coverages + means @ self._in_caption
+        merits = coverages + means @ (self._in_caption + self._in_folder)
         merits.sort_indices()
         lists = [self._shortlist(merits, at, len(own)) for at, own in enumerate(groups)]
         for at, parent in enumerate(parents):
@@ -120,11 +126,13 @@ class Ranker:
         listed = np.unique(np.concatenate(shortlists))
         texts, table, is_usable = self._describe(listed)
         words = word_table(self._phrases, listed, len(self._sample.words))
-        tables = self._said, self._implied, self._in_caption
-        evidence, ranked = sparse.hstack([each[:, listed] for each in tables], format="csr"), []
+        tables = self._said, self._implied, self._in_caption, self._in_folder
+        short, ranked = self._abbreviations(texts), []
+        either = np.where(short < 0, listed, short)
+        evidence = sparse.hstack([each[:, listed].maximum(each[:, either]) for each in tables], format="csr")
         for at, (own, share, columns) in enumerate(zip(groups, shares, shortlists, strict=True)):
             rows = np.searchsorted(listed, columns)
-            rows, coverage = rows[is_usable[rows]], np.zeros(len(self._overall))
+            rows, coverage = rows[is_usable[rows] & ~np.isin(columns, short[rows])], np.zeros(len(self._overall))
             np.put(coverage, *_row(coverages, at))
             _fill(own_table := table[rows], self._contrast(own, coverage, listed[rows], words[:, rows]))
             own_evidence = (
@@ -138,7 +146,7 @@ class Ranker:
         columns, merit = _row(merits, group)
         merit = np.maximum(merit - 1 / max(size, 2), merit / 100)  # one member's use may be chance
         hope = merit**2 / (merit + 2 * self._overall[columns]) * self._alone[columns]
-        columns = columns[np.argsort(-hope.round(6), kind="stable")]
+        columns = columns[np.argsort(-hope.round(6), kind="stable")[: np.count_nonzero(hope)]]
         lengths = self._length[columns]
         return [columns[lengths == length][:_SHORTLIST] for length in range(_LENGTHS + 1)]
 
@@ -157,36 +165,46 @@ class Ranker:
         texts += [subjects().names[name] for name in names[count:]]
         return texts, table, is_usable
 
+    def _abbreviations(self, texts: list[str]) -> np.ndarray:
+        """Return the column of each phrase's initials, as MMT are of mạng máy tính, or -1."""
+        initials = (fold("".join(syllable[0] for syllable in text.split())) for text in texts)
+        wanted = [one if len(one) >= _INITIALS and not is_syllable(one) else "" for one in initials]
+        return places_of(phrase_keys(wanted)[0], self._phrases.keys)
+
     def _contrast(self, own: np.ndarray, coverage: np.ndarray, columns: np.ndarray, words: np.ndarray) -> Features:
         """Compare a group's coverage of some phrases, and of their words, with that of all the other documents."""
         size, total = self._sample.weights[own].sum(), self._sample.weights.sum()
         elsewhere = (self._overall[columns] * total - coverage[columns] * size) / max(total - size, 1)
+        elsewhere = np.sqrt(elsewhere.round(4).clip(0, 1)) * coverage[columns]
         word_lead = np.maximum(coverage[words], coverage[columns]) - self._overall[words]
-        return {"elsewhere": np.sqrt(elsewhere.round(4).clip(0, 1)), "word_lead": word_lead.mean(axis=0)}
+        return {"elsewhere": elsewhere, "word_lead": word_lead.mean(axis=0)}
 
 
 def _candidates(texts: list[str], table: np.ndarray, evidence: np.ndarray, shares: np.ndarray) -> list[Candidate]:
     """Add the features that depend on which members a phrase fits, and then the pairs of phrases.
 
-    `evidence` holds three (phrases, members) tables: what is said, what the thesaurus implies, and what is in captions.
+    `evidence` holds four (phrases, members) tables: what is said, implied by the thesaurus, in captions, in folders.
     """
     if not texts:
         return []
-    said, implied, in_caption = np.split(evidence, 3)
+    tables = evidence.reshape(4, len(texts), -1)
+    said, implied, in_names = tables[0], tables[1], tables[2:]
     implied[(table[:, _PLACES["header_part"]] > 0) & (said @ shares < _NAMED * (implied @ shares))] = 0
     fits = np.maximum(said, implied)
     coverage, unsaid = fits @ shares, (fits - said) @ shares
     syllables = features.syllable_table(texts)
     is_within = syllables @ syllables.T == syllables.sum(axis=1, keepdims=True)
-    _fill(table, features.among_rivals(syllables, coverage - unsaid, is_within & ~is_within.T))
-    _fill(table, features.of_fit(fits, in_caption, shares) | {"unsaid": unsaid})
+    _fill(table, features.among_rivals(syllables, coverage - unsaid, in_names.max(axis=0) @ shares, is_within))
+    _fill(table, features.of_fit(fits, in_names, shares) | {"unsaid": unsaid})
+    is_short_name = table[:, _PLACES["subject"]] * (syllables.sum(axis=1) <= 2)
+    _fill(table, {"other_sense": is_short_name * (1 - implied @ shares)})
 
     one, two = _pairs(texts, table @ _WEIGHTS, ~(is_within | is_within.T))
     both, smaller = np.maximum(fits[one], fits[two]), np.minimum(coverage[one], coverage[two])
     overlap = np.minimum(fits[one], fits[two]) @ shares
     is_added = smaller - overlap > max(_LEAST_ADDED, 1 / len(shares) + 1e-6)  # and more than one member
     pairs, is_subject = (table[one] + table[two]) / 2, table[:, _PLACES["subject"]]
-    _fill(pairs, features.of_fit(both, np.maximum(in_caption[one], in_caption[two]), shares))
+    _fill(pairs, features.of_fit(both, np.maximum(in_names[:, one], in_names[:, two]), shares))
     _fill(pairs, {"overlap": overlap / smaller.clip(_LEAST_ADDED), "two_subjects": is_subject[one] * is_subject[two]})
 
     phrases = [*zip(texts), *((texts[first], texts[second]) for first, second in zip(one, two, strict=True))]

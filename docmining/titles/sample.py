@@ -1,26 +1,24 @@
 """The bounded part of each group that its title is drawn from."""
 
 import re
-from collections import defaultdict
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import compress
 
 import numpy as np
 
 from docmining.language.casing import without_capitals
-from docmining.language.lookups import phrase_keys, spans
+from docmining.language.lookups import spans
 from docmining.language.normalise import fold
-from docmining.language.thesaurus import thesaurus
 from docmining.language.wordlists import word_set
-from docmining.titles.file_names import readable, stem_of
+from docmining.titles.file_names import folders_of, readable, stem_of
 from docmining.titles.words import NOUN, OTHER, Spellings, Words
 from docmining.values.documents import Document
 from docmining.values.records import Record, has_papers
 from docmining.vectors.accents import Accents
 from docmining.vectors.corpus import NO_TERM, Corpus, Vocabulary, gather
 
-BODY, HEADING, FILE_NAME = range(3)
+BODY, HEADING, FILE_NAME, FOLDER = range(4)
 
 _ALL_WORDS = 160_000  # shared by the groups that are to be named
 _GROUP_WORDS = (2_500, 8_000)  # the least and the most for one of them; titles hardly change past the second
@@ -33,20 +31,19 @@ _ENGLISH = 0.1  # of a text's words: by this much English stop words outnumber w
 _ISSUER_SYLLABLES = 4  # writers leave off the rest: Ngân hàng Nhà nước (Việt Nam)
 _LABEL_WORDS, _LABEL_JOINTS = 30, 0.12  # a text with more words, or a larger share of function words, is prose
 _CAPTION_CHARACTERS = 200  # a longer subject line goes on to list the papers that it amends
-_INITIALS = 4  # in an abbreviation that is spelt out; fewer are some term's initials by chance
 _FILLER = re.compile(r"\(?\b(?:v/v:?|về việc|ve viec) ", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
 class Sample:
-    """Documents come group by group, best fit first. Each gives up to three texts: its opening and its captions."""
+    """Documents come group by group, best fit first. Each gives up to four texts: its opening and its captions."""
 
     rows: np.ndarray  # each document's row in the corpus
     groups: np.ndarray
     weights: np.ndarray  # how many of the corpus's documents each stands for
     words: Words
     owner: np.ndarray  # for each word, its document
-    source: np.ndarray  # and whether it is in the BODY, the HEADING or the FILE_NAME
+    source: np.ndarray  # and whether it is in the BODY, the HEADING, the FILE_NAME or the name of a FOLDER
     issuers: set[str]  # of official papers: the start of each name and its place, without accents and between spaces
 
     @cached_property
@@ -85,12 +82,11 @@ def draw_sample(corpus: Corpus, labels: np.ndarray, fits: np.ndarray, is_wanted:
     rows = np.lexsort((-np.round(fits, 4), labels))[(np.cumsum(sizes) - sizes)[groups] + ranks]
 
     bodies = replace(corpus.select(rows), ends=corpus.starts[rows] + lengths[rows])
-    headings = _as_corpus(list(map(_heading, bodies.entries)), bodies)
-    names = _as_corpus(list(map(_file_name, bodies.entries)), bodies)
+    headings = _as_corpus(list(map(_heading, bodies.entries)), bodies.entries)
+    names = _as_corpus([*map(_file_name, bodies.entries), *map(_folders, bodies.entries)], 2 * bodies.entries)
     if len(names.words):
         names = Accents.fit(bodies).restore(names)
     words = _end_to_end([bodies, headings, names])
-    _spell_out(words)
     source, owner = np.divmod(words.document, len(rows))
     issuers = _issuers([one.record for one in bodies.entries])
     return Sample(rows, groups, sizes[groups] / counts[groups], words, owner, source, issuers)
@@ -104,9 +100,17 @@ def _heading(document: Document) -> str:
 
 
 def _file_name(document: Document) -> str:
-    """Return the words of the file's own name, or "". A folder's name is no evidence."""
+    """Return the words of the file's own name, or ""."""
     stem = stem_of(document)
-    return "" if stem.isdigit() else readable(stem[:_CAPTION_CHARACTERS]).lower()
+    return "" if stem.isdigit() else _in_lower_case(readable(stem[:_CAPTION_CHARACTERS]))
+
+
+def _folders(document: Document) -> str:
+    return "; ".join(map(_in_lower_case, folders_of(document)))[-_CAPTION_CHARACTERS:]
+
+
+def _in_lower_case(name: str) -> str:
+    return name.lower() if name.isascii() else without_capitals(name)
 
 
 def _issuers(records: list[Record]) -> set[str]:
@@ -118,16 +122,16 @@ def _issuers(records: list[Record]) -> set[str]:
     return {f" {' '.join(fold(name).split()[:_ISSUER_SYLLABLES])} " for name in names}
 
 
-def _as_corpus(lines: list[str], bodies: Corpus) -> Corpus:
+def _as_corpus(lines: list[str], entries: list[Document]) -> Corpus:
     """Segment a line for each document. As one text they cost far less than as many."""
     is_filled = np.array([any(map(str.isalpha, line)) for line in lines])
     starts, ends = np.zeros((2, len(lines)), np.intp)
     if not is_filled.any():
-        return Corpus(bodies.entries, Vocabulary.of([]), np.zeros(0, np.int32), starts, ends)
+        return Corpus(entries, Vocabulary.of([]), np.zeros(0, np.int32), starts, ends)
     whole = gather([Document("", f" {_BREAK} ".join(line.replace(_BREAK, " ") for line in compress(lines, is_filled)))])
     breaks = np.flatnonzero(whole.vocabulary.forms_in({_BREAK}).take(whole.words))
     starts[is_filled], ends[is_filled] = np.append(0, breaks + 1), np.append(breaks, len(whole.words))
-    return Corpus(bodies.entries, whole.vocabulary, whole.words, starts, ends)
+    return Corpus(entries, whole.vocabulary, whole.words, starts, ends)
 
 
 def _end_to_end(parts: list[Corpus]) -> Words:
@@ -143,26 +147,3 @@ def _end_to_end(parts: list[Corpus]) -> Words:
         terms += own.terms
     lengths = np.concatenate([part.ends - part.starts for part in parts])
     return Words(Spellings(forms, terms, np.concatenate(term_of)), np.concatenate(ids), lengths)
-
-
-def _spell_out(words: Words) -> None:
-    """Count BHXH as bảo hiểm xã hội, the thesaurus's term with those initials, if the same texts use that too."""
-    short = {form.strip().lower() for form in filter(str.isupper, words.forms)}
-    terms = [term for letters in short for term in _by_initials().get(letters, ())]
-    said = np.append(words.key, words.key[:-1] + words.shift[:-1] * words.key[1:])  # as one word, or as two
-    uses = [np.count_nonzero(said == key) for key in phrase_keys(terms)[0]] if terms else []
-    if full := {_initials(term): term for count, term in sorted(zip(uses, terms, strict=True)) if count}:
-        words.replace(full)
-
-
-@cache
-def _by_initials() -> dict[str, list[str]]:
-    terms = defaultdict(list)
-    for term in thesaurus().rows:
-        if term.count(" ") == _INITIALS - 1:
-            terms[_initials(term)].append(term)
-    return terms
-
-
-def _initials(term: str) -> str:
-    return "".join(syllable[0] for syllable in term.split())

@@ -27,7 +27,7 @@ def spell(sample: Sample, phrases: Phrases) -> list[str]:
     lower_case = np.where(could_be_name, 1 / _LOWER_CASE, _LOWER_CASE)
     votes = np.select([~words.is_capitalised[starts], is_inside], [lower_case, 1], _DOUBTFUL)
     lacks_accents = words.total(words.where(lambda term: not term.isascii(), ~words.is_accented), starts, ends) > 0
-    votes *= np.where(lacks_accents | (sample.source[starts] == FILE_NAME), _DOUBTFUL**2, 1)
+    votes *= np.where(lacks_accents | (sample.source[starts] >= FILE_NAME), _DOUBTFUL**2, 1)
     spellings = words.form[starts] * len(words.terms) + words.form[ends - 1]
     order, kinds = bring_together(scramble(spellings.astype(np.uint64)) + owners.astype(np.uint64))
     totals = np.empty(len(starts))

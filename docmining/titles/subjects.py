@@ -9,7 +9,8 @@ from scipy import sparse
 
 from docmining.language.lookups import phrase_keys, places_of
 from docmining.language.thesaurus import thesaurus
-from docmining.language.wordlists import word_set
+from docmining.language.wordlists import as_term, word_set
+from docmining.papers.kinds import KINDS
 from docmining.titles.words import MOST_SYLLABLES
 
 _ONE_SYLLABLE = 0.6  # the evidence of a word of one syllable, which has many meanings
@@ -73,5 +74,6 @@ def _sorted_keys() -> np.ndarray:
 @cache
 def _terms() -> tuple[np.ndarray, np.ndarray]:
     """Return the keys of the thesaurus's terms, and how strong each is as evidence."""
-    terms = list(thesaurus().rows)
-    return phrase_keys(terms)[0], np.array([1 if " " in term else _ONE_SYLLABLE for term in terms], np.float32)
+    terms, kinds = list(thesaurus().rows), set(map(as_term, KINDS))  # a decree may be about anything
+    strengths = [0 if term in kinds else 1 if " " in term else _ONE_SYLLABLE for term in terms]
+    return phrase_keys(terms)[0], np.array(strengths, np.float32)

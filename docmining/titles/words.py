@@ -1,6 +1,6 @@
 """Some documents' words end to end, with what titles need to know about each."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection
 from functools import cache, cached_property, lru_cache
 from itertools import pairwise, repeat
 from typing import NamedTuple
@@ -54,15 +54,6 @@ class Words:
 
     def __len__(self) -> int:
         return len(self.form)
-
-    def replace(self, terms: Mapping[str, str]) -> None:
-        """Read other terms in place of these, however they are written. Only `key` and `shift` may be in use yet."""
-        changed = [form for form, term in enumerate(self.terms) if term in terms]
-        for form in changed:
-            self.terms[form] = terms[self.terms[form]]
-            self.forms[form] = f" {self.terms[form]}"
-        self._keys[changed], self._shifts[changed] = phrase_keys([self.terms[form] for form in changed])
-        self.key, self.shift = self._keys.take(self.form), self._shifts.take(self.form)
 
     def texts(self, starts: np.ndarray, ends: np.ndarray) -> list[str]:
         """Return stretches of words as they were written."""

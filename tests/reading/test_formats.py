@@ -11,6 +11,7 @@ from reading.made import FONTS, LINES, TCVN3, TEXT, VNI, outcomes, read_bytes, s
 from reading.printed import pdf, placed
 
 from docmining import read
+from docmining.reading.formats import Scan
 from docmining.values.documents import Document
 
 WRITERS = {
@@ -132,7 +133,10 @@ def test_damage_anywhere_gives_text_or_a_reason(name, where, noise):
     data = SAME_TEXT[name]
     at = int(where * len(data))
     result = read_bytes(name, data[:at] + noise + data[at + len(noise) :] if noise else data[:at])
-    assert result.text.strip() if isinstance(result, Document) else result.reason
+    if isinstance(result, Scan):  # a page whose text is garbled is recognised instead
+        assert result.content.scanned_pages
+    else:
+        assert result.text.strip() if isinstance(result, Document) else result.reason
 
 
 def test_real_files_hold_their_phrases(shared):

@@ -123,7 +123,7 @@ def test_no_clause_is_taken_from_a_letterhead_or_an_author():
         (
             "Đề thi mẫu.docx",
             "Câu 1. Tính diện tích hình thang vuông\nBiết đáy lớn dài gấp đôi đáy nhỏ, còn chiều cao bằng đáy nhỏ.",
-            "Đề thi: Tính diện tích hình thang vuông",
+            "Đề thi mẫu",
         ),
         (
             "Câu hỏi phỏng vấn tiểu thương.docx",
@@ -143,8 +143,16 @@ def test_a_name_and_an_opening_complete_each_other(name, text, expected):
 @pytest.mark.parametrize(
     ("name", "text", "expected"),
     [
-        ("TT_Tuần3_new.pptx", "TRỒNG TRỌT\nTS. Lê Văn Bình", "TRỒNG TRỌT (Tuần 3)"),
-        ("DapAn_De02.docx", "KIỂM TRA MÔN SINH HỌC", "KIỂM TRA MÔN SINH HỌC (Đáp án, Đề 2)"),
+        ("Writing test 3.docx", "TASK 1", "Writing test 3"),
+        ("On tap chuong 2.docx", "Ôn tập", "Ôn tập chương 2"),
+        ("x.pdf", "MSSV: ...... Họ và tên: ......\nTHI MÔN SINH HỌC", "THI MÔN SINH HỌC"),
+        ("x.pdf", "H NG D N TR NG L A\nKỹ thuật nuôi tôm sú", "Kỹ thuật nuôi tôm sú"),
+        ("x.pdf", "CHƯƠNG 1. ĐẤT TRỒNG\nA - MỤC ĐÍCH", "CHƯƠNG 1. ĐẤT TRỒNG"),
+        (
+            "x.pdf",
+            "Đề tài:\nQUYỀN CỦA NGƯỜI THUÊ NHÀ Ở ĐÔ THỊ THEO PHÁP\nLUẬT DÂN SỰ",
+            "QUYỀN CỦA NGƯỜI THUÊ NHÀ Ở ĐÔ THỊ THEO PHÁP LUẬT DÂN SỰ",
+        ),
         ("Bai 3.docx", "Bài 3: Bón phân cho cây", "Bài 3: Bón phân cho cây"),
         ("Tuấn 2.docx", "Kỹ thuật nuôi tôm sú", "Kỹ thuật nuôi tôm sú"),
         ("Tom Ca Mau.docx", "Kỹ thuật nuôi tôm sú", "Kỹ thuật nuôi tôm sú"),
@@ -156,7 +164,7 @@ def test_a_name_and_an_opening_complete_each_other(name, text, expected):
         (
             "x.docx",
             "Câu 1. Tính diện tích hình thang vuông có đáy lớn gấp đôi đáy nhỏ.",
-            "Bài tập: Tính diện tích hình thang vuông có đáy lớn gấp đôi đáy nhỏ",
+            "Tính diện tích hình thang vuông có đáy lớn gấp đôi đáy nhỏ",
         ),
     ],
 )
@@ -172,6 +180,11 @@ def test_a_first_item_or_a_section_that_any_report_has_is_no_subject(start):
 def test_an_exercise_keeps_its_number_when_its_text_follows_at_once():
     task = "Một cửa hàng muốn theo dõi số gạo bán ra trong từng ngày của tháng và in bảng kê theo mẫu ở trang sau"
     assert titles_of({"x.doc": f"Bài tập 4\n{task}\na) Lập bảng"})[0].startswith("Bài tập 4: ")
+
+
+def test_a_shared_heading_gets_its_part_and_no_scrap_of_a_name():
+    found = titles_of({f"TT_Tuần{n}_ab.pptx": f"TRỒNG TRỌT\n{MORE}" + " ý" * n for n in (1, 2, 3)})
+    assert found == [f"TRỒNG TRỌT (Tuần {n})" for n in (1, 2, 3)]
 
 
 def test_a_shared_line_gives_way_to_no_time_or_gloss():

@@ -72,7 +72,8 @@ def test_a_word_that_all_groups_share_names_no_group():
 def test_what_most_documents_say_names_the_collection():
     corpus = gather([text + " Hãy đi khám sức khỏe." for group in CLINIC for text in group])
     labels = np.arange(len(corpus)) // len(CLINIC[0])
-    assert "khám sức khỏe" in title_levels(corpus, labels, np.full(len(labels), -1), np.ones(len(labels))).name.lower()
+    name = title_levels(corpus, labels, np.full(len(labels), -1), np.ones(len(labels))).name
+    assert name in ("Đi khám sức khỏe", "Triệu chứng")  # every text has both
 
 
 def test_unrelated_topics_give_the_collection_no_name(topics):
@@ -107,11 +108,49 @@ def test_proper_names_keep_their_capitals():
     assert "Hàn Quốc" in name([visas, SURVEY[0]])[0].terms
 
 
-def test_a_files_name_counts_and_its_folders_does_not():
+@pytest.mark.parametrize(
+    ("path", "title"),
+    [
+        ("tien_xang-{}", "Tiền xăng"),
+        ("TienGao-{}", "Tiền gạo"),
+        ("Tiền xăng/{}", "Tiền xăng"),
+        ("Tuần 3/TienGao/{}", "Tiền gạo"),
+    ],
+)
+def test_the_names_of_files_and_folders_count(path, title):
     texts = ["Tiền gạo và tiền xăng của tháng này.", "Đã thu tiền xăng và tiền gạo.", "Còn nợ tiền gạo, tiền xăng."]
-    for word, folder, title in ("tien_xang", "tiền gạo", "Tiền xăng"), ("TienGao", "tiền xăng", "Tiền gạo"):
-        files = [Document(f"{folder}/{word}-{number}.txt", text) for number, text in enumerate(texts)]
-        assert titles([files, SURVEY[0]])[0].startswith(title)
+    files = [Document(f"{path.format(number)}.txt", text) for number, text in enumerate(texts)]
+    assert titles([files, SURVEY[0]])[0].startswith(title)
+
+
+@pytest.mark.parametrize(("folder", "is_title"), [("Sổ quỹ", True), ("raw html", False), ("Tuần 3", False)])
+def test_a_folder_that_no_document_names_is_a_title_only_in_real_words(folder, is_title):
+    files = [
+        Document(f"{folder}/{number}.txt", text) for number, text in enumerate(remarks("thìa", "dao", "kéo", "xô"))
+    ]
+    assert (folder.lower() in map(str.lower, name([files, SURVEY[0]])[0].terms)) == is_title
+
+
+def test_a_folders_initials_vouch_for_their_phrase():
+    texts = [f"{one} {other}" for one, other in zip(about("mạng máy tính", 4), about("xe cứu thương", 4), strict=True)]
+    for folder, title in ("MMT", "Mạng máy tính"), ("XCT", "Xe cứu thương"):
+        assert first_title([Document(f"{folder}/{number}.txt", text) for number, text in enumerate(texts)]) == title
+
+
+def test_a_mixture_of_papers_goes_by_their_kinds():
+    things = "thủy lợi", "điện ảnh", "hàng không", "thuế", "bóng đá", "thuốc", "rừng", "sách"
+    headings = [f"{kind} về {thing}" for kind, thing in zip(["Thông tư", "Nghị định"] * 4, things, strict=True)]
+    assert sorted(phrases(first_title([Document("", f"{one}.", one) for one in headings]))) == ["nghị định", "thông tư"]
+
+
+def test_a_title_that_fits_only_a_part_says_so():
+    strays = [f"Có {thing} này." for thing in ("mây", "sỏi", "mực", "cát", "rơm", "tre", "xô", "búa", "kìm")]
+    assert first_title(about("xô nhựa", 3) + strays) == "Xô nhựa và chủ đề khác"
+
+
+@pytest.mark.parametrize("scrap", ["nh ng", "B22DCVT214"])
+def test_broken_letters_and_codes_are_no_title(scrap):
+    assert first_title([f"{one} {scrap}." for one in about("xe cứu thương", 5)]) == "Xe cứu thương"
 
 
 def test_papers_go_by_their_kind_and_not_by_their_letterhead():
@@ -362,10 +401,11 @@ def test_an_abbreviation_counts_for_the_phrase_that_it_stands_for():
         "Xin chốt BHXH.",
         "Ai còn nợ BHXH?",
         "Hỏi về bảo hiểm xã hội.",
+        "Sổ bảo hiểm xã hội bị mất.",
         "Về BHXH, xin chờ.",
     ]
     assert first_title(texts) == "Bảo hiểm xã hội"
-    assert first_title([*texts[:3], texts[4]]) == "BHXH"
+    assert first_title([text.replace("BHXH", "KPCĐ") for text in [*texts[:3], texts[-1]]]) == "KPCĐ"
 
 
 def test_a_term_of_the_thesaurus_is_whole_even_if_it_starts_like_a_body():

@@ -9,6 +9,7 @@ import signal
 import sys
 import threading
 import time
+import warnings
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor, wait
@@ -36,6 +37,8 @@ _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # as malloc.h numbers them
 _KEPT_BYTES, _LARGEST_KEPT_ARRAY = 256 << 20, 32 << 20
 
 _early: list["Pool"] = []
+# loky replaces a worker that has grown, as one does after large scans, and would warn the user of a leak.
+warnings.filterwarnings("ignore", "A worker (was restarted|stopped)", module="loky")
 
 
 @dataclass(frozen=True)

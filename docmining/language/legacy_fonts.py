@@ -70,6 +70,7 @@ _STAND_INS = str.maketrans("-\u2212\u2219\u03bc", "\xad\xad·µ")
 _WORD_WITH_STAND_IN = re.compile(f"(?<![{_OLD}])[{_OLD}]*+[-\u2212\u2219\u03bc][{_OLD}]*+")
 # Text converted from TCVN3 in Word often keeps the soft hyphen beside its ư, and pasting makes that visible.
 _STRAY_HYPHEN = re.compile("(?<=ư)¬+|(?<=[a-zđA-ZĐ])¬+(?=ư)")
+_DONG_AS_LETTER = re.compile(r"(?<!\w)₫(?=[aeiouyà-ỹ])")  # some fonts have the currency sign in place of đ
 _CAPITALS = re.compile("[A-Z][\xa8-\xff]+[A-Z]|[A-Z]{2}[\xa8-\xff]")
 
 Fonts = tuple[str | None, ...]  # None stands for Unicode
@@ -136,6 +137,8 @@ def _as_unicode(text: str, fonts: Fonts) -> str:
         text = IncrementalNewlineDecoder(None, translate=True).decode(text, final=True)  # twice as fast as replace
     if "&" in text:
         text = undo_references(text)
+    if "₫" in text:
+        text = _DONG_AS_LETTER.sub("đ", text)
     ordinary = _ORDINARY.match(text)
     if ordinary and ordinary.end() == len(text) and (_UNICODE_LETTER.search(text) or text.isascii()):
         return text

@@ -82,7 +82,7 @@ DETAIL = Cue(r"""
     |(?:hà nội|tp|thành phố)[^\d]{0,20}\d{4}$|trang \d|(?:qcvn|tcvn) ?\d|\[.*\]$|https?:|www\.
     |(?:thứ \w+|chủ nhật|cập nhật|đăng)?\W*(?:ngày |lúc )?\d+[/:.-]\d+(?:[\d\W]|gmt|am|pm)*$
     |.* [>»›] .* [>»›] |trang chủ ?[>»›/|]
-    |(?:\d+(?:st|nd|rd|th)? (?:of )?)?[a-z]{3,9}(?: \d\d?)?, \d{4}$|by \w|copyright|isbn|.*©|page \d|version \d
+    |(?:\d+(?:st|nd|rd|th)? (?:of )?)?[a-z]{3,9}(?: \d\d?)?, \d{4}$|by \w|copyright|isbn|.*©|(?:page|slide|version) \d
     |(?:tuần|tiết|nhóm) ?:? \d+$|\d tín chỉ|logo$|.{0,30}\w\.(?:org|com|net|vn)$
     |(?:th\.?s|ts|pgs|gs|gv|gvhd|svth|ks|dr|prof|bm)[.: ]|tiến s[ĩỹ]|thạc s[ĩỹ]|(?:phó )?giáo sư
     |(?:tên (?:đơn vị|cơ quan)|họ (?:và )?tên|giảng viên|giáo viên|sinh viên|người|nhóm|lớp|ngành|chuyên ngành|khoa

@@ -132,7 +132,8 @@ def _is_set_as_heading(block: Sequence[Part], part: Part) -> bool | None:
     Return None where the place and the style do not tell.
     """
     line, first = part.line, block[0].line
-    if len(block) > 1 and block[-1].line.is_bold and line.is_bold is False and not line.text.lstrip().startswith("("):
+    may_be_plain = line.text.lstrip().startswith("(") or (part.text.isupper() and not part.follows_gap)
+    if len(block) > 1 and block[-1].line.is_bold and line.is_bold is False and not may_be_plain:
         return False
     if line.top is None:
         if line.right - line.left < first.right - first.left:  # in a cell of a table below it

@@ -29,6 +29,7 @@ _REST_TITLE = "Ý kiến chung"  # where the number of groups leaves room for on
 _LEAST_COMMENTS = 20  # fewer are read at a glance, and show no topic by its count
 _LEAST_QUOTED = 0.8  # the share of the texts that must be short, or a table's rows, for them to be comments
 _USUAL_LENGTH, _USUAL_LENGTH_IN_TABLE = 50, 200  # words, at most; long reviews come in a sheet
+_LEAST_COVERED = 0.3  # of the comments that are more than a verdict must have a topic
 _LEAST_LEFT = 2 / 3  # of its comments, for a topic to outlive the loss of its commonest word
 _STUDIED = 1000  # texts, to tell whether they are comments
 
@@ -60,7 +61,7 @@ def find_topics(encoded: Encoded, before: Arrangement, options: GroupingOptions)
     general = sum(topic.role != SUBJECT for id, topic in topics_of(before).items() if id not in theirs)
     room -= general if options.k and room > 2 * general else 0
     offers = [one for one in discover(survey, taken, options.k is not None) if titled(after, one.title, theirs) is None]
-    if not offers and not theirs and np.median(encoded.comments.lengths) > BARE_VERDICT:
+    if not theirs and _lack_topics(encoded, [word for found in offers[:_MOST_TOPICS] for word in found.words]):
         return None
     if options.k:
         offers.sort(key=lambda one: titled(before, one.title, before.children(None)) is None)  # the present ones first
@@ -74,6 +75,13 @@ def find_topics(encoded: Encoded, before: Arrangement, options: GroupingOptions)
     notes = (Message("groups_kept", {"count": len(theirs)}),) if len(theirs) > (options.k or len(theirs)) else ()
     after = replace(after, run=replace(after.run, options=options, notes=notes))
     return after if options.k is None else _exactly(encoded, after, options.k, theirs)
+
+
+def _lack_topics(encoded: Encoded, words: list[str]) -> bool:
+    """Opinions on all sorts of things, such as readers' on the news, are better grouped by their wording."""
+    survey, lengths = encoded.survey, encoded.comments.lengths
+    is_covered = survey.holding(survey.by_comment, words)[lengths > BARE_VERDICT]
+    return bool(np.median(lengths) > BARE_VERDICT and is_covered.mean() < _LEAST_COVERED)
 
 
 def _exactly(encoded: Encoded, arrangement: Arrangement, k: int, theirs: list[int]) -> Arrangement | None:

@@ -10,7 +10,7 @@ from docmining.language.normalise import fold
 from docmining.papers.cues import KIND, TITLED_CHAPTER
 from docmining.papers.opening import SHORT_COMMENT, is_comment
 from docmining.titles.clauses import best_clauses
-from docmining.titles.file_names import is_telling, part_of, stem_of
+from docmining.titles.file_names import has_number_of, is_telling, part_of, stem_of, telling_words
 from docmining.titles.name_titles import Names
 from docmining.titles.openings import below_heads, first_section, numbered_starts
 from docmining.values.documents import Document
@@ -41,10 +41,21 @@ def title_documents(corpus: Corpus) -> list[str]:
         elif at in starts and entries[row].origin:
             clause = first_section(starts[at]) or clause
         titles[row] = _joined(kind, clause) or entries[row].name
-    shared = Counter(titles)
-    for row, entry in enumerate(entries):
-        if shared[titles[row]] > 1 and entry.origin and not _is_stated(entry) and (part := part_of(stem_of(entry))):
-            titles[row] += f" ({part})" * (not any(map(str.isdigit, titles[row])))
+    return _told_apart(titles, corpus, names)
+
+
+def _told_apart(titles: list[str], corpus: Corpus, names: Names) -> list[str]:
+    """Add what a file's name says, where a title alone could be another file's: its part of a series, or all of it."""
+    lengths = (corpus.ends - corpus.starts).tolist()
+    bearers = Counter(title for title, _ in set(zip(titles, lengths, strict=True)))  # copies count once
+    for row, (title, entry) in enumerate(zip(titles, corpus.entries, strict=True)):
+        if not entry.origin or _is_stated(entry):
+            continue
+        if (part := part_of(stem_of(entry))) and not has_number_of(part, title):
+            is_said = telling_words(folder := names.folder(row)) <= telling_words(title)
+            titles[row] = f"{part}: {title}" if is_said else f"{folder}, {part}: {title}"
+        elif bearers[title] > 1 and (name := names.spelt(row)) and telling_words(name) - telling_words(title):
+            titles[row] = f"{title} ({name})"
     return titles
 
 
@@ -67,7 +78,7 @@ def _heading_uses(corpus: Corpus) -> Counter[str]:
 
 def _title(entry: Document, is_bare: bool, uses: Counter[str], names: Names, row: int) -> str:
     heading, record = entry.heading, entry.record
-    if not heading:
+    if not heading or _is_stray(heading, entry):
         return _whole(entry.text) if is_comment(entry) else names.title(row)
     sharing = uses[heading.lower()]
     is_own = sharing < _MANY and not is_bare
@@ -85,14 +96,21 @@ def _title(entry: Document, is_bare: bool, uses: Counter[str], names: Names, row
         return heading
     if not line and not is_own and telling:
         line = telling[0]
+    line = line or names.title(row, heading, is_bare)
     if not line:  # even a bare line, such as Bài 1: Giới thiệu, tells it from the others
-        return names.title(row, heading, is_bare) or " - ".join([heading, *own[:1]])
+        return " - ".join([heading, *own[:1]])
     is_kind = KIND.match(heading.lower()) and not KIND.match(line.lower()) and not TITLED_CHAPTER.match(line.lower())
     return _joined(heading, line) if is_kind or (is_bare and line in own) else line
 
 
 def _is_stated(entry: Document) -> bool:
     return entry.record.is_paper or entry.fields is not None  # pages and e-mails have fields
+
+
+def _is_stray(heading: str, entry: Document) -> bool:
+    """One word is mostly a column's name or a logo, unless the file's name has it too."""
+    is_lone = " " not in heading and entry.origin and not _is_stated(entry)
+    return bool(is_lone) and not KIND.match(heading.lower()) and fold(heading) not in fold(entry.name)
 
 
 def _whole(comment: str) -> str:

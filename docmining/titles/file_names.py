@@ -15,7 +15,7 @@ _CODE = re.compile(r"\b(?:[a-z]*\d+[a-z]+){3,}\d*\b")  # as a site adds to what 
 _SUFFIX = re.compile(r"\.[A-Za-z0-9]{1,5}$")
 _GLUED = re.compile(r"(?<=[a-z])(?=[A-ZĐ0-9])|(?<=[A-Z]{2})(?=[A-Z][a-z](?:[a-z]|[A-Z][a-z]))|(?<=\d)(?=[A-Z][a-z])")
 _CLUTTER = re.compile(
-    r"^(?:copy of|bản sao của)|^\W*\d{1,8}(?:[.)]|\s+-|(?<=0\d)|(?<=\d{5}))\s+"
+    r"^(?:copy of|bản sao của)|^\W*\d{1,8}(?:[.)]|\s+-|(?<=0\d)|(?<=\d{5}))\s+|^\d\d?\.-?(?=[^\W\d])"
     r"|(?:[\s.-]+(?:\(\d+\)|copy|bản sao|new|final|update|signed|v ?\d+|\d{5,}|\d\d? \d\d \d{2,4}))+$",
     re.IGNORECASE,
 )
@@ -30,7 +30,9 @@ _GENERIC = (
 )
 _TELLING_WORD = re.compile(rf"{_GENERIC}|\b(?![ivx]+\b)([a-z]{{2,}})\b")  # in the group, or else generic
 _PARTS = {"bai": "bài", "chuong": "chương", "tuan": "tuần", "buoi": "buổi", "phan": "phần"}
-_PART = re.compile(rf"\b({'|'.join(_PARTS)}|chapter|lecture|lab) ?0?(\d\d?(?:\.\d)?)\b")
+_PART = re.compile(
+    rf"\b({'|'.join([*_PARTS, *_PARTS.values()])}|chapter|lecture|lab) ?0?(\d\d?(?:\.\d|(?:(?:, ?| - )\d\d?)*))\b"
+)
 _CHAPTER = re.compile(r"(?:chuong|chapter|ch|bai(?: thuc hanh)?|lecture|lab)(?: so)?[ _-]*(\d\d?)(?!\d)")
 
 
@@ -76,8 +78,12 @@ def chapter_number(title: str) -> int | None:
 
 def part_of(stem: str) -> str:
     """Tuần 3, for TT_tuan03."""
-    found = _PART.search(fold(readable(stem)))
+    found = _PART.search(readable(stem).lower())
     return f"{_PARTS.get(found[1], found[1]).capitalize()} {found[2]}" if found else ""
+
+
+def has_number_of(part: str, title: str) -> bool:
+    return bool(re.search(rf"(?<!\d)0?{re.escape(part.partition(' ')[2])}(?!\d)", title))
 
 
 def spellings_of(words: Iterable[str]) -> dict[str, str]:

@@ -8,12 +8,21 @@ from docmining.language.casing import capitalise, is_syllable
 from docmining.language.normalise import fold
 from docmining.language.wordlists import word_set
 from docmining.papers.cues import KIND, is_person
-from docmining.titles.file_names import chapter_number, readable, respelt, spellings_of, stem_of, telling_words
+from docmining.titles.file_names import (
+    chapter_number,
+    folders_of,
+    readable,
+    respelt,
+    spellings_of,
+    stem_of,
+    telling_words,
+)
 from docmining.titles.openings import OPENING_WORDS
 from docmining.vectors.corpus import Corpus
 
 _WORD = re.compile(r"[b-df-hj-np-tv-xz]*[aeiouy][a-z]*")  # folded; a code or an abbreviation seldom has a vowel
 _SEVERAL = 3  # words; a name this long says enough even if it is only a kind and a part: Ôn tập chương 2
+_SPELLING_WORDS = 2000  # of a document, which give the accents that its name lacks
 _FULL_NAME = re.compile(r"(?=\b(\w+ \w+ \w+))")
 
 
@@ -44,11 +53,7 @@ class Names:
         words = list(filter(_WORD.fullmatch, pieces))
         if len(words) < min(_SEVERAL - (not name.isascii()), len(pieces) / 2) or not words or _is_signed(name):
             return ""
-        opening = self._opening(row)
-        spelt = respelt(name, ChainMap(spellings_of(opening), self._compounds)) if name.isascii() else name
-        said = set(" ".join(opening).lower().split())
-        if name.isascii() and any(_lacks_accents(word) and word not in said for word in spelt.lower().split()):
-            spelt = name  # half of the accents read worse than none
+        spelt, opening = self.spelt(row), self._words(row, OPENING_WORDS)
         added = telling_words(spelt) - telling_words(heading)
         is_borne_out = 2 * len(added & telling_words(" ".join(opening))) >= len(added)
         if is_bare:
@@ -59,8 +64,26 @@ class Names:
             is_better = bool(added) and signs > 1 and pieces[0] == words[0]
         return capitalise(spelt) if is_better else ""
 
-    def _opening(self, row: int) -> list[str]:
-        ids, _ = self._corpus.flatten(slice(row, row + 1), OPENING_WORDS)
+    def spelt(self, row: int) -> str:
+        """Return the file's name as words."""
+        return self._with_accents(readable(stem_of(self._corpus.entries[row])), row)
+
+    def folder(self, row: int) -> str:
+        """Return the name of the nearest folder that says something, or ""."""
+        return self._with_accents("".join(folders_of(self._corpus.entries[row])[-1:]), row)
+
+    def _with_accents(self, name: str, row: int) -> str:
+        if not name.isascii():
+            return name
+        words = self._words(row, _SPELLING_WORDS)
+        syllables = " ".join(words).split()
+        spelt = respelt(name, ChainMap(spellings_of(words), self._compounds, spellings_of(syllables)))
+        said = set(map(str.lower, syllables))
+        is_half_done = any(_lacks_accents(word) and word not in said for word in spelt.lower().split())
+        return name if is_half_done else spelt  # half of the accents read worse than none
+
+    def _words(self, row: int, most: int) -> list[str]:
+        ids, _ = self._corpus.flatten(slice(row, row + 1), most)
         return [self._corpus.vocabulary.forms[form].strip() for form in ids.tolist()]
 
     @cached_property

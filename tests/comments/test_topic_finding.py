@@ -9,6 +9,7 @@ from comments.sheets import BOATS, CLAUSES, PARKING, PRICE, STAFF, WIFI, as_csv,
 import docmining
 from docmining import reports
 from docmining.language.normalise import fold
+from docmining.stages.topic_finding import are_comments
 
 TEXTS, TRUTHS = made()
 
@@ -167,3 +168,11 @@ def test_a_complaint_against_its_stars_is_not_quoted_on_a_topics_rare_word(tmp_p
     result = docmining.cluster(docmining.read(tmp_path / "ý kiến.csv")).with_words(PRICE, add="mắc")
     assert found(result)[-1] == {PRICE: True}
     assert aside not in [quote.text for quotes in result.findings().complaint_quotes.values() for quote in quotes]
+
+
+def test_opinions_on_all_sorts_of_things_are_grouped_by_their_wording(texts):
+    opinions = [f"Quá hay, rất thích! Không tệ chút nào. {' '.join(text.split()[:25])}" for text in texts]
+    result = docmining.cluster([*opinions, *TEXTS[:8]])
+    assert are_comments(result.encoded)
+    assert not result.arrangement.has_topics
+    assert len(result.groups) > 4

@@ -150,3 +150,10 @@ def test_no_field_of_any_page_is_both_filled_and_suggested(rows, confidence, nam
     for paper in (file, *file.later_papers):
         assert not any(map(all, zip(astuple(paper.record), astuple(paper.suggested), strict=True)))
         assert "…" not in (paper.record.number or "")
+
+
+def test_a_subject_in_capitals_goes_on_where_a_line_lost_its_bold():
+    head = [Line(text) for text in ("BỘ Y TẾ", "Số: 12/2020/TT-BYT", "Độc lập - Tự do - Hạnh phúc")]
+    bold = [Line(text, is_bold=True) for text in ("THÔNG TƯ", "QUY ĐỊNH VỀ VIỆC ĐÀO TẠO")]
+    record = read([*head, *bold, Line("Y SĨ Ở VÙNG CAO", is_bold=False)]).record
+    assert record.subject == "Quy định về việc đào tạo y sĩ ở vùng cao"

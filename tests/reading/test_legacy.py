@@ -58,6 +58,7 @@ def test_a_foreign_paragraph_survives_in_an_old_document(foreign):
         ("lao ®éng ®îc hëng l¬ng", "lao động được hưởng lương"),
         ("Điều 1. Ph¹m vi ®iÒu chØnh của luật", "Điều 1. Phạm vi điều chỉnh của luật"),
         ("ngư¬ời dân nh¬ư thế", "người dân như thế"),
+        ("Ghi và ₫ọc ₫ối tượng, giá 5.000₫/cái hay ₫ 20", "Ghi và đọc đối tượng, giá 5.000₫/cái hay ₫ 20"),
         ("Vi&#7879;t Nam v&agrave; L&#224;o", "Việt Nam và Lào"),
     ],
 )

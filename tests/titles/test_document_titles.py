@@ -184,7 +184,23 @@ def test_an_exercise_keeps_its_number_when_its_text_follows_at_once():
 
 def test_a_shared_heading_gets_its_part_and_no_scrap_of_a_name():
     found = titles_of({f"TT_Tuần{n}_ab.pptx": f"TRỒNG TRỌT\n{MORE}" + " ý" * n for n in (1, 2, 3)})
-    assert found == [f"TRỒNG TRỌT (Tuần {n})" for n in (1, 2, 3)]
+    assert found == [f"Tuần {n}: TRỒNG TRỌT" for n in (1, 2, 3)]
+
+
+def test_a_part_of_a_series_names_its_folder():
+    found = titles_of({"Giáo án lớp 4/tuan 7,8.doc": f"Tập đọc: Mùa gặt quê em\n{MORE}"})
+    assert found == ["Giáo án lớp 4, Tuần 7,8: Tập đọc: Mùa gặt quê em"]
+
+
+def test_a_shared_title_takes_what_the_files_name_adds():
+    text = f"KHUNG ĐÀO TẠO BẬC THỢ\n{MORE} Nghề hàn và nghề mộc."
+    found = titles_of({"1.KDT han.doc": text, "2.KDT moc.doc": f"{text} Hết."})
+    assert found == ["KHUNG ĐÀO TẠO BẬC THỢ (KDT hàn)", "KHUNG ĐÀO TẠO BẬC THỢ (KDT mộc)"]
+
+
+@pytest.mark.parametrize(("name", "expected"), [("Lịch trực.doc", "Lịch trực"), ("2 Buổi.doc", "Buổi")])
+def test_one_word_is_a_title_only_if_the_name_has_it(name, expected):
+    assert titles_of({name: f"Buổi\n{MORE}"})[0].startswith(expected)
 
 
 def test_a_shared_line_gives_way_to_no_time_or_gloss():

@@ -192,7 +192,7 @@ def test_english_titles_hold_no_stop_word():
 
 def test_text_without_accents(topics):
     found = titles([list(map(fold, topic)) for topic in topics])
-    assert [phrases(title)[0] for title in found[1:3]] == ["du lịch", "giao thông"]
+    assert [phrases(title)[0] for title in found[1:3]] == ["du lịch", "giao thông đường bộ"]
     assert not any(map(str.isascii, found))
 
 
@@ -447,9 +447,10 @@ def test_a_mixture_in_english_goes_by_its_language_and_a_topic_by_itself():
 )
 def test_the_formulas_and_bodies_of_a_subject_line_are_not_its_subject(wording):
     bodies = ["Kho bạc Nhà nước đã họp.", "Đã gửi Kho bạc Nhà nước.", "Có từ hôm nay.", "Xem ở dưới."]
-    record = Record(issuer="Kho bạc Nhà nước Việt Nam", subject=wording.format("cấp thoát nước"))
-    papers = [Document("", f"{record.subject}.\n{body}", record=record) for body in bodies]
-    assert first_title(papers) == "Cấp thoát nước"
+    subjects = "Cấp thoát nước", "Chiếu sáng đô thị"
+    records = [Record(issuer="Kho bạc Nhà nước Việt Nam", subject=wording.format(one.lower())) for one in subjects]
+    papers = [[Document("", f"{record.subject}.\n{body}", record=record) for body in bodies] for record in records]
+    assert titles([*papers, *SURVEY[:2]])[:2] == list(subjects)
 
 
 def test_papers_do_not_go_by_their_issuers_place():

@@ -60,6 +60,15 @@ def test_a_pdf_is_read_on_where_its_rest_may_belong_in_the_register(kind):
     assert is_read_for_grouping(MORE_TO_COME[kind])
 
 
+def test_a_law_is_dated_from_its_last_page_without_the_pages_before():
+    adopted = "Luật này đã được Quốc hội khóa XV, kỳ họp thứ 3 thông qua ngày 15 tháng 6 năm 2022."
+    head = [(60, 60, "QUỐC HỘI"), *LETTERHEAD[1:4:2], (250, 120, "LUẬT THƯ VIỆN")]
+    pages = numbered([head + FULL, *[FULL] * PAGES, placed(LEFT), FULL, FULL, placed([adopted])])
+    [document] = reading({"a.pdf": pdf(*pages)}).for_grouping()
+    assert document.record.date == "2022-06-15"
+    assert LEFT[0] not in document.text
+
+
 @needs_model
 def test_a_scanned_appendix_waits_but_a_scan_behind_a_covering_note_does_not():
     scan = [picture(placed(RIGHT))]

@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter
 from dataclasses import replace
+from functools import cache
 from typing import NamedTuple
 
 import pypdfium2
@@ -39,7 +40,7 @@ def read_pdf(data: bytes, options: Options) -> Content:
     with pypdfium2.PdfDocument(data) as pdf:
         pdf.init_forms()
         count = len(pdf)
-        pages, prominent, lines, is_scanners_text = _typed(pdf, options.start_is_enough)
+        pages, ending, prominent, lines, is_scanners_text = _typed(pdf, options.start_is_enough)
         garbled, own_words = garbled_pages(pages), _own_words(pages)
         is_bare = sum(own_words) <= STAMP_WORDS + len(pages)
         scanned = garbled | {
@@ -53,17 +54,18 @@ def read_pdf(data: bytes, options: Options) -> Content:
     typed = tuple(line for line in lines if line.page - 1 not in scanned)
     content = Content("", pages=count, prominent=() if 0 in scanned else prominent, lines=typed)
     if not scanned:
-        return replace(content, text=as_text(pages))
+        return replace(content, text=as_text(pages + ending))
     worthless = garbled | {index for index in scanned if not own_words[index] or has_lost_accents(pages[index])}
     return replace(
         content,
-        typed_pages=tuple("" if index in worthless else text for index, text in enumerate(pages)),
+        typed_pages=(*("" if index in worthless else text for index, text in enumerate(pages)), *ending),
         scanned_pages=tuple(index + 1 for index in sorted(scanned)),
     )
 
 
 class _TextLayer(NamedTuple):
     pages: list[str]
+    ending: list[str]  # the last pages, where only they and the start were read
     prominent: tuple[str, ...]  # on the first page
     lines: list[Line]  # the openings of the papers
     is_scanners_text: bool  # on the first page
@@ -75,8 +77,9 @@ def _typed(pdf: pypdfium2.PdfDocument, start_is_enough: bool) -> _TextLayer:
     prominent: tuple[str, ...] = ()
     is_scanners_text = False
     paper_characters = 0  # since the last paper began
+    text_of = cache(lambda index: _typed_page(pdf, pdf[index], index).text())
     for index, page in enumerate(pdf):
-        typed = TypedPage(page, list(added_entries(pdf, page, index)))
+        typed = _typed_page(pdf, page, index)
         pages.append(typed.text())
         if index == 0:
             prominent, is_scanners_text = _repaired(typed.prominent(), pages[0]), _lies_on_scan(page)
@@ -86,11 +89,18 @@ def _typed(pdf: pypdfium2.PdfDocument, start_is_enough: bool) -> _TextLayer:
             paper_characters = 0
         page.close()
         paper_characters += len(pages[-1])
-        if start_is_enough and paper_characters > START_CHARACTERS + START_MARGIN and not _awaits_closing(pages, lines):
-            if _is_numbered_on(pdf, pages):
-                break
-            start_is_enough = False
-    return _TextLayer(pages, prominent, lines, is_scanners_text)
+        if start_is_enough and paper_characters > START_CHARACTERS + START_MARGIN:
+            back, closing = range(max(index + 1, len(pdf) - BACK_PAGES), len(pdf)), _awaited_closing(pages, lines)
+            ending = list(map(text_of, back)) if closing else []
+            if not closing or any(map(closing.search, ending)):
+                if any(_is_numbered_on(pages[-1], text_of(later), later - index) for later in reversed(back)):
+                    return _TextLayer(pages, ending, prominent, lines, is_scanners_text)
+                start_is_enough = False
+    return _TextLayer(pages, [], prominent, lines, is_scanners_text)
+
+
+def _typed_page(pdf: pypdfium2.PdfDocument, page: pypdfium2.PdfPage, index: int) -> TypedPage:
+    return TypedPage(page, list(added_entries(pdf, page, index)))
 
 
 def _repaired(passages: tuple[str, ...], page: str) -> tuple[str, ...]:
@@ -104,22 +114,17 @@ def _has_letterhead(page: str) -> bool:
     return has_motto(head) and bool(_NUMBER_OR_DATE.search(head))
 
 
-def _awaits_closing(pages: list[str], lines: list[Line]) -> bool:
-    """Whether the paper's date is still to come: a law or a consolidated text is dated after its last article."""
+def _awaited_closing(pages: list[str], lines: list[Line]) -> re.Pattern[str] | None:
+    """The words by the paper's date, if that is still to come: a law or a consolidated text is dated at its end."""
     if not any(map(has_motto, pages[:2])) or any(_DATE_LINE.fullmatch(line.text) for line in lines if line.page <= 2):
-        return False
+        return None
     closing = _ATTESTATION if "hop nhat" in fold("".join(pages[:2])) else _ADOPTION
-    return not any(map(closing.search, reversed(pages[:-1])))  # it may run on to the next page
+    return None if any(map(closing.search, reversed(pages[:-1]))) else closing  # it may run on to the next page
 
 
-def _is_numbered_on(pdf: pypdfium2.PdfDocument, pages: list[str]) -> bool:
-    """Whether the printed page numbers run on to the end. If they start again, another paper may follow."""
-    printed = _page_numbers(pages[-1])
-    for index in reversed(range(max(len(pages), len(pdf) - BACK_PAGES), len(pdf))):
-        expected = {number + index + 1 - len(pages) for number in printed}
-        if expected & _page_numbers(TypedPage(pdf[index], []).text()):
-            return True
-    return False
+def _is_numbered_on(page: str, later: str, distance: int) -> bool:
+    """Whether the printed page numbers run on to a later page. If they start again, another paper may follow."""
+    return not _page_numbers(later).isdisjoint(number + distance for number in _page_numbers(page))
 
 
 def _page_numbers(page: str) -> set[int]:

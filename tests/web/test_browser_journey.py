@@ -10,8 +10,9 @@ from web.browsing import download, drop, export, follow, go, press, ready, write
 
 
 def test_the_whole_journey(visit, few, samples, tmp_path):
+    # Other tests leave their collections on the same server, so this name is used nowhere else.
     folder = write(
-        tmp_path / "Hồ sơ", few | {"empty.txt": b"", "bong-da/copy of it.txt": few["bong-da/bong-da-01.txt"]}
+        tmp_path / "Hồ sơ bàn giao", few | {"empty.txt": b"", "bong-da/copy of it.txt": few["bong-da/bong-da-01.txt"]}
     )
     page = visit()
     cards, toast = page.locator(".groups .group"), page.locator(".toast")
@@ -21,7 +22,7 @@ def test_the_whole_journey(visit, few, samples, tmp_path):
     page.get_by_label("Number of groups").fill("3")
     press(page, "Sort into groups")
     expect(cards).to_have_count(3)
-    expect(page.locator("h1")).to_have_text("Hồ sơ")
+    expect(page.locator("h1")).to_have_text("Hồ sơ bàn giao")
     expect(page.locator(".skipped li")).to_have_text(["empty.txtThe file is empty."])
 
     press(page, "More groups")
@@ -104,7 +105,7 @@ def test_the_whole_journey(visit, few, samples, tmp_path):
     press(page, "Delete the collection")
     press(page, "Delete for good")
     expect(toast).to_contain_text("The collection was deleted.")
-    expect(page.locator("main")).not_to_contain_text("Hồ sơ")
+    expect(page.locator("main")).not_to_contain_text("Hồ sơ bàn giao")
 
 
 def test_the_sample_in_vietnamese_and_the_switch(visit):

@@ -7,17 +7,17 @@ import numpy as np
 
 from docmining.language.casing import capitalise
 from docmining.language.normalise import fold
-from docmining.papers.cues import KIND, TITLED_CHAPTER
+from docmining.papers.cues import KIND, TITLED_CHAPTER, WORD
 from docmining.papers.opening import SHORT_COMMENT, is_comment
 from docmining.titles.clauses import best_clauses
-from docmining.titles.file_names import has_number_of, is_telling, part_of, stem_of, telling_words
+from docmining.titles.file_names import has_part, is_telling, part_of, readable, stem_of, telling_words
 from docmining.titles.name_titles import Names
 from docmining.titles.openings import below_heads, first_section, numbered_starts
 from docmining.values.documents import Document
 from docmining.vectors.corpus import Corpus
 
 _MANY = 3  # documents; a line that this many share does not tell them apart
-_SLIGHT_SYLLABLES = 4  # a heading this short may be any stray line
+_MOST_FIGURES = 0.2  # of a clause's pieces, that are numbers, codes and signs
 _BARE_CHARACTERS = 40  # no longer heading is just a kind or a number
 _ASIDE = re.compile(r"^\(.*\)$|\w@\w|://|\d[:/]\d\d|\?$")  # a gloss, an address, a time, a date or a question
 
@@ -40,6 +40,8 @@ def title_documents(corpus: Corpus) -> list[str]:
             kind, clause = kind or f"Bảng {stem_of(entries[row])}".strip(), ", ".join(entries[row].prominent)
         elif at in starts and entries[row].origin:
             clause = first_section(starts[at]) or clause
+        if entries[row].origin and _is_figures(clause):
+            clause = names.spelt(row) or clause
         titles[row] = _joined(kind, clause) or entries[row].name
     return _told_apart(titles, corpus, names)
 
@@ -48,13 +50,15 @@ def _told_apart(titles: list[str], corpus: Corpus, names: Names) -> list[str]:
     """Add what a file's name says, where a title alone could be another file's: its part of a series, or all of it."""
     lengths = (corpus.ends - corpus.starts).tolist()
     bearers = Counter(title for title, _ in set(zip(titles, lengths, strict=True)))  # copies count once
+    shared = zip(titles, corpus.entries, strict=True)
+    namings = Counter(title for title, _ in {(one, readable(stem_of(it))) for one, it in shared if bearers[one] > 1})
     for row, (title, entry) in enumerate(zip(titles, corpus.entries, strict=True)):
-        if not entry.origin or _is_stated(entry):
+        if not entry.origin or (_is_stated(entry) and (entry.record.number or bearers[title] < _MANY)):
             continue
-        if (part := part_of(stem_of(entry))) and not has_number_of(part, title):
+        if (part := part_of(stem_of(entry))) and not has_part(title, part):
             is_said = telling_words(folder := names.folder(row)) <= telling_words(title)
             titles[row] = f"{part}: {title}" if is_said else f"{folder}, {part}: {title}"
-        elif bearers[title] > 1 and (name := names.spelt(row)) and telling_words(name) - telling_words(title):
+        elif namings[title] > 1 and (name := names.spelt(row)) and telling_words(name) - telling_words(title):
             titles[row] = f"{title} ({name})"
     return titles
 
@@ -89,11 +93,8 @@ def _title(entry: Document, is_bare: bool, uses: Counter[str], names: Names, row
     own = [line for line in entry.prominent if uses[line.lower()] < max(sharing / 2, _MANY) and not _ASIDE.search(line)]
     telling = [line for line in own if not _is_bare(line, entry)]
     line = names.agreeing(row, [heading] * is_own + telling)
-    is_doubtful = heading.endswith("?") or heading.isascii() or heading.count(" ") < _SLIGHT_SYLLABLES
-    if is_own and not line and is_doubtful and names.contradicts(row, heading):
-        return names.title(row, heading) or heading
     if is_own and line in (None, heading):
-        return heading
+        return line or names.instead_of(row, heading) or heading
     if not line and not is_own and telling:
         line = telling[0]
     line = line or names.title(row, heading, is_bare)
@@ -101,6 +102,12 @@ def _title(entry: Document, is_bare: bool, uses: Counter[str], names: Names, row
         return " - ".join([heading, *own[:1]])
     is_kind = KIND.match(heading.lower()) and not KIND.match(line.lower()) and not TITLED_CHAPTER.match(line.lower())
     return _joined(heading, line) if is_kind or (is_bare and line in own) else line
+
+
+def _is_figures(clause: str) -> bool:
+    """Whether it is a run of a table's cells or a formula, which names nothing."""
+    pieces = clause.split()
+    return len(pieces) - len(WORD.findall(clause)) >= max(_MANY, _MOST_FIGURES * len(pieces))
 
 
 def _is_stated(entry: Document) -> bool:

@@ -11,9 +11,13 @@ from docmining.values.documents import Document
 
 _LONGEST_WORD = 3  # syllables that are looked up together, when accents are put back
 _SHORTEST_GLUED = 6  # letters; a shorter word could be cut into known syllables by chance
-_CODE = re.compile(r"\b(?:[a-z]*\d+[a-z]+){3,}\d*\b")  # as a site adds to what it serves
+# A hash or a time stamp, as a site adds to what it serves.
+_CODE = re.compile(r"\b(?:(?:[a-z]*\d+[a-z]+){3,}\d*|[\da-f]{8,})\b")
 _SUFFIX = re.compile(r"\.[A-Za-z0-9]{1,5}$")
-_GLUED = re.compile(r"(?<=[a-z])(?=[A-ZĐ0-9])|(?<=[A-Z]{2})(?=[A-Z][a-z](?:[a-z]|[A-Z][a-z]))|(?<=\d)(?=[A-Z][a-z])")
+_GLUED = re.compile(
+    r"(?<=[a-z])(?=[A-ZĐ]\w|\d)|(?<=[A-Z]{2})(?=[A-Z][a-z](?:[a-z]|[A-Z][a-z]))|(?<=\d)(?=[A-Z][a-z])"
+    r"|(?<=\d)(?=[a-zA-Z]{4})"
+)
 _CLUTTER = re.compile(
     r"^(?:copy of|bản sao của)|^\W*\d{1,8}(?:[.)]|\s+-|(?<=0\d)|(?<=\d{5}))\s+|^\d\d?\.-?(?=[^\W\d])"
     r"|(?:[\s.-]+(?:\(\d+\)|copy|bản sao|new|final|update|signed|v ?\d+|\d{5,}|\d\d? \d\d \d{2,4}))+$",
@@ -33,7 +37,7 @@ _PARTS = {"bai": "bài", "chuong": "chương", "tuan": "tuần", "buoi": "buổi
 _PART = re.compile(
     rf"\b({'|'.join([*_PARTS, *_PARTS.values()])}|chapter|lecture|lab) ?0?(\d\d?(?:\.\d|(?:(?:, ?| - )\d\d?)*))\b"
 )
-_CHAPTER = re.compile(r"(?:chuong|chapter|ch|bai(?: thuc hanh)?|lecture|lab)(?: so)?[ _-]*(\d\d?)(?!\d)")
+_CHAPTER = re.compile(r"(?<![a-z])(?:chuong|chapter|ch|bai(?: thuc hanh)?|lecture|lab)(?: so)?[ _-]*(\d\d?)(?!\d)")
 
 
 def stem_of(document: Document) -> str:
@@ -72,7 +76,7 @@ def is_telling(title: str) -> bool:
 
 def chapter_number(title: str) -> int | None:
     """3, for chuong03 and for Chương 3: Quan hệ."""
-    found = _CHAPTER.match(fold(title))
+    found = _CHAPTER.search(fold(title))
     return int(found[1]) if found else None
 
 
@@ -82,8 +86,10 @@ def part_of(stem: str) -> str:
     return f"{_PARTS.get(found[1], found[1]).capitalize()} {found[2]}" if found else ""
 
 
-def has_number_of(part: str, title: str) -> bool:
-    return bool(re.search(rf"(?<!\d)0?{re.escape(part.partition(' ')[2])}(?!\d)", title))
+def has_part(title: str, part: str) -> bool:
+    """Whether a title has the part's number, or numbers such a part in its own way: Chương II, for Chương 2."""
+    word, _, number = part.partition(" ")
+    return bool(re.search(rf"(?<!\d)0?{re.escape(number)}(?!\d)|^{word}\b", title, re.IGNORECASE))
 
 
 def spellings_of(words: Iterable[str]) -> dict[str, str]:

@@ -7,7 +7,7 @@ from functools import cache, cached_property
 from docmining.language.casing import capitalise, is_syllable
 from docmining.language.normalise import fold
 from docmining.language.wordlists import word_set
-from docmining.papers.cues import KIND, is_person
+from docmining.papers.cues import KIND, TITLED_CHAPTER, is_person
 from docmining.titles.file_names import (
     chapter_number,
     folders_of,
@@ -22,6 +22,7 @@ from docmining.vectors.corpus import Corpus
 
 _WORD = re.compile(r"[b-df-hj-np-tv-xz]*[aeiouy][a-z]*")  # folded; a code or an abbreviation seldom has a vowel
 _SEVERAL = 3  # words; a name this long says enough even if it is only a kind and a part: Ôn tập chương 2
+_MOST = 2 / 3  # of a name's words
 _SPELLING_WORDS = 2000  # of a document, which give the accents that its name lacks
 _FULL_NAME = re.compile(r"(?=\b(\w+ \w+ \w+))")
 
@@ -32,19 +33,24 @@ class Names:
 
     def agreeing(self, row: int, lines: list[str]) -> str | None:
         """Return the first line with the number of a name's chapter, or else with half of its words."""
-        if not lines[1:]:
+        if not (stem := stem_of(self._corpus.entries[row])):
             return None
-        stem = stem_of(self._corpus.entries[row])
         chapter, named = chapter_number(stem), telling_words(readable(stem))
         found = [line for line in lines if chapter and chapter_number(line) == chapter]
-        found += [line for line in lines if named and 2 * len(named & telling_words(line)) >= len(named)]
+        found += [line for line in lines if _agree(named, line)]
         return found[0] if found else None
 
-    def contradicts(self, row: int, heading: str) -> bool:
-        """Whether its owner typed a name in real words, of which the heading has none."""
-        stem = stem_of(self._corpus.entries[row])
-        named = set() if stem.isascii() else telling_words(readable(stem))
-        return len(named) >= _SEVERAL and not named & telling_words(heading)
+    def instead_of(self, row: int, heading: str) -> str:
+        """Return the name that should replace a heading which disagrees with it, or "".
+
+        A heading is our guess, and may be any prominent line or the first chapter's. A name is its owner's word.
+        """
+        if KIND.match(heading.lower()) or (name := self.title(row)).isascii():
+            return ""
+        named, said = telling_words(name), telling_words(" ".join(self._words(row, _SPELLING_WORDS)))
+        is_borne_out = len(named) > 1 and len(named & said) >= _MOST * len(named)
+        is_of_whole = KIND.match(name.lower()) and TITLED_CHAPTER.match(heading.lower())
+        return name if (is_borne_out or is_of_whole or heading.endswith("?")) and not _agree(named, heading) else ""
 
     def title(self, row: int, heading: str = "", is_bare: bool = True) -> str:
         """Return the file's name if it reads as words and says more than the heading, or else ""."""
@@ -90,6 +96,10 @@ class Names:
     def _compounds(self) -> dict[str, str]:
         """The collection's words of several syllables, whose accents are seldom in doubt."""
         return spellings_of(term for term in self._corpus.vocabulary.terms if " " in term and not term.isascii())
+
+
+def _agree(named: set[str], line: str) -> bool:
+    return bool(named) and 2 * len(named & telling_words(line)) >= len(named)
 
 
 def _lacks_accents(word: str) -> bool:

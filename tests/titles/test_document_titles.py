@@ -203,6 +203,28 @@ def test_one_word_is_a_title_only_if_the_name_has_it(name, expected):
     assert titles_of({name: f"Buổi\n{MORE}"})[0].startswith(expected)
 
 
+@pytest.mark.parametrize(
+    ("name", "text", "expected"),
+    [
+        ("Phòng bệnh đạo ôn.ppt", "Em hãy chọn câu đúng\nNội dung\nCách phòng bệnh đạo ôn", "Phòng bệnh đạo ôn"),
+        ("Giáo trình NH.doc", "CHƯƠNG I: ĐẤT TRỒNG\n1. Mở đầu", "Giáo trình NH"),
+        ("Chuong 2 - Bon phan.pdf", "CHƯƠNG II: BÓN PHÂN\n1. Mở đầu", "CHƯƠNG II: BÓN PHÂN"),
+        ("Lịch_trực_tổ_bảo_vệ_0a93f17c55.doc", "Thứ\tCa\tTên\tGhi chú\n2\t1\tAn\t-", "Lịch trực tổ bảo vệ"),
+        ("KH.xls", "1 gieo mạ 2 cấy lúa 3 bón thúc 4 làm cỏ 5 gặt lúa 6 phơi thóc.", "KH"),
+    ],
+)
+def test_a_name_beats_a_stray_line_a_first_chapter_and_figures_and_brings_no_code(name, text, expected):
+    assert titles_of({name: f"{text}\n{MORE}"}) == [expected]
+
+
+def test_unnumbered_papers_with_one_title_take_their_names_if_those_differ():
+    paper = "CỘNG HÒA XÃ HỘI CHỦ NGHĨA VIỆT NAM\nHỢP ĐỒNG THUÊ NHÀ\nCăn cứ Bộ luật Dân sự;"
+    places = ["Kho lạnh", "Nhà xe", "Xưởng mộc"]
+    found = titles_of({f"HĐTN {place}.doc": paper + " ý" * n for n, place in enumerate(places)})
+    assert found == [f"Hợp đồng thuê nhà (HĐTN {place})" for place in places]
+    assert set(titles_of({f"{n}/HĐTN.doc": paper + " ý" * n for n in range(3)})) == {"Hợp đồng thuê nhà"}
+
+
 def test_a_shared_line_gives_way_to_no_time_or_gloss():
     cover = "Bài giảng của Trại giống\nCập nhật lúc 6:1{} sáng\n(SEEDS {})\n" + MORE + " Chọn giống lúa, bón phân."
     names = ["Chọn giống lúa", "Bón phân", "Làm đất"]

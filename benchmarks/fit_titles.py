@@ -30,8 +30,9 @@ from docmining.titles.ranking import WEIGHTS, Ranker
 from docmining.values.arrangement import Arrangement
 from docmining.values.options import GroupingOptions
 
-MEMBERS, CHARACTERS, TITLES = 7, 110, 14  # shown of each group
-SHRINKAGE = 0.3  # of the weights towards zero
+MEMBERS, CHARACTERS, TITLES = 7, 200, 14  # shown of each group
+SHRINKAGE = 6  # towards the present weights, which hold what earlier verdicts taught
+NEW_SHRINKAGE = 0.5  # for a new feature, whose present weight is 0
 CHOOSING = 3  # the weight of picking a good title among a group's own, beside telling each title's verdict
 
 
@@ -74,7 +75,7 @@ def groups_of(path):
 def opening(corpus, row):
     entry, words = corpus.entries[row], corpus.flatten(slice(row, row + 1), CHARACTERS // 3)[0]
     text = "".join(corpus.vocabulary.forms[word] for word in words)
-    return " ".join(f"{entry.record.subject or entry.heading or ''} | {text}".split())[:CHARACTERS]
+    return " ".join(f"{entry.name[-50:]} | {entry.record.subject or entry.heading or ''} | {text}".split())[:CHARACTERS]
 
 
 def verdicts(work):
@@ -115,21 +116,21 @@ def loss(weights, data):
     return value, slope @ data.features
 
 
-def fit(data, start=None):
+def fit(data, present):
     def penalised(weights):
         value, slope = loss(weights, data)
-        return value + SHRINKAGE * weights @ weights, slope + 2 * SHRINKAGE * weights
+        pull = np.where(present, SHRINKAGE, NEW_SHRINKAGE) * (weights - present)
+        return value + pull @ (weights - present), slope + 2 * pull
 
-    start = np.zeros(data.features.shape[1]) if start is None else start
-    return minimize(penalised, start, jac=True, method="L-BFGS-B", tol=1e-6).x
+    return minimize(penalised, present, jac=True, method="L-BFGS-B", tol=1e-6).x
 
 
-def left_out(data):
+def left_out(data, present):
     """Return the loss a group, and the share of first choices that were accepted."""
-    losses, accepted, start = 0, [], fit(data)
+    losses, accepted = 0, []
     for collection in np.unique(data.collections):
         weights, unseen = (
-            fit(data.where(data.collections != collection), start),
+            fit(data.where(data.collections != collection), present),
             data.where(data.collections == collection),
         )
         order = np.lexsort((-unseen.features @ weights, unseen.groups))
@@ -139,10 +140,12 @@ def left_out(data):
 
 
 def report(data):
-    base, accepted = left_out(data)
+    present = np.array(list(WEIGHTS.values()))
+    base, accepted = left_out(data, present)
     print(f"{len(data.grades)} verdicts on {data.groups.max() + 1} groups: loss {base:.3f}, {accepted:.1%} accepted")
-    for at, (name, weight) in enumerate(zip(WEIGHTS, fit(data), strict=True)):
-        without, accepted = left_out(data.where(slice(None), np.arange(len(WEIGHTS)) != at))
+    for at, (name, weight) in enumerate(zip(WEIGHTS, fit(data, present), strict=True)):
+        others = np.arange(len(WEIGHTS)) != at
+        without, accepted = left_out(data.where(slice(None), others), present[others])
         print(f"{name:16} {weight:6.2f}   without it: loss {without - base:+.3f}, {accepted:.1%} accepted")
 
 

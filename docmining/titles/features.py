@@ -26,9 +26,11 @@ _MOTTO = " cong hoa xa hoi chu nghia viet nam doc lap tu do hanh phuc "
 _BODIES = parse_terms("""
     cơ quan, tổ chức, đơn vị, ủy ban, ủy ban nhân dân, ubnd, hội đồng, bộ, cục, tổng cục, sở, ban, phòng, nhà nước,
     chính phủ, quốc hội, thủ tướng, chủ tịch, giám đốc, chánh, thủ trưởng, bộ trưởng, thứ trưởng, cục trưởng,
-    học viện, university, institute, faculty, department""")
+    học viện, university, institute, faculty, department, company""")
 # Letters that a broken font has left without their vowel, or a code such as a student's number.
-_SCRAP = re.compile(r"\b[B-DF-HJ-NP-TV-XĐb-df-hj-np-tv-xđ][b-df-hj-np-tv-x]\b|[A-Za-z]\d{3}|\d[A-Za-z]+\d")
+_SCRAP = re.compile(
+    r"\b[B-DF-HJ-NP-TV-XĐb-df-hj-np-tv-xđ][b-df-hj-np-tv-x]\b|[A-Za-z]\d{3}|\d[A-Za-z]+\d|[A-Za-z]\d+ ?[A-Za-z]+\d|[a-z]\d[a-z]"
+)
 
 
 def of_wording(sample: Sample, phrases: Phrases) -> Features:
@@ -46,6 +48,7 @@ def of_wording(sample: Sample, phrases: Phrases) -> Features:
     is_person = words.where(_is_person, is_name)
     bound = _commonest_neighbour(words, phrases, -1) ** 2 + _commonest_neighbour(words, phrases, 1) ** 2
     return {
+        "numbered": phrases.share(words.before(words.where(str.isdigit))[phrases.ends - 1]) ** 2,
         "fragment": bound + phrases.share(_cuts_term(words, phrases.starts) | _cuts_term(words, phrases.ends)),
         "says_nothing": (count(~is_empty & words.is_wordlike) == 0) & ~is_term,
         "lone_word": is_lone,

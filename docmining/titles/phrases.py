@@ -12,7 +12,7 @@ from docmining.language.wordlists import parse_terms
 from docmining.titles.runs import bring_together, run_numbers, run_starts
 from docmining.titles.sample import BODY, FILE_NAME, FOLDER, HEADING, Sample
 from docmining.titles.subjects import is_listed
-from docmining.titles.words import MOST_SYLLABLES, NOUN, VERB, Words
+from docmining.titles.words import MOST_SYLLABLES, NOUN, VERB, Words, dictionary
 
 _MOST_WORDS = 6
 _SMALL_GROUP = 2  # documents
@@ -134,10 +134,12 @@ def support(sample: Sample, phrases: Phrases) -> list[sparse.csr_array]:
 
 
 def is_vouched_for(sample: Sample, phrases: Phrases) -> np.ndarray:
-    """Mark what a document says, or a folder's name has with accents. Else every Scan and Copy would be a title."""
-    sources = sample.source[phrases.starts]
-    is_typed = (sources == FOLDER) & sample.words.is_accented[phrases.starts]
-    return phrases.share((sources < FILE_NAME) | is_typed) > 0
+    """Mark what a document says, or a name has in Vietnamese words. Else every Scan and Copy would be a title."""
+    words, starts, ends = sample.words, phrases.starts, phrases.ends
+    sources = sample.source[starts]
+    is_word = words.where(dictionary().__contains__, sample.source >= FILE_NAME)
+    is_worded = (words.total(is_word, starts, ends) == ends - starts) & (words.total(words.syllables, starts, ends) > 1)
+    return phrases.share((sources < FILE_NAME) | is_worded | ((sources == FOLDER) & words.is_accented[starts])) > 0
 
 
 def standing_alone(sample: Sample, phrases: Phrases) -> np.ndarray:

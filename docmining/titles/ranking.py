@@ -37,6 +37,7 @@ WEIGHTS = {
     "has_term": 0.61,  # one of its words is a term of some subject
     # Whether it is whole
     "fragment": -1.05,  # one and the same word stands before or after it, or it cuts a term in two
+    "numbered": -2.34,  # a number follows it, so its last word is only that number's label: trắc nghiệm vòng
     "completed": -1.09,  # the members that say it go on to a longer phrase
     "cut_name": -1.64,  # it is short, and the captions or folders that have it go on to a longer phrase
     "detail": -1.21,  # it stands inside the name of a product, where sizes and colours do

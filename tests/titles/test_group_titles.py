@@ -131,6 +131,16 @@ def test_a_folder_that_no_document_names_is_a_title_only_in_real_words(folder, i
     assert (folder.lower() in map(str.lower, name([files, SURVEY[0]])[0].terms)) == is_title
 
 
+def test_the_words_of_files_names_can_be_the_title_although_no_document_says_them():
+    texts = remarks("thìa", "dao", "kéo", "xô")
+    assert first_title([Document(f"Kiểm kê {number}.txt", text) for number, text in enumerate(texts)]) == "Kiểm kê"
+
+
+def test_a_title_does_not_end_on_the_label_of_a_number():
+    texts = [f"{start} thi đấu vòng {n}." for n, start in enumerate(["Đã", "Sẽ", "Vẫn", "Chưa", "Cũng"], 1)]
+    assert first_title(texts) == "Thi đấu"
+
+
 def test_a_folders_initials_vouch_for_their_phrase():
     texts = [f"{one} {other}" for one, other in zip(about("mạng máy tính", 4), about("xe cứu thương", 4), strict=True)]
     for folder, title in ("MMT", "Mạng máy tính"), ("XCT", "Xe cứu thương"):
@@ -148,7 +158,7 @@ def test_a_title_that_fits_only_a_part_says_so():
     assert first_title(about("xô nhựa", 3) + strays) == "Xô nhựa và chủ đề khác"
 
 
-@pytest.mark.parametrize("scrap", ["nh ng", "B22DCVT214"])
+@pytest.mark.parametrize("scrap", ["nh ng", "B22DCVT214", "r3 b31", "ch6ng"])
 def test_broken_letters_and_codes_are_no_title(scrap):
     assert first_title([f"{one} {scrap}." for one in about("xe cứu thương", 5)]) == "Xe cứu thương"
 

@@ -25,18 +25,18 @@ _BROKEN_WORD = re.compile(
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _VIETNAMESE_LETTER = re.compile("[Ạ-ỹ]")  # not ă, ơ or ư, which the minority languages have too
 _STUMP = re.compile(r"(?<!\S)(?:ng|nh|ch|th|tr|ph|kh)(?!\S)")  # what is left of a syllable that lost its vowel
-_COMMON = re.compile(r"\b(?:cua|cac|trong|theo|cho|nam|khi|quy|dinh|nhan|cong|hanh|ngay|thanh)\b")
-_MISREAD_WORD = re.compile(r"[a-z][\d~\\{}<>!]+[a-z]|^[a-z]{1,3}[\d~]$")
 
 # For the pages of a PDF.
 PAGE_GLANCE, PAGE_SAMPLE = 800, 2000  # characters: for a quick look, and for a close one
 FEWEST_FAULTS = 3
 FAULT_SHARE = 0.08  # of the words; formulas and addresses stay well under it
+EDGE_SHARE = 0.08  # of the words; _VIETNAMESE_EDGE matches a third of them in Vietnamese
 SOUND_SHARE = 0.03  # of the words; in most Vietnamese prose, _COMMONEST matches twice that
 
 # Common words with a letter beyond Latin-1, which seldom survives a wrong character map.
 _COMMONEST = re.compile(r" (?:của|được|những|một|với|để|định|về|người|điều|việc|số|từ|tại|hiện|thể|hoặc)(?= )")
-_UNACCENTED = re.compile(r"(?i)\b(?:cua|cac|nhung|mot|voi|dinh|nguoi|khong|dieu|viec|duoc|ngay|thanh|nhan|cong|hanh)\b")
+# The consonants that start or end Vietnamese syllables and few English words. Any misreading of the vowels spares them.
+_VIETNAMESE_EDGE = re.compile(r"(?i)\b(?:ng|nh|kh)|(?:[^i]ng|nh)\b")
 # A letter of a far alphabet, or a sign of the Macintosh character set, between Latin letters.
 _FOREIGN_SIGN = re.compile("[a-zA-Z][\u0530-\u1cff\u3400-\ud7ff‡†‰„‚ˆ˜‹›·][a-z]")
 _UNMAPPED = re.compile("[\x01\x03-\x08\x0e-\x1f\ue000-\uefff\ufffd]\\S{2,}")
@@ -70,22 +70,13 @@ def is_misspelt_throughout(text: str) -> bool:
     return len(set(stumps)) >= 4 and len(stumps) > BROKEN_SHARE * len(words)
 
 
-def is_recognised_as_english(text: str) -> bool:
-    """True of Vietnamese that a scanner read with no knowledge of its accents, as in "Di6u 1. Ph~m vi"."""
-    sample = _middle(text)
-    words = sample.split()
-    misread = sum(1 for word in words if _MISREAD_WORD.search(word))
-    is_vietnamese = len(set(_COMMON.findall(sample))) >= 4
-    return is_vietnamese and not _VIETNAMESE.match(sample) and misread > len(words) / 12
-
-
 def _middle(text: str) -> str:
     start = max(0, len(text) - SAMPLE_CHARACTERS) // 2
     return text[start : start + SAMPLE_CHARACTERS]
 
 
 def garbled_pages(pages: list[str]) -> set[int]:
-    """The places of the pages in a font with no character map or a wrong one, or recognised as English."""
+    """The places of the pages in a font with no character map or a wrong one."""
     doubtful = [index for index, page in enumerate(pages) if not _is_plainly_sound(page[:PAGE_GLANCE])]
     garbled = {index for index in doubtful if _is_garbled_page(pages[index][:PAGE_SAMPLE])}
     if 2 * len(garbled) > len(doubtful) > 1:  # the rest have the same font, and too few words to show it
@@ -96,19 +87,17 @@ def garbled_pages(pages: list[str]) -> set[int]:
 def _is_garbled_page(page: str) -> bool:
     text = repair(page)  # which also blanks control and private characters
     return (
-        _is_many(_UNMAPPED, page)
-        or _is_many(_FOREIGN_SIGN, text)
-        or is_garbled(text)
-        or is_misspelt_throughout(text)
-        or is_recognised_as_english(text)
+        _is_many(_UNMAPPED, page) or _is_many(_FOREIGN_SIGN, text) or is_garbled(text) or is_misspelt_throughout(text)
     )
 
 
 def has_lost_accents(page: str) -> bool:
+    """True of Vietnamese without its letters, as a scanner that knows only English gives it: Kinh gfri, ph6ng ch6ng."""
     if _is_plainly_sound(page[:PAGE_GLANCE]):
         return False
-    bare = len(_UNACCENTED.findall(page))
-    return bare > SOUND_SHARE * page.count(" ") + 1 and bare > len(_VIETNAMESE_LETTER.findall(page))
+    sample = page[:PAGE_SAMPLE]
+    signs = len(_VIETNAMESE_EDGE.findall(sample))
+    return signs > EDGE_SHARE * sample.count(" ") + 1 and signs > 3 * len(_VIETNAMESE_LETTER.findall(repair(sample)))
 
 
 def _is_plainly_sound(text: str) -> bool:

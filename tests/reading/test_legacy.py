@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from reading.made import LINES, TCVN3, TEXT, VNI
 
 from docmining.language import legacy_fonts
-from docmining.language.garbled import is_garbled, is_misspelt_throughout, is_recognised_as_english
+from docmining.language.garbled import is_garbled, is_misspelt_throughout
 from docmining.language.legacy_fonts import fonts_around, repair
 from docmining.language.normalise import clean, fold
 
@@ -27,7 +27,7 @@ OTHER_TEXT = [
 def test_sound_text_is_neither_altered_nor_refused(text):
     assert repair(text) == text
     long = " ".join([text] * 20)
-    assert not any(check(long) for check in (is_garbled, is_misspelt_throughout, is_recognised_as_english))
+    assert not any(check(long) for check in (is_garbled, is_misspelt_throughout))
 
 
 def test_the_samples_are_not_altered(samples):

@@ -137,6 +137,21 @@ def test_a_letterhead_that_a_scanner_has_read_is_read_again_but_not_one_typed_on
     assert content([PAPER, *typed]).scanned_pages == ()
 
 
+@pytest.mark.parametrize("vowels", ["~6Q0r", "A6iOu", "de1qt"])
+def test_what_a_scanner_has_read_as_english_is_never_taken_as_it_is(vowels):
+    misread = [fold(line).translate(str.maketrans("aeiou", vowels)) for line in NOTICE * 4]
+    found = content(placed(NOTICE), [*placed(misread), PAPER])
+    assert (found.scanned_pages, found.typed_pages[1]) == ((2,), "")
+
+
+def test_english_over_a_picture_is_kept():
+    line = "The rice is growing along the bank, and nothing has changed in the morning drainage."
+    assert (
+        content([PAPER, *placed([f"{n} {line} It is the best of all that we have." for n in range(9)])]).scanned_pages
+        == ()
+    )
+
+
 def test_each_page_is_judged_by_itself():
     head = (60, 30, "Tài liệu lưu hành nội bộ của huyện")
     found = content([head, *placed(NOTICE)], [PAPER, head], [], [PAPER, *placed(NOTICE * 3)], [PAPER, head])
@@ -155,9 +170,8 @@ def test_slides_over_a_picture_and_text_typed_without_accents_are_not_scans():
         lambda line: line.translate(str.maketrans("áàâôậấếệ", "·‡‚Ù壱弐参宛")),
         lambda line: "".join(letter if letter.isascii() else chr(0x4A0 + ord(letter) % 64) for letter in line),
         lambda line: "".join(letter if letter == " " else chr(0xE000 + ord(letter) % 200) for letter in line),
-        lambda line: fold(line).replace("ie", "i6").replace("a", "~") + " cua cac trong theo",
     ],
-    ids=["Chinese and Macintosh", "glyph numbers", "private letters", "recognised as English"],
+    ids=["Chinese and Macintosh", "glyph numbers", "private letters"],
 )
 def test_a_garbled_page_is_never_taken_as_it_is(spoil):
     found = content(placed(NOTICE), placed(map(spoil, NOTICE * 4)))

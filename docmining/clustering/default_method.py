@@ -18,6 +18,8 @@ _MOST_GROUPS_OF_SHORT, _SHORT_TERMS = 15, 25  # short texts would go on dividing
 _GROUP_PRICE = 0.13
 # Small groups look tight by chance, so the price rises by this much / rows. It is less for texts of many terms.
 _CHANCE_PRICES, _CHANCE_TERMS = (5, 2), (100, 200)
+# Real groups stay good when one is cut in two, and lucky ones do not. So k scores at most this many times k + 1.
+_MOST_LEAD = 1.25
 _NEXT_BEST = 3  # numbers of groups to offer the user
 
 _TRIES = 3  # from different random pieces, so that one unlucky start does not decide the groups
@@ -111,7 +113,9 @@ def _scores(runs: list[_Run], points: Points, most: int) -> dict[int, float]:
     contrasts = np.array([[[pieces.contrast(merged[k]) for k in counts] for pieces, merged in each] for each in judged])
     both = np.sqrt(np.maximum(contrasts.mean(axis=1), 0).prod(axis=0))
     price = _GROUP_PRICE + np.interp(terms, _CHANCE_TERMS, _CHANCE_PRICES) / len(points)
-    return {k: float(contrast / k**price) for k, contrast in zip(counts, both, strict=True)}
+    scores = both / np.array(counts) ** price
+    scores[:-1] = np.minimum(scores[:-1], _MOST_LEAD * scores[1:])
+    return dict(zip(counts, scores.tolist(), strict=True))
 
 
 def _many_groups(points: Points, k: int) -> np.ndarray:

@@ -125,6 +125,15 @@ def test_one_offices_papers_go_by_their_matter_and_not_their_kind(topics):
     assert adjusted_rand_score(truth, [one.group or 0 for one in docmining.cluster(papers).documents]) > 0.7
 
 
+def test_a_number_of_groups_whose_score_falls_away_at_the_next_is_not_chosen(texts, monkeypatch):
+    def contrast(pieces, groups):
+        k = len(set(groups.tolist()))
+        return {2: 1.0, 3: 0.4}.get(k, 1.2 - abs(k - 8) / 20)
+
+    monkeypatch.setattr(Pieces, "contrast", contrast)
+    assert docmining.cluster(texts).choice.k > 3
+
+
 @pytest.mark.parametrize("each", [6, 25])
 def test_english_documents_are_parted_by_their_own_topics(texts, each):
     draw = random.Random(0)

@@ -113,7 +113,7 @@ MOTTO = re.compile(
 )
 OWN_MOTTO = re.compile(r"(?:dang cong san viet nam|viet nam dan chu cong hoa|doan tncs ho chi minh)(?=\W*$)")
 UNFINISHED = re.compile(
-    r"(?:[,&–-]|\b(?:và|của|về|cho|các|những|tại|trong|với|theo|ở|thuộc|do|giữa|về việc|and|of|for))$"
+    r"(?:[,&–-]|\b(?:và|của|về|cho|các|những|tại|trong|với|theo|ở|thuộc|do|giữa|về việc|tp\.?|and|of|for))$"
 )
 NAMED = re.compile(r"(?i)\W*(?:v/v|về việc|trích yếu|(?:tên )?đề tài|ghi chú:|lưu ý:|mẫu số)|.{0,150}độc lập\W+tự do")
 WORD = re.compile(r"(?<!\S)\W*[^\W\d]{2,}\W*(?!\S)")

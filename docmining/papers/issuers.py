@@ -77,13 +77,14 @@ def find_issuer(lines: Sequence[str], number: str, is_joint: bool = False) -> tu
     """
     codes = [re.sub(r"\d|&", "", fold(code)) for code in codes_of(number)]
     known = [_BY_FOLDED_CODE[code] for code in codes if code in _BY_FOLDED_CODE]
+    lines = [re.sub(r"^\W+(?=\w)", "", line) for line in lines]
     bodies = _bodies(lines)
     if is_joint and bodies and not _JOINT.search(fold(bodies[-1])):  # each has a line of its own
         bodies = [" - ".join(dict.fromkeys(bodies))]
     if not bodies:
         if known and (is_joint or not lines):
             return " - ".join(known) if is_joint else known[0], not is_joint or len(known) == len(codes) - 1
-        issuer = _spell(lines[-1]) if lines else None
+        issuer = _spell(lines[-1]) if lines and number else None  # on a form, this corner holds the photograph
         return issuer, bool(issuer) and fold(initials(issuer or "")) in codes
     issuer = _spell(bodies[-1])
     for name in known:

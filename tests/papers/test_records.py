@@ -175,6 +175,7 @@ def test_a_paper_gives_its_record(layout):
         ("ĐẠI HỌC HUẾ|TRƯỜNG ĐẠI HỌC|KHOA HỌC", "Trường Đại học Khoa học"),
         ("UBND TỈNH|BAN CHỈ HUY|PHÒNG CHỐNG THIÊN TAI", "Ban Chỉ huy phòng chống thiên tai"),
         ("SỞ VĂN HÓA|THƯ VIỆN TỈNH", "Thư viện tỉnh"),
+        ("`BỘ XÂY DỰNG", "Bộ Xây dựng"),
         ("CÔNG TY SỮA - CÔNG TY CỔ PHẦN|CHI NHÁNH HUẾ", "Công ty Sữa - Công ty cổ phần - Chi nhánh Huế"),
     ],
 )
@@ -221,6 +222,18 @@ def test_a_long_run_of_signs_is_passed_over(start, signs):
     """A pattern that backtracks on one of these takes minutes."""
     record = record_of(f"{MOTTO}Huế, ngày 1 tháng 2 năm 2024\n{start}{signs * 2000}x   y")
     assert record.date == "2024-02-01"
+
+
+def test_a_forms_photograph_is_not_offered_as_its_issuer():
+    form = with_heading_and_record(Document("a", f"Ảnh\n{MOTTO}ĐƠN XIN HỌC NGHỀ{PROSE}"))
+    assert (form.record.kind, form.record.issuer, form.suggested.issuer) == ("Đơn", None, None)
+
+
+def test_a_subject_goes_on_past_the_full_stop_of_a_citys_abbreviation():
+    record = record_of(
+        f"SỞ Y TẾ\nSố: 5/SYT-VP\nV/v tiêm chủng trên địa bàn TP.\nĐà Nẵng\n{MOTTO}Kính gửi: Các trạm{PROSE}"
+    )
+    assert record.subject == "V/v tiêm chủng trên địa bàn TP. Đà Nẵng"
 
 
 def test_a_record_that_a_reader_gave_is_kept_and_gains_the_page_count():

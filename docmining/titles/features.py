@@ -29,7 +29,8 @@ _BODIES = parse_terms("""
     học viện, university, institute, faculty, department, company""")
 # Letters that a broken font has left without their vowel, or a code such as a student's number.
 _SCRAP = re.compile(
-    r"\b[B-DF-HJ-NP-TV-XĐb-df-hj-np-tv-xđ][b-df-hj-np-tv-x]\b|[A-Za-z]\d{3}|\d[A-Za-z]+\d|[A-Za-z]\d+ ?[A-Za-z]+\d|[a-z]\d[a-z]"
+    r"\b[B-DF-HJ-NP-TV-XĐb-df-hj-np-tv-xđ][b-df-hj-np-tv-x]\b"
+    r"|[A-Za-z]\d{3}|\d[A-Za-z]+\d|[A-Za-z]\d+ [A-Za-z]+\d|[a-z]\d[a-z]"
 )
 
 
@@ -48,7 +49,7 @@ def of_wording(sample: Sample, phrases: Phrases) -> Features:
     is_person = words.where(_is_person, is_name)
     bound = _commonest_neighbour(words, phrases, -1) ** 2 + _commonest_neighbour(words, phrases, 1) ** 2
     return {
-        "numbered": phrases.share(words.before(words.where(str.isdigit))[phrases.ends - 1]) ** 2,
+        "numbered": _numbered(words, phrases) ** 2,
         "fragment": bound + phrases.share(_cuts_term(words, phrases.starts) | _cuts_term(words, phrases.ends)),
         "says_nothing": (count(~is_empty & words.is_wordlike) == 0) & ~is_term,
         "lone_word": is_lone,
@@ -63,7 +64,7 @@ def of_wording(sample: Sample, phrases: Phrases) -> Features:
 
 
 def is_barred(sample: Sample, phrases: Phrases, texts: list[str], says_nothing: np.ndarray) -> np.ndarray:
-    """Mark what is never a title: a letterhead's words, a scrap, a kind with no subject, a phrase said twice."""
+    """Mark what is never a title: a letterhead's words, a scrap, a bare kind, a repetition, a label less its number."""
     words = sample.words
     offices = words.total(words.among(_BODIES) & words.is_capitalised, phrases.starts, phrases.ends)
     is_faulty = [
@@ -73,7 +74,9 @@ def is_barred(sample: Sample, phrases: Phrases, texts: list[str], says_nothing: 
         or (is_empty and _is_kind(text))
         for text, is_empty in zip(texts, says_nothing.tolist(), strict=True)
     ]
-    return np.array(is_faulty, bool) | (phrases.share(offices > 0) > 1 / 2)
+    starts, ends = phrases.first_uses
+    lacks_number = (_numbered(words, phrases) == 1) & (ends - starts > 1) & (phrases.counts > 2)
+    return np.array(is_faulty, bool) | (phrases.share(offices > 0) > 1 / 2) | lacks_number
 
 
 def syllable_table(texts: list[str]) -> np.ndarray:
@@ -127,6 +130,11 @@ def _repeats_itself(text: str) -> bool:
 
 def _is_person(term: str) -> bool:
     return term.partition(" ")[0] in word_set("family-names") and term not in dictionary()
+
+
+def _numbered(words: Words, phrases: Phrases) -> np.ndarray:
+    """Return the share of each phrase's uses that a number follows."""
+    return phrases.share(words.before(words.where(str.isdigit))[phrases.ends - 1])
 
 
 def _cuts_term(words: Words, cuts: np.ndarray) -> np.ndarray:

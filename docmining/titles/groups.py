@@ -259,7 +259,7 @@ def _key_terms(candidates: list[Candidate]) -> dict[str, float]:
         if len(terms) < _TERMS and len(one.phrases) == 1 and one.is_said:
             own = _identity(one.text)
             if (
-                not any(own <= term for term in terms)
+                not any(own <= term or ("," in one.text and term < own) for term in terms)
                 and sum(not own.isdisjoint(term) for term in terms) < _MOST_VARIANTS
             ):
                 terms[own] = one

@@ -132,13 +132,12 @@ def test_a_folder_that_no_document_names_is_a_title_only_in_real_words(folder, i
 
 
 def test_the_words_of_files_names_can_be_the_title_although_no_document_says_them():
-    texts = remarks("thìa", "dao", "kéo", "xô")
+    texts = [f"Có {thing} này." for thing in ("thìa", "dao", "kéo", "xô")]
     assert first_title([Document(f"Kiểm kê {number}.txt", text) for number, text in enumerate(texts)]) == "Kiểm kê"
 
 
 def test_a_title_does_not_end_on_the_label_of_a_number():
-    texts = [f"{start} thi đấu vòng {n}." for n, start in enumerate(["Đã", "Sẽ", "Vẫn", "Chưa", "Cũng"], 1)]
-    assert first_title(texts) == "Thi đấu"
+    assert first_title([f"{one[:-1]} khóa {n}." for n, one in enumerate(about("cao học", 5), 21)]) == "Cao học"
 
 
 def test_a_folders_initials_vouch_for_their_phrase():

@@ -82,6 +82,11 @@ def filtered(collection: Collection, category: str | None = None, unsure: bool =
     return collection.column(f"SELECT id FROM {_ROWS} WHERE {condition} {AMONG} ORDER BY id", ids)
 
 
+def last_added_first(collection: Collection, ids: Sequence[int]) -> list[int]:
+    """So that what Refresh has found stands on top. Rows that came together keep their order."""
+    return collection.column(f"SELECT id FROM documents WHERE id {AMONG} ORDER BY job DESC, id", id_list(ids))
+
+
 def tally(collection: Collection, ids: Sequence[int] | None = None) -> tuple[dict[str, int], int, int]:
     """Of these rows or all: the size of each category that has any, how many are unsure, and how many corrected."""
     query = f"SELECT {_SHOWN}, count(*), total(decided > 0) FROM {_ROWS} WHERE id {AMONG} GROUP BY 1"

@@ -131,6 +131,7 @@ def test_a_feed_is_read_and_refresh_adds_only_what_is_new(browser, site, few, tm
         publish(7)
         press(page, "Refresh")
         expect(page.locator(".toast")).to_have_text("Added 2 documents.")
+        expect(page.locator("tbody tr")).to_contain_text([f"/{day}.html" for day in (7, 6, 5, 4, 3)])
         assert site.asked.count("/5.html") == 1
         choose(page, "Date", "7")
         expect(page.locator("tbody tr")).to_have_count(1)

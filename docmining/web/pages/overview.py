@@ -31,7 +31,7 @@ def overview(collection: Collection) -> str:
         return show("empty", skipped=skipped)
     if collection["kind"] == "categories":
         ids = categorising.filtered(collection, request.args.get("category"), request.args.get("unsure") == "1")
-        listing = filtered(collection, ids)
+        listing = filtered(collection, categorising.last_added_first(collection, ids))
         source = store.summary(workspace(), collection["source"]) if collection["source"] else None
         return show(
             "categories",

@@ -40,7 +40,7 @@ def title_documents(corpus: Corpus) -> list[str]:
             kind, clause = kind or f"Bảng {stem_of(entries[row])}".strip(), ", ".join(entries[row].prominent)
         elif at in starts and entries[row].origin:
             clause = first_section(starts[at]) or clause
-        if entries[row].origin and _is_figures(clause):
+        if not names.is_serial(row) and _is_figures(clause):
             clause = names.spelt(row) or clause
         titles[row] = _joined(kind, clause) or entries[row].name
     return _told_apart(titles, corpus, names)
@@ -50,12 +50,12 @@ def _told_apart(titles: list[str], corpus: Corpus, names: Names) -> list[str]:
     """Add what a file's name says, where a title alone could be another file's: its part of a series, or all of it."""
     lengths = (corpus.ends - corpus.starts).tolist()
     bearers = Counter(title for title, _ in set(zip(titles, lengths, strict=True)))  # copies count once
-    shared = zip(titles, corpus.entries, strict=True)
-    namings = Counter(title for title, _ in {(one, readable(stem_of(it))) for one, it in shared if bearers[one] > 1})
-    for row, (title, entry) in enumerate(zip(titles, corpus.entries, strict=True)):
-        if not entry.origin or (_is_stated(entry) and (entry.record.number or bearers[title] < _MANY)):
+    shared = {(title, readable(stem)) for title, stem in zip(titles, names.stems, strict=True) if bearers[title] > 1}
+    namings = Counter(title for title, _ in shared)
+    for row, (title, stem, entry) in enumerate(zip(titles, names.stems, corpus.entries, strict=True)):
+        if not (stem and entry.origin) or (_is_stated(entry) and (entry.record.number or bearers[title] < _MANY)):
             continue
-        if (part := part_of(stem_of(entry))) and not has_part(title, part):
+        if (part := part_of(stem)) and not has_part(title, part):
             is_said = telling_words(folder := names.folder(row)) <= telling_words(title)
             titles[row] = f"{part}: {title}" if is_said else f"{folder}, {part}: {title}"
         elif namings[title] > 1 and (name := names.spelt(row)) and telling_words(name) - telling_words(title):

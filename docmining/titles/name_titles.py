@@ -11,6 +11,7 @@ from docmining.papers.cues import KIND, TITLED_CHAPTER, is_person
 from docmining.titles.file_names import (
     chapter_number,
     folders_of,
+    part_of,
     readable,
     respelt,
     spellings_of,
@@ -30,10 +31,12 @@ _FULL_NAME = re.compile(r"(?=\b(\w+ \w+ \w+))")
 class Names:
     def __init__(self, corpus: Corpus) -> None:
         self._corpus = corpus
+        # A name that is only a number says nothing, and a large folder often has no others.
+        self.stems = ["" if stem.isdigit() else stem for stem in map(stem_of, corpus.entries)]
 
     def agreeing(self, row: int, lines: list[str]) -> str | None:
         """Return the first line with the number of a name's chapter, or else with half of its words."""
-        if not (stem := stem_of(self._corpus.entries[row])):
+        if not (stem := self.stems[row]):
             return None
         chapter, named = chapter_number(stem), telling_words(readable(stem))
         found = [line for line in lines if chapter and chapter_number(line) == chapter]
@@ -45,7 +48,7 @@ class Names:
 
         A heading is our guess, and may be any prominent line or the first chapter's. A name is its owner's word.
         """
-        if KIND.match(heading.lower()) or (name := self.title(row)).isascii():
+        if (name := self.title(row)).isascii() or KIND.match(heading.lower()):
             return ""
         named, said = telling_words(name), telling_words(" ".join(self._words(row, _SPELLING_WORDS)))
         is_borne_out = len(named) > 1 and len(named & said) >= _MOST * len(named)
@@ -54,7 +57,9 @@ class Names:
 
     def title(self, row: int, heading: str = "", is_bare: bool = True) -> str:
         """Return the file's name if it reads as words and says more than the heading, or else ""."""
-        name = readable(stem_of(self._corpus.entries[row]))
+        if not self.stems[row]:
+            return ""
+        name = readable(self.stems[row])
         pieces = re.findall(r"\w+", fold(name))
         words = list(filter(_WORD.fullmatch, pieces))
         if len(words) < min(_SEVERAL - (not name.isascii()), len(pieces) / 2) or not words or _is_signed(name):
@@ -72,7 +77,12 @@ class Names:
 
     def spelt(self, row: int) -> str:
         """Return the file's name as words."""
-        return self._with_accents(readable(stem_of(self._corpus.entries[row])), row)
+        return self._with_accents(readable(self.stems[row]), row)
+
+    def is_serial(self, row: int) -> bool:
+        """Whether it has no name, or one with a number that is no part of a series, as a program gives: scan 001."""
+        stem = self.stems[row]
+        return not stem or (any(map(str.isdigit, readable(stem))) and not part_of(stem))
 
     def folder(self, row: int) -> str:
         """Return the name of the nearest folder that says something, or ""."""

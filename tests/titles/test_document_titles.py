@@ -217,6 +217,12 @@ def test_a_name_beats_a_stray_line_a_first_chapter_and_figures_and_brings_no_cod
     assert titles_of({name: f"{text}\n{MORE}"}) == [expected]
 
 
+@pytest.mark.parametrize("name", ["0012.txt", "TT_0012a.txt", "tin (3) 7.txt"])
+def test_a_serial_name_never_replaces_a_clause_with_figures(name):
+    [found] = titles_of({name: f"U23 Việt Nam thắng 2 - 1 ở vòng 3 và được 9 điểm.{MORE}"})
+    assert found.startswith("U23 Việt Nam thắng")
+
+
 def test_unnumbered_papers_with_one_title_take_their_names_if_those_differ():
     paper = "CỘNG HÒA XÃ HỘI CHỦ NGHĨA VIỆT NAM\nHỢP ĐỒNG THUÊ NHÀ\nCăn cứ Bộ luật Dân sự;"
     places = ["Kho lạnh", "Nhà xe", "Xưởng mộc"]

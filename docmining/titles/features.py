@@ -139,8 +139,9 @@ def _numbered(words: Words, phrases: Phrases) -> np.ndarray:
 
 def _cuts_term(words: Words, cuts: np.ndarray) -> np.ndarray:
     """Mark the cuts that part two words which the thesaurus lists as one term: bảo hiểm | xã hội."""
-    cuts = np.minimum(cuts, len(words) - 1)
-    return is_listed(words.key[cuts - 1] + words.shift[cuts - 1] * words.key[cuts])
+    cuts = cuts % len(words)
+    is_inside = words.place[cuts] > 0  # the last word of one text and the first of the next are no term
+    return is_inside & is_listed(words.key[cuts - 1] + words.shift[cuts - 1] * words.key[cuts])
 
 
 def _commonest_neighbour(words: Words, phrases: Phrases, step: int) -> np.ndarray:

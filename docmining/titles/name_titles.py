@@ -51,7 +51,7 @@ class Names:
         if (name := self.title(row)).isascii() or KIND.match(heading.lower()):
             return ""
         named, said = telling_words(name), telling_words(" ".join(self._words(row, _SPELLING_WORDS)))
-        is_borne_out = len(named) > 1 and len(named & said) >= _MOST * len(named)
+        is_borne_out = len(named) >= _SEVERAL and len(named & said) >= _MOST * len(named) and not self.is_serial(row)
         is_of_whole = KIND.match(name.lower()) and TITLED_CHAPTER.match(heading.lower())
         return name if (is_borne_out or is_of_whole or heading.endswith("?")) and not _agree(named, heading) else ""
 

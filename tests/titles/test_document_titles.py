@@ -223,6 +223,12 @@ def test_a_serial_name_never_replaces_a_clause_with_figures(name):
     assert found.startswith("U23 Việt Nam thắng")
 
 
+@pytest.mark.parametrize("name", ["Ngân hàng.txt", "ngan-hang-01.txt", "Tiền gửi ngân hàng 7.txt"])
+def test_a_short_or_numbered_name_does_not_replace_a_headline(name):
+    text = f"Lãi suất lại tăng nhẹ\nTiền gửi ngân hàng nhiều hơn trước.{MORE}"
+    assert titles_of({name: text}) == ["Lãi suất lại tăng nhẹ"]
+
+
 def test_unnumbered_papers_with_one_title_take_their_names_if_those_differ():
     paper = "CỘNG HÒA XÃ HỘI CHỦ NGHĨA VIỆT NAM\nHỢP ĐỒNG THUÊ NHÀ\nCăn cứ Bộ luật Dân sự;"
     places = ["Kho lạnh", "Nhà xe", "Xưởng mộc"]

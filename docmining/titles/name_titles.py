@@ -1,7 +1,7 @@
 """Titles from the names of a collection's files, where their documents' own words bear those out."""
 
 import re
-from collections import ChainMap
+from collections import ChainMap, Counter
 from functools import cache, cached_property
 
 from docmining.language.casing import capitalise, is_syllable
@@ -25,6 +25,7 @@ _WORD = re.compile(r"[b-df-hj-np-tv-xz]*[aeiouy][a-z]*")  # folded; a code or an
 _SEVERAL = 3  # words; a name this long says enough even if it is only a kind and a part: Ôn tập chương 2
 _MOST = 2 / 3  # of a name's words
 _SPELLING_WORDS = 2000  # of a document, which give the accents that its name lacks
+_SERIES, _COUNTER = 3, re.compile(r" ?\d+$")  # so many names that differ only in this say nothing of any one file
 _FULL_NAME = re.compile(r"(?=\b(\w+ \w+ \w+))")
 
 
@@ -60,6 +61,8 @@ class Names:
         if not self.stems[row]:
             return ""
         name = readable(self.stems[row])
+        if self._series[_COUNTER.sub("", name)] >= _SERIES and not (KIND.match(name.lower()) or part_of(name)):
+            return ""
         pieces = re.findall(r"\w+", fold(name))
         words = list(filter(_WORD.fullmatch, pieces))
         if len(words) < min(_SEVERAL - (not name.isascii()), len(pieces) / 2) or not words or _is_signed(name):
@@ -101,6 +104,11 @@ class Names:
     def _words(self, row: int, most: int) -> list[str]:
         ids, _ = self._corpus.flatten(slice(row, row + 1), most)
         return [self._corpus.vocabulary.forms[form].strip() for form in ids.tolist()]
+
+    @cached_property
+    def _series(self) -> Counter[str]:
+        """How many names differ only in the number at their end."""
+        return Counter(_COUNTER.sub("", name) for name in set(map(readable, self.stems)))
 
     @cached_property
     def _compounds(self) -> dict[str, str]:

@@ -229,6 +229,11 @@ def test_a_short_or_numbered_name_does_not_replace_a_headline(name):
     assert titles_of({name: text}) == ["Lãi suất lại tăng nhẹ"]
 
 
+def test_the_names_of_one_series_are_no_titles():
+    found = titles_of({f"cau-duong-0{n}.txt": f"Thành phố sẽ xây thêm ba cây cầu đường bộ.{MORE}" for n in range(3)})
+    assert set(found) == {"Thành phố sẽ xây thêm ba cây cầu đường bộ"}
+
+
 def test_unnumbered_papers_with_one_title_take_their_names_if_those_differ():
     paper = "CỘNG HÒA XÃ HỘI CHỦ NGHĨA VIỆT NAM\nHỢP ĐỒNG THUÊ NHÀ\nCăn cứ Bộ luật Dân sự;"
     places = ["Kho lạnh", "Nhà xe", "Xưởng mộc"]
